@@ -1,0 +1,43 @@
+import type { Driver, Spot } from '../browser/driver-types.js';
+import type { Point } from '../geometry.js';
+
+/** What a model pointed at, before a route has resolved it. `at` is a share of the element's box, 0 to 1. */
+export type Target = { kind: 'number'; id: number; at?: Point } | { kind: 'point'; point: Point };
+
+/** What an action may use. `resolve` throws `ActionFailure` for a target that was not shown. */
+export interface Stage {
+  driver: Driver;
+  resolve(target: Target): Spot;
+}
+
+/** What the loop must do after an action, beyond observing again. */
+export type Effect =
+  | { kind: 'acted' }
+  | { kind: 'look'; spot?: Spot }
+  | { kind: 'finish'; answer: string }
+  | { kind: 'fail'; reason: string };
+
+/** An action with its arguments. */
+export interface Action {
+  name: string;
+  /** In the action language, such as `type(3, "tea")`. */
+  text: string;
+  run(stage: Stage): Promise<Effect>;
+}
+
+/** One verb of the action language. */
+export interface ActionDefinition {
+  name: string;
+  /** Its line in the instructions. */
+  help: string;
+}
+
+export interface ParsedReply {
+  /** The `Note:` line, without its label. */
+  note?: string;
+  action?: Action;
+  /** When there is no action: one sentence that helps the model. */
+  problem?: string;
+  /** Whether the action was read from broken syntax whose meaning was certain. */
+  repaired: boolean;
+}

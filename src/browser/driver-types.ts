@@ -1,0 +1,40 @@
+import type { Page } from 'playwright';
+import type { Point } from '../geometry.js';
+import type { Control, Scope, Snapshot } from './snapshot-types.js';
+
+/** Where to act: a control of the latest snapshot (`at` is a share of its box, 0 to 1), or a viewport point. */
+export type Spot = { control: Control; at?: Point } | { point: Point };
+
+export type Direction = 'up' | 'down' | 'left' | 'right';
+
+/** An action that could not be done. The message goes back to the model, so it holds no page text. */
+export class ActionFailure extends Error {}
+
+/**
+ * Eyes and hands on a page that someone else owns, and on the tabs that it opens.
+ * Actions throw `ActionFailure` for what a model can mend; anything else thrown ends the episode as an error.
+ */
+export interface Driver {
+  /** The tab in front. */
+  readonly page: Page;
+  snapshot(scope: Scope): Promise<Snapshot>;
+  /** The viewport as an encoded image, at any pixel ratio. */
+  screenshot(): Promise<Buffer>;
+  /** Waits, under a cap, for what the last action or navigation set going. */
+  settle(): Promise<void>;
+  /** Sentences on dialogs, downloads and tabs since the last call. */
+  takeNotices(): string[];
+  click(spot: Spot, count?: 1 | 2): Promise<void>;
+  hover(spot: Spot): Promise<void>;
+  type(spot: Spot, text: string): Promise<void>;
+  select(spot: Spot, label: string): Promise<void>;
+  press(keys: string): Promise<void>;
+  drag(from: Spot, to: Spot): Promise<void>;
+  scroll(direction: Direction, pane?: Spot): Promise<void>;
+  back(): Promise<void>;
+  /** `address` is absolute, or relative to the current page. */
+  goto(address: string): Promise<void>;
+  /** Waits, under a cap, for `text` to appear, or for the page to change. */
+  wait(text?: string): Promise<void>;
+  detach(): Promise<void>;
+}

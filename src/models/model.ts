@@ -1,0 +1,61 @@
+import type { Size } from '../geometry.js';
+import type { EpisodeKey, Money, Usage } from '../records/episode.js';
+
+export interface Image extends Size {
+  data: Buffer;
+  type: 'image/jpeg' | 'image/png';
+}
+
+/** One step's whole request. */
+export interface Prompt {
+  instructions: string;
+  /** Goal, history, note and the observation's text. */
+  text: string;
+  image?: Image;
+}
+
+export interface Call {
+  episode: EpisodeKey;
+  /** From 1. */
+  step: number;
+  prompt: Prompt;
+  signal: AbortSignal;
+}
+
+export interface Reply {
+  text: string;
+  /** Whether it stopped at the output limit. */
+  cutOff: boolean;
+  /** The model that the provider says answered. */
+  answeredBy: string;
+  usage: Usage;
+  /** Null when the price or the usage is unknown. */
+  cost: Money | null;
+  /** Whether the provider counted far fewer input tokens than were sent, as when it cuts a long prompt. */
+  promptCut: boolean;
+  /** The time of the attempt that succeeded. */
+  ms: number;
+  /** Failed attempts, backoff and queueing. */
+  waitMs: number;
+}
+
+export interface Model {
+  /** `provider:name`, or `mock`. */
+  readonly name: string;
+  complete(call: Call): Promise<Reply>;
+  /** Estimated input tokens of some text and an image, by this model's rule. */
+  estimate(text: string, image?: Size): number;
+}
+
+/**
+ * A call that gave no reply. `fatal` (bad key, no balance, unknown model) and `budget` stop the run;
+ * `too-long` fails the episode; `failed` makes it an error.
+ */
+export class ModelError extends Error {
+  constructor(
+    readonly kind: 'fatal' | 'budget' | 'too-long' | 'failed',
+    message: string,
+  ) {
+    super(message);
+  }
+}

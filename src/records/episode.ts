@@ -1,0 +1,80 @@
+import { z } from 'zod';
+
+const count = z.number().int().nonnegative();
+const ms = z.number().nonnegative();
+
+export const moneySchema = z.object({ amount: z.number().nonnegative(), currency: z.string() });
+export type Money = z.infer<typeof moneySchema>;
+
+/** `input` includes `cached`, and `output` includes `reasoning`. */
+export const usageSchema = z.object({
+  input: count,
+  output: count,
+  cached: count,
+  reasoning: count,
+  /** Whether any of it is an estimate, not a provider's count. */
+  estimated: z.boolean(),
+});
+export type Usage = z.infer<typeof usageSchema>;
+
+/** `wait` is retries and queueing for the provider. On a mock run, `model` is the reader's time. */
+export const phasesSchema = z.object({ observe: ms, model: ms, act: ms, settle: ms, wait: ms });
+export type Phases = z.infer<typeof phasesSchema>;
+
+/** Why hybrid sent an image. */
+export const escalationCauseSchema = z.enum(['look', 'no-change', 'repeat', 'failed-target', 'give-up']);
+export type EscalationCause = z.infer<typeof escalationCauseSchema>;
+
+export const failReasonSchema = z.enum([
+  'wrong-answer',
+  'wrong-state',
+  'gave-up',
+  'step-limit',
+  'loop',
+  'bad-replies',
+  'prompt-too-long',
+]);
+export type FailReason = z.infer<typeof failReasonSchema>;
+
+export const errorReasonSchema = z.enum(['provider', 'browser', 'harness', 'budget']);
+export type ErrorReason = z.infer<typeof errorReasonSchema>;
+
+/** `seed` and `repeat` count from 1. */
+export const episodeKeySchema = z.object({
+  task: z.string(),
+  seed: count,
+  repeat: count,
+  route: z.string(),
+  model: z.string(),
+});
+export type EpisodeKey = z.infer<typeof episodeKeySchema>;
+
+/** One line of `episodes.jsonl`. */
+export const episodeSchema = episodeKeySchema.extend({
+  outcome: z.enum(['pass', 'fail', 'error']),
+  reason: z.union([failReasonSchema, errorReasonSchema]).optional(),
+  /** Why it passed, failed or broke, in a sentence. */
+  detail: z.string(),
+  goal: z.string(),
+  answer: z.string().optional(),
+  steps: count,
+  images: count,
+  /** `observation` is the estimated part of `input` that was the page's text and images. */
+  tokens: usageSchema.extend({ observation: count }),
+  /** Null when unknown. */
+  cost: moneySchema.nullable(),
+  ms: phasesSchema,
+  escalations: z.array(z.object({ step: count, cause: escalationCauseSchema })),
+  /** Counts of replies with no usable action, with repaired syntax, and cut off at the output limit. */
+  replies: z.object({ bad: count, repaired: count, cutOff: count }),
+  /** Whether the provider seems to have cut a prompt. */
+  promptCut: z.boolean(),
+  answeredBy: z.array(z.string()),
+  /** The folder of its trace, relative to the run folder, with forward slashes. */
+  trace: z.string(),
+});
+export type Episode = z.infer<typeof episodeSchema>;
+
+export function keyOf({ task, seed, repeat, route, model }: EpisodeKey): string {
+  return JSON.stringify([task, seed, repeat, route, model]);
+}

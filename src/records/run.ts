@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import type { Episode, EpisodeKey } from './episode.js';
+
+export const FORMAT = 1;
+
+const positive = z.number().int().positive();
+
+/** Whatever can change a score. A run is resumed only with the same settings. */
+export const settingsSchema = z.object({
+  routes: z.array(z.string()).min(1),
+  models: z.array(z.string()).min(1),
+  /** The model for steps with no image, when it is another one. */
+  textModel: z.string().optional(),
+  seeds: positive,
+  repeats: positive,
+  /** Overrides each task's own limit. */
+  maxSteps: positive.optional(),
+  scope: z.enum(['viewport', 'page']),
+  viewport: z.object({ width: positive, height: positive }),
+  locale: z.string(),
+});
+export type Settings = z.infer<typeof settingsSchema>;
+
+export const taskInfoSchema = z.object({
+  id: z.string(),
+  category: z.string(),
+  /** Whether it needs something that is drawn, not written. */
+  visual: z.boolean(),
+  /** Its share of the mix, against the other tasks' weights. */
+  weight: z.number().positive(),
+  /** Changes when its pages, data, goal or check do. */
+  fingerprint: z.string(),
+});
+export type TaskInfo = z.infer<typeof taskInfoSchema>;
+
+/** `run.json`, written before the first episode. */
+export const runInfoSchema = z.object({
+  format: z.literal(FORMAT),
+  kind: z.enum(['mock', 'real', 'replay']),
+  startedAt: z.string(),
+  settings: settingsSchema,
+  tasks: z.array(taskInfoSchema),
+  /** Route → a hash of its instructions. */
+  prompts: z.record(z.string(), z.string()),
+  /** How many episodes to quote a price for. */
+  volume: positive,
+  /** How far below the best route's success a cheaper one may be, from 0 to 1. */
+  margin: z.number().min(0).max(1),
+  workers: positive,
+  /** routebench, node, playwright, browser, platform. */
+  versions: z.record(z.string(), z.string()),
+});
+export type RunInfo = z.infer<typeof runInfoSchema>;
+
+/** A run as read from its folder. */
+export interface Run {
+  info: RunInfo;
+  /** The latest record of each episode, in planned order. Planned episodes that never ended are absent. */
+  episodes: Episode[];
+  /** Errors that a resumed run played again. They score nothing, but were paid for. */
+  retried: Episode[];
+}
+
+/** Every episode of a run, with routes and models innermost so that a provider's slow minute hits them all. */
+export function plannedEpisodes({ settings, tasks }: Pick<RunInfo, 'settings' | 'tasks'>): EpisodeKey[] {
+  const keys: EpisodeKey[] = [];
+  for (let repeat = 1; repeat <= settings.repeats; repeat++)
+    for (let seed = 1; seed <= settings.seeds; seed++)
+      for (const { id: task } of tasks)
+        for (const model of settings.models)
+          for (const route of settings.routes) keys.push({ task, seed, repeat, route, model });
+  return keys;
+}

@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import { escalationCauseSchema, moneySchema, phasesSchema, usageSchema } from './episode.js';
+
+export const stepSchema = z.object({
+  /** The prompt's text, exactly as sent after the instructions. */
+  prompt: z.string(),
+  /** The image as sent: a file in the trace's folder. */
+  image: z.object({ file: z.string(), width: z.number(), height: z.number() }).optional(),
+  escalation: escalationCauseSchema.optional(),
+  /** Absent when the call failed. */
+  reply: z
+    .object({
+      text: z.string(),
+      cutOff: z.boolean(),
+      answeredBy: z.string(),
+      usage: usageSchema,
+      cost: moneySchema.nullable(),
+      promptCut: z.boolean(),
+    })
+    .optional(),
+  /** Absent when the reply held none. */
+  action: z.string().optional(),
+  /** What the model was told came of it. */
+  result: z.string(),
+  ms: phasesSchema,
+});
+export type StepRecord = z.infer<typeof stepSchema>;
+
+/** An episode's `trace.json`. */
+export const traceSchema = z.object({ instructions: z.string(), steps: z.array(stepSchema) });
+export type Trace = z.infer<typeof traceSchema>;
