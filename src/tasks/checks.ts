@@ -1,0 +1,103 @@
+import type { Answer } from './answers.js';
+import type { Ending, Verdict } from './task.js';
+
+/** Something that a page told its server, with `report(name, detail)`. */
+export interface PageEvent {
+  name: string;
+  detail: Detail;
+}
+export type Detail = Record<string, string | number | boolean>;
+
+/** One thing that must hold at the end. */
+export interface Check {
+  /** `limit` only forbids, so doing nothing satisfies it. `give-up` marks a task that cannot be done. */
+  kind: 'answer' | 'state' | 'limit' | 'give-up';
+  /** What is wrong, in a sentence, if anything is. */
+  fault(ending: Ending, events: PageEvent[]): string | undefined;
+}
+
+const describe = (details: Detail[]): string => details.map((detail) => JSON.stringify(detail)).join(', ');
+
+/** Whether the detail has each wanted value. What is typed counts in any case. */
+const has = (detail: Detail, wanted: Detail): boolean =>
+  Object.entries(wanted).every(
+    ([key, value]) => key in detail && String(detail[key]).toLowerCase() === String(value).toLowerCase(),
+  );
+
+function onEvents(
+  kind: Check['kind'],
+  name: string,
+  wanted: string,
+  holds: (seen: Detail[]) => boolean,
+): Check {
+  return {
+    kind,
+    fault(_ending, events) {
+      const seen = events.filter((event) => event.name === name).map((event) => event.detail);
+      return holds(seen)
+        ? undefined
+        : `Expected "${name}" ${wanted}; the page reported ${describe(seen) || 'none'}.`;
+    },
+  };
+}
+
+export function answered(answer: Answer): Check {
+  return {
+    kind: 'answer',
+    fault(ending) {
+      const given = ending.kind === 'finish' ? ending.answer : '';
+      if (answer.accepts(given)) return undefined;
+      return `Expected ${JSON.stringify(answer.expected)}; the answer was ${JSON.stringify(given)}.`;
+    },
+  };
+}
+
+/** It happened at some point. For harmless steps, where a detour costs nothing. */
+export function did(name: string, wanted: Detail | ((detail: Detail) => boolean) = {}): Check {
+  if (typeof wanted === 'function')
+    return onEvents('state', name, 'to fit the goal', (seen) => seen.some(wanted));
+  return onEvents('state', name, describe([wanted]), (seen) => seen.some((detail) => has(detail, wanted)));
+}
+
+/** The latest one is right. For what can be corrected, such as saved settings. */
+export function didLast(name: string, wanted: Detail): Check {
+  return onEvents('state', name, `to end as ${describe([wanted])}`, (seen) =>
+    seen.slice(-1).some((detail) => has(detail, wanted)),
+  );
+}
+
+/** These happened once each, in any order, and no others. For what cannot be undone. */
+export function didOnly(name: string, ...wanted: [Detail, ...Detail[]]): Check {
+  return onEvents(
+    'state',
+    name,
+    `${describe(wanted)} and no other`,
+    (seen) => seen.length === wanted.length && wanted.every((one) => seen.some((detail) => has(detail, one))),
+  );
+}
+
+export function never(name: string): Check {
+  return onEvents('limit', name, 'not to happen', (seen) => seen.length === 0);
+}
+
+/** The task cannot be done, and the model must say so. Pair it with the search that shows why. */
+export function gaveUp(): Check {
+  return {
+    kind: 'give-up',
+    fault: (ending) =>
+      ending.kind === 'fail' ? undefined : 'The task cannot be done, but the model finished.',
+  };
+}
+
+export function judge(checks: Check[], ending: Ending, events: PageEvent[]): Verdict {
+  const quit = ending.kind === 'fail';
+  if (quit && !checks.some((check) => check.kind === 'give-up'))
+    return { pass: false, reason: 'gave-up', detail: `Gave up: ${ending.reason}` };
+  for (const check of checks) {
+    const detail = check.fault(ending, events);
+    if (detail === undefined) continue;
+    const wrong = check.kind === 'answer' || check.kind === 'give-up' ? 'wrong-answer' : 'wrong-state';
+    return { pass: false, reason: quit ? 'gave-up' : wrong, detail };
+  }
+  return { pass: true, detail: 'Every check held.' };
+}

@@ -1,0 +1,86 @@
+import { join } from 'node:path';
+import { UsageError } from '../errors.js';
+import type { Step } from '../mock/solution.js';
+import { packageRoot } from '../paths.js';
+import { type Check, judge } from './checks.js';
+import { fingerprintOf, sourceOf } from './fingerprint.js';
+import { type Backend, pagesFolder, sharedPages } from './pages.js';
+import { type Random, seededRandom } from './random.js';
+import type { Task } from './task.js';
+
+/** What one seed makes of a task. */
+export interface Setup extends Backend {
+  /** A value for each `{name}` in the goal. */
+  params?: Record<string, string | number>;
+  /** All must hold. */
+  checks: Check[];
+}
+
+export interface TaskDefinition extends Pick<Task, 'id' | 'category' | 'about'> {
+  /** `import.meta.url`: the task's file is part of its fingerprint. */
+  source: string;
+  /** A folder with an index.html: its name under test_pages/, or its file URL. */
+  pages: string | URL;
+  /** The sentence that the model is given, with `{name}` for each parameter. */
+  goal: string;
+  setup(random: Random): Setup;
+  solution?: Step[];
+  visual?: boolean;
+  weight?: number;
+  maxSteps?: number;
+}
+
+const CHECKERS = ['answers.ts', 'checks.ts'].map((file) => join(packageRoot, 'src', 'tasks', file));
+/** Their set-ups go into the fingerprint, which so follows whatever data the task's file imports. */
+const SAMPLE_SEEDS = [1, 2, 3];
+
+function fillGoal({ id, goal }: TaskDefinition, params: Setup['params'] = {}): string {
+  return goal.replace(/\{(\w+)\}/g, (slot, name: string) => {
+    if (Object.hasOwn(params, name)) return String(params[name]);
+    throw new UsageError(`The goal of task "${id}" has ${slot}; return it from setup in params.`);
+  });
+}
+
+function setUp(definition: TaskDefinition, seed: number): Setup & { goal: string } {
+  const setup = definition.setup(seededRandom(`${definition.id}:${seed}`));
+  if (!setup.checks?.some(({ kind }) => kind === 'answer' || kind === 'state'))
+    throw new UsageError(
+      `Task "${definition.id}" has no check that doing nothing would fail; add answered() or did() to its checks.`,
+    );
+  return { ...setup, goal: fillGoal(definition, setup.params) };
+}
+
+export function defineTask(definition: TaskDefinition): Task {
+  const { id, category, about, goal, solution, visual = false, weight = 1, maxSteps = 15 } = definition;
+  const folder = pagesFolder(definition.pages);
+  let fingerprint: string | undefined;
+  // Refuse a faulty task as it loads, not part-way through a paid run.
+  setUp(definition, 1);
+
+  return {
+    id,
+    category,
+    about,
+    visual,
+    weight,
+    maxSteps,
+    script: solution && { goal, solution },
+    get fingerprint() {
+      return (fingerprint ??= fingerprintOf(
+        [sourceOf(definition.source), folder, sharedPages, ...CHECKERS],
+        SAMPLE_SEEDS.map((seed) => setUp(definition, seed)),
+      ));
+    },
+    async open(seed) {
+      const setup = setUp(definition, seed);
+      const { serveSite } = await import('./server.js');
+      const site = await serveSite(folder, setup);
+      return {
+        url: site.url,
+        goal: () => setup.goal,
+        check: (ending) => Promise.resolve(judge(setup.checks, ending, site.events)),
+        close: () => site.close(),
+      };
+    },
+  };
+}

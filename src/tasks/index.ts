@@ -1,0 +1,5 @@
+// What a task file imports.
+export { type Answer, date, number, text, values, version } from './answers.js';
+export { answered, type Check, did, didLast, didOnly, gaveUp, never } from './checks.js';
+export { defineTask, type Setup, type TaskDefinition } from './define.js';
+export type { Random } from './random.js';

@@ -1,0 +1,71 @@
+import express, { type RequestHandler } from 'express';
+import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { packageFolder } from '../paths.js';
+import type { PageEvent } from './checks.js';
+import { type Backend, sharedPages } from './pages.js';
+
+export interface Site {
+  url: string;
+  /** What the pages have reported so far, in order. */
+  events: PageEvent[];
+  close(): Promise<void>;
+}
+
+const eventSchema = z.object({
+  name: z.string(),
+  detail: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])),
+});
+
+/** Data is for the page's scripts: going to its address would show what the task has drawn or hidden. */
+const notAsPage: RequestHandler = (request, response, next) => {
+  if (request.get('sec-fetch-dest') === 'document') response.sendStatus(404);
+  else next();
+};
+
+const asModule = (value: unknown): string => `export default ${JSON.stringify(value)};`;
+
+/** A Lucide icon, less the comment and class that would give its name away. */
+async function iconMarkup(name: string): Promise<string> {
+  const svg = await readFile(join(packageFolder('lucide-static'), 'icons', `${name}.svg`), 'utf8');
+  return svg.replace(/<!--.*?-->|class="[^"]*"/g, '').trim();
+}
+
+/** Serves a folder of pages for one episode, on a free loopback port of its own. */
+export async function serveSite(folder: string, { data = {}, api = {} }: Backend = {}): Promise<Site> {
+  const events: PageEvent[] = [];
+  const app = express();
+
+  app.get('/data.js', notAsPage, (_request, response) => response.type('js').send(asModule(data)));
+  for (const [name, respond] of Object.entries(api))
+    app.post(`/api/${name}`, express.json(), (request, response) =>
+      response.json(respond(request.body as Record<string, string>) ?? null),
+    );
+  app.post('/events', express.json(), (request, response) => {
+    const event = eventSchema.safeParse(request.body);
+    if (event.success) events.push(event.data);
+    response.sendStatus(event.success ? 204 : 400);
+  });
+  app.get(/^\/icons\/([a-z0-9-]+)\.js$/, async (request, response) =>
+    response.type('js').send(asModule({ markup: await iconMarkup(String(request.params[0])) })),
+  );
+  for (const font of ['inter', 'noto-sans-sc'])
+    app.use(`/fonts/${font}`, express.static(packageFolder(`@fontsource-variable/${font}`)));
+  app.use('/shared', express.static(sharedPages));
+  app.use(express.static(folder));
+
+  const server = app.listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
+    events,
+    close: () =>
+      new Promise((resolve) => {
+        server.close(() => resolve());
+        server.closeAllConnections();
+      }),
+  };
+}
