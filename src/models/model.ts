@@ -1,4 +1,4 @@
-import type { Size } from '../geometry.js';
+import type { Point, Size } from '../geometry.js';
 import type { EpisodeKey, Money, Usage } from '../records/episode.js';
 
 export interface Image extends Size {
@@ -45,6 +45,10 @@ export interface Model {
   complete(call: Call): Promise<Reply>;
   /** Estimated input tokens of some text and an image, by this model's rule. */
   estimate(text: string, image?: Size): number;
+  /** What one call with this usage costs, or null if unknown. `image: false` prices a step that a text model takes. */
+  price(usage: Usage, step?: { image: boolean }): Money | null;
+  /** The pixel of an image that this model means by a point, by its coordinate convention. */
+  toPixels(point: Point, image: Size): Point;
 }
 
 /**

@@ -1,0 +1,129 @@
+import { readCompletion } from './completion.js';
+import type { Endpoint } from './endpoint.js';
+import { Fault, faultOfError } from './fault.js';
+import type { Charge, Ledger, Settle } from './ledger.js';
+import { measuresOf } from './measures.js';
+import type { Model, Prompt, Reply } from './model.js';
+import type { Pricer } from './prices.js';
+import { traitsOf } from './providers.js';
+import { redactor } from './redact.js';
+import { type Fields, fieldsFor, mendFields, messagesFor } from './request.js';
+import { type Answer, openTransport, type Send } from './transport.js';
+import { normaliseUsage, seemsCut } from './usage.js';
+
+/** Room for a chat template's own tokens. */
+const TEMPLATE_TOKENS = 100;
+/** Statuses after which the model may have run, and be billed, all the same. */
+const MAYBE_BILLED = new Set([408, 504, 524]);
+
+export type Attempt = Omit<Reply, 'waitMs'>;
+
+/** One model at one endpoint: makes single attempts, each within a deadline and written in the ledger. */
+export class Client {
+  readonly measures: Pick<Model, 'name' | 'estimate' | 'toPixels'>;
+  private readonly redact: (text: string) => string;
+  private transport?: Promise<Send>;
+  private fields: Fields;
+  /** How far above our estimate the server may count input. It grows if the server goes further. */
+  private readonly margin = { text: 1.5, image: 1.5 };
+
+  constructor(
+    readonly endpoint: Endpoint,
+    readonly price: Pricer,
+    private readonly ledger: Ledger,
+    private readonly timeoutMs: number,
+  ) {
+    this.measures = measuresOf(endpoint.name);
+    this.redact = redactor(endpoint.key?.value);
+    this.fields = fieldsFor(endpoint);
+  }
+
+  /** Throws a Fault if it fails, a `budget` error if it cannot be afforded, and the signal's reason if stopped. */
+  async attempt(prompt: Prompt, signal: AbortSignal, model = this.endpoint.model): Promise<Attempt> {
+    const { fields } = this;
+    try {
+      return await this.exchange(
+        { model, ...fields, messages: messagesFor(this.endpoint, prompt) },
+        prompt,
+        signal,
+      );
+    } catch (error) {
+      const mended =
+        error instanceof Fault && error.reason === 'rejected' && mendFields(fields, error.detail);
+      if (!mended) throw error;
+      if (this.fields === fields) this.fields = mended;
+      return this.attempt(prompt, signal, model);
+    }
+  }
+
+  private async exchange(body: object, prompt: Prompt, signal: AbortSignal): Promise<Attempt> {
+    const { endpoint } = this;
+    const send = await (this.transport ??= openTransport(endpoint));
+    const text = `${prompt.instructions}\n\n${prompt.text}`;
+    const sent = this.measures.estimate(text, prompt.image);
+    const kind = prompt.image ? 'image' : 'text';
+    const ceiling = this.guess(
+      (sent + TEMPLATE_TOKENS) * this.margin[kind],
+      traitsOf(endpoint.name).maxOutput,
+    );
+    signal.throwIfAborted();
+    const settle = await this.ledger.open(endpoint.name, this.guess(sent, 0), ceiling, signal);
+
+    let bill: Parameters<Settle>[0] = 'lost';
+    try {
+      const start = performance.now();
+      const answer = await this.post(send, body, signal);
+      const ms = performance.now() - start;
+      if (answer.status >= 300 && !MAYBE_BILLED.has(answer.status)) bill = 'free';
+
+      const { reported, fault, ...completion } = readCompletion(endpoint, answer);
+      const usage = normaliseUsage(reported, sent, completion);
+      const { billsIn } = endpoint.provider;
+      const listed = this.price(usage, reported.prompt_tokens_details?.cache_write_tokens);
+      const billed = billsIn && (listed?.currency ?? billsIn) === billsIn && reported.cost !== undefined;
+      const cost = billed ? { amount: reported.cost ?? 0, currency: billsIn } : listed;
+      bill = { usage, cost };
+      this.margin[kind] = Math.max(this.margin[kind], (1.2 * usage.input) / (sent + TEMPLATE_TOKENS));
+      if (fault) throw fault;
+      return {
+        text: this.redact(completion.text),
+        cutOff: completion.cutOff,
+        answeredBy: this.redact(completion.answeredBy) || endpoint.model,
+        usage,
+        cost: usage.estimated && !billed ? null : cost,
+        promptCut: reported.prompt_tokens > 0 && seemsCut(usage.input, text),
+        ms,
+      };
+    } catch (error) {
+      if (error instanceof Fault && error.reason === 'unreachable') bill = 'free';
+      throw error;
+    } finally {
+      settle(bill);
+    }
+  }
+
+  /** The clients' own timeouts end when the headers arrive; this one covers the body too. */
+  private async post(send: Send, body: object, signal: AbortSignal): Promise<Answer> {
+    const deadline = new AbortController();
+    const stop = (): void => deadline.abort();
+    const timer = setTimeout(stop, this.timeoutMs);
+    signal.addEventListener('abort', stop);
+    try {
+      signal.throwIfAborted();
+      return await send(body, deadline.signal);
+    } catch (error) {
+      signal.throwIfAborted();
+      if (deadline.signal.aborted)
+        throw new Fault(this.endpoint, 'late', `the limit is ${this.timeoutMs / 1000} s`);
+      throw faultOfError(this.endpoint, error);
+    } finally {
+      clearTimeout(timer);
+      signal.removeEventListener('abort', stop);
+    }
+  }
+
+  private guess(input: number, output: number): Charge {
+    const usage = { input: Math.ceil(input), output, cached: 0, reasoning: 0, estimated: true };
+    return { usage, cost: this.price(usage) };
+  }
+}

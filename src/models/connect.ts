@@ -1,0 +1,101 @@
+import { UsageError } from '../errors.js';
+import { checkPriced, parseBudget } from './budget.js';
+import { Client } from './client.js';
+import { resolveEndpoint } from './endpoint.js';
+import { readEnvironment } from './environment.js';
+import { Ledger, type Spent } from './ledger.js';
+import { liveModel } from './live-model.js';
+import type { Model } from './model.js';
+import { pricerFor, readOverrides } from './prices.js';
+import { probeClient } from './probe.js';
+import { PATIENCE } from './retry.js';
+
+export interface ConnectOptions {
+  /** Each as `provider:name`. */
+  models: string[];
+  /** Takes every step that has no image. */
+  textModel?: string;
+  baseUrl?: string;
+  /** Money or tokens, such as `5USD` or `500k`. */
+  budget?: string;
+  /** A JSON file of the user's own prices. */
+  prices?: string;
+  /** The deadline of one attempt, from sending to the reply's last byte. */
+  timeoutMs?: number;
+  /** The first wait between attempts. */
+  backoffMs?: number;
+  /** The most calls in flight to one model. */
+  concurrency: number;
+  /** A file that keeps spending across restarts. Its folder need not exist before the first call. */
+  ledger?: string;
+}
+
+export interface Connection {
+  /** In the order asked for. */
+  models: Model[];
+  /** Tries each kind of call that the run needs. Throws a UsageError, or a `budget` ModelError. */
+  probe(needs: { text: boolean; image: boolean }, signal: AbortSignal): Promise<void>;
+  spent(): Spent;
+}
+
+const DEFAULT_TIMEOUT_MS = 120_000;
+const LONGEST_TIMEOUT_MS = 86_400_000;
+
+function withTextModel(main: Model, text: Model): Model {
+  return {
+    ...main,
+    complete: (call) => (call.prompt.image ? main : text).complete(call),
+    estimate: (words, image) => (image ? main : text).estimate(words, image),
+    price: (usage, step) => (step?.image === false ? text : main).price(usage),
+  };
+}
+
+/** Checks everything that can be checked with no network, and throws a UsageError for the first mistake. */
+export function connectModels(options: ConnectOptions): Connection {
+  const { textModel, timeoutMs = DEFAULT_TIMEOUT_MS, backoffMs = PATIENCE.firstMs } = options;
+  if (!(timeoutMs > 0 && timeoutMs <= LONGEST_TIMEOUT_MS))
+    throw new UsageError('The time limit for a model call must be above zero and at most a day.');
+  const patience = { ...PATIENCE, firstMs: backoffMs, longestMs: Math.min(PATIENCE.longestMs, timeoutMs) };
+  const environment = readEnvironment();
+  const overrides = options.prices === undefined ? {} : readOverrides(options.prices);
+  const budget = options.budget === undefined ? undefined : parseBudget(options.budget);
+
+  const names = new Set(textModel === undefined ? options.models : [...options.models, textModel]);
+  const priced = [...names].map((name) => {
+    const endpoint = resolveEndpoint(name, options.baseUrl, environment);
+    return { name, endpoint, price: pricerFor(endpoint, overrides) };
+  });
+  const ledger = new Ledger(
+    budget,
+    options.ledger,
+    (model, usage) => priced.find(({ name }) => name === model)?.price(usage) ?? null,
+  );
+  const served = priced.map(({ name, endpoint, price }) => {
+    const client = new Client(endpoint, price, ledger, timeoutMs);
+    const model = liveModel(client, patience, options.concurrency);
+    if (budget) checkPriced(budget, model);
+    return {
+      client,
+      model,
+      isMain: options.models.includes(name),
+      takesText: textModel === undefined || name === textModel,
+    };
+  });
+
+  const text = served.find(({ model }) => model.name === textModel)?.model;
+  return {
+    models: served
+      .filter(({ isMain }) => isMain)
+      .map(({ model }) => (text ? withTextModel(model, text) : model)),
+    async probe(needs, signal) {
+      for (const { client, isMain, takesText } of served)
+        await probeClient(
+          client,
+          { text: needs.text && takesText, image: needs.image && isMain },
+          patience,
+          signal,
+        );
+    },
+    spent: () => ledger.spent(),
+  };
+}

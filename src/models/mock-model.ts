@@ -1,0 +1,31 @@
+import { Client } from './client.js';
+import type { Endpoint } from './endpoint.js';
+import { Ledger } from './ledger.js';
+import { liveModel } from './live-model.js';
+import type { Model } from './model.js';
+import { PATIENCE } from './retry.js';
+
+/** Reading an image can queue behind many others on a busy machine. */
+const TIMEOUT_MS = 300_000;
+
+/** The scripted reader at `baseUrl`, reached like any model but with no key and no proxy. A request's `model` is the task. */
+export function mockModel(baseUrl: string): Model {
+  const endpoint: Endpoint = {
+    name: 'mock',
+    model: 'mock',
+    provider: { urls: [baseUrl] },
+    url: new URL(baseUrl),
+    official: false,
+    keyVariable: '',
+  };
+  const client = new Client(endpoint, () => null, new Ledger(), TIMEOUT_MS);
+  // It gives the same answer every time, so only a stale connection is worth another try.
+  const model = liveModel(client, { ...PATIENCE, attempts: 2 }, Infinity, (call) => call.episode.task);
+  return {
+    ...model,
+    async complete(call) {
+      const reply = await model.complete(call);
+      return { ...reply, answeredBy: 'mock', usage: { ...reply.usage, estimated: true }, promptCut: false };
+    },
+  };
+}

@@ -1,0 +1,76 @@
+import { UsageError } from '../errors.js';
+import type { Attempt, Client } from './client.js';
+import { Fault } from './fault.js';
+import type { Prompt } from './model.js';
+import { type Patience, withRetries } from './retry.js';
+
+const INSTRUCTIONS = 'Answer in one word.';
+const TEXT: Prompt = { instructions: INSTRUCTIONS, text: 'Say OK.' };
+/** Fewer input tokens than any model makes of the question and a screenshot. */
+const TOO_FEW_FOR_AN_IMAGE = 80;
+/** A wrong guess or a complaint, from a model that was shown nothing. */
+const BLIND =
+  /\b(none|no image|cannot see|can't see|unable|red|blue|yellow|black|white|gr[ae]y|orange|purple)\b/i;
+
+/** As large as a screenshot, so that it also shows what one costs. */
+async function imagePrompt(): Promise<Prompt> {
+  const { default: sharp } = await import('sharp');
+  const size = { width: 1280, height: 800 };
+  const data = await sharp({ create: { ...size, channels: 3, background: '#00a000' } })
+    .jpeg()
+    .toBuffer();
+  const text = 'What colour is the image? If there is no image, say NONE.';
+  return { instructions: INSTRUCTIONS, text, image: { ...size, data, type: 'image/jpeg' } };
+}
+
+/** Some servers drop an image and answer as if all were well. It takes both the count and the reply to show it. */
+function droppedImage({ text, usage }: Attempt): boolean {
+  return !/green/i.test(text) && BLIND.test(text) && !usage.estimated && usage.input < TOO_FEW_FOR_AN_IMAGE;
+}
+
+/** Makes a small call of each kind that the run needs, and throws a UsageError if the model cannot serve it. */
+export async function probeClient(
+  client: Client,
+  needs: { text: boolean; image: boolean },
+  patience: Patience,
+  signal: AbortSignal,
+): Promise<void> {
+  const { endpoint } = client;
+  // Somebody is waiting at the terminal, and the likeliest cause is a mistake that will not pass.
+  const brisk = { ...patience, longestMs: Math.min(patience.longestMs, 2000), attemptsToReach: 3 };
+  const ask = async (prompt: Prompt): Promise<Attempt | Fault> => {
+    try {
+      return await withRetries(() => client.attempt(prompt, signal), brisk, signal);
+    } catch (error) {
+      if (!(error instanceof Fault)) throw error;
+      if (error.reason === 'rejected') return error;
+      throw new UsageError(error.message);
+    }
+  };
+
+  // A plain rejection means little alone: the other kind of call shows whether this kind was the trouble.
+  let text = needs.text ? await ask(TEXT) : undefined;
+  if (text instanceof Fault) {
+    const other = await ask(await imagePrompt()).catch((error: unknown) => {
+      if (error instanceof UsageError) return text;
+      throw error;
+    });
+    if (other instanceof Fault) throw new UsageError(text.message);
+    throw new UsageError(
+      `${endpoint.name} refuses calls with no image (${text.detail}); give those steps to another model with --text-model PROVIDER:NAME.`,
+    );
+  }
+  if (!needs.image) return;
+
+  const image = await ask(await imagePrompt());
+  if (image instanceof Fault) {
+    text ??= await ask(TEXT);
+    throw new UsageError(
+      (text instanceof Fault ? image : new Fault(endpoint, 'vision', image.detail)).message,
+    );
+  }
+  if (droppedImage(image))
+    throw new UsageError(
+      new Fault(endpoint, 'vision', 'it neither counted nor saw the one that it was sent').message,
+    );
+}
