@@ -1,0 +1,79 @@
+import type { Run, RunInfo } from '../records/run.js';
+import { columnsOf } from './columns.js';
+import { type ColumnFigures, type Cost, costOf, figuresOf, tokensOf } from './figures.js';
+import { count, list } from './format.js';
+import { type Ceiling, ceilingsOf, type HybridFigures, hybridsOf } from './hybrid.js';
+import { type CategoryRow, gridOf, type Mix, mixOf, type TaskRow } from './mix.js';
+import { type Pair, pairsOf } from './pairs.js';
+import { sum } from './stats/mean.js';
+import { type Verdict, verdictOf } from './verdict.js';
+import { warningsOf } from './warnings.js';
+
+/** Everything that any output shows, as plain JSON. Its strings are raw text: escape them for the medium. */
+export interface Analysis {
+  kind: RunInfo['kind'];
+  /** The run in a line, such as "zhipu:glm-4v-plus: 32 tasks × 3 seeds × 3 routes". */
+  title: string;
+  /** What a mock or replay run means, in a line that every output shows. Null on a real run. */
+  meaning: string | null;
+  /** Whether every planned episode has a score. */
+  complete: boolean;
+  /** The number of episodes that `cost.forVolume` prices. */
+  volume: number;
+  margin: number;
+  verdict: Verdict;
+  /** Errors, missing episodes, a second model, cut prompts, a model not asked for. Every output shows them. */
+  warnings: string[];
+  /** One for each model × route. */
+  columns: ColumnFigures[];
+  pairs: Pair[];
+  categories: CategoryRow[];
+  tasks: TaskRow[];
+  mix: Mix;
+  ceilings: Ceiling[];
+  hybrids: HybridFigures[];
+  /** The whole run's bill, errors and retried episodes included. */
+  spent: { tokens: number; estimated: boolean; cost: Cost };
+}
+
+export const MEANINGS: Record<RunInfo['kind'], string | null> = {
+  mock: "Mock run: success is whether a route carries enough for a scripted reader, not a model's skill or speed; tokens are estimates of real requests; harness time is real.",
+  replay: "Replay: the replies, tokens, cost and model time are the recording's; no model was called.",
+  real: null,
+};
+
+function titleOf({ settings: { models, routes, seeds, repeats }, tasks }: RunInfo): string {
+  const sizes = [count(tasks.length, 'task'), count(seeds, 'seed')];
+  if (repeats > 1) sizes.push(count(repeats, 'repeat'));
+  return `${list(models)}: ${[...sizes, count(routes.length, 'route')].join(' × ')}`;
+}
+
+export function analyse(run: Run): Analysis {
+  const { info } = run;
+  const columns = columnsOf(run);
+  const figures = columns.map((column) => figuresOf(column, info));
+  const pairs = pairsOf(columns, info.tasks);
+  // An error that came before any reply has no price, and cost nothing.
+  const billed = [...run.episodes, ...run.retried].filter((e) => e.outcome !== 'error' || tokensOf(e) > 0);
+  return {
+    kind: info.kind,
+    title: titleOf(info),
+    meaning: MEANINGS[info.kind],
+    complete: figures.every(({ counts }) => counts.scored === counts.planned),
+    volume: info.volume,
+    margin: info.margin,
+    verdict: verdictOf(columns, figures, pairs, info),
+    warnings: warningsOf(run, figures),
+    columns: figures,
+    pairs,
+    ...gridOf(columns, info.tasks, info.settings.seeds * info.settings.repeats),
+    mix: mixOf(columns, info.tasks),
+    ceilings: ceilingsOf(columns, info.tasks),
+    hybrids: hybridsOf(columns, info.tasks),
+    spent: {
+      tokens: sum(billed, tokensOf),
+      estimated: billed.some(({ tokens }) => tokens.estimated),
+      cost: costOf(billed, (amountOf) => sum(billed, amountOf)),
+    },
+  };
+}

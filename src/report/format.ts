@@ -1,0 +1,72 @@
+import type { Money } from '../records/episode.js';
+import type { Estimate } from './stats/interval.js';
+
+/** Stands for a figure that does not exist, such as tokens per success where nothing passed. */
+export const NONE = '–';
+
+const wholes = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 });
+const amounts = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 3 });
+const SYMBOLS: Record<string, string> = { USD: '$', CNY: 'CN¥', EUR: '€' };
+
+export function whole(value: number | null): string {
+  return value === null ? NONE : wholes.format(value);
+}
+
+export function decimal(value: number | null): string {
+  return value === null ? NONE : value.toFixed(1);
+}
+
+/** Never rounds to 0% or 100%, which would say "none" or "all". */
+export function percent(share: number | null): string {
+  if (share === null) return NONE;
+  const rounded = Math.round(share * 100);
+  if (rounded === 0 && share > 1e-9) return '<1%';
+  return rounded === 100 && share < 1 - 1e-9 ? '>99%' : `${rounded}%`;
+}
+
+/** A difference of shares, such as "5 points". */
+export function points(share: number): string {
+  return count(Number((share * 100).toFixed(1)), 'point');
+}
+
+export function signed(value: number, digits = 1): string {
+  const rounded = Number(value.toFixed(digits));
+  return `${rounded > 0 ? '+' : ''}${rounded.toFixed(digits)}`;
+}
+
+/** "78% (60–91)" */
+export function withInterval(share: Estimate | null): string {
+  if (!share) return NONE;
+  return `${percent(share.value)} (${Math.round(share.low * 100)}–${Math.round(share.high * 100)})`;
+}
+
+/** "+9.4 (-5 to +24)", in points. */
+export function gapWithInterval(gap: Estimate | null): string {
+  if (!gap) return NONE;
+  return `${signed(gap.value * 100)} (${signed(gap.low * 100, 0)} to ${signed(gap.high * 100, 0)})`;
+}
+
+export function pValue(p: number): string {
+  return p < 0.001 ? '<0.001' : p.toFixed(3);
+}
+
+export function duration(ms: number): string {
+  return ms < 999.5 ? `${Math.round(ms)}ms` : `${(ms / 1000).toFixed(ms < 9950 ? 1 : 0)}s`;
+}
+
+/** One amount for each currency, side by side. */
+export function money(cost: readonly Money[] | null): string {
+  if (cost === null) return 'unknown';
+  const each = cost.map((m) => `${SYMBOLS[m.currency] ?? `${m.currency} `}${amounts.format(m.amount)}`);
+  return each.join(' + ') || NONE;
+}
+
+export function count(n: number, noun: string): string {
+  return `${n.toLocaleString('en-US')} ${noun}${n === 1 ? '' : 's'}`;
+}
+
+/** "a, b and c", or "a, b and 7 more". */
+export function list(names: readonly string[], most = 8): string {
+  const shown = names.length > most ? [...names.slice(0, most), `${names.length - most} more`] : names;
+  return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}`;
+}

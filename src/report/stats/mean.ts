@@ -1,0 +1,22 @@
+/** What one task contributes to a figure. Tasks, not episodes, are the independent units. */
+export interface Sample {
+  value: number;
+  weight: number;
+}
+
+export function sum<T>(items: readonly T[], of: (item: T) => number): number {
+  return items.reduce((total, item) => total + of(item), 0);
+}
+
+export function mean<T>(items: readonly T[], of: (item: T) => number): number {
+  return sum(items, of) / items.length;
+}
+
+/** Null when there are no samples. */
+export function weightedMean(samples: readonly Sample[]): number | null {
+  if (samples.length === 0) return null;
+  return sum(samples, ({ value, weight }) => value * weight) / sum(samples, ({ weight }) => weight);
+}
+
+/** Differences smaller than this are rounding. */
+export const EPSILON = 1e-9;

@@ -1,0 +1,45 @@
+import type { Episode } from '../records/episode.js';
+import type { Run } from '../records/run.js';
+import { isScored, tally } from './columns.js';
+import type { ColumnFigures } from './figures.js';
+import { count, list, whole } from './format.js';
+import { sum } from './stats/mean.js';
+
+/** "text 3 and vision 1" */
+export function listCounts(counts: Record<string, number>): string {
+  return list(Object.entries(counts).map(([name, n]) => `${name} ×${whole(n)}`));
+}
+
+/** Providers answer under the bare name, often with a date, a build number or `latest` after it. */
+function isSameModel(asked: string, answered: string): boolean {
+  const bare = (name: string): string =>
+    name
+      .toLowerCase()
+      .replace(/^.*\//, '')
+      .replace(/[-:@](latest|\d{4}-\d\d-\d\d|\d{3,8})$/, '');
+  return [asked, asked.replace(/^[^:]*:/, '')].some((name) => bare(name) === bare(answered));
+}
+
+/** Whatever a reader must know before trusting the figures, a sentence each. */
+export function warningsOf({ info, episodes }: Run, columns: ColumnFigures[]): string[] {
+  const { textModel } = info.settings;
+  const errors = episodes.filter((episode) => !isScored(episode));
+  const missing = sum(columns, ({ counts }) => counts.missing);
+  const cut = episodes.filter(({ promptCut }) => promptCut);
+  const cutOff = sum(columns, ({ replies }) => replies.cutOff);
+  const strangers = ({ model, answeredBy }: Episode): string[] =>
+    answeredBy
+      .filter((name) => name && ![model, textModel ?? model].some((asked) => isSameModel(asked, name)))
+      .map((name) => `${name} for ${model}`);
+  const swapped = info.kind === 'mock' ? [] : episodes.flatMap(strangers);
+  return [
+    errors.length > 0 &&
+      `${count(errors.length, 'episode')} ended in an error (${listCounts(tally(errors.map((e) => e.reason ?? 'unknown')))}). Errors are not failures, and no rate counts them.`,
+    missing > 0 && `${count(missing, 'planned episode')} never ended, so the run is incomplete.`,
+    textModel !== undefined && `Two models played: steps with no image went to ${textModel}.`,
+    cut.length > 0 &&
+      `The provider seems to have cut the prompt in ${count(cut.length, 'episode')} (${listCounts(tally(cut.map((e) => e.route)))}), which makes a route look cheaper and worse than it is.`,
+    cutOff > 0 && `The output limit cut off ${count(cutOff, 'answer')} from the model.`,
+    swapped.length > 0 && `Another model answered than the one asked for: ${listCounts(tally(swapped))}.`,
+  ].filter((warning) => warning !== false);
+}
