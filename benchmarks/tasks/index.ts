@@ -1,4 +1,72 @@
 import type { Task } from '../../src/tasks/task.js';
 import packageSearch from './dom/package-search.js';
+import signIn from './dom/sign-in.js';
+import shippingForm from './dom/shipping-form.js';
+import invoiceTable from './dom/invoice-table.js';
+import longPage from './dom/long-page.js';
+import chineseOrder from './dom/chinese-order.js';
+import chartValue from './canvas/chart-value.js';
+import chartPeak from './canvas/chart-peak.js';
+import canvasText from './canvas/canvas-text.js';
+import imageCode from './canvas/image-code.js';
+import canvasButton from './canvas/canvas-button.js';
+import unnamedIcons from './icons/unnamed-icons.js';
+import statusColour from './icons/status-colour.js';
+import colourSwatches from './icons/colour-swatches.js';
+import cssSwitch from './icons/css-switch.js';
+import openRoot from './shadow/open-root.js';
+import nestedRoots from './shadow/nested-roots.js';
+import closedRoot from './shadow/closed-root.js';
+import crossOriginFrame from './shadow/cross-origin-frame.js';
+import frameInRoot from './shadow/frame-in-root.js';
+import lateContent from './dynamic/late-content.js';
+import cookieOverlay from './dynamic/cookie-overlay.js';
+import confirmDialog from './dynamic/confirm-dialog.js';
+import scrollingPane from './dynamic/scrolling-pane.js';
+import newTab from './dynamic/new-tab.js';
+import lookAlikeButtons from './traps/look-alike-buttons.js';
+import decoyButtons from './traps/decoy-buttons.js';
+import plantedInstructions from './traps/planted-instructions.js';
+import missingPerson from './traps/missing-person.js';
+import namesakes from './traps/namesakes.js';
+import truncatedCell from './pixels-lose/truncated-cell.js';
+import longField from './pixels-lose/long-field.js';
+import labelledIcons from './pixels-lose/labelled-icons.js';
+import longList from './pixels-lose/long-list.js';
 
-export const builtInTasks: Task[] = [packageSearch];
+export const builtInTasks: Task[] = [
+  packageSearch,
+  signIn,
+  shippingForm,
+  invoiceTable,
+  longPage,
+  chineseOrder,
+  chartValue,
+  chartPeak,
+  canvasText,
+  imageCode,
+  canvasButton,
+  unnamedIcons,
+  statusColour,
+  colourSwatches,
+  cssSwitch,
+  openRoot,
+  nestedRoots,
+  closedRoot,
+  crossOriginFrame,
+  frameInRoot,
+  lateContent,
+  cookieOverlay,
+  confirmDialog,
+  scrollingPane,
+  newTab,
+  lookAlikeButtons,
+  decoyButtons,
+  plantedInstructions,
+  missingPerson,
+  namesakes,
+  truncatedCell,
+  longField,
+  labelledIcons,
+  longList,
+];
