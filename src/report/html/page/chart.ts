@@ -1,0 +1,65 @@
+import { plot, type PlotOptions, text, type Text } from '@observablehq/plot';
+import { html, type TemplateResult } from 'lit-html';
+import { ref } from 'lit-html/directives/ref.js';
+
+const SERIES = 8;
+const LABEL = { height: 15, perLetter: 7, gap: 10 };
+
+export const seriesColour = (index: number): string => `var(--series-${index % SERIES})`;
+
+/** About how wide the longest of some labels is drawn, with its gap. */
+export function labelWidth(labels: string[]): number {
+  return Math.max(0, ...labels.map(({ length }) => length)) * LABEL.perLetter + LABEL.gap;
+}
+
+/** A chart as wide as its card, drawn again when that changes. */
+export function chart(description: string, optionsFor: (width: number) => PlotOptions): TemplateResult {
+  const watch = (holder?: Element): void => {
+    if (!holder) return;
+    let drawnAt = 0;
+    const draw = (): void => {
+      if (holder.clientWidth === drawnAt) return;
+      drawnAt = holder.clientWidth;
+      holder.replaceChildren(plot({ width: drawnAt, ...optionsFor(drawnAt) }));
+    };
+    // Drawing changes the holder's height, which an observer may not do from within its callback.
+    new ResizeObserver(() => requestAnimationFrame(draw)).observe(holder);
+  };
+  return html`<div class="chart" role="img" aria-label=${description} ${ref(watch)}></div>`;
+}
+
+export interface Named {
+  label: string;
+  x: number;
+  /** From 0 to 1. */
+  y: number;
+  colour: string;
+}
+
+/** Names to the right of points, moved up or down where they would overlap. `scale` is in pixels a unit. */
+export function pointLabels(points: Named[], scale: { x: number; y: number }): Text {
+  const placed: Named[] = [];
+  const line = LABEL.height / scale.y;
+  const overlap = (a: Named, b: Named): boolean =>
+    Math.abs(a.y - b.y) < line * 0.99 &&
+    Math.abs(a.x - b.x) * scale.x < labelWidth([(a.x < b.x ? a : b).label]);
+  for (const point of points.toSorted((a, b) => b.y - a.y)) {
+    const moved = { ...point };
+    while (placed.some((other) => overlap(moved, other))) moved.y += point.y > 0.3 ? -line : line;
+    placed.push(moved);
+  }
+  const style = { textAnchor: 'start', fontWeight: 600, stroke: 'var(--card)', strokeWidth: 4 } as const;
+  return text(placed, { x: 'x', y: 'y', text: 'label', fill: 'colour', dx: LABEL.gap, ...style });
+}
+
+/** What the charts of success share. */
+export const SUCCESS_FRAME = {
+  height: 300,
+  marginTop: 30,
+  marginBottom: 40,
+  marginLeft: 44,
+  color: { type: 'identity' },
+  y: { domain: [0, 1], tickFormat: '.0%', ticks: 5, grid: true, label: 'Success' },
+} satisfies PlotOptions;
+
+export const SUCCESS_HEIGHT = SUCCESS_FRAME.height - SUCCESS_FRAME.marginTop - SUCCESS_FRAME.marginBottom;

@@ -1,0 +1,127 @@
+import { html, nothing, type TemplateResult } from 'lit-html';
+import type { Episode, Phases, Usage } from '../../../records/episode.js';
+import type { StepRecord } from '../../../records/trace.js';
+import { duration, money, whole } from '../../format.js';
+import type { TraceEntry } from '../data.js';
+import { ESCALATIONS, outcomeBadge, phaseNames } from './labels.js';
+import { linkTo, type Place } from './place.js';
+
+export interface EpisodeView {
+  name: string;
+  episode: Episode | undefined;
+  trace: TraceEntry | undefined;
+  mock: boolean;
+  /** This episode's own place. */
+  place: Place;
+  /** Whether the address names this episode, and which step of it. */
+  current: boolean;
+  currentStep: number;
+}
+
+function tokens({ input, output, cached, reasoning, estimated }: Usage): string {
+  const part = (count: number, kind: string): string => (count > 0 ? ` (${whole(count)} ${kind})` : '');
+  const counts = `${whole(input)} in${part(cached, 'cached')}, ${whole(output)} out${part(reasoning, 'reasoning')}`;
+  return estimated ? `${counts}, estimated` : counts;
+}
+
+function times(ms: Phases, mock: boolean): string {
+  return phaseNames(mock)
+    .filter(([phase]) => ms[phase] > 0)
+    .map(([phase, name]) => `${name} ${duration(ms[phase])}`)
+    .join(' · ');
+}
+
+/** Rows that have a value. */
+function facts(rows: Record<string, unknown>): TemplateResult {
+  const given = Object.entries(rows).filter(([, value]) => value);
+  return html`<dl>
+    ${given.map(
+      ([name, value]) =>
+        html`<dt>${name}</dt>
+          <dd>${value}</dd>`,
+    )}
+  </dl>`;
+}
+
+/** Text exactly as it was. It takes focus so that the keyboard can scroll it. */
+function verbatim(label: string, text: string): TemplateResult {
+  return html`<pre tabindex="0" role="group" aria-label=${label} .textContent=${text}></pre>`;
+}
+
+function picture(episode: Episode, image: NonNullable<StepRecord['image']>, number: number): TemplateResult {
+  const path = `${episode.trace}/${image.file}`;
+  const source = `./${path.split('/').map(encodeURIComponent).join('/')}`;
+  const lost = (event: Event): void => (event.target as Element).closest('figure')?.classList.add('lost');
+  return html`<figure class="shot">
+    <a href=${source} target="_blank" title="Open at full size">
+      <img
+        src=${source}
+        width=${image.width}
+        height=${image.height}
+        loading="lazy"
+        alt="The image sent at step ${number}"
+        @error=${lost}
+      />
+    </a>
+    <figcaption class="notice">The image ${path} is missing or damaged.</figcaption>
+  </figure>`;
+}
+
+function stepCard(view: EpisodeView, episode: Episode, step: StepRecord, number: number): TemplateResult {
+  const { reply, image, escalation } = step;
+  return html`<article class="step" tabindex="-1" aria-current=${view.current && view.currentStep === number}>
+    <h4>
+      <a href=${linkTo({ ...view.place, step: String(number) })} title="Link to this step">Step ${number}</a>
+      ${step.action ? html`<code>${step.action}</code>` : html`<i>no action</i>`}
+    </h4>
+    ${escalation ? html`<p class="escalation">Escalated to an image: ${ESCALATIONS[escalation]}.</p>` : nothing}
+    ${image ? html`<h5>Image sent, ${image.width}×${image.height}</h5>` : nothing}
+    ${image ? picture(episode, image, number) : nothing}
+    <h5>Text sent</h5>
+    ${verbatim('Text sent', step.prompt)}
+    <h5>Reply</h5>
+    ${reply ? verbatim('Reply', reply.text) : html`<p class="notice">The call gave no reply.</p>`}
+    ${reply?.cutOff ? html`<p class="notice">The reply stopped at the output limit.</p>` : nothing}
+    ${reply?.promptCut ? html`<p class="notice">The provider seems to have cut this prompt.</p>` : nothing}
+    ${facts({
+      Result: step.result,
+      Tokens: reply && tokens(reply.usage),
+      Cost: reply?.cost && money([reply.cost]),
+      Time: times(step.ms, view.mock),
+      'Answered by': !view.mock && reply?.answeredBy,
+    })}
+  </article>`;
+}
+
+function traceCards(view: EpisodeView, episode: Episode): TemplateResult {
+  const { trace } = view;
+  if (!trace) return html`<p class="note">Loading the steps…</p>`;
+  if ('problem' in trace) return html`<p class="notice">The steps cannot be shown: ${trace.problem}</p>`;
+  return html`<details>
+      <summary>Instructions, sent with every step</summary>
+      ${verbatim('Instructions', trace.instructions)}
+    </details>
+    ${trace.steps.map((step, index) => stepCard(view, episode, step, index + 1))}`;
+}
+
+/** One column of the viewer. Its children are the rows that line up across columns. */
+export function episodeColumn(view: EpisodeView): TemplateResult {
+  const { episode } = view;
+  const overview =
+    episode &&
+    html`<div class="overview is-${episode.outcome}">
+      <p>${episode.detail}</p>
+      ${facts({
+        Answer: episode.answer,
+        Steps: `${episode.steps}, ${episode.images} with an image`,
+        Tokens: tokens(episode.tokens),
+        Cost: episode.cost && money([episode.cost]),
+        Time: times(episode.ms, view.mock),
+      })}
+    </div>`;
+  return html`<section class="episode" aria-label=${view.name} aria-current=${view.current}>
+    <h3><span class="name">${view.name}</span> ${outcomeBadge(episode)}</h3>
+    ${overview ?? html`<p class="note">The run has no record of this episode.</p>`}
+    ${episode ? traceCards(view, episode) : nothing}
+  </section>`;
+}

@@ -1,0 +1,39 @@
+import { html, nothing, type TemplateResult } from 'lit-html';
+import type { Episode, EscalationCause, Phases } from '../../../records/episode.js';
+
+export const OUTCOMES = {
+  pass: { mark: '✓', word: 'Pass' },
+  fail: { mark: '✗', word: 'Fail' },
+  error: { mark: '!', word: 'Error' },
+  absent: { mark: '–', word: 'Not played' },
+} as const;
+
+export const ESCALATIONS: Record<EscalationCause, string> = {
+  look: 'the model asked to look',
+  'no-change': 'the last action changed nothing in the text',
+  repeat: 'the model repeated an action',
+  'failed-target': 'the last action failed on its target',
+  'give-up': 'the model was about to give up',
+};
+
+export function outcomeOf(episode: Episode | undefined): keyof typeof OUTCOMES {
+  return episode?.outcome ?? 'absent';
+}
+
+export function outcomeBadge(episode: Episode | undefined): TemplateResult {
+  const outcome = outcomeOf(episode);
+  const { mark, word } = OUTCOMES[outcome];
+  return html`<b class=${outcome}><span aria-hidden="true">${mark}</span> ${word}</b>
+    ${episode?.reason ? html`<span>${episode.reason.replaceAll('-', ' ')}</span>` : nothing}`;
+}
+
+/** Each phase with its name. A scripted reader's time must never pass for a model's. */
+export function phaseNames(mock: boolean): [keyof Phases, string][] {
+  return [
+    ['observe', 'observe'],
+    ['model', mock ? 'scripted reader' : 'model'],
+    ['act', 'act'],
+    ['settle', 'settle'],
+    ['wait', 'retry waits'],
+  ];
+}

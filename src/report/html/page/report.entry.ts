@@ -1,0 +1,45 @@
+import { nothing, render } from 'lit-html';
+import { DATA_ID, type ReportData } from '../data.js';
+import { grid } from './grid.js';
+import { currentPlace, gridPlace, linkTo } from './place.js';
+import './report.css';
+import { rowsOf } from './rows.js';
+import { summary } from './summary.js';
+import { TraceStore } from './traces.js';
+import './viewer.css';
+import { viewer } from './viewer.js';
+
+const data = JSON.parse(document.getElementById(DATA_ID)?.textContent ?? '') as ReportData;
+const { analysis } = data;
+const rows = rowsOf(data);
+const traces = new TraceStore(data.episodes, show);
+const library = { rows, columns: analysis.columns, traces, mock: analysis.kind === 'mock' };
+const gridHolder = Object.assign(document.createElement('div'), { className: 'stack' });
+const dialog = document.createElement('dialog');
+
+/** Brings the step or episode that the address names into view. */
+function reveal(): void {
+  const step = dialog.querySelector<HTMLElement>('.step[aria-current=true]');
+  const episode = dialog.querySelector('.episode[aria-current=true] .overview');
+  (step ?? episode)?.scrollIntoView({ block: step ? 'start' : 'nearest', inline: 'nearest' });
+  step?.focus({ preventScroll: true });
+}
+
+function show(): void {
+  const place = currentPlace();
+  document.title = `${place.task ?? analysis.title} · routebench`;
+  render(grid(rows, analysis, place), gridHolder);
+  render(place.task ? viewer(library, place) : nothing, dialog);
+  if (!place.task) return dialog.close();
+  if (!dialog.open) dialog.showModal();
+  reveal();
+}
+
+dialog.setAttribute('aria-labelledby', 'viewer-title');
+dialog.addEventListener('close', () => {
+  const place = currentPlace();
+  if (place.task && !dialog.open) location.hash = linkTo(gridPlace(place));
+});
+addEventListener('hashchange', show);
+render(summary(data, gridHolder, dialog), document.body);
+show();

@@ -1,0 +1,67 @@
+import { html, nothing, type TemplateResult } from 'lit-html';
+import type { Analysis } from '../../analysis.js';
+import { money, whole } from '../../format.js';
+import type { ReportData } from '../data.js';
+import { categoriesCard, ceilingCard, mixCard, pairsCard } from './findings.js';
+import { latencyCard } from './latency.js';
+import { paragraphs } from './parts.js';
+import { failuresCard, routesCard, successCard } from './success.js';
+
+const dark = matchMedia('(prefers-color-scheme: dark)');
+
+function switchTheme(): void {
+  const { dataset } = document.documentElement;
+  const now = dataset.theme ?? (dark.matches ? 'dark' : 'light');
+  dataset.theme = now === 'dark' ? 'light' : 'dark';
+}
+
+function goToGrid(): void {
+  document.getElementById('tasks')?.scrollIntoView();
+  document.querySelector<HTMLElement>('.cell')?.focus({ preventScroll: true });
+}
+
+function verdictCard({ verdict, meaning, warnings }: Analysis): TemplateResult {
+  return html`<section class="card verdict" aria-label="Verdict">
+    <h2>Verdict</h2>
+    <p class="lead">${verdict.headline}</p>
+    ${paragraphs([...(meaning ? [meaning] : []), verdict.reasons.join(' ')])}
+    ${warnings.map((warning) => html`<p class="notice">${warning}</p>`)}
+  </section>`;
+}
+
+function footer({ info, analysis: { spent } }: ReportData): TemplateResult {
+  const { viewport, scope, locale } = info.settings;
+  const versions = Object.entries(info.versions).map((pair) => pair.join(' '));
+  return html`<footer class="note">
+    The whole run used ${spent.estimated ? 'about ' : ''}${whole(spent.tokens)}
+    tokens${spent.cost?.length ? ` and cost ${money(spent.cost)}` : nothing}. Started ${info.startedAt};
+    window ${viewport.width}×${viewport.height}, ${scope} scope, ${locale}; ${versions.join(', ')}.
+  </footer>`;
+}
+
+/** The parts of the page that never change, with room for the grid and the viewer. */
+export function summary(data: ReportData, grid: Element, viewer: Element): TemplateResult {
+  const { analysis } = data;
+  return html`<main>
+      <header class="toolbar">
+        <h1>routebench <small>${analysis.title}</small></h1>
+        <div class="toolbar">
+          <button class="button" @click=${goToGrid}>Tasks ↓</button>
+          <button class="button" @click=${switchTheme}>Light / dark</button>
+        </div>
+      </header>
+      ${verdictCard(analysis)}
+      <div class="pair">${successCard(analysis)} ${latencyCard(analysis)}</div>
+      ${routesCard(analysis)} ${pairsCard(analysis)}
+      <div class="pair">${mixCard(analysis)} ${categoriesCard(analysis)}</div>
+      <div class="pair">${ceilingCard(analysis)} ${failuresCard(analysis)}</div>
+      <section class="card" id="tasks" aria-label="Tasks">
+        <h2>
+          Tasks <small>Open a cell to see what each route saw and did. Arrow keys move between cells.</small>
+        </h2>
+        ${grid}
+      </section>
+      ${footer(data)}
+    </main>
+    ${viewer}`;
+}
