@@ -1,0 +1,72 @@
+// Gives each test an empty folder and environment, so that nobody's real key, proxy or .env is ever read.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import sharp from 'sharp';
+import { beforeEach, onTestFinished, vi } from 'vitest';
+import { connectModels, type ConnectOptions } from '../../src/models/connect.js';
+import type { Call, Image, Prompt } from '../../src/models/model.js';
+import { type ProviderOptions, startProvider } from './provider-server.js';
+
+export const ZHIPU_KEY = 'f00dfeedf00dfeed.NotARealSecret99';
+export const signal = new AbortController().signal;
+export const BOTH = { text: true, image: true };
+
+beforeEach(() => {
+  const [home, folder] = [process.cwd(), mkdtempSync(join(tmpdir(), 'routebench-'))];
+  for (const name of Object.keys(process.env))
+    if (/_(API_KEY|BASE_URL|PROXY)$|^OPENAI_/i.test(name)) vi.stubEnv(name, undefined);
+  process.chdir(folder);
+  return () => {
+    process.chdir(home);
+    vi.unstubAllEnvs();
+    vi.restoreAllMocks();
+    rmSync(folder, { recursive: true });
+  };
+});
+
+const blank = sharp({ create: { width: 1280, height: 800, channels: 3, background: 'white' } });
+export const image: Image = {
+  width: 1280,
+  height: 800,
+  type: 'image/jpeg',
+  data: await blank.jpeg().toBuffer(),
+};
+
+export function call(prompt: Partial<Prompt> = {}, rest: Partial<Call> = {}): Call {
+  return {
+    episode: { task: 'search', seed: 1, repeat: 1, route: 'text', model: 'openai:small' },
+    step: 1,
+    prompt: { instructions: 'Reply with one action.', text: '[1] button "Go"', ...prompt },
+    signal,
+    ...rest,
+  };
+}
+
+export async function serve(options: ProviderOptions = {}) {
+  const server = await startProvider(options);
+  onTestFinished(server.close);
+  return server;
+}
+
+export function connect(options: Partial<ConnectOptions> = {}) {
+  const connection = connectModels({ models: ['openai:small'], concurrency: 8, backoffMs: 0, ...options });
+  return { ...connection, model: connection.models[0]! };
+}
+
+/** A server, and a model of its dialect connected to it. */
+export async function setUp(provider: ProviderOptions = {}, options: Partial<ConnectOptions> = {}) {
+  const server = await serve(provider);
+  const zhipu = provider.dialect === 'zhipu';
+  if (zhipu) vi.stubEnv('ZHIPUAI_API_KEY', ZHIPU_KEY);
+  const models = [zhipu ? 'zhipu:glm-4v-plus' : 'openai:small'];
+  return { server, ...connect({ models, baseUrl: server.url, ...options }) };
+}
+
+/** What a promise rejects with. */
+export function failure(promise: Promise<unknown>) {
+  return promise.then(
+    () => Promise.reject(new Error('Expected a failure.')),
+    (error) => error,
+  );
+}
