@@ -15,15 +15,15 @@ export function pairsCard({ pairs, kind }: Analysis): TemplateResult | undefined
   const content = table('Paired differences', pairs, [
     ['A against B', ({ a, b }) => html`${a} <small>against</small> ${b}`],
     ['A − B, points (95% interval)', ({ difference }) => gapWithInterval(difference)],
-    ['Tasks won by A', ({ aWins }) => aWins],
-    ['Tasks won by B', ({ bWins }) => bWins],
-    ['Tasks compared', ({ tasks }) => tasks],
-    pairs.some(({ unpaired }) => unpaired) && ['Unpaired episodes', ({ unpaired }) => unpaired],
     ['Corrected p', ({ adjustedP }) => pValue(adjustedP)],
     [
       kind === 'mock' ? 'Carries more for the reader' : 'Shown to be better',
       ({ winner }) => (winner ? html`<b>${winner}</b>` : 'neither'),
     ],
+    ['Tasks won by A', ({ aWins }) => aWins],
+    ['Tasks won by B', ({ bWins }) => bWins],
+    ['Tasks compared', ({ tasks }) => tasks],
+    pairs.some(({ unpaired }) => unpaired) && ['Unpaired episodes', ({ unpaired }) => unpaired],
   ]);
   const note =
     "Compared task by task. Each interval is for its own pair; p has Holm's correction for all pairs.";

@@ -8,7 +8,7 @@ import { OUTCOMES, outcomeBadge, outcomeOf } from './labels.js';
 import { gridPlace, linkTo, type Place, replacePlace } from './place.js';
 import { filterOf, FILTERS, type Row, shownRows } from './rows.js';
 
-const PAGE_SIZE = 100;
+const PAGE_SIZE = 50;
 /** Past this many plays, a mark for each would not fit a cell. */
 const MOST_MARKS = 12;
 

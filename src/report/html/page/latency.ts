@@ -56,7 +56,7 @@ export function latencyCard({ columns: all, kind }: Analysis): TemplateResult | 
     </div>
     ${bars(columns, phases)}
     ${table('Time by phase', columns, [
-      ['p50, over p95', ({ label }) => label],
+      ['p50 / p95', ({ label }) => label],
       ...phases.map((phase) => field(phase)),
       field('total'),
       columns.some(({ latency }) => latency.wait?.mean) && field('wait', 'retry waits'),

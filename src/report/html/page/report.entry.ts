@@ -5,6 +5,7 @@ import { currentPlace, gridPlace, linkTo } from './place.js';
 import './report.css';
 import { rowsOf } from './rows.js';
 import { summary } from './summary.js';
+import './tables.css';
 import { TraceStore } from './traces.js';
 import './viewer.css';
 import { viewer } from './viewer.js';

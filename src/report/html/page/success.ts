@@ -50,8 +50,8 @@ export function successCard(analysis: Analysis): TemplateResult {
       marks: [
         ruleY([0], { strokeOpacity: 0.4 }),
         ruleX(points, { x: 'x', y1: 'low', y2: 'high', stroke: 'colour', strokeWidth: 2, marker: 'tick' }),
-        dot(points, { x: 'x', y: 'y', fill: 'colour', r: 6, stroke: 'var(--card)' }),
         pointLabels(points, { x: across / furthest, y: SUCCESS_HEIGHT }),
+        dot(points, { x: 'x', y: 'y', fill: 'colour', r: 6, stroke: 'var(--card)' }),
       ],
     };
   });

@@ -15,9 +15,14 @@ function switchTheme(): void {
   dataset.theme = now === 'dark' ? 'light' : 'dark';
 }
 
-function goToGrid(): void {
-  document.getElementById('tasks')?.scrollIntoView();
-  document.querySelector<HTMLElement>('.cell')?.focus({ preventScroll: true });
+/** The address's fragment is taken, so these are buttons and not anchors. */
+function jump(label: string, id: string): TemplateResult {
+  const go = (): void => {
+    const target = document.getElementById(id);
+    target?.scrollIntoView();
+    target?.focus({ preventScroll: true });
+  };
+  return html`<button class="button" @click=${go}>${label}</button>`;
 }
 
 function verdictCard({ verdict, meaning, warnings }: Analysis): TemplateResult {
@@ -42,25 +47,27 @@ function footer({ info, analysis: { spent } }: ReportData): TemplateResult {
 /** The parts of the page that never change, with room for the grid and the viewer. */
 export function summary(data: ReportData, grid: Element, viewer: Element): TemplateResult {
   const { analysis } = data;
+  // Many routes, or labels that name a model, need the page's whole width.
+  const pair = analysis.columns.length > 4 || data.info.settings.models.length > 1 ? 'pair wide' : 'pair';
   return html`<main>
       <header class="toolbar">
         <h1>routebench <small>${analysis.title}</small></h1>
         <div class="toolbar">
-          <button class="button" @click=${goToGrid}>Tasks ↓</button>
+          ${jump('Tasks', 'tasks')} ${jump('Task mix', 'mix')}
           <button class="button" @click=${switchTheme}>Light / dark</button>
         </div>
       </header>
       ${verdictCard(analysis)}
-      <div class="pair">${successCard(analysis)} ${latencyCard(analysis)}</div>
+      <div class=${pair}>${successCard(analysis)} ${latencyCard(analysis)}</div>
       ${routesCard(analysis)} ${pairsCard(analysis)}
-      <div class="pair">${mixCard(analysis)} ${categoriesCard(analysis)}</div>
-      <div class="pair">${ceilingCard(analysis)} ${failuresCard(analysis)}</div>
-      <section class="card" id="tasks" aria-label="Tasks">
+      <section class="card" id="tasks" tabindex="-1" aria-label="Tasks">
         <h2>
           Tasks <small>Open a cell to see what each route saw and did. Arrow keys move between cells.</small>
         </h2>
         ${grid}
       </section>
+      <div class=${pair} id="mix" tabindex="-1">${mixCard(analysis)} ${categoriesCard(analysis)}</div>
+      <div class=${pair}>${ceilingCard(analysis)} ${failuresCard(analysis)}</div>
       ${footer(data)}
     </main>
     ${viewer}`;

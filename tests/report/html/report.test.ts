@@ -1,0 +1,222 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Browser, Page } from 'playwright';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { launchBrowser } from '../../../src/browser/launch.js';
+import { readRun, readTrace } from '../../../src/records/folder.js';
+import type { Run } from '../../../src/records/run.js';
+import { analyse } from '../../../src/report/analysis.js';
+import { writeHtmlReport } from '../../../src/report/html/write.js';
+import { type Recipe, syntheticRun, writeRun } from '../synthetic-run.js';
+
+const root = mkdtempSync(join(tmpdir(), 'report #1 '));
+let browser: Browser;
+let page: Page;
+let requests: string[];
+let crashes: Error[];
+
+beforeAll(async () => void (browser = await launchBrowser()));
+afterEach(async () => {
+  await page.close();
+  expect(crashes).toEqual([]);
+  expect(requests.filter((url) => !url.startsWith('file:'))).toEqual([]);
+});
+afterAll(async () => {
+  await browser.close();
+  rmSync(root, { recursive: true });
+});
+
+function folderOf(run: Run, options?: { traces: boolean }) {
+  return writeRun(mkdtempSync(join(root, 'run-')), run, options);
+}
+
+async function openFolder(folder: string, fragment = '') {
+  const run = readRun(folder);
+  const analysis = analyse(run);
+  await writeHtmlReport(folder, run, analysis);
+  page = await browser.newPage({ offline: true });
+  [requests, crashes] = [[], []];
+  page.on('request', (request) => requests.push(request.url()));
+  page.on('pageerror', (error) => crashes.push(error));
+  await page.goto(pathToFileURL(join(folder, 'report.html')).href + fragment);
+  return { folder, run, analysis };
+}
+
+const open = (recipe: Recipe, fragment = '') =>
+  openFolder(folderOf(syntheticRun({ tasks: 7, ...recipe })), fragment);
+const region = (name: string) => page.getByRole('region', { name, exact: true });
+const textOf = (selector: string) => page.locator(selector).first().innerText();
+const eventually = <T>(read: () => Promise<T>) => expect.poll(read, { timeout: 30_000 });
+const listedTasks = async () =>
+  (await page.locator('.grid tbody th').allInnerTexts()).map((text) => text.split(' ')[0]);
+
+describe('the summary', () => {
+  test('leads with the verdict, and draws an interval for each route', async () => {
+    const { analysis } = await open({ seeds: 2 });
+    const first = await textOf('section');
+    for (const sentence of [analysis.verdict.headline, ...analysis.verdict.reasons])
+      expect(first).toContain(sentence);
+    const chart = region('Success against cost');
+    await eventually(() => chart.locator('[aria-label=dot] circle').count()).toBe(3);
+    expect(await chart.locator('[aria-label=rule] line[marker-end]').count()).toBe(3);
+    const all = await textOf('main');
+    for (const sentence of [...analysis.mix.sentences, ...analysis.hybrids[0]!.sentences])
+      expect(all).toContain(sentence);
+  });
+
+  test("says what a mock run means, and never calls the reader's time a model's", async () => {
+    const { analysis } = await open({ kind: 'mock' }, '#task=dom-1');
+    await page.locator('.step').first().waitFor();
+    expect(await textOf('.step dl')).toMatch(/scripted reader \d/);
+    expect(await textOf('.episodes')).not.toMatch(/model \d/);
+    await page.keyboard.press('Escape');
+    expect(await textOf('section')).toContain(analysis.meaning);
+    expect(await region('Harness time of an episode').locator('thead').innerText()).not.toContain('model');
+    expect(await region('Success against tokens').count()).toBe(1);
+  });
+
+  test('plots tokens where prices are in two currencies', async () => {
+    await open({
+      edit: ({ route }) => ({ cost: { amount: 1, currency: route === 'text' ? 'CNY' : 'USD' } }),
+    });
+    expect(await region('Success against tokens').count()).toBe(1);
+  });
+
+  test.each([{ errors: 1 }, { missing: 1 }])('stands when nothing was scored: %o', async (recipe) => {
+    await open(recipe);
+    expect(await textOf('section')).toContain('No verdict');
+    expect(await textOf('main')).not.toMatch(/NaN|undefined|null/);
+  });
+
+  test('follows the system theme, switches on request, and fits a phone', async () => {
+    await open({ models: ['openai:one', 'openai:two'] });
+    const background = () => page.evaluate(() => getComputedStyle(document.documentElement).backgroundColor);
+    const light = await background();
+    await page.emulateMedia({ colorScheme: 'dark' });
+    expect(await background()).not.toBe(light);
+    await page.getByRole('button', { name: 'Light / dark' }).click();
+    expect(await background()).toBe(light);
+    await page.setViewportSize({ width: 360, height: 700 });
+    await eventually(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  });
+});
+
+describe('the grid', () => {
+  test('filters by failures, disagreements, errors and name', async () => {
+    const outcomes: Record<string, ('pass' | 'fail' | 'error')[]> = {
+      'dom-1': ['pass', 'pass'],
+      'canvas-2': ['fail', 'pass'],
+      'icons-3': ['fail', 'fail'],
+      'frames-4': ['error', 'pass'],
+    };
+    const routes = ['text', 'vision'];
+    await open({ tasks: 4, routes, edit: (e) => ({ outcome: outcomes[e.task]![routes.indexOf(e.route)] }) });
+    for (const [name, tasks] of [
+      ['Routes disagree 1', ['canvas-2']],
+      ['Errors or not played 1', ['frames-4']],
+      ['Failures 2', ['canvas-2', 'icons-3']],
+    ] as const) {
+      await page.getByRole('link', { name }).click();
+      await eventually(listedTasks).toEqual(tasks);
+    }
+    await page.getByRole('searchbox').pressSequentially('ICONS');
+    await eventually(listedTasks).toEqual(['icons-3']);
+    expect(await page.getByRole('searchbox').inputValue()).toBe('ICONS');
+  });
+
+  test('opens a cell on the play that it lost, by keyboard alone, and comes back', async () => {
+    const lost = JSON.stringify(['canvas-2', 'vision', 'b', 2, 2]);
+    await open({
+      tasks: 3,
+      seeds: 2,
+      repeats: 2,
+      models: ['a', 'b'],
+      routes: ['text', 'vision'],
+      chance: (key) =>
+        Number(JSON.stringify([key.task, key.route, key.model, key.seed, key.repeat]) !== lost),
+    });
+    await page.getByRole('searchbox').focus();
+    for (const key of ['Tab', 'ArrowDown', 'ArrowRight', 'ArrowRight', 'ArrowRight'])
+      await page.keyboard.press(key);
+    expect(await textOf(':focus')).toContain('3 of 4 passed');
+    await page.keyboard.press('Enter');
+    await eventually(() => region('vision (b)').innerText()).toContain('Fail');
+    expect(await textOf('.plays [aria-current=true]')).toContain('Seed 2, repeat 2');
+    expect(await page.locator('.episode').count()).toBe(4);
+    await page.keyboard.press('Escape');
+    await eventually(() => textOf(':focus')).toContain('3 of 4 passed');
+    await eventually(async () => page.url()).not.toContain('task=');
+  });
+
+  test('with 5,000 episodes, shows a page of tasks and loads only the traces asked for', async () => {
+    await openFolder(folderOf(syntheticRun({ tasks: 1667 }), { traces: false }), '#page=34');
+    expect(await listedTasks()).toHaveLength(17);
+    expect(requests).toHaveLength(1);
+    await page.locator('.cell').last().click();
+    await eventually(() => region('hybrid').innerText()).toContain('dom-1667/0-hybrid-1-1/trace.json');
+    expect(requests).toHaveLength(2);
+  });
+});
+
+describe('the viewer', () => {
+  test('shows exactly what a linked step sent and got', async () => {
+    const { folder, run } = await open({ kind: 'mock' }, '#task=canvas-2&route=hybrid&step=2');
+    const episode = run.episodes.find(({ task, route }) => task === 'canvas-2' && route === 'hybrid')!;
+    const { instructions, steps } = readTrace(folder, episode);
+    const step = page.locator('.step:focus');
+    expect(await step.getByLabel('Text sent').textContent()).toBe(steps[1]!.prompt);
+    expect(await step.getByLabel('Reply').textContent()).toBe(steps[1]!.reply!.text);
+    expect(await step.innerText()).toContain('the model asked to look');
+    await eventually(() => step.locator('img').evaluate((img: HTMLImageElement) => img.naturalWidth)).toBe(1);
+    expect(await region('hybrid').getByLabel('Instructions').textContent()).toBe(instructions);
+    expect(await region('text').innerText()).toContain('Expected "maple-4821".');
+
+    await region('vision').getByRole('link', { name: 'Step 3', exact: true }).click();
+    await page.reload();
+    expect(await region('vision').locator('.step:focus h4').innerText()).toContain('Step 3');
+  });
+
+  test('says in place what is missing or damaged', async () => {
+    const run = syntheticRun({ tasks: 2 });
+    const folder = folderOf(run);
+    const [text, vision, hybrid] = run.episodes.map(({ trace }) => join(folder, trace));
+    rmSync(text!, { recursive: true });
+    rmSync(join(vision!, 'page.png'));
+    writeFileSync(join(hybrid!, 'trace.json'), '{"instructions": "cut sho');
+    await openFolder(folder, '#task=dom-1');
+    await eventually(() => region('text').innerText()).toContain('trace.json is missing');
+    await eventually(() => region('vision').innerText()).toContain('page.png is missing');
+    expect(await region('hybrid').innerText()).toContain('trace.json is not valid JSON');
+    expect(await textOf('dialog')).not.toContain(root);
+
+    rmSync(join(folder, 'report-traces'), { recursive: true });
+    await page.reload();
+    await eventually(() => region('text').innerText()).toContain('Keep report.html in its run folder');
+    await page.goto(page.url().replace('dom-1', 'unknown'));
+    await eventually(() => textOf('dialog')).toContain('no such task');
+  });
+
+  test('keeps markup in names, goals, prompts and replies as text', async () => {
+    const markup = `</script><!--<script><marquee>"'&amp; $& \u2028 你好`;
+    const run = syntheticRun({
+      tasks: 2,
+      models: [markup, 'other'],
+      edit: () => ({ goal: markup, detail: markup }),
+    });
+    Object.assign(run.info.tasks[0]!, { id: markup, category: markup });
+    for (const episode of run.episodes.slice(0, 6)) Object.assign(episode, { task: markup, answer: markup });
+    const folder = folderOf(run);
+    const path = join(folder, run.episodes[0]!.trace, 'trace.json');
+    const trace = JSON.parse(readFileSync(path, 'utf8'));
+    trace.steps[0].reply.text = markup;
+    writeFileSync(path, JSON.stringify(trace));
+    await openFolder(folder);
+    await page.locator('.cell').first().click();
+    expect(await page.getByLabel('Reply').first().textContent()).toBe(markup);
+    expect(await page.getByLabel('Text sent').first().textContent()).toContain(markup);
+    expect(await page.locator('.goal').textContent()).toBe(markup);
+    expect(await page.locator('marquee').count()).toBe(0);
+  });
+});
