@@ -1,5 +1,6 @@
 import type { Driver, Spot } from '../browser/driver-types.js';
 import type { Point } from '../geometry.js';
+import type { Arguments } from './arguments.js';
 
 /** What a model pointed at, before a route has resolved it. `at` is a share of the element's box, 0 to 1. */
 export type Target = { kind: 'number'; id: number; at?: Point } | { kind: 'point'; point: Point };
@@ -7,7 +8,7 @@ export type Target = { kind: 'number'; id: number; at?: Point } | { kind: 'point
 /** What an action may use. `resolve` throws `ActionFailure` for a target that was not shown. */
 export interface Stage {
   driver: Driver;
-  resolve(target: Target): Spot;
+  resolve: (target: Target) => Spot;
 }
 
 /** What the loop must do after an action, beyond observing again. */
@@ -28,8 +29,12 @@ export interface Action {
 /** One verb of the action language. */
 export interface ActionDefinition {
   name: string;
-  /** Its line in the instructions. */
+  /** What models call it elsewhere. Case and underscores do not matter. */
+  aliases: string[];
+  /** Its line in the instructions: an example call, a colon, and what it does. */
   help: string;
+  /** Takes its arguments, in the order of its syntax, and returns what running it does. */
+  read(args: Arguments): Action['run'];
 }
 
 export interface ParsedReply {
@@ -38,6 +43,14 @@ export interface ParsedReply {
   action?: Action;
   /** When there is no action: one sentence that helps the model. */
   problem?: string;
-  /** Whether the action was read from broken syntax whose meaning was certain. */
+  /** Whether the action was read from broken or foreign syntax whose meaning was certain. */
   repaired: boolean;
+}
+
+/** The running of an action that works on the page. */
+export function onPage(act: (stage: Stage) => Promise<void>): Action['run'] {
+  return async (stage) => {
+    await act(stage);
+    return { kind: 'acted' };
+  };
 }

@@ -1,0 +1,91 @@
+import type { Action, ActionDefinition, ParsedReply } from './action.js';
+import { Arguments, Misfit, plainName } from './arguments.js';
+import { type Candidate, RANK, Scan } from './reply/scan.js';
+import { unwrap } from './reply/unwrap.js';
+
+export interface ParseOptions {
+  actions: ActionDefinition[];
+  /** Whether the reply stopped at the token limit. */
+  cutOff: boolean;
+}
+
+type Reading = Candidate &
+  ({ action: Action; problem?: undefined } | { action?: undefined; problem: string });
+
+const MAX_REPLY_LENGTH = 1_000_000;
+const MAX_CANDIDATES = 200;
+const FORMAT = 'end with one line such as Action: click(3).';
+
+const refuse = (problem: string, note?: string): ParsedReply => ({ note, problem, repaired: false });
+
+/** Finds the one action that a reply means, or says what is wrong with it. docs/replies.md has the rules. */
+export function parseReply(reply: string, { actions, cutOff }: ParseOptions): ParsedReply {
+  // Even a whole call in a cut-off reply may be a draft from reasoning that had no opening tag.
+  if (cutOff || reply.length > MAX_REPLY_LENGTH)
+    return refuse(`Your reply was too long and was cut off, so nothing was done: be brief, and ${FORMAT}`);
+
+  const verbs = new Map(
+    actions.flatMap((one) => [one.name, ...one.aliases].map((name) => [plainName(name), one])),
+  );
+  const isVerb = (name: string): boolean => verbs.has(plainName(name));
+  let text = unwrap(reply, isVerb);
+  let scan = new Scan(text, isVerb);
+  if (scan.candidates.length === 0 && scan.note) {
+    // Some models write both parts on one line.
+    text = text.replace(/(?<=[.;,!。；，]) ?(?=Action[:：])/, '\n');
+    scan = new Scan(text, isVerb);
+  }
+  const note = scan.note || undefined;
+  if (scan.garbled) return refuse(`Your reply could not be read: ${FORMAT}`, note);
+
+  const rank = scan.candidates.reduce((best, one) => Math.max(best, one.rank), 0);
+  const plainest = scan.candidates.filter((one) => one.rank === rank);
+  const several = `Your reply held several actions, so none was done: choose one, and ${FORMAT}`;
+  if (rank === RANK.sentence && plainest.length > MAX_CANDIDATES) return refuse(several, note);
+  const readings = plainest
+    .slice(0, MAX_CANDIDATES)
+    .map((one) => read(one, verbs.get(plainName(one.verb)), actions));
+
+  const [first] = readings;
+  if (!first) return refuse(`Your reply held no action: ${FORMAT}`, note);
+  if (!agreeOrFormList(readings, text)) return refuse(several, note);
+  if (!first.action) return refuse(first.problem, note);
+  const repaired = squeeze(text.slice(first.start, first.end)) !== squeeze(first.action.text);
+  return { note, action: first.action, repaired };
+}
+
+const squeeze = (call: string): string => call.replace(/\s/g, '');
+
+/** Different calls with words between them may be alternatives or second thoughts; without, they are a plan. */
+function agreeOrFormList(readings: Reading[], text: string): boolean {
+  return readings.every((reading, index) => {
+    const before = readings[index - 1];
+    if (!before || reading.action?.text === before.action?.text) return true;
+    const between = text
+      .slice(before.end, reading.start)
+      .replace(/^note:.*|\b(?:action|then|and)\b|```\w*/gim, '');
+    return !/[\p{L}/|]/u.test(between);
+  });
+}
+
+function read(call: Candidate, definition: ActionDefinition | undefined, all: ActionDefinition[]): Reading {
+  if (!definition) {
+    const fault = /^\w{1,30}$/.test(call.verb)
+      ? `There is no action ${call.verb}`
+      : 'Your action could not be read';
+    return {
+      ...call,
+      problem: `${fault}: write a call such as click(3), using ${all.map(({ name }) => name).join(', ')}.`,
+    };
+  }
+  const { name, help } = definition;
+  try {
+    if (!call.args) throw new Misfit('has unbalanced quotes or brackets');
+    const args = new Arguments(call.verb, call.args);
+    const run = definition.read(args);
+    return { ...call, action: { name, text: `${name}(${args.close()})`, run } };
+  } catch (error) {
+    if (!(error instanceof Misfit)) throw error;
+    return { ...call, problem: `Your ${name} ${error.message}: write it like ${help.split(': ', 1)[0]}.` };
+  }
+}
