@@ -1,4 +1,4 @@
-import { plot, type PlotOptions, text, type Text } from '@observablehq/plot';
+import { link, type Markish, plot, type PlotOptions, text } from '@observablehq/plot';
 import { html, type TemplateResult } from 'lit-html';
 import { ref } from 'lit-html/directives/ref.js';
 
@@ -37,19 +37,25 @@ export interface Named {
 }
 
 /** Names to the right of points, moved up or down where they would overlap. `scale` is in pixels a unit. */
-export function pointLabels(points: Named[], scale: { x: number; y: number }): Text {
-  const placed: Named[] = [];
+export function pointLabels(points: Named[], scale: { x: number; y: number }): Markish {
+  const placed: (Named & { from: number })[] = [];
   const line = LABEL.height / scale.y;
   const overlap = (a: Named, b: Named): boolean =>
     Math.abs(a.y - b.y) < line * 0.99 &&
     Math.abs(a.x - b.x) * scale.x < labelWidth([(a.x < b.x ? a : b).label]);
   for (const point of points.toSorted((a, b) => b.y - a.y)) {
-    const moved = { ...point };
-    while (placed.some((other) => overlap(moved, other))) moved.y += point.y > 0.3 ? -line : line;
+    const moved = { ...point, from: point.y };
+    const obstacles = [...placed, ...points.filter(({ x }) => x > point.x)];
+    while (obstacles.some((other) => overlap(moved, other))) moved.y += point.y > 0.3 ? -line : line;
     placed.push(moved);
   }
   const style = { textAnchor: 'start', fontWeight: 600, stroke: 'var(--card)', strokeWidth: 4 } as const;
-  return text(placed, { x: 'x', y: 'y', text: 'label', fill: 'colour', dx: LABEL.gap, ...style });
+  const end = ({ x }: Named): number => x + (LABEL.gap - 1) / scale.x;
+  const moved = placed.filter(({ y, from }) => y !== from);
+  return [
+    link(moved, { x1: 'x', y1: 'from', x2: end, y2: 'y', stroke: 'colour' }),
+    text(placed, { x: 'x', y: 'y', text: 'label', fill: 'colour', dx: LABEL.gap, ...style }),
+  ];
 }
 
 /** What the charts of success share. */

@@ -25,8 +25,7 @@ export function pairsCard({ pairs, kind }: Analysis): TemplateResult | undefined
     ['Tasks compared', ({ tasks }) => tasks],
     pairs.some(({ unpaired }) => unpaired) && ['Unpaired episodes', ({ unpaired }) => unpaired],
   ]);
-  const note =
-    "Compared task by task. Each interval is for its own pair; p has Holm's correction for all pairs.";
+  const note = `${count(pairs.length, 'pair')}, compared task by task. Each interval is for its own pair; p has Holm's correction for all of them.`;
   return card('Route against route', content, note);
 }
 
