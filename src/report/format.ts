@@ -6,6 +6,7 @@ export const NONE = '–';
 
 const wholes = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 });
 const amounts = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 3 });
+const cents = new Intl.NumberFormat('en-US', { minimumFractionDigits: 2, maximumFractionDigits: 2 });
 const SYMBOLS: Record<string, string> = { USD: '$', CNY: 'CN¥', EUR: '€' };
 
 export function whole(value: number | null): string {
@@ -57,7 +58,10 @@ export function duration(ms: number): string {
 /** One amount for each currency, side by side. */
 export function money(cost: readonly Money[] | null): string {
   if (cost === null) return 'unknown';
-  const each = cost.map((m) => `${SYMBOLS[m.currency] ?? `${m.currency} `}${amounts.format(m.amount)}`);
+  const each = cost.map(
+    ({ amount, currency }) =>
+      (SYMBOLS[currency] ?? `${currency} `) + (amount < 0.1 ? amounts : cents).format(amount),
+  );
   return each.join(' + ') || NONE;
 }
 
@@ -69,4 +73,9 @@ export function count(n: number, noun: string): string {
 export function list(names: readonly string[], most = 8): string {
   const shown = names.length > most ? [...names.slice(0, most), `${names.length - most} more`] : names;
   return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}`;
+}
+
+/** "text ×3 and vision ×1" */
+export function listCounts(counts: Record<string, number>): string {
+  return list(Object.entries(counts).map(([name, n]) => `${name} ×${whole(n)}`));
 }

@@ -2,13 +2,8 @@ import type { Episode } from '../records/episode.js';
 import type { Run } from '../records/run.js';
 import { isScored, tally } from './columns.js';
 import type { ColumnFigures } from './figures.js';
-import { count, list, whole } from './format.js';
+import { count, listCounts } from './format.js';
 import { sum } from './stats/mean.js';
-
-/** "text 3 and vision 1" */
-export function listCounts(counts: Record<string, number>): string {
-  return list(Object.entries(counts).map(([name, n]) => `${name} ×${whole(n)}`));
-}
 
 /** Providers answer under the bare name, often with a date, a build number or `latest` after it. */
 function isSameModel(asked: string, answered: string): boolean {

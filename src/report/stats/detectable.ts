@@ -5,13 +5,15 @@ const POWER = 0.8;
 /** The share of episodes that end differently when played again with nothing changed. */
 const FLIPS = 0.1;
 
+/** Whether even a loss on every task could be put down to chance. */
+export const tooFewTasks = (tasks: number, level: number): boolean => 0.5 ** tasks > level;
+
 /**
- * The smallest gap in success between two columns, from 0 to 1, that a run shows four times in five. Null when
- * it could show none. It takes the gap to come from whole tasks that one column solves and the other does not.
+ * The smallest gap in success, from 0 to 1, that a one-sided test at `level` shows four times in five. Null when
+ * it could show none. It takes the gap to come from whole tasks that one side solves and the other does not.
  */
-export function detectableDifference(tasks: number, episodesPerTask: number, columns: number): number | null {
-  const level = ALPHA / Math.max(columns * (columns - 1), 2);
-  if (0.5 ** tasks >= level) return null;
+export function detectableAt(level: number, tasks: number, episodesPerTask: number): number | null {
+  if (tooFewTasks(tasks, level)) return null;
   const [zLevel, zPower] = [jStat.normal.inv(1 - level, 0, 1), jStat.normal.inv(POWER, 0, 1)];
   for (let points = 1; points < 100; points++) {
     const gap = points / 100;
@@ -20,4 +22,9 @@ export function detectableDifference(tasks: number, episodesPerTask: number, col
     if (gap * tasks >= spread * Math.sqrt(tasks)) return gap;
   }
   return 1;
+}
+
+/** The gap between two of a run's columns that it can be expected to show. */
+export function detectableDifference(tasks: number, episodesPerTask: number, columns: number): number | null {
+  return detectableAt(ALPHA / Math.max(columns * (columns - 1), 2), tasks, episodesPerTask);
 }

@@ -1,0 +1,100 @@
+import { stringify } from 'csv-stringify/sync';
+import type { Money } from '../records/episode.js';
+import type { Run } from '../records/run.js';
+import type { Analysis } from './analysis.js';
+import type { Cost } from './figures.js';
+
+type Value = string | number | boolean | null | undefined;
+type Fields<T> = Record<string, (row: T) => Value>;
+
+const PHASES = ['observe', 'model', 'act', 'settle', 'wait'] as const;
+
+/** Excel needs the byte-order mark to read UTF-8. An unknown figure is an empty cell. */
+function csv<T>(rows: readonly T[], fields: Fields<T>): string {
+  const cells = rows.map((row) => Object.values(fields).map((field) => field(row)));
+  return stringify([Object.keys(fields), ...cells], {
+    bom: true,
+    record_delimiter: 'windows',
+    escape_formulas: true,
+    // Some locales split cells at a semicolon, where a formula could otherwise start.
+    quoted_match: /[\r\n\t;]/,
+    cast: { boolean: String, number: (value) => String(Number(value.toFixed(8))) },
+  });
+}
+
+/** Costs in two currencies have no one number, so they are left empty beside both currencies' names. */
+const only = (cost: Cost): Money | undefined => (cost?.length === 1 ? cost[0] : undefined);
+
+export function summaryCsv({ columns, kind, volume, meaning, warnings }: Analysis): string {
+  const latency: Fields<(typeof columns)[number]> = {};
+  for (const phase of [...PHASES, 'total'] as const)
+    for (const at of ['p50', 'p95'] as const) latency[`${phase}_ms_${at}`] = (c) => c.latency[phase]?.[at];
+  return csv(columns, {
+    route: (c) => c.route,
+    model: (c) => c.model,
+    kind: () => kind,
+    planned: (c) => c.counts.planned,
+    scored: (c) => c.counts.scored,
+    passed: (c) => c.counts.passed,
+    failed: (c) => c.counts.failed,
+    errors: (c) => c.counts.errors,
+    missing: (c) => c.counts.missing,
+    success: (c) => c.success?.value,
+    success_low: (c) => c.success?.low,
+    success_high: (c) => c.success?.high,
+    pass_every_repeat: (c) => c.passK.at(-1)?.value,
+    steps: (c) => c.steps,
+    images: (c) => c.images,
+    input_tokens: (c) => c.tokens.input,
+    output_tokens: (c) => c.tokens.output,
+    observation_tokens: (c) => c.tokens.observation,
+    tokens_per_episode: (c) => c.tokens.perEpisode,
+    tokens_per_success: (c) => c.tokens.perSuccess,
+    tokens_estimated: (c) => c.tokens.estimated,
+    currency: (c) => c.cost.perEpisode?.map(({ currency }) => currency).join(' and '),
+    cost_per_episode: (c) => only(c.cost.perEpisode)?.amount,
+    cost_per_success: (c) => only(c.cost.perSuccess)?.amount,
+    volume: () => volume,
+    cost_for_volume: (c) => only(c.cost.forVolume)?.amount,
+    ...latency,
+    note: () => [meaning ?? [], warnings].flat().join(' '),
+  });
+}
+
+export function episodesCsv({ info, episodes }: Run): string {
+  const categories = new Map(info.tasks.map(({ id, category }) => [id, category]));
+  const times: Fields<(typeof episodes)[number]> = {};
+  for (const phase of PHASES)
+    times[`${phase}_ms`] = ({ ms }) =>
+      phase === 'model' && info.kind === 'mock' ? null : Math.round(ms[phase]);
+  return csv(episodes, {
+    task: (e) => e.task,
+    category: (e) => categories.get(e.task),
+    seed: (e) => e.seed,
+    repeat: (e) => e.repeat,
+    route: (e) => e.route,
+    model: (e) => e.model,
+    kind: () => info.kind,
+    outcome: (e) => e.outcome,
+    reason: (e) => e.reason,
+    steps: (e) => e.steps,
+    images: (e) => e.images,
+    input_tokens: (e) => e.tokens.input,
+    output_tokens: (e) => e.tokens.output,
+    cached_tokens: (e) => e.tokens.cached,
+    reasoning_tokens: (e) => e.tokens.reasoning,
+    observation_tokens: (e) => e.tokens.observation,
+    tokens_estimated: (e) => e.tokens.estimated,
+    cost: (e) => e.cost?.amount,
+    currency: (e) => e.cost?.currency,
+    ...times,
+    escalations: (e) => e.escalations.map(({ step, cause }) => `${cause} at step ${step}`).join(', '),
+    bad_replies: (e) => e.replies.bad,
+    prompt_cut: (e) => e.promptCut,
+    answered_by: (e) => e.answeredBy.join(', '),
+    goal: (e) => e.goal,
+    answer: (e) => e.answer,
+    detail: (e) => e.detail,
+    trace: (e) => e.trace,
+  });
+}

@@ -1,0 +1,90 @@
+import { statSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { z } from 'zod';
+import { UsageError } from '../../errors.js';
+import { episodeSchema, keyOf } from '../../records/episode.js';
+import { FILES, parseRecord, readRun, readText } from '../../records/folder.js';
+import { plannedEpisodes, type Run, runInfoSchema } from '../../records/run.js';
+import { isScored } from '../columns.js';
+import { tokensOf, totalMs } from '../figures.js';
+
+const resultSchema = episodeSchema
+  .pick({ task: true, route: true, model: true, seed: true, repeat: true })
+  .extend({
+    outcome: episodeSchema.shape.outcome,
+    steps: episodeSchema.shape.steps,
+    tokens: z.number().nonnegative(),
+    cost: episodeSchema.shape.cost,
+    ms: z.number().nonnegative().optional(),
+  });
+export type Result = z.infer<typeof resultSchema>;
+
+const baselineSchema = runInfoSchema
+  .pick({ format: true, kind: true, settings: true, prompts: true, tasks: true })
+  .extend({ answeredBy: z.array(z.string()), episodes: z.array(resultSchema) });
+
+/** What the gate needs of a run, on either side of a comparison. */
+export type Baseline = z.infer<typeof baselineSchema>;
+
+/** Unlike `localeCompare`, the same on every machine. */
+function sortedBy<T>(items: readonly T[], key: (item: T) => string): T[] {
+  return items.toSorted((a, b) => Number(key(a) > key(b)) - Number(key(a) < key(b)));
+}
+
+export function baselineOf({ info, episodes }: Run): Baseline {
+  const { format, kind, settings, prompts, tasks } = info;
+  return {
+    format,
+    kind,
+    settings,
+    prompts: Object.fromEntries(sortedBy(Object.entries(prompts), ([route]) => route)),
+    answeredBy: kind === 'mock' ? [] : [...new Set(episodes.flatMap(({ answeredBy }) => answeredBy))].sort(),
+    tasks: sortedBy(tasks, ({ id }) => id),
+    episodes: sortedBy(episodes, ({ task }) => task).map((episode) => {
+      const { task, route, model, seed, repeat, outcome, steps, cost } = episode;
+      return {
+        ...{ task, route, model, seed, repeat, outcome, steps },
+        tokens: tokensOf(episode),
+        cost: cost && { amount: Number(cost.amount.toPrecision(6)), currency: cost.currency },
+        ms: Math.round(totalMs(episode, kind)),
+      };
+    }),
+  };
+}
+
+/** How many planned episodes have no score. */
+export function unscored(baseline: Baseline): number {
+  return plannedEpisodes(baseline).length - baseline.episodes.filter(isScored).length;
+}
+
+/** JSON with a line for each task and each episode. A mock's times never repeat, so they are kept only if asked for. */
+export function baselineText(baseline: Baseline, keepTimes: boolean): string {
+  const { tasks, episodes, ...head } = baseline;
+  const kept = keepTimes || head.kind !== 'mock' ? episodes : episodes.map((e) => ({ ...e, ms: undefined }));
+  const lines = (items: object[]): string =>
+    `[\n${items.map((i) => `    ${JSON.stringify(i)}`).join(',\n')}\n  ]`;
+  const fields = [
+    ...Object.entries(head).map(([name, value]) => `"${name}": ${JSON.stringify(value)}`),
+    `"tasks": ${lines(tasks)}`,
+    `"episodes": ${lines(kept)}`,
+  ];
+  return `{\n  ${fields.join(',\n  ')}\n}\n`;
+}
+
+/** Reads a baseline file or a run folder. */
+export function readBaseline(path: string): Baseline {
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return baselineOf(readRun(path));
+  if ([FILES.info, FILES.journal].some((name) => name === basename(path)))
+    throw new UsageError(`${path} is only part of a run; name its folder, ${dirname(path)}.`);
+  const baseline = parseRecord(baselineSchema, readText(path), path);
+  const { tasks, settings, episodes } = baseline;
+  const mend = 'undo the edit or save the baseline again';
+  const planned =
+    tasks.length * settings.seeds * settings.repeats * settings.routes.length * settings.models.length;
+  if (planned !== episodes.length)
+    throw new UsageError(`${path} plans ${planned} episodes but holds ${episodes.length}; ${mend}.`);
+  const unseen = new Set(plannedEpisodes(baseline).map(keyOf));
+  for (const key of episodes.map(keyOf))
+    if (!unseen.delete(key)) throw new UsageError(`${path} holds ${key} twice or does not plan it; ${mend}.`);
+  return baseline;
+}

@@ -1,0 +1,99 @@
+import { keyOf } from '../../records/episode.js';
+import {
+  byTask,
+  type ColumnName,
+  columnNames,
+  isScored,
+  passed,
+  samples,
+  type TaskGroup,
+} from '../columns.js';
+import { type Cost, costOf } from '../figures.js';
+import { type Estimate, estimate } from '../stats/interval.js';
+import { weightedMean } from '../stats/mean.js';
+import type { Baseline, Result } from './baseline.js';
+import { swapsModel } from './differences.js';
+
+export interface Sides<T> {
+  base: T;
+  next: T;
+}
+
+/** One page, scored on both sides. */
+export interface Match extends Sides<Result> {
+  task: string;
+}
+
+export interface MatchedColumn extends ColumnName {
+  tasks: TaskGroup<Match>[];
+}
+
+/** A task's episodes that passed before and fail now, and the reverse. */
+export interface TaskChange {
+  task: string;
+  episodes: number;
+  lost: number;
+  gained: number;
+}
+
+/** Means for an episode, over the episodes that both sides scored. */
+export interface ColumnChange extends ColumnName {
+  episodes: number;
+  success: Sides<number>;
+  difference: Estimate | null;
+  tokens: Sides<number>;
+  steps: Sides<number>;
+  cost: Sides<Cost>;
+  /** Null unless both sides kept their times. */
+  ms: Sides<number> | null;
+  tasks: TaskChange[];
+}
+
+/** The new run's columns that share any scored episode with the baseline. */
+export function matchColumns(base: Baseline, next: Baseline): MatchedColumn[] {
+  const earlier = new Map(base.episodes.filter(isScored).map((episode) => [keyOf(episode), episode]));
+  const swapped = swapsModel(base, next) ? base.settings.models[0] : undefined;
+  return columnNames(next.settings).flatMap((name) => {
+    const matches = next.episodes
+      .filter((episode) => episode.route === name.route && episode.model === name.model && isScored(episode))
+      .flatMap((episode) => {
+        const before = earlier.get(keyOf({ ...episode, model: swapped ?? episode.model }));
+        return before ? { task: episode.task, base: before, next: episode } : [];
+      });
+    return matches.length > 0 ? { ...name, tasks: byTask(next.tasks, matches) } : [];
+  });
+}
+
+export function meanOnEachSide(tasks: TaskGroup<Match>[], of: (result: Result) => number): Sides<number> {
+  const on = (side: keyof Sides<Result>): number =>
+    weightedMean(samples(tasks, (match) => of(match[side]))) ?? 0;
+  return { base: on('base'), next: on('next') };
+}
+
+export const gainOf = ({ base, next }: Match): number => passed(next) - passed(base);
+
+export function changeOf({ tasks, ...name }: MatchedColumn): ColumnChange {
+  const matches = tasks.flatMap(({ items }) => items);
+  const costOn = (side: keyof Sides<Result>): Cost =>
+    costOf(
+      matches.map((match) => match[side]),
+      (amountOf) => meanOnEachSide(tasks, amountOf)[side],
+    );
+  const timed = matches.every(({ base, next }) => base.ms !== undefined && next.ms !== undefined);
+  return {
+    ...name,
+    episodes: matches.length,
+    success: meanOnEachSide(tasks, passed),
+    difference: estimate(samples(tasks, gainOf), -1),
+    tokens: meanOnEachSide(tasks, ({ tokens }) => tokens),
+    steps: meanOnEachSide(tasks, ({ steps }) => steps),
+    cost: { base: costOn('base'), next: costOn('next') },
+    ms: timed ? meanOnEachSide(tasks, ({ ms }) => ms ?? 0) : null,
+    tasks: tasks.map(({ task, items }) => ({
+      task: task.id,
+      episodes: items.length,
+      lost: items.filter((match) => gainOf(match) < 0).length,
+      gained: items.filter((match) => gainOf(match) > 0).length,
+    })),
+  };
+}

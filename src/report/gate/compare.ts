@@ -1,0 +1,111 @@
+import { EXIT, UsageError } from '../../errors.js';
+import type { RunInfo } from '../../records/run.js';
+import { MEANINGS } from '../analysis.js';
+import { count, points } from '../format.js';
+import { detectableAt } from '../stats/detectable.js';
+import type { Baseline } from './baseline.js';
+import { changeOf, type ColumnChange, matchColumns } from './change.js';
+import { type Check, growthChecks, LEVELS, lostTaskChecks, successChecks } from './checks.js';
+import { differencesOf, type Finding } from './differences.js';
+
+/** Tolerances are shares: 0.05 is 5%. */
+export interface Rules {
+  tokenTolerance: number;
+  /** Latency gates only when this is set. */
+  latencyTolerance?: number;
+  /** Whether removed or changed tasks, routes and models are only noted. */
+  allowChanges?: boolean;
+}
+
+export interface Comparison {
+  verdict: 'pass' | 'regression' | 'incomplete';
+  exitCode: number;
+  /** `exact` fails on any lost task; `paired-test` allows for a real model's noise. */
+  method: 'exact' | 'paired-test';
+  headline: string;
+  /** What the verdict rests on, and what to do about it. */
+  reasons: string[];
+  /** What a mock or replay run means. */
+  meaning: string | null;
+  /** How the runs differ, other than in their results. */
+  differences: Finding[];
+  checks: Check[];
+  columns: ColumnChange[];
+}
+
+export function checkKinds(base: Baseline, kind: RunInfo['kind']): void {
+  if ((base.kind === 'mock') !== (kind === 'mock'))
+    throw new UsageError(
+      `A ${kind} run cannot be judged against a ${base.kind} baseline; use a baseline of a ${kind} run.`,
+    );
+}
+
+export function checkTimes(run: Baseline, { latencyTolerance }: Rules): void {
+  if (latencyTolerance !== undefined && run.episodes.some(({ ms }) => ms === undefined))
+    throw new UsageError(
+      'The baseline holds no times; save it again with --latency-tolerance, or drop that flag.',
+    );
+}
+
+function reachOf(columns: ColumnChange[]): string {
+  const tasks = Math.min(...columns.map((column) => column.tasks.length));
+  const plays = Math.min(...columns.map((column) => column.episodes / column.tasks.length));
+  const drop = detectableAt(LEVELS.success / columns.length, tasks, plays);
+  return drop === null
+    ? `A real model is noisy, and ${count(tasks, 'task')} could not show even a large drop.`
+    : `A real model is noisy: ${count(tasks, 'task')} can show a drop of about ${points(drop)}, and may miss a smaller one.`;
+}
+
+/** Failed checks and differences, the gravest first. */
+export function findingsOf({ checks, differences }: Pick<Comparison, 'checks' | 'differences'>): Finding[] {
+  const all = [
+    ...checks.flatMap(({ result, text }) => (result === 'pass' ? [] : { level: result, text })),
+    ...differences,
+  ];
+  return ['regression', 'unjudged', 'note'].flatMap((level) =>
+    all.filter((finding) => finding.level === level),
+  );
+}
+
+export function compare(base: Baseline, next: Baseline, rules: Rules): Comparison {
+  checkKinds(base, next.kind);
+  for (const run of [base, next]) checkTimes(run, rules);
+  const noisy = next.kind === 'real';
+  const matched = matchColumns(base, next);
+  const columns = matched.map(changeOf);
+  const checks = [
+    ...(noisy ? successChecks(matched) : lostTaskChecks(matched)),
+    ...growthChecks(matched, 'tokens', rules.tokenTolerance, noisy),
+    ...(rules.latencyTolerance === undefined
+      ? []
+      : growthChecks(matched, 'latency', rules.latencyTolerance, true)),
+  ];
+  const differences = differencesOf(base, next, rules.allowChanges ?? false);
+  const blocking = (findings: Finding[]): number =>
+    findings.filter(({ level }) => level === 'unjudged').length;
+  const allowable = blocking(differences) > blocking(differencesOf(base, next, true));
+  if (columns.length === 0) differences.push({ level: 'unjudged', text: 'The two share no scored episode.' });
+
+  const gravest = findingsOf({ checks, differences })[0]?.level;
+  const verdict = gravest === 'regression' ? gravest : gravest === 'unjudged' ? 'incomplete' : 'pass';
+  const headlines = {
+    regression: 'Regression: this run is worse than the baseline.',
+    incomplete: 'Not a pass: the comparison is incomplete.',
+    pass: `No regression ${noisy ? 'shown' : 'found'}${gravest ? ', but see the notes' : ''}.`,
+  };
+  return {
+    verdict,
+    exitCode: verdict === 'pass' ? EXIT.done : EXIT[verdict],
+    method: noisy ? 'paired-test' : 'exact',
+    headline: headlines[verdict],
+    reasons: [
+      noisy && columns.length > 0 && verdict !== 'regression' && reachOf(columns),
+      allowable &&
+        'If the changes are meant, save a new baseline, or pass --allow-changes to judge what both share.',
+    ].filter((reason) => reason !== false),
+    meaning: MEANINGS[next.kind],
+    differences,
+    checks,
+    columns,
+  };
+}

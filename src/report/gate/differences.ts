@@ -1,0 +1,94 @@
+import { isDeepStrictEqual } from 'node:util';
+import { isScored, tally } from '../columns.js';
+import { count, list, listCounts } from '../format.js';
+import { type Baseline, unscored } from './baseline.js';
+
+/** A `regression` exits 1. Failing that, anything `unjudged` exits 3. */
+export interface Finding {
+  level: 'regression' | 'unjudged' | 'note';
+  text: string;
+}
+
+const without = (names: string[], others: string[]): string[] => {
+  const dropped = new Set(others);
+  return names.filter((name) => !dropped.has(name));
+};
+
+/** With one model on each side, they are compared whatever their names. */
+export function swapsModel({ settings: base }: Baseline, { settings: next }: Baseline): boolean {
+  return base.models.length === 1 && next.models.length === 1 && base.models[0] !== next.models[0];
+}
+
+function gapsIn(side: string, run: Baseline): string[] {
+  const errors = run.episodes.filter((episode) => !isScored(episode));
+  const missing = unscored(run) - errors.length;
+  const where = listCounts(tally(errors.map(({ task, route }) => `${task} on ${route}`)));
+  return [
+    errors.length > 0 &&
+      `The ${side} has ${count(errors.length, 'error')}, left out of both sides: ${where}.`,
+    missing > 0 && `The ${side} is missing ${count(missing, 'episode')}, left out of both sides.`,
+  ].filter((text) => text !== false);
+}
+
+/** Every way in which two runs differ other than in their results. */
+export function differencesOf(base: Baseline, next: Baseline, allowChanges: boolean): Finding[] {
+  const findings: Finding[] = [];
+  const changed = allowChanges ? 'note' : 'unjudged';
+  const name = (level: Finding['level'], what: string, names: string[]): void => {
+    if (names.length > 0) findings.push({ level, text: `${what}: ${list(names, 20)}.` });
+  };
+  const members = (what: string, before: string[], after: string[]): void => {
+    name(changed, `${what} in the baseline but not in this run`, without(before, after));
+    name('note', `${what} new in this run, with nothing to compare`, without(after, before));
+  };
+  const [was, now] = [base.settings, next.settings];
+  const settings = (...keys: (keyof typeof was)[]): string[] =>
+    keys
+      .filter((key) => !isDeepStrictEqual(was[key], now[key]))
+      .map(
+        (key) =>
+          `${key} from ${JSON.stringify(was[key]) ?? 'unset'} to ${JSON.stringify(now[key]) ?? 'unset'}`,
+      );
+
+  for (const text of [...gapsIn('baseline', base), ...gapsIn('new run', next)])
+    findings.push({ level: 'unjudged', text });
+
+  const earlier = new Map(base.tasks.map((task) => [task.id, task]));
+  const altered = (field: 'fingerprint' | 'weight'): string[] =>
+    next.tasks.filter((task) => (earlier.get(task.id) ?? task)[field] !== task[field]).map(({ id }) => id);
+  members(
+    'Tasks',
+    [...earlier.keys()],
+    next.tasks.map(({ id }) => id),
+  );
+  name(changed, 'Tasks whose page, goal or check changed', altered('fingerprint'));
+  name('note', 'Tasks with a new weight, used for both sides', altered('weight'));
+  members('Routes', was.routes, now.routes);
+
+  if (swapsModel(base, next))
+    name(changed, 'Another model', [`${now.models[0]} in place of ${was.models[0]}`]);
+  else members('Models', was.models, now.models);
+  name(changed, 'Another model for steps with no image', settings('textModel'));
+  if (isDeepStrictEqual([was.models, was.textModel], [now.models, now.textModel]))
+    name(
+      'note',
+      'Answered by a model that the baseline never met',
+      without(next.answeredBy, base.answeredBy),
+    );
+
+  for (const key of ['seeds', 'repeats'] as const)
+    name(
+      now[key] < was[key] ? changed : 'note',
+      `Only the ${key} that both have are compared`,
+      settings(key),
+    );
+  name('note', 'Settings changed', settings('maxSteps', 'scope', 'viewport', 'locale'));
+  name(
+    'note',
+    next.kind === 'real'
+      ? 'Instructions changed'
+      : `Instructions changed, and a ${next.kind} run cannot judge them`,
+    now.routes.filter((route) => was.routes.includes(route) && base.prompts[route] !== next.prompts[route]),
+  );
+  return findings;
+}

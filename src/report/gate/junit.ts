@@ -1,0 +1,66 @@
+import { plainLine } from '../plain.js';
+import type { Check } from './checks.js';
+import type { Comparison } from './compare.js';
+
+interface Case {
+  name: string;
+  result: Check['result'];
+  text: string;
+}
+
+/** XML cannot hold lone surrogates, U+FFFE or U+FFFF, even escaped. */
+const xml = (text: string): string =>
+  plainLine(text)
+    .replace(/[\p{Cs}\uFFFE\uFFFF]/gu, '\uFFFD')
+    .replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+
+function totals(cases: Case[]): string {
+  const ending = (result: Case['result']): number => cases.filter((c) => c.result === result).length;
+  return `tests="${cases.length}" failures="${ending('regression')}" errors="${ending('unjudged')}"`;
+}
+
+function suite(name: string, cases: Case[]): string {
+  const lines = cases.map((test) => {
+    const tag = { pass: 'system-out', regression: 'failure', unjudged: 'error' }[test.result];
+    const message = test.result === 'pass' ? '' : ` message="${xml(test.text)}"`;
+    const body = `<${tag}${message}>${xml(test.text)}</${tag}>`;
+    return `    <testcase classname="${xml(name)}" name="${xml(test.name)}">${body}</testcase>`;
+  });
+  return [`  <testsuite name="${xml(name)}" ${totals(cases)}>`, ...lines, '  </testsuite>'].join('\n');
+}
+
+/** A suite for each column. It has a failure just when the gate exits 1, and an error for whatever is not judged. */
+export function comparisonJunit({
+  columns,
+  checks,
+  differences,
+  method,
+  headline,
+  meaning,
+}: Comparison): string {
+  const overall: Case[] = [
+    { name: 'summary', result: 'pass', text: `${headline} ${meaning ?? ''}`.trim() },
+    ...differences.map(({ level, text }, index): Case => {
+      return { name: `difference ${index + 1}`, result: level === 'note' ? 'pass' : level, text };
+    }),
+  ];
+  const suites = columns.map(({ label, tasks }): [string, Case[]] => [
+    label,
+    [
+      ...checks.filter(({ column }) => column === label).map((check) => ({ ...check, name: check.measure })),
+      // One task's flip means nothing on a real run, so only an exact gate makes each a test.
+      ...(method === 'exact' ? tasks : []).map(({ task, episodes, lost }): Case => ({
+        name: `task ${task}`,
+        result: lost > 0 ? 'regression' : 'pass',
+        text: `${lost} of ${episodes} passed in the baseline and failed in this run.`,
+      })),
+    ],
+  ]);
+  suites.unshift(['comparison', overall]);
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<testsuites name="routebench" ${totals(suites.flatMap(([, cases]) => cases))}>`,
+    ...suites.map(([name, cases]) => suite(name, cases)),
+    '</testsuites>\n',
+  ].join('\n');
+}

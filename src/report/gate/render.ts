@@ -1,0 +1,89 @@
+import { decimal, duration, gapWithInterval, list, money, NONE, percent, signed, whole } from '../format.js';
+import { markdownDocument, markdownList, markdownTable, markdownText } from '../markdown-layout.js';
+import { type Field, type Table, tableOf } from '../tables.js';
+import { blocks, paragraph, terminalTable } from '../terminal-layout.js';
+import type { ColumnChange, Sides, TaskChange } from './change.js';
+import { type Comparison, findingsOf } from './compare.js';
+
+const LABELS = { regression: 'Regression', unjudged: 'Not judged', note: 'Note' };
+
+function fromTo<T>({ base, next }: Sides<T>, say: (value: T) => string): string {
+  return say(base) === say(next) ? say(next) : `${say(base)} → ${say(next)}`;
+}
+
+/** An exact comparison has no interval and seldom a price, so it fits one table. */
+function changeTables({ columns, method }: Comparison): Table[] {
+  if (columns.length === 0) return [];
+  const growth = ({ base, next }: Sides<number>): string =>
+    whole(base) === whole(next) || base === 0 ? '' : ` (${signed((next / base - 1) * 100)}%)`;
+  const route: Field<ColumnChange> = ['Route', (c) => c.label];
+  const success: Field<ColumnChange>[] = [
+    route,
+    ['Episodes', (c) => whole(c.episodes)],
+    ['Success', (c) => fromTo(c.success, percent)],
+  ];
+  const spending: (Field<ColumnChange> | false)[] = [
+    ['Steps', (c) => fromTo(c.steps, decimal)],
+    ['Tokens', (c) => fromTo(c.tokens, whole) + growth(c.tokens)],
+    columns.some(({ cost }) => cost.base ?? cost.next) && ['Cost', (c) => fromTo(c.cost, money)],
+    columns.some(({ ms }) => ms) && ['Time', ({ ms }) => (ms ? fromTo(ms, duration) : NONE)],
+  ];
+  const title = 'Baseline → this run, on the episodes that both scored';
+  if (method === 'exact') return [tableOf(title, columns, [...success, ...spending])];
+  return [
+    tableOf(title, columns, [
+      ...success,
+      ['Change in points (95% CI)', (c) => gapWithInterval(c.difference)],
+    ]),
+    tableOf('Per episode', columns, [route, ...spending]),
+  ];
+}
+
+/** The tasks that flipped. An exact gate's losses are findings already. */
+function flips({ columns, method }: Comparison, most: number): string[] {
+  return columns.flatMap(({ label, tasks }) => {
+    const line = (way: string, some: TaskChange[]): string[] =>
+      some.length > 0
+        ? [
+            `${way} on ${label}: ${list(
+              some.map(({ task }) => task),
+              most,
+            )}.`,
+          ]
+        : [];
+    return [
+      ...line('Worse', method === 'exact' ? [] : tasks.filter(({ lost, gained }) => lost > gained)),
+      ...line(
+        'Better',
+        tasks.filter(({ lost, gained }) => lost < gained),
+      ),
+    ];
+  });
+}
+
+const findings = (comparison: Comparison): string[] =>
+  findingsOf(comparison).map(({ level, text }) => `${LABELS[level]}: ${text}`);
+
+export function comparisonText(comparison: Comparison): string {
+  const { headline, reasons, meaning } = comparison;
+  return blocks(
+    ...changeTables(comparison).map(terminalTable),
+    flips(comparison, 6).map((flip) => paragraph(flip, '- ')),
+    paragraph(meaning ?? ''),
+    findings(comparison).map((finding) => paragraph(finding, '! ')),
+    [headline, ...reasons].map((sentence) => paragraph(sentence)),
+  );
+}
+
+export function comparisonMarkdown(comparison: Comparison): string {
+  const { headline, reasons, meaning } = comparison;
+  const flipped = flips(comparison, 30);
+  return markdownDocument([
+    `## routebench: ${markdownText(headline)}`,
+    markdownList(findings(comparison)),
+    markdownText(reasons.join(' ')),
+    ...changeTables(comparison).map(markdownTable),
+    flipped.length > 0 ? `### Tasks that flipped\n\n${markdownList(flipped)}` : null,
+    meaning && `> ${markdownText(meaning)}`,
+  ]);
+}

@@ -1,0 +1,25 @@
+import { plainLine } from './plain.js';
+import type { Table } from './tables.js';
+
+/** Text that stays text, on one line. */
+export function markdownText(text: string): string {
+  return plainLine(text)
+    .trim()
+    .replace(/[\\`*_[\]<>|~&$#]/g, '\\$&');
+}
+
+export function markdownList(sentences: readonly string[]): string {
+  return sentences.map((sentence) => `- ${markdownText(sentence)}`).join('\n');
+}
+
+/** Empty when the table has no rows. */
+export function markdownTable({ title, head, rows }: Table): string {
+  if (rows.length === 0) return '';
+  const line = (cells: string[]): string => `| ${cells.map(markdownText).join(' | ')} |`;
+  const rule = line(head.map((_, index) => (index === 0 ? '---' : '---:')));
+  return [`### ${markdownText(title)}`, '', line(head), rule, ...rows.map(line)].join('\n');
+}
+
+export function markdownDocument(parts: readonly (string | null)[]): string {
+  return `${parts.filter(Boolean).join('\n\n')}\n`;
+}

@@ -1,0 +1,84 @@
+import type { EpisodeKey } from '../records/episode.js';
+import type { Analysis } from './analysis.js';
+import { gapWithInterval, list, listCounts, money, NONE, percent, pValue, whole } from './format.js';
+import { markdownDocument, markdownList, markdownTable, markdownText } from './markdown-layout.js';
+import { cellText, mainTables, type Table, tableOf } from './tables.js';
+
+function pairTable({ pairs }: Analysis): Table {
+  return tableOf('Route against route, on the same pages', pairs, [
+    ['Pair', ({ a, b }) => `${a} − ${b}`],
+    ['Points (95% CI)', ({ difference }) => gapWithInterval(difference)],
+    ['Tasks won', ({ aWins }) => whole(aWins)],
+    ['Tasks lost', ({ bWins }) => whole(bWins)],
+    pairs.some(({ unpaired }) => unpaired) && ['Unpaired episodes', ({ unpaired }) => whole(unpaired)],
+    ['p (Holm)', ({ adjustedP }) => pValue(adjustedP)],
+    ['Shown better', ({ winner }) => winner ?? NONE],
+  ]);
+}
+
+function repeatTable({ columns }: Analysis): Table {
+  const repeated = columns.filter(({ passK }) => passK.length > 1);
+  return {
+    title: 'Passing every time',
+    head: ['Route', ...(repeated[0]?.passK ?? []).map(({ k }) => `pass^${k}`)],
+    rows: repeated.map(({ label, passK }) => [label, ...passK.map(({ value }) => percent(value))]),
+  };
+}
+
+function reasonTable({ columns }: Analysis): Table {
+  return tableOf('What went wrong', columns, [
+    ['Route', ({ label }) => label],
+    ['Failures', ({ failReasons }) => listCounts(failReasons) || NONE],
+    ['Errors', ({ errorReasons }) => listCounts(errorReasons) || NONE],
+    ['Bad replies', ({ replies }) => whole(replies.bad)],
+    ['Repaired replies', ({ replies }) => whole(replies.repaired)],
+  ]);
+}
+
+function disagreementTable({ tasks, columns }: Analysis): Table {
+  const disputed = tasks.filter(
+    ({ cells }) => new Set(cells.flatMap(({ success }) => success ?? [])).size > 1,
+  );
+  return {
+    title: 'Tasks on which routes differ',
+    head: ['Task', ...columns.map(({ label }) => label)],
+    rows: disputed.map(({ id, cells }) => [id, ...cells.map(cellText)]),
+  };
+}
+
+function mixSentences({ mix, ceilings, hybrids }: Analysis): string[] {
+  const tasksOf = (what: string, keys: EpisodeKey[] | null): string[] =>
+    keys?.length ? [`${what}: ${list([...new Set(keys.map(({ task }) => task))], 20)}.`] : [];
+  return [
+    ...mix.sentences,
+    ...ceilings.map(({ sentence }) => sentence),
+    ...hybrids.flatMap(({ sentences, escalated, causes, wasted, missed }) => [
+      ...sentences,
+      ...(escalated > 0 ? [`Causes of escalation: ${listCounts(causes)}.`] : []),
+      ...tasksOf('Wasted on', wasted),
+      ...tasksOf('Missed on', missed),
+    ]),
+  ];
+}
+
+export function renderMarkdown(analysis: Analysis): string {
+  const { title, meaning, verdict, warnings, spent, kind } = analysis;
+  const mix = mixSentences(analysis);
+  const tokens = `${spent.estimated ? 'about ' : ''}${whole(spent.tokens)} tokens`;
+  return markdownDocument([
+    `## ${markdownText(title)}`,
+    `**${markdownText(verdict.headline)}** ${markdownText(verdict.reasons.join(' '))}`.trim(),
+    meaning && `> ${markdownText(meaning)}`,
+    markdownList(warnings),
+    ...mainTables(analysis, ({ label }) => label).map((part) =>
+      typeof part === 'string' ? markdownText(part) : markdownTable(part),
+    ),
+    mix.length > 0 ? `### The task mix\n\n${markdownList(mix)}` : null,
+    ...[pairTable, repeatTable, reasonTable, disagreementTable].map((table) =>
+      markdownTable(table(analysis)),
+    ),
+    kind === 'real'
+      ? markdownText(`The whole run, errors included: ${tokens}; cost ${money(spent.cost)}.`)
+      : null,
+  ]);
+}

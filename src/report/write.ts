@@ -1,0 +1,19 @@
+import { join } from 'node:path';
+import { readRun } from '../records/folder.js';
+import type { Run } from '../records/run.js';
+import { analyse, type Analysis } from './analysis.js';
+import { episodesCsv, summaryCsv } from './csv.js';
+import { writeHtmlReport } from './html/write.js';
+import { renderMarkdown } from './markdown.js';
+import { writeOutput } from './output-file.js';
+
+/** Rebuilds every table and report in a run folder from its records. */
+export async function writeReports(folder: string): Promise<{ run: Run; analysis: Analysis }> {
+  const run = readRun(folder);
+  const analysis = analyse(run);
+  writeOutput(join(folder, 'summary.md'), renderMarkdown(analysis));
+  writeOutput(join(folder, 'summary.csv'), summaryCsv(analysis));
+  writeOutput(join(folder, 'episodes.csv'), episodesCsv(run));
+  await writeHtmlReport(folder, run, analysis);
+  return { run, analysis };
+}
