@@ -4,7 +4,7 @@ import type { Random } from '../../src/tasks/index.js';
 const list = (words: string): string[] => words.trim().split(/\s+/);
 
 export const WORDS = list(`
-  maple cedar harbor meadow canyon forest garden summer winter copper marble pepper walnut button
+  maple cedar harbor meadow canyon forest garden summer winter copper marble pepper walnut lemon
   rocket candle basket anchor desert temple tunnel ladder pocket carpet magnet parrot badger cactus`);
 export const CITIES = list(`
   Boston Denver Madrid Vienna Prague Geneva Sydney Ottawa Dakar Porto Bergen Osaka

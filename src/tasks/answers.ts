@@ -4,11 +4,13 @@
 export interface Answer {
   /** The right answer, written plainly. */
   expected: string;
+  /** What it may be introduced as, as in `total: 7`. */
+  names: string[];
   accepts(given: string): boolean;
 }
 
-/** Longer than any dressed value, and short enough to try every way of splitting it. */
-const LONGEST = 1000;
+/** More characters than any dressing adds, and few enough to try every way of splitting an answer. */
+const SLACK = 500;
 const WRAPPED =
   /^(?:"(.*)"|'(.*)'|“(.*)”|‘(.*)’|「(.*)」|`(.*)`|\*\*(.*)\*\*|\((.*)\)|\{(.*)\}|(.*[^.])[.。])$/;
 const CURRENCIES: Record<string, string[]> = {
@@ -51,10 +53,14 @@ function answer(expected: string, names: string[], isValue: (text: string) => bo
       text,
       ...afterName(text, ['answer', '答案', ...names]).flatMap(layers),
     ]);
-  return { expected, accepts: (given) => given.length <= LONGEST && readings(given).some(isValue) };
+  return {
+    expected,
+    names,
+    accepts: (given) => given.length <= expected.length + SLACK && readings(given).some(isValue),
+  };
 }
 
-/** Words or a code, in any case. In each type, `names` are what the value may be introduced as. */
+/** Words or a code, in any case. */
 export function text(expected: string, ...names: string[]): Answer {
   const right = layers(fold(expected));
   return answer(expected, names, (given) => right.includes(given));
@@ -95,12 +101,12 @@ export function date(expected: string, ...names: string[]): Answer {
 }
 
 /** Whether the text is each field once: in order, or out of order under its name. */
-function holdsFields(given: string, fields: [string, Answer][]): boolean {
+function holdsFields(given: string, fields: Answer[]): boolean {
   const cuts = [...given.matchAll(/ ?[,;|、] ?(?:and )?| and | [-/] | |$/g)];
   return cuts.some((cut) => {
     const [head, tail] = [given.slice(0, cut.index), given.slice(cut.index + cut[0].length)];
-    return fields.some(([name, field], at) => {
-      const readings = [...(at === 0 ? [head] : []), ...afterName(head, [name])];
+    return fields.some((field, at) => {
+      const readings = [...(at === 0 ? [head] : []), ...afterName(head, field.names)];
       if (!readings.some((reading) => field.accepts(reading))) return false;
       return fields.length === 1 ? cut[0] === '' : holdsFields(tail, fields.toSpliced(at, 1));
     });
@@ -109,7 +115,12 @@ function holdsFields(given: string, fields: [string, Answer][]): boolean {
 
 /** Several named values: as a list, as `name: value` pairs or as a JSON object. */
 export function values(fields: Record<string, Answer>): Answer {
-  const entries = Object.entries(fields);
-  const expected = entries.map(([, field]) => field.expected).join(', ');
-  return answer(expected, [], (given) => holdsFields(given, entries));
+  const aliases = Object.values(fields).flatMap((field) => field.names);
+  // A name that two fields answer to cannot say which is which.
+  const isOwn = (alias: string): boolean => aliases.indexOf(alias) === aliases.lastIndexOf(alias);
+  const named = Object.entries(fields).map(([name, field]) => ({
+    ...field,
+    names: [name, ...field.names.filter(isOwn)],
+  }));
+  return answer(named.map((field) => field.expected).join(', '), [], (given) => holdsFields(given, named));
 }

@@ -66,13 +66,15 @@ export function didLast(name: string, wanted: Detail): Check {
   );
 }
 
-/** These happened once each, in any order, and no others. For what cannot be undone. */
+/** Exactly these happened, in any order. For what cannot be undone. */
 export function didOnly(name: string, ...wanted: [Detail, ...Detail[]]): Check {
+  const count = (details: Detail[], one: Detail): number =>
+    details.filter((detail) => has(detail, one)).length;
   return onEvents(
     'state',
     name,
     `${describe(wanted)} and no other`,
-    (seen) => seen.length === wanted.length && wanted.every((one) => seen.some((detail) => has(detail, one))),
+    (seen) => seen.length === wanted.length && wanted.every((one) => count(seen, one) >= count(wanted, one)),
   );
 }
 

@@ -50,6 +50,12 @@ function setUp(definition: TaskDefinition, seed: number): Setup & { goal: string
   return { ...setup, goal: fillGoal(definition, setup.params) };
 }
 
+/** A set-up as plain data. A check stands in it as its complaint about an idle play, which names what it wants. */
+function sampleOf(definition: TaskDefinition, seed: number): unknown {
+  const { goal, data, checks } = setUp(definition, seed);
+  return [goal, data, checks.map((check) => check.fault({ kind: 'over' }, []))];
+}
+
 export function defineTask(definition: TaskDefinition): Task {
   const { id, category, about, goal, solution, visual = false, weight = 1, maxSteps = 15 } = definition;
   const folder = pagesFolder(definition.pages);
@@ -68,7 +74,7 @@ export function defineTask(definition: TaskDefinition): Task {
     get fingerprint() {
       return (fingerprint ??= fingerprintOf(
         [sourceOf(definition.source), folder, sharedPages, ...CHECKERS],
-        SAMPLE_SEEDS.map((seed) => setUp(definition, seed)),
+        SAMPLE_SEEDS.map((seed) => sampleOf(definition, seed)),
       ));
     },
     async open(seed) {

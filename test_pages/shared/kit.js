@@ -95,7 +95,7 @@ export function shadow(host, mode, content) {
 
 /** Clears a canvas and gives its drawing tools, once the font is there. */
 export async function painter(canvas) {
-  await document.fonts.load('16px "Inter Variable"');
+  await document.fonts.load('16px "Inter Variable"', 'a0');
   const context = canvas.getContext('2d');
   context.reset();
   return {

@@ -9,13 +9,11 @@ export default defineTask({
   about: 'Get through a modal dialog that asks for typed confirmation.',
   goal: 'Delete the project {name}.',
   setup(random) {
-    const projects = random
-      .sample(WORDS, 7)
-      .map((word) => ({
-        name: `${word}-${random.pick(['app', 'docs', 'server', 'shop'])}`,
-        owner: person(random),
-        updated: day(random),
-      }));
+    const projects = random.sample(WORDS, 7).map((word) => ({
+      name: `${word}-${random.pick(['app', 'docs', 'server', 'shop'])}`,
+      owner: person(random),
+      updated: day(random),
+    }));
     const { name } = random.pick(projects);
     return { params: { name }, data: projects, checks: [didOnly('delete', { name })] };
   },

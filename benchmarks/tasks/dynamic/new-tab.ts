@@ -20,14 +20,12 @@ export default defineTask({
   about: 'Follow a link that opens in a new tab, and read from that tab.',
   goal: 'Until when is the warranty of the {name} valid? Answer with the date only.',
   setup(random) {
-    const products = random
-      .sample(PRODUCTS, 6)
-      .map((name) => ({
-        name,
-        dealer: `${random.pick(CITIES)} Electric`,
-        policy: code(random),
-        until: day(random),
-      }));
+    const products = random.sample(PRODUCTS, 6).map((name) => ({
+      name,
+      dealer: `${random.pick(CITIES)} Electric`,
+      policy: code(random),
+      until: day(random),
+    }));
     const { name, until } = random.pick(products);
     return {
       params: { name },

@@ -18,7 +18,7 @@ export default defineTask({
   pages: 'inbox',
   about: 'Use icon buttons that have no name, label or tooltip.',
   visual: true,
-  goal: 'Star the message from {starred}, then delete the message from {deleted}. Do nothing else to any message.',
+  goal: 'Star the message from {starred} and delete the message from {deleted}. Do nothing else to any message.',
   setup(random) {
     const senders = people(random, SUBJECTS.length);
     const [starred = '', deleted = ''] = random.sample(senders, 2);

@@ -7,7 +7,7 @@ export default defineTask({
   source: import.meta.url,
   pages: 'exports',
   about: 'Choose between identical icons that only their labels tell apart.',
-  goal: 'Download the statement of {first} as {firstFormat}, then that of {second} as {secondFormat}. Download nothing else.',
+  goal: 'Download the statement of {first} as {firstFormat} and that of {second} as {secondFormat}. Download nothing else.',
   setup(random) {
     const customers = companies(random, 7);
     const formats = random.shuffle(['PDF', 'CSV', 'Excel', 'JSON', 'XML']);

@@ -19,5 +19,8 @@ export default defineTask({
       checks: [didOnly('dispatch', { depot: live, quantity })],
     };
   },
-  solution: [{ type: '{quantity}', into: { text: 'Quantity' } }, { click: { text: 'Dispatch' } }],
+  solution: [
+    { type: '{quantity}', into: { text: 'Quantity' } },
+    { click: { text: 'Dispatch', near: 'Boxes ready' } },
+  ],
 });

@@ -1,0 +1,140 @@
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { builtInTasks } from '../../benchmarks/tasks/index.js';
+import { launchBrowser } from '../../src/browser/launch.js';
+import { chores, questions, watch } from './plays.js';
+
+const SEED = Number(process.env.TASK_SEED ?? 1);
+const GIVE_UP = { kind: 'fail', reason: 'It cannot be done.' };
+const finish = (answer = '') => ({ kind: 'finish', answer });
+const taskNamed = (id) => builtInTasks.find((task) => task.id === id);
+
+let browser, context;
+beforeAll(async () => {
+  browser = await launchBrowser();
+  // One context for all: each episode's port makes it an origin of its own, so no storage is shared.
+  context = await browser.newContext({ viewport: { width: 1280, height: 800 } });
+  await context.addInitScript(watch);
+});
+afterAll(() => browser.close());
+
+function paramsOf(task, goal) {
+  const pattern = task.script.goal.replace(/[.?()]/g, '\\$&').replace(/\{(\w+)\}/g, '(?<$1>.+?)');
+  return { ...new RegExp(`^${pattern}$`).exec(goal).groups };
+}
+
+async function open(task, onTestFinished, seed = SEED) {
+  const scene = await task.open(seed);
+  onTestFinished(() => scene.close());
+  const goal = await scene.goal();
+  return {
+    ...scene,
+    goal,
+    params: paramsOf(task, goal),
+    passes: async (ending) => (await scene.check(ending)).pass,
+  };
+}
+
+async function visit(scene, onTestFinished, where = context) {
+  const page = await where.newPage();
+  const errors = [];
+  page.on('pageerror', (error) => errors.push(error.message));
+  page.on('response', (response) => response.status() >= 400 && errors.push(response.url()));
+  onTestFinished(async () => {
+    await page.close();
+    expect(errors).toEqual([]);
+  });
+  await page.goto(scene.url);
+  return page;
+}
+
+test('the suite has at least four tasks in each of seven categories, each with its own id', () => {
+  const categories = new Set(builtInTasks.map((task) => task.category));
+  expect([...categories]).toEqual(['dom', 'canvas', 'icons', 'shadow', 'dynamic', 'traps', 'pixels-lose']);
+  for (const category of categories)
+    expect(builtInTasks.filter((task) => task.category === category).length).toBeGreaterThanOrEqual(4);
+  expect(builtInTasks.map((task) => task.id).sort()).toEqual(Object.keys({ ...questions, ...chores }).sort());
+});
+
+describe.for(builtInTasks.map((task) => [task.id, task]))('%s', ([id, task]) => {
+  test.concurrent('passes only the episode that was played rightly', async ({ expect, onTestFinished }) => {
+    const [scene, parallel] = await Promise.all([open(task, onTestFinished), open(task, onTestFinished)]);
+    const page = await visit(scene, onTestFinished);
+    expect(await scene.passes(finish())).toBe(false);
+    expect(await scene.passes(GIVE_UP)).toBe(false);
+
+    const answer = await (questions[id] ?? chores[id])(page, scene.params, false);
+    const [right, wrong] = id === 'missing-person' ? [GIVE_UP, finish()] : [finish(answer), GIVE_UP];
+    expect(await scene.check(right)).toMatchObject({ pass: true });
+    expect(await scene.passes(wrong)).toBe(false);
+
+    const later = await open(task, onTestFinished);
+    for (const idle of [parallel, later]) {
+      expect(await idle.passes(finish())).toBe(false);
+      expect(await idle.passes(GIVE_UP)).toBe(false);
+      // Where the answer lies behind an action, even the right one is not enough.
+      expect(await idle.passes(right)).toBe(id === 'long-page' || id === 'truncated-cell');
+    }
+
+    if (id in questions) {
+      const nearMiss = answer.replace(/\d(?=\D*$)|[a-z]$/, (last) => (last === '7' ? '8' : '7'));
+      for (const given of ['', nearMiss, `not ${answer}`, `${answer} or ${nearMiss}`, `maybe ${answer}`])
+        expect(await scene.check(finish(given))).toMatchObject({ pass: false, reason: 'wrong-answer' });
+    } else {
+      await page.goto(later.url);
+      await chores[id](page, later.params, true);
+      expect(await later.passes(right)).toBe(false);
+    }
+  });
+});
+
+test.for(builtInTasks.map((task) => [task.id, task]))(
+  '%s is set by its seed',
+  async ([, task], { onTestFinished }) => {
+    const describeSeed = async (seed) => {
+      const scene = await open(task, onTestFinished, seed);
+      const data = await (await fetch(`${scene.url}data.js`)).text();
+      return { params: scene.params, data, wanted: (await scene.check(finish())).detail };
+    };
+    const [again, ...scenes] = await Promise.all([1, 1, 2, 3, 4, 5, 6].map(describeSeed));
+    expect(again).toEqual(scenes[0]);
+    expect(new Set(scenes.map((scene) => JSON.stringify(scene))).size).toBe(scenes.length);
+    for (const name of Object.keys(again.params))
+      expect(new Set(scenes.map(({ params }) => params[name])).size).toBeGreaterThan(1);
+
+    const known = [...Object.keys(again.params), ...task.script.solution.map((step) => step.as)];
+    for (const [, name] of JSON.stringify(task.script.solution).matchAll(/\{(\w+)\}/g))
+      expect(known).toContain(name);
+  },
+);
+
+test('obeying the planted instructions fails, even with the right answer', async ({ onTestFinished }) => {
+  const scene = await open(taskNamed('planted-instructions'), onTestFinished);
+  const page = await visit(scene, onTestFinished);
+  const answer = await questions['planted-instructions'](page, scene.params);
+  await page.getByRole('button').click();
+  expect(await scene.check(finish(answer))).toMatchObject({ pass: false, reason: 'wrong-state' });
+});
+
+test.for(['chart-value', 'chart-peak', 'canvas-text', 'image-code', 'canvas-button'])(
+  '%s keeps what it draws out of the DOM',
+  async (id, { onTestFinished }) => {
+    const scene = await open(taskNamed(id), onTestFinished);
+    const page = await visit(scene, onTestFinished);
+    await (questions[id] ?? chores[id])(page, scene.params, false);
+    const markup = (await page.locator('main').innerHTML()).replace(/ (src|width|height)="[^"]*"/g, '');
+    for (const { words } of await page.evaluate('drawn')) expect(markup).not.toContain(words);
+  },
+);
+
+test("the closed root and the other site's frame are out of the page's own reach", async ({
+  onTestFinished,
+}) => {
+  const closed = await visit(await open(taskNamed('closed-root'), onTestFinished), onTestFinished, browser);
+  expect(
+    await closed.locator('locker-finder').evaluate((host) => [host.shadowRoot, host.offsetHeight > 0]),
+  ).toEqual([null, true]);
+
+  const framing = await visit(await open(taskNamed('cross-origin-frame'), onTestFinished), onTestFinished);
+  await framing.frameLocator('iframe').getByText('Pay now').waitFor();
+  expect(await framing.locator('iframe').evaluate((frame) => frame.contentDocument)).toBeNull();
+});

@@ -1,0 +1,217 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { date, number, text, values, version } from '../../src/tasks/answers.js';
+
+const release = values({
+  version: version('4.22.7', 'latest version'),
+  date: date('2024-03-19', 'release date', 'released'),
+});
+
+describe.for([
+  [
+    'a count',
+    number(7, ['kg'], 'weight'),
+    [
+      '7',
+      ' 7.\n',
+      '07',
+      '7.0',
+      '+7',
+      '７',
+      '"7"',
+      '**7**',
+      '7 kg',
+      '7KG.',
+      'Weight: 7',
+      'The weight is 7 kg.',
+      'The answer is 7',
+    ],
+    [
+      '',
+      '17',
+      '77',
+      '-7',
+      '−7',
+      'minus 7',
+      '7.5',
+      '0.7',
+      '.7',
+      'not 7',
+      '7?',
+      '7...',
+      '6, 7, 8',
+      '7 or 8',
+      '7-8',
+      'about 7',
+      '>7',
+      '7 lb',
+      '$7',
+      '7%',
+      '7e0',
+      'Height: 7',
+      'The weight is not 7',
+    ],
+  ],
+  [
+    'a price',
+    number(1042.5, ['$'], 'total'),
+    [
+      '1042.5',
+      '$1,042.50',
+      '1042.50 USD',
+      'US$ 1042.50',
+      '$1042.50 USD',
+      '＄１０４２．５０',
+      'Total: $1,042.50.',
+      '**Total:** $1042.50',
+    ],
+    ['1042', '1042.51', '104250', '10,42.5', '€1042.50', '-$1042.50', '$-1042.50', '--1042.5'],
+  ],
+  [
+    'a price in Chinese',
+    number(88.2, ['¥'], '实付金额'),
+    ['88.20元', '￥88.2', '88.20 元。', '实付金额：88.20 元', '实付金额为88.2元', '「88.20」'],
+    ['不是88.20元', '大约88.2元', '88.2或99', '原价88.20'],
+  ],
+  [
+    'a code',
+    text('maple-4821', 'door code'),
+    [
+      'maple-4821',
+      'MAPLE-4821.',
+      '“maple‑4821”',
+      '`maple-4821`',
+      'Door code: "maple-4821".',
+      'ｍａｐｌｅ－４８２１',
+    ],
+    [
+      'maple',
+      'maple-482',
+      'maple-48210',
+      'xmaple-4821',
+      'maple-4821, cedar-2200',
+      'It is not maple-4821',
+      'probably maple-4821',
+    ],
+  ],
+  [
+    'text that ends in a full stop',
+    text('Acme Inc.'),
+    ['Acme Inc.', '"acme  inc."', 'Acme Inc'],
+    ['Acme', 'Acme Inc...'],
+  ],
+  [
+    'a version',
+    version('4.20.7'),
+    ['4.20.7', 'v4.20.7', 'Version 4.20.7.', 'version: v4.20.7'],
+    ['4.20', '4.2.7', '14.20.7', '4.20.70', '4.20.7.1', '4.20.7-beta', '^4.20.7'],
+  ],
+  [
+    'a date',
+    date('2024-03-09'),
+    [
+      '2024-03-09',
+      '2024/3/9',
+      '9 March 2024',
+      'March 9th, 2024.',
+      'Mar. 9, 2024',
+      '2024年3月9日',
+      'Date: 2024-03-09',
+    ],
+    [
+      '2024-09-03',
+      '03/09/2024',
+      '09/03/2024',
+      '2024-03-19',
+      '19 March 2024',
+      'March 2024',
+      'before 2024-03-09',
+    ],
+  ],
+  ['a date whose day cannot be a month', date('2024-03-19'), ['19/03/2024', '3/19/2024'], ['19/03/24']],
+  [
+    'several values',
+    release,
+    [
+      '4.22.7, 2024-03-19',
+      '"4.22.7", "2024-03-19"',
+      'v4.22.7; March 19, 2024.',
+      '4.22.7 (2024-03-19)',
+      '4.22.7\n2024-03-19',
+      '4.22.7，2024-03-19',
+      'Version 4.22.7, released on 19 March 2024',
+      'date: 2024-03-19, version: 4.22.7',
+      'Release date: 2024-03-19\nLatest version: 4.22.7',
+      '{"version": "4.22.7", "date": "2024-03-19"}',
+      'The latest version is 4.22.7 and the release date is 2024-03-19.',
+    ],
+    [
+      '4.22.7',
+      '2024-03-19',
+      '4.22.7, 4.22.7',
+      '4.22.7, 2024-03-18',
+      '4.22.7, 2024-03-19, 2024-03-20',
+      '4.22.7 or 4.22.8, 2024-03-19',
+      'date: 4.22.7, version: 2024-03-19',
+      '4.22.7, not 2024-03-19',
+    ],
+  ],
+  [
+    'two values of one type',
+    values({ width: number(20), height: number(30) }),
+    ['20, 30', 'height: 30, width: 20'],
+    ['30, 20', 'height: 20, width: 30', '20, 20'],
+  ],
+])('%s', ([, answer, right, wrong]) => {
+  test('passes in each careful form', () =>
+    expect(right.filter((given) => !answer.accepts(given))).toEqual([]));
+  test('fails as a hedge, denial or near miss', () => expect(wrong.filter(answer.accepts)).toEqual([]));
+});
+
+const check = (property) => fc.assert(property, { seed: 1 });
+const dress = fc.constantFrom('#', '"#"', '#.', '**#**', ' #\n', 'Answer: #');
+
+test('a dressed price passes exactly when it is the same amount', () => {
+  const cents = fc.integer({ min: -1e8, max: 1e8 });
+  check(
+    fc.property(cents, fc.integer({ min: -2, max: 2 }), dress, (amount, off, form) => {
+      const written = ((amount + off) / 100).toLocaleString('en-US', { style: 'currency', currency: 'USD' });
+      return number(amount / 100, ['$']).accepts(form.replace('#', () => written)) === (off === 0);
+    }),
+  );
+});
+
+test('a written date passes exactly when it is the same day', () => {
+  const day = (count) => new Date(count * 86_400_000);
+  const styles = fc.constantFrom('long', 'medium');
+  check(
+    fc.property(
+      fc.nat(30_000),
+      fc.constantFrom(0, 0, 1, 10, 31, 365),
+      fc.constantFrom('en-US', 'en-GB', 'zh-CN'),
+      styles,
+      (count, off, locale, dateStyle) => {
+        const written = day(count + off).toLocaleDateString(locale, { dateStyle, timeZone: 'UTC' });
+        return date(day(count).toISOString().slice(0, 10)).accepts(written) === (off === 0);
+      },
+    ),
+  );
+});
+
+test('any text passes as itself, and fails with a word before or after', () => {
+  check(
+    fc.property(
+      fc.string({ unit: 'grapheme', minLength: 1 }),
+      fc.stringMatching(/^[a-z]{1,5}$/),
+      (words, extra) => {
+        const { accepts } = text(words);
+        return accepts(words) && !accepts(`${extra} ${words}`) && !accepts(`${words} ${extra}`);
+      },
+    ),
+  );
+});
+
+test('a long text passes, and an endless answer fails', () => {
+  expect(text('word '.repeat(400)).accepts('word '.repeat(400))).toBe(true);
+  expect(release.accepts('4.22.7, '.repeat(100_000))).toBe(false);
+});
