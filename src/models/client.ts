@@ -16,8 +16,6 @@ const TEMPLATE_TOKENS = 100;
 /** Statuses after which the model may have run, and be billed, all the same. */
 const MAYBE_BILLED = new Set([408, 504, 524]);
 
-export type Attempt = Omit<Reply, 'waitMs'>;
-
 /** One model at one endpoint: makes single attempts, each within a deadline and written in the ledger. */
 export class Client {
   readonly measures: Pick<Model, 'name' | 'estimate' | 'toPixels'>;
@@ -39,7 +37,7 @@ export class Client {
   }
 
   /** Throws a Fault if it fails, a `budget` error if it cannot be afforded, and the signal's reason if stopped. */
-  async attempt(prompt: Prompt, signal: AbortSignal, model = this.endpoint.model): Promise<Attempt> {
+  async attempt(prompt: Prompt, signal: AbortSignal, model = this.endpoint.model): Promise<Reply> {
     const { fields } = this;
     try {
       return await this.exchange(
@@ -56,7 +54,7 @@ export class Client {
     }
   }
 
-  private async exchange(body: object, prompt: Prompt, signal: AbortSignal): Promise<Attempt> {
+  private async exchange(body: object, prompt: Prompt, signal: AbortSignal): Promise<Reply> {
     const { endpoint } = this;
     const send = await (this.transport ??= openTransport(endpoint));
     const text = `${prompt.instructions}\n\n${prompt.text}`;
@@ -67,6 +65,7 @@ export class Client {
       traitsOf(endpoint.name).maxOutput,
     );
     signal.throwIfAborted();
+    const asked = performance.now();
     const settle = await this.ledger.open(endpoint.name, this.guess(sent, 0), ceiling, signal);
 
     let bill: Parameters<Settle>[0] = 'lost';
@@ -93,6 +92,7 @@ export class Client {
         cost: usage.estimated && !billed ? null : cost,
         promptCut: reported.prompt_tokens > 0 && seemsCut(usage.input, text),
         ms,
+        waitMs: start - asked,
       };
     } catch (error) {
       if (error instanceof Fault && error.reason === 'unreachable') bill = 'free';

@@ -1,7 +1,7 @@
 import { UsageError } from '../errors.js';
 import { checkPriced, parseBudget } from './budget.js';
 import { Client } from './client.js';
-import { resolveEndpoint } from './endpoint.js';
+import { requireKey, resolveEndpoint } from './endpoint.js';
 import { readEnvironment } from './environment.js';
 import { Ledger, type Spent } from './ledger.js';
 import { liveModel } from './live-model.js';
@@ -28,6 +28,8 @@ export interface ConnectOptions {
   concurrency: number;
   /** A file that keeps spending across restarts. Its folder need not exist before the first call. */
   ledger?: string;
+  /** Only estimates and prices are wanted, so no key is needed. */
+  dryRun?: boolean;
 }
 
 export interface Connection {
@@ -63,6 +65,7 @@ export function connectModels(options: ConnectOptions): Connection {
   const names = new Set(textModel === undefined ? options.models : [...options.models, textModel]);
   const priced = [...names].map((name) => {
     const endpoint = resolveEndpoint(name, options.baseUrl, environment);
+    if (!options.dryRun) requireKey(endpoint);
     return { name, endpoint, price: pricerFor(endpoint, overrides) };
   });
   const ledger = new Ledger(

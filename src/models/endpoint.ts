@@ -82,10 +82,13 @@ export function resolveEndpoint(
   const key = other ?? (trusted ? own : undefined);
   const keyVariable = (trusted && provider.keyVariable) || OTHER_KEY;
   if (key) checkKey(key, provider);
-  else if (provider.keyVariable && (official || !provider.generic))
-    throw new UsageError(
-      `${name} needs a key: set ${keyVariable} in the environment or in a UTF-8 .env file here.`,
-    );
-
   return { name, model, provider, url, official, key, keyVariable, proxy: proxyFor(url, environment) };
+}
+
+/** Only a server that is not a vendor's may do without a key. */
+export function requireKey({ name, provider, official, key, keyVariable }: Endpoint): void {
+  if (!key && provider.keyVariable && (official || !provider.generic))
+    throw new UsageError(
+      `${name} needs a key: set ${keyVariable} in the environment or in a .env file in this folder.`,
+    );
 }

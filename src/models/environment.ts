@@ -15,7 +15,9 @@ export type Environment = (...names: (string | undefined)[]) => Variable | undef
 export function readEnvironment(file = '.env'): Environment {
   // `.env` is also a usual name for a Python virtual environment's folder.
   const entry = statSync(file, { throwIfNoEntry: false });
-  const saved = entry && !entry.isDirectory() ? parse(readText(file)) : {};
+  const text = entry && !entry.isDirectory() ? readText(file) : '';
+  // Windows PowerShell's `>` writes UTF-16, which for ASCII keys only adds a mark and zero bytes.
+  const saved = parse(text.replace(/^\ufffd+|\0/g, ''));
   const sources = [['the environment', process.env] as const, ['.env', saved] as const];
   return (...names) => {
     for (const [source, variables] of sources)

@@ -115,9 +115,12 @@ function reasonByStatus(status: number): Reason {
 
 const label = z.union([z.string(), z.number()]).transform(String).catch('');
 const flat = z.object({ code: label, type: label, message: label, msg: label, detail: label });
-const nested = z.union([z.object({ error: flat }).transform(({ error }) => error), flat]);
-/** Nested, flat, or in a list of one. */
-const errorSchema = z.union([z.tuple([nested]).transform(([first]) => first), nested]);
+const bare = z.string().transform((message) => flat.parse({ message }));
+const nested = z
+  .union([z.object({ error: flat }), z.object({ error: bare })])
+  .transform(({ error }) => error);
+/** Under `error`, as an object or a string; flat; or in a list of one. */
+const errorSchema = z.union([z.tuple([nested]).transform(([first]) => first), nested, flat]);
 
 /** Past this, a wait is a spent quota and not a busy moment. */
 const LONGEST_WAIT_MS = 300_000;

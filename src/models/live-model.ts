@@ -1,7 +1,8 @@
+import { setMaxListeners } from 'node:events';
 import type { Client } from './client.js';
 import { Fault } from './fault.js';
 import { Limiter } from './limiter.js';
-import type { Call, Model } from './model.js';
+import type { Call, Model, Reply } from './model.js';
 import { type Patience, withRetries } from './retry.js';
 
 /** After this many calls in a row run out of attempts, the server is down, and later calls get no more attempts than this. */
@@ -21,16 +22,18 @@ export function liveModel(
     price: (usage) => client.price(usage),
     async complete(call) {
       const { prompt, signal } = call;
+      // Every worker's call listens to the run's one signal, which Node would take for a leak.
+      setMaxListeners(0, signal);
       const start = performance.now();
       const attempts = Math.min(patience.attempts, lostInARow >= OUTAGE ? OUTAGE : Infinity);
-      try {
-        const reply = await withRetries(
-          () => limiter.run(signal, () => client.attempt(prompt, signal, nameFor?.(call))),
-          { ...patience, attempts },
-          signal,
-        );
+      const attempt = async (): Promise<Reply> => {
+        const waited = performance.now() - start;
+        const reply = await client.attempt(prompt, signal, nameFor?.(call));
         lostInARow = 0;
-        return { ...reply, waitMs: performance.now() - start - reply.ms };
+        return { ...reply, waitMs: waited + reply.waitMs };
+      };
+      try {
+        return await withRetries(() => limiter.run(signal, attempt), { ...patience, attempts }, signal);
       } catch (error) {
         if (error instanceof Fault && error.retry) lostInARow++;
         throw error;

@@ -1,7 +1,7 @@
 import { UsageError } from '../errors.js';
-import type { Attempt, Client } from './client.js';
+import type { Client } from './client.js';
 import { Fault } from './fault.js';
-import type { Prompt } from './model.js';
+import type { Prompt, Reply } from './model.js';
 import { type Patience, withRetries } from './retry.js';
 
 const INSTRUCTIONS = 'Answer in one word.';
@@ -24,7 +24,7 @@ async function imagePrompt(): Promise<Prompt> {
 }
 
 /** Some servers drop an image and answer as if all were well. It takes both the count and the reply to show it. */
-function droppedImage({ text, usage }: Attempt): boolean {
+function droppedImage({ text, usage }: Reply): boolean {
   return !/green/i.test(text) && BLIND.test(text) && !usage.estimated && usage.input < TOO_FEW_FOR_AN_IMAGE;
 }
 
@@ -38,7 +38,7 @@ export async function probeClient(
   const { endpoint } = client;
   // Somebody is waiting at the terminal, and the likeliest cause is a mistake that will not pass.
   const brisk = { ...patience, longestMs: Math.min(patience.longestMs, 2000), attemptsToReach: 3 };
-  const ask = async (prompt: Prompt): Promise<Attempt | Fault> => {
+  const ask = async (prompt: Prompt): Promise<Reply | Fault> => {
     try {
       return await withRetries(() => client.attempt(prompt, signal), brisk, signal);
     } catch (error) {

@@ -11,13 +11,15 @@ import { type Call, type Image, type Model, ModelError, type Reply } from './mod
 /** The first line that differs, shown from a little before the place. */
 function textChange(what: string, recorded: string, now: string): string | undefined {
   if (recorded === now) return undefined;
-  let at = 0;
-  while (recorded[at] === now[at]) at++;
-  const before = recorded.slice(0, at).split('\n');
-  const from = at - Math.min(40, before.at(-1)?.length ?? 0);
-  const show = (text: string): string =>
-    JSON.stringify(/^.*\n?/.exec(text.slice(from, at + 80))?.[0].replace(/\n$/, ''));
-  return `line ${before.length} of the ${what} was ${show(recorded)} and is now ${show(now)}`;
+  const [before, after] = [recorded.split('\n'), now.split('\n')];
+  let line = 0;
+  while (before[line] === after[line]) line++;
+  const [was, is] = [before[line], after[line]];
+  let column = 0;
+  while (was && was[column] === is?.[column]) column++;
+  const show = (text?: string): string =>
+    text === undefined ? 'absent' : JSON.stringify(text.slice(Math.max(0, column - 40), column + 80));
+  return `line ${line + 1} of the ${what} was ${show(was)} and is now ${show(is)}`;
 }
 
 async function imageChange(

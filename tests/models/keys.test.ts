@@ -16,7 +16,7 @@ const KEY = 'sk-made-up-0123456789/abcdef+XYZ';
 beforeEach(() => {
   const found = { address: '127.0.0.1', family: 4 };
   vi.spyOn(dns, 'lookup').mockImplementation((_name, options, done) =>
-    options.all ? done(null, [found]) : done(null, found.address, found.family),
+    options.all ? done(null, [found]) : (done ?? options)(null, found.address, found.family),
   );
 });
 const distant = ({ url }) => url.replace('127.0.0.1', 'models.test');
@@ -47,6 +47,10 @@ test.each(['no-dot-in-this-one', 'two words.secret', 'id.sécret', 'id.one\ntwo'
   },
 );
 
+test('a dry run needs no key', () => {
+  expect(connect({ models: ['openai:gpt-4o'], dryRun: true }).model.estimate('hello world')).toBe(2);
+});
+
 describe('.env', () => {
   test.each([
     `OPENAI_API_KEY=${KEY}`,
@@ -68,9 +72,9 @@ describe('.env', () => {
     expect(['A', 'B'].map((name) => readEnvironment()(name)?.value)).toEqual(['set', 'saved']);
   });
 
-  test('in UTF-16 is refused by name', () => {
+  test('may be UTF-16, as PowerShell writes it', () => {
     writeFileSync('.env', `\ufeffOPENAI_API_KEY=${KEY}`, 'utf16le');
-    expect(() => connect({ models: ['openai:gpt-4o'] })).toThrow(/UTF-8/);
+    expect(readEnvironment()('OPENAI_API_KEY')?.value).toBe(KEY);
   });
 
   test('may be a folder', () => {
