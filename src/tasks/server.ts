@@ -44,6 +44,9 @@ export async function serveSite(folder: string, { data = {}, api = {} }: Backend
     app.post(`/api/${name}`, express.json(), (request, response) =>
       response.json(respond(request.body as Record<string, string>) ?? null),
     );
+  app.get('/reported.js', notAsPage, (_request, response) =>
+    response.type('js').send(asModule(events.map((event) => event.detail))),
+  );
   app.post('/events', express.json(), (request, response) => {
     const event = eventSchema.safeParse(request.body);
     if (event.success) events.push(event.data);

@@ -138,3 +138,15 @@ test("the closed root and the other site's frame are out of the page's own reach
   await framing.frameLocator('iframe').getByText('Pay now').waitFor();
   expect(await framing.locator('iframe').evaluate((frame) => frame.contentDocument)).toBeNull();
 });
+
+test.for(['unnamed-icons', 'confirm-dialog', 'look-alike-buttons', 'long-list'])(
+  '%s still shows what was done after a reload',
+  async (id, { onTestFinished }) => {
+    const scene = await open(taskNamed(id), onTestFinished);
+    const page = await visit(scene, onTestFinished);
+    await chores[id](page, scene.params, false);
+    const done = await page.locator('table').innerText();
+    await page.reload();
+    expect(await page.locator('table').innerText()).toBe(done);
+  },
+);
