@@ -1,10 +1,13 @@
 // Compiles the TypeScript into dist/, file for file, and bundles each `*.entry.ts` to run inside a page.
-import { build } from 'esbuild';
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { build, stop } from 'esbuild';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { root, sourceFiles } from './sources.mjs';
+import { filesUnder, fingerprint, root, sourceFiles, stampFile } from './sources.mjs';
 
-const sources = sourceFiles().filter((file) => file.endsWith('.ts') && !file.endsWith('.d.ts'));
+const files = sourceFiles();
+// Taken first, so that an edit made during the build causes another.
+const inputs = fingerprint(files);
+const sources = files.filter((file) => file.endsWith('.ts') && !file.endsWith('.d.ts'));
 const isEntry = (file) => file.endsWith('.entry.ts');
 const shared = { absWorkingDir: root, write: false, logLevel: 'warning', target: 'es2023' };
 
@@ -25,11 +28,19 @@ const results = await Promise.all([
     format: 'iife',
   }),
 ]);
+await stop();
+const built = results.flatMap((result) => result.outputFiles);
+rmSync(stampFile, { force: true });
 
 // Replace files whole, so that a run that is under way never loads half of one.
-for (const { path, text } of results.flatMap((result) => result.outputFiles)) {
+for (const { path, text } of built) {
   if (existsSync(path) && readFileSync(path, 'utf8') === text) continue;
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(`${path}.${process.pid}`, text);
   renameSync(`${path}.${process.pid}`, path);
 }
+
+const outputs = built.map(({ path }) => path);
+for (const path of filesUnder(join(root, 'dist')))
+  if (path.endsWith('.js') && !outputs.includes(path)) rmSync(path, { force: true });
+writeFileSync(stampFile, JSON.stringify({ inputs, outputs }));

@@ -1,10 +1,13 @@
-// What the npm scripts go through: builds, then starts the named program in this process.
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { root } from './sources.mjs';
+// What the npm scripts go through: checks Node, sets up what is missing, and starts the named program.
+// An old Node must be able to read this file, so the newer syntax stays in the files that it loads.
+import { readFileSync } from 'fs';
 
-const [program] = process.argv.splice(2, 1);
-const programs = { routebench: 'dist/src/cli/main.js', vitest: 'node_modules/vitest/vitest.mjs' };
+const { engines } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
+const needed = engines.node.replace('>=', '');
 
-await import('./build.mjs');
-await import(pathToFileURL(join(root, programs[program] ?? `dist/${program}.js`)).href);
+if (process.versions.node.localeCompare(needed, 'en', { numeric: true }) < 0) {
+  console.error(
+    `routebench needs Node ${needed} or later, and this is ${process.versions.node}: get a newer one from https://nodejs.org.`,
+  );
+  process.exitCode = 2;
+} else import('./set-up.mjs');

@@ -1,0 +1,68 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { readJson, root } from './sources.mjs';
+
+/** Holds the id of the process that is installing. Left behind, it marks an install that did not finish. */
+const claim = join(root, 'dist', 'installing.pid');
+/** npm's own record of what it installed, which it writes last. */
+const record = join(root, 'node_modules', '.package-lock.json');
+
+function matchesLockFile() {
+  const installed = readJson(record)?.packages ?? {};
+  const wanted = JSON.parse(readFileSync(join(root, 'package-lock.json'), 'utf8')).packages;
+  // One native package stands for all, to notice a folder from another platform or without optional packages.
+  const native = `node_modules/@esbuild/${process.platform}-${process.arch}`;
+  return Object.entries(wanted).every(([path, { version, optional }]) => {
+    if (path === '' || (optional && path !== native && !installed[path])) return true;
+    return installed[path]?.version === version && existsSync(join(root, path, 'package.json'));
+  });
+}
+
+function anotherIsInstalling() {
+  const pid = readJson(claim);
+  try {
+    // In a restarted container this process may have been given the same id.
+    return pid !== undefined && pid !== process.pid && process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+function npm(args) {
+  const options = { cwd: root, stdio: ['ignore', 2, 2] };
+  const script = process.env.npm_execpath ?? '';
+  // On Windows npm is a batch file, which only a shell can start. The arguments are our own constants.
+  return basename(script) === 'npm-cli.js'
+    ? spawnSync(process.execPath, [script, ...args], options)
+    : spawnSync(['npm', ...args].join(' '), { ...options, shell: true });
+}
+
+/** Makes node_modules match the lock file. */
+export async function ensureDependencies() {
+  if (anotherIsInstalling())
+    console.error(`Waiting for another install (if there is none, delete ${claim}).`);
+  while (anotherIsInstalling()) await sleep(200);
+  const unfinished = existsSync(claim);
+  if (!unfinished && matchesLockFile()) return;
+
+  mkdirSync(dirname(claim), { recursive: true });
+  try {
+    writeFileSync(claim, String(process.pid), { flag: unfinished ? 'w' : 'wx' });
+  } catch (error) {
+    if (error.code === 'EEXIST') return ensureDependencies();
+    throw error;
+  }
+
+  console.error('Installing dependencies (only needed once)...');
+  const { status } = npm([
+    ...(unfinished || !existsSync(record) ? ['ci'] : ['install', '--no-save']),
+    // Spelled out, because NODE_ENV and the flags of the outer npm command would otherwise apply.
+    ...['--include=dev', '--include=optional', '--dry-run=false', '--json=false', '--loglevel=error'],
+    ...['--ignore-scripts', '--no-audit', '--no-fund'],
+  ]);
+  if (status !== 0)
+    throw new Error('npm could not install the dependencies: mend what it reports, then run this again.');
+  rmSync(claim, { force: true });
+}

@@ -1,0 +1,21 @@
+// Installs and builds if need be, then becomes the program: no child process, so signals reach it directly.
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { ensureDependencies } from './dependencies.mjs';
+import { isBuilt, root } from './sources.mjs';
+
+const [program] = process.argv.splice(2, 1);
+const programs = { routebench: 'dist/src/cli/main.js', vitest: 'node_modules/vitest/vitest.mjs' };
+const load = (path) => import(pathToFileURL(join(root, path)).href);
+
+try {
+  await ensureDependencies();
+  if (!isBuilt()) await import('./build.mjs');
+  // Once, here, rather than in every test worker at the same moment.
+  if (program === 'vitest') await (await load('dist/src/browser/launch.js')).ensureBrowser();
+} catch (error) {
+  console.error(error.message);
+  // Not Node's usual 1, which would read as a regression.
+  process.exit(2);
+}
+if (program) await load(programs[program] ?? `dist/${program}.js`);
