@@ -1,0 +1,76 @@
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import type { BrowserContext } from 'playwright';
+import { ariaContent } from './playwright.js';
+import { type Tool, VIEWPORT } from './tool.js';
+
+/** The little of Playwright MCP and the MCP SDK that is used here. */
+interface End {
+  connect(transport: unknown): Promise<void>;
+  close(): Promise<void>;
+}
+interface Client extends End {
+  callTool(call: object): Promise<{ isError?: boolean; content: { text?: string }[] }>;
+}
+interface Mcp {
+  createConnection(config: object, context: () => Promise<BrowserContext>): Promise<End>;
+}
+
+/** The server runs in this process with its default waits, which spares it the usual pipe. */
+export async function playwrightMcp(require: NodeJS.Require, cdpUrl: string): Promise<Tool> {
+  const itsOwn = createRequire(require.resolve('@playwright/mcp'));
+  const { chromium } = itsOwn('playwright-core') as typeof import('playwright');
+  const browser = await chromium.connectOverCDP(cdpUrl);
+  const context = await browser.newContext({ viewport: VIEWPORT });
+  const tab = await context.newPage();
+
+  const outputDir = mkdtempSync(join(tmpdir(), 'routebench-mcp-'));
+  const mcp = require('@playwright/mcp') as Mcp;
+  const server = await mcp.createConnection({ outputDir }, () => Promise.resolve(context));
+  const sdk = <T>(path: string): T => require(`@modelcontextprotocol/sdk/${path}.js`) as T;
+  const { Client } = sdk<{ Client: new (about: object) => Client }>('client/index');
+  const { InMemoryTransport } = sdk<{ InMemoryTransport: { createLinkedPair(): unknown[] } }>('inMemory');
+  const client = new Client({ name: 'routebench', version: '1' });
+  const [near, far] = InMemoryTransport.createLinkedPair();
+  await server.connect(far);
+  await client.connect(near);
+
+  const call = async (name: string, given = {}): Promise<string> => {
+    const { isError, content } = await client.callTool({ name, arguments: given });
+    const text = content.map((part) => part.text).join('\n');
+    if (isError) throw new Error(`Playwright MCP's ${name} failed: ${text}`);
+    return text;
+  };
+  const observe = async (): Promise<string> => {
+    const tree = /```yaml\n(.*)\n```/s.exec(await call('browser_snapshot'))?.[1];
+    if (tree === undefined) throw new Error('Playwright MCP gave no snapshot.');
+    return tree;
+  };
+  // After an action, its reply links to the snapshot in a file.
+  const withLinked = (reply: string): string => {
+    const file = /\[Snapshot\]\((.+)\)/.exec(reply)?.[1];
+    return file ? readFileSync(join(outputDir, basename(file)), 'utf8') : reply;
+  };
+  return {
+    name: 'Playwright MCP',
+    kind: 'peer',
+    scope: 'page',
+    tab,
+    observe,
+    content: ariaContent,
+    async aim(button) {
+      const target = new RegExp(`"${button}".*\\[ref=(\\w+)`).exec(await observe())?.[1];
+      return async () => {
+        const reply = await call('browser_click', { target });
+        return () => withLinked(reply);
+      };
+    },
+    async close() {
+      await client.close();
+      await browser.close();
+      rmSync(outputDir, { recursive: true, force: true });
+    },
+  };
+}

@@ -1,0 +1,32 @@
+import type { Driver } from '../../../src/browser/driver-types.js';
+import type { Scope } from '../../../src/browser/snapshot-types.js';
+import { renderPageText } from '../../../src/routes/page-text.js';
+import type { Tool } from './tool.js';
+
+const CONTROL = /^\s*\[\d+\] \S+(.*)$/gm;
+
+export function ours(driver: Driver, scope: Scope): Tool {
+  const observe = async (): Promise<string> => renderPageText(await driver.snapshot(scope));
+  return {
+    name: `routebench, ${scope}`,
+    kind: 'ours',
+    scope,
+    tab: driver.page,
+    observe,
+    content: (text) => ({
+      controls: [...text.matchAll(CONTROL)].map(([, label]) => label ?? ''),
+      text: text.replace(CONTROL, '$1'),
+    }),
+    async aim(button) {
+      await driver.settle();
+      const control = (await driver.snapshot(scope)).controls.find(({ name }) => name === button);
+      if (!control) throw new Error(`routebench lists no "${button}".`);
+      return async () => {
+        await driver.click({ control });
+        await driver.settle();
+        const seen = await observe();
+        return () => seen;
+      };
+    },
+  };
+}
