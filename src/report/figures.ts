@@ -1,9 +1,8 @@
-import jStat from 'jstat';
 import type { Episode, Money, Phases } from '../records/episode.js';
 import type { RunInfo } from '../records/run.js';
 import { type Column, type ColumnName, groupBy, isScored, passed, samples, tally } from './columns.js';
 import { type Estimate, estimate } from './stats/interval.js';
-import { mean, sum, weightedMean } from './stats/mean.js';
+import { mean, percentile, sum, weightedMean } from './stats/mean.js';
 
 /** One amount for each currency, never to be added. Null when unknown; empty when there is nothing to price. */
 export type Cost = Money[] | null;
@@ -64,11 +63,7 @@ function latencyOf(episodes: Episode[], kind: RunInfo['kind']): Latency {
   const timing = (of: (episode: Episode) => number): Timing | null => {
     if (episodes.length === 0) return null;
     const times = episodes.map(of);
-    return {
-      mean: mean(episodes, of),
-      p50: jStat.percentile(times, 0.5),
-      p95: jStat.percentile(times, 0.95),
-    };
+    return { mean: mean(episodes, of), p50: percentile(times, 0.5), p95: percentile(times, 0.95) };
   };
   return {
     observe: timing(({ ms }) => ms.observe),

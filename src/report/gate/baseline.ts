@@ -21,7 +21,7 @@ export type Result = z.infer<typeof resultSchema>;
 
 const baselineSchema = runInfoSchema
   .pick({ format: true, kind: true, settings: true, prompts: true, tasks: true })
-  .extend({ answeredBy: z.array(z.string()), episodes: z.array(resultSchema) });
+  .extend({ answeredBy: z.array(z.string()), tokensEstimated: z.boolean(), episodes: z.array(resultSchema) });
 
 /** What the gate needs of a run, on either side of a comparison. */
 export type Baseline = z.infer<typeof baselineSchema>;
@@ -39,6 +39,7 @@ export function baselineOf({ info, episodes }: Run): Baseline {
     settings,
     prompts: Object.fromEntries(sortedBy(Object.entries(prompts), ([route]) => route)),
     answeredBy: kind === 'mock' ? [] : [...new Set(episodes.flatMap(({ answeredBy }) => answeredBy))].sort(),
+    tokensEstimated: episodes.some(({ tokens }) => tokens.estimated),
     tasks: sortedBy(tasks, ({ id }) => id),
     episodes: sortedBy(episodes, ({ task }) => task).map((episode) => {
       const { task, route, model, seed, repeat, outcome, steps, cost } = episode;

@@ -83,12 +83,13 @@ export function growthChecks(
       weight: task.weight,
     }));
     const { base, next } = meanOnEachSide(tasks, of);
-    return { label, tasks: tasks.length, growth: base > 0 ? next / base - 1 : 0, excesses };
+    const growth = base > 0 ? next / base - 1 : 0;
+    return { label, tasks: tasks.length, growth, past: growth > tolerance + EPSILON, excesses };
   });
-  const pValues = noisy ? holm(growths.map(({ excesses }) => chanceOfGain(excesses))) : [];
-  return growths.map(({ label, tasks, growth }, index) => {
-    const p = pValues[index] ?? null;
-    const result = judge(measure, p ?? 0, growth > tolerance + EPSILON, tasks, columns.length);
+  const pValues = holm(growths.map(({ past, excesses }) => (noisy && past ? chanceOfGain(excesses) : 1)));
+  return growths.map(({ label, tasks, growth, past }, index) => {
+    const p = noisy && past ? (pValues[index] ?? 1) : null;
+    const result = judge(measure, p ?? 0, past, tasks, columns.length);
     const text =
       `${measure === 'tokens' ? 'Tokens' : 'Latency'} on ${label} changed by ${signed(growth * 100)}% ` +
       `where the outcome is the same, against a tolerance of ${Number((tolerance * 100).toFixed(3))}%`;

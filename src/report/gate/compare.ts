@@ -27,6 +27,7 @@ export interface Comparison {
   reasons: string[];
   /** What a mock or replay run means. */
   meaning: string | null;
+  tokensEstimated: boolean;
   /** How the runs differ, other than in their results. */
   differences: Finding[];
   checks: Check[];
@@ -104,6 +105,7 @@ export function compare(base: Baseline, next: Baseline, rules: Rules): Compariso
         'If the changes are meant, save a new baseline, or pass --allow-changes to judge what both share.',
     ].filter((reason) => reason !== false),
     meaning: MEANINGS[next.kind],
+    tokensEstimated: base.tokensEstimated || next.tokensEstimated,
     differences,
     checks,
     columns,

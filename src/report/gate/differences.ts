@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isScored, tally } from '../columns.js';
-import { count, list, listCounts } from '../format.js';
+import { isScored } from '../columns.js';
+import { count, list } from '../format.js';
 import { type Baseline, unscored } from './baseline.js';
 
 /** A `regression` exits 1. Failing that, anything `unjudged` exits 3. */
@@ -22,7 +22,7 @@ export function swapsModel({ settings: base }: Baseline, { settings: next }: Bas
 function gapsIn(side: string, run: Baseline): string[] {
   const errors = run.episodes.filter((episode) => !isScored(episode));
   const missing = unscored(run) - errors.length;
-  const where = listCounts(tally(errors.map(({ task, route }) => `${task} on ${route}`)));
+  const where = list([...new Set(errors.map(({ task, route }) => `${task} on ${route}`))]);
   return [
     errors.length > 0 &&
       `The ${side} has ${count(errors.length, 'error')}, left out of both sides: ${where}.`,
@@ -82,6 +82,11 @@ export function differencesOf(base: Baseline, next: Baseline, allowChanges: bool
       `Only the ${key} that both have are compared`,
       settings(key),
     );
+  if (base.tokensEstimated !== next.tokensEstimated)
+    findings.push({
+      level: 'note',
+      text: "One side's tokens are partly estimates, and the other's are counts.",
+    });
   name('note', 'Settings changed', settings('maxSteps', 'scope', 'viewport', 'locale'));
   name(
     'note',

@@ -12,7 +12,7 @@ function fromTo<T>({ base, next }: Sides<T>, say: (value: T) => string): string 
 }
 
 /** An exact comparison has no interval and seldom a price, so it fits one table. */
-function changeTables({ columns, method }: Comparison): Table[] {
+function changeTables({ columns, method, tokensEstimated }: Comparison): Table[] {
   if (columns.length === 0) return [];
   const growth = ({ base, next }: Sides<number>): string =>
     whole(base) === whole(next) || base === 0 ? '' : ` (${signed((next / base - 1) * 100)}%)`;
@@ -24,7 +24,7 @@ function changeTables({ columns, method }: Comparison): Table[] {
   ];
   const spending: (Field<ColumnChange> | false)[] = [
     ['Steps', (c) => fromTo(c.steps, decimal)],
-    ['Tokens', (c) => fromTo(c.tokens, whole) + growth(c.tokens)],
+    [tokensEstimated ? 'Tokens (estimated)' : 'Tokens', (c) => fromTo(c.tokens, whole) + growth(c.tokens)],
     columns.some(({ cost }) => cost.base ?? cost.next) && ['Cost', (c) => fromTo(c.cost, money)],
     columns.some(({ ms }) => ms) && ['Time', ({ ms }) => (ms ? fromTo(ms, duration) : NONE)],
   ];
@@ -79,7 +79,7 @@ export function comparisonMarkdown(comparison: Comparison): string {
   const { headline, reasons, meaning } = comparison;
   const flipped = flips(comparison, 30);
   return markdownDocument([
-    `## routebench: ${markdownText(headline)}`,
+    `## ${markdownText(headline)}`,
     markdownList(findings(comparison)),
     markdownText(reasons.join(' ')),
     ...changeTables(comparison).map(markdownTable),

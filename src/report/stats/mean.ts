@@ -18,5 +18,13 @@ export function weightedMean(samples: readonly Sample[]): number | null {
   return sum(samples, ({ value, weight }) => value * weight) / sum(samples, ({ weight }) => weight);
 }
 
+/** Interpolates as NumPy does. jStat's own is wrong between the two highest values. */
+export function percentile(values: readonly number[], share: number): number {
+  const sorted = Float64Array.from(values).sort();
+  const at = share * (sorted.length - 1);
+  const [below, above] = [sorted[Math.floor(at)]!, sorted[Math.ceil(at)]!];
+  return below + (above - below) * (at % 1);
+}
+
 /** Differences smaller than this are rounding. */
 export const EPSILON = 1e-9;

@@ -1,0 +1,103 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { prepareGate } from '../../../src/cli/gate-flags.js';
+import { readBaseline } from '../../../src/report/gate/baseline.js';
+import { routebench } from '../command.js';
+import { scratch } from '../scratch.js';
+import { type Recipe, syntheticRun, writeRun } from '../synthetic-run.js';
+
+const mock = (recipe: Recipe = {}) => syntheticRun({ kind: 'mock', tasks: 7, ...recipe });
+const worse = mock({ edit: ({ route }, index) => (route === 'text' && !index ? { outcome: 'fail' } : {}) });
+
+async function saved(file: string, run = mock(), flags = {}) {
+  const gate = await prepareGate({ saveBaseline: file, ...flags });
+  await gate(run);
+  return readFileSync(file, 'utf8');
+}
+
+describe('a baseline', () => {
+  test('is the same bytes for the same mock results, and a lost task changes one line', async () => {
+    const file = scratch()('new', 'baseline.json');
+    const rerun = mock({ seed: 2 });
+    Object.assign(rerun.info, { workers: 1, startedAt: 'later', versions: { node: '24' } });
+    const text = await saved(file);
+    expect(await saved(file, rerun)).toBe(text);
+    const lines = (await saved(file, worse)).split('\n');
+    expect(lines.filter((line) => !text.includes(line))).toEqual([
+      expect.stringMatching(/dom-1.*text.*fail/),
+    ]);
+  });
+
+  test("keeps times for a real model, and a mock's only when asked", async () => {
+    const file = scratch()('baseline.json');
+    expect(await saved(file, syntheticRun())).toContain('"ms":');
+    expect(await saved(file, mock(), { latencyTolerance: 0.2 })).toContain('"ms":');
+    expect(await saved(file)).not.toContain('"ms":');
+    await expect(prepareGate({ baseline: file, latencyTolerance: 0.2 })).rejects.toThrow('holds no times');
+  });
+
+  test.each([
+    ['errors', mock({ errors: 0.3 }), 3],
+    ['missing episodes', mock({ missing: 0.3 }), 3],
+    ['a regression', worse, 1],
+  ])('is not replaced by a run with %s', async (_, run, exitCode) => {
+    const file = scratch()('baseline.json');
+    const before = await saved(file);
+    const gate = await prepareGate({ baseline: file, saveBaseline: file });
+    expect(await gate(run)).toMatchObject({ exitCode, text: expect.stringContaining('was not saved') });
+    expect(readFileSync(file, 'utf8')).toBe(before);
+  });
+
+  test('reads the same after Windows or a formatter has saved it', async () => {
+    const path = scratch();
+    const text = JSON.stringify(JSON.parse(await saved(path('a.json'))), null, 4);
+    writeFileSync(path('b.json'), `\ufeff${text.replaceAll('\n', '\r\n')}`);
+    expect(readBaseline(path('b.json'))).toEqual(readBaseline(path('a.json')));
+  });
+
+  test.each([
+    ['cut short', (text) => text.slice(0, 900), 'not valid JSON'],
+    ['from a later version', (text) => text.replace('"format": 1', '"format": 2'), 'upgrade'],
+    ['short of a line', (text) => text.replace(/.*"outcome".*\n/, ''), 'plans 21 episodes but holds 20'],
+    ['holding a line twice', (text) => text.replace('"route":"vision"', '"route":"text"'), 'twice'],
+  ])('is refused when %s', async (_, damage, words) => {
+    const file = scratch()('baseline.json');
+    writeFileSync(file, damage(await saved(file)));
+    await expect(prepareGate({ baseline: file })).rejects.toThrow(words);
+  });
+});
+
+test('flags that cannot work are refused before the run, and create nothing', async () => {
+  const path = scratch();
+  const baseline = path('baseline.json');
+  await saved(baseline);
+  await expect(prepareGate({ baseline: path('absent.json') })).rejects.toThrow('Cannot read');
+  await expect(prepareGate({ baseline }, 'real')).rejects.toThrow('against a mock baseline');
+  await expect(prepareGate({ junit: path('junit.xml') })).rejects.toThrow('add --baseline');
+  await expect(prepareGate({ baseline, markdown: baseline })).rejects.toThrow('named twice');
+  await expect(prepareGate({ saveBaseline: path() })).rejects.toThrow('is a folder');
+  await expect(prepareGate({ baseline, junit: join(baseline, 'junit.xml') })).rejects.toThrow('not a folder');
+  await prepareGate({ baseline, junit: path('new', 'junit.xml') });
+  expect(existsSync(path('new'))).toBe(false);
+});
+
+test('report saves a baseline, and compare judges files and folders against it', () => {
+  const path = scratch();
+  const [before, after, baseline] = [
+    writeRun(path('a'), mock()),
+    writeRun(path('b'), worse),
+    path('base.json'),
+  ];
+  expect(routebench(['report', before, '--save-baseline', baseline]).stdout).toContain('Passed by category');
+  expect(routebench(['compare', baseline, before]).status).toBe(0);
+
+  const outputs = ['--junit', path('junit.xml'), '--markdown', path('pr.md')];
+  const { status, stdout } = routebench(['compare', baseline, after, '--json', ...outputs]);
+  expect([status, JSON.parse(stdout).verdict]).toEqual([1, 'regression']);
+  for (const name of ['junit.xml', 'pr.md'])
+    expect(readFileSync(path(name), 'utf8')).toContain('text lost 1 task');
+
+  const ambiguous = routebench(['compare', before, after, '--token-tolerance', '0.05']);
+  expect([ambiguous.status, ambiguous.stderr]).toEqual([2, expect.stringContaining('0.05% or 5%')]);
+});

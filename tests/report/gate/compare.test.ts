@@ -1,0 +1,152 @@
+import { describe, expect, test } from 'vitest';
+import type { Run } from '../../../src/records/run.js';
+import { baselineOf } from '../../../src/report/gate/baseline.js';
+import { compare, type Rules } from '../../../src/report/gate/compare.js';
+import { comparisonJunit } from '../../../src/report/gate/junit.js';
+import { comparisonMarkdown, comparisonText } from '../../../src/report/gate/render.js';
+import { type Recipe, syntheticRun } from '../synthetic-run.js';
+
+const mock = (recipe: Recipe = {}) => syntheticRun({ kind: 'mock', ...recipe });
+
+function judged(base: Run, next: Run, rules: Partial<Rules> = {}) {
+  const comparison = compare(baselineOf(base), baselineOf(next), { tokenTolerance: 0.05, ...rules });
+  return { ...comparison, text: comparisonText(comparison).replace(/\s+/g, ' ') };
+}
+
+function altered(change: (info: Run['info']) => void): Run {
+  const run = mock();
+  change(run.info);
+  return run;
+}
+
+const grown =
+  (factor: number): Recipe['edit'] =>
+  ({ tokens }) => ({ tokens: { ...tokens, input: tokens.input * factor, output: tokens.output * factor } });
+
+describe('an exact gate', () => {
+  test('passes the same results, whatever the times', () => {
+    expect(judged(mock(), mock({ seed: 2 }))).toMatchObject({
+      exitCode: 0,
+      headline: 'No regression found.',
+    });
+  });
+
+  test.each(['mock', 'replay'] as const)('fails one lost %s episode, though another seed gained', (kind) => {
+    const passing = (seed) =>
+      syntheticRun({ kind, seeds: 2, chance: (key, i) => Number(i > 0 || key.seed === seed) });
+    const { exitCode, text } = judged(passing(1), passing(2));
+    expect(exitCode).toBe(1);
+    expect(text).toContain('vision lost 1 task: dom-1.');
+  });
+
+  test('fails token growth only past the tolerance', () => {
+    const exit = (factor, rules = {}) => judged(mock(), mock({ edit: grown(factor) }), rules).exitCode;
+    expect([exit(0.5), exit(1.05), exit(1.06), exit(1.06, { tokenTolerance: 0.1 })]).toEqual([0, 0, 1, 0]);
+  });
+
+  test('lets a newly solved task take more tokens', () => {
+    const edit = (episode) =>
+      episode.outcome === 'fail' ? { ...grown(9)!(episode, 0), outcome: 'pass' } : {};
+    const { exitCode, text } = judged(mock(), mock({ edit } as Recipe));
+    expect(exitCode).toBe(0);
+    expect(text).toContain('Better on vision: pixels-lose-14');
+  });
+
+  test('gates latency only on request', () => {
+    const slow = mock({ edit: ({ ms }) => ({ ms: { ...ms, observe: ms.observe + 500 } }) });
+    expect(judged(mock(), slow).exitCode).toBe(0);
+    expect(judged(mock(), slow, { latencyTolerance: 0.2 }).exitCode).toBe(1);
+  });
+});
+
+describe('what differs is named', () => {
+  test.each([
+    ['a removed task', mock({ tasks: 31 }), 'not in this run: frames-32', 3, 0],
+    ['a removed route', mock({ routes: ['text', 'hybrid'] }), 'not in this run: vision', 3, 0],
+    ['a changed task', altered(({ tasks }) => (tasks[0].fingerprint = 'x')), 'check changed: dom-1', 3, 0],
+    ['another model', mock({ models: ['other'] }), 'other in place of mock', 3, 0],
+    ['a second model', altered(({ settings }) => (settings.textModel = 'small')), 'unset to "small"', 3, 0],
+    ['an error', mock({ edit: (_, i) => (i ? {} : { outcome: 'error' }) }), 'has 3 errors', 3, 3],
+    ['a missing episode', { ...mock(), episodes: mock().episodes.slice(1) }, 'missing 1 episode', 3, 3],
+    ['nothing in common', mock({ routes: ['pixels'] }), 'share no scored episode', 3, 3],
+    ['an added task', mock({ tasks: 33 }), 'nothing to compare: dynamic-33', 0, 0],
+    ['more seeds', mock({ seeds: 2 }), 'seeds from 1 to 2', 0, 0],
+    [
+      'new instructions',
+      altered(({ prompts }) => (prompts.text = 'x')),
+      'mock run cannot judge them: text',
+      0,
+      0,
+    ],
+    [
+      'a setting',
+      altered(({ settings }) => (settings.scope = 'page')),
+      'scope from "viewport" to "page"',
+      0,
+      0,
+    ],
+  ])('%s', (_, next, words, exitCode, exitWhenAllowed) => {
+    const comparison = judged(mock(), next);
+    expect(comparison.text).toContain(words);
+    expect(comparison.exitCode).toBe(exitCode);
+    expect(comparison.headline).not.toBe('No regression found.');
+    expect(comparisonJunit(comparison).includes('<error')).toBe(exitCode === 3);
+    expect(judged(mock(), next, { allowChanges: true }).exitCode).toBe(exitWhenAllowed);
+  });
+
+  test('fewer seeds are not a pass', () => {
+    expect(judged(mock({ seeds: 2 }), mock()).exitCode).toBe(3);
+  });
+
+  test('a loss still counts on a changed task, another model or an incomplete run', () => {
+    const next = mock({ models: ['other'], errors: 0.1, edit: (_, i) => (i ? {} : { outcome: 'fail' }) });
+    next.info.tasks[0].fingerprint = 'x';
+    expect(judged(mock(), next, { allowChanges: true }).exitCode).toBe(1);
+  });
+
+  test('a mock is never compared with a real model', () => {
+    expect(() => judged(mock(), syntheticRun())).toThrow(
+      'A real run cannot be judged against a mock baseline',
+    );
+  });
+});
+
+describe('a noisy gate', () => {
+  const losing = (lost: number, tasks = 32) =>
+    syntheticRun({ tasks, chance: ({ route }, index) => Number(route !== 'text' || index >= lost) });
+
+  test('takes six lost tasks on one route of three for a regression, and five for noise', () => {
+    expect(judged(losing(0), losing(6)).exitCode).toBe(1);
+    const { exitCode, text } = judged(losing(0), losing(5));
+    expect(exitCode).toBe(0);
+    expect(text).toMatch(/Worse on text: canvas-2.*can show a drop of about \d+ points/);
+  });
+
+  test('does not pass a drop that it has too few tasks to test', () => {
+    expect(judged(losing(0, 4), losing(4, 4)).exitCode).toBe(3);
+    expect(judged(losing(0, 4), losing(0, 4)).exitCode).toBe(0);
+  });
+
+  test('fails steady token growth, but not one long episode', () => {
+    expect(judged(syntheticRun(), syntheticRun({ seed: 2, edit: grown(1.4) })).exitCode).toBe(1);
+    const edit = (episode, index) => (index ? {} : grown(50)!(episode, index));
+    expect(judged(syntheticRun(), syntheticRun({ edit })).exitCode).toBe(0);
+  });
+});
+
+test('a name stays text in JUnit and Markdown', () => {
+  const id = '<a href="x">&\x00\ud800|';
+  const named = (outcome) => {
+    const run = mock({ tasks: 1, routes: ['text'], edit: () => ({ task: id, outcome }) });
+    run.info.tasks[0].id = id;
+    return run;
+  };
+  const comparison = judged(named('pass'), named('fail'));
+  expect(comparisonJunit(comparison)).toContain(
+    'name="task &#60;a href=&#34;x&#34;&#62;&#38;\ufffd|"><failure',
+  );
+  expect(comparisonJunit(comparison)).toContain(
+    '<testsuites name="routebench" tests="4" failures="2" errors="0">',
+  );
+  expect(comparisonMarkdown(comparison)).toContain('\\<a href="x"\\>\\&');
+});

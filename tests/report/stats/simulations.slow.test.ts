@@ -1,0 +1,49 @@
+import { expect, test } from 'vitest';
+import { LEVELS } from '../../../src/report/gate/checks.js';
+import { detectableAt, detectableDifference } from '../../../src/report/stats/detectable.js';
+import * as simulate from './simulations.js';
+
+const EIGHT = ['text', 'vision', 'hybrid', 'both', 'pixels', 'assisted', 'anchors', 'selectors'];
+
+/** Prints a figure for the docs, and passes it on. */
+function shown(what: string, share: number): number {
+  console.log(`${what}: ${(share * 100).toFixed(1)}%`);
+  return share;
+}
+
+test.each(Object.entries(simulate.WEIGHTINGS))('intervals cover with %s weights', (name, weightOf) => {
+  const rates = simulate.SUITES.flatMap((suite) =>
+    [1, 3, 5].map((seeds) => simulate.coverage(4000, suite, seeds, weightOf)),
+  );
+  expect(shown(`Lowest coverage, ${name} weights`, Math.min(...rates))).toBeGreaterThanOrEqual(0.95);
+});
+
+test.each([{}, { seeds: 3 }, { seeds: 5 }, { routes: EIGHT }, { routes: ['text'], tasks: 200 }])(
+  'false alarms stay under 5% on %j',
+  (recipe) => {
+    const rates = [0.05, 0.14].map((flips) => simulate.falseAlarms(1000, flips, recipe));
+    expect(shown(`False alarms, ${JSON.stringify(recipe)}`, Math.max(...rates))).toBeLessThanOrEqual(0.05);
+  },
+);
+
+const SIZES = [
+  { tasks: 32, seeds: 1 },
+  { tasks: 32, seeds: 3 },
+  { tasks: 32, seeds: 5 },
+  { tasks: 100, seeds: 1 },
+  { tasks: 300, seeds: 1 },
+];
+
+test.each(SIZES)('the stated drop and gap are caught about four times in five on %j', (size) => {
+  const drop = detectableAt(LEVELS.success / 3, size.tasks, size.seeds)!;
+  const gap = detectableDifference(size.tasks, size.seeds, 3)!;
+  const name = JSON.stringify(size);
+  expect.soft(shown(`Drop of ${drop}, ${name}`, simulate.gatePower(500, drop, size))).toBeGreaterThan(0.75);
+  expect.soft(shown(`Gap of ${gap}, ${name}`, simulate.pairPower(500, gap, size))).toBeGreaterThan(0.75);
+});
+
+test.each([{}, { seeds: 3 }, { tasks: 150 }])('verdicts are wrong under 5% of the time on %j', (recipe) => {
+  const name = JSON.stringify(recipe);
+  expect(shown(`False winners, ${name}`, simulate.falseWinners(1000, recipe))).toBeLessThanOrEqual(0.05);
+  expect(shown(`Wrong choices, ${name}`, simulate.wrongChoices(1000, recipe))).toBeLessThanOrEqual(0.05);
+});

@@ -1,0 +1,101 @@
+import { analyse } from '../../../src/report/analysis.js';
+import { baselineOf } from '../../../src/report/gate/baseline.js';
+import { compare } from '../../../src/report/gate/compare.js';
+import { estimate } from '../../../src/report/stats/interval.js';
+import { type Recipe, seededRandom, syntheticRun } from '../synthetic-run.js';
+
+/** The share of trials in which something happens. Each trial gets a seed of its own. */
+function rate(trials: number, happens: (seed: number) => boolean): number {
+  const seeds = seededRandom(7);
+  return Array.from({ length: trials }).filter(() => happens(Math.floor(seeds() * 2 ** 31))).length / trials;
+}
+
+/** Kinds of suite: a `share` of tasks pass with chance `easy`, and the rest with chance `hard`. */
+export const SUITES = [
+  { share: 0.5, easy: 1, hard: 0 },
+  { share: 0.7, easy: 0.95, hard: 0.1 },
+  { share: 0.97, easy: 1, hard: 0 },
+  { share: 0.88, easy: 1, hard: 0 },
+  { share: 0.9, easy: 0.98, hard: 0 },
+  { share: 0.03, easy: 0.9, hard: 0.01 },
+  { share: 0.5, easy: 0.6, hard: 0.6 },
+];
+export const WEIGHTINGS = { equal: () => 1, mixed: (i) => 1 + (i % 5), lopsided: (i) => (i < 2 ? 20 : 1) };
+
+/** How often the interval from 32 tasks, drawn afresh, holds the suite's true success. */
+export function coverage(trials: number, { share, easy, hard }: (typeof SUITES)[0], seeds: number, weightOf) {
+  const truth = share * easy + (1 - share) * hard;
+  return rate(trials, (seed) => {
+    const random = seededRandom(seed);
+    const samples = Array.from({ length: 32 }, (_, index) => {
+      const chance = random() < share ? easy : hard;
+      const passes = Array.from({ length: seeds }).filter(() => random() < chance).length;
+      return { value: passes / seeds, weight: weightOf(index) };
+    });
+    const { low, high } = estimate(samples)!;
+    return low <= truth && truth <= high;
+  });
+}
+
+/** Three tasks in four are solvable. A slip either way is as likely as makes `flips` of reruns differ. */
+function noisy(flips: number, solvable = (_route: string, index: number) => index % 4 > 0): Recipe['chance'] {
+  const slip = (1 - Math.sqrt(1 - 2 * flips)) / 2;
+  return ({ route }, index) => (solvable(route, index) ? 1 - slip : slip);
+}
+
+function alarms(trials: number, before: Recipe, after: (seed: number) => Recipe): number {
+  return rate(trials, (seed) => {
+    const base = baselineOf(syntheticRun({ ...before, seed }));
+    const next = baselineOf(syntheticRun({ ...before, seed: ~seed, ...after(seed) }));
+    return compare(base, next, { tokenTolerance: 0.05, latencyTolerance: 0.2 }).verdict === 'regression';
+  });
+}
+
+/** How often the whole gate fails an identical rerun, on any route. */
+export function falseAlarms(trials: number, flips: number, recipe: Recipe): number {
+  return alarms(trials, { ...recipe, chance: noisy(flips) }, () => ({}));
+}
+
+/** Each task, by its index, is picked with the given chance. */
+function pick(seed: number, chance: number): (index: number) => boolean {
+  const random = seededRandom(seed ^ 0x5bd1e995);
+  const picked: boolean[] = [];
+  return (index) => (picked[index] ??= random() < chance);
+}
+
+/** Text's success is lower by `drop` on average, through whole tasks that it no longer solves. */
+function weakerText(seed: number, drop: number): Recipe['chance'] {
+  const broken = pick(seed, drop / 0.75 / Math.sqrt(1 - 2 * 0.1));
+  return noisy(0.1, (route, index) => index % 4 > 0 && !(route === 'text' && broken(index)));
+}
+
+/** How often the gate fails when one route of three drops. */
+export function gatePower(trials: number, drop: number, recipe: Recipe): number {
+  return alarms(trials, { ...recipe, chance: noisy(0.1) }, (seed) => ({ chance: weakerText(seed, drop) }));
+}
+
+/** How often a run shows vision to beat a text route that is `gap` worse. */
+export function pairPower(trials: number, gap: number, recipe: Recipe): number {
+  return rate(trials, (seed) => {
+    const { pairs } = analyse(syntheticRun({ ...recipe, seed, chance: weakerText(seed, gap) }));
+    return pairs[0].winner === 'vision';
+  });
+}
+
+/** How often a run names any winner among equal routes. */
+export function falseWinners(trials: number, recipe: Recipe): number {
+  return rate(trials, (seed) =>
+    analyse(syntheticRun({ ...recipe, seed, chance: noisy(0.14) })).pairs.some(({ winner }) => winner),
+  );
+}
+
+/** How often a run recommends one of two routes that are each just over the margin below the third. */
+export function wrongChoices(trials: number, recipe: Recipe): number {
+  return rate(trials, (seed) => {
+    const broken = { text: pick(seed, 0.101 / 0.9), hybrid: pick(seed + 1, 0.101 / 0.9) };
+    const chance = ({ route }, index) => (broken[route]?.(index) ? 0.05 : 0.95);
+    const run = syntheticRun({ ...recipe, seed, chance });
+    run.info.margin = 0.1;
+    return (analyse(run).verdict.choice ?? 'vision') !== 'vision';
+  });
+}
