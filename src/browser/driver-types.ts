@@ -10,6 +10,15 @@ export type Direction = 'up' | 'down' | 'left' | 'right';
 /** An action that could not be done. The message goes back to the model, so it holds no page text. */
 export class ActionFailure extends Error {}
 
+export interface DriverOptions {
+  /** Origins that `goto` may visit, besides those that the page has been on. */
+  allowedOrigins?: string[];
+  /** Paths of the files that may be uploaded. A model knows them by their base names. */
+  files?: string[];
+  /** The longest that any method takes, 30 s by default. Settling gets a third of it, and a navigation half. */
+  timeoutMs?: number;
+}
+
 /**
  * Eyes and hands on a page that someone else owns, and on the tabs that it opens.
  * Actions throw `ActionFailure` for what a model can mend; anything else thrown ends the episode as an error.

@@ -1,0 +1,111 @@
+import type { Page } from 'playwright';
+import { UsageError } from '../errors.js';
+import { countdown, within } from './deadline.js';
+import { ActionFailure, type Driver, type DriverOptions } from './driver-types.js';
+import type { Hands } from './hands.js';
+import { pressKeys } from './keys.js';
+import { back, checkAddress, goto } from './navigation.js';
+import { Notices } from './notices.js';
+import { click, drag, hover } from './pointer.js';
+import { scroll } from './scrolling.js';
+import { select } from './selecting.js';
+import { settle } from './settle.js';
+import type { Scope, Snapshot } from './snapshot-types.js';
+import { isWebAddress, Tabs } from './tabs.js';
+import { type } from './typing.js';
+import { Uploads } from './uploads.js';
+import { waitForChange, waitForText } from './waiting.js';
+import { installWatcher } from './watcher.js';
+
+const TIMEOUT_MS = 30_000;
+
+/** Attaches to a page, loaded or not. `detach` leaves it open, and as it would be had a person acted on it. */
+export async function attachDriver(page: Page, options: DriverOptions = {}): Promise<Driver> {
+  const { allowedOrigins = [], files = [], timeoutMs = TIMEOUT_MS } = options;
+  const allowed = allowedOrigins.map(originOf);
+  const caps = { settleMs: timeoutMs / 3, navigationMs: timeoutMs / 2 };
+  const notices = new Notices();
+  const uploads = new Uploads(files, notices);
+  const inTime = <T>(work: Promise<T>): Promise<T> =>
+    within(timeoutMs, work, () => {
+      throw new Error(`The page did not respond within ${timeoutMs / 1000} s.`);
+    });
+  const [tabs, removeWatcher] = await inTime(
+    Promise.all([Tabs.follow(page, notices, (tab) => uploads.intercept(tab)), installWatcher(page)]),
+  );
+  let seen: { scope: Scope; snapshot: Snapshot } | undefined;
+
+  const bounded = <T>(work: Promise<T>): Promise<T> => inTime(Promise.race([tabs.front.crash, work]));
+  const settled = (): Promise<void> => settle(tabs, notices, caps);
+
+  /** Reads from the front tab. If a tab or a document came or went meanwhile, reads what took its place. */
+  async function read<T>(capture: () => Promise<T>): Promise<T> {
+    if (tabs.changed || tabs.front.traffic.navigating) await settled();
+    return capture().catch(async (error: unknown) => {
+      if (!tabs.changed) throw error;
+      await settled();
+      return capture();
+    });
+  }
+  const look = (scope: Scope): Promise<Snapshot> => read(() => tabs.front.observer.snapshot(scope));
+
+  async function act(action: (hands: Hands) => Promise<unknown>): Promise<void> {
+    const tab = tabs.front;
+    if (tab.page.isClosed() && tabs.hasTabBehind) throw new ActionFailure('The tab has closed.');
+    tab.traffic.forget();
+    try {
+      await bounded(action({ ...tab, notices, settle: settled, timeLeft: countdown(caps.navigationMs) }));
+    } catch (error) {
+      // An action that closes its own tab has worked, though the tab can no longer say so.
+      if (!tab.page.isClosed() || !tabs.hasTabBehind) throw error;
+    }
+  }
+
+  return {
+    get page() {
+      return tabs.front.page;
+    },
+    async snapshot(scope) {
+      seen = { scope, snapshot: await bounded(look(scope)) };
+      return seen.snapshot;
+    },
+    screenshot: () => bounded(tabs.front.observer.screenshot()),
+    async settle() {
+      await bounded(settled());
+      if (tabs.front.page.url().startsWith('chrome-error:')) notices.add('The page could not be loaded.');
+    },
+    takeNotices: () => notices.take(),
+    click: (spot, count) => act((hands) => click(hands, spot, count)),
+    hover: (spot) => act((hands) => hover(hands, spot)),
+    type: (spot, text) => act((hands) => type(hands, spot, text, uploads)),
+    select: (spot, label) => act((hands) => select(hands, spot, label)),
+    press: (keys) => act((hands) => pressKeys(hands.page.keyboard, keys)),
+    drag: (from, to) => act((hands) => drag(hands, from, to)),
+    scroll: (direction, pane) => act((hands) => scroll(hands, direction, pane)),
+    back: () =>
+      act(async (hands) => {
+        if (await back(hands)) return;
+        if (!tabs.hasTabBehind) throw new ActionFailure('There is no earlier page to go back to.');
+        await hands.page.close();
+      }),
+    goto: (address) =>
+      act((hands) =>
+        goto(hands, checkAddress(address, hands.address, new Set([...allowed, ...tabs.origins]))),
+      ),
+    wait: (text) =>
+      act(async () => {
+        if (text?.trim()) return waitForText(look, text, caps.settleMs);
+        const { scope, snapshot } = seen ?? { scope: 'viewport', snapshot: await look('viewport') };
+        return waitForChange(look, scope, snapshot, caps.settleMs / 2);
+      }),
+    // A hung page cannot be tidied, and that must not hide the error that led here.
+    detach: () =>
+      within<unknown>(caps.settleMs / 2, Promise.all([tabs.release(), removeWatcher()]), () => {}).then(),
+  };
+}
+
+function originOf(address: string): string {
+  const url = URL.parse(address);
+  if (url && isWebAddress(url.href)) return url.origin;
+  throw new UsageError(`The allowed origin ${JSON.stringify(address)} must start with http:// or https://.`);
+}

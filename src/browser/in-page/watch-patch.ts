@@ -1,0 +1,59 @@
+// The watcher shares the page's world, so it keeps the built-ins that the page may later replace.
+const { apply } = Reflect;
+export const native = {
+  setTimeout: setTimeout.bind(window) as Window['setTimeout'],
+  clearTimeout: clearTimeout.bind(window) as Window['clearTimeout'],
+  requestAnimationFrame: requestAnimationFrame.bind(window),
+  queueMicrotask: queueMicrotask.bind(window),
+  now: performance.now.bind(performance),
+  Promise,
+};
+
+const undoings: (() => void)[] = [];
+let removed = false;
+
+/** Routes calls of `owner[name]` through `around`. A proxy keeps the name, length and native look. */
+export function patch<Self, Result>(
+  owner: object | undefined,
+  name: string,
+  around: (call: () => Result, args: unknown[], self: Self) => Result,
+): void {
+  const methods = owner as Record<string, () => Result> | undefined;
+  const original = methods?.[name];
+  if (!methods || !original) return;
+  const proxy = new Proxy(original, {
+    apply(target, self: Self, args: unknown[]) {
+      const call = (): Result => apply(target, self, args) as Result;
+      // The page may have kept a reference to the proxy.
+      return removed ? call() : around(call, args, self);
+    },
+  });
+  methods[name] = proxy;
+  undoings.push(() => {
+    if (methods[name] === proxy) methods[name] = original;
+  });
+}
+
+/** Hears every event of these types under `target`, until the patches are undone. */
+export function listen(target: EventTarget, types: string[], listener: (event: Event) => void): void {
+  for (const type of types) {
+    target.addEventListener(type, listener, { capture: true, passive: true });
+    undoings.push(() => target.removeEventListener(type, listener, true));
+  }
+}
+
+export function undoPatches(): void {
+  removed = true;
+  for (const undo of undoings.splice(0)) undo();
+}
+
+const channel = new MessageChannel();
+const post = channel.port2.postMessage.bind(channel.port2);
+const waiting: (() => void)[] = [];
+channel.port1.onmessage = () => waiting.shift()?.();
+
+/** Runs `callback` after the tasks that are already queued. Unlike a timer, it is never throttled. */
+export function afterQueuedTasks(callback: () => void): void {
+  waiting.push(callback);
+  post(0);
+}

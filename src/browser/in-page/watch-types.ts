@@ -1,0 +1,19 @@
+/** The watcher of a document is at `window[Symbol.for(WATCH_KEY)]`. */
+export const WATCH_KEY = 'routebench.watch';
+
+/** How long a request may hold up settling, before it counts as a long poll. */
+export const REQUEST_PATIENCE_MS = 3000;
+
+export interface Calm {
+  /** Whether the document had anything to do. */
+  worked: boolean;
+  /** Whether it followed a download link since it was last asked. The browser tells of that only later. */
+  download: boolean;
+}
+
+export interface Watch {
+  /** Resolves when the document has nothing left to do, or when `capMs` is over. */
+  quiet(capMs: number): Promise<Calm>;
+  /** Puts back everything that the watcher replaced. */
+  remove(): void;
+}

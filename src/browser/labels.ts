@@ -1,0 +1,33 @@
+/** Case, spacing and full-width forms are not differences that a model can be held to. */
+export function plain(text: string): string {
+  return text.normalize('NFKC').replace(/\s+/g, ' ').trim().toLowerCase();
+}
+
+/** The candidate with this label, preferring an exact match. */
+export function labelled<T>(
+  candidates: T[],
+  label: string,
+  labelOf: (candidate: T) => string,
+): T | undefined {
+  return (
+    candidates.find((candidate) => labelOf(candidate) === label) ??
+    candidates.find((candidate) => plain(labelOf(candidate)) === plain(label))
+  );
+}
+
+/** The candidate whose label is cut short to `label`, if there is just one. */
+export function abbreviated<T>(
+  candidates: T[],
+  label: string,
+  labelOf: (candidate: T) => string,
+): T | undefined {
+  const matches = candidates.filter((candidate) => abbreviates(label, labelOf(candidate)));
+  return matches.length === 1 ? matches[0] : undefined;
+}
+
+/** Whether `part` is `whole` cut short: by an ellipsis, or before a remark in brackets or after a dash. */
+function abbreviates(part: string, whole: string): boolean {
+  const start = plain(part).replace(/\s*\.\.\.$/, '');
+  const rest = plain(whole).slice(start.length);
+  return start !== '' && plain(whole).startsWith(start) && (start !== plain(part) || /^ [(\-–—]/.test(rest));
+}

@@ -1,0 +1,24 @@
+const MOST_NOTICES = 8;
+const LONGEST_QUOTE = 300;
+
+/** Sentences for the model on what happened outside the page's picture. */
+export class Notices {
+  private readonly sentences = new Set<string>();
+
+  add(sentence: string): void {
+    if (this.sentences.size < MOST_NOTICES) this.sentences.add(sentence);
+    else this.sentences.add('More such things happened.');
+  }
+
+  take(): string[] {
+    const taken = [...this.sentences];
+    this.sentences.clear();
+    return taken;
+  }
+}
+
+/** A dialog's message or a file's name on one line, without the loopback port that differs between runs. */
+export function quote(text: string): string {
+  const plain = [...text.replace(/\b(localhost|127\.0\.0\.1):\d+/g, '$1')];
+  return JSON.stringify(plain.slice(0, LONGEST_QUOTE).join('') + (plain.length > LONGEST_QUOTE ? '…' : ''));
+}

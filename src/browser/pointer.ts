@@ -1,0 +1,48 @@
+import type { Point } from '../geometry.js';
+import { ActionFailure, type Spot } from './driver-types.js';
+import type { Hands } from './hands.js';
+
+/** Past the distance at which pages take a press for a drag. */
+const DRAG_START_PIXELS = 12;
+const DRAG_STEPS = 8;
+
+export async function click({ page, observer }: Hands, spot: Spot, count: 1 | 2 = 1): Promise<Point> {
+  if ('control' in spot && spot.control.disabled && (await observer.run(spot, 'isDisabled'))) {
+    throw new ActionFailure('That control is disabled.');
+  }
+  const point = await observer.aim(spot);
+  await page.mouse.click(point.x, point.y, { clickCount: count });
+  return point;
+}
+
+export async function hover({ page, observer }: Hands, spot: Spot): Promise<void> {
+  const { x, y } = await observer.aim(spot);
+  // Charts and menus that wait for intent answer to movement over them, not to arrival.
+  await page.mouse.move(Math.max(0, x - 1), y);
+  await page.mouse.move(x, y);
+}
+
+/** One gesture serves both native drag and drop, and lists that follow the pointer. */
+export async function drag(hands: Hands, from: Spot, to: Spot): Promise<void> {
+  const { observer, page } = hands;
+  const planned = await observer.aim(to);
+  const start = await observer.aim(from);
+  await page.mouse.move(start.x, start.y);
+  await page.mouse.down();
+  try {
+    // Some lists pick an item up only after it has been held for a moment.
+    await hands.settle();
+    const share = Math.min(1, DRAG_START_PIXELS / Math.hypot(planned.x - start.x, planned.y - start.y));
+    const [x, y] = [start.x + (planned.x - start.x) * share, start.y + (planned.y - start.y) * share];
+    await page.mouse.move(x, y, { steps: 2 });
+    await hands.settle();
+    // Picking up may have moved the target, or covered it with a drop zone.
+    const end = await observer.aim(to).catch(() => planned);
+    await page.mouse.move(end.x, end.y, { steps: DRAG_STEPS });
+    // The first move over a target only enters it; a drop needs another.
+    await page.mouse.move(end.x, end.y);
+    await hands.settle();
+  } finally {
+    await page.mouse.up();
+  }
+}

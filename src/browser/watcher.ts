@@ -1,0 +1,48 @@
+import type { Frame, Page } from 'playwright';
+import { readBundle } from '../paths.js';
+import { type Calm, type Watch, WATCH_KEY } from './in-page/watch-types.js';
+
+type Watched = Record<symbol, Watch | undefined>;
+
+let bundle: string | undefined;
+const script = (): string => (bundle ??= readBundle('watch'));
+
+/**
+ * Puts the watcher in every document of `page`, and in all that its context loads from now on: a new tab's
+ * scripts run before we hear of the tab. Returns the function that takes it out again.
+ */
+export async function installWatcher(page: Page): Promise<() => Promise<void>> {
+  const context = page.context();
+  const [installed] = await Promise.all([
+    context.addInitScript(script()),
+    // A blank tab is about to be replaced, and is caught up with by `quietFrame` if it is not.
+    page.url() !== 'about:blank' &&
+      Promise.allSettled(liveFrames(page).map((frame) => frame.evaluate(script()))),
+  ]);
+  return async () => {
+    const remove = (key: string): void => (window as unknown as Watched)[Symbol.for(key)]?.remove();
+    const frames = context.pages().flatMap(liveFrames);
+    await Promise.allSettled([
+      installed.dispose(),
+      ...frames.map((frame) => frame.evaluate(remove, WATCH_KEY)),
+    ]);
+  };
+}
+
+/** Frames that hold a document. A lazy frame has none until it is scrolled to. */
+export function liveFrames(page: Page): Frame[] {
+  return page.frames().filter((frame) => frame.url() !== '');
+}
+
+/** Waits for one frame to go quiet. */
+export async function quietFrame(frame: Frame, capMs: number): Promise<Calm | undefined> {
+  const ask = (): Promise<Calm | undefined> =>
+    frame.evaluate(({ key, capMs }) => (window as unknown as Watched)[Symbol.for(key)]?.quiet(capMs), {
+      key: WATCH_KEY,
+      capMs,
+    });
+  const calm = await ask();
+  if (calm) return calm;
+  await frame.evaluate(script());
+  return ask();
+}

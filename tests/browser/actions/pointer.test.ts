@@ -1,0 +1,86 @@
+import { expect, test } from 'vitest';
+import { ActionFailure } from '../../../src/browser/driver-types.js';
+import { open } from './stage.js';
+
+test('a number stays with the node that was observed', async () => {
+  const { driver, page, spot } = await open(
+    '<button id="b">Save</button><script>onclick = (e) => (window.hit = e.target.textContent)</script>',
+  );
+  const save = await spot('Save');
+  await page.evaluate('b.insertAdjacentHTML("beforebegin", "<button>Delete</button>")');
+  await driver.click(save);
+  expect(await page.evaluate('hit')).toBe('Save');
+  await page.evaluate('b.outerHTML = "<button>Other</button>"');
+  await expect(driver.click(save)).rejects.toThrow(ActionFailure);
+});
+
+test('double click, a disabled button and a hover menu', async () => {
+  const { driver, spot, click, text } =
+    await open(`<style>a { display: none } div:hover a { display: block }</style>
+    <button ondblclick="textContent = 'Twice'">Once</button><button disabled>Off</button>
+    <div><button>Menu</button><a href="#" onclick="document.body.append('Picked')">Item</a></div>`);
+  await driver.click(await spot('Once'), 2);
+  await expect(driver.click(await spot('Off'))).rejects.toThrow('disabled');
+  await driver.hover(await spot('Menu'));
+  await driver.settle();
+  await click('Item');
+  expect(await text()).toMatch(/Twice[^]*Picked/);
+});
+
+test.each([
+  [
+    'native',
+    `card.draggable = true; bin.ondragover = (e) => e.preventDefault(); bin.ondrop = () => bin.append(card)`,
+  ],
+  [
+    'pointer-driven',
+    `let held, moves = 0; card.onpointerdown = () => setTimeout(() => (held = true), 150);
+     onpointermove = () => held && moves++; bin.onpointerup = () => moves > 3 && bin.append(card)`,
+  ],
+])('a %s drag moves the card', async (_, script) => {
+  const { driver, page, point } = await open(
+    `<p id="card">Card</p><div id="bin" style="margin-top: 200px; height: 99px"></div><script>${script}</script>`,
+  );
+  await driver.drag(await point('#card'), await point('#bin'));
+  await driver.settle();
+  expect(await page.evaluate('card.parentNode.id')).toBe('bin');
+});
+
+const TALL = '<div style="height: 1500px">Rows</div>';
+
+test('scroll hides no line behind a sticky header, and says when nothing moved', async () => {
+  const { driver, page } = await open(`<style>html { scroll-behavior: smooth } body { margin: 0 }</style>
+    <header style="position: sticky; top: 0; height: 200px">Top</header>${TALL}`);
+  await expect(driver.scroll('up')).rejects.toThrow('already at its top');
+  await driver.scroll('down');
+  expect(await page.evaluate('scrollY')).toBe(510);
+  await driver.scroll('down');
+  await expect(driver.scroll('down')).rejects.toThrow('already at its bottom');
+  await expect(driver.scroll('right')).rejects.toThrow('Nothing moved');
+});
+
+test('scroll takes the main pane when the window is fixed, or the pane that is named', async () => {
+  const { driver, page, point } = await open(`<body style="margin: 0; display: flex; height: 100vh">
+    <nav id="side" style="width: 200px; overflow: auto">${TALL}</nav><main id="main" style="flex: 1; overflow: auto">${TALL}</main>`);
+  await driver.scroll('down');
+  expect(await page.evaluate('[side.scrollTop, main.scrollTop]')).toEqual([0, 680]);
+  await driver.scroll('down', await point('#side'));
+  expect(await page.evaluate('[side.scrollTop, main.scrollTop]')).toEqual([680, 680]);
+});
+
+test('scroll takes a dialog before the page behind it', async () => {
+  const { driver, page } = await open(
+    `${TALL}<dialog id="box" style="height: 300px">${TALL}</dialog><script>box.showModal()</script>`,
+  );
+  await driver.scroll('down');
+  expect(await page.evaluate('[scrollY, box.scrollTop > 200]')).toEqual([0, true]);
+});
+
+test('scroll reaches a page that is one cross-origin frame', async () => {
+  const { driver, page } = await open({
+    '/': '<iframe src="OTHER/f" style="position: absolute; inset: 0; width: 100%; height: 100%; border: 0"></iframe>',
+    '/f': TALL,
+  });
+  await driver.scroll('down');
+  expect(await page.frames()[1].evaluate('scrollY')).toBe(680);
+});

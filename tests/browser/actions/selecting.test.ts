@@ -1,0 +1,53 @@
+import { expect, test } from 'vitest';
+import { open } from './stage.js';
+
+test('a native select takes a label, open or shut, and refuses what it lacks', async () => {
+  const { driver, page, spot, point, click } =
+    await open(`<select aria-label="Size" onchange="window.chosen = value">
+    <option>Small<option>Extra large<option value="l">Large<option>Medium (popular)<option disabled>Huge</select>`);
+  await driver.select(await spot('Size'), 'large');
+  expect(await page.evaluate('chosen')).toBe('l');
+  await click('Size');
+  await driver.select(await point('select'), 'Medium');
+  expect(await page.evaluate('[chosen, !!document.querySelector(":open")]')).toEqual([
+    'Medium (popular)',
+    false,
+  ]);
+  await expect(driver.select(await spot('Size'), 'Huge')).rejects.toThrow('disabled');
+  await expect(driver.select(await spot('Size'), 'Extra')).rejects.toThrow('no option');
+});
+
+/** A drop-down with no roles, whose list holds only the rows in view and is moved by script. */
+const VIRTUAL = `<a href="#wrong">Item 3</a><button id="opener">Choose</button>
+  <div id="list" hidden style="position: absolute; height: 150px; width: 200px; overflow: hidden"><div id="rows" style="height: 1200px"></div></div>
+  <script>
+    const draw = () => {
+      const first = Math.floor(list.scrollTop / 30);
+      rows.innerHTML = [0, 1, 2, 3, 4, 5].map((n) => n + first).filter((n) => n < 40).map((n) =>
+        '<div style="position: absolute; cursor: pointer; height: 30px; width: 100%; top: ' + n * 30 + 'px">Item ' + n + '</div>').join('');
+    };
+    document.getElementById('opener').onclick = () => setTimeout(() => { list.hidden = !list.hidden; draw(); }, 50);
+    list.onwheel = (event) => { event.preventDefault(); list.scrollTop += event.deltaY; draw(); };
+    rows.onclick = ({ target }) => { window.chosen = target.textContent; list.hidden = true; };
+  </script><div style="height: 3000px"></div>`;
+
+test('a custom drop-down is opened and scrolled to the option', async () => {
+  const { driver, page, spot, click } = await open(VIRTUAL);
+  for (const label of ['Item 3', 'Item 37', 'Item 1']) {
+    await driver.select(await spot('Choose'), label);
+    expect(await page.evaluate('chosen')).toBe(label);
+  }
+  await click('Choose');
+  await driver.select(await spot('Choose'), 'Item 2');
+  expect(await page.evaluate('chosen')).toBe('Item 2');
+  await expect(driver.select(await spot('Choose'), 'Item 99')).rejects.toThrow('no option');
+  expect(await page.evaluate('[scrollY, location.hash]')).toEqual([0, '']);
+});
+
+test('a combobox is searched by typing', async () => {
+  const { driver, page, spot } = await open(`<input role="combobox" aria-label="City"
+    oninput="setTimeout(() => (list.innerHTML = ['Osaka East', 'Osaka'].filter((it) => it.startsWith(value)).map((it) => '<li role=option>' + it).join('')), 100)">
+    <ul id="list" role="listbox" onclick="window.chosen = event.target.textContent"></ul>`);
+  await driver.select(await spot('City'), 'Osaka');
+  expect(await page.evaluate('chosen')).toBe('Osaka');
+});
