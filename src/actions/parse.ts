@@ -64,7 +64,7 @@ function agreeOrFormList(readings: Reading[], text: string): boolean {
     const between = text
       .slice(before.end, reading.start)
       .replace(/^note:.*|\b(?:action|then|and)\b|```\w*/gim, '');
-    return !/[\p{L}/|]/u.test(between);
+    return !(reading.rank === RANK.sentence ? /[\p{L}/|.\n]/u : /[\p{L}/|]/u).test(between);
   });
 }
 

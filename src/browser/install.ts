@@ -16,12 +16,12 @@ const downloadArguments = (headed: boolean): string[] => [
 ];
 const npx = (args: string[]): string => `npx playwright@${packageVersion('playwright')} ${args.join(' ')}`;
 
-/** Fetches Playwright's build, showing only its progress. Resolves to whether that worked. */
+/** Fetches Playwright's build, showing only its progress. A failure is said, not thrown: there are other ways. */
 export async function downloadBrowser(
   headed: boolean,
   { env }: Machine,
   patienceMs = FIRST_BYTE_MS,
-): Promise<boolean> {
+): Promise<void> {
   console.error("No browser was found, so Playwright's Chromium is being downloaded (only needed once)...");
   const child = spawn(process.execPath, [playwrightCli(), ...downloadArguments(headed)], {
     // Left to itself, the installer deletes builds that it takes to be unused.
@@ -40,7 +40,6 @@ export async function downloadBrowser(
   const [code] = (await once(child, 'exit')) as [number | null];
   clearTimeout(timer);
   if (code !== 0) console.error(`The download failed: ${cause ?? 'the server did not answer'}`);
-  return code === 0;
 }
 
 /** The commands that root would type to get a working browser, where we know them. */

@@ -1,6 +1,6 @@
 import { jsonrepair } from 'jsonrepair';
 import { type Argument, plainName } from '../arguments.js';
-import type { Call, Read } from './call.js';
+import { type Call, matchAt, type Read } from './call.js';
 
 const MAX_REPAIR_LENGTH = 10_000;
 const MAX_DEPTH = 20;
@@ -28,6 +28,12 @@ export function cutObject(text: string, start: number): Read<string> | undefined
       else if (char === closer) closer = undefined;
     } else {
       char = at === start ? '{' : (FULL_WIDTH[char] ?? char);
+      // As a number, 42.50 would lose its zero and a long code its last digits.
+      const digits = char === ':' && matchAt(/: ?(-?\d+(?:\.\d+)?)(?=\s*[,}])/y, text, at);
+      if (digits && String(Number(digits[1])) !== digits[1]) {
+        char = `:"${digits[1]}"`;
+        at += digits[0].length - 1;
+      }
       closer = CLOSERS[char];
       if (char === '{' || char === '[') open.push(char === '{' ? '}' : ']');
       else if (char === '}' || char === ']') char = open.pop() ?? '';
@@ -52,7 +58,7 @@ const isObject = (value: unknown): value is Record<string, unknown> =>
 
 function toArgument(value: unknown, key?: string): Argument {
   if (typeof value === 'string') return { key, text: value, form: 'quoted' };
-  const isPoint = isObject(value) && typeof value.x === 'number' && typeof value.y === 'number';
+  const isPoint = isObject(value) && 'x' in value && 'y' in value;
   return { key, text: JSON.stringify(isPoint ? [value.x, value.y] : value), form: 'bare' };
 }
 

@@ -1,3 +1,4 @@
+import type { Argument } from '../arguments.js';
 import { type Call, matchAt, readArguments } from './call.js';
 import { cutObject, findCall, findNote, parseJson } from './json.js';
 import { readNativeArguments } from './native.js';
@@ -13,6 +14,7 @@ export interface Candidate extends Call {
 
 /** Broken syntax may be read to the end of the reply, so its amount is limited to keep time linear. */
 const MAX_BROKEN = 20;
+const LONG_LINE = 1000;
 const LABEL = String.raw`[*_]{0,2} ?[:：](?:\*\*|__)?`;
 const NOTE = String.raw`^[ \t>*_#-]{0,8}(?:note|笔记|备注)${LABEL}`;
 const ACTION = String.raw`(?:(?:next |final )?action|动作|操作)${LABEL}`;
@@ -30,6 +32,9 @@ const ACTION_LINE = new RegExp(`^[ \\t>*_#-]{0,8}${ACTION}`, 'im');
 const LINE_START = /(?<=(?:^|\n)(?:[ \t>*`[-]|\d[.)]){0,16})/y;
 const NEGATED =
   /(?<=(?:\b(?:not|never|cannot|avoid|already|tried|instead of|rather than)|n['’]t|不要|不能|已经)(?: to| use| call| did)? ?`?)/iy;
+const PLURAL = /\(e?s\)/y;
+/** What may follow a verb on a line of its own, with no label or bracket, and still be no sentence. */
+const TERSE = /^(?:\w+ (?:\d+|up|down)|wait|go[ _]?back)$/i;
 const HISTORY_RESULT = / -> (?:ok|failed)/y;
 
 /** Reads a reply once from left to right, for its note and for everything that could be its action. */
@@ -42,6 +47,7 @@ export class Scan {
   constructor(
     private readonly text: string,
     private readonly isVerb: (name: string) => boolean,
+    private readonly nested = false,
   ) {
     for (let at = 0, token; !this.garbled && (token = matchAt(TOKEN, text, at));) {
       const { note, label, object, word } = token.groups ?? {};
@@ -93,14 +99,15 @@ export class Scan {
   }
 
   private readInner(action: string): Call {
-    return new Scan(`Action: ${action}`, this.isVerb).candidates[0] ?? { verb: action };
+    const [only, other] = this.nested ? [] : new Scan(`Action: ${action}`, this.isVerb, true).candidates;
+    return only && !other ? only : { verb: action };
   }
 
   private readWord(verb: string, start: number): number {
     const after = start + verb.length;
     const known = this.isVerb(verb);
     const bracket = matchAt(/ ?[(（]/y, this.text, after)?.[0];
-    if (!known && bracket?.length !== 1) return after;
+    if ((!known && bracket?.length !== 1) || matchAt(PLURAL, this.text, after)) return after;
 
     let rank: number = RANK.sentence;
     if (start === this.labelEnd) rank = RANK.labelled;
@@ -117,7 +124,12 @@ export class Scan {
     const end = read?.end ?? this.lineEnd(inside);
     if (matchAt(HISTORY_RESULT, this.text, end)) return this.lineEnd(end);
     const opensSentence = rank === RANK.line && matchAt(/`? (?!then |and |\w+\()\p{L}/uy, this.text, end);
-    return this.add({ verb, args: read?.value, rank: opensSentence ? RANK.sentence : rank, start, end });
+    // In "Answer (in kg)" the parenthesis is an aside, so its words are not taken as text.
+    const aside = rank !== RANK.labelled && inside > start + verb.length + 1;
+    const args = read?.value.map((arg): Argument =>
+      aside && arg.form === 'bare' ? { ...arg, form: 'loose' } : arg,
+    );
+    return this.add({ verb, args, rank: opensSentence || aside ? RANK.sentence : rank, start, end });
   }
 
   /** Without parentheses a verb is usually just a word, so its place and what follows must both fit. */
@@ -135,9 +147,10 @@ export class Scan {
       .replace(/(?:`{1,3}|\*\*)$/, '');
     const args = readNativeArguments(rest);
     const marked = /^ ?[[【;；]/.test(rest);
-    const wordy = args.some(({ form, text }) => form === 'loose' && text.includes(' '));
+    const wordy = args.some(({ form, text }) => form === 'loose' && !/^(?:\d+|up|down)$/.test(text));
     if (marked || (rank === RANK.labelled && !wordy)) return this.add({ verb, args, rank, start, end });
-    if (rank === RANK.labelled || /^ (?:\d+|up|down)$/i.test(rest))
+    if (rest.length > LONG_LINE) this.broken++;
+    if (rank === RANK.labelled || TERSE.test(verb + rest))
       this.add({ verb, args, rank: RANK.sentence, start, end: after });
     return after;
   }

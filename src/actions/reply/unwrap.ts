@@ -1,3 +1,5 @@
+import { matchAt } from './call.js';
+
 /** A string argument is matched whole, so that a tag inside one stays text. */
 const STRING_OR_TAG =
   /(?<=[(,:=] ?)"(?:[^"\\\n]|\\.)*"(?= ?[),}\]])|[<◁](\/?)(think|thinking|reasoning|answer|action|tool_call)[>▷]/gi;
@@ -21,9 +23,13 @@ export function unwrap(reply: string, isVerb: (name: string) => boolean): string
   };
   for (const { 0: whole, 1: slash, 2: tag, index } of text.matchAll(STRING_OR_TAG)) {
     if (tag === undefined) continue;
+    const thinking = /^(think|reason)/i.test(tag);
+    // Before anything but an action, `<action>` or `<answer>` is only text.
+    const next = matchAt(/\s*(?:([{`]|note|action)|(\w+))/iy, text, index + whole.length);
+    if (!thinking && !slash && !next?.[1] && !isVerb(next?.[2] ?? '')) continue;
     add(text.slice(from, index));
     from = index + whole.length;
-    if (!/^(think|reason)/i.test(tag)) add(slash || /answer/i.test(tag) ? '\n' : '\nAction: ');
+    if (!thinking) add(slash || /answer/i.test(tag) ? '\n' : '\nAction: ');
     else if (!slash) reasoning ??= '';
     else {
       // A lone closing tag means that the reply began inside the reasoning.
