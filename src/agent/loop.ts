@@ -1,0 +1,113 @@
+import type { Action, Effect } from '../actions/action.js';
+import { parseReply } from '../actions/parse.js';
+import { ActionFailure, type Driver } from '../browser/driver-types.js';
+import type { Scope, Snapshot } from '../browser/snapshot-types.js';
+import type { Model } from '../models/model.js';
+import type { EpisodeKey } from '../records/episode.js';
+import type { LastResult, Route, RouteDefinition } from '../routes/route.js';
+import { observe } from './observe.js';
+import { Progress, stateOf } from './progress.js';
+import { renderInstructions, renderStep } from './prompt.js';
+import { noTime, type Step, timed } from './step.js';
+
+export interface Play {
+  driver: Driver;
+  goal: string;
+  route: RouteDefinition;
+  model: Model;
+  episode: EpisodeKey;
+  scope: Scope;
+  maxSteps: number;
+  signal: AbortSignal;
+  /** Asked after each action on the page. */
+  isOver?(): Promise<boolean>;
+  /** Each step is added as it begins. */
+  steps: Step[];
+}
+
+export type PlayEnd =
+  | Extract<Effect, { kind: 'finish' | 'fail' }>
+  | { kind: 'over' }
+  | { kind: 'stopped'; reason: 'step-limit' | 'loop' | 'bad-replies'; detail: string };
+
+/** Observe, decide, act, until the model or a limit ends it. The page is settled when this is called. */
+export async function play(given: Play): Promise<PlayEnd> {
+  const { driver, goal, model, episode, signal, steps } = given;
+  const { actions } = given.route;
+  const instructions = renderInstructions(given.route);
+  const route = given.route.create();
+  const progress = new Progress();
+  const startUrl = driver.page.url();
+  let note: string | undefined;
+  let before: (Omit<LastResult, 'unchanged'> & { state: string }) | undefined;
+
+  while (steps.length < given.maxSteps) {
+    signal.throwIfAborted();
+    const ms = noTime();
+    const snapshot = await timed(ms, 'observe', () => driver.snapshot(given.scope));
+    const state = stateOf(snapshot);
+    const last = before && { ...before, unchanged: state === before.state };
+    const seen = await timed(ms, 'observe', () => observe(driver, route, snapshot, { startUrl, last }));
+    const { image, escalation } = seen;
+    const text = renderStep(goal, steps, note, seen.text);
+    const observationTokens = model.estimate(seen.text, image);
+    const step: Step = {
+      prompt: text,
+      image,
+      escalation,
+      observationTokens,
+      repaired: false,
+      result: '',
+      ms,
+    };
+    steps.push(step);
+
+    const prompt = { instructions, text, image };
+    const reply = await model.complete({ episode, step: steps.length, prompt, signal });
+    const { action, problem = '', repaired, ...parsed } = parseReply(reply.text, { actions, ...reply });
+    Object.assign(step, { reply, repaired, action: action?.text, result: problem });
+    Object.assign(ms, { model: reply.ms, wait: reply.waitMs });
+    note = parsed.note ?? note;
+
+    const repeated = progress.record(state, image, action?.text);
+    const effect = action && (await act(action, driver, route, snapshot, step));
+    before = { state, effect, repeated, failed: action !== undefined && effect === undefined };
+
+    if (effect?.kind === 'finish' || effect?.kind === 'fail') {
+      const objection = route.review?.(effect, snapshot);
+      if (objection === undefined || steps.length === given.maxSteps) return effect;
+      step.result = objection;
+    } else if (action && effect?.kind !== 'look') {
+      await timed(ms, 'settle', () => driver.settle());
+      if (await given.isOver?.()) return { kind: 'over' };
+    }
+    const stuck = progress.stuck();
+    if (stuck) return { kind: 'stopped', ...stuck };
+  }
+  return {
+    kind: 'stopped',
+    reason: 'step-limit',
+    detail: `It had not finished after ${steps.length} steps.`,
+  };
+}
+
+/** Runs an action and writes its result on the step. One that failed has no effect. */
+async function act(
+  action: Action,
+  driver: Driver,
+  route: Route,
+  snapshot: Snapshot,
+  step: Step,
+): Promise<Effect | undefined> {
+  try {
+    const effect = await timed(step.ms, 'act', () =>
+      action.run({ driver, resolve: (target) => route.resolve(target, snapshot) }),
+    );
+    step.result = 'ok';
+    return effect;
+  } catch (error) {
+    if (!(error instanceof ActionFailure)) throw error;
+    step.result = `failed: ${error.message}`;
+    return undefined;
+  }
+}

@@ -1,0 +1,48 @@
+import { createHash } from 'node:crypto';
+import type { Snapshot } from '../browser/snapshot-types.js';
+import type { Image } from '../models/model.js';
+
+const LONGEST_CYCLE = 4;
+const CYCLES_ALLOWED = 3;
+const BAD_REPLIES_ALLOWED = 3;
+
+function digest(data: string | Buffer): string {
+  return createHash('sha1').update(data).digest('base64');
+}
+
+/** Tells one state of the page from another. Boxes are left out, since hovering and animation nudge them. */
+export function stateOf({ url, more, lines }: Snapshot): string {
+  return digest(JSON.stringify([url, more, lines], (key, value: unknown) => (key === 'box' ? 0 : value)));
+}
+
+/** Watches an episode's moves for signs that it is getting nowhere. */
+export class Progress {
+  private readonly tried = new Set<string>();
+  private readonly moves: string[] = [];
+  private badReplies = 0;
+
+  /** Notes a reply, and says whether its action had been taken in this state before. */
+  record(state: string, image: Image | undefined, action: string | undefined): boolean {
+    this.badReplies = action === undefined ? this.badReplies + 1 : 0;
+    if (action === undefined) return false;
+    const move = `${state} ${action}`;
+    // The image counts: a canvas can move on while the snapshot stays as it was.
+    this.moves.push(image ? `${move} ${digest(image.data)}` : move);
+    const repeated = this.tried.has(move);
+    this.tried.add(move);
+    return repeated;
+  }
+
+  /** Why the episode should stop, if it should. */
+  stuck(): { reason: 'loop' | 'bad-replies'; detail: string } | undefined {
+    if (this.badReplies >= BAD_REPLIES_ALLOWED)
+      return { reason: 'bad-replies', detail: `${this.badReplies} replies in a row held no usable action.` };
+    for (let period = 1; period <= LONGEST_CYCLE; period++) {
+      const length = period * CYCLES_ALLOWED + 1;
+      const recent = this.moves.slice(-length);
+      if (recent.length === length && recent.every((move, index) => move === recent[index % period]))
+        return { reason: 'loop', detail: 'It kept repeating the same actions on the same pages.' };
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,30 @@
+import type { Image, Reply } from '../models/model.js';
+import type { EscalationCause, Phases } from '../records/episode.js';
+
+/** One turn of the loop, filled in as it goes, so that an error loses nothing that was paid for. */
+export interface Step {
+  prompt: string;
+  image?: Image;
+  escalation?: EscalationCause;
+  /** Estimated tokens of the observation alone. */
+  observationTokens: number;
+  reply?: Reply;
+  repaired: boolean;
+  action?: string;
+  result: string;
+  ms: Phases;
+}
+
+export function noTime(): Phases {
+  return { observe: 0, model: 0, act: 0, settle: 0, wait: 0 };
+}
+
+/** Adds the time that `work` takes to one phase. */
+export async function timed<T>(ms: Phases, phase: keyof Phases, work: () => Promise<T>): Promise<T> {
+  const start = performance.now();
+  try {
+    return await work();
+  } finally {
+    ms[phase] += performance.now() - start;
+  }
+}

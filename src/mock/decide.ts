@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { pixelReader } from './pixel-reader.js';
+import type { Reader } from './reader.js';
+import type { Request } from './request.js';
+import { search } from './search.js';
+import type { Script, Step, Thing } from './solution.js';
+import { fillIn, parseGoal } from './template.js';
+import { textReader } from './text-reader.js';
+
+/** All that the mock remembers. It travels in the `Note:` line, so the server keeps nothing. */
+const noteSchema = z.object({
+  step: z.number(),
+  /** Whether the last action was this step's own, as against a search for it. */
+  acted: z.boolean().optional(),
+  /** How many of the targets that fit have failed. */
+  misses: z.number().optional(),
+  waits: z.number().optional(),
+  /** The scrolls that are left to try. */
+  sweep: z.enum(['down', 'down-up', 'up']).optional(),
+  kept: z.record(z.string(), z.string()).optional(),
+});
+export type Note = z.infer<typeof noteSchema>;
+
+const quote = (text: string): string => JSON.stringify(text);
+
+/** Where the solution stands: it moves on only if its last action succeeded. */
+function resume({ note: text, lastActionFailed }: Request): Note {
+  const { acted, ...note } =
+    text === undefined ? noteSchema.parse({ step: 0 }) : noteSchema.parse(JSON.parse(text));
+  if (!acted) return note;
+  return lastActionFailed
+    ? { ...note, misses: (note.misses ?? 0) + 1 }
+    : { step: note.step + 1, kept: note.kept };
+}
+
+/** The step's action, or its value if it only reads. Nothing, when the reader cannot find what it names. */
+async function attempt(step: Step, reader: Reader, misses: number): Promise<string | undefined> {
+  const on = async (verb: string, thing: Thing, text?: string): Promise<string | undefined> => {
+    const target = (await reader.locate(thing, text === undefined ? 'any' : 'field'))[misses];
+    return target && `${verb}(${target}${text === undefined ? '' : `, ${quote(text)}`})`;
+  };
+  if ('click' in step) return on('click', step.click);
+  if ('hover' in step) return on('hover', step.hover);
+  if ('type' in step) return on('type', step.into, step.type);
+  if ('select' in step) return on('select', step.in, step.select);
+  if ('press' in step) return misses > 0 ? undefined : `press(${quote(step.press)})`;
+  if ('see' in step) return (await reader.sees(step.see)) ? step.see : undefined;
+  if ('remember' in step) return reader.read(step.remember);
+  if ('giveUp' in step) return `fail(${quote(step.giveUp)})`;
+  const answer = typeof step.answer === 'string' ? step.answer : await reader.read(step.answer);
+  return answer && `finish(${quote(answer)})`;
+}
+
+/** The mock's reply: a function of the script and the request, and of nothing else. */
+export async function decide(script: Script, request: Request): Promise<string> {
+  const parameters = parseGoal(script.goal, request.goal);
+  if (!parameters) return 'Action: fail("This is not the goal that I have a solution for.")';
+  const readers = [
+    ...(request.pageText === undefined ? [] : [textReader(request.pageText)]),
+    ...(request.image ? [pixelReader(request.image)] : []),
+  ];
+  let note = resume(request);
+  const reply = (action: string): string => `Note: ${JSON.stringify(note)}\nAction: ${action}`;
+
+  for (let planned = script.solution[note.step]; planned; planned = script.solution[note.step]) {
+    const step = fillIn(planned, { ...parameters, ...note.kept });
+    let found: string | undefined;
+    for (const reader of readers) found ??= await attempt(step, reader, note.misses ?? 0);
+
+    if (found === undefined && !step.optional) {
+      const next = await search(step, note, request, readers);
+      note = next.note;
+      return reply(next.action);
+    }
+    if (found !== undefined && !('see' in step || 'remember' in step)) {
+      // An ending stays on its step, in case the route overrules it.
+      if (!('answer' in step || 'giveUp' in step)) note = { ...note, acted: true };
+      return reply(found);
+    }
+    const kept = found !== undefined && 'remember' in step ? { ...note.kept, [step.as]: found } : note.kept;
+    note = { step: note.step + 1, kept };
+  }
+  return reply('finish("")');
+}

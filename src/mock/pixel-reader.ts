@@ -1,0 +1,104 @@
+import { area, type Box, centre } from '../geometry.js';
+import { belongingTo, gap, holder, inColumn, isRightOf, isUnder, nearestFirst, onRow } from './layout.js';
+import { see } from './pixels/see.js';
+import type { Phrase, SeenMark, Sight } from './pixels/sight.js';
+import type { Reader } from './reader.js';
+import type { Reading, Thing } from './solution.js';
+import { after, bestFits } from './words.js';
+
+/** A mark larger than this, in pixels, is round a canvas or a pane, and what is in it needs a point. */
+const SURFACE = 60_000;
+/** How far a checkbox stands from its label. */
+const BESIDE = 24;
+
+async function find(sight: Sight, words: string): Promise<Phrase[]> {
+  return bestFits(await sight.phrases(), words, ({ text }) => text);
+}
+
+async function anchorsOf(sight: Sight, near: NonNullable<Thing['near']>): Promise<Box[]> {
+  return typeof near === 'string'
+    ? (await find(sight, near)).map(({ box }) => box)
+    : sight.patches(near.colour);
+}
+
+async function boxesOf(sight: Sight, { text, icon, colour }: Thing): Promise<Box[]> {
+  if (icon !== undefined) return sight.icons(icon);
+  if (colour !== undefined) return sight.patches(colour);
+  return text === undefined ? [] : (await find(sight, text)).map(({ box }) => box);
+}
+
+/** The target for something seen at `box`: the mark round it, or the mark that it labels. */
+function targetAt(marks: SeenMark[], box: Box, kind: 'field' | 'any'): string | undefined {
+  const round = holder(marks, box);
+  if (round && area(round.box) < SURFACE) return String(round.id);
+  const labelled = marks.filter((mark) =>
+    kind === 'field'
+      ? isUnder(mark.box, box) || isRightOf(mark.box, box)
+      : onRow(mark.box, box) && gap(mark.box, box) <= BESIDE,
+  );
+  const [nearest] = nearestFirst(
+    labelled.filter((mark) => mark !== round),
+    box,
+  );
+  if (nearest) return String(nearest.id);
+  if (!round || kind === 'field') return undefined;
+  const { x, y } = centre(box);
+  const share = (part: number, whole: number): string => `${Math.round((100 * part) / whole)}%`;
+  return `${round.id}, ${share(x - round.box.x, round.box.width)}, ${share(y - round.box.y, round.box.height)}`;
+}
+
+async function locate(sight: Sight, thing: Thing, kind: 'field' | 'any'): Promise<string[]> {
+  const anchors = thing.near === undefined ? undefined : await anchorsOf(sight, thing.near);
+  if (anchors?.length === 0) return [];
+  const seen = (await boxesOf(sight, thing)).flatMap((box) => {
+    const target = targetAt(sight.marks, box, kind);
+    return target === undefined ? [] : { box, target };
+  });
+  const fits = anchors ? anchors.flatMap((anchor) => belongingTo(seen, anchor)) : seen;
+  const targets = [...new Set(fits.map(({ target }) => target))];
+  // Twin icons or colours leave nothing to choose by, and the reader does not guess.
+  return targets.length > 1 && (thing.icon ?? thing.colour) ? [] : targets;
+}
+
+async function read(sight: Sight, reading: Reading): Promise<string | undefined> {
+  const nearest = async (
+    to: Box | undefined,
+    fits: (box: Box, to: Box) => boolean,
+  ): Promise<string | undefined> =>
+    to &&
+    nearestFirst(
+      (await sight.phrases()).filter(({ box }) => fits(box, to)),
+      to,
+    )[0]?.text;
+
+  if ('after' in reading) {
+    const [label] = await find(sight, reading.after);
+    const own = label && after(label.text, reading.after);
+    return own || nearest(label?.box, (box, to) => isRightOf(box, to) || isUnder(box, to));
+  }
+  if ('row' in reading) {
+    const [[row], [heading]] = [await anchorsOf(sight, reading.row), await find(sight, reading.column)];
+    return heading && nearest(row, (box, to) => onRow(box, to) && inColumn(box, heading.box));
+  }
+  if ('bar' in reading) {
+    const bar = sight
+      .bars()
+      .toSorted((a, b) => a.height - b.height)
+      .at(reading.bar === 'tallest' ? -1 : 0);
+    return nearest(bar, (box, to) => isUnder(box, to) && box.y >= to.y + to.height);
+  }
+  const [label] = await find(sight, reading.aboveBar);
+  const bar = label && sight.bars().find((box) => isUnder(label.box, box));
+  return nearest(bar, (box, to) => isUnder(to, box));
+}
+
+/** Reads an image from its pixels, and only once it is asked to. */
+export function pixelReader(image: Buffer): Reader {
+  let seen: Promise<Sight> | undefined;
+  const sight = (): Promise<Sight> => (seen ??= see(image));
+  return {
+    locate: async (thing, kind) => locate(await sight(), thing, kind),
+    read: async (reading) => read(await sight(), reading),
+    sees: async (words) => (await find(await sight(), words)).length > 0,
+  };
+}

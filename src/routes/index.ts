@@ -1,0 +1,22 @@
+import { unknownName } from '../errors.js';
+import { hybrid } from './hybrid.js';
+import type { RouteDefinition } from './route.js';
+import { text } from './text.js';
+import { vision } from './vision.js';
+
+export const routes: RouteDefinition[] = [text, vision, hybrid];
+
+const groups = new Map([['all', [text, vision, hybrid]]]);
+
+/** The routes that some names, aliases and groups stand for, each once. */
+export function selectRoutes(names: string[]): RouteDefinition[] {
+  const valid = [...routes.flatMap(({ name, aliases = [] }) => [name, ...aliases]), ...groups.keys()];
+  const chosen = names.flatMap((given) => {
+    const wanted = given.toLowerCase();
+    const found =
+      groups.get(wanted) ?? routes.find(({ name, aliases }) => name === wanted || aliases?.includes(wanted));
+    if (!found) throw unknownName('route', given, valid);
+    return found;
+  });
+  return [...new Set(chosen)];
+}

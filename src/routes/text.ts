@@ -1,0 +1,22 @@
+import { standardActions } from '../actions/index.js';
+import { resolveNumber } from './numbers.js';
+import { renderPageText } from './page-text.js';
+import type { RouteDefinition, View } from './route.js';
+
+export function pageText({ snapshot }: View): string {
+  return `Page text:\n${renderPageText(snapshot)}`;
+}
+
+export const text: RouteDefinition = {
+  name: 'text',
+  about: 'Visible text and numbered controls, in reading order',
+  guide:
+    'You see the page as text, in reading order. Each element that you can act on has a line of its own: ' +
+    '[number] role "name", then its state. Blank lines part rows and cards.',
+  actions: standardActions,
+  sends: { textOnly: true, images: false },
+  create: () => ({
+    observe: (view) => Promise.resolve({ text: pageText(view) }),
+    resolve: resolveNumber,
+  }),
+};

@@ -1,0 +1,29 @@
+import { standardActions } from '../actions/index.js';
+import type { Snapshot } from '../browser/snapshot-types.js';
+import { describeOverflow } from './header.js';
+import { resolveNumber } from './numbers.js';
+import type { RouteDefinition } from './route.js';
+import { markedScreenshot } from './screenshot.js';
+
+/** Screenshots show no scroll bars, so without these lines nothing would tell that a pane has more. */
+function paneLines({ controls }: Snapshot): string[] {
+  return controls.flatMap(({ id, more }) => (more ? [`Pane ${id}: ${describeOverflow(more)}`] : []));
+}
+
+export const vision: RouteDefinition = {
+  name: 'vision',
+  aliases: ['som'],
+  about: 'A Set-of-Mark screenshot, and no page text',
+  guide:
+    'You see the page as a screenshot. Each element that you can act on has a magenta box round it, ' +
+    'and its number on a magenta badge that touches the box.',
+  actions: standardActions,
+  sends: { textOnly: false, images: true },
+  create: () => ({
+    observe: async (view) => ({
+      text: [...paneLines(view.snapshot), 'The screenshot is attached.'].join('\n'),
+      image: await markedScreenshot(view),
+    }),
+    resolve: resolveNumber,
+  }),
+};

@@ -1,0 +1,123 @@
+import type { Browser } from 'playwright';
+import { play, type PlayEnd } from '../agent/loop.js';
+import { noTime, type Step } from '../agent/step.js';
+import { messageOf } from '../errors.js';
+import { type Model, ModelError } from '../models/model.js';
+import type { Episode, EpisodeKey, Money } from '../records/episode.js';
+import type { Settings } from '../records/run.js';
+import type { RouteDefinition } from '../routes/route.js';
+import type { Task, Verdict } from '../tasks/task.js';
+import { visit } from './visit.js';
+
+export interface EpisodeJob {
+  key: EpisodeKey;
+  task: Task;
+  route: RouteDefinition;
+  model: Model;
+  settings: Settings;
+}
+
+export interface Played {
+  episode: Omit<Episode, 'trace'>;
+  steps: Step[];
+  /** What broke, when the outcome is `error`. */
+  error?: unknown;
+}
+
+type Score = Pick<Episode, 'outcome' | 'reason' | 'detail'>;
+
+/** Plays one episode on a scene and browser storage of its own. Whatever breaks becomes an `error` outcome. */
+export async function playEpisode(
+  job: EpisodeJob,
+  browser: () => Promise<Browser>,
+  signal: AbortSignal,
+): Promise<Played> {
+  const { key, task, route, model, settings } = job;
+  const steps: Step[] = [];
+  const told: Pick<Episode, 'goal' | 'answer'> = { goal: '' };
+  let blame: 'harness' | 'browser' = 'harness';
+  const record = (score: Score): Played['episode'] => ({ ...key, ...score, ...told, ...totals(steps) });
+  try {
+    const scene = await task.open(key.seed);
+    try {
+      blame = 'browser';
+      const score = await visit(await browser(), scene.url, settings, async (driver) => {
+        told.goal = await scene.goal(driver.page);
+        const end = await play({
+          driver,
+          goal: told.goal,
+          route,
+          model,
+          episode: key,
+          scope: settings.scope,
+          maxSteps: settings.maxSteps ?? task.maxSteps,
+          signal,
+          isOver: async () => (await scene.isOver?.(driver.page)) ?? false,
+          steps,
+        });
+        if (end.kind === 'finish') told.answer = end.answer;
+        blame = 'harness';
+        return scoreOf(end.kind === 'stopped' ? end : await scene.check(end, driver.page));
+      });
+      return { episode: record(score), steps };
+    } finally {
+      await scene.close();
+    }
+  } catch (error) {
+    return { episode: record(scoreOfError(error, blame)), steps, error };
+  }
+}
+
+function scoreOf(end: Verdict | Extract<PlayEnd, { kind: 'stopped' }>): Score {
+  const { detail } = end;
+  return 'reason' in end ? { outcome: 'fail', reason: end.reason, detail } : { outcome: 'pass', detail };
+}
+
+function scoreOfError(error: unknown, blame: 'harness' | 'browser'): Score {
+  const detail = messageOf(error);
+  if (!(error instanceof ModelError))
+    return { outcome: 'error', reason: error instanceof TypeError ? 'harness' : blame, detail };
+  if (error.kind === 'too-long') return { outcome: 'fail', reason: 'prompt-too-long', detail };
+  return { outcome: 'error', reason: error.kind === 'budget' ? 'budget' : 'provider', detail };
+}
+
+function sum<T>(items: T[], value: (item: T) => number | boolean): number {
+  return items.reduce((total, item) => total + Number(value(item)), 0);
+}
+
+/** One unknown part, or parts in two currencies, leave the whole unknown. */
+function totalCost(costs: (Money | null)[]): Money | null {
+  const currency = costs[0]?.currency;
+  if (currency === undefined || costs.some((cost) => cost?.currency !== currency)) return null;
+  return { amount: sum(costs, (cost) => cost?.amount ?? 0), currency };
+}
+
+function totals(steps: Step[]): Omit<Episode, keyof EpisodeKey | keyof Score | 'goal' | 'answer' | 'trace'> {
+  const answered = steps.filter((step) => step.reply);
+  const replies = steps.flatMap((step) => step.reply ?? []);
+  const ms = noTime();
+  for (const phase of Object.keys(ms) as (keyof typeof ms)[])
+    ms[phase] = Math.round(sum(steps, (step) => step.ms[phase]) * 10) / 10;
+  return {
+    steps: steps.length,
+    images: sum(answered, (step) => step.image !== undefined),
+    tokens: {
+      input: sum(replies, ({ usage }) => usage.input),
+      output: sum(replies, ({ usage }) => usage.output),
+      cached: sum(replies, ({ usage }) => usage.cached),
+      reasoning: sum(replies, ({ usage }) => usage.reasoning),
+      estimated: replies.some(({ usage }) => usage.estimated),
+      observation: sum(answered, (step) => step.observationTokens),
+    },
+    cost: totalCost(replies.map(({ cost }) => cost)),
+    ms,
+    escalations: steps.flatMap(({ escalation: cause }, index) => (cause ? [{ step: index + 1, cause }] : [])),
+    replies: {
+      bad: sum(answered, (step) => step.action === undefined),
+      repaired: sum(steps, (step) => step.repaired),
+      cutOff: sum(replies, ({ cutOff }) => cutOff),
+    },
+    promptCut: replies.some(({ promptCut }) => promptCut),
+    answeredBy: [...new Set(replies.map(({ answeredBy }) => answeredBy))],
+  };
+}

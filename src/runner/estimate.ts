@@ -1,0 +1,100 @@
+import { observe } from '../agent/observe.js';
+import { renderInstructions, renderStep } from '../agent/prompt.js';
+import type { Size } from '../geometry.js';
+import type { Model } from '../models/model.js';
+import type { Money, Usage } from '../records/episode.js';
+import type { Settings } from '../records/run.js';
+import type { RouteDefinition } from '../routes/route.js';
+import type { Task } from '../tasks/task.js';
+import type { BrowserKeeper } from './browser-keeper.js';
+import type { EpisodeJob } from './episode.js';
+import { visit } from './visit.js';
+
+/** Tokens of a two-line reply, and of the history and note that later steps carry. */
+const REPLY_TOKENS = 50;
+const HISTORY_TOKENS = 80;
+/** Pages opened to size the prompts; a larger suite is sampled evenly. */
+const MOST_PAGES = 40;
+
+export interface Forecast {
+  tokens: number;
+  cost: Money | null;
+}
+
+export interface Estimate {
+  model: string;
+  route: string;
+  episodes: number;
+  /** With every episode taking a third of its step limit, and all of it. */
+  likely: Forecast;
+  atLimit: Forecast;
+}
+
+type Sample = { text: string; image?: Size };
+
+/** Each route's real first prompt on one task. */
+async function firstPrompts(
+  task: Task,
+  routes: RouteDefinition[],
+  settings: Settings,
+  browser: BrowserKeeper,
+): Promise<Sample[]> {
+  const scene = await task.open(1);
+  try {
+    return await visit(await browser.get(), scene.url, settings, async (driver) => {
+      const goal = await scene.goal(driver.page);
+      const snapshot = await driver.snapshot(settings.scope);
+      const samples: Sample[] = [];
+      for (const route of routes) {
+        const { text, image } = await observe(driver, route.create(), snapshot);
+        samples.push({
+          text: `${renderInstructions(route)}\n${renderStep(goal, [], undefined, text)}`,
+          image,
+        });
+      }
+      return samples;
+    });
+  } finally {
+    await scene.close();
+  }
+}
+
+function forecast(model: Model, samples: Sample[], steps: number): Forecast {
+  const sizes = samples.map(({ text, image }) => model.estimate(text, image));
+  const input = Math.round(sizes.reduce((a, b) => a + b, 0) / sizes.length) + HISTORY_TOKENS;
+  const usage: Usage = { input, output: REPLY_TOKENS, cached: 0, reasoning: 0, estimated: true };
+  // One step is priced, not the sum: some prices rise with the length of a request.
+  const price = model.price(usage, { image: samples.some(({ image }) => image) });
+  return {
+    tokens: Math.round(steps * (input + REPLY_TOKENS)),
+    cost: price && { ...price, amount: price.amount * steps },
+  };
+}
+
+/** What some episodes would cost, for each model and route. No model is called. */
+export async function estimate(jobs: EpisodeJob[], browser: BrowserKeeper): Promise<Estimate[]> {
+  const distinct = <K extends keyof EpisodeJob>(field: K): EpisodeJob[K][] => [
+    ...new Set(jobs.map((job) => job[field])),
+  ];
+  const [tasks, routes, [settings]] = [distinct('task'), distinct('route'), distinct('settings')];
+  if (!settings) return [];
+  const stride = Math.ceil(tasks.length / MOST_PAGES);
+  const samples: Sample[][] = [];
+  for (const task of tasks.filter((_, index) => index % stride === 0))
+    samples.push(await firstPrompts(task, routes, settings, browser));
+
+  return distinct('model').flatMap((model) =>
+    routes.map((route, index) => {
+      const own = jobs.filter((job) => job.model === model && job.route === route);
+      const limit = own.reduce((steps, { task }) => steps + (settings.maxSteps ?? task.maxSteps), 0);
+      const prompts = samples.flatMap((ofTask) => ofTask[index] ?? []);
+      return {
+        model: model.name,
+        route: route.name,
+        episodes: own.length,
+        likely: forecast(model, prompts, Math.max(own.length, limit / 3)),
+        atLimit: forecast(model, prompts, limit),
+      };
+    }),
+  );
+}

@@ -1,0 +1,94 @@
+import { appendFileSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Step } from '../agent/step.js';
+import { messageOf, UsageError } from '../errors.js';
+import { type Episode, type EpisodeKey, keyOf } from '../records/episode.js';
+import { FILES, readJournal } from '../records/folder.js';
+import type { RunInfo } from '../records/run.js';
+import { stepSchema, type Trace } from '../records/trace.js';
+import type { EpisodeJob, Played } from './episode.js';
+import { lockFolder } from './lock.js';
+
+/** A crash leaves the old file or the new one, never a part. */
+function replaceFile(path: string, text: string): void {
+  writeFileSync(`${path}.new`, text, { flush: true });
+  renameSync(`${path}.new`, path);
+}
+
+function fileName(text: string): string {
+  return text.replace(/[^\p{L}\p{N}.-]+/gu, '_').slice(-60);
+}
+
+/** Writes a run folder, so that being killed at any moment loses no finished episode. */
+export class Journal {
+  private unlock?: () => void;
+  private readonly traces = new Set<string>();
+
+  constructor(private readonly folder: string) {}
+
+  /** Takes the folder for this process, and writes `run.json`. */
+  begin(info: RunInfo): void {
+    try {
+      mkdirSync(this.folder, { recursive: true });
+      this.unlock = lockFolder(this.folder);
+    } catch (error) {
+      if (error instanceof UsageError) throw error;
+      throw new UsageError(`Cannot write ${this.folder}: ${messageOf(error)}.`);
+    }
+    const earlier = readJournal(this.folder);
+    for (const { trace } of earlier) this.traces.add(trace.toLowerCase());
+    // Writing it again drops a last line that a crash cut short.
+    replaceFile(this.path, earlier.map((episode) => `${JSON.stringify(episode)}\n`).join(''));
+    replaceFile(join(this.folder, FILES.info), `${JSON.stringify(info, null, 2)}\n`);
+  }
+
+  /** The jobs that have neither passed nor failed yet. */
+  unscored(jobs: EpisodeJob[]): EpisodeJob[] {
+    const scored = new Set(
+      readJournal(this.folder)
+        .filter(({ outcome }) => outcome !== 'error')
+        .map(keyOf),
+    );
+    return jobs.filter(({ key }) => !scored.has(keyOf(key)));
+  }
+
+  /** The trace goes first: a line in the journal means that all of the episode is on disk. */
+  async add({ episode, steps }: Played, instructions: string): Promise<Episode> {
+    const record = { ...episode, trace: this.newTrace(episode) };
+    await writeTrace(join(this.folder, record.trace), instructions, steps);
+    appendFileSync(this.path, `${JSON.stringify(record)}\n`);
+    return record;
+  }
+
+  close(): void {
+    this.unlock?.();
+  }
+
+  private get path(): string {
+    return join(this.folder, FILES.journal);
+  }
+
+  private newTrace({ task, route, model, seed, repeat }: EpisodeKey): string {
+    const base = `traces/${fileName(task)}/${fileName(route)}-${fileName(model)}-s${seed}-r${repeat}`;
+    let name = base;
+    for (let attempt = 2; this.traces.has(name.toLowerCase()); attempt++) name = `${base}-${attempt}`;
+    this.traces.add(name.toLowerCase());
+    return name;
+  }
+}
+
+async function writeTrace(folder: string, instructions: string, steps: Step[]): Promise<void> {
+  await rm(folder, { recursive: true, force: true });
+  await mkdir(folder, { recursive: true });
+  const trace: Trace = { instructions, steps: [] };
+  for (const [index, step] of steps.entries()) {
+    const image = step.image && {
+      ...step.image,
+      file: `${index + 1}.${step.image.type.slice('image/'.length)}`,
+    };
+    if (image) await writeFile(join(folder, image.file), image.data);
+    trace.steps.push(stepSchema.parse({ ...step, image }));
+  }
+  await writeFile(join(folder, FILES.trace), `${JSON.stringify(trace, null, 2)}\n`);
+}

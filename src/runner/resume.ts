@@ -1,0 +1,38 @@
+import { UsageError } from '../errors.js';
+import type { RunInfo, Settings } from '../records/run.js';
+
+/** A local server often comes back on another port, and is still the same server. */
+function serverOf(baseUrl: string | undefined): string | undefined {
+  if (baseUrl === undefined || !URL.canParse(baseUrl)) return baseUrl;
+  const { hostname, pathname } = new URL(baseUrl);
+  return hostname + pathname.replace(/\/+$/, '');
+}
+
+function facts({ kind, settings, tasks, source }: RunInfo): Record<string, unknown> {
+  const sorted: Settings = {
+    ...settings,
+    routes: settings.routes.toSorted(),
+    models: settings.models.toSorted(),
+  };
+  return { kind, ...sorted, server: serverOf(source?.baseUrl), tasks: tasks.map(({ id }) => id) };
+}
+
+/** Refuses to go on with a run if anything that could change a score is not as it was. */
+export function refuseChanges(before: RunInfo, now: RunInfo): void {
+  const [was, is] = [facts(before), facts(now)];
+  const show = (value: unknown): string => JSON.stringify(value) ?? 'not set';
+  const changes = Object.keys({ ...was, ...is })
+    .filter((name) => show(was[name]) !== show(is[name]))
+    .map((name) =>
+      name === 'tasks'
+        ? 'other tasks are chosen'
+        : `${name} was ${show(was[name])} and is now ${show(is[name])}`,
+    );
+  const fingerprints = new Map(now.tasks.map(({ id, fingerprint }) => [id, fingerprint]));
+  for (const { id, fingerprint } of before.tasks)
+    if ((fingerprints.get(id) ?? fingerprint) !== fingerprint) changes.push(`task ${id} has changed`);
+  for (const [route, hash] of Object.entries(before.prompts))
+    if ((now.prompts[route] ?? hash) !== hash) changes.push(`the instructions of ${route} have changed`);
+  if (changes.length > 0)
+    throw new UsageError(`Cannot resume, since ${changes.join('; ')}. Undo that, or start a new run.`);
+}

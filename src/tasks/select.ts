@@ -1,0 +1,20 @@
+import picomatch from 'picomatch';
+import { unknownName } from '../errors.js';
+import type { Task } from './task.js';
+
+/** The tasks that some glob matches by id, by category or as `category/id`, in the suite's order. */
+export function selectTasks(suite: Task[], globs: string[]): Task[] {
+  const chosen = globs.flatMap((glob) => {
+    const matches = picomatch(glob, { nocase: true });
+    const found = suite.filter(({ id, category }) =>
+      [id, category, `${category}/${id}`].some((name) => matches(name)),
+    );
+    if (found.length > 0) return found;
+    throw unknownName('task', glob, [
+      ...new Set(suite.map(({ category }) => category)),
+      ...suite.map(({ id }) => id),
+    ]);
+  });
+  const wanted = new Set(chosen);
+  return suite.filter((task) => wanted.has(task));
+}
