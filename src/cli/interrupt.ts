@@ -1,0 +1,18 @@
+import { EXIT } from '../errors.js';
+
+/** npm passes a terminal's Ctrl-C on to us as well, so one press can arrive twice. */
+const ECHO_MS = 1000;
+
+/** Aborts at Ctrl-C or a request to end, so that a command can tidy up. A second press exits at once. */
+export function interruption(): AbortSignal {
+  const controller = new AbortController();
+  let first: number | undefined;
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+    process.on(name, () => {
+      first ??= performance.now();
+      // Playwright kills its browsers as the process exits.
+      if (performance.now() - first > ECHO_MS) process.exit(EXIT.incomplete);
+      controller.abort();
+    });
+  return controller.signal;
+}

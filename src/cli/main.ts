@@ -1,0 +1,48 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { EXIT, UsageError } from '../errors.js';
+import { packageVersion } from '../paths.js';
+import { plain } from '../report/plain.js';
+import { compareCommand } from './compare.js';
+import { listCommand } from './list.js';
+import { observeCommand } from './observe.js';
+import { reportCommand } from './report.js';
+import { runCommand } from './run.js';
+import { serveCommand } from './serve.js';
+import { refuseSwallowedFlags } from './swallowed-flags.js';
+
+const commands = [runCommand, compareCommand, reportCommand, observeCommand, listCommand, serveCommand];
+
+const flagsOf = (command: Command): string[] => command.options.flatMap((option) => option.long ?? []);
+
+const program = new Command('routebench')
+  .description('Compare the ways in which a web agent can read a page: success, tokens, cost and latency.')
+  .version(packageVersion('routebench'))
+  .showHelpAfterError(`Commands: ${commands.map((command) => command.name()).join(', ')}.`)
+  .exitOverride();
+for (const command of commands)
+  program.addCommand(
+    command
+      .exitOverride()
+      .showHelpAfterError(`Flags of ${command.name()}: ${flagsOf(command).join(' ') || 'none'}`),
+  );
+
+// A reader that has seen enough, such as `head`, is no reason to crash.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+try {
+  refuseSwallowedFlags(
+    commands.flatMap(flagsOf).map((flag) => flag.slice(2)),
+    process.env,
+  );
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
+  else {
+    // Node's own exit code for a crash is 1, which here would read as a regression.
+    process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.incomplete;
+    console.error(error instanceof UsageError ? plain(error.message) : error);
+  }
+}

@@ -1,0 +1,21 @@
+import { Command } from 'commander';
+import { addPageFlags, type PageFlags } from './page-flags.js';
+
+export interface ObserveFlags extends PageFlags {
+  route: string;
+  image?: string;
+  json?: boolean;
+}
+
+export const observeCommand: Command = addPageFlags(
+  new Command('observe')
+    .description('Show what a route would send for a page')
+    .argument('<url>', 'an http(s) address, or a local HTML file')
+    .option('--route <name>', 'the route', 'text')
+    .option('--image <file>', 'save the marked screenshot, as .jpg, .png or .webp')
+    .option('--json', 'print the text, tokens, time and elements as JSON')
+    .action(async (address: string, flags: ObserveFlags) => {
+      const { showObservation } = await import('./observe/show.js');
+      await showObservation(address, flags);
+    }),
+);

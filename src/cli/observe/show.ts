@@ -1,0 +1,77 @@
+import { statSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, extname, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { observe } from '../../agent/observe.js';
+import { launchBrowser } from '../../browser/launch.js';
+import { messageOf, UsageError } from '../../errors.js';
+import { measuresOf } from '../../models/measures.js';
+import type { Image } from '../../models/model.js';
+import { plain } from '../../report/plain.js';
+import { selectRoutes } from '../../routes/index.js';
+import { markedScreenshot } from '../../routes/screenshot.js';
+import { visit } from '../../runner/visit.js';
+import { interruption } from '../interrupt.js';
+import type { ObserveFlags } from '../observe.js';
+
+function urlOf(address: string): string {
+  if (/^(https?|file):\/\//i.test(address) && URL.canParse(address)) return address;
+  if (statSync(address, { throwIfNoEntry: false })?.isFile()) return pathToFileURL(resolve(address)).href;
+  throw new UsageError(`${address} is neither a file nor an address that starts with http:// or https://.`);
+}
+
+/** A JPEG is saved byte for byte as a model would get it. */
+async function saveImage({ data }: Image, file: string): Promise<void> {
+  const { default: sharp } = await import('sharp');
+  try {
+    await mkdir(dirname(file), { recursive: true });
+    await (/\.jpe?g$/i.test(file) ? writeFile(file, data) : sharp(data).toFile(file));
+  } catch (error) {
+    throw new UsageError(`Cannot write ${file}: ${messageOf(error)}.`);
+  }
+}
+
+export async function showObservation(address: string, flags: ObserveFlags): Promise<void> {
+  const url = urlOf(address);
+  const [route, another] = selectRoutes([flags.route]);
+  if (!route || another) throw new UsageError('observe shows one route at a time; name one, such as text.');
+  if (flags.image !== undefined && !/^\.(jpe?g|png|webp)$/i.test(extname(flags.image)))
+    throw new UsageError('The file for --image must end in .jpg, .png or .webp.');
+
+  const browser = await launchBrowser(flags);
+  interruption().addEventListener('abort', () => void browser.close());
+  try {
+    await visit(browser, url, flags, async (driver) => {
+      const start = performance.now();
+      const snapshot = await driver.snapshot(flags.scope);
+      const { text, image } = await observe(driver, route.create(), snapshot);
+      const ms = Math.round((performance.now() - start) * 10) / 10;
+      const tokens = measuresOf('mock').estimate(text, image);
+      if (flags.image !== undefined)
+        await saveImage(
+          image ?? (await markedScreenshot({ snapshot, screenshot: () => driver.screenshot() })),
+          flags.image,
+        );
+
+      const size = image && { width: image.width, height: image.height };
+      const facts = {
+        route: route.name,
+        text,
+        image: size,
+        tokens,
+        ms,
+        cut: snapshot.cut,
+        elements: snapshot.controls,
+      };
+      console.log(flags.json ? JSON.stringify(facts, null, 2) : text.split('\n').map(plain).join('\n'));
+      if (flags.json) return;
+      const unsaved = image && flags.image === undefined ? '; save the screenshot with --image FILE' : '';
+      console.error(`\n${snapshot.controls.length} elements, about ${tokens} tokens, ${ms} ms${unsaved}`);
+    });
+  } catch (error) {
+    if (error instanceof UsageError) throw error;
+    throw new UsageError(`Cannot observe ${address}: ${messageOf(error)}`);
+  } finally {
+    await browser.close();
+  }
+}

@@ -1,0 +1,64 @@
+import Table from 'cli-table3';
+import type { Spent } from '../../models/ledger.js';
+import { plannedEpisodes, type RunInfo } from '../../records/run.js';
+import { count, money, whole } from '../../report/format.js';
+import { plain } from '../../report/plain.js';
+import { detectableDifference } from '../../report/stats/detectable.js';
+import type { Estimate, Forecast } from '../../runner/estimate.js';
+
+export function describePlan(info: RunInfo, toPlay: number): string {
+  const { routes, models, seeds, repeats } = info.settings;
+  const planned = plannedEpisodes(info).length;
+  const factors = [count(info.tasks.length, 'task'), count(seeds, 'seed'), count(routes.length, 'route')];
+  if (repeats > 1) factors.push(count(repeats, 'repeat'));
+  if (models.length > 1) factors.push(count(models.length, 'model'));
+  const left = toPlay < planned ? `, ${toPlay} still to play` : '';
+  const lines = [`${factors.join(' × ')} = ${count(planned, 'episode')} on ${models.join(', ')}${left}.`];
+  const columns = routes.length * models.length;
+  if (info.kind === 'real' && columns > 1) {
+    const gap = detectableDifference(info.tasks.length, seeds * repeats, columns);
+    lines.push(
+      gap === null
+        ? 'That is too few tasks to show that one route is better than another.'
+        : `That is enough to detect a difference in success of about ${Math.round(gap * 100)} points.`,
+    );
+  }
+  return plain(lines.join('\n'));
+}
+
+function total(forecasts: Forecast[]): [tokens: string, cost: string] {
+  const sums = new Map<string, number>();
+  for (const { cost } of forecasts)
+    if (cost) sums.set(cost.currency, (sums.get(cost.currency) ?? 0) + cost.amount);
+  const known = forecasts.every(({ cost }) => cost);
+  return [
+    whole(forecasts.reduce((tokens, forecast) => tokens + forecast.tokens, 0)),
+    money(known ? [...sums].map(([currency, amount]) => ({ amount, currency })) : null),
+  ];
+}
+
+export function describeEstimates(estimates: Estimate[]): string {
+  const table = new Table({
+    head: ['Estimate', 'Episodes', 'Tokens', 'Cost', 'Tokens at limit', 'Cost at limit'],
+    colAligns: ['left', 'right', 'right', 'right', 'right', 'right'],
+    style: { head: [], border: [], compact: true },
+  });
+  const severalModels = new Set(estimates.map(({ model }) => model)).size > 1;
+  const row = (label: string, parts: Estimate[]): string[] => [
+    plain(label),
+    whole(parts.reduce((episodes, part) => episodes + part.episodes, 0)),
+    ...total(parts.map(({ likely }) => likely)),
+    ...total(parts.map(({ atLimit }) => atLimit)),
+  ];
+  for (const part of estimates)
+    table.push(row(severalModels ? `${part.model} ${part.route}` : part.route, [part]));
+  table.push(row('all', estimates));
+  return `${table.toString()}
+Sized from each task's first page, at a third of the step limit and at all of it. Reasoning, and the
+images that a route sends only on demand, come on top; --budget is a hard cap.`;
+}
+
+export function describeSpending({ calls, usage, cost }: Spent): string {
+  const tokens = `${usage.estimated ? 'about ' : ''}${whole(usage.input + usage.output)} tokens`;
+  return `Spent in all, with probes and retries: ${count(calls, 'call')}, ${tokens}, cost ${money(cost)}.`;
+}

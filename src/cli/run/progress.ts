@@ -1,0 +1,32 @@
+import { Presets, SingleBar } from 'cli-progress';
+import type { Episode } from '../../records/episode.js';
+
+export interface ProgressBar {
+  add(episode: Episode): void;
+  stop(): void;
+}
+
+/** A bar on stderr; in a log, a line every ten seconds. */
+export function startProgress(total: number): ProgressBar {
+  const counts = { pass: 0, fail: 0, error: 0 };
+  const bar = new SingleBar(
+    {
+      format: '{bar} {value}/{total}  {pass} passed, {fail} failed, {error} errors  {duration_formatted}',
+      noTTYOutput: true,
+      notTTYSchedule: 10_000,
+      barsize: 30,
+      // Leaves the terminal's modes alone, so that being killed cannot leave them changed.
+      linewrap: true,
+      gracefulExit: false,
+    },
+    Presets.shades_classic,
+  );
+  bar.start(total, 0, counts);
+  return {
+    add({ outcome }) {
+      counts[outcome]++;
+      bar.increment(counts);
+    },
+    stop: () => bar.stop(),
+  };
+}
