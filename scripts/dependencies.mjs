@@ -1,9 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readJson, root } from './sources.mjs';
 
+const LONGEST_INSTALL_MS = 10 * 60_000;
 /** Holds the id of the process that is installing. Left behind, it marks an install that did not finish. */
 const claim = join(root, 'dist', 'installing.pid');
 /** npm's own record of what it installed, which it writes last. */
@@ -23,8 +24,9 @@ function matchesLockFile() {
 function anotherIsInstalling() {
   const pid = readJson(claim);
   try {
-    // In a restarted container this process may have been given the same id.
-    return pid !== undefined && pid !== process.pid && process.kill(pid, 0);
+    // Process ids are reused, above all in containers, so a live one is trusted only for a while.
+    const recent = Date.now() - statSync(claim).mtimeMs < LONGEST_INSTALL_MS;
+    return recent && pid !== undefined && pid !== process.pid && process.kill(pid, 0);
   } catch {
     return false;
   }
