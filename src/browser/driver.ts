@@ -1,6 +1,7 @@
 import type { Page } from 'playwright';
 import { UsageError } from '../errors.js';
-import { countdown, within } from './deadline.js';
+import { within } from './deadline.js';
+import { countdown, ifInTime } from './patience.js';
 import { ActionFailure, type Driver, type DriverOptions } from './driver-types.js';
 import type { Hands } from './hands.js';
 import { pressKeys } from './keys.js';
@@ -26,16 +27,14 @@ export async function attachDriver(page: Page, options: DriverOptions = {}): Pro
   const caps = { settleMs: timeoutMs / 3, navigationMs: timeoutMs / 2 };
   const notices = new Notices();
   const uploads = new Uploads(files, notices);
-  const inTime = <T>(work: Promise<T>): Promise<T> =>
-    within(timeoutMs, work, () => {
-      throw new Error(`The page did not respond within ${timeoutMs / 1000} s.`);
-    });
-  const [tabs, removeWatcher] = await inTime(
+  const [tabs, removeWatcher] = await within(
+    timeoutMs,
     Promise.all([Tabs.follow(page, notices, (tab) => uploads.intercept(tab)), installWatcher(page)]),
   );
   let seen: { scope: Scope; snapshot: Snapshot } | undefined;
 
-  const bounded = <T>(work: Promise<T>): Promise<T> => inTime(Promise.race([tabs.front.crash, work]));
+  const bounded = <T>(work: Promise<T>): Promise<T> =>
+    within(timeoutMs, Promise.race([tabs.front.crash, work]));
   const settled = (): Promise<void> => settle(tabs, notices, caps);
 
   /** Reads from the front tab. If a tab or a document came or went meanwhile, reads what took its place. */
@@ -99,8 +98,9 @@ export async function attachDriver(page: Page, options: DriverOptions = {}): Pro
         return waitForChange(look, scope, snapshot, caps.settleMs / 2);
       }),
     // A hung page cannot be tidied, and that must not hide the error that led here.
-    detach: () =>
-      within<unknown>(caps.settleMs / 2, Promise.all([tabs.release(), removeWatcher()]), () => {}).then(),
+    async detach() {
+      await ifInTime(caps.settleMs / 2, Promise.all([tabs.release(), removeWatcher()]));
+    },
   };
 }
 

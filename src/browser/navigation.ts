@@ -1,4 +1,4 @@
-import { within } from './deadline.js';
+import { ifInTime } from './patience.js';
 import { ActionFailure } from './driver-types.js';
 import type { Hands } from './hands.js';
 import { isWebAddress } from './tabs.js';
@@ -19,7 +19,7 @@ export function checkAddress(address: string, base: string, origins: Set<string>
 
 export async function goto(hands: Hands, url: string): Promise<void> {
   const { observer, traffic } = hands;
-  const outcome = await within(hands.timeLeft(), observer.session.send('Page.navigate', { url }), () => null);
+  const outcome = await ifInTime(hands.timeLeft(), observer.session.send('Page.navigate', { url }));
   if (!outcome) {
     await traffic.stopNavigating();
     throw new ActionFailure('That address did not answer in time.');

@@ -1,5 +1,5 @@
 import type { Point } from '../geometry.js';
-import { ActionFailure, type Spot } from './driver-types.js';
+import type { Spot } from './driver-types.js';
 import type { Hands } from './hands.js';
 
 /** Past the distance at which pages take a press for a drag. */
@@ -7,9 +7,6 @@ const DRAG_START_PIXELS = 12;
 const DRAG_STEPS = 8;
 
 export async function click({ page, observer }: Hands, spot: Spot, count: 1 | 2 = 1): Promise<Point> {
-  if ('control' in spot && spot.control.disabled && (await observer.run(spot, 'isDisabled'))) {
-    throw new ActionFailure('That control is disabled.');
-  }
   const point = await observer.aim(spot);
   await page.mouse.click(point.x, point.y, { clickCount: count });
   return point;

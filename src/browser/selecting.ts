@@ -20,9 +20,8 @@ async function selectNative({ observer, page }: Hands, spot: Spot, label: string
     abbreviated(options, label, (it) => it.label);
   if (!option) throw noSuchOption();
   if (option.disabled) throw new ActionFailure('That option is disabled.');
-  const { taken, open } = await observer.run(spot, 'chooseOption', options.indexOf(option));
+  const open = await observer.run(spot, 'chooseOption', options.indexOf(option));
   if (open) await page.keyboard.press('Escape');
-  if (!taken) throw new ActionFailure('The list did not keep that choice.');
 }
 
 function noSuchOption(): ActionFailure {

@@ -1,5 +1,5 @@
 import type { Frame } from 'playwright';
-import { countdown, within } from './deadline.js';
+import { countdown, ifInTime } from './patience.js';
 import type { Notices } from './notices.js';
 import type { Tab, Tabs } from './tabs.js';
 import { liveFrames, quietFrame } from './watcher.js';
@@ -34,7 +34,7 @@ export async function settle(tabs: Tabs, notices: Notices, { settleMs, navigatio
 
     const before = traffic.changes;
     const frames = liveFrames(page).filter((frame) => !unanswered.has(frame));
-    const outcomes = await within(left(), quietAll(tabs.front, frames, left()), () => []);
+    const outcomes = (await ifInTime(left(), quietAll(tabs.front, frames, left()))) ?? [];
     if (left() === 0 && !(traffic.navigating && navigationLeft() > 0)) return tabs.update();
     if (frames.length > 1) await traffic.lookForTabs().catch(() => {});
     // Frames talk to each other, so one that was quiet may have been woken since.

@@ -1,5 +1,5 @@
 import type { CDPSession, Page, Request } from 'playwright';
-import { within } from './deadline.js';
+import { ifInTime } from './patience.js';
 import { REQUEST_PATIENCE_MS } from './in-page/watch-types.js';
 
 /** What the browser fetches by itself. The in-page watcher follows `fetch` and XHR, whose causes it knows. */
@@ -83,7 +83,7 @@ export class Traffic {
   async nextChange(ms: number): Promise<void> {
     const soonest = Math.min(...this.awaited.values()) - performance.now();
     const change = new Promise<void>((resolve) => (this.wake = resolve));
-    await within(Math.max(0, Math.min(ms, soonest)), change, () => {});
+    await ifInTime(Math.max(0, Math.min(ms, soonest)), change);
   }
 
   /** A cross-origin frame announces its new tabs to its own session, so the browser is asked instead. */

@@ -1,5 +1,5 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import { countdown } from './deadline.js';
+import { countdown } from './patience.js';
 import { ActionFailure } from './driver-types.js';
 import { plain } from './labels.js';
 import type { Scope, Snapshot } from './snapshot-types.js';

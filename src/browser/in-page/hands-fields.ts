@@ -1,3 +1,6 @@
+import { rootOf } from './flat-tree.js';
+import { isDisabled } from './states.js';
+
 export interface Field {
   /** A `picker` is set and not typed; `other` may turn into a field when it is clicked. */
   kind: 'text' | 'picker' | 'select' | 'file' | 'readonly' | 'disabled' | 'button' | 'other';
@@ -22,13 +25,9 @@ const BUTTON_TYPES = /^(button|submit|reset|image|checkbox|radio)$/;
 /** The field being worked on. It is kept between calls, because a click on it may cover or replace it. */
 let field: Element | undefined;
 
-export function isDisabled(element: Element): boolean {
-  return element.closest(':disabled:not(fieldset), [aria-disabled=true]') !== null;
-}
-
 /** Finds the field that `element` is, labels, lies in or wraps. */
 export function findField(element: Element): Field {
-  const inner = [...(element.shadowRoot ?? element).querySelectorAll(FIELDS)];
+  const inner = [...(rootOf(element) ?? element).querySelectorAll(FIELDS)];
   const wrapped = inner.length === 1 && !element.matches('html, body') ? inner[0] : undefined;
   field = element.closest(FIELDS) ?? element.closest('label')?.control ?? wrapped ?? element;
   // A drop-down that is drawn by script often keeps its native select, out of sight.
@@ -81,8 +80,8 @@ export function nativeOptions(): NativeOption[] {
   }));
 }
 
-/** In a list that allows several, the option is added to those already chosen. */
-export function chooseOption(_: Element, index: number): { taken: boolean; open: boolean } {
+/** In a list that allows several, the option is added to those already chosen. Says whether the list is open. */
+export function chooseOption(_: Element, index: number): boolean {
   const list = field as HTMLSelectElement;
   const option = list.options[index];
   const open = CSS.supports('selector(:open)') && list.matches(':open');
@@ -91,7 +90,7 @@ export function chooseOption(_: Element, index: number): { taken: boolean; open:
     option.selected = true;
     announce(list);
   }
-  return { taken: option !== undefined, open };
+  return open;
 }
 
 function describe(element: Element): Field {
@@ -120,9 +119,8 @@ function contentOf(element: Element): string {
 }
 
 function focusedElement(): Element | null {
-  // Only the field itself leads into a closed shadow root.
-  let focused = (field?.getRootNode() as ShadowRoot | undefined)?.activeElement ?? document.activeElement;
-  while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
+  let focused = document.activeElement;
+  for (let inner; (inner = focused && rootOf(focused)?.activeElement);) focused = inner;
   return focused;
 }
 

@@ -1,5 +1,7 @@
 import type { Point } from '../../geometry.js';
 import type { Direction } from '../driver-types.js';
+import { parentOf } from './flat-tree.js';
+import { hitAt } from './hit-test.js';
 
 /** Whether something moved or, where only the wheel can move it, how far to turn that. */
 export type Scrolled = boolean | Point;
@@ -30,7 +32,7 @@ export function scrollPane(element: Element, direction: Direction, panesOnly: bo
 export function scrollMain(_: Element, direction: Direction): boolean | Point | undefined {
   if (window !== top) return undefined;
   const paneAt = (point: Point): Element | undefined =>
-    boxesRound(elementAt(point)).find((box) => box.matches('iframe, frame') || scrolls(box, direction));
+    boxesRound(hitAt(point)).find((box) => box.matches('iframe, frame') || scrolls(box, direction));
   const go = (pane: Element, point: Point): boolean | Point =>
     pane.matches('iframe, frame') ? point : move(pane, direction);
 
@@ -55,21 +57,14 @@ export function position(element: Element): string {
 }
 
 /** The element and its ancestors as they are drawn, short of those that stand for the window. */
-function boxesRound(element: Element | null): Element[] {
+function boxesRound(element: Element | undefined): Element[] {
   const boxes = [];
   // The body's overflow is the window's, unless the root has its own.
   const bodyIsWindow = getComputedStyle(document.documentElement).overflow === 'visible';
-  for (let box = element; box && box !== document.documentElement;) {
+  for (let box = element; box && box !== document.documentElement; box = parentOf(box)) {
     if (box !== document.body || !bodyIsWindow) boxes.push(box);
-    box = box.assignedSlot ?? box.parentElement ?? (box.getRootNode() as ShadowRoot).host ?? null;
   }
   return boxes;
-}
-
-function elementAt({ x, y }: Point, root: DocumentOrShadowRoot = document): Element | null {
-  const element = root.elementFromPoint(x, y);
-  const inner = element?.shadowRoot;
-  return inner && inner !== root ? (elementAt({ x, y }, inner) ?? element) : element;
 }
 
 function overflowOf(box: Element, direction: Direction): string {
@@ -125,7 +120,7 @@ function inSight(start: number, end: number, limit: number): [number, number] {
 function uncovered(pane: Element, x: number, top: number, bottom: number): number {
   const height = bottom - top;
   const barAt = (y: number): DOMRect | undefined => {
-    const boxes = boxesRound(elementAt({ x, y }));
+    const boxes = boxesRound(hitAt({ x, y }));
     const inside = boxes.includes(pane) ? boxes.slice(0, boxes.indexOf(pane)) : boxes;
     const bar = inside.find((box) => /fixed|sticky/.test(getComputedStyle(box).position));
     const rect = bar?.getBoundingClientRect();

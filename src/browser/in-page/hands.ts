@@ -1,11 +1,3 @@
 // What actions call inside the page. Each export takes the target element first.
-export {
-  chooseOption,
-  findField,
-  focusField,
-  isDisabled,
-  nativeOptions,
-  readBack,
-  setValue,
-} from './hands-fields.js';
+export { chooseOption, findField, focusField, nativeOptions, readBack, setValue } from './hands-fields.js';
 export { position, scrollMain, scrollPane } from './hands-scroll.js';

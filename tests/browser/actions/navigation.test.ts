@@ -45,7 +45,7 @@ test('dialogs are accepted and reported', async () => {
 test('a download is reported by name, however it starts, and the page stays', async () => {
   const { driver, click, text } = await open({
     '/': `<a href="/file">Plain</a> <a href="/file" download>Marked</a> <a href="/file" target="_blank">Tab</a>
-      <button onclick="Object.assign(document.createElement('a'), { href: URL.createObjectURL(new Blob(['a'])), download: 'list.csv' }).click()">Made</button>`,
+      <button onclick="Object.assign(document.createElement('a'), { href: window.URL.createObjectURL(new Blob(['a'])), download: 'list.csv' }).click()">Made</button>`,
     '/file': slowly(100, 'a,b', { 'content-disposition': 'attachment; filename=list.csv' }),
   });
   const reported = ['The file "list.csv" was downloaded.'];

@@ -46,8 +46,8 @@ test('a custom drop-down is opened and scrolled to the option', async () => {
 
 test('a combobox is searched by typing', async () => {
   const { driver, page, spot } = await open(`<input role="combobox" aria-label="City"
-    oninput="setTimeout(() => (list.innerHTML = ['Osaka East', 'Osaka'].filter((it) => it.startsWith(value)).map((it) => '<li role=option>' + it).join('')), 100)">
-    <ul id="list" role="listbox" onclick="window.chosen = event.target.textContent"></ul>`);
+    oninput="setTimeout(() => (found.innerHTML = ['Osaka East', 'Osaka'].filter((it) => it.startsWith(value)).map((it) => '<li role=option>' + it).join('')), 100)">
+    <ul id="found" role="listbox" onclick="window.chosen = event.target.textContent"></ul>`);
   await driver.select(await spot('City'), 'Osaka');
   expect(await page.evaluate('chosen')).toBe('Osaka');
 });
