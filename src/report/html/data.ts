@@ -1,5 +1,4 @@
 import type { Run } from '../../records/run.js';
-import type { Trace } from '../../records/trace.js';
 import type { Analysis } from '../analysis.js';
 
 /** What report.html holds. The traces lie beside it. */
@@ -9,13 +8,14 @@ export interface ReportData extends Pick<Run, 'info' | 'episodes'> {
 
 export const DATA_ID = 'report-data';
 
-/** A trace, or why there is none. */
-export type TraceEntry = Trace | { problem: string };
+/** Some trace files, end to end and gzipped. `sizes` gives each one's `Episode.trace` and bytes. */
+export interface PackedTraces {
+  file: string;
+  sizes: [string, number][];
+  base64: string;
+}
 
-/**
- * A page opened from disk may load scripts but not read files, so traces are packed into scripts.
- * Each adds its entries to this global, by `Episode.trace`.
- */
+/** A page opened from disk may load scripts but not read files, so each pack is a script that calls this global. */
 export const PACK_GLOBAL = 'routebenchTraces';
 export const PACK_FOLDER = 'report-traces';
 export const PACK_SIZE = 48;

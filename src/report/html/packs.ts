@@ -1,29 +1,41 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf } from '../../errors.js';
+import { promisify } from 'node:util';
+import { gzip } from 'node:zlib';
 import type { Episode } from '../../records/episode.js';
-import { FILES, readTrace } from '../../records/folder.js';
-import { PACK_FOLDER, PACK_GLOBAL, PACK_SIZE, packFile, type TraceEntry } from './data.js';
+import { FILES } from '../../records/folder.js';
+import { PACK_FOLDER, PACK_GLOBAL, PACK_SIZE, packFile, type PackedTraces } from './data.js';
 
-function entryOf(folder: string, episode: Episode): TraceEntry {
-  const path = join(folder, episode.trace, FILES.trace);
-  const name = `${episode.trace}/${FILES.trace}`;
-  if (!existsSync(path)) return { problem: `${name} is missing.` };
+/** A trace that cannot be read is packed as empty, and the page says so in its place. */
+function bytesOf(folder: string, { trace }: Episode): Buffer {
   try {
-    return readTrace(folder, episode);
-  } catch (error) {
-    // Reports are passed around, so they name files from the run folder down.
-    return { problem: messageOf(error).replaceAll(path, () => name) };
+    return readFileSync(join(folder, trace, FILES.trace));
+  } catch {
+    return Buffer.alloc(0);
   }
 }
 
+async function writePack(folder: string, episodes: Episode[], first: number): Promise<void> {
+  const own = episodes.slice(first, first + PACK_SIZE);
+  // Parsing every trace would be most of the report's time, so the page parses the few that are opened.
+  const traces = own.map((episode) => bytesOf(folder, episode));
+  const gzipped = await promisify(gzip)(Buffer.concat(traces), { level: 1, chunkSize: 1 << 18 });
+  const pack: PackedTraces = {
+    file: packFile(first),
+    sizes: own.map(({ trace }, index) => [trace, traces[index]!.length]),
+    base64: gzipped.toString('base64'),
+  };
+  await writeFile(join(folder, pack.file), `${PACK_GLOBAL}(${JSON.stringify(pack)});\n`);
+}
+
 /** Writes the scripts from which the report loads traces on demand. */
-export function writeTracePacks(folder: string, episodes: Episode[]): void {
-  mkdirSync(join(folder, PACK_FOLDER), { recursive: true });
-  for (let first = 0; first < episodes.length; first += PACK_SIZE) {
-    const entries = episodes
-      .slice(first, first + PACK_SIZE)
-      .map((episode) => [episode.trace, entryOf(folder, episode)]);
-    writeFileSync(join(folder, packFile(first)), `${PACK_GLOBAL}(${JSON.stringify(entries)});\n`);
-  }
+export async function writeTracePacks(folder: string, episodes: Episode[]): Promise<void> {
+  await mkdir(join(folder, PACK_FOLDER), { recursive: true });
+  const lane = async (start: number): Promise<void> => {
+    for (let first = start; first < episodes.length; first += 2 * PACK_SIZE)
+      await writePack(folder, episodes, first);
+  };
+  // With two lanes, one pack is read while another is compressed.
+  await Promise.all([lane(0), lane(PACK_SIZE)]);
 }

@@ -15,7 +15,7 @@ export async function writeHtmlReport(folder: string, run: Run, analysis: Analys
   const hash = createHash('sha256').update(script).digest('base64');
   // Only our script and the files beside the report may load, whatever the records hold.
   const policy = `default-src 'none'; script-src 'sha256-${hash}' 'self' file:; img-src 'self' file: data:; style-src 'unsafe-inline'`;
-  writeTracePacks(folder, run.episodes);
+  await writeTracePacks(folder, run.episodes);
   await writeFile(
     join(folder, 'report.html'),
     `<!doctype html>

@@ -188,7 +188,7 @@ describe('the viewer', () => {
     await openFolder(folder, '#task=dom-1');
     await eventually(() => region('text').innerText()).toContain('trace.json is missing');
     await eventually(() => region('vision').innerText()).toContain('page.png is missing');
-    expect(await region('hybrid').innerText()).toContain('trace.json is not valid JSON');
+    expect(await region('hybrid').innerText()).toContain('trace.json is damaged');
     expect(await textOf('dialog')).not.toContain(root);
 
     rmSync(join(folder, 'report-traces'), { recursive: true });

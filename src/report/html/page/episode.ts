@@ -2,9 +2,9 @@ import { html, nothing, type TemplateResult } from 'lit-html';
 import type { Episode, Phases, Usage } from '../../../records/episode.js';
 import type { StepRecord } from '../../../records/trace.js';
 import { duration, money, whole } from '../../format.js';
-import type { TraceEntry } from '../data.js';
 import { ESCALATIONS, outcomeBadge, phaseNames } from './labels.js';
 import { linkTo, type Place } from './place.js';
+import type { TraceEntry } from './traces.js';
 
 export interface EpisodeView {
   name: string;

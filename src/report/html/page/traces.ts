@@ -1,39 +1,60 @@
 import type { Episode } from '../../../records/episode.js';
-import { PACK_GLOBAL, packFile, type TraceEntry } from '../data.js';
+import { type Trace, traceSchema } from '../../../records/trace.js';
+import { PACK_GLOBAL, type PackedTraces, packFile } from '../data.js';
+
+/** A trace, or why there is none. */
+export type TraceEntry = Trace | { problem: string };
+type Pack = Map<string, TraceEntry>;
+
+function entryOf(name: string, bytes: ArrayBuffer): TraceEntry {
+  try {
+    return traceSchema.parse(JSON.parse(new TextDecoder().decode(bytes)));
+  } catch {
+    return { problem: `${name}/trace.json is ${bytes.byteLength > 0 ? 'damaged' : 'missing or empty'}.` };
+  }
+}
+
+async function unpack({ sizes, base64 }: PackedTraces): Promise<Pack> {
+  const gzipped = new Blob([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))]);
+  const bytes = await new Response(
+    gzipped.stream().pipeThrough(new DecompressionStream('gzip')),
+  ).arrayBuffer();
+  let offset = 0;
+  return new Map(sizes.map(([name, size]) => [name, entryOf(name, bytes.slice(offset, (offset += size)))]));
+}
 
 /** Loads traces when they are first asked for, and calls `onLoad` when more have arrived. */
 export class TraceStore {
-  private readonly entries = new Map<string, TraceEntry>();
-  private readonly packs = new Map<string, 'loading' | 'ended'>();
+  private readonly received = new Map<string, Promise<Pack>>();
+  private readonly packs = new Map<string, Pack | 'loading'>();
 
   constructor(
     private readonly episodes: Episode[],
     private readonly onLoad: () => void,
   ) {
-    const receive = (pack: [string, TraceEntry][]): void =>
-      pack.forEach(([name, entry]) => this.entries.set(name, entry));
-    Object.assign(window, { [PACK_GLOBAL]: receive });
+    Object.assign(window, {
+      [PACK_GLOBAL]: (packed: PackedTraces) => this.received.set(packed.file, unpack(packed)),
+    });
   }
 
   /** Undefined while it loads. */
   get(episode: Episode): TraceEntry | undefined {
     const file = packFile(this.episodes.indexOf(episode));
-    if (!this.packs.has(file)) this.load(file);
-    if (this.packs.get(file) === 'loading') return undefined;
-    return (
-      this.entries.get(episode.trace) ?? {
-        problem: `${file} is missing or damaged. Keep report.html in its run folder, or rebuild it with "routebench report".`,
-      }
-    );
+    const pack = this.packs.get(file);
+    if (!pack) void this.load(file);
+    if (!pack || pack === 'loading') return undefined;
+    const problem = `${file} is missing or damaged. Keep report.html in its run folder, or rebuild it with "routebench report".`;
+    return pack.get(episode.trace) ?? { problem };
   }
 
-  private load(file: string): void {
+  private async load(file: string): Promise<void> {
     this.packs.set(file, 'loading');
-    const script = Object.assign(document.createElement('script'), { src: file });
-    script.onload = script.onerror = () => {
-      this.packs.set(file, 'ended');
-      this.onLoad();
-    };
-    document.head.append(script);
+    await new Promise((ended) => {
+      const script = document.createElement('script');
+      document.head.append(Object.assign(script, { src: file, onload: ended, onerror: ended }));
+    });
+    const pack = await this.received.get(file)?.catch(() => undefined);
+    this.packs.set(file, pack ?? new Map<string, TraceEntry>());
+    this.onLoad();
   }
 }
