@@ -1,16 +1,15 @@
-/** The result of `work`, or that of `late` once `ms` have passed. The work itself is not stopped. */
-export async function within<T>(ms: number, work: Promise<T>, late: () => T): Promise<T> {
+/** The page, or a frame, did not answer in time. */
+export class Unresponsive extends Error {}
+
+/** The protocol has no timeouts of its own: a call into a hung page would wait for ever. */
+export async function within<T>(ms: number, work: Promise<T>): Promise<T> {
   let timer: NodeJS.Timeout | undefined;
-  const overdue = new Promise((resolve) => (timer = setTimeout(resolve, ms))).then(late);
+  const late = new Promise<never>((_, reject) => {
+    timer = setTimeout(() => reject(new Unresponsive(`The page did not answer within ${ms / 1000} s.`)), ms);
+  });
   try {
-    return await Promise.race([work, overdue]);
+    return await Promise.race([work, late]);
   } finally {
     clearTimeout(timer);
   }
-}
-
-/** Returns a function that gives how much of `ms` is left. */
-export function countdown(ms: number): () => number {
-  const end = performance.now() + ms;
-  return () => Math.max(0, end - performance.now());
 }

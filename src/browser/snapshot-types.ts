@@ -18,6 +18,8 @@ export interface Control {
   expanded?: boolean;
   disabled?: boolean;
   options?: string[];
+  /** Further state, ready to print: `required`, `type=date`, `placeholder="…"`, `icon="trash"`. */
+  hints?: string[];
   /** On a pane: how much of it is scrolled out of sight. */
   more?: Overflow;
 }

@@ -1,0 +1,58 @@
+import type { Box, Point } from '../geometry.js';
+import type { Control, Overflow, Scope } from './snapshot-types.js';
+
+/** Bounds on one observation. docs/observation.md states them. */
+export const LIMITS = {
+  elements: 150_000,
+  depth: 600,
+  walkMs: 4_000,
+  characters: 400_000,
+  controls: 5_000,
+  listeners: 5_000,
+  frames: 40,
+  name: 200,
+  value: 2_000,
+  options: 300,
+  pageMs: 15_000,
+  frameMs: 5_000,
+};
+
+/** What a frame's ancestors mean for it. Boxes are in the frame's own pixels. */
+export interface FrameView {
+  scope: Scope;
+  /** The part of a child frame that shows in the top viewport. */
+  window?: Box;
+  /** What ancestors draw over the frame. */
+  holes: Box[];
+  inert: boolean;
+}
+
+/** Where a frame's origin lies in its parent, and how large its pixels are there. */
+export interface Placement extends Point {
+  scaleX: number;
+  scaleY: number;
+}
+
+/** `key` names the element for as long as its document lives. */
+export type FrameControl = Omit<Control, 'id'> & { key: number };
+
+export interface ChildFrame {
+  key: number;
+  placement: Placement;
+  view: FrameView;
+}
+
+export type FrameLine = string | FrameControl | ChildFrame;
+
+/** The result of one walk through one frame. */
+export interface FrameCapture {
+  url: string;
+  viewport: Box;
+  more: Overflow;
+  lines: FrameLine[];
+  hasUnreadable: boolean;
+  cuts: string[];
+}
+
+/** Points of a frame that reach a target, or why there are none. */
+export type Aim = Point[] | 'gone' | 'disabled';

@@ -1,0 +1,76 @@
+import { area, intersect, type Point } from '../../geometry.js';
+import type { Aim } from '../frame-types.js';
+import { pointInFrame, pointInParent } from '../placement.js';
+import { drawnBox, placementOf, viewportBox } from './boxes.js';
+import { attribute, closest, isWithin, parentOf, rectOf, tagOf } from './flat-tree.js';
+import { hitAt, pointsOn, reaches } from './hit-test.js';
+import { keyOf, listening, lookUp } from './registry.js';
+import { controlRole } from './roles.js';
+import { isDisabled } from './states.js';
+
+/** Whether a click on `hit` would go to a control inside the target, such as a link in a label. */
+function hitsInnerControl(hit: Element | undefined, element: Element, face: Element): boolean {
+  const isControl = (each: Element): boolean =>
+    listening.has(each) || controlRole(each, tagOf(each), attribute(each, 'role')) !== undefined;
+  const taker = closest(hit, (each) => each === face || isControl(each));
+  return taker !== face && taker !== element;
+}
+
+/** The points of this frame that reach an observed element, best first. */
+export function aim(key: number, at?: Point): Aim {
+  const entry = lookUp(key);
+  if (!entry) return 'gone';
+  const { element, face, seen = { x: 0, y: 0, width: 1, height: 1 } } = entry;
+  const box = face === document.documentElement ? viewportBox() : drawnBox(face);
+  if (area(box) === 0 || getComputedStyle(face).visibility !== 'visible') return 'gone';
+  if (isDisabled(element)) return 'disabled';
+  if (at) {
+    const inside = (share: number, size: number): number => Math.min(Math.max(share * size, 0.5), size - 1);
+    const point = {
+      x: box.x + inside(seen.x + at.x * seen.width, box.width),
+      y: box.y + inside(seen.y + at.y * seen.height, box.height),
+    };
+    const hit = hitAt(point);
+    // A chart may be several canvases and overlays, stacked in one wrapper.
+    const wrapper = face instanceof HTMLCanvasElement && parentOf(face);
+    const onChart = hit && wrapper && area(rectOf(wrapper)) < 1.2 * area(box) && isWithin(hit, wrapper);
+    return onChart || reaches(hit, element, face) ? [point] : [];
+  }
+  const visible = intersect(box, viewportBox());
+  const [own, shared]: [Point[], Point[]] = [[], []];
+  for (const point of visible ? pointsOn(face, visible) : []) {
+    const hit = hitAt(point);
+    if (reaches(hit, element, face)) (hitsInnerControl(hit, element, face) ? shared : own).push(point);
+    // Only a parent frame can rule a point out later.
+    if (own.length > 0 && window === window.parent) break;
+  }
+  return [...own, ...shared];
+}
+
+/** Those of a child frame's points at which the mouse reaches that frame, in this frame's pixels. */
+export function aimThrough(key: number, points: Point[]): Aim {
+  const frame = lookUp(key)?.element;
+  if (!frame) return 'gone';
+  const placement = placementOf(frame);
+  return points.map((point) => pointInParent(point, placement)).filter((point) => hitAt(point) === frame);
+}
+
+export function reveal(key: number, where: ScrollLogicalPosition): void {
+  lookUp(key)?.face.scrollIntoView({ block: where, inline: where, behavior: 'instant' });
+}
+
+/** Waits for two frames, but not for ever: a hidden frame draws none. */
+export function painted(): Promise<void> {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => requestAnimationFrame(() => resolve()));
+    setTimeout(resolve, 200);
+  });
+}
+
+/** The element at a point with its key and, if it is a frame, the point inside it. */
+export function elementAt(point: Point): [number, Element, number[]] | [] {
+  const element = hitAt(point);
+  if (!element) return [];
+  const inner = /^i?frame$/.test(tagOf(element)) ? pointInFrame(point, placementOf(element)) : undefined;
+  return [keyOf(element), element, inner ? [inner.x, inner.y] : []];
+}

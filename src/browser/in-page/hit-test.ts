@@ -1,0 +1,38 @@
+import { type Box, centre, intersect, type Point } from '../../geometry.js';
+import { closest, isWithin, rootOf } from './flat-tree.js';
+
+/** The centre first, then a grid, so that a control that is partly covered is still reached. */
+const SHARES = [0.5, 0.2, 0.8, 0.04, 0.96];
+
+/** The innermost element that the mouse would reach at a point. */
+export function hitAt({ x, y }: Point): Element | undefined {
+  let hit = document.elementFromPoint(x, y) ?? undefined;
+  for (;;) {
+    const inner = hit && rootOf(hit)?.elementFromPoint(x, y);
+    if (!inner || inner === hit) return hit;
+    hit = inner;
+  }
+}
+
+/** Whether a click on `hit` is a click on `element`, which `face` is drawn for. */
+export function reaches(hit: Element | undefined, element: Element, face: Element): boolean {
+  if (!hit) return false;
+  if (hit === face || isWithin(hit, face)) return true;
+  // Slotted text answers as the host that it is a child of.
+  if (rootOf(hit) && isWithin(face, hit)) return face.querySelector('slot') !== null;
+  return closest(hit, (each) => each instanceof HTMLLabelElement && each.control === element) !== undefined;
+}
+
+/** Points to try on the visible part of an element. One that wraps has a box a line, with gaps between. */
+export function* pointsOn(face: Element, visible: Box): Generator<Point> {
+  const lines = face.getClientRects();
+  if (lines.length > 1) {
+    for (const line of [...lines].slice(0, 8)) {
+      const seen = intersect(line, visible);
+      if (seen) yield centre(seen);
+    }
+  }
+  for (const down of SHARES.slice(0, 3)) {
+    for (const across of SHARES) yield { x: visible.x + visible.width * across, y: visible.y + visible.height * down };
+  }
+}

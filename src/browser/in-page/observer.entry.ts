@@ -1,0 +1,60 @@
+import { intersect } from '../../geometry.js';
+import type { FrameCapture, FrameLine, FrameView } from '../frame-types.js';
+import { aim, aimThrough, elementAt, painted, reveal } from './aim.js';
+import { hasMore, viewportBox } from './boxes.js';
+import { Composer } from './compose.js';
+import { Cover } from './cover.js';
+import { addRoots, rootOf } from './flat-tree.js';
+import * as hands from './hands.js';
+import { keyOf, listening, lookUp } from './registry.js';
+import { releasePicker } from './select-picker.js';
+import { Walk } from './walk.js';
+
+/** As many possible hosts as are worth describing along with the capture. */
+const FEW_HOSTS = 250;
+let hosts: Element[] = [];
+
+/** The capture as JSON, the keys and elements of its child frames, and the possible hosts if they are few. */
+function capture(view: FrameView): [string, number[], Element[], Element[] | undefined] {
+  releasePicker();
+  const walk = new Walk(view);
+  const root = walk.run();
+  const composer = new Composer(new Cover(walk.layers, walk.hasModal, view), view);
+  const lines: FrameLine[] = root ? composer.compose(root) : [];
+  const { more } = walk;
+  const viewport = viewportBox();
+  const box = view.window && intersect(viewport, view.window);
+  if (box && root && hasMore(more) && !view.inert) {
+    lines.unshift({ key: keyOf(root.element), role: 'pane', name: '', box, more });
+  }
+  const hasUnreadable = walk.hasUnreadable || composer.hasUnreadable;
+  const result: FrameCapture = { url: location.href, viewport, more, lines, hasUnreadable, cuts: [...walk.cuts] };
+  hosts = [...walk.hosts.elements];
+  const { frames } = composer;
+  return [JSON.stringify(result), frames.map(keyOf), frames, hosts.length > FEW_HOSTS ? undefined : hosts];
+}
+
+async function run(key: number, name: string, args: unknown[]): Promise<{ result: unknown } | 'gone'> {
+  const element = lookUp(key)?.element;
+  const hand = (hands as Record<string, unknown>)[name] as (element: Element, ...args: unknown[]) => unknown;
+  return element ? { result: await hand(element, ...args) } : 'gone';
+}
+
+const api = {
+  capture,
+  possibleHosts: (): Element[] => hosts,
+  addRoots,
+  hasRoot: (key: number): boolean => rootOf(lookUp(key)?.element ?? document.documentElement) !== undefined,
+  addListening: (...nodes: Node[]): void => nodes.forEach((node) => listening.add(node)),
+  dropListening: (...nodes: Node[]): void => nodes.forEach((node) => listening.delete(node)),
+  aim,
+  aimThrough,
+  reveal,
+  painted,
+  elementAt,
+  run,
+};
+
+export type Api = typeof api;
+
+Object.assign(globalThis, { routebench: api });

@@ -1,0 +1,39 @@
+import { type Box, intersect } from '../../geometry.js';
+import { firstChildOf, firstElementOf, nextElementOf, rectOf, rootOf, tagOf } from './flat-tree.js';
+import type { PossibleHosts } from './possible-hosts.js';
+
+/** Finds what is positioned into view from inside off-screen subtrees, reading one property an element. */
+export class OffScreenSearch {
+  /** The elements that are positioned into view, and their ancestors. */
+  readonly leads = new Set<Element>();
+
+  constructor(
+    private readonly view: Box,
+    private readonly hosts: PossibleHosts,
+    private readonly mayGoOn: (depth: number) => boolean,
+  ) {}
+
+  search(element: Element, depth: number): boolean {
+    if (!this.mayGoOn(depth)) return false;
+    const style = getComputedStyle(element);
+    const first = firstElementOf(element);
+    if (first && style.display === 'none') return false;
+    let found = style.position !== 'static' && intersect(rectOf(element), this.view) !== undefined;
+    const root = rootOf(element);
+    if (root) found = this.searchFrom(root.firstElementChild, depth) || found;
+    else if (!firstChildOf(element)) {
+      // A banner's closed root often hangs on an empty element at the end of the page.
+      const tag = tagOf(element);
+      if (tag !== 'span' && element.clientHeight === 0) this.hosts.suspect(element, tag);
+    }
+    found = this.searchFrom(first, depth) || found;
+    if (found) this.leads.add(element);
+    return found;
+  }
+
+  private searchFrom(first: Element | null, depth: number): boolean {
+    let found = false;
+    for (let child = first; child; child = nextElementOf(child)) found = this.search(child, depth + 1) || found;
+    return found;
+  }
+}

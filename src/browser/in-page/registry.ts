@@ -1,0 +1,39 @@
+// What outlives a walk. Nothing is written to the page, and nothing keeps a removed element alive.
+import type { Box } from '../../geometry.js';
+
+export interface Entry {
+  element: WeakRef<Element>;
+  /** What is drawn for the element, if not itself: the label of a hidden checkbox. */
+  face?: WeakRef<Element>;
+  /** The part that was in view, as shares of the whole. */
+  seen?: Box;
+}
+
+const keys = new WeakMap<Element, number>();
+const entries = new Map<number, Entry>();
+const collected = new FinalizationRegistry<number>((key) => entries.delete(key));
+let lastKey = 0;
+
+export function keyOf(element: Element): number {
+  const known = keys.get(element);
+  if (known) return known;
+  keys.set(element, ++lastKey);
+  entries.set(lastKey, { element: new WeakRef(element) });
+  collected.register(element, lastKey);
+  return lastKey;
+}
+
+export function register(element: Element, face: Element, seen: Box): number {
+  const key = keyOf(element);
+  Object.assign(entries.get(key)!, { face: face === element ? undefined : new WeakRef(face), seen });
+  return key;
+}
+
+export function lookUp(key: number): { element: Element; face: Element; seen?: Box } | undefined {
+  const entry = entries.get(key);
+  const element = entry?.element.deref();
+  return element?.isConnected ? { element, face: entry?.face?.deref() ?? element, seen: entry?.seen } : undefined;
+}
+
+/** Nodes with a click listener, as the protocol reports them. */
+export const listening = new WeakSet<Node>();

@@ -1,0 +1,160 @@
+import type { CDPSession, Page } from 'playwright';
+import { messageOf } from '../errors.js';
+import type { Point } from '../geometry.js';
+import { type Binding, Capture } from './capture.js';
+import { within } from './deadline.js';
+import { ActionFailure, type Spot } from './driver-types.js';
+import { type Aim, LIMITS } from './frame-types.js';
+import type * as hands from './in-page/hands.js';
+import type { Control, Scope, Snapshot } from './snapshot-types.js';
+import { isDocumentGone, type NodeFacts, type World } from './world.js';
+import { frameIdOf, Worlds } from './worlds.js';
+
+type Hands = typeof hands;
+type HandArguments<Hand> = Hand extends (element: never, ...args: infer Rest) => unknown ? Rest : never;
+type HandResult<Hand> = Hand extends (...args: never[]) => infer Result ? Awaited<Result> : never;
+
+const FAILURES = {
+  gone: 'That element is no longer on the page.',
+  disabled: 'That element is disabled.',
+  covered: 'That element is covered by something else.',
+  outside: 'That point is outside the viewport.',
+};
+
+/** Reads one tab, and finds again what it has read. */
+export class Observer {
+  private readonly worlds: Worlds;
+  private readonly bindings = new WeakMap<Control, Binding>();
+  private readonly waiting = new Set<(error: Error) => void>();
+  private crashed = false;
+  /** Snapshots take turns, since each leaves state in the page's worlds between its calls. */
+  private turn: Promise<unknown> = Promise.resolve();
+
+  private constructor(
+    private readonly page: Page,
+    readonly session: CDPSession,
+    private readonly frameId: string,
+  ) {
+    this.worlds = new Worlds(page);
+    page.on('crash', this.onCrash);
+  }
+
+  static async attach(page: Page): Promise<Observer> {
+    const session = await page.context().newCDPSession(page);
+    return new Observer(page, session, await frameIdOf(session));
+  }
+
+  snapshot(scope: Scope): Promise<Snapshot> {
+    const capture = new Capture(this.worlds, this.bindings);
+    const taken = this.turn.then(() => this.bounded(() => capture.take(this.frameId, this.session, scope)));
+    this.turn = taken.catch(() => {});
+    return taken;
+  }
+
+  /** The viewport, without loss: it is encoded once more after it is marked. */
+  async screenshot(): Promise<Buffer> {
+    const { data } = await this.bounded(() =>
+      this.session.send('Page.captureScreenshot', { format: 'png', optimizeForSpeed: true }),
+    );
+    return Buffer.from(data, 'base64');
+  }
+
+  /** A point of the top viewport at which the mouse reaches `spot`, after scrolling to it if need be. */
+  aim(spot: Spot): Promise<Point> {
+    return this.acting(async () => {
+      const binding = await this.bind(spot);
+      if ('point' in spot) return spot.point;
+      for (const scroll of [undefined, 'nearest', 'center'] as const) {
+        if (scroll) await this.reveal(binding, scroll);
+        const aim = await this.reach(binding, spot.at);
+        if (typeof aim === 'string') throw new ActionFailure(FAILURES[aim]);
+        if (aim[0]) return aim[0];
+      }
+      throw new ActionFailure(FAILURES.covered);
+    });
+  }
+
+  /** Calls an export of in-page/hands.ts on the element at `spot`, in that element's frame. */
+  run<Name extends keyof Hands>(
+    spot: Spot,
+    name: Name,
+    ...args: HandArguments<Hands[Name]>
+  ): Promise<HandResult<Hands[Name]>> {
+    return this.acting(async () => {
+      const { world, key } = await this.bind(spot);
+      const reply = await world.call('run', key, name, args);
+      if (reply === 'gone') throw new ActionFailure(FAILURES.gone);
+      return reply.result as HandResult<Hands[Name]>;
+    });
+  }
+
+  async detach(): Promise<void> {
+    this.page.off('crash', this.onCrash);
+    this.worlds.close();
+    // A closed page has no session left to detach, and a hung one never says that it has.
+    await within(250, this.session.detach()).catch(() => {});
+  }
+
+  private async bind(spot: Spot): Promise<Binding> {
+    if ('point' in spot) return this.locate(this.frameId, this.session, spot.point);
+    const binding = this.bindings.get(spot.control);
+    if (!binding) throw new ActionFailure(FAILURES.gone);
+    return binding;
+  }
+
+  /** The innermost element at a point, through shadow roots and frames. */
+  private locate(frameId: string, near: CDPSession, point: Point): Promise<Binding> {
+    return this.worlds.use(frameId, near, async (world: World) => {
+      for (;;) {
+        const [key, element, inner] = (await world.describe('elementAt', point)).map(({ value }) => value);
+        if (key === undefined) throw new ActionFailure(FAILURES.outside);
+        const { frameId: child, shadowRoot } = element as NodeFacts;
+        const [x, y] = (inner as { value: number }[]).map(({ value }) => value);
+        if (child && x !== undefined && y !== undefined) return this.locate(child, world.session, { x, y });
+        const root = shadowRoot?.value?.backendNodeId;
+        if (!root || (await world.call('hasRoot', key as number))) return { world, key: key as number };
+        await world.hand('addRoots', [root]);
+      }
+    });
+  }
+
+  private async reach({ world, key, owner }: Binding, at?: Point): Promise<Aim> {
+    let aim = await world.call('aim', key, at);
+    for (let frame = owner; frame && typeof aim !== 'string'; frame = frame.owner) {
+      aim = await frame.world.call('aimThrough', frame.key, aim);
+    }
+    return aim;
+  }
+
+  private async reveal({ world, key, owner }: Binding, where: ScrollLogicalPosition): Promise<void> {
+    await world.call('reveal', key, where);
+    // Scrolling reaches other processes, and the browser's routing of the mouse, only with the next frames.
+    for (let frame = owner; frame; frame = frame.owner) await frame.world.call('painted');
+  }
+
+  private async acting<T>(work: () => Promise<T>): Promise<T> {
+    try {
+      return await this.bounded(work);
+    } catch (error) {
+      const frameClosed = /has been closed/.test(messageOf(error)) && !this.page.isClosed();
+      throw isDocumentGone(error) || frameClosed ? new ActionFailure(FAILURES.gone) : error;
+    }
+  }
+
+  /** A crashed page leaves calls unanswered, as a hung one does, but need not be waited for. */
+  private bounded<T>(work: () => Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      this.waiting.add(reject);
+      if (this.crashed) return this.onCrash();
+      void within(LIMITS.pageMs, work())
+        .then(resolve, reject)
+        .finally(() => this.waiting.delete(reject));
+    });
+  }
+
+  private readonly onCrash = (): void => {
+    this.crashed = true;
+    for (const reject of this.waiting) reject(new Error('The page crashed.'));
+    this.waiting.clear();
+  };
+}

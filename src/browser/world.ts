@@ -1,0 +1,114 @@
+import type { CDPSession } from 'playwright';
+import { messageOf } from '../errors.js';
+import { readBundle } from '../paths.js';
+import type { Api } from './in-page/observer.entry.js';
+
+/** A node as the protocol's deep serialisation describes it. */
+export interface NodeFacts {
+  backendNodeId: number;
+  frameId?: string;
+  shadowRoot?: { value?: NodeFacts } | null;
+}
+
+export interface Serialised {
+  value?: unknown;
+}
+
+interface Reply {
+  result: { objectId?: string; value?: unknown; deepSerializedValue?: Serialised };
+  exceptionDetails?: { text: string; exception?: { description?: string } };
+}
+
+let bundle: string | undefined;
+
+/** Whether a call failed because its document was replaced or removed. */
+export function isDocumentGone(error: unknown): boolean {
+  return /Cannot find context|Could not find object|context was destroyed|navigated or closed|No frame (for|with) given id|Invalid remote object id/i.test(
+    messageOf(error),
+  );
+}
+
+function resultOf({ result, exceptionDetails: thrown }: Reply): Reply['result'] {
+  if (thrown) throw new Error(thrown.exception?.description ?? thrown.text);
+  return result;
+}
+
+/**
+ * Our code in one document, in a JavaScript world that the page's scripts and policy cannot reach.
+ * Calls go by object id, which unlike a context id is never reused by a later document.
+ */
+export class World {
+  /** The nodes that the in-page code has been told have a click listener. */
+  listening = new Set<number>();
+
+  private constructor(
+    readonly session: CDPSession,
+    private readonly contextId: number,
+    private readonly apiId: string,
+    readonly documentId: string,
+  ) {}
+
+  static async create(session: CDPSession, frameId: string): Promise<World> {
+    const { executionContextId: contextId } = await session.send('Page.createIsolatedWorld', {
+      frameId,
+      worldName: 'routebench-observer',
+    });
+    const evaluate = async (expression: string): Promise<string> =>
+      resultOf(await session.send('Runtime.evaluate', { expression, contextId })).objectId!;
+    bundle ??= readBundle('observer');
+    const [apiId, documentId] = await Promise.all([evaluate(`${bundle};routebench`), evaluate('document')]);
+    return new World(session, contextId, apiId, documentId);
+  }
+
+  async call<Name extends keyof Api>(
+    name: Name,
+    ...args: Parameters<Api[Name]>
+  ): Promise<Awaited<ReturnType<Api[Name]>>> {
+    const result = await this.invoke(name, args.map((value) => ({ value })), { returnByValue: true });
+    return result.value as Awaited<ReturnType<Api[Name]>>;
+  }
+
+  /** Calls a function that returns an array, and has the browser describe the nodes in it. */
+  async describe<Name extends keyof Api>(name: Name, ...args: Parameters<Api[Name]>): Promise<Serialised[]> {
+    const objectGroup = 'described';
+    const described = this.invoke(name, args.map((value) => ({ value })), {
+      objectGroup,
+      serializationOptions: { serialization: 'deep', additionalParameters: { maxNodeDepth: 0 } },
+    });
+    const { deepSerializedValue } = await described;
+    this.release(objectGroup);
+    return deepSerializedValue?.value as Serialised[];
+  }
+
+  /** Passes nodes that only the protocol can name to an in-page function. */
+  async hand(name: 'addRoots' | 'addListening' | 'dropListening', nodes: number[]): Promise<void> {
+    if (nodes.length === 0) return;
+    const objectGroup = 'handed';
+    const resolved = await Promise.allSettled(
+      nodes.map((backendNodeId) =>
+        this.session.send('DOM.resolveNode', { backendNodeId, executionContextId: this.contextId, objectGroup }),
+      ),
+    );
+    const args = resolved.flatMap((node) =>
+      node.status === 'fulfilled' && node.value.object.objectId ? [{ objectId: node.value.object.objectId }] : [],
+    );
+    await this.invoke(name, args, {});
+    this.release(objectGroup);
+  }
+
+  private async invoke(name: keyof Api, args: object[], options: object): Promise<Reply['result']> {
+    return resultOf(
+      await this.session.send('Runtime.callFunctionOn', {
+        objectId: this.apiId,
+        functionDeclaration: `function(...args){return this.${name}(...args)}`,
+        arguments: args,
+        awaitPromise: true,
+        ...options,
+      }),
+    );
+  }
+
+  private release(objectGroup: string): void {
+    this.session.send('Runtime.releaseObjectGroup', { objectGroup }).catch(() => {});
+  }
+}

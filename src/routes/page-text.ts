@@ -1,0 +1,40 @@
+import type { Control, Overflow, Snapshot } from '../browser/snapshot-types.js';
+
+const SIDES: (keyof Overflow)[] = ['above', 'below', 'left', 'right'];
+/** Whatever a reader could take for a line break. */
+const BREAKS = /[\n\r\v\f\u0085\u2028\u2029]/g;
+/** A bracket at the start of a line, even behind characters that do not show. */
+const OPENS_LIKE_A_CONTROL = /^[\s\p{C}\p{M}\p{Default_Ignorable_Code_Point}]*[[［]/u;
+
+function checkedWord(checked: boolean | 'mixed'): string {
+  if (checked === 'mixed') return checked;
+  return checked ? 'checked' : 'unchecked';
+}
+
+function renderControl(control: Control): string {
+  const { id, role, name, value, checked, expanded, options, more } = control;
+  const words = [
+    `[${id}] ${role} ${JSON.stringify(name)}`,
+    value && `value=${JSON.stringify(value)}`,
+    control.filled && 'filled',
+    checked !== undefined && checkedWord(checked),
+    control.selected && 'selected',
+    expanded !== undefined && (expanded ? 'expanded' : 'collapsed'),
+    control.disabled && 'disabled',
+    ...(control.hints ?? []),
+    options && `options=${JSON.stringify(options)}`,
+    ...SIDES.map((side) => more?.[side] && `more ${side}`),
+  ];
+  return words.filter(Boolean).join(' ');
+}
+
+/** The page as a model reads it. Only a control's line starts with a bracket: page text that would is escaped. */
+export function renderPageText({ lines }: Pick<Snapshot, 'lines'>): string {
+  return lines
+    .map((line) => {
+      if (typeof line !== 'string') return renderControl(line);
+      return OPENS_LIKE_A_CONTROL.test(line) ? `\\${line}` : line;
+    })
+    .map((line) => line.replace(BREAKS, ' '))
+    .join('\n');
+}
