@@ -35,7 +35,7 @@ export async function attachDriver(page: Page, options: DriverOptions = {}): Pro
 
   const bounded = <T>(work: Promise<T>): Promise<T> =>
     within(timeoutMs, Promise.race([tabs.front.crash, work]));
-  const settled = (): Promise<void> => settle(tabs, notices, caps);
+  const settled: Hands['settle'] = (how) => settle(tabs, notices, caps, how?.skipAnimations);
 
   /** Reads from the front tab. If a tab or a document came or went meanwhile, reads what took its place. */
   async function read<T>(capture: () => Promise<T>): Promise<T> {

@@ -94,9 +94,9 @@ class List {
 
   /** Scrolls to one end of the list and then the other; a virtual list holds only the rows in view. */
   async browse(label: string): Promise<Control | undefined> {
+    const { viewport } = await this.hands.observer.snapshot('viewport');
     for (const direction of ['down', 'up'] as const) {
       for (;;) {
-        const { viewport } = await this.hands.observer.snapshot('viewport');
         const options = await this.options();
         const option = labelled(options, label, nameOf);
         const middle = options[Math.floor(options.length / 2)];
@@ -106,7 +106,7 @@ class List {
         const runsOff =
           direction === 'down' && options.some(({ box }) => box.y + 2 * box.height > viewport.height);
         if (!(await scrollPane(this.hands, direction, { point: centre(middle.box) }, !runsOff))) break;
-        await this.hands.settle();
+        await this.hands.settle({ skipAnimations: true });
       }
     }
     return undefined;

@@ -42,6 +42,6 @@ async function turnWheel(hands: Hands, point: Point, delta: Exclude<Scrolled, bo
   await page.mouse.move(point.x, point.y);
   const before = await observer.run({ point }, 'position');
   await page.mouse.wheel(delta.x, delta.y);
-  await hands.settle();
+  await hands.settle({ skipAnimations: true });
   return before !== (await observer.run({ point }, 'position'));
 }

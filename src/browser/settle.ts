@@ -1,5 +1,6 @@
 import type { Frame } from 'playwright';
 import { countdown, ifInTime } from './patience.js';
+import type { Wait } from './in-page/watch-types.js';
 import type { Notices } from './notices.js';
 import type { Tab, Tabs } from './tabs.js';
 import { liveFrames, quietFrame } from './watcher.js';
@@ -16,7 +17,12 @@ const MOST_REFUSALS = 3;
 const unanswered = new WeakSet<Frame>();
 
 /** Waits until the front tab has been quiet for one frame, following it to new documents and tabs. */
-export async function settle(tabs: Tabs, notices: Notices, { settleMs, navigationMs }: Caps): Promise<void> {
+export async function settle(
+  tabs: Tabs,
+  notices: Notices,
+  { settleMs, navigationMs }: Caps,
+  skipAnimations = false,
+): Promise<void> {
   const left = countdown(settleMs);
   const navigationLeft = countdown(navigationMs);
   let refusals = 0;
@@ -34,7 +40,8 @@ export async function settle(tabs: Tabs, notices: Notices, { settleMs, navigatio
 
     const before = traffic.changes;
     const frames = liveFrames(page).filter((frame) => !unanswered.has(frame));
-    const outcomes = (await ifInTime(left(), quietAll(tabs.front, frames, left()))) ?? [];
+    const outcomes =
+      (await ifInTime(left(), quietAll(tabs.front, frames, { capMs: left(), skipAnimations }))) ?? [];
     if (left() === 0 && !(traffic.navigating && navigationLeft() > 0)) return tabs.update();
     if (frames.length > 1) await traffic.lookForTabs().catch(() => {});
     // Frames talk to each other, so one that was quiet may have been woken since.
@@ -44,11 +51,11 @@ export async function settle(tabs: Tabs, notices: Notices, { settleMs, navigatio
   }
 }
 
-function quietAll({ page, traffic }: Tab, frames: Frame[], capMs: number): Promise<string[]> {
+function quietAll({ page, traffic }: Tab, frames: Frame[], wait: Wait): Promise<string[]> {
   return Promise.all(
     frames.map(async (frame) => {
       if (frame !== page.mainFrame()) unanswered.add(frame);
-      const calm = await quietFrame(frame, capMs).catch(() => undefined);
+      const calm = await quietFrame(frame, wait).catch(() => undefined);
       unanswered.delete(frame);
       if (calm?.download) traffic.expect('download');
       if (!calm) return 'refused';

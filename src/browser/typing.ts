@@ -58,8 +58,9 @@ async function fill(hands: Hands, place: Spot, field: Field, given: string): Pro
 }
 
 /** A page may move on as soon as it has its text, as after the last digit of a code. */
-function gone(): Readback {
-  return 'same';
+function gone(error: unknown): Readback {
+  if (error instanceof ActionFailure) return 'same';
+  throw error;
 }
 
 async function enter(keyboard: Keyboard, text: string): Promise<void> {

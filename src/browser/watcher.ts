@@ -1,6 +1,6 @@
 import type { Frame, Page } from 'playwright';
 import { readBundle } from '../paths.js';
-import { type Calm, type Watch, WATCH_KEY } from './in-page/watch-types.js';
+import { type Calm, type Wait, type Watch, WATCH_KEY } from './in-page/watch-types.js';
 
 type Watched = Record<symbol, Watch | undefined>;
 
@@ -35,11 +35,11 @@ export function liveFrames(page: Page): Frame[] {
 }
 
 /** Waits for one frame to go quiet. */
-export async function quietFrame(frame: Frame, capMs: number): Promise<Calm | undefined> {
+export async function quietFrame(frame: Frame, wait: Wait): Promise<Calm | undefined> {
   const ask = (): Promise<Calm | undefined> =>
-    frame.evaluate(({ key, capMs }) => (window as unknown as Watched)[Symbol.for(key)]?.quiet(capMs), {
+    frame.evaluate(({ key, wait }) => (window as unknown as Watched)[Symbol.for(key)]?.quiet(wait), {
       key: WATCH_KEY,
-      capMs,
+      wait,
     });
   const calm = await ask();
   if (calm) return calm;

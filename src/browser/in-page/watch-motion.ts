@@ -38,10 +38,12 @@ export function watchMotion(): void {
 }
 
 /** Returns a check, to call once a frame, of whether anything is on its way to a place of rest. */
-export function motionCheck(): () => boolean {
+export function motionCheck(skipAnimations: boolean): () => boolean {
   const framesMoved = new Map<object, number>();
   return () => {
-    const moving = [...new Set([...stillScrolling(), ...animated()])].filter((it) => !restless.has(it));
+    const moving = [...new Set([...stillScrolling(), ...(skipAnimations ? [] : animated())])].filter(
+      (it) => !restless.has(it),
+    );
     for (const it of moving) {
       const frames = (framesMoved.get(it) ?? 0) + 1;
       framesMoved.set(it, frames);

@@ -1,7 +1,7 @@
 import { motionCheck } from './watch-motion.js';
 import { afterQueuedTasks, native } from './watch-patch.js';
 import { abandonFrames } from './watch-timers.js';
-import { REQUEST_PATIENCE_MS } from './watch-types.js';
+import { REQUEST_PATIENCE_MS, type Wait } from './watch-types.js';
 import { abandonAll, finishedCount, hasPendingWork, spentSoFar } from './watch-work.js';
 
 /** Changes with no known cause extend a wait by a frame each, but only this many times. */
@@ -12,10 +12,10 @@ const UNDRAWN_FRAME_MS = 16;
 let loadingOverdue = false;
 
 /** Waits for a frame that leaves nothing pending, moving or loading. Says whether the first one did not. */
-export async function quiet(capMs: number): Promise<boolean> {
+export async function quiet({ capMs, skipAnimations = false }: Wait): Promise<boolean> {
   if (!runsCallbacks()) return false;
   const start = native.now();
-  const isMoving = motionCheck();
+  const isMoving = motionCheck(skipAnimations);
   let changes = 0;
   const observer = new MutationObserver(() => spentSoFar() === 0 && changes++);
   observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });

@@ -19,7 +19,7 @@ export function watchRequests(): void {
   }
   watchPromise(ReadableStreamDefaultReader.prototype, 'read', READ_COST);
   watchPromise(HTMLImageElement.prototype, 'decode', READ_COST);
-  watchPromise(Reflect.get(window, 'scheduler') as object | undefined, 'postTask', READ_COST);
+  watchPromise(Reflect.get(window, 'scheduler'), 'postTask', READ_COST);
 
   patch(XMLHttpRequest.prototype, 'send', (call, _, request: XMLHttpRequest) => {
     const work = awaitEvent(request, ['loadend'], REQUEST_COST);

@@ -39,7 +39,7 @@ function watchScheduler(name: string, byId: Map<unknown, Work>, costOf: (args: u
       resume(byId.get(id) ?? BACKGROUND);
       if (name === 'setInterval') byId.set(id, next());
       else byId.delete(id);
-      return Reflect.apply(callback, this, given);
+      return Reflect.apply(callback, this, given) as unknown;
     };
     const id = call();
     byId.set(id, next());

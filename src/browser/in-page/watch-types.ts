@@ -11,9 +11,15 @@ export interface Calm {
   download: boolean;
 }
 
+export interface Wait {
+  capMs: number;
+  /** For a step within an action, which needs the page's content and not its final look. */
+  skipAnimations?: boolean;
+}
+
 export interface Watch {
   /** Resolves when the document has nothing left to do, or when `capMs` is over. */
-  quiet(capMs: number): Promise<Calm>;
+  quiet(wait: Wait): Promise<Calm>;
   /** Puts back everything that the watcher replaced. */
   remove(): void;
 }

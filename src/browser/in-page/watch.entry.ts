@@ -11,7 +11,7 @@ const key = Symbol.for(WATCH_KEY);
 
 if (!(key in window)) {
   const watch: Watch = {
-    quiet: async (capMs) => ({ worked: await quiet(capMs), download: takeDownload() }),
+    quiet: async (wait) => ({ worked: await quiet(wait), download: takeDownload() }),
     remove() {
       undoPatches();
       Reflect.deleteProperty(window, key);

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { Unresponsive } from '../../../src/browser/deadline.js';
 import { attachDriver } from '../../../src/browser/driver.js';
 import { never, newPage, open, serve, slowly } from './stage.js';
 
@@ -85,7 +86,7 @@ test('clocks, polling, a long poll, spinners and idle frames do not hold it up, 
   );
   await click('Go');
   expect(await text()).toContain('after');
-  const calm = await page.evaluate('window[Symbol.for("routebench.watch")].quiet(60000)');
+  const calm = await page.evaluate('window[Symbol.for("routebench.watch")].quiet({ capMs: 60000 })');
   expect(calm).toMatchObject({ worked: false });
 });
 
@@ -146,7 +147,7 @@ test('a hung page ends every method with an ordinary error', async () => {
     driver.wait(),
   ];
   const errors = await Promise.all(calls.map((call) => call.catch((error) => error)));
-  expect(errors.map((error) => error?.constructor)).toEqual(calls.map(() => Error));
+  expect(errors.map((error) => error?.constructor)).toEqual(calls.map(() => Unresponsive));
   await driver.detach();
 });
 
