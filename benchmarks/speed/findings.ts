@@ -1,7 +1,7 @@
 import { groupBy } from '../../src/report/columns.js';
 import { NONE } from '../../src/report/format.js';
 import type { Table } from '../../src/report/tables.js';
-import type { RealPage } from '../real-pages.js';
+import type { TimedPage } from './page-list.js';
 import type { Tool } from './tools/tool.js';
 
 export interface Target {
@@ -19,7 +19,7 @@ export interface Findings {
 
 /** What one page gave. `value` is undefined when there was no peer to compare with. */
 export interface Reading {
-  page: Pick<RealPage, 'name'> & { group: string };
+  page: Pick<TimedPage, 'name'> & { group: string };
   value: number | undefined;
   met: boolean;
 }
@@ -47,6 +47,6 @@ export function lead(figures: Map<Tool, number>, ours: Tool): number | undefined
   return peers.length > 0 ? Math.min(...peers) / figures.get(ours)! : undefined;
 }
 
-export function pageLabel({ name, group }: RealPage): string {
+export function pageLabel({ name, group }: TimedPage): string {
   return group === 'held-out' ? `${name} (held out)` : name;
 }

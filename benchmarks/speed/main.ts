@@ -6,13 +6,13 @@ import { EXIT } from '../../src/errors.js';
 import { packageRoot } from '../../src/paths.js';
 import { markdownDocument, markdownList, markdownTable } from '../../src/report/markdown-layout.js';
 import { tableOf } from '../../src/report/tables.js';
-import { isAvailable, REAL_PAGES } from '../real-pages.js';
 import type { Findings } from './findings.js';
 import { marks } from './measures/marks.js';
 import { scale } from './measures/scale.js';
 import { step } from './measures/step.js';
 import { first, warm } from './measures/time.js';
 import { tokens } from './measures/tokens.js';
+import { TIMED_PAGES } from './page-list.js';
 import { openStage } from './stage.js';
 
 const MEASURES = { warm, first, tokens, marks, step, scale };
@@ -31,7 +31,7 @@ function positive(text: string): number {
   return Number(text);
 }
 
-const pageNames = new Set([...REAL_PAGES.map(({ group }) => group), ...REAL_PAGES.map(({ name }) => name)]);
+const pageNames = new Set([...TIMED_PAGES.map(({ group }) => group), ...TIMED_PAGES.map(({ name }) => name)]);
 const flags = new Command('npm run speed --')
   .description('Times observations and steps beside Playwright, Stagehand and Playwright MCP.')
   .addOption(new Option('--measure <names...>', 'only these measures').choices(Object.keys(MEASURES)))
@@ -43,13 +43,12 @@ const flags = new Command('npm run speed --')
   .parse()
   .opts<Flags>();
 
-const asked = REAL_PAGES.filter(
+const asked = TIMED_PAGES.filter(
   ({ name, group }) => flags.page?.some((n) => n === name || n === group) ?? true,
 );
-const pages = asked.filter(isAvailable);
-const absent = asked.filter((page) => !pages.includes(page)).map(({ name }) => name);
 const loadBefore = loadavg()[0] ?? 0;
-const stage = await openStage({ pages, peers: flags.peers, rounds: flags.rounds });
+const stage = await openStage({ pages: asked, peers: flags.peers, rounds: flags.rounds });
+const absent = asked.filter((page) => !stage.pages.includes(page)).map(({ name }) => name);
 const findings: Findings[] = [];
 try {
   for (const name of flags.measure ?? (Object.keys(MEASURES) as (keyof typeof MEASURES)[])) {

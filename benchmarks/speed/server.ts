@@ -4,7 +4,6 @@ import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { packageRoot } from '../../src/paths.js';
-import { type RealPage, realPagesRouter } from '../real-pages.js';
 
 /** The last words of the page that grows, by which a whole observation is told from a cut one. */
 export const LAST_WORDS = 'End of the ledger';
@@ -20,9 +19,9 @@ function ledger(sections: number): string {
   return `<!doctype html><title>Ledger</title>${Array.from({ length: sections }, section).join('')}<p>${LAST_WORDS}`;
 }
 
-export async function startServer(pages: RealPage[]): Promise<{ server: Server; origin: string }> {
+/** Serves the pages made for the `step` and `scale` measures. */
+export async function startServer(): Promise<{ server: Server; origin: string }> {
   const server = express()
-    .use(realPagesRouter(pages))
     .use(express.static(join(packageRoot, 'benchmarks', 'speed', 'pages')))
     .get('/ledger/:sections', ({ params }, response) => response.send(ledger(Number(params.sections))))
     .get('/slow/:ms', ({ params }, response) => {

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { createRequire } from 'node:module';
 import { type AddressInfo, createServer } from 'node:net';
 import type { Page } from 'playwright';
 import type { Driver } from '../../src/browser/driver-types.js';
@@ -6,8 +7,9 @@ import { attachDriver } from '../../src/browser/driver.js';
 import { launchBrowser } from '../../src/browser/launch.js';
 import type { Scope } from '../../src/browser/snapshot-types.js';
 import { packageVersion } from '../../src/paths.js';
-import { installPackages } from '../on-demand.js';
-import type { RealPage } from '../real-pages.js';
+import { installOnDemand } from '../on-demand.js';
+import { serveRealPages } from '../real-pages.js';
+import type { TimedPage } from './page-list.js';
 import { startServer } from './server.js';
 import { floor } from './tools/floor.js';
 import { playwrightMcp } from './tools/mcp.js';
@@ -19,7 +21,7 @@ import { type Tool, VIEWPORT } from './tools/tool.js';
 const PEERS = { '@browserbasehq/stagehand': '3.7.3', '@playwright/mcp': '0.0.88' };
 
 export interface StageOptions {
-  pages: RealPage[];
+  pages: TimedPage[];
   peers: boolean;
   /** Warm samples of each figure. Slower measures take a share of it. */
   rounds: number;
@@ -27,9 +29,12 @@ export interface StageOptions {
 
 /** One browser, one server, and every tool ready in its tab. */
 export interface Stage extends StageOptions {
+  /** The origins of the pages made for this benchmark, and of the real ones. */
   origin: string;
+  site: string;
   tools: Tool[];
-  ours: Record<Scope, Tool>;
+  ours: Record<Scope, Tool & { tab: Page }>;
+  /** The viewport tool's. */
   driver: Driver;
   /** A tab that neither we nor a peer observe, for floors and references. */
   bare: Page;
@@ -47,27 +52,34 @@ async function freePort(): Promise<number> {
 
 async function startPeers(port: number, origin: string): Promise<Tool[]> {
   Object.assign(process.env, { DO_NOT_TRACK: '1', OTEL_SDK_DISABLED: 'true' });
-  const require = installPackages(Object.entries(PEERS).map((peer) => peer.join('@')));
+  const require = createRequire(installOnDemand(PEERS));
   const about = await fetch(`http://127.0.0.1:${port}/json/version`);
   const { webSocketDebuggerUrl: cdpUrl } = (await about.json()) as { webSocketDebuggerUrl: string };
   return [await stagehand(require, cdpUrl, origin), await playwrightMcp(require, cdpUrl)];
 }
 
 export async function openStage(options: StageOptions): Promise<Stage> {
-  const { server, origin } = await startServer(options.pages);
+  const { server, origin } = await startServer();
+  const real = await serveRealPages();
   const port = await freePort();
   const browser = await launchBrowser({
     args: [`--remote-debugging-port=${port}`, '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
   });
   const newPage = (): Promise<Page> => browser.newPage({ viewport: VIEWPORT });
+  const probe = await real.open(browser, real.pages[0]!);
+  const site = new URL(probe.url()).origin;
+  await probe.close();
+  const folderOf = ({ path }: { path: string }): string | undefined => path.split('/')[1];
   const attached = options.peers ? await startPeers(port, origin) : [];
   const peers = options.peers ? [playwright(await newPage()), ...attached] : [];
   const driver = await attachDriver(await newPage());
-  const own = { page: ours(driver, 'page'), viewport: ours(driver, 'viewport') };
+  const own = { page: ours(await attachDriver(await newPage()), 'page'), viewport: ours(driver, 'viewport') };
   const bare = await newPage();
   return {
     ...options,
+    pages: options.pages.filter((page) => real.pages.some((served) => folderOf(served) === folderOf(page))),
     origin,
+    site,
     tools: [own.page, own.viewport, ...peers, await floor(bare, 'page'), await floor(bare, 'viewport')],
     ours: own,
     driver,
@@ -83,6 +95,7 @@ export async function openStage(options: StageOptions): Promise<Stage> {
       for (const peer of peers) await peer.close?.();
       await browser.close();
       server.close();
+      real.close();
     },
   };
 }

@@ -1,5 +1,5 @@
-import jStat from 'jstat';
 import { Bench } from 'tinybench';
+import { percentile } from '../../src/report/stats/mean.js';
 import { load, stamp, type Tool } from './tools/tool.js';
 
 /** Readies one sample, untimed, and returns what to time. That may return a check, which is run untimed too. */
@@ -26,7 +26,7 @@ export async function race<K>(trials: Map<K, Trial>, rounds: number): Promise<Ma
       order[index]!.samples.push(result.latency.mean);
     });
   }
-  return new Map(runners.map(({ key, samples }) => [key, jStat.percentile(samples, 0.5)]));
+  return new Map(runners.map(({ key, samples }) => [key, percentile(samples, 0.5)]));
 }
 
 export function eachTool(tools: Tool[], trialOf: (tool: Tool) => Trial): Map<Tool, Trial> {

@@ -1,12 +1,11 @@
 import { tableOf } from '../../../src/report/tables.js';
 import { markedScreenshot } from '../../../src/routes/screenshot.js';
-import { pathOf } from '../../real-pages.js';
 import { type Findings, judge, ms, pageLabel, times } from '../findings.js';
 import type { Stage } from '../stage.js';
 import { race, type Trial } from '../timing.js';
 import { load, stamp } from '../tools/tool.js';
 
-export async function marks({ pages, origin, driver, bare, rounds }: Stage): Promise<Findings> {
+export async function marks({ pages, site, driver, bare, rounds }: Stage): Promise<Findings> {
   const marked = async (): Promise<unknown> =>
     markedScreenshot({ snapshot: await driver.snapshot('viewport'), screenshot: () => driver.screenshot() });
   const ways = [
@@ -25,7 +24,7 @@ export async function marks({ pages, origin, driver, bare, rounds }: Stage): Pro
   );
   const rows = [];
   for (const page of pages) {
-    for (const tab of [driver.page, bare]) await load(tab, origin + pathOf(page), page.ready);
+    for (const tab of [driver.page, bare]) await load(tab, site + page.path, page.ready);
     await race(trials, 1);
     const [own = NaN, png = NaN, jpeg = NaN] = (await race(trials, rounds)).values();
     rows.push({ page, own, png, jpeg, value: own / png, met: own <= 2 * png });

@@ -38,12 +38,12 @@ async function megabytes(tool: Tool, page: Page): Promise<number> {
   return sum(heaps, ({ profile }) => bytesOf(profile.head)) / 1e6;
 }
 
-export async function scale({ tools, ours, driver, origin, rounds }: Stage): Promise<Findings> {
+export async function scale({ tools, ours, origin, rounds }: Stage): Promise<Findings> {
   const measureAt = async (sections: number): Promise<Record<'time' | 'memory', Map<Tool, number>>> => {
     await warmUp(tools, `${origin}/ledger/${sections}`);
     const time = await race(eachTool(tools, warmTrial), rounds);
     const memory = new Map<Tool, number>();
-    for (const tool of Object.values(ours)) memory.set(tool, await megabytes(tool, driver.page));
+    for (const tool of Object.values(ours)) memory.set(tool, await megabytes(tool, tool.tab));
     return { time, memory };
   };
   const [small, large] = [await measureAt(SECTIONS), await measureAt(10 * SECTIONS)];

@@ -1,6 +1,6 @@
 import type { Scope } from '../../../src/browser/snapshot-types.js';
 import { type Table, tableOf } from '../../../src/report/tables.js';
-import { pathOf, type RealPage } from '../../real-pages.js';
+import type { TimedPage } from '../page-list.js';
 import { type Findings, judge, lead, ms, pageLabel, times } from '../findings.js';
 import type { Stage } from '../stage.js';
 import { eachTool, race, warmTrial, warmUp } from '../timing.js';
@@ -10,7 +10,7 @@ import { load, type Tool, VIEWPORT } from '../tools/tool.js';
 const LONG = 10;
 
 interface Timed {
-  page: RealPage;
+  page: TimedPage;
   screens: number;
   figures: Map<Tool, number>;
 }
@@ -21,7 +21,7 @@ async function timePages(
 ): Promise<Timed[]> {
   const rows: Timed[] = [];
   for (const page of stage.pages) {
-    const figures = await time(stage.origin + pathOf(page), page.ready);
+    const figures = await time(stage.site + page.path, page.ready);
     const height = await stage.driver.page.evaluate(() => document.documentElement.scrollHeight);
     rows.push({ page, figures, screens: height / VIEWPORT.height });
   }

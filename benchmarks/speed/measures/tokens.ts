@@ -1,7 +1,7 @@
 import { countTokens } from '../../../src/models/tokens.js';
 import { list, whole } from '../../../src/report/format.js';
 import { tableOf } from '../../../src/report/tables.js';
-import { pathOf, type RealPage } from '../../real-pages.js';
+import type { TimedPage } from '../page-list.js';
 import { type Findings, judge, lead, pageLabel, times } from '../findings.js';
 import { controlsKept, type Kept, shareKept, wordsKept } from '../kept.js';
 import { referenceOf } from '../reference.js';
@@ -11,15 +11,15 @@ import { load, type Tool } from '../tools/tool.js';
 const ENOUGH = 0.98;
 
 interface Counted {
-  page: RealPage;
+  page: TimedPage;
   byTool: Map<Tool, { tokens: number; controls: Kept; words: Kept }>;
 }
 
 /** Rounded down, so that a miss never reads as the target. */
 const share = (value = 0): string => `${(Math.floor(value * 1000 + 1e-9) / 10).toFixed(1)}%`;
 
-async function countPage({ bare, origin }: Stage, tools: Tool[], page: RealPage): Promise<Counted> {
-  const url = origin + pathOf(page);
+async function countPage({ bare, site }: Stage, tools: Tool[], page: TimedPage): Promise<Counted> {
+  const url = site + page.path;
   await load(bare, url, page.ready);
   const reference = await referenceOf(bare);
   const byTool: Counted['byTool'] = new Map();

@@ -1,3 +1,4 @@
+import type { Page } from 'playwright';
 import type { Driver } from '../../../src/browser/driver-types.js';
 import type { Scope } from '../../../src/browser/snapshot-types.js';
 import { renderPageText } from '../../../src/routes/page-text.js';
@@ -5,7 +6,7 @@ import type { Tool } from './tool.js';
 
 const CONTROL = /^\s*\[\d+\] \S+(.*)$/gm;
 
-export function ours(driver: Driver, scope: Scope): Tool {
+export function ours(driver: Driver, scope: Scope): Tool & { tab: Page } {
   const observe = async (): Promise<string> => renderPageText(await driver.snapshot(scope));
   return {
     name: `routebench, ${scope}`,

@@ -37,6 +37,8 @@ export async function load(tab: Tab, url: string, ready = 'body'): Promise<void>
       if (performance.now() > end) throw new Error(location.pathname + ' never became ready');
       await frame();
     }
+    // AdminLTE's package lacks the script that takes its loading screen away.
+    document.querySelector('.preloader')?.remove();
     await document.fonts.ready;
     await frame();
     await frame();
