@@ -1,39 +1,35 @@
-// Peers and real pages are fetched from npm when first needed, and are no dependency of the product.
 import { execSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packageRoot } from '../src/paths.js';
 
-const CACHE = join(packageRoot, 'node_modules', '.cache', 'routebench');
-
-/** A folder that `fill` fills once. It appears whole or not at all. */
-function cached(specs: string[], fill: (run: (command: string) => string, folder: string) => void): string {
-  const folder = join(CACHE, specs.join('+').replaceAll('/', '-'));
-  if (existsSync(folder)) return folder;
-  console.error(`Fetching ${specs.join(', ')} into ${CACHE}`);
-  mkdirSync(CACHE, { recursive: true });
-  const cwd = mkdtempSync(`${folder}-`);
-  try {
-    fill((command) => execSync(command, { cwd, encoding: 'utf8', stdio: 'pipe' }).trim(), cwd);
-    if (!existsSync(folder)) renameSync(cwd, folder);
-  } finally {
-    rmSync(cwd, { recursive: true, force: true });
+/**
+ * Installs packages that only a benchmark needs, once and apart from the product's dependencies.
+ * Returns the `node_modules` folder that holds them. `filesOnly` leaves out what they depend on.
+ */
+export function installOnDemand(versions: Record<string, string>, { filesOnly = false } = {}): string {
+  const name = createHash('sha256')
+    .update(JSON.stringify([versions, filesOnly]))
+    .digest('hex')
+    .slice(0, 12);
+  const folder = join(packageRoot, 'node_modules', '.cache', 'routebench', name);
+  const done = join(folder, 'installed');
+  if (!existsSync(done)) {
+    console.error(`Installing ${Object.keys(versions).join(', ')} into ${folder}`);
+    mkdirSync(folder, { recursive: true });
+    const npm = (command: string): string =>
+      execSync(`npm ${command} --ignore-scripts --loglevel=error`, { cwd: folder, encoding: 'utf8' });
+    writeFileSync(join(folder, 'package.json'), JSON.stringify({ private: true, dependencies: versions }));
+    if (filesOnly) {
+      for (const [name, version] of Object.entries(versions)) {
+        const target = join('node_modules', name);
+        mkdirSync(join(folder, target), { recursive: true });
+        const archive = npm(`pack ${name}@${version}`).trim();
+        execSync(`tar -xzf ${archive} --strip-components=1 -C node_modules/${name}`, { cwd: folder });
+      }
+    } else npm('install --no-audit --no-fund');
+    writeFileSync(done, '');
   }
-  return folder;
-}
-
-/** The folder of one package's own files, such as `admin-lte@3.2.0`, without its dependencies. */
-export function packageFiles(spec: string): string {
-  const folder = cached([spec], (run) => run(`tar -xzf ${run(`npm pack --silent ${spec}`)}`));
-  return join(folder, 'package');
-}
-
-/** Installs packages without running their install scripts, and returns a `require` that finds them. */
-export function installPackages(specs: string[]): NodeJS.Require {
-  const folder = cached(specs, (run, cwd) => {
-    writeFileSync(join(cwd, 'package.json'), '{}');
-    run(`npm install --ignore-scripts --no-audit --no-fund ${specs.join(' ')}`);
-  });
-  return createRequire(join(folder, 'package.json'));
+  return join(folder, 'node_modules');
 }

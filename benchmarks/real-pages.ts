@@ -1,52 +1,93 @@
-import express, { type Router } from 'express';
+import express from 'express';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { packageFiles } from './on-demand.js';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import type { Browser, Page } from 'playwright';
+import { packageRoot } from '../src/paths.js';
+import { installOnDemand } from './on-demand.js';
 
-/** A page that nobody here wrote. Nothing is tuned on a `held-out` one. */
-export interface RealPage {
-  name: string;
-  group: 'tuned' | 'held-out';
-  site: keyof typeof SITES;
-  path: string;
-  /** A selector that matches once the page has drawn itself. */
-  ready?: string;
-}
-
-/** Each site's folder. Python's manual is Debian's `python3.11-doc`, or any copy that `PYTHON_DOCS` names. */
-const SITES = {
-  'admin-lte': () => packageFiles('admin-lte@3.2.0'),
-  todomvc: () => packageFiles('todomvc@0.1.1'),
-  python: () => process.env.PYTHON_DOCS ?? '/usr/share/doc/python3.11/html',
+const PACKAGES = {
+  'admin-lte': '3.2.0',
+  todomvc: '0.1.1',
+  'swagger-ui-dist': '5.17.14',
+  antd: '5.21.6',
+  echarts: '5.5.1',
+  react: '18.3.1',
+  'react-dom': '18.3.1',
+  dayjs: '1.11.13',
 };
 
-export const REAL_PAGES: RealPage[] = [
-  { name: 'dashboard', group: 'tuned', site: 'admin-lte', path: 'index.html' },
-  { name: 'form', group: 'tuned', site: 'admin-lte', path: 'pages/forms/general.html' },
-  { name: 'data-table', group: 'tuned', site: 'admin-lte', path: 'pages/tables/data.html' },
-  { name: 'todo', group: 'tuned', site: 'todomvc', path: 'examples/react/index.html', ready: '#new-todo' },
-  { name: 'python-functions', group: 'tuned', site: 'python', path: 'library/functions.html' },
-  { name: 'mailbox', group: 'held-out', site: 'admin-lte', path: 'pages/mailbox/mailbox.html' },
-  { name: 'profile', group: 'held-out', site: 'admin-lte', path: 'pages/examples/profile.html' },
-  { name: 'shop', group: 'held-out', site: 'admin-lte', path: 'pages/examples/e-commerce.html' },
-  { name: 'python-collections', group: 'held-out', site: 'python', path: 'library/collections.html' },
+/** Debian's `python3.11-doc`. Its pages are left out where it is not installed. */
+const PYTHON_DOCS = '/usr/share/doc/python3.11/html';
+
+export interface RealPage {
+  name: string;
+  path: string;
+  /** Brings the page into the state to be measured. */
+  prepare?: (page: Page) => Promise<void>;
+}
+
+async function addTodos(page: Page): Promise<void> {
+  for (const todo of ['Buy milk', 'Water the plants', 'Post the letter']) {
+    await page.fill('#new-todo, .new-todo', todo);
+    await page.keyboard.press('Enter');
+  }
+}
+
+const PAGES: RealPage[] = [
+  { name: 'AdminLTE dashboard', path: '/admin-lte/index.html' },
+  { name: 'AdminLTE form', path: '/admin-lte/pages/forms/general.html' },
+  { name: 'AdminLTE data table', path: '/admin-lte/pages/tables/data.html' },
+  { name: 'AdminLTE mailbox', path: '/admin-lte/pages/mailbox/mailbox.html' },
+  { name: 'TodoMVC plain', path: '/todomvc/examples/vanillajs/index.html', prepare: addTodos },
+  { name: 'TodoMVC Backbone', path: '/todomvc/examples/backbone/index.html', prepare: addTodos },
+  {
+    name: 'Swagger UI',
+    path: '/own/swagger.html',
+    prepare: (page) => page.click('.opblock-summary-control'),
+  },
+  {
+    name: 'Ant Design console',
+    path: '/own/console.html',
+    prepare: (page) => page.locator('canvas').waitFor(),
+  },
+  { name: 'Python functions', path: '/python/library/functions.html' },
+  { name: 'Python types', path: '/python/library/stdtypes.html' },
 ];
 
-/** Fetches the page's site if it comes from npm, and says whether this machine has it. */
-export function isAvailable({ site }: RealPage): boolean {
-  return existsSync(SITES[site]());
+export interface RealPages {
+  pages: RealPage[];
+  /** Opens a page in a context of its own, which can reach nothing but this server. */
+  open(browser: Browser, page: RealPage): Promise<Page>;
+  close(): void;
 }
 
-export function pathOf({ site, path }: RealPage): string {
-  return `/${site}/${path}`;
-}
-
-/** Serves the sites of these pages, under a policy that keeps them from loading anything from elsewhere. */
-export function realPagesRouter(pages: RealPage[]): Router {
-  const router = express.Router().use((_request, response, next) => {
-    response.set('Content-Security-Policy', "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:");
-    next();
-  });
-  for (const site of new Set(pages.map((page) => page.site)))
-    router.use(`/${site}`, express.static(SITES[site]()));
-  return router;
+/** Serves, on loopback, pages that were not written for this project's snapshot. */
+export async function serveRealPages(): Promise<RealPages> {
+  const server = express()
+    .use('/own', express.static(join(packageRoot, 'benchmarks', 'library-pages')))
+    .use('/python', express.static(PYTHON_DOCS))
+    .use(express.static(installOnDemand(PACKAGES, { filesOnly: true })))
+    .listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return {
+    pages: PAGES.filter(({ path }) => !path.startsWith('/python/') || existsSync(PYTHON_DOCS)),
+    async open(browser, { path, prepare }) {
+      const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, serviceWorkers: 'block' });
+      await page.context().route(
+        (url) => url.origin !== origin,
+        (route) => route.abort(),
+      );
+      await page.goto(origin + path);
+      // AdminLTE's package has no scripts, so nothing takes its loading screen away.
+      await page.evaluate(() => document.querySelector('.preloader')?.remove());
+      await prepare?.(page);
+      await page.waitForLoadState('networkidle');
+      await page.evaluate(() => document.fonts.ready);
+      return page;
+    },
+    close: () => void server.close(),
+  };
 }

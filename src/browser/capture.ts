@@ -63,10 +63,15 @@ export class Capture {
       reads.map(async ({ key, view, placement }) => {
         const id = frameIds.get(key);
         if (!id) return;
-        if (++this.frames > LIMITS.frames) return void frame.cuts.push(`frames after the first ${LIMITS.frames}`);
+        if (++this.frames > LIMITS.frames)
+          return void frame.cuts.push(`frames after the first ${LIMITS.frames}`);
         try {
-          const child = await within(LIMITS.frameMs, this.read(id, world.session, view, { world, key, owner }));
-          for (const line of child.lines) if (typeof line !== 'string') line.box = boxInParent(line.box, placement);
+          const child = await within(
+            LIMITS.frameMs,
+            this.read(id, world.session, view, { world, key, owner }),
+          );
+          for (const line of child.lines)
+            if (typeof line !== 'string') line.box = boxInParent(line.box, placement);
           children.set(key, ['', ...child.lines, '']);
           frame.hasUnreadable ||= child.hasUnreadable;
           frame.cuts.push(...child.cuts);
@@ -77,7 +82,9 @@ export class Capture {
     );
     const lines = frame.lines.flatMap((line): Line | Line[] => {
       if (typeof line === 'string') return line;
-      return 'view' in line ? (children.get(line.key) ?? []) : { ...line, binding: { world, key: line.key, owner } };
+      return 'view' in line
+        ? (children.get(line.key) ?? [])
+        : { ...line, binding: { world, key: line.key, owner } };
     });
     return { ...frame, lines };
   }

@@ -10,6 +10,8 @@ export const LIMITS = {
   controls: 5_000,
   listeners: 5_000,
   frames: 40,
+  /** Closed shadow roots inside each other: each level takes another look. */
+  closedRoots: 12,
   name: 200,
   value: 2_000,
   options: 300,

@@ -7,7 +7,7 @@ import { ActionFailure, type Spot } from './driver-types.js';
 import { type Aim, LIMITS } from './frame-types.js';
 import type * as hands from './in-page/hands.js';
 import type { Control, Scope, Snapshot } from './snapshot-types.js';
-import { isDocumentGone, type NodeFacts, type World } from './world.js';
+import { isDocumentGone, type NodeFacts } from './world.js';
 import { frameIdOf, Worlds } from './worlds.js';
 
 type Hands = typeof hands;
@@ -104,15 +104,17 @@ export class Observer {
 
   /** The innermost element at a point, through shadow roots and frames. */
   private locate(frameId: string, near: CDPSession, point: Point): Promise<Binding> {
-    return this.worlds.use(frameId, near, async (world: World) => {
-      for (;;) {
-        const [key, element, inner] = (await world.describe('elementAt', point)).map(({ value }) => value);
+    return this.worlds.use(frameId, near, async (world) => {
+      for (let round = 1; ; round++) {
+        const [key, element, inner, mayHideRoot] = (await world.describe('elementAt', point)).map(
+          ({ value }) => value,
+        );
         if (key === undefined) throw new ActionFailure(FAILURES.outside);
         const { frameId: child, shadowRoot } = element as NodeFacts;
         const [x, y] = (inner as { value: number }[]).map(({ value }) => value);
         if (child && x !== undefined && y !== undefined) return this.locate(child, world.session, { x, y });
         const root = shadowRoot?.value?.backendNodeId;
-        if (!root || (await world.call('hasRoot', key as number))) return { world, key: key as number };
+        if (!root || !mayHideRoot || round === LIMITS.closedRoots) return { world, key: key as number };
         await world.hand('addRoots', [root]);
       }
     });

@@ -2,8 +2,6 @@ import { type FrameCapture, type FrameView, LIMITS } from './frame-types.js';
 import type { NodeFacts, Serialised, World } from './world.js';
 
 const CLICK_EVENTS = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup']);
-/** Each round finds the closed roots inside those of the round before. */
-const ROOT_ROUNDS = 12;
 
 /** Tells the in-page code which nodes have a click listener, which no script can ask. False if there are too many. */
 async function syncListeners(world: World): Promise<boolean> {
@@ -16,8 +14,14 @@ async function syncListeners(world: World): Promise<boolean> {
   const before = world.listening;
   const now = new Set([...all].slice(0, LIMITS.listeners));
   await Promise.all([
-    world.hand('addListening', [...now].filter((node) => !before.has(node))),
-    world.hand('dropListening', [...before].filter((node) => !now.has(node))),
+    world.hand(
+      'addListening',
+      [...now].filter((node) => !before.has(node)),
+    ),
+    world.hand(
+      'dropListening',
+      [...before].filter((node) => !now.has(node)),
+    ),
   ]);
   world.listening = now;
   return all.size === now.size;
@@ -52,7 +56,7 @@ export async function readFrame(
     const hosts = factsOf(few ?? (await describeManyHosts(world)));
     const roots = hosts.flatMap((host) => host?.shadowRoot?.value?.backendNodeId ?? []);
     await world.hand('addRoots', roots);
-    if (roots.length > 0 && round < ROOT_ROUNDS) continue;
+    if (roots.length > 0 && round < LIMITS.closedRoots) continue;
 
     const capture = JSON.parse(json) as FrameCapture;
     if (roots.length > 0) capture.cuts.push('the innermost closed shadow roots');

@@ -23,7 +23,7 @@ let bundle: string | undefined;
 
 /** Whether a call failed because its document was replaced or removed. */
 export function isDocumentGone(error: unknown): boolean {
-  return /Cannot find context|Could not find object|context was destroyed|navigated or closed|No frame (for|with) given id|Invalid remote object id/i.test(
+  return /Cannot find context|Could not find object|context was destroyed|navigated or closed|No (frame|node) (for|with) given id|does not belong to the document|Invalid remote object id/i.test(
     messageOf(error),
   );
 }
@@ -45,36 +45,48 @@ export class World {
     readonly session: CDPSession,
     private readonly contextId: number,
     private readonly apiId: string,
+    /** The document, in the page's own world: listing listeners from any other corrupts the renderer's memory. */
     readonly documentId: string,
   ) {}
 
   static async create(session: CDPSession, frameId: string): Promise<World> {
     const { executionContextId: contextId } = await session.send('Page.createIsolatedWorld', {
       frameId,
-      worldName: 'routebench-observer',
+      // A node takes its prototypes from the first frame that touches it in a world, so frames share none.
+      worldName: `routebench-${frameId}`,
     });
     const evaluate = async (expression: string): Promise<string> =>
       resultOf(await session.send('Runtime.evaluate', { expression, contextId })).objectId!;
     bundle ??= readBundle('observer');
-    const [apiId, documentId] = await Promise.all([evaluate(`${bundle};routebench`), evaluate('document')]);
-    return new World(session, contextId, apiId, documentId);
+    const [apiId, objectId] = await Promise.all([evaluate(`${bundle};routebench`), evaluate('document')]);
+    const { backendNodeId } = (await session.send('DOM.describeNode', { objectId })).node;
+    const { object } = await session.send('DOM.resolveNode', { backendNodeId });
+    return new World(session, contextId, apiId, object.objectId!);
   }
 
   async call<Name extends keyof Api>(
     name: Name,
     ...args: Parameters<Api[Name]>
   ): Promise<Awaited<ReturnType<Api[Name]>>> {
-    const result = await this.invoke(name, args.map((value) => ({ value })), { returnByValue: true });
+    const result = await this.invoke(
+      name,
+      args.map((value) => ({ value })),
+      { returnByValue: true },
+    );
     return result.value as Awaited<ReturnType<Api[Name]>>;
   }
 
   /** Calls a function that returns an array, and has the browser describe the nodes in it. */
   async describe<Name extends keyof Api>(name: Name, ...args: Parameters<Api[Name]>): Promise<Serialised[]> {
     const objectGroup = 'described';
-    const described = this.invoke(name, args.map((value) => ({ value })), {
-      objectGroup,
-      serializationOptions: { serialization: 'deep', additionalParameters: { maxNodeDepth: 0 } },
-    });
+    const described = this.invoke(
+      name,
+      args.map((value) => ({ value })),
+      {
+        objectGroup,
+        serializationOptions: { serialization: 'deep', additionalParameters: { maxNodeDepth: 0 } },
+      },
+    );
     const { deepSerializedValue } = await described;
     this.release(objectGroup);
     return deepSerializedValue?.value as Serialised[];
@@ -86,11 +98,17 @@ export class World {
     const objectGroup = 'handed';
     const resolved = await Promise.allSettled(
       nodes.map((backendNodeId) =>
-        this.session.send('DOM.resolveNode', { backendNodeId, executionContextId: this.contextId, objectGroup }),
+        this.session.send('DOM.resolveNode', {
+          backendNodeId,
+          executionContextId: this.contextId,
+          objectGroup,
+        }),
       ),
     );
     const args = resolved.flatMap((node) =>
-      node.status === 'fulfilled' && node.value.object.objectId ? [{ objectId: node.value.object.objectId }] : [],
+      node.status === 'fulfilled' && node.value.object.objectId
+        ? [{ objectId: node.value.object.objectId }]
+        : [],
     );
     await this.invoke(name, args, {});
     this.release(objectGroup);

@@ -4,6 +4,7 @@ import { pointInFrame, pointInParent } from '../placement.js';
 import { drawnBox, placementOf, viewportBox } from './boxes.js';
 import { attribute, closest, isWithin, parentOf, rectOf, tagOf } from './flat-tree.js';
 import { hitAt, pointsOn, reaches } from './hit-test.js';
+import { mayHideRoot } from './possible-hosts.js';
 import { keyOf, listening, lookUp } from './registry.js';
 import { controlRole } from './roles.js';
 import { isDisabled } from './states.js';
@@ -67,10 +68,10 @@ export function painted(): Promise<void> {
   });
 }
 
-/** The element at a point with its key and, if it is a frame, the point inside it. */
-export function elementAt(point: Point): [number, Element, number[]] | [] {
+/** The element at a point: its key, itself, the point inside it if it is a frame, and whether it may be a host. */
+export function elementAt(point: Point): [number, Element, number[], boolean] | [] {
   const element = hitAt(point);
   if (!element) return [];
   const inner = /^i?frame$/.test(tagOf(element)) ? pointInFrame(point, placementOf(element)) : undefined;
-  return [keyOf(element), element, inner ? [inner.x, inner.y] : []];
+  return [keyOf(element), element, inner ? [inner.x, inner.y] : [], mayHideRoot(element)];
 }

@@ -1,7 +1,7 @@
 import { area, type Box } from '../../geometry.js';
 import type { Placement } from '../frame-types.js';
 import type { Overflow } from '../snapshot-types.js';
-import { rectOf } from './flat-tree.js';
+import { rectOf, unshadowed } from './flat-tree.js';
 
 export const NOWHERE: Box = { x: 0, y: 0, width: 0, height: 0 };
 export const EVERYWHERE: Box = { x: -1e9, y: -1e9, width: 2e9, height: 2e9 };
@@ -48,7 +48,8 @@ function generatedBox(element: Element, own: Box): Box | undefined {
     const size = pixels(style.fontSize);
     const box = { ...own, width: pixels(style.width, size), height: pixels(style.height, size) };
     if (style.position !== 'absolute') return box;
-    const parent = getComputedStyle(element).position === 'static' ? (element as HTMLElement).offsetParent : element;
+    const parent =
+      getComputedStyle(element).position === 'static' ? (element as HTMLElement).offsetParent : element;
     const origin = parent ? rectOf(parent) : NOWHERE;
     return { ...box, x: origin.x + pixels(style.left), y: origin.y + pixels(style.top) };
   }
@@ -64,8 +65,9 @@ export function drawnBox(element: Element, own: Box = plain(rectOf(element))): B
 
 /** How much transforms and zoom enlarge an element. Layout sizes are rounded, so under a pixel is no scaling. */
 function scaleOf(element: Element, box: Box): [number, number] {
-  const ratio = (drawn: number, laid?: number): number => (laid && Math.abs(drawn - laid) >= 1 ? drawn / laid : 1);
-  const { offsetWidth, offsetHeight } = element as Partial<HTMLElement>;
+  const ratio = (drawn: number, laid?: number): number =>
+    laid && Math.abs(drawn - laid) >= 1 ? drawn / laid : 1;
+  const { offsetWidth, offsetHeight } = unshadowed(element) as Partial<HTMLElement>;
   return [ratio(box.width, offsetWidth), ratio(box.height, offsetHeight)];
 }
 
@@ -73,11 +75,12 @@ function scaleOf(element: Element, box: Box): [number, number] {
 export function innerBox(element: Element, box: Box): Box {
   if (!(element instanceof HTMLElement)) return box;
   const [scaleX, scaleY] = scaleOf(element, box);
+  const { clientLeft, clientTop, clientWidth, clientHeight } = unshadowed(element);
   return {
-    x: box.x + element.clientLeft * scaleX,
-    y: box.y + element.clientTop * scaleY,
-    width: element.clientWidth * scaleX,
-    height: element.clientHeight * scaleY,
+    x: box.x + clientLeft * scaleX,
+    y: box.y + clientTop * scaleY,
+    width: clientWidth * scaleX,
+    height: clientHeight * scaleY,
   };
 }
 
@@ -95,13 +98,10 @@ export function overflowOf(element: Element, style: CSSStyleDeclaration): Overfl
     const before = reversed || offset < 0 ? hidden + offset : offset;
     return [before, hidden - before].map((pixels) => (pixels > 2 ? Math.round(pixels) : 0));
   };
+  const { scrollTop, scrollLeft, scrollWidth, scrollHeight, clientWidth, clientHeight } = unshadowed(element);
   const upwards = style.flexDirection === 'column-reverse' && element !== document.scrollingElement;
-  const [above = 0, below = 0] = split(element.scrollHeight - element.clientHeight, element.scrollTop, upwards);
-  const [left = 0, right = 0] = split(
-    element.scrollWidth - element.clientWidth,
-    element.scrollLeft,
-    style.direction === 'rtl',
-  );
+  const [above = 0, below = 0] = split(scrollHeight - clientHeight, scrollTop, upwards);
+  const [left = 0, right = 0] = split(scrollWidth - clientWidth, scrollLeft, style.direction === 'rtl');
   return { above, below, left, right };
 }
 

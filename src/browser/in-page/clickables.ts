@@ -1,6 +1,6 @@
 // Elements that do not say that they are controls, but that a script or a cursor makes one.
 import { area, type Box } from '../../geometry.js';
-import { attribute, rootOf } from './flat-tree.js';
+import { attribute } from './flat-tree.js';
 import type { Candidate, Part } from './parts.js';
 import type { Place } from './place.js';
 import { listening } from './registry.js';
@@ -35,7 +35,8 @@ function ownText(part: Part, enough: number): number {
   for (const child of part.children) {
     if (length >= enough) break;
     if ('text' in child) length += child.text.trim().length;
-    else if (!child.candidate && child.element.localName !== 'label') length += ownText(child, enough - length);
+    else if (!child.candidate && child.element.localName !== 'label')
+      length += ownText(child, enough - length);
   }
   return length;
 }
@@ -46,7 +47,11 @@ function takeDropDown(part: Part, box: Box): Candidate | undefined {
   const fields = candidatesIn(part).filter((inner) => inner.candidate?.role === 'combobox');
   const field = fields.length === 1 ? fields[0] : undefined;
   const candidate = field?.candidate;
-  if (!field || !(candidate?.element instanceof HTMLInputElement) || box.width > 3 * candidate.box.width + 200) {
+  if (
+    !field ||
+    !(candidate?.element instanceof HTMLInputElement) ||
+    box.width > 3 * candidate.box.width + 200
+  ) {
     return undefined;
   }
   field.candidate = undefined;
@@ -65,6 +70,5 @@ export function asClickable(part: Part, cue: Cue, box: Box, place: Place): Candi
   }
   const dropDown = cue === 'markup' ? undefined : takeDropDown(part, box);
   if (dropDown) return { ...dropDown, face: element, box, place };
-  const isRow = cue === 'listener' && (part.layout === 'row' || part.layout === 'item') && box.height <= 2 * ONE_LINE;
-  return (cue === 'cursor' || isRow) && share < 0.5 && !rootOf(element) && ownText(part, 1) > 0 ? candidate : undefined;
+  return cue === 'cursor' && share < 0.5 && ownText(part, 1) > 0 ? candidate : undefined;
 }

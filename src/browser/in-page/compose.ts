@@ -13,7 +13,7 @@ import { keyOf } from './registry.js';
 import { PICTURE_ROLES } from './roles.js';
 
 /** What is left of a sentence between two links says nothing. */
-const SEPARATOR = /^[,.;:|·/()，。、]{1,2}$/;
+const SEPARATOR = /^[,.;:|·/()»›，。、]{1,2}$/;
 
 /** Turns a walk's tree into lines, in reading order. */
 export class Composer {
@@ -99,12 +99,15 @@ export class Composer {
     else if (name !== undefined && layout !== 'heading' && layout !== 'cell') {
       lines = lines.filter((line) => typeof line !== 'string' || !name.includes(line));
     }
-    const apart = candidate?.role === 'pane' || (!holdsOneThing(lines) && isGroup(part, lines, siblings, index));
+    const apart =
+      candidate?.role === 'pane' || (!holdsOneThing(lines) && isGroup(part, lines, siblings, index));
     this.push(apart ? ['', ...lines, ''] : lines);
   }
 
   private addChildren({ children }: Part): void {
-    children.forEach((child, index) => ('text' in child ? this.addRun(child) : this.add(child, children, index)));
+    children.forEach((child, index) =>
+      'text' in child ? this.addRun(child) : this.add(child, children, index),
+    );
   }
 
   private addBlock(part: Part): void {
@@ -139,7 +142,9 @@ export class Composer {
     const written = inner.filter(isText);
     const all = inner.every((line) => typeof line === 'string');
     const isRow = layout === 'row';
-    const texts = isRow ? (written[0]?.split(' | ').filter(Boolean) ?? []) : written.map((line) => line.replace(/^\\?# /, ''));
+    const texts = isRow
+      ? (written[0]?.split(' | ').filter(Boolean) ?? [])
+      : written.map((line) => line.replace(/^\\?# /, ''));
     const control: FrameControl = describe(candidate, box, name, texts, all && !isRow);
     const { role } = control;
     if (PICTURE_ROLES.has(role) || (!control.name && role !== 'pane')) {
@@ -154,7 +159,8 @@ export class Composer {
   private addFrame(element: Element, place: Place): void {
     const box = plain(rectOf(element));
     const within = intersect(box, place.reach);
-    const holes = within && Math.min(within.width, within.height) > 2 && this.cover.holesIn(element, box, place);
+    const holes =
+      within && Math.min(within.width, within.height) > 2 && this.cover.holesIn(element, box, place);
     if (!holes) return;
     const placement = placementOf(element);
     const view = {

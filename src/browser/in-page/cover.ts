@@ -1,7 +1,7 @@
 import { area, type Box, centre, contains, intersect, type Point } from '../../geometry.js';
 import type { FrameView } from '../frame-types.js';
 import { contentsBox, encloses, viewportBox } from './boxes.js';
-import { closest, isWithin, tagOf } from './flat-tree.js';
+import { closest, isWithin, tagOf, unshadowed } from './flat-tree.js';
 import { hitAt, pointsOn, reaches } from './hit-test.js';
 import type { Candidate, Run } from './parts.js';
 import type { Place } from './place.js';
@@ -52,7 +52,8 @@ export class Cover {
     const within = intersect(box, place.reach);
     if (!within || Math.min(within.width, within.height) < 2) return undefined;
     const visible = intersect(box, place.view);
-    if (!visible || Math.min(visible.width, visible.height) < 2) return this.isVeiled(place) ? undefined : box;
+    if (!visible || Math.min(visible.width, visible.height) < 2)
+      return this.isVeiled(place) ? undefined : box;
     // What takes no clicks, but is listed all the same, lets them through to an ancestor.
     const passive = (): boolean => role === 'image' || role === 'canvas' || isDisabled(element);
     for (const point of pointsOn(face, visible)) {
@@ -66,7 +67,9 @@ export class Cover {
   hidesText({ node, parent, around, place }: Run): boolean {
     if (this.isBehind(place)) return true;
     const { holes } = this.frame;
-    const over = this.painted.filter((layer) => intersect(layer.box, around) && !layer.element.contains(parent));
+    const over = this.painted.filter(
+      (layer) => intersect(layer.box, around) && !unshadowed(layer.element).contains(parent),
+    );
     if (over.length === 0 && holes.length === 0 && !this.veiled) return false;
     const box = intersect(node === parent ? around : contentsBox(node), place.view);
     if (!box) return this.isVeiled(place);
@@ -130,7 +133,7 @@ export class Cover {
     const viewport = viewportBox();
     if (position !== 'fixed' || !encloses(viewport, box) || area(box) < 0.9 * area(viewport)) return false;
     return [...pointsOn(element, box)].some(({ x, y }) => {
-      const stack = (element.getRootNode() as Document).elementsFromPoint(x, y);
+      const stack = (unshadowed(element).getRootNode() as Document).elementsFromPoint(x, y);
       const index = stack.indexOf(element);
       return index >= 0 && stack.slice(index).some((below) => !isWithin(element, below));
     });

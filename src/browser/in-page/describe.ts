@@ -18,7 +18,12 @@ function takeName(texts: string[], all: boolean): string {
   return texts[0] && texts[0].length > LIMITS.name ? shorten(texts[0], 60) : (texts.shift() ?? '');
 }
 
-function nameFromContents({ element, face }: Candidate, given: string, texts: string[], all: boolean): string {
+function nameFromContents(
+  { element, face, role }: Candidate,
+  given: string,
+  texts: string[],
+  all: boolean,
+): string {
   const shown = texts.join(' ');
   if (given) {
     if (!WORDY.test(shown) || given.toLowerCase().includes(shown.toLowerCase())) texts.length = 0;
@@ -28,20 +33,45 @@ function nameFromContents({ element, face }: Candidate, given: string, texts: st
   if (WORDY.test(name)) return name;
   // A lone symbol says less than the words that come with it.
   const spoken = spokenText(face);
-  return (WORDY.test(spoken) ? spoken : tooltipOf(face)) || name || (generatedText(face) ?? '');
+  // A tick that CSS draws on a checkbox would read as its state.
+  const generated = role === 'checkbox' || role === 'radio' ? '' : generatedText(face);
+  return (WORDY.test(spoken) ? spoken : tooltipOf(face)) || name || (generated ?? '');
+}
+
+/** What else tells apart a control with no word in its name: a bare icon, a count on a badge, a day of a month. */
+function cluesTo(face: Element, name: string): string[] {
+  const title = tooltipOf(face);
+  const icon = iconOf(face);
+  const href =
+    !name &&
+    !icon &&
+    face instanceof HTMLAnchorElement &&
+    face.pathname !== location.pathname &&
+    face.pathname;
+  return Object.entries({ title: title !== name && title, icon, href }).flatMap(([clue, text]) =>
+    text ? `${clue}=${JSON.stringify(shorten(text, 60))}` : [],
+  );
 }
 
 /**
  * Names a control and reads its state. `texts` are the lines drawn inside it: those that become its name or value
  * are taken out, from the front. With `all`, there is nothing else inside it.
  */
-export function describe(candidate: Candidate, box: Box, given: string, texts: string[], all: boolean): FrameControl {
+export function describe(
+  candidate: Candidate,
+  box: Box,
+  given: string,
+  texts: string[],
+  all: boolean,
+): FrameControl {
   const { role, element, face, box: whole, more } = candidate;
   const { hints, ...state } = stateOf(element, role);
   let name: string;
   if (role === 'pane' || PICTURE_ROLES.has(role)) name = given || labelOf(element);
   else if (FIELD_ROLES.has(role)) {
-    const placeholder = tidy(attribute(element, 'placeholder') ?? attribute(element, 'aria-placeholder') ?? '');
+    const placeholder = tidy(
+      attribute(element, 'placeholder') ?? attribute(element, 'aria-placeholder') ?? '',
+    );
     name = given || placeholder || tooltipOf(element);
     if (element instanceof HTMLSelectElement) makePickable(element);
     else if (!state.value && state.filled === undefined && texts.length > 0) {
@@ -53,8 +83,7 @@ export function describe(candidate: Candidate, box: Box, given: string, texts: s
     }
   } else {
     name = nameFromContents(candidate, given, texts, all);
-    const icon = name ? undefined : iconOf(face);
-    if (icon) hints.push(`icon=${JSON.stringify(icon)}`);
+    if (!/\p{L}/u.test(name)) hints.push(...cluesTo(face, name));
   }
   const seen = {
     x: (box.x - whole.x) / whole.width,
@@ -63,5 +92,13 @@ export function describe(candidate: Candidate, box: Box, given: string, texts: s
     height: box.height / whole.height,
   };
   const key = register(element, face, seen);
-  return { key, role, name: shorten(name, LIMITS.name), box, ...state, more, ...(hints.length > 0 && { hints }) };
+  return {
+    key,
+    role,
+    name: shorten(name, LIMITS.name),
+    box,
+    ...state,
+    more,
+    ...(hints.length > 0 && { hints }),
+  };
 }

@@ -40,9 +40,12 @@ function isDatum(line: FrameLine): boolean {
 export function joinRow(cells: { cell: Part; lines: FrameLine[] }[]): FrameLine[] {
   const all = cells.flatMap(({ lines }) => lines);
   const isLayout = cells.some(
-    ({ lines }) => lines.length > CELL_LINES || lines.some((line) => isText(line) && line.includes(' | ') && lines.length > 1),
+    ({ lines }) =>
+      lines.length > CELL_LINES ||
+      lines.some((line) => isText(line) && line.includes(' | ') && lines.length > 1),
   );
-  if (isLayout || cells.length === 1 || !all.some(isText)) return all.filter((line) => isLayout || line !== '');
+  if (isLayout || cells.length === 1 || !all.some(isText))
+    return all.filter((line) => isLayout || line !== '');
   const columns = cells.flatMap(({ cell, lines }) => {
     const text = lines
       .filter(isDatum)

@@ -1,5 +1,5 @@
 import { LIMITS } from '../frame-types.js';
-import { attribute, childrenOf, tagOf } from './flat-tree.js';
+import { attribute, childrenOf, tagOf, unshadowed } from './flat-tree.js';
 
 const TOOLTIPS = ['title', 'data-tooltip', 'data-title', 'data-original-title', 'data-bs-title', 'data-tip'];
 const SILENT = new Set(['script', 'style', 'select', 'textarea', 'input', 'desc']);
@@ -8,7 +8,10 @@ const ICON_STYLES = /^(solid|regular|light|brands|fw|xs|sm|md|lg|xl|only|btn|but
 
 /** One line, without the characters that take no room. */
 export function tidy(text: string): string {
-  return text.replace(/[\u200b\u00ad\ufeff\p{Co}]/gu, '').replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  return text
+    .replace(/[\u200b\u00ad\ufeff\p{Co}]/gu, '')
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim();
 }
 
 export function shorten(text: string, limit: number): string {
@@ -38,12 +41,14 @@ export function tooltipOf(element: Element): string {
 /** The words that a picture or an icon carries. */
 export function labelOf(element: Element): string {
   const title = element instanceof SVGElement ? element.querySelector(':scope > title')?.textContent : '';
-  return tidy(attribute(element, 'aria-label') || attribute(element, 'alt') || title || '') || tooltipOf(element);
+  return (
+    tidy(attribute(element, 'aria-label') || attribute(element, 'alt') || title || '') || tooltipOf(element)
+  );
 }
 
 /** The name that an element is given, not by its contents, and the elements that give it. */
 export function givenName(element: Element): { name: string; labels: Element[] } {
-  const root = element.getRootNode() as Document;
+  const root = unshadowed(element).getRootNode() as Document;
   const ids = attribute(element, 'aria-labelledby')?.split(/\s+/) ?? [];
   const from = (labels: Element[]): { name: string; labels: Element[] } => ({
     name: tidy(labels.map(spokenText).join(' ')),
@@ -52,22 +57,24 @@ export function givenName(element: Element): { name: string; labels: Element[] }
   const referred = from(ids.flatMap((id) => root.getElementById(id) ?? []));
   if (referred.name) return referred;
   const name = tidy(attribute(element, 'aria-label') ?? '');
-  const labels = [...((element as HTMLInputElement).labels ?? [])];
+  const labels = [...(unshadowed(element as HTMLInputElement).labels ?? [])];
   return name ? { name, labels } : from(labels);
 }
 
 /** The caption that the browser draws on an input that is a button. */
 export function captionOf(element: Element): string {
-  if (!(element instanceof HTMLInputElement) || !/^(submit|reset|button|image)$/.test(element.type)) return '';
+  if (!(element instanceof HTMLInputElement) || !/^(submit|reset|button|image)$/.test(element.type))
+    return '';
   const standard = { submit: 'Submit', reset: 'Reset' }[element.type] ?? '';
   return tidy(element.alt || element.value || standard);
 }
 
 /** What the markup calls the icon on a control that has no name: `fa-trash`, `<use href="#trash">`. */
 export function iconOf(face: Element): string | undefined {
-  for (const element of [face, ...[...face.querySelectorAll('*')].slice(0, 8)]) {
+  for (const element of [face, ...[...unshadowed(face).querySelectorAll('*')].slice(0, 8)]) {
     const classes = [...(attribute(element, 'class') ?? '').matchAll(ICON_CLASS)].map((match) => match[1]!);
-    const symbol = tagOf(element) === 'use' ? (element as SVGUseElement).href.baseVal.split('#')[1] : undefined;
+    const symbol =
+      tagOf(element) === 'use' ? (element as SVGUseElement).href.baseVal.split('#')[1] : undefined;
     const icon = attribute(element, 'data-icon') ?? symbol ?? classes.find((name) => !ICON_STYLES.test(name));
     if (icon) return shorten(icon, 40);
   }

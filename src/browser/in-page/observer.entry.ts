@@ -4,7 +4,7 @@ import { aim, aimThrough, elementAt, painted, reveal } from './aim.js';
 import { hasMore, viewportBox } from './boxes.js';
 import { Composer } from './compose.js';
 import { Cover } from './cover.js';
-import { addRoots, rootOf } from './flat-tree.js';
+import { addRoots } from './flat-tree.js';
 import * as hands from './hands.js';
 import { keyOf, listening, lookUp } from './registry.js';
 import { releasePicker } from './select-picker.js';
@@ -28,7 +28,14 @@ function capture(view: FrameView): [string, number[], Element[], Element[] | und
     lines.unshift({ key: keyOf(root.element), role: 'pane', name: '', box, more });
   }
   const hasUnreadable = walk.hasUnreadable || composer.hasUnreadable;
-  const result: FrameCapture = { url: location.href, viewport, more, lines, hasUnreadable, cuts: [...walk.cuts] };
+  const result: FrameCapture = {
+    url: location.href,
+    viewport,
+    more,
+    lines,
+    hasUnreadable,
+    cuts: [...walk.cuts],
+  };
   hosts = [...walk.hosts.elements];
   const { frames } = composer;
   return [JSON.stringify(result), frames.map(keyOf), frames, hosts.length > FEW_HOSTS ? undefined : hosts];
@@ -44,7 +51,6 @@ const api = {
   capture,
   possibleHosts: (): Element[] => hosts,
   addRoots,
-  hasRoot: (key: number): boolean => rootOf(lookUp(key)?.element ?? document.documentElement) !== undefined,
   addListening: (...nodes: Node[]): void => nodes.forEach((node) => listening.add(node)),
   dropListening: (...nodes: Node[]): void => nodes.forEach((node) => listening.delete(node)),
   aim,

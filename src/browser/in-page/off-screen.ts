@@ -1,5 +1,5 @@
 import { type Box, intersect } from '../../geometry.js';
-import { firstChildOf, firstElementOf, nextElementOf, rectOf, rootOf, tagOf } from './flat-tree.js';
+import { rectOf, rootOf, tagOf, unshadowed } from './flat-tree.js';
 import type { PossibleHosts } from './possible-hosts.js';
 
 /** Finds what is positioned into view from inside off-screen subtrees, reading one property an element. */
@@ -16,12 +16,12 @@ export class OffScreenSearch {
   search(element: Element, depth: number): boolean {
     if (!this.mayGoOn(depth)) return false;
     const style = getComputedStyle(element);
-    const first = firstElementOf(element);
+    const first = unshadowed(element).firstElementChild;
     if (first && style.display === 'none') return false;
     let found = style.position !== 'static' && intersect(rectOf(element), this.view) !== undefined;
     const root = rootOf(element);
     if (root) found = this.searchFrom(root.firstElementChild, depth) || found;
-    else if (!firstChildOf(element)) {
+    else if (!first && !element.firstChild) {
       // A banner's closed root often hangs on an empty element at the end of the page.
       const tag = tagOf(element);
       if (tag !== 'span' && element.clientHeight === 0) this.hosts.suspect(element, tag);
@@ -33,7 +33,8 @@ export class OffScreenSearch {
 
   private searchFrom(first: Element | null, depth: number): boolean {
     let found = false;
-    for (let child = first; child; child = nextElementOf(child)) found = this.search(child, depth + 1) || found;
+    for (let child = first; child; child = unshadowed(child).nextElementSibling)
+      found = this.search(child, depth + 1) || found;
     return found;
   }
 }

@@ -80,5 +80,7 @@ export function clipped(
 
 /** Whether `clip` or `clip-path` leaves nothing, as in text meant for screen readers. */
 export function isClippedAway(style: CSSStyleDeclaration): boolean {
-  return /^rect\([01]px, [01]px, [01]px, [01]px\)/.test(style.clip) || /^inset\((50|100)%\)/.test(style.clipPath);
+  return (
+    /^rect\([01]px, [01]px, [01]px, [01]px\)/.test(style.clip) || /^inset\((50|100)%\)/.test(style.clipPath)
+  );
 }

@@ -8,12 +8,17 @@ const HOST_TAGS = new Set(
 /** The size at which each element was last asked about. */
 const asked = new WeakMap<Element, number>();
 
+/** Whether an element could have a shadow root of the page's making that is not known yet. */
+export function mayHideRoot(element: Element, tag = tagOf(element)): boolean {
+  return (HOST_TAGS.has(tag) || tag.includes('-')) && !rootOf(element);
+}
+
 export class PossibleHosts {
   readonly elements = new Set<Element>();
 
   /** For an element that is empty, or whose children are not drawn: just how a host looks. */
   suspect(element: Element, tag = tagOf(element)): void {
-    if ((HOST_TAGS.has(tag) || tag.includes('-')) && !rootOf(element)) this.elements.add(element);
+    if (mayHideRoot(element, tag)) this.elements.add(element);
   }
 
   /** For any other element, which is asked about once, and again when its size changes. */

@@ -32,7 +32,9 @@ export function register(element: Element, face: Element, seen: Box): number {
 export function lookUp(key: number): { element: Element; face: Element; seen?: Box } | undefined {
   const entry = entries.get(key);
   const element = entry?.element.deref();
-  return element?.isConnected ? { element, face: entry?.face?.deref() ?? element, seen: entry?.seen } : undefined;
+  return element?.isConnected
+    ? { element, face: entry?.face?.deref() ?? element, seen: entry?.seen }
+    : undefined;
 }
 
 /** Nodes with a click listener, as the protocol reports them. */

@@ -24,7 +24,9 @@ const INPUT_ROLES = new Map([
 
 /** The role of an element that says, by its tag or attributes, that it is a control. */
 export function controlRole(element: Element, tag: string, declared: string | null): string | undefined {
-  const widget = declared?.split(' ').find((role) => WIDGET_ROLES.has(role) || /^doc-(\w+ref|backlink)$/.test(role));
+  const widget = declared
+    ?.split(' ')
+    .find((role) => WIDGET_ROLES.has(role) || /^doc-(\w+ref|backlink)$/.test(role));
   if (widget) return widget.startsWith('doc-') ? 'link' : widget;
   switch (tag) {
     case 'a':
@@ -41,7 +43,8 @@ export function controlRole(element: Element, tag: string, declared: string | nu
     case 'option':
       return 'option';
   }
-  const editable = attribute(element, 'contenteditable') !== null && (element as HTMLElement).isContentEditable;
+  const editable =
+    attribute(element, 'contenteditable') !== null && (element as HTMLElement).isContentEditable;
   return editable && !element.parentElement?.isContentEditable ? 'textbox' : undefined;
 }
 
@@ -60,7 +63,8 @@ export function isSizeable(box: Box): boolean {
 export function layoutOf(tag: string, declared: string | null, display: string): Layout {
   if (declared === 'heading' || (tag.length === 2 && /^h[1-6]$/.test(tag))) return 'heading';
   if (declared === 'row' || display === 'table-row') return 'row';
-  if (display === 'table-cell' || (declared && /^(\w*cell|columnheader|rowheader)$/.test(declared))) return 'cell';
+  if (display === 'table-cell' || (declared && /^(\w*cell|columnheader|rowheader)$/.test(declared)))
+    return 'cell';
   if (tag === 'li' || tag === 'tr' || tag === 'article' || declared === 'listitem') return 'item';
   if (tag === 'br' || tag === 'text') return 'block';
   if (display === 'inline' || display === 'contents' || display.startsWith('ruby')) return 'inline';
@@ -76,7 +80,8 @@ function shows(element: Element): boolean {
 
 /** The label that is drawn in place of a hidden checkbox, radio button or file field. */
 export function standInFor(element: Element | null): Element | undefined {
-  if (!(element instanceof HTMLInputElement) || !/^(checkbox|radio|file)$/.test(element.type)) return undefined;
+  if (!(element instanceof HTMLInputElement) || !/^(checkbox|radio|file)$/.test(element.type))
+    return undefined;
   if (shows(element)) return undefined;
   const labels = [...(element.labels ?? [])].filter((label) => label.checkVisibility());
   return labels.find(shows) ?? labels[0];

@@ -33,7 +33,12 @@ export function generatedText(element: Element): string | undefined {
     .filter((content) => content !== 'none' && content !== 'normal');
   if (contents.length === 0) return undefined;
   const strings = contents.map((content) => /^"((?:[^"\\]|\\.)*)"/.exec(content)?.[1] ?? '');
-  return strings.join(' ').replace(/\\a ?/g, ' ').replace(/\\(.)/g, '$1').replace(/\p{Co}/gu, '').trim();
+  return strings
+    .join(' ')
+    .replace(/\\a ?/g, ' ')
+    .replace(/\\(.)/g, '$1')
+    .replace(/\p{Co}/gu, '')
+    .trim();
 }
 
 export function isTransparent(colour: string): boolean {
@@ -43,4 +48,3 @@ export function isTransparent(colour: string): boolean {
 export function hasBackground(style: CSSStyleDeclaration): boolean {
   return !isTransparent(style.backgroundColor) || style.backgroundImage !== 'none';
 }
-

@@ -23,13 +23,15 @@ function readInput(input: HTMLInputElement | HTMLTextAreaElement, state: State):
       return;
     }
     if (type === 'range') state.hints.push(`range=${Number(input.min)}..${Number(input.max || 100)}`);
-    if (input.list) state.options = [...input.list.options].slice(0, LIMITS.options).map(({ value }) => value);
+    if (input.list)
+      state.options = [...input.list.options].slice(0, LIMITS.options).map(({ value }) => value);
     if (type === 'file') {
       state.value = [...(input.files ?? [])].map(({ name }) => name).join(', ');
       return;
     }
   }
-  const masked = type === 'password' || getComputedStyle(input).getPropertyValue('-webkit-text-security') !== 'none';
+  const masked =
+    type === 'password' || getComputedStyle(input).getPropertyValue('-webkit-text-security') !== 'none';
   if (masked) state.filled = value !== '';
   else state.value = shorten(value, LIMITS.value);
   if (input.readOnly && attribute(input, 'role') !== 'combobox') state.hints.push('readonly');
@@ -40,7 +42,8 @@ function readSelect(select: HTMLSelectElement, state: State): void {
   const offered = [...select.options].filter((option) => !option.hidden && !matches(option, ':disabled'));
   state.value = [...select.selectedOptions].map(label).join(', ');
   state.options = offered.slice(0, LIMITS.options).map(label);
-  if (offered.length > LIMITS.options) state.hints.push(`${offered.length - LIMITS.options} options not listed`);
+  if (offered.length > LIMITS.options)
+    state.hints.push(`${offered.length - LIMITS.options} options not listed`);
   if (select.multiple) state.hints.push('multiple');
   if (matches(select, ':open')) state.expanded = true;
 }
@@ -49,17 +52,20 @@ function readSelect(select: HTMLSelectElement, state: State): void {
 export function stateOf(element: Element, role: string): State {
   const state: State = { hints: [] };
   const aria = (name: string): string | null => attribute(element, `aria-${name}`);
-  if (CHECKABLE.test(role)) state.checked = aria('checked') === 'mixed' ? 'mixed' : aria('checked') === 'true';
+  if (CHECKABLE.test(role))
+    state.checked = aria('checked') === 'mixed' ? 'mixed' : aria('checked') === 'true';
   if (aria('expanded')) state.expanded = aria('expanded') === 'true';
   if (aria('selected') === 'true') state.selected = true;
   if (aria('pressed') === 'true') state.hints.push('pressed');
   if ((aria('current') ?? 'false') !== 'false') state.hints.push('current');
 
-  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) readInput(element, state);
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)
+    readInput(element, state);
   else if (element instanceof HTMLSelectElement) readSelect(element, state);
   else if (element instanceof HTMLOptionElement) state.selected = element.selected;
   else if (element.localName === 'summary') state.expanded = matches(element, 'details[open] > *');
-  else if (role === 'slider' || role === 'spinbutton') state.value = aria('valuetext') ?? aria('valuenow') ?? '';
+  else if (role === 'slider' || role === 'spinbutton')
+    state.value = aria('valuetext') ?? aria('valuenow') ?? '';
 
   if (isDisabled(element)) state.disabled = true;
   if (role === 'link') return state;

@@ -68,7 +68,10 @@ export class Walk {
 
   private mayGoOn(depth: number): boolean {
     if (this.stopped) return false;
-    if (++this.elements > LIMITS.elements || (this.elements % 256 === 0 && performance.now() > this.deadline)) {
+    if (
+      ++this.elements > LIMITS.elements ||
+      (this.elements % 256 === 0 && performance.now() > this.deadline)
+    ) {
       this.cuts.add('the end of a page that is too large to read at once');
       this.stopped = true;
     } else if (depth > LIMITS.depth) this.cuts.add(`elements nested more than ${LIMITS.depth} deep`);
@@ -111,7 +114,11 @@ export class Walk {
     const standsFor = tag === 'label' ? (element as HTMLLabelElement).control : null;
     const control = standsFor && standInFor(standsFor) === element ? standsFor : element;
     if (tag === 'input' && standInFor(element)) return undefined;
-    const role = controlRole(control, tagOf(control), control === element ? declared : attribute(control, 'role'));
+    const role = controlRole(
+      control,
+      tagOf(control),
+      control === element ? declared : attribute(control, 'role'),
+    );
     const pointer = /pointer|grab/.test(style.cursor);
     const cue = role || !visible ? undefined : cueOf(element, tag, pointer, place);
 
@@ -148,7 +155,9 @@ export class Walk {
 
   /** Overflow set on the root, or on the body of a root that sets none, is the viewport's. */
   private scrollsPage(tag: string): boolean {
-    return tag === 'html' || (tag === 'body' && getComputedStyle(document.documentElement).overflow === 'visible');
+    return (
+      tag === 'html' || (tag === 'body' && getComputedStyle(document.documentElement).overflow === 'visible')
+    );
   }
 
   private isOffScreen(element: Element, box: Box, { reach, truncated }: Place): boolean {
@@ -163,7 +172,8 @@ export class Walk {
   private visitContents({ part, tag, style, box, visible, inner, depth }: Visit): boolean {
     const { element } = part;
     if (LEAVES.has(tag)) return tag === 'progress' || tag === 'meter';
-    if (element instanceof HTMLSelectElement && !isListBox(element) && !matches(element, ':open')) return false;
+    if (element instanceof HTMLSelectElement && !isListBox(element) && !matches(element, ':open'))
+      return false;
     let nodes = childrenOf(element);
     if (tag === 'details' && !(element as HTMLDetailsElement).open) {
       nodes = nodes.filter((node) => node instanceof Element && tagOf(node) === 'summary').slice(0, 1);
@@ -182,7 +192,8 @@ export class Walk {
         isEmpty &&= isBlank;
         const text = isBlank ? node.data : visible && this.textOf(node, element, style, box, inner);
         if (!text) continue;
-        const keepsBreaks = text.includes('\n') && style.getPropertyValue('white-space-collapse') !== 'collapse';
+        const keepsBreaks =
+          text.includes('\n') && style.getPropertyValue('white-space-collapse') !== 'collapse';
         part.children.push({ text, node, parent: element, around: box, place: inner, keepsBreaks });
       }
     }
@@ -195,12 +206,17 @@ export class Walk {
     if (tagOf(parent) === 'option') return node.data;
     const box = contentsBox(node);
     if (box.height === 0) this.hosts.suspect(parent);
-    if (place.truncated && box.height > 0 && intersect(around, place.reach)) return node.data.slice(0, LIMITS.value);
+    if (place.truncated && box.height > 0 && intersect(around, place.reach))
+      return node.data.slice(0, LIMITS.value);
     return encloses(place.reach, box) && box.height > 1 ? node.data : textWithin(node, box, place.reach);
   }
 
   /** A picture, or an empty element that CSS may draw on. */
-  private visitDrawing({ part, style, inner }: Visit, isPicture: boolean, offer: (role: string) => void): void {
+  private visitDrawing(
+    { part, style, inner }: Visit,
+    isPicture: boolean,
+    offer: (role: string) => void,
+  ): void {
     const { element } = part;
     if (!isPicture && element instanceof SVGElement) return;
     const box = plain(rectOf(element));
@@ -213,7 +229,8 @@ export class Walk {
     if (text && part.children.length === 0) {
       part.children.push({ text: ` ${text} `, node: element, parent: element, around: box, place: inner });
     }
-    const isPatch = isDrawn && Math.min(box.width, box.height) >= 4 && intersect(box, inner.view) !== undefined;
+    const isPatch =
+      isDrawn && Math.min(box.width, box.height) >= 4 && intersect(box, inner.view) !== undefined;
     if (isPatch && (isLarge || (!text && !inner.inside))) this.hasUnreadable = true;
   }
 }
