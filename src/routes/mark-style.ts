@@ -12,22 +12,26 @@ export function badgeSize(digits: number): Size {
   return { width: digits * DIGIT.width + 2 * LINE, height: DIGIT.height + 2 * LINE };
 }
 
+const SIDES = ['above or below', 'beside', 'astride', 'inside'] as const;
+/** How far a badge astride a corner juts out: into a narrow gap, and clear of an icon in the frame. */
+const JUT = 6;
+
 /** Where a badge sits: at which corner of its frame, and on which side of the line. */
 export interface Seat {
   right: boolean;
   bottom: boolean;
-  side: 'above or below' | 'beside' | 'inside';
+  side: (typeof SIDES)[number];
 }
 
 /** The usual seats first. */
-export const SEATS: Seat[] = (['above or below', 'beside', 'inside'] as const).flatMap((side) =>
+export const SEATS: Seat[] = SIDES.flatMap((side) =>
   [false, true].flatMap((bottom) => [false, true].map((right) => ({ right, bottom, side }))),
 );
 
 /** From the frame's outer corner to the badge's top left. A badge outside shares the frame's line. */
 export function seatOffset({ right, bottom, side }: Seat, { width, height }: Size): Point {
   const along = (far: boolean, outside: boolean, length: number): number => {
-    const start = outside ? LINE - length : 0;
+    const start = side === 'astride' ? -JUT : outside ? LINE - length : 0;
     return far ? -start - length : start;
   };
   return { x: along(right, side === 'beside', width), y: along(bottom, side === 'above or below', height) };

@@ -6,6 +6,13 @@ export interface Phrase {
   box: Box;
 }
 
+/** Something shaped like a phrase. Reading is what costs time, so it waits until it is asked for. */
+export interface UnreadPhrase {
+  box: Box;
+  /** Empty when it turns out not to be words. */
+  read(): Promise<string>;
+}
+
 /** A box drawn round something, and the number on its badge. */
 export interface SeenMark {
   id: number;
@@ -17,6 +24,10 @@ export interface Sight extends Size {
   marks: SeenMark[];
   /** Runs of words on one line, split at wide gaps, top to bottom. Badges are not among them. */
   phrases(): Promise<Phrase[]>;
+  /** The same phrases, to be read one by one. */
+  unread(): UnreadPhrase[];
+  /** The phrases that say just these words or, failing them, that mention them. Reads as few as it can. */
+  find(words: string): Promise<Phrase[]>;
   /** Where a Lucide icon is drawn. */
   icons(name: string): Promise<Box[]>;
   /** Solid patches of a colour: dots, swatches, filled buttons. Marks are not among them. */

@@ -1,0 +1,35 @@
+import { findPhrases, readAll } from './find.js';
+import { findIcons } from './icons.js';
+import { readInk } from './ocr.js';
+import { findBars, findPatches } from './patches.js';
+import { type Blob, decode, inkIn } from './raster.js';
+import { readMarks } from './read-marks.js';
+import { iconBoxes, phraseBoxes, strokesIn } from './shapes.js';
+import type { Sight, UnreadPhrase } from './sight.js';
+
+export { closeReader } from './ocr.js';
+
+/** What an image shows, from its pixels alone. Marks are read at once, and the rest when it is asked for. */
+export async function see(image: Buffer): Promise<Sight> {
+  const raster = await decode(image);
+  const marks = await readMarks(raster);
+  let traced: Blob[] | undefined;
+  let cut: UnreadPhrase[] | undefined;
+  const strokes = (): Blob[] => (traced ??= strokesIn(raster));
+  const unread = (): UnreadPhrase[] =>
+    (cut ??= phraseBoxes(raster, strokes()).map((box) => {
+      let text: Promise<string> | undefined;
+      return { box, read: () => (text ??= readInk(inkIn(raster, box), box)) };
+    }));
+  return {
+    width: raster.width,
+    height: raster.height,
+    marks,
+    unread,
+    phrases: () => readAll(unread()),
+    find: (words) => findPhrases(unread(), words),
+    icons: (name) => findIcons(raster, iconBoxes(strokes()), name),
+    patches: (colour) => findPatches(raster, colour),
+    bars: () => findBars(raster),
+  };
+}
