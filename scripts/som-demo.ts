@@ -12,16 +12,11 @@ const file = join(packageRoot, 'results', 'som_demo.png');
 const browser = await launchBrowser();
 for (const task of selectTasks(builtInTasks, ['unnamed-icons'])) {
   const scene = await task.open(1);
-  await visit(
-    browser,
-    scene.url,
-    { viewport: { width: 1280, height: 800 }, locale: 'en-US' },
-    async (driver) => {
-      const snapshot = await driver.snapshot('viewport');
-      const { data } = await markedScreenshot({ snapshot, screenshot: () => driver.screenshot() });
-      await sharp(data).png({ palette: true }).toFile(file);
-    },
-  );
+  await visit(browser, scene, { viewport: { width: 1280, height: 800 }, locale: 'en-US' }, async (driver) => {
+    const snapshot = await driver.snapshot('viewport');
+    const { data } = await markedScreenshot({ snapshot, screenshot: () => driver.screenshot() });
+    await sharp(data).png({ palette: true }).toFile(file);
+  });
   await scene.close();
 }
 await browser.close();

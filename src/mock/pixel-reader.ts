@@ -1,30 +1,26 @@
 import { area, type Box, centre } from '../geometry.js';
 import { belongingTo, gap, holder, inColumn, isRightOf, isUnder, nearestFirst, onRow } from './layout.js';
 import { see } from './pixels/see.js';
-import type { Phrase, SeenMark, Sight } from './pixels/sight.js';
+import type { SeenMark, Sight } from './pixels/sight.js';
 import type { Reader } from './reader.js';
 import type { Reading, Thing } from './solution.js';
-import { after, bestFits } from './words.js';
+import { after } from './words.js';
 
 /** A mark larger than this, in pixels, is round a canvas or a pane, and what is in it needs a point. */
 const SURFACE = 60_000;
 /** How far a checkbox stands from its label. */
 const BESIDE = 24;
 
-async function find(sight: Sight, words: string): Promise<Phrase[]> {
-  return bestFits(await sight.phrases(), words, ({ text }) => text);
-}
-
 async function anchorsOf(sight: Sight, near: NonNullable<Thing['near']>): Promise<Box[]> {
   return typeof near === 'string'
-    ? (await find(sight, near)).map(({ box }) => box)
+    ? (await sight.find(near)).map(({ box }) => box)
     : sight.patches(near.colour);
 }
 
 async function boxesOf(sight: Sight, { text, icon, colour }: Thing): Promise<Box[]> {
   if (icon !== undefined) return sight.icons(icon);
   if (colour !== undefined) return sight.patches(colour);
-  return text === undefined ? [] : (await find(sight, text)).map(({ box }) => box);
+  return text === undefined ? [] : (await sight.find(text)).map(({ box }) => box);
 }
 
 /** The target for something seen at `box`: the mark round it, or the mark that it labels. */
@@ -61,23 +57,30 @@ async function locate(sight: Sight, thing: Thing, kind: 'field' | 'any'): Promis
 }
 
 async function read(sight: Sight, reading: Reading): Promise<string | undefined> {
-  const nearest = async (
+  /** The nearest words that stand to `to` as `fits` says. */
+  async function nearest(
     to: Box | undefined,
     fits: (box: Box, to: Box) => boolean,
-  ): Promise<string | undefined> =>
-    to &&
-    nearestFirst(
-      (await sight.phrases()).filter(({ box }) => fits(box, to)),
-      to,
-    )[0]?.text;
+  ): Promise<string | undefined> {
+    for (const phrase of to
+      ? nearestFirst(
+          sight.unread().filter(({ box }) => fits(box, to)),
+          to,
+        )
+      : []) {
+      const text = await phrase.read();
+      if (text) return text;
+    }
+    return undefined;
+  }
 
   if ('after' in reading) {
-    const [label] = await find(sight, reading.after);
+    const [label] = await sight.find(reading.after);
     const own = label && after(label.text, reading.after);
-    return own || nearest(label?.box, (box, to) => isRightOf(box, to) || isUnder(box, to));
+    return own || (await nearest(label?.box, isRightOf)) || nearest(label?.box, isUnder);
   }
   if ('row' in reading) {
-    const [[row], [heading]] = [await anchorsOf(sight, reading.row), await find(sight, reading.column)];
+    const [[row], [heading]] = [await anchorsOf(sight, reading.row), await sight.find(reading.column)];
     return heading && nearest(row, (box, to) => onRow(box, to) && inColumn(box, heading.box));
   }
   if ('bar' in reading) {
@@ -87,7 +90,7 @@ async function read(sight: Sight, reading: Reading): Promise<string | undefined>
       .at(reading.bar === 'tallest' ? -1 : 0);
     return nearest(bar, (box, to) => isUnder(box, to) && box.y >= to.y + to.height);
   }
-  const [label] = await find(sight, reading.aboveBar);
+  const [label] = await sight.find(reading.aboveBar);
   const bar = label && sight.bars().find((box) => isUnder(label.box, box));
   return nearest(bar, (box, to) => isUnder(to, box));
 }
@@ -99,6 +102,6 @@ export function pixelReader(image: Buffer): Reader {
   return {
     locate: async (thing, kind) => locate(await sight(), thing, kind),
     read: async (reading) => read(await sight(), reading),
-    sees: async (words) => (await find(await sight(), words)).length > 0,
+    sees: async (words) => (await (await sight()).find(words)).length > 0,
   };
 }

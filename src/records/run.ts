@@ -18,6 +18,8 @@ export const settingsSchema = z.object({
   scope: z.enum(['viewport', 'page']),
   viewport: z.object({ width: positive, height: positive }),
   locale: z.string(),
+  /** The file of a saved login. */
+  auth: z.string().optional(),
 });
 export type Settings = z.infer<typeof settingsSchema>;
 

@@ -1,4 +1,4 @@
-import type { Browser } from 'playwright';
+import type { Browser, BrowserContext, BrowserContextOptions } from 'playwright';
 import { launchBrowser, type LaunchOptions } from '../browser/launch.js';
 
 /** The run's one browser, started again if it dies. */
@@ -6,12 +6,16 @@ export class BrowserKeeper {
   private current?: Promise<Browser>;
   private closed = false;
 
-  constructor(private readonly options: LaunchOptions) {}
+  constructor(readonly options: LaunchOptions) {}
 
-  readonly get = (): Promise<Browser> => {
+  get(): Promise<Browser> {
     if (this.closed) return Promise.reject(new Error('The browser has been closed.'));
     return (this.current ??= this.launch());
-  };
+  }
+
+  async newContext(options?: BrowserContextOptions): Promise<BrowserContext> {
+    return (await this.get()).newContext(options);
+  }
 
   async close(): Promise<void> {
     this.closed = true;

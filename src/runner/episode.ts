@@ -1,18 +1,18 @@
-import type { Browser } from 'playwright';
-import { play, type PlayEnd } from '../agent/loop.js';
+import type { PlayEnd } from '../agent/loop.js';
 import { noTime, type Step } from '../agent/step.js';
 import { messageOf } from '../errors.js';
 import { type Model, ModelError } from '../models/model.js';
 import type { Episode, EpisodeKey, Money } from '../records/episode.js';
 import type { Settings } from '../records/run.js';
-import type { RouteDefinition } from '../routes/route.js';
-import type { Task, Verdict } from '../tasks/task.js';
+import { goalOf, type Task, type Verdict } from '../tasks/task.js';
+import type { BrowserKeeper } from './browser-keeper.js';
+import type { Player } from './player.js';
 import { visit } from './visit.js';
 
 export interface EpisodeJob {
   key: EpisodeKey;
   task: Task;
-  route: RouteDefinition;
+  player: Player;
   model: Model;
   settings: Settings;
 }
@@ -29,10 +29,11 @@ type Score = Pick<Episode, 'outcome' | 'reason' | 'detail'>;
 /** Plays one episode on a scene and browser storage of its own. Whatever breaks becomes an `error` outcome. */
 export async function playEpisode(
   job: EpisodeJob,
-  browser: () => Promise<Browser>,
+  browser: BrowserKeeper,
   signal: AbortSignal,
 ): Promise<Played> {
-  const { key, task, route, model, settings } = job;
+  const { key, task, model, settings } = job;
+  const seat = job.player.seat(browser);
   const steps: Step[] = [];
   const told: Pick<Episode, 'goal' | 'answer'> = { goal: '' };
   let blame: 'harness' | 'browser' = 'harness';
@@ -41,12 +42,11 @@ export async function playEpisode(
     const scene = await task.open(key.seed);
     try {
       blame = 'browser';
-      const score = await visit(await browser(), scene.url, settings, async (driver) => {
-        told.goal = await scene.goal(driver.page);
-        const end = await play({
+      const score = await visit(seat, scene, settings, async (driver) => {
+        told.goal = await goalOf(scene, driver.page);
+        const end = await seat.play({
           driver,
           goal: told.goal,
-          route,
           model,
           episode: key,
           scope: settings.scope,

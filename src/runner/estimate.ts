@@ -5,7 +5,7 @@ import type { Model } from '../models/model.js';
 import type { Money, Usage } from '../records/episode.js';
 import type { Settings } from '../records/run.js';
 import type { RouteDefinition } from '../routes/route.js';
-import type { Task } from '../tasks/task.js';
+import { goalOf, type Task } from '../tasks/task.js';
 import type { BrowserKeeper } from './browser-keeper.js';
 import type { EpisodeJob } from './episode.js';
 import { visit } from './visit.js';
@@ -41,8 +41,8 @@ async function firstPrompts(
 ): Promise<Sample[]> {
   const scene = await task.open(1);
   try {
-    return await visit(await browser.get(), scene.url, settings, async (driver) => {
-      const goal = await scene.goal(driver.page);
+    return await visit(browser, scene, settings, async (driver) => {
+      const goal = await goalOf(scene, driver.page);
       const snapshot = await driver.snapshot(settings.scope);
       const samples: Sample[] = [];
       for (const route of routes) {
@@ -76,8 +76,9 @@ export async function estimate(jobs: EpisodeJob[], browser: BrowserKeeper): Prom
   const distinct = <K extends keyof EpisodeJob>(field: K): EpisodeJob[K][] => [
     ...new Set(jobs.map((job) => job[field])),
   ];
-  const [tasks, routes, [settings]] = [distinct('task'), distinct('route'), distinct('settings')];
-  if (!settings) return [];
+  const [tasks, [settings]] = [distinct('task'), distinct('settings')];
+  const routes = distinct('player').flatMap(({ route }) => route ?? []);
+  if (!settings || routes.length === 0) return [];
   const stride = Math.ceil(tasks.length / MOST_PAGES);
   const samples: Sample[][] = [];
   for (const task of tasks.filter((_, index) => index % stride === 0))
@@ -85,7 +86,7 @@ export async function estimate(jobs: EpisodeJob[], browser: BrowserKeeper): Prom
 
   return distinct('model').flatMap((model) =>
     routes.map((route, index) => {
-      const own = jobs.filter((job) => job.model === model && job.route === route);
+      const own = jobs.filter((job) => job.model === model && job.player.route === route);
       const limit = own.reduce((steps, { task }) => steps + (settings.maxSteps ?? task.maxSteps), 0);
       const prompts = samples.flatMap((ofTask) => ofTask[index] ?? []);
       return {

@@ -1,22 +1,21 @@
 import { createHash } from 'node:crypto';
-import { renderInstructions } from '../agent/prompt.js';
 import type { Model } from '../models/model.js';
 import { packageVersion } from '../paths.js';
 import { FORMAT, plannedEpisodes, type RunInfo, taskInfoSchema } from '../records/run.js';
-import type { RouteDefinition } from '../routes/route.js';
 import type { Task } from '../tasks/task.js';
 import type { EpisodeJob } from './episode.js';
+import type { Player } from './player.js';
 
-/** A run that has not begun: its record, and the tasks and routes that the record names. */
+/** A run that has not begun: its record, and the tasks and players that the record names. */
 export interface Plan {
   info: RunInfo;
   tasks: Task[];
-  routes: RouteDefinition[];
+  players: Player[];
 }
 
 export function makePlan(
   tasks: Task[],
-  routes: RouteDefinition[],
+  players: Player[],
   choices: Omit<RunInfo, 'format' | 'startedAt' | 'tasks' | 'prompts' | 'versions'>,
 ): Plan {
   const hash = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 16);
@@ -25,7 +24,7 @@ export function makePlan(
     startedAt: new Date().toISOString(),
     ...choices,
     tasks: tasks.map((task) => taskInfoSchema.parse(task)),
-    prompts: Object.fromEntries(routes.map((route) => [route.name, hash(renderInstructions(route))])),
+    prompts: Object.fromEntries(players.map(({ name, instructions }) => [name, hash(instructions)])),
     versions: {
       routebench: packageVersion('routebench'),
       playwright: packageVersion('playwright'),
@@ -33,16 +32,16 @@ export function makePlan(
       platform: `${process.platform}-${process.arch}`,
     },
   };
-  return { info, tasks, routes };
+  return { info, tasks, players };
 }
 
-export function jobsOf({ info, tasks, routes }: Plan, models: Model[]): EpisodeJob[] {
+export function jobsOf({ info, tasks, players }: Plan, models: Model[]): EpisodeJob[] {
   const tasksById = new Map(tasks.map((task) => [task.id, task]));
   return plannedEpisodes(info).map((key) => {
     const task = tasksById.get(key.task);
-    const route = routes.find(({ name }) => name === key.route);
+    const player = players.find(({ name }) => name === key.route);
     const model = models.find(({ name }) => name === key.model);
-    if (!task || !route || !model) throw new Error(`Nothing can play ${JSON.stringify(key)}.`);
-    return { key, task, route, model, settings: info.settings };
+    if (!task || !player || !model) throw new Error(`Nothing can play ${JSON.stringify(key)}.`);
+    return { key, task, player, model, settings: info.settings };
   });
 }

@@ -1,8 +1,8 @@
-import { renderInstructions } from '../agent/prompt.js';
 import { ModelError } from '../models/model.js';
 import type { Episode } from '../records/episode.js';
 import type { BrowserKeeper } from './browser-keeper.js';
 import { type EpisodeJob, playEpisode } from './episode.js';
+import { JobQueue } from './job-queue.js';
 import type { Journal } from './journal.js';
 
 /** This many provider errors in a row mean that it is down, and that going on would only record more. */
@@ -23,17 +23,19 @@ export interface Pool {
 /** Plays the jobs in order, some at a time. Returns why it stopped early, if it did. */
 export async function playAll(pool: Pool): Promise<string | undefined> {
   const { browser, journal, signal } = pool;
-  const queue = pool.jobs.values();
+  const queue = new JobQueue(pool.jobs);
   let stopped: string | undefined;
   let providerErrors = 0;
 
   async function work(): Promise<void> {
-    for (const job of queue) {
-      if (stopped !== undefined || signal.aborted) return;
-      const played = await playEpisode(job, browser.get, signal);
+    while (stopped === undefined && !signal.aborted) {
+      const job = queue.take();
+      if (!job) return;
+      const played = await playEpisode(job, browser, signal);
+      queue.done(job);
       const { error, episode } = played;
       if (signal.aborted && episode.outcome === 'error') return;
-      pool.onEpisode(await journal.add(played, renderInstructions(job.route)));
+      pool.onEpisode(await journal.add(played, job.player.instructions));
       providerErrors = episode.reason === 'provider' ? providerErrors + 1 : 0;
       if (error instanceof ModelError && (error.kind === 'fatal' || error.kind === 'budget'))
         stopped ??= error.message;

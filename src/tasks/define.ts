@@ -83,7 +83,7 @@ export function defineTask(definition: TaskDefinition): Task {
       const site = await serveSite(folder, setup);
       return {
         url: site.url,
-        goal: () => setup.goal,
+        goal: setup.goal,
         check: (ending) => Promise.resolve(judge(setup.checks, ending, site.events)),
         close: () => site.close(),
       };

@@ -1,4 +1,5 @@
 import type { Page } from 'playwright';
+import type { Size } from '../geometry.js';
 import type { Script } from '../mock/solution.js';
 import type { FailReason } from '../records/episode.js';
 import type { TaskInfo } from '../records/run.js';
@@ -13,13 +14,21 @@ export type Verdict =
 /** A task set up for one episode, with server state of its own. */
 export interface Scene {
   url: string;
-  /** Asked once the page has loaded, so that a task may read its goal from it. */
-  goal(page: Page): string | Promise<string>;
+  /** For pages that are made for a window of one size. */
+  viewport?: Size;
+  /** Runs once the page has loaded, before it settles. */
+  prepare?(page: Page): Promise<void>;
+  /** A function reads the goal from the settled page. */
+  goal: string | ((page: Page) => Promise<string>);
   /** Asked after each action. */
   isOver?(page: Page): Promise<boolean>;
   /** `page` is the tab in front at the end. */
   check(ending: Ending, page: Page): Promise<Verdict>;
   close(): Promise<void>;
+}
+
+export async function goalOf({ goal }: Scene, page: Page): Promise<string> {
+  return typeof goal === 'string' ? goal : goal(page);
 }
 
 export interface Task extends TaskInfo {
@@ -28,5 +37,7 @@ export interface Task extends TaskInfo {
   maxSteps: number;
   /** What lets the mock play it. */
   script?: Script;
+  /** Episodes of tasks that name the same back end here run one at a time. */
+  shares?: string;
   open(seed: number): Promise<Scene>;
 }

@@ -25,7 +25,7 @@ function paramsOf(task, goal) {
 async function open(task, onTestFinished, seed = SEED) {
   const scene = await task.open(seed);
   onTestFinished(() => scene.close());
-  const goal = await scene.goal();
+  const goal = await scene.goal;
   return {
     ...scene,
     goal,

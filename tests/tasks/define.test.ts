@@ -75,7 +75,7 @@ test('a scene serves its pages and data, hears events, and stops when closed', a
       headers: { 'content-type': 'application/json' },
       body: JSON.stringify(event),
     });
-  expect(scene.goal()).toBe('Save $& {name}.');
+  expect(scene.goal).toBe('Save $& {name}.');
   expect(await (await fetch(scene.url)).text()).toBe('<p>\nHi');
   expect(await (await fetch(`${scene.url}data.js`)).text()).toContain('secret');
   expect((await fetch(`${scene.url}data.js`, { headers: { 'sec-fetch-dest': 'document' } })).status).toBe(

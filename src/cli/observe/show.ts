@@ -41,7 +41,7 @@ export async function showObservation(address: string, flags: ObserveFlags): Pro
   const browser = await launchBrowser(flags);
   interruption().addEventListener('abort', () => void browser.close());
   try {
-    await visit(browser, url, flags, async (driver) => {
+    await visit(browser, { url }, flags, async (driver) => {
       const start = performance.now();
       const snapshot = await driver.snapshot(flags.scope);
       const { text, image } = await observe(driver, route.create(), snapshot);

@@ -6,6 +6,7 @@ import { FILES, readJournal, readRunInfo } from '../../records/folder.js';
 import type { RunInfo } from '../../records/run.js';
 import { selectRoutes } from '../../routes/index.js';
 import { makePlan, type Plan } from '../../runner/plan.js';
+import { routePlayer } from '../../runner/player.js';
 import { refuseChanges } from '../../runner/resume.js';
 import { selectTasks } from '../../tasks/select.js';
 import type { RunFlags } from '../run.js';
@@ -62,7 +63,7 @@ export function choosePlan(defaults: RunFlags, typed: Partial<RunFlags>): Plan {
       `That is ${episodes} episodes, and a run holds ${MOST_EPISODES}; lower --seeds or --repeats.`,
     );
   const [prices, replay] = [flags.prices, flags.replay].map((path) => path && resolve(path));
-  const plan = makePlan(tasks, routes, {
+  const plan = makePlan(tasks, routes.map(routePlayer), {
     kind: replay ? 'replay' : models ? 'real' : 'mock',
     settings: {
       routes: routes.map(({ name }) => name),

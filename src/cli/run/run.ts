@@ -75,7 +75,7 @@ async function playPlan(
   browser: BrowserKeeper,
   journal: Journal,
 ): Promise<string | undefined> {
-  const { info, routes } = plan;
+  const { info, players } = plan;
   const version = (await browser.get()).version();
   const signal = interruption();
   setMaxListeners(0, signal);
@@ -87,8 +87,8 @@ async function playPlan(
   if (connection && jobs.length > 0)
     try {
       console.error(describeEstimates(await estimate(jobs, browser)));
-      const text = routes.some(({ sends }) => sends.textOnly);
-      await connection.probe({ text, image: routes.some(({ sends }) => sends.images) }, signal);
+      const text = players.some(({ sends }) => sends.textOnly);
+      await connection.probe({ text, image: players.some(({ sends }) => sends.images) }, signal);
     } catch (error) {
       if (signal.aborted) return 'Interrupted.';
       if (error instanceof ModelError) throw new UsageError(error.message);

@@ -1,0 +1,33 @@
+import type { EpisodeJob } from './episode.js';
+
+/** Hands out jobs in order, but never two at once that share a back end. */
+export class JobQueue {
+  private readonly fresh: Iterator<EpisodeJob, undefined>;
+  /** For each back end in use, the jobs that were passed over meanwhile. */
+  private readonly waiting = new Map<string, EpisodeJob[]>();
+  private readonly released: EpisodeJob[] = [];
+
+  constructor(jobs: EpisodeJob[]) {
+    this.fresh = jobs.values();
+  }
+
+  /** Nothing, when all that is left waits on a job under way. Whoever finishes that one takes the next. */
+  take(): EpisodeJob | undefined {
+    if (this.released.length > 0) return this.released.shift();
+    for (let job = this.fresh.next().value; job; job = this.fresh.next().value) {
+      const { shares } = job.task;
+      if (shares === undefined) return job;
+      if (this.waiting.get(shares)?.push(job)) continue;
+      this.waiting.set(shares, []);
+      return job;
+    }
+    return undefined;
+  }
+
+  done({ task: { shares } }: EpisodeJob): void {
+    if (shares === undefined) return;
+    const next = this.waiting.get(shares)?.shift();
+    if (next) this.released.push(next);
+    else this.waiting.delete(shares);
+  }
+}

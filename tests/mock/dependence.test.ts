@@ -1,0 +1,83 @@
+// The mock is worth something only if it fails when the observation is wrong.
+import { join } from 'node:path';
+import sharp from 'sharp';
+import { expect, test } from 'vitest';
+import { text } from '../../src/routes/text.js';
+import { vision } from '../../src/routes/vision.js';
+import { routebench, scratch } from '../cli/command.js';
+import { playOnMock } from '../runner/play.js';
+
+const cwd = scratch();
+const passes = ({ episodes }, name) =>
+  episodes.filter(({ route, outcome }) => route === name && outcome === 'pass').map(({ task }) => task);
+
+/** The route as it is, but shown a tampered view. */
+function tampered(route, name, change) {
+  const create = () => {
+    const inner = route.create();
+    return { ...inner, observe: async (view, last) => inner.observe(await change(view), last) };
+  };
+  return { ...route, name, create };
+}
+
+const withControls = (change) => (view) => ({
+  ...view,
+  snapshot: {
+    ...view.snapshot,
+    controls: view.snapshot.controls.map((control) => change(control, view.snapshot)),
+  },
+});
+
+test('vision fails with marks that are shifted or renumbered, or a blank image', async () => {
+  const white = await sharp({ create: { width: 1280, height: 800, channels: 3, background: 'white' } })
+    .png()
+    .toBuffer();
+  const broken = [
+    tampered(
+      vision,
+      'shifted',
+      withControls((control) => ({ ...control, box: { ...control.box, y: control.box.y + 60 } })),
+    ),
+    tampered(
+      vision,
+      'renumbered',
+      withControls((control, { controls }) => ({ ...control, id: (control.id % controls.length) + 1 })),
+    ),
+    tampered(vision, 'blank', (view) => ({ ...view, screenshot: async () => white })),
+  ];
+  const run = await playOnMock(join(cwd, 'marks'), ['sign-in', 'look-alike-buttons'], [vision, ...broken]);
+  expect(passes(run, 'vision')).toEqual(['sign-in', 'look-alike-buttons']);
+  expect(run.episodes.filter(({ route }) => route !== 'vision').map(({ outcome }) => outcome)).toEqual(
+    Array(6).fill('fail'),
+  );
+});
+
+test('text fails the shadow tasks when what is in shadow roots is dropped, and the gate then fails', async () => {
+  const tasks = ['sign-in', 'open-root', 'nested-roots', 'closed-root'];
+  const whole = await playOnMock(join(cwd, 'whole'), tasks, [text]);
+  expect(passes(whole, 'text')).toEqual(tasks);
+
+  let lightText;
+  const keepLight = async (view) => {
+    const words = await lightText();
+    const lines = view.snapshot.lines.filter((line) =>
+      words.includes(line.name ?? line.replace(/^#+ /, '').split(/ \| /)[0]),
+    );
+    return { ...view, snapshot: { ...view.snapshot, lines } };
+  };
+  const blind = await playOnMock(join(cwd, 'blind'), tasks, [tampered(text, 'text', keepLight)], {
+    workers: 1,
+    onStart: (browser) => {
+      lightText = async () =>
+        (await browser.get())
+          .contexts()[0]
+          .pages()[0]
+          .evaluate(() => document.body.textContent);
+    },
+  });
+  expect(passes(blind, 'text')).toEqual(['sign-in']);
+
+  expect((await routebench(cwd, ['compare', 'whole', 'whole'])).code).toBe(0);
+  const { code, stdout } = await routebench(cwd, ['compare', 'whole', 'blind']);
+  expect([code, stdout]).toEqual([1, expect.stringContaining('closed-root')]);
+});
