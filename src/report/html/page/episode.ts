@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import type { Episode, Phases, Usage } from '../../../records/episode.js';
 import type { StepRecord } from '../../../records/trace.js';
-import { duration, money, whole } from '../../format.js';
+import { count, duration, money, whole } from '../../format.js';
 import { ESCALATIONS, outcomeBadge, phaseNames } from './labels.js';
 import { linkTo, type Place } from './place.js';
 import type { TraceEntry } from './traces.js';
@@ -19,14 +19,14 @@ export interface EpisodeView {
 }
 
 function tokens({ input, output, cached, reasoning, estimated }: Usage): string {
-  const part = (count: number, kind: string): string => (count > 0 ? ` (${whole(count)} ${kind})` : '');
+  const part = (some: number, kind: string): string => (some > 0 ? ` (${whole(some)} ${kind})` : '');
   const counts = `${whole(input)} in${part(cached, 'cached')}, ${whole(output)} out${part(reasoning, 'reasoning')}`;
   return estimated ? `${counts}, estimated` : counts;
 }
 
 function times(ms: Phases, mock: boolean): string {
   return phaseNames(mock)
-    .filter(([phase]) => ms[phase] > 0)
+    .filter(([phase]) => ms[phase] >= 1)
     .map(([phase, name]) => `${name} ${duration(ms[phase])}`)
     .join(' · ');
 }
@@ -77,7 +77,7 @@ function stepCard(view: EpisodeView, episode: Episode, step: StepRecord, number:
     ${escalation ? html`<p class="escalation">Escalated to an image: ${ESCALATIONS[escalation]}.</p>` : nothing}
     ${image ? html`<h5>Image sent, ${image.width}×${image.height}</h5>` : nothing}
     ${image ? picture(episode, image, number) : nothing}
-    <h5>Text sent</h5>
+    <h5>Text sent, ${count(step.prompt.split('\n').length, 'line')}</h5>
     ${verbatim('Text sent', step.prompt)}
     <h5>Reply</h5>
     ${reply ? verbatim('Reply', reply.text) : html`<p class="notice">The call gave no reply.</p>`}

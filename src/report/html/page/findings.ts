@@ -17,7 +17,7 @@ export function pairsCard({ pairs, kind }: Analysis): TemplateResult | undefined
     ['A − B, points (95% interval)', ({ difference }) => gapWithInterval(difference)],
     ['Corrected p', ({ adjustedP }) => pValue(adjustedP)],
     [
-      kind === 'mock' ? 'Carries more for the reader' : 'Shown to be better',
+      kind === 'mock' ? 'Shown to carry more' : 'Shown to be better',
       ({ winner }) => (winner ? html`<b>${winner}</b>` : 'neither'),
     ],
     ['Tasks won by A', ({ aWins }) => aWins],

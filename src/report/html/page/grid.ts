@@ -112,7 +112,7 @@ export function grid(rows: Row[], { columns, mix: { weighted } }: Analysis, plac
         <thead>
           <tr>
             <th scope="col">Task</th>
-            ${columns.map((column) => html`<th scope="col">${column.label}</th>`)}
+            ${columns.map((column) => html`<th scope="col" style="width: ${68 / columns.length}%">${column.label}</th>`)}
           </tr>
         </thead>
         <tbody>

@@ -59,7 +59,7 @@ export function latencyCard({ columns: all, kind }: Analysis): TemplateResult | 
       ['p50 / p95', ({ label }) => label],
       ...phases.map((phase) => field(phase)),
       field('total'),
-      columns.some(({ latency }) => latency.wait?.mean) && field('wait', 'retry waits'),
+      kind !== 'mock' && field('wait', 'retry waits'),
     ])}`;
   return kind === 'mock'
     ? card(
