@@ -55,6 +55,8 @@ export const episodeSchema = episodeKeySchema.extend({
   reason: z.union([failReasonSchema, errorReasonSchema]).optional(),
   /** Why it passed, failed or broke, in a sentence. */
   detail: z.string(),
+  /** On a suite that others score by a looser rule: whether it passes by that rule. */
+  lenient: z.boolean().optional(),
   goal: z.string(),
   answer: z.string().optional(),
   steps: count,

@@ -42,6 +42,8 @@ export const runInfoSchema = z.object({
   startedAt: z.string(),
   settings: settingsSchema,
   tasks: z.array(taskInfoSchema),
+  /** On a mock run, the chosen tasks that have no solution for it, and so need a real model. */
+  needModel: z.array(z.string()).optional(),
   /** Route → a hash of its instructions. */
   prompts: z.record(z.string(), z.string()),
   /** How many episodes to quote a price for. */

@@ -24,7 +24,7 @@ export interface Played {
   error?: unknown;
 }
 
-type Score = Pick<Episode, 'outcome' | 'reason' | 'detail'>;
+type Score = Pick<Episode, 'outcome' | 'reason' | 'detail' | 'lenient'>;
 
 /** Plays one episode on a scene and browser storage of its own. Whatever breaks becomes an `error` outcome. */
 export async function playEpisode(
@@ -69,8 +69,8 @@ export async function playEpisode(
 }
 
 function scoreOf(end: Verdict | Extract<PlayEnd, { kind: 'stopped' }>): Score {
-  const { detail } = end;
-  return 'reason' in end ? { outcome: 'fail', reason: end.reason, detail } : { outcome: 'pass', detail };
+  const told = { detail: end.detail, lenient: 'lenient' in end ? end.lenient : undefined };
+  return 'reason' in end ? { outcome: 'fail', reason: end.reason, ...told } : { outcome: 'pass', ...told };
 }
 
 function scoreOfError(error: unknown, blame: 'harness' | 'browser'): Score {

@@ -14,8 +14,9 @@ export async function visit<T>(
   use: (driver: Driver) => Promise<T>,
 ): Promise<T> {
   const context = await browser.newContext({
-    viewport: scene.viewport ?? options.viewport,
+    viewport: options.viewport,
     locale: options.locale,
+    ...scene.window,
   });
   try {
     const page = context.pages()[0] ?? (await context.newPage());

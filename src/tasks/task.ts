@@ -1,21 +1,22 @@
 import type { Page } from 'playwright';
 import type { Size } from '../geometry.js';
 import type { Script } from '../mock/solution.js';
-import type { FailReason } from '../records/episode.js';
+import type { Episode, FailReason } from '../records/episode.js';
 import type { TaskInfo } from '../records/run.js';
 
 /** How play stopped: the model finished or gave up, or the task said that it was over. */
 export type Ending = { kind: 'finish'; answer: string } | { kind: 'fail'; reason: string } | { kind: 'over' };
 
-export type Verdict =
-  | { pass: true; detail: string }
-  | { pass: false; reason: Extract<FailReason, 'wrong-answer' | 'wrong-state' | 'gave-up'>; detail: string };
+export type Verdict = (
+  { pass: true } | { pass: false; reason: Extract<FailReason, 'wrong-answer' | 'wrong-state' | 'gave-up'> }
+) &
+  Pick<Episode, 'detail' | 'lenient'>;
 
 /** A task set up for one episode, with server state of its own. */
 export interface Scene {
   url: string;
   /** For pages that are made for a window of one size. */
-  viewport?: Size;
+  window?: { viewport: Size; deviceScaleFactor?: number };
   /** Runs once the page has loaded, before it settles. */
   prepare?(page: Page): Promise<void>;
   /** A function reads the goal from the settled page. */
