@@ -80,7 +80,8 @@ async function read(sight: Sight, reading: Reading): Promise<string | undefined>
     return own || (await nearest(label?.box, isRightOf)) || nearest(label?.box, isUnder);
   }
   if ('row' in reading) {
-    const [[row], [heading]] = [await anchorsOf(sight, reading.row), await sight.find(reading.column)];
+    const [heading] = await sight.find(reading.column);
+    const row = heading && (await anchorsOf(sight, reading.row)).find(({ y }) => y > heading.box.y);
     return heading && nearest(row, (box, to) => onRow(box, to) && inColumn(box, heading.box));
   }
   if ('bar' in reading) {
