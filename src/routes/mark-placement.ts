@@ -32,7 +32,7 @@ function encloses(outer: Box, inner: Box): boolean {
 /** Whether `spot` is on another frame, other than well within one that also holds the badge's own. */
 function intrudes(spot: Box, own: Box, other: Box): boolean {
   if (!intersect(spot, other)) return false;
-  return !(encloses(grow(other, -LINE), spot) && intersect(own, other));
+  return !(encloses(grow(other, -LINE), spot) && encloses(grow(other, LINE), own));
 }
 
 class Placer {
@@ -77,7 +77,8 @@ class Placer {
       const y = frame.y + (seat.bottom ? frame.height : 0) + offset.y;
       const badge = { x, y, ...size };
       const inside = seat.side === 'inside';
-      if (!this.isFree(badge) || (inside && !encloses(frame, badge))) continue;
+      if (!this.isFree(badge) || (inside && (frame.width <= size.width || frame.height <= size.height)))
+        continue;
       const othersWithin = (distance: number): number => {
         const spot = grow(badge, distance);
         return others.filter((other) => intrudes(spot, frame, other)).length;

@@ -10,6 +10,7 @@ const HUES: [number, Colour | undefined][] = [
   [18, 'red'],
   [62, 'amber'],
   [170, 'green'],
+  [190, undefined],
   [248, 'blue'],
   [295, 'purple'],
   [338, undefined],

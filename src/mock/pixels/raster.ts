@@ -2,8 +2,10 @@ import sharp from 'sharp';
 import type { Box, Size } from '../../geometry.js';
 import { MARK_COLOUR } from '../../routes/mark-style.js';
 
-/** How far JPEG moves a mark's colour, summed over the channels. */
-const MARK_TOLERANCE = 110;
+const [RED, GREEN, BLUE] = MARK_COLOUR;
+/** JPEG can wash out a thin line, but leaves it at least half as magenta and of much the same hue. */
+const LEAST_MAGENTA = (Math.min(RED, BLUE) - GREEN) / 2;
+const HUE_SLACK = 90;
 
 /** An image's pixels, row by row. */
 export interface Raster extends Size {
@@ -23,14 +25,12 @@ export async function decode(image: Buffer): Promise<Raster> {
   const { data: rgb, info } = await sharp(image).removeAlpha().raw().toBuffer({ resolveWithObject: true });
   const grey = new Uint8Array(info.width * info.height);
   const marked = new Uint8Array(grey.length);
-  const [red, green, blue] = MARK_COLOUR;
   for (let at = 0, from = 0; at < grey.length; at++, from += 3) {
     const r = rgb[from]!;
     const g = rgb[from + 1]!;
     const b = rgb[from + 2]!;
     grey[at] = (77 * r + 150 * g + 29 * b) >> 8;
-    if (r - g > 100 && Math.abs(r - red) + Math.abs(g - green) + Math.abs(b - blue) < MARK_TOLERANCE)
-      marked[at] = 1;
+    if (Math.min(r, b) - g > LEAST_MAGENTA && Math.abs(r - b - (RED - BLUE)) < HUE_SLACK) marked[at] = 1;
   }
   return { width: info.width, height: info.height, rgb, grey, marked };
 }

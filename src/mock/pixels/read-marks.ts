@@ -91,8 +91,8 @@ function frameFrom(raster: Raster, corner: Point, seat: Seat, badge: Box): Box |
     if (across(SMALLEST_FRAME, height)) heights.push(height);
 
   const least = seat.side === 'inside' ? badge : { width: 0, height: 0 };
-  for (const width of widths.filter((length) => length >= least.width)) {
-    for (const height of heights.filter((length) => length >= least.height)) {
+  for (const width of widths.filter((length) => length > least.width)) {
+    for (const height of heights.filter((length) => length > least.height)) {
       if (!down(width, height)) break;
       const frame = sized(width, height);
       if (across(width, height) && !solid(frame)) return frame;

@@ -1,0 +1,93 @@
+import fc from 'fast-check';
+import sharp from 'sharp';
+import { expect, test } from 'vitest';
+import { intersect } from '../../src/geometry.js';
+import { see } from '../../src/mock/pixels/see.js';
+import { MarkCanvas } from '../../src/routes/mark-canvas.js';
+import { placeBadges } from '../../src/routes/mark-placement.js';
+import { drawMarks } from '../../src/routes/marks.js';
+
+const viewport = { width: 1280, height: 800 };
+const blank = (size, background = 'white') =>
+  sharp({ create: { ...size, channels: 4, background } })
+    .png()
+    .toBuffer();
+const box = (x, y, width, height) => ({ x, y, width, height });
+const numbered = (boxes, first = 1) => boxes.map((box, at) => ({ id: first + at, box }));
+const grid = (columns, rows, side, pitch, from = 0) =>
+  Array.from({ length: columns * rows }, (_, at) =>
+    box(from + (at % columns) * pitch, from + Math.floor(at / columns) * pitch, side, side),
+  );
+
+/** The marks that cannot be read back from the image to within `slack` pixels. */
+async function lost(image, marks, slack = 0) {
+  const seen = (await see(image.data)).marks;
+  expect(seen.length).toBeLessThanOrEqual(marks.length);
+  const same = (a, b) => Object.keys(a).every((key) => Math.abs(a[key] - b[key]) <= slack);
+  return marks.filter(({ id, box }) => !seen.some((mark) => mark.id === id && same(mark.box, box)));
+}
+
+test.each([1, 1.5, 2])('a small button at the bottom right is marked in place at ratio %d', async (ratio) => {
+  const marks = numbered([box(1240, 770, 24, 18)]);
+  const image = await drawMarks(await blank({ width: 1280 * ratio, height: 800 * ratio }), viewport, marks);
+  expect(image).toMatchObject({ type: 'image/jpeg', ...viewport });
+  expect(await sharp(image.data).metadata()).toMatchObject({ format: 'jpeg', ...viewport });
+  expect(await lost(image, marks)).toEqual([]);
+});
+
+test('a wide viewport is shrunk, and its marks with it', async () => {
+  const wide = { width: 2560, height: 1440 };
+  const image = await drawMarks(await blank(wide), wide, numbered([box(2400, 1300, 80, 40)]));
+  expect(image).toMatchObject({ width: 1280, height: 720 });
+  expect(await lost(image, numbered([box(1200, 650, 40, 20)]))).toEqual([]);
+});
+
+test('a crop keeps its badges inside, and cuts frames at its edge', async () => {
+  const marks = numbered([box(500, 300, 80, 30), box(650, 380, 200, 200), box(10, 10, 50, 20)]);
+  const image = await drawMarks(await blank(viewport), viewport, marks, box(500, 300, 200, 120));
+  expect(image).toMatchObject({ width: 200, height: 120 });
+  expect((await see(image.data)).marks).toEqual(numbered([box(2, 2, 78, 28), box(150, 80, 48, 38)]));
+});
+
+test.each([
+  [
+    'nested',
+    [box(100, 100, 400, 300), box(100, 100, 120, 40), box(200, 200, 200, 100), box(220, 220, 60, 30)],
+  ],
+  ['overlapping', [box(100, 100, 200, 80), box(250, 150, 200, 80)]],
+  ['touching', grid(6, 5, 32, 32)],
+  ['spaced', grid(8, 6, 36, 50, 20)],
+  ['whole-screen', [box(0, 0, 1280, 800), box(1250, 780, 30, 20)]],
+])('%s boxes each have a number that is theirs alone', async (_, boxes) => {
+  const marks = numbered(boxes, 8);
+  expect(await lost(await drawMarks(await blank(viewport), viewport, marks), marks, 4)).toEqual([]);
+});
+
+test('any number on any background is read back as drawn', async () => {
+  const size = { width: 400, height: 240 };
+  const upTo = (max) => fc.integer({ min: 0, max });
+  const backgrounds = fc.constantFrom(
+    'white',
+    '#1f2937',
+    '#dc2626',
+    '#16a34a',
+    '#2563eb',
+    '#7c3aed',
+    '#f59e0b',
+  );
+  await fc.assert(
+    fc.asyncProperty(backgrounds, upTo(990), upTo(15), upTo(30), async (background, first, from, more) => {
+      const marks = numbered(grid(4, 2, 14 + more, 90, 40 + from), first + 1);
+      expect(await lost(await drawMarks(await blank(size, background), size, marks), marks)).toEqual([]);
+    }),
+    { seed: 1, numRuns: 150 },
+  );
+});
+
+test('500 badges on tiny touching buttons stay in the image and off each other', () => {
+  const canvas = new MarkCanvas(Buffer.alloc(1280 * 800 * 3, 255), viewport);
+  const frames = grid(25, 20, 28, 24).map((box, at) => ({ label: String(at + 1), box }));
+  const badges = placeBadges(canvas, frames).map(({ badge }) => badge);
+  expect(badges.map((badge) => intersect(badge, { x: 0, y: 0, ...viewport }))).toEqual(badges);
+  expect(badges.filter((a) => badges.every((b) => a === b || !intersect(a, b)))).toHaveLength(500);
+});
