@@ -4,6 +4,7 @@ import { arch, availableParallelism, cpus, loadavg, platform, totalmem } from 'n
 import { dirname, join } from 'node:path';
 import { EXIT } from '../../src/errors.js';
 import { packageRoot } from '../../src/paths.js';
+import { count } from '../../src/report/format.js';
 import { markdownDocument, markdownList, markdownTable } from '../../src/report/markdown-layout.js';
 import { tableOf } from '../../src/report/tables.js';
 import type { Findings } from './findings.js';
@@ -76,7 +77,7 @@ const markdown = markdownDocument([
   markdownList([
     `${availableParallelism()} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, ${platform()} ${arch()}; load average ${loadBefore.toFixed(1)} before the run.`,
     `${versions.join(', ')}.`,
-    `${new Date().toISOString().slice(0, 10)}, in ${Math.round(process.uptime())} s. Times are medians, of ${flags.rounds} samples when warm. A lead is the best peer's time over ours.`,
+    `${new Date().toISOString().slice(0, 10)}, in ${Math.round(process.uptime())} s. Times are medians, of ${count(flags.rounds, 'sample')} when warm. A lead is the best peer's time over ours.`,
     ...(absent.length > 0 ? [`Not on this machine, so not measured: ${absent.join(', ')}.`] : []),
   ]),
   ...[targets, ...findings.flatMap(({ tables }) => tables)].map(markdownTable),
