@@ -1,0 +1,3 @@
+// What `import ... from 'routebench'` gives.
+export * from './tasks/index.js';
+export type * from './tasks/task.js';
