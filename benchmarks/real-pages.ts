@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import type { Browser, Page } from 'playwright';
-import { packageRoot } from '../src/paths.js';
+import { packageFolder, packageRoot } from '../src/paths.js';
 import { installOnDemand } from './on-demand.js';
 
 const PACKAGES = {
@@ -67,6 +67,7 @@ export interface RealPages {
 export async function serveRealPages(): Promise<RealPages> {
   const server = express()
     .use('/own', express.static(join(packageRoot, 'benchmarks', 'library-pages')))
+    .use('/font', express.static(packageFolder('@fontsource-variable/noto-sans-sc')))
     .use('/python', express.static(PYTHON_DOCS))
     .use(express.static(installOnDemand(PACKAGES, { filesOnly: true })))
     .listen(0, '127.0.0.1');

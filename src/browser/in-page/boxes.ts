@@ -1,4 +1,4 @@
-import { area, type Box } from '../../geometry.js';
+import { area, type Box, intersect } from '../../geometry.js';
 import type { Placement } from '../frame-types.js';
 import type { Overflow } from '../snapshot-types.js';
 import { rectOf, unshadowed } from './flat-tree.js';
@@ -56,9 +56,30 @@ function generatedBox(element: Element, own: Box): Box | undefined {
   return undefined;
 }
 
+/** The bounds of one region of an image map. */
+function regionBox(region: HTMLAreaElement): Box {
+  const selector = `img[usemap="#${CSS.escape(region.closest('map')?.name ?? '')}"]`;
+  const image = (region.getRootNode() as ParentNode).querySelector(selector);
+  const whole = image ? plain(rectOf(image)) : NOWHERE;
+  const numbers = region.coords.split(/[\s,]+/).map(Number);
+  const [x = 0, y = 0, r = 0] = numbers;
+  if (numbers.length < 3) return whole;
+  const corners = /^circ/i.test(region.shape) ? [x - r, y - r, x + r, y + r] : numbers;
+  const [xs, ys] = [corners.filter((_, i) => i % 2 === 0), corners.filter((_, i) => i % 2 === 1)];
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  const box = {
+    x: whole.x + left,
+    y: whole.y + top,
+    width: Math.max(...xs) - left,
+    height: Math.max(...ys) - top,
+  };
+  return intersect(box, whole) ?? NOWHERE;
+}
+
 /** Where an element is drawn: its own box or, if that is empty, that of its contents or generated content. */
 export function drawnBox(element: Element, own: Box = plain(rectOf(element))): Box {
   if (area(own) > 0) return own;
+  if (element instanceof HTMLAreaElement) return regionBox(element);
   const contents = contentsBox(element);
   return area(contents) > 0 ? contents : (generatedBox(element, own) ?? own);
 }

@@ -1,5 +1,6 @@
 // Elements that do not say that they are controls, but that a script or a cursor makes one.
 import { area, type Box } from '../../geometry.js';
+import { drawnBox } from './boxes.js';
 import { attribute } from './flat-tree.js';
 import type { Candidate, Part } from './parts.js';
 import type { Place } from './place.js';
@@ -58,6 +59,20 @@ function takeDropDown(part: Part, box: Box): Candidate | undefined {
   return candidate;
 }
 
+/** A list that listens for clicks does so for its items or rows. */
+function offerItems(list: Part, place: Place): boolean {
+  const items = list.children.filter(
+    (child): child is Part => 'layout' in child && /item|row/.test(child.layout),
+  );
+  if (items.length < 2) return false;
+  for (const item of items) {
+    const { element } = item;
+    item.candidate = { role: 'clickable', element, face: element, box: drawnBox(element), place };
+  }
+  list.holds = items.length;
+  return true;
+}
+
 /** Decides, once its contents are known, whether an element with a cue is a control or only delegates for some. */
 export function asClickable(part: Part, cue: Cue, box: Box, place: Place): Candidate | undefined {
   const { element, holds } = part;
@@ -65,8 +80,8 @@ export function asClickable(part: Part, cue: Cue, box: Box, place: Place): Candi
   const share = area(box) / (innerWidth * innerHeight);
   if (holds === 0) {
     if (cue === 'cursor') return candidate;
-    const isList = part.children.filter((child) => 'layout' in child && child.layout === 'item').length > 1;
-    return share < 0.25 && !isList && ownText(part, 400) < 400 ? candidate : undefined;
+    if (cue === 'listener' && offerItems(part, place)) return undefined;
+    return share < 0.25 && ownText(part, 400) < 400 ? candidate : undefined;
   }
   const dropDown = cue === 'markup' ? undefined : takeDropDown(part, box);
   if (dropDown) return { ...dropDown, face: element, box, place };

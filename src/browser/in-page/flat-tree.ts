@@ -28,6 +28,15 @@ export function matches(element: Element, selector: string): boolean {
   return unshadowed(element).matches(selector);
 }
 
+/** A computed style is live, and making one costs more than reading it. */
+const styles = new WeakMap<Element, CSSStyleDeclaration>();
+
+export function styleOf(element: Element): CSSStyleDeclaration {
+  let style = styles.get(element);
+  if (!style) styles.set(element, (style = getComputedStyle(element)));
+  return style;
+}
+
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 
 export function addRoots(...roots: ShadowRoot[]): void {

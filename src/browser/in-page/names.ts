@@ -61,8 +61,9 @@ export function givenName(element: Element): { name: string; labels: Element[] }
   return name ? { name, labels } : from(labels);
 }
 
-/** The caption that the browser draws on an input that is a button. */
+/** The caption of an input that is a button, or of a region of an image map. */
 export function captionOf(element: Element): string {
+  if (element instanceof HTMLAreaElement) return tidy(element.alt);
   if (!(element instanceof HTMLInputElement) || !/^(submit|reset|button|image)$/.test(element.type))
     return '';
   const standard = { submit: 'Submit', reset: 'Reset' }[element.type] ?? '';

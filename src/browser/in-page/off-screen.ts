@@ -1,5 +1,5 @@
 import { type Box, intersect } from '../../geometry.js';
-import { rectOf, rootOf, tagOf, unshadowed } from './flat-tree.js';
+import { rectOf, rootOf, styleOf, tagOf, unshadowed } from './flat-tree.js';
 import type { PossibleHosts } from './possible-hosts.js';
 
 /** Finds what is positioned into view from inside off-screen subtrees, reading one property an element. */
@@ -15,7 +15,7 @@ export class OffScreenSearch {
 
   search(element: Element, depth: number): boolean {
     if (!this.mayGoOn(depth)) return false;
-    const style = getComputedStyle(element);
+    const style = styleOf(element);
     const first = unshadowed(element).firstElementChild;
     if (first && style.display === 'none') return false;
     let found = style.position !== 'static' && intersect(rectOf(element), this.view) !== undefined;

@@ -30,6 +30,7 @@ export function controlRole(element: Element, tag: string, declared: string | nu
   if (widget) return widget.startsWith('doc-') ? 'link' : widget;
   switch (tag) {
     case 'a':
+    case 'area':
       return element.hasAttribute('href') || element.hasAttribute('xlink:href') ? 'link' : undefined;
     case 'button':
     case 'summary':

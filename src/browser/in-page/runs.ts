@@ -26,8 +26,12 @@ export function textWithin(node: Text, box: Box, reach: Box): string {
   return data.slice(from, to);
 }
 
-/** Text that CSS adds to an element. The private characters of icon fonts are not text. */
+/** Text that CSS adds to an element, or that a gauge stands for. The private characters of icon fonts are not text. */
 export function generatedText(element: Element): string | undefined {
+  if (element instanceof HTMLProgressElement && element.position < 0) return 'in progress';
+  if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) {
+    return `${element.value} of ${element.max}`;
+  }
   const contents = ['::before', '::after']
     .map((pseudo) => getComputedStyle(element, pseudo).content)
     .filter((content) => content !== 'none' && content !== 'normal');

@@ -4,8 +4,8 @@ import type { Overflow } from '../snapshot-types.js';
 import { contentsBox, drawnBox, encloses, NOWHERE, overflowOf, plain, viewportBox } from './boxes.js';
 import { asClickable, cueOf } from './clickables.js';
 import type { Layer } from './cover.js';
-import { attribute, childrenOf, matches, rectOf, tagOf } from './flat-tree.js';
-import { labelOf } from './names.js';
+import { attribute, childrenOf, matches, rectOf, styleOf, tagOf } from './flat-tree.js';
+import { labelOf, shorten } from './names.js';
 import { OffScreenSearch } from './off-screen.js';
 import type { Part } from './parts.js';
 import { type Clip, clipped, isClippedAway, type Place, positioned, scrollable } from './place.js';
@@ -81,8 +81,10 @@ export class Walk {
   private visit(element: Element, outer: Place, around: Box, depth: number): Part | undefined {
     const tag = tagOf(element);
     if (NEVER_DRAWN.has(tag) || !this.mayGoOn(depth)) return undefined;
-    const style = getComputedStyle(element);
-    const { display, position } = style;
+    const style = styleOf(element);
+    const { position } = style;
+    // A region of an image map has no box, yet takes clicks.
+    const display = tag === 'area' ? 'inline' : style.display;
     if (display === '' && element.parentElement) this.hosts.suspect(element.parentElement);
     if (display === 'none' || display === '') return undefined;
     // A transparent field is often laid over the drawing of one, and takes its clicks.
@@ -169,7 +171,8 @@ export class Walk {
   }
 
   /** Walks an element's children, and says whether it has none. */
-  private visitContents({ part, tag, style, box, visible, inner, depth }: Visit): boolean {
+  private visitContents(visit: Visit): boolean {
+    const { part, tag, style, box, visible, inner, depth } = visit;
     const { element } = part;
     if (LEAVES.has(tag)) return tag === 'progress' || tag === 'meter';
     if (element instanceof HTMLSelectElement && !isListBox(element) && !matches(element, ':open'))
@@ -180,6 +183,7 @@ export class Walk {
     } else if (part.layout !== 'inline' && style.contentVisibility === 'hidden') return false;
 
     let isEmpty = true;
+    let legible: boolean | undefined;
     for (const node of nodes) {
       if (node instanceof Element) {
         isEmpty = false;
@@ -190,7 +194,8 @@ export class Walk {
       } else if (node instanceof Text) {
         const isBlank = !/\S/.test(node.data);
         isEmpty &&= isBlank;
-        const text = isBlank ? node.data : visible && this.textOf(node, element, style, box, inner);
+        if (!isBlank) legible ??= visible && (!isTransparent(style.color) || style.backgroundClip === 'text');
+        const text = isBlank ? node.data : legible && this.textOf(node, visit);
         if (!text) continue;
         const keepsBreaks =
           text.includes('\n') && style.getPropertyValue('white-space-collapse') !== 'collapse';
@@ -201,13 +206,16 @@ export class Walk {
     return isEmpty;
   }
 
-  private textOf(node: Text, parent: Element, style: CSSStyleDeclaration, around: Box, place: Place): string {
-    if (isTransparent(style.color) && style.backgroundClip !== 'text') return '';
-    if (tagOf(parent) === 'option') return node.data;
+  private textOf(node: Text, { part, tag, style, box: around, inner: place }: Visit): string {
+    if (tag === 'option') return node.data;
+    // Measuring text is the dearest step, and most lies in a box that nothing clips. A `div` may be a host.
+    const isClear =
+      tag !== 'div' && around.height > 1 && encloses(place.reach, { ...around, height: around.height + 2 });
+    if (isClear && style.fontSize !== '0px' && style.textIndent === '0px') return node.data;
     const box = contentsBox(node);
-    if (box.height === 0) this.hosts.suspect(parent);
+    if (box.height === 0) this.hosts.suspect(part.element);
     if (place.truncated && box.height > 0 && intersect(around, place.reach))
-      return node.data.slice(0, LIMITS.value);
+      return shorten(node.data, LIMITS.value);
     return encloses(place.reach, box) && box.height > 1 ? node.data : textWithin(node, box, place.reach);
   }
 

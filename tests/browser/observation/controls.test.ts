@@ -39,6 +39,18 @@ test('lists what only a script makes clickable, but not a root that delegates', 
   expect(await text()).toMatch(/^Property\n/);
 });
 
+test('numbers the items of a list that listens for them, and the regions of an image map', async () => {
+  const { text, click, page } =
+    await open(`<ul onclick="1"><li>One<li>Two</ul><progress value="3" max="10"></progress>
+    <img usemap="#m" width="200" height="100" src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">
+    <map name="m"><area href="#north" alt="North" shape="circle" coords="30,30,20"></map>`);
+  expect(await text()).toBe(
+    '[1] clickable "One"\n[2] clickable "Two"\n3 of 10\n[3] image ""\n[4] link "North"',
+  );
+  await click('North');
+  await page.waitForURL(/#north$/);
+});
+
 test.each(['opacity: 0; position: absolute', 'display: none', 'position: absolute; left: -9999px'])(
   'boxes a checkbox hidden by "%s" on its label, and a click avoids the link in it',
   async (style) => {
