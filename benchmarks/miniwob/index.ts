@@ -1,0 +1,58 @@
+import { join } from 'node:path';
+import type { Page } from 'playwright';
+import { fingerprintOf, sourceOf } from '../../src/tasks/fingerprint.js';
+import type { Scene, Task } from '../../src/tasks/task.js';
+import { CATEGORIES, CONTINUOUS, VISUAL } from './catalogue.js';
+import { findPages, pageOf } from './folder.js';
+import { standingOf, startEpisode } from './protocol.js';
+import { verdictOf } from './score.js';
+import { SCRIPTS } from './scripts.js';
+
+export { HOW_TO_GET } from './folder.js';
+
+/** BrowserGym's viewport, with room for pop-ups beside the 160×210 task. The ratio makes 10 px text legible. */
+const WINDOW = { viewport: { width: 332, height: 214 }, deviceScaleFactor: 2 };
+const MAX_STEPS = 25;
+
+async function openScene(html: string, task: string, seed: number): Promise<Scene> {
+  const { serveSite } = await import('../../src/tasks/server.js');
+  const site = await serveSite(html);
+  // The episode lives in the tab that it began in, whichever is in front later.
+  let tab: Page;
+  let goal: string;
+  return {
+    url: site.url + pageOf(task),
+    window: WINDOW,
+    async prepare(page) {
+      tab = page;
+      goal = await startEpisode(page, seed);
+    },
+    goal: () => Promise.resolve(goal),
+    isOver: async () => (await standingOf(tab)).kind !== 'playing',
+    check: async (ending) => verdictOf(task, await standingOf(tab), ending),
+    close: () => site.close(),
+  };
+}
+
+/** The MiniWoB++ suite, from its repository, its unzipped wheel, or the html/ folder of either. */
+export function loadMiniwob(folder: string): Task[] {
+  const html = findPages(folder);
+  const rules = ['protocol.js', 'score.js'].map((file) => sourceOf(new URL(file, import.meta.url).href));
+  let shared: string | undefined;
+  return Object.entries(CATEGORIES).flatMap(([category, { about, tasks }]) =>
+    tasks.map((id) => ({
+      id,
+      category,
+      about,
+      visual: VISUAL.has(id),
+      weight: 1,
+      maxSteps: MAX_STEPS,
+      script: SCRIPTS[id],
+      get fingerprint() {
+        shared ??= fingerprintOf([join(html, 'core'), join(html, 'common'), ...rules], WINDOW);
+        return fingerprintOf([join(html, pageOf(id))], [shared, CONTINUOUS.has(id)]);
+      },
+      open: (seed) => openScene(html, id, seed),
+    })),
+  );
+}

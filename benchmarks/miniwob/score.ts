@@ -1,0 +1,31 @@
+import type { Ending, Verdict } from '../../src/tasks/task.js';
+import { CONTINUOUS } from './catalogue.js';
+import type { Standing } from './protocol.js';
+
+/** MiniWoB++ asks for a threshold on its continuous tasks and names none, so this one is ours. */
+const NEAR_ENOUGH = 0.9;
+
+/** Strict success needs the full reward. BrowserGym's lenient rule takes any reward above 0. */
+export function verdictOf(task: string, standing: Standing, ending: Ending): Verdict {
+  if (standing.kind === 'ended') {
+    const { reward } = standing;
+    const needed = CONTINUOUS.has(task) ? NEAR_ENOUGH : 1;
+    const told = {
+      lenient: reward > 0,
+      detail: `The page gave a reward of ${Math.floor(reward * 1000) / 1000}`,
+    };
+    return reward >= needed
+      ? { pass: true, ...told, detail: `${told.detail}.` }
+      : { pass: false, reason: 'wrong-state', ...told, detail: `${told.detail}; a pass needs ${needed}.` };
+  }
+  const lost = { pass: false, lenient: false } as const;
+  if (standing.kind === 'left')
+    return {
+      ...lost,
+      reason: 'wrong-state',
+      detail: "It left or reloaded the task's page, which ends the episode.",
+    };
+  return ending.kind === 'fail'
+    ? { ...lost, reason: 'gave-up', detail: `It gave up: ${ending.reason}` }
+    : { ...lost, reason: 'wrong-state', detail: 'It stopped before the page had ended the episode.' };
+}
