@@ -1,12 +1,13 @@
 import { Argument, Command } from 'commander';
 import Table from 'cli-table3';
+import { plain } from '../report/plain.js';
+import { addSuiteFlags, chooseTasks, type SuiteFlags } from './suite-flags.js';
 
 type Listing = Record<string, string>[];
 
 const listings = {
-  async tasks(): Promise<Listing> {
-    const { builtInTasks } = await import('../../benchmarks/tasks/index.js');
-    return builtInTasks.map(({ id, category, about }) => ({ task: id, category, about }));
+  async tasks(flags: SuiteFlags): Promise<Listing> {
+    return (await chooseTasks(flags)).map(({ id, category, about }) => ({ task: id, category, about }));
   },
   async routes(): Promise<Listing> {
     const { routes } = await import('../routes/index.js');
@@ -37,21 +38,22 @@ function render(rows: Listing): string {
   const rest = widths.reduce((left, width) => left - width - 1, WIDTH - 2);
   const table = new Table({
     head,
-    colWidths: [...widths, rest],
+    colWidths: [...widths, Math.max(rest, 20)],
     wordWrap: true,
     style: { head: [], border: [], compact: true },
   });
-  table.push(...rows.map((row) => Object.values(row)));
+  table.push(...rows.map((row) => Object.values(row).map(plain)));
   return table.toString();
 }
 
-export const listCommand: Command = new Command('list')
+export const listCommand: Command = addSuiteFlags(new Command('list'))
   .description('List the tasks, routes and models')
   .addArgument(new Argument('[kind]', 'only these').choices(Object.keys(listings)))
+  .optionsGroup('Output:')
   .option('--json', 'print JSON')
-  .action(async (kind: Kind | undefined, { json }: { json?: boolean }) => {
+  .action(async (kind: Kind | undefined, { json, ...flags }: SuiteFlags & { json?: boolean }) => {
     const kinds = kind ? [kind] : (Object.keys(listings) as Kind[]);
-    const found = await Promise.all(kinds.map(async (name) => [name, await listings[name]()] as const));
+    const found = await Promise.all(kinds.map(async (name) => [name, await listings[name](flags)] as const));
     console.log(
       json
         ? JSON.stringify(Object.fromEntries(found), null, 2)

@@ -6,6 +6,7 @@ export interface PageFlags {
   scope: Scope;
   viewport: Size;
   locale: string;
+  auth?: string;
   browser?: string;
   headed?: boolean;
 }
@@ -23,11 +24,6 @@ export function list(text: string, earlier: string[] = []): string[] {
   const items = text.split(/[,，\s]+/).filter(Boolean);
   if (items.length === 0) throw new InvalidArgumentError('Give at least one name.');
   return [...earlier, ...items];
-}
-
-/** Commas part globs, except between braces. */
-export function globs(text: string, earlier: string[] = []): string[] {
-  return text.includes('{') ? [...earlier, text] : list(text, earlier);
 }
 
 function parseViewport(text: string): Size {
@@ -59,6 +55,7 @@ export function addPageFlags(command: Command): Command {
         .default({ width: 1280, height: 800 }, '1280x800'),
     )
     .option('--locale <tag>', "the browser's language", parseLocale, 'en-US')
+    .option('--auth <file>', 'start signed in, from a file that `login` saved')
     .option('--browser <path>', 'a Chromium-based browser to use')
     .option('--headed', 'show the browser');
 }

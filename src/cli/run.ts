@@ -1,10 +1,12 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { addGateFlags, type GateFlags } from './gate-flags.js';
-import { addPageFlags, countUpTo, globs, list, type PageFlags } from './page-flags.js';
+import { addPageFlags, countUpTo, list, type PageFlags } from './page-flags.js';
+import { addSuiteFlags, type SuiteFlags } from './suite-flags.js';
 
-export interface RunFlags extends PageFlags, GateFlags {
+export interface RunFlags extends SuiteFlags, PageFlags, GateFlags {
   route?: string[];
-  task?: string[];
+  agent?: string;
+  agentTimeout?: number;
   seeds: number;
   repeats: number;
   maxSteps?: number;
@@ -35,7 +37,8 @@ export const runCommand: Command = new Command('run')
   .description('Play the tasks through each route, and compare the routes')
   .optionsGroup('What to play:')
   .option('--route <names>', 'comma-separated routes (default: all, which is text, vision and hybrid)', list)
-  .option('--task <globs>', 'only tasks whose id or category matches', globs)
+  .option('--agent <command>', 'your own agent, as one more column; alone with --route agent')
+  .option('--agent-timeout <seconds>', "the agent's time for one episode", countUpTo(86_400))
   .option('--seeds <n>', 'variants of each task', countUpTo(1000), 1)
   .option('--repeats <n>', 'plays of each variant', countUpTo(100), 1)
   .option('--max-steps <n>', "step limit (default: each task's own)", countUpTo(500))
@@ -74,4 +77,4 @@ export const runCommand: Command = new Command('run')
     process.exitCode = await run(flags, Object.fromEntries(typed));
   });
 
-addGateFlags(addPageFlags(runCommand).optionsGroup('Regression gate:'));
+addGateFlags(addPageFlags(addSuiteFlags(runCommand)).optionsGroup('Regression gate:'));

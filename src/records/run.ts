@@ -51,9 +51,16 @@ export const runInfoSchema = z.object({
   /** How far below the best route's success a cheaper one may be, from 0 to 1. */
   margin: z.number().min(0).max(1),
   workers: positive,
-  /** Where replies came from and on what terms, so that `--resume` needs no other flag. */
+  /** Where tasks and replies came from, and on what terms, so that `--resume` needs no other flag. */
   source: z
-    .object({ baseUrl: z.string(), budget: z.string(), prices: z.string(), replay: z.string() })
+    .object({
+      baseUrl: z.string(),
+      budget: z.string(),
+      prices: z.string(),
+      replay: z.string(),
+      suite: z.string(),
+      miniwobDir: z.string(),
+    })
     .partial()
     .optional(),
   /** routebench, node, playwright, browser, platform. */

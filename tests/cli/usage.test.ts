@@ -30,7 +30,7 @@ describe('a mistake exits 2 with the way out, before any browser starts', () => 
   });
 
   test('a flag that npm swallowed', async () => {
-    const env = { ...noBrowser, npm_lifecycle_event: 'bench', npm_config_real: 'true' };
+    const env = { ...noBrowser, npm_config_user_agent: 'npm/11.0.0', npm_config_real: 'true' };
     expect(await routebench(cwd, ['run'], env)).toMatchObject({
       code: 2,
       stderr: expect.stringMatching(/--real/),

@@ -72,7 +72,7 @@ test('text fails the shadow tasks when what is in shadow roots is dropped, and t
         (await browser.get())
           .contexts()[0]
           .pages()[0]
-          .evaluate(() => document.body.textContent);
+          .evaluate(() => document.body.innerText);
     },
   });
   expect(passes(blind, 'text')).toEqual(['sign-in']);

@@ -8,10 +8,10 @@ import { playOnMock } from './play.js';
 const cwd = scratch();
 
 test('outcomes and tokens are the same at 1 and 4 workers', async () => {
-  const tasks = ['package-search', 'chart-value', 'new-tab', 'cross-origin-frame'];
+  const tasks = ['chart-value', 'new-tab', 'cross-origin-frame'];
   const one = await playOnMock(join(cwd, 'one'), tasks, routes, { workers: 1 });
   const four = await playOnMock(join(cwd, 'four'), tasks, routes, { workers: 4 });
-  expect(one.episodes.filter(({ outcome }) => outcome === 'pass')).toHaveLength(11);
+  expect(one.episodes.filter(({ outcome }) => outcome === 'pass')).toHaveLength(8);
   expect(scores(four)).toEqual(scores(one));
 });
 

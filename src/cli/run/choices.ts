@@ -1,18 +1,17 @@
-import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { builtInTasks } from '../../../benchmarks/tasks/index.js';
+import { resolve } from 'node:path';
 import { unknownName, UsageError } from '../../errors.js';
-import { FILES, readJournal, readRunInfo } from '../../records/folder.js';
+import { readRunInfo } from '../../records/folder.js';
 import type { RunInfo } from '../../records/run.js';
 import { selectRoutes } from '../../routes/index.js';
 import { makePlan, type Plan } from '../../runner/plan.js';
-import { routePlayer } from '../../runner/player.js';
+import { type Player, routePlayer } from '../../runner/player.js';
 import { refuseChanges } from '../../runner/resume.js';
-import { selectTasks } from '../../tasks/select.js';
 import type { RunFlags } from '../run.js';
+import { chooseTasks } from '../suite-flags.js';
 
 const DEFAULT_MODEL = 'zhipu:glm-4v-plus';
 const MOST_EPISODES = 1_000_000;
+const AGENT = 'agent';
 const ONLY_FOR_REAL = {
   textModel: '--text-model',
   baseUrl: '--base-url',
@@ -21,14 +20,23 @@ const ONLY_FOR_REAL = {
 };
 
 /** The flags that would start this run again. */
-function flagsOf({ kind, settings, tasks, volume, margin, workers, source }: RunInfo): Partial<RunFlags> {
+function flagsOf({
+  kind,
+  settings,
+  tasks,
+  volume,
+  margin,
+  workers,
+  source,
+  needModel = [],
+}: RunInfo): Partial<RunFlags> {
   const { routes, models, ...rest } = settings;
   const model = kind === 'mock' ? undefined : models;
   return {
     ...rest,
     ...source,
     route: routes,
-    task: tasks.map(({ id }) => id),
+    task: [...tasks.map(({ id }) => id), ...needModel],
     model,
     volume,
     margin,
@@ -42,55 +50,60 @@ function readRecording(folder: string, models: string[] = []): Partial<RunFlags>
     throw new UsageError(`${folder} is a mock run, and only a real model's can be replayed.`);
   const absent = models.find((model) => !info.settings.models.includes(model));
   if (absent) throw unknownName('recorded model', absent, info.settings.models);
-  return flagsOf({ ...info, source: undefined });
+  const { suite, miniwobDir } = info.source ?? {};
+  return flagsOf({ ...info, source: { suite, miniwobDir } });
+}
+
+async function choosePlayers({ route = ['all'], agent, agentTimeout }: RunFlags): Promise<Player[]> {
+  const players = selectRoutes(route.filter((name) => name !== AGENT)).map(routePlayer);
+  // A run's files never hold the command: it may hold a secret, and opening a run must not start a program.
+  if (agent === undefined && route.includes(AGENT))
+    throw new UsageError('The agent column needs its command; give it with --agent "COMMAND".');
+  if (agent === undefined) return players;
+  const { agentPlayer } = await import('../../outside/player.js');
+  return [...players, agentPlayer(agent, { timeoutMs: agentTimeout && agentTimeout * 1000 })];
 }
 
 /** The run that the flags ask for. What was typed outranks a resumed or replayed run, which outranks the defaults. */
-export function choosePlan(defaults: RunFlags, typed: Partial<RunFlags>): Plan {
+export async function choosePlan(defaults: RunFlags, typed: Partial<RunFlags>): Promise<Plan> {
   const resumed = typed.resume === undefined ? undefined : readRunInfo(typed.resume);
   const recording = typed.replay === undefined ? undefined : readRecording(typed.replay, typed.model);
   const flags = { ...defaults, ...recording, ...(resumed && flagsOf(resumed)), ...typed };
   const models = flags.model ?? (flags.real ? [DEFAULT_MODEL] : undefined);
   for (const [name, flag] of Object.entries(ONLY_FOR_REAL))
     if (!models && name in typed) throw new UsageError(`${flag} is for a real model; add --real or --model.`);
+  if (flags.auth !== undefined) (await import('../../site/auth.js')).readAuth(flags.auth);
 
-  const routes = selectRoutes(flags.route ?? ['all']);
-  const tasks = flags.task ? selectTasks(builtInTasks, flags.task) : builtInTasks;
-  const { textModel, seeds, repeats, maxSteps, scope, viewport, locale, volume, margin, workers } = flags;
-  const episodes = tasks.length * routes.length * seeds * repeats * (models?.length ?? 1);
+  const players = await choosePlayers(flags);
+  const chosen = await chooseTasks(flags);
+  const mockPlays = !models && players.some(({ route }) => route);
+  const tasks = chosen.filter(({ script }) => script || !mockPlays);
+  const needModel = chosen.filter(({ script }) => !script && mockPlays).map(({ id }) => id);
+  if (tasks.length === 0)
+    throw new UsageError(
+      'Each of these tasks needs a real model, having no solution for the mock; add --real or --model.',
+    );
+
+  const { textModel, seeds, repeats, maxSteps, scope, viewport, locale, auth } = flags;
+  const episodes = tasks.length * players.length * seeds * repeats * (models?.length ?? 1);
   if (episodes > MOST_EPISODES)
     throw new UsageError(
       `That is ${episodes} episodes, and a run holds ${MOST_EPISODES}; lower --seeds or --repeats.`,
     );
+  const { volume, margin, workers, baseUrl, budget, suite, miniwobDir } = flags;
   const [prices, replay] = [flags.prices, flags.replay].map((path) => path && resolve(path));
-  const plan = makePlan(tasks, routes.map(routePlayer), {
+  const plan = makePlan(tasks, players, {
     kind: replay ? 'replay' : models ? 'real' : 'mock',
     settings: {
-      routes: routes.map(({ name }) => name),
+      routes: players.map(({ name }) => name),
       models: [...new Set(models ?? ['mock'])],
-      ...{ textModel, seeds, repeats, maxSteps, scope, viewport, locale },
+      ...{ textModel, seeds, repeats, maxSteps, scope, viewport, locale, auth },
     },
     ...{ volume, margin, workers },
-    source: models && { baseUrl: flags.baseUrl, budget: flags.budget, prices, replay },
+    needModel: needModel.length > 0 ? needModel : undefined,
+    source: { baseUrl, budget, prices, replay, suite, miniwobDir },
   });
   if (!resumed) return plan;
   refuseChanges(resumed, plan.info);
   return { ...plan, info: { ...plan.info, startedAt: resumed.startedAt, settings: resumed.settings } };
-}
-
-/** Where the run goes. It never overwrites another run, or a file of the user's that has one of our names. */
-export function chooseFolder({ out, resume }: RunFlags, { startedAt }: RunInfo): string {
-  if (resume !== undefined) {
-    if (out === undefined || resolve(out) === resolve(resume)) return resume;
-    throw new UsageError('A resumed run stays in its own folder; leave out --out.');
-  }
-  const folder = out ?? join('results', 'runs', startedAt.replace(/[:.]/g, '-').replace('Z', ''));
-  if (readJournal(folder).length > 0)
-    throw new UsageError(`${folder} already holds a run; choose another --out, or finish it with --resume.`);
-  const theirs = [FILES.info, 'summary.csv', 'summary.md', 'episodes.csv', 'report.html', 'traces'].find(
-    (name) => existsSync(join(folder, name)),
-  );
-  if (theirs && !existsSync(join(folder, FILES.journal)))
-    throw new UsageError(`${join(folder, theirs)} would be overwritten; choose another --out.`);
-  return folder;
 }

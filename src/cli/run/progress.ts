@@ -2,8 +2,8 @@ import { Presets, SingleBar } from 'cli-progress';
 import type { Episode } from '../../records/episode.js';
 
 export interface ProgressBar {
-  add(episode: Episode): void;
-  stop(): void;
+  add: (episode: Episode) => void;
+  stop: () => void;
 }
 
 /** A bar on stderr; in a log, a line every ten seconds. */

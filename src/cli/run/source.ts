@@ -15,7 +15,7 @@ export async function openSource(
   folder: string,
   { timeout, dryRun }: { timeout?: number; dryRun?: boolean },
 ): Promise<Source> {
-  const { replay, ...terms } = info.source ?? {};
+  const { replay, baseUrl, budget, prices } = info.source ?? {};
   if (replay !== undefined) {
     const { replayModels } = await import('../../models/replay.js');
     return { models: replayModels(replay) };
@@ -27,7 +27,9 @@ export async function openSource(
   }
   const { connectModels } = await import('../../models/connect.js');
   const connection = connectModels({
-    ...terms,
+    baseUrl,
+    budget,
+    prices,
     models: info.settings.models,
     textModel: info.settings.textModel,
     timeoutMs: timeout && timeout * 1000,

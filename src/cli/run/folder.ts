@@ -1,0 +1,23 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { UsageError } from '../../errors.js';
+import { FILES, readJournal } from '../../records/folder.js';
+import type { RunInfo } from '../../records/run.js';
+import type { RunFlags } from '../run.js';
+
+/** Where the run goes. It never overwrites another run, or a file of the user's that has one of our names. */
+export function chooseFolder({ out, resume }: RunFlags, { startedAt }: RunInfo): string {
+  if (resume !== undefined) {
+    if (out === undefined || resolve(out) === resolve(resume)) return resume;
+    throw new UsageError('A resumed run stays in its own folder; leave out --out.');
+  }
+  const folder = out ?? join('results', 'runs', startedAt.replace(/[:.]/g, '-').replace('Z', ''));
+  if (readJournal(folder).length > 0)
+    throw new UsageError(`${folder} already holds a run; choose another --out, or finish it with --resume.`);
+  const theirs = [FILES.info, 'summary.csv', 'summary.md', 'episodes.csv', 'report.html', 'traces'].find(
+    (name) => existsSync(join(folder, name)),
+  );
+  if (theirs && !existsSync(join(folder, FILES.journal)))
+    throw new UsageError(`${join(folder, theirs)} would be overwritten; choose another --out.`);
+  return folder;
+}
