@@ -28,9 +28,10 @@ export function startEpisode(page: Page, seed: number): Promise<string> {
       const panel = document.getElementById('query')!;
       const pictures = [...panel.querySelectorAll<HTMLElement>('*')].flatMap((element) => {
         const icon = /\bui-icon-([\w-]+)/.exec(element.className)?.[1];
-        const rgb = element.style.backgroundColor.match(/\d+/g);
+        const colour = element.style.backgroundColor;
+        const rgb = colour.match(/\d+/g);
         const hex = rgb?.map((part) => Number(part).toString(16).padStart(2, '0')).join('');
-        const words = icon ? `"${icon}"` : element.style.backgroundColor && (hex ? `#${hex}` : ' ');
+        const words = icon ? `"${icon}"` : hex ? `#${hex}` : colour;
         return words && !element.textContent.trim() ? [{ element, words }] : [];
       });
       const captions = pictures.map(({ element, words }) => element.appendChild(new Text(` ${words} `)));

@@ -24,6 +24,8 @@ export interface Analysis {
   verdict: Verdict;
   /** Errors, missing episodes, a second model, cut prompts, a model not asked for. Every output shows them. */
   warnings: string[];
+  /** The chosen tasks that a mock run did not play, for want of a solution. They count in no figure. */
+  needModel: string[];
   /** One for each model × route. */
   columns: ColumnFigures[];
   pairs: Pair[];
@@ -51,7 +53,7 @@ function titleOf({ settings: { models, routes, seeds, repeats }, tasks }: RunInf
 export function analyse(run: Run): Analysis {
   const { info } = run;
   const columns = columnsOf(run);
-  const figures = columns.map((column) => figuresOf(column, info));
+  const figures = columns.map((column) => figuresOf(column, run));
   const pairs = pairsOf(columns, info.tasks);
   // An error that came before any reply has no price, and cost nothing.
   const billed = [...run.episodes, ...run.retried].filter((e) => e.outcome !== 'error' || tokensOf(e) > 0);
@@ -64,6 +66,7 @@ export function analyse(run: Run): Analysis {
     margin: info.margin,
     verdict: verdictOf(columns, figures, pairs, info),
     warnings: warningsOf(run, figures),
+    needModel: info.needModel ?? [],
     columns: figures,
     pairs,
     ...gridOf(columns, info.tasks, info.settings.seeds * info.settings.repeats),

@@ -1,8 +1,9 @@
 import { stringify } from 'csv-stringify/sync';
-import type { Money } from '../records/episode.js';
+import type { Episode, Money } from '../records/episode.js';
 import type { Run } from '../records/run.js';
 import type { Analysis } from './analysis.js';
-import type { Cost } from './figures.js';
+import { isScored } from './columns.js';
+import { type ColumnFigures, type Cost, hasLenientRule, passedLeniently } from './figures.js';
 
 type Value = string | number | boolean | null | undefined;
 type Fields<T> = Record<string, (row: T) => Value>;
@@ -25,7 +26,14 @@ function csv<T>(rows: readonly T[], fields: Fields<T>): string {
 /** Costs in two currencies have no one number, so they are left empty beside both currencies' names. */
 const only = (cost: Cost): Money | undefined => (cost?.length === 1 ? cost[0] : undefined);
 
-export function summaryCsv({ columns, kind, volume, meaning, warnings }: Analysis): string {
+const LENIENT: Fields<ColumnFigures> = {
+  lenient_passed: (c) => c.lenient?.passed,
+  lenient_success: (c) => c.lenient?.success?.value,
+  lenient_success_low: (c) => c.lenient?.success?.low,
+  lenient_success_high: (c) => c.lenient?.success?.high,
+};
+
+export function summaryCsv({ columns, kind, volume, meaning, warnings, needModel }: Analysis): string {
   const latency: Fields<(typeof columns)[number]> = {};
   for (const phase of [...PHASES, 'total'] as const)
     for (const at of ['p50', 'p95'] as const) latency[`${phase}_ms_${at}`] = (c) => c.latency[phase]?.[at];
@@ -39,9 +47,11 @@ export function summaryCsv({ columns, kind, volume, meaning, warnings }: Analysi
     failed: (c) => c.counts.failed,
     errors: (c) => c.counts.errors,
     missing: (c) => c.counts.missing,
+    ...(needModel.length > 0 ? { tasks_needing_a_real_model: () => needModel.length } : {}),
     success: (c) => c.success?.value,
     success_low: (c) => c.success?.low,
     success_high: (c) => c.success?.high,
+    ...(columns.some(({ lenient }) => lenient) ? LENIENT : {}),
     pass_every_repeat: (c) => c.passK.at(-1)?.value,
     steps: (c) => c.steps,
     images: (c) => c.images,
@@ -61,7 +71,13 @@ export function summaryCsv({ columns, kind, volume, meaning, warnings }: Analysi
   });
 }
 
-export function episodesCsv({ info, episodes }: Run): string {
+function lenientOutcome(episode: Episode): Episode['outcome'] {
+  if (!isScored(episode)) return 'error';
+  return passedLeniently(episode) ? 'pass' : 'fail';
+}
+
+export function episodesCsv(run: Run): string {
+  const { info, episodes } = run;
   const categories = new Map(info.tasks.map(({ id, category }) => [id, category]));
   const times: Fields<(typeof episodes)[number]> = {};
   for (const phase of PHASES)
@@ -76,6 +92,7 @@ export function episodesCsv({ info, episodes }: Run): string {
     model: (e) => e.model,
     kind: () => info.kind,
     outcome: (e) => e.outcome,
+    ...(hasLenientRule(run) ? { lenient: lenientOutcome } : {}),
     reason: (e) => e.reason,
     steps: (e) => e.steps,
     images: (e) => e.images,

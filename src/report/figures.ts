@@ -1,5 +1,5 @@
 import type { Episode, Money, Phases } from '../records/episode.js';
-import type { RunInfo } from '../records/run.js';
+import type { Run, RunInfo } from '../records/run.js';
 import { type Column, type ColumnName, groupBy, isScored, passed, samples, tally } from './columns.js';
 import { type Estimate, estimate } from './stats/interval.js';
 import { mean, percentile, sum, weightedMean } from './stats/mean.js';
@@ -23,6 +23,8 @@ export interface ColumnFigures extends ColumnName {
   counts: Record<'planned' | 'scored' | 'passed' | 'failed' | 'errors' | 'missing', number>;
   /** From 0 to 1. */
   success: Estimate | null;
+  /** The same by a suite's looser rule. Null when no episode of the run was judged by one. */
+  lenient: { passed: number; success: Estimate | null } | null;
   /** The chance that `k` plays of one task and seed all pass, for `k` from 1 to the run's repeats. */
   passK: { k: number; value: number | null }[];
   steps: number | null;
@@ -97,7 +99,14 @@ function passKOf({ tasks }: Column, repeats: number): ColumnFigures['passK'] {
   });
 }
 
-export function figuresOf(column: Column, { kind, settings, tasks, volume }: RunInfo): ColumnFigures {
+/** An episode that a limit cut short never met the suite's check, and fails by either rule. */
+export const passedLeniently = ({ lenient, outcome }: Episode): number =>
+  Number(lenient ?? outcome === 'pass');
+
+export const hasLenientRule = ({ episodes }: Run): boolean => episodes.some((e) => e.lenient !== undefined);
+
+export function figuresOf(column: Column, run: Run): ColumnFigures {
+  const { kind, settings, tasks, volume } = run.info;
   const { label, model, route, episodes } = column;
   const scored = [...column.scored.values()];
   const errors = episodes.filter((episode) => !isScored(episode));
@@ -123,6 +132,9 @@ export function figuresOf(column: Column, { kind, settings, tasks, volume }: Run
       missing: planned - episodes.length,
     },
     success,
+    lenient: hasLenientRule(run)
+      ? { passed: sum(scored, passedLeniently), success: estimate(samples(column.tasks, passedLeniently)) }
+      : null,
     passK: passKOf(column, settings.repeats),
     steps: average((e) => e.steps),
     images: average((e) => e.images),

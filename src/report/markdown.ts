@@ -62,7 +62,7 @@ function mixSentences({ mix, ceilings, hybrids }: Analysis): string[] {
 }
 
 export function renderMarkdown(analysis: Analysis): string {
-  const { title, meaning, verdict, warnings, spent, kind } = analysis;
+  const { title, meaning, verdict, warnings, spent, kind, needModel } = analysis;
   const mix = mixSentences(analysis);
   const tokens = `${spent.estimated ? 'about ' : ''}${whole(spent.tokens)} tokens`;
   return markdownDocument([
@@ -77,6 +77,7 @@ export function renderMarkdown(analysis: Analysis): string {
     ...[pairTable, repeatTable, reasonTable, disagreementTable].map((table) =>
       markdownTable(table(analysis)),
     ),
+    needModel.length > 0 ? `### Needs a real model\n\n${markdownText(needModel.join(', '))}` : null,
     kind === 'real'
       ? markdownText(`The whole run, errors included: ${tokens}; cost ${money(spent.cost)}.`)
       : null,

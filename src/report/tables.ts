@@ -48,6 +48,19 @@ function successTable({ columns, mix }: Analysis, nameOf: NameOf): Table {
   );
 }
 
+function lenientTable({ columns }: Analysis, nameOf: NameOf): Table[] {
+  const judged = columns.flatMap((column) => (column.lenient ? { ...column, lenient: column.lenient } : []));
+  if (judged.length === 0) return [];
+  return [
+    tableOf("Strict success, beside BrowserGym's lenient rule (any reward above 0)", judged, [
+      ['Route', nameOf],
+      ['Strict\n(95% CI)', (c) => withInterval(c.success)],
+      ['Lenient\n(95% CI)', (c) => withInterval(c.lenient.success)],
+      ['Passed only\nleniently', (c) => `${c.lenient.passed - c.counts.passed}/${c.counts.scored}`],
+    ]),
+  ];
+}
+
 function costTable({ columns, volume, kind }: Analysis, nameOf: NameOf): Table | string {
   if (!columns.some(({ cost }) => cost.perEpisode?.length))
     return kind === 'mock'
@@ -101,5 +114,7 @@ function categoryTable({ categories, columns, mix }: Analysis, nameOf: NameOf): 
 
 /** What the terminal and the Markdown summary share. A sentence stands for a table that would be empty. */
 export function mainTables(analysis: Analysis, nameOf: NameOf): (Table | string)[] {
-  return [successTable, costTable, latencyTable, categoryTable].map((table) => table(analysis, nameOf));
+  return [successTable, lenientTable, costTable, latencyTable, categoryTable].flatMap<Table | string>(
+    (table) => table(analysis, nameOf),
+  );
 }

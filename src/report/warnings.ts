@@ -2,8 +2,10 @@ import type { Episode } from '../records/episode.js';
 import type { Run } from '../records/run.js';
 import { isScored, tally } from './columns.js';
 import type { ColumnFigures } from './figures.js';
-import { count, listCounts } from './format.js';
+import { count, list, listCounts } from './format.js';
 import { sum } from './stats/mean.js';
+
+const NAMED = 5;
 
 /** Providers answer under the bare name, often with a date, a build number or `latest` after it. */
 function isSameModel(asked: string, answered: string): boolean {
@@ -18,6 +20,7 @@ function isSameModel(asked: string, answered: string): boolean {
 /** Whatever a reader must know before trusting the figures, a sentence each. */
 export function warningsOf({ info, episodes }: Run, columns: ColumnFigures[]): string[] {
   const { textModel } = info.settings;
+  const { needModel = [] } = info;
   const errors = episodes.filter((episode) => !isScored(episode));
   const missing = sum(columns, ({ counts }) => counts.missing);
   const cut = episodes.filter(({ promptCut }) => promptCut);
@@ -31,6 +34,8 @@ export function warningsOf({ info, episodes }: Run, columns: ColumnFigures[]): s
     errors.length > 0 &&
       `${count(errors.length, 'episode')} ended in an error (${listCounts(tally(errors.map((e) => e.reason ?? 'unknown')))}). Errors are not failures, and no rate counts them.`,
     missing > 0 && `${count(missing, 'planned episode')} never ended, so the run is incomplete.`,
+    needModel.length > 0 &&
+      `${count(needModel.length, 'task')} ${needModel.length > 1 ? 'need' : 'needs'} a real model, since the mock has no solution: ${list(needModel, NAMED)}. What was not played is no failure, and no rate counts it.`,
     textModel !== undefined && `Two models played: steps with no image went to ${textModel}.`,
     cut.length > 0 &&
       `The provider seems to have cut the prompt in ${count(cut.length, 'episode')} (${listCounts(tally(cut.map((e) => e.route)))}), which makes a route look cheaper and worse than it is.`,
