@@ -1,4 +1,4 @@
-import { type Browser, chromium } from 'playwright';
+import { type Browser, type BrowserContext, type BrowserContextOptions, chromium } from 'playwright';
 import { messageOf, UsageError } from '../errors.js';
 import { chosenBrowser, installedBrowsers, type Machine, playwrightBuilds } from './find.js';
 import { downloadBrowser, installCommand, installSystemBrowser } from './install.js';
@@ -31,10 +31,7 @@ const thisMachine = (): Machine => ({
   playwrightChromium: chromium.executablePath(),
 });
 
-function start(executablePath: string, { headed, args = [] }: LaunchOptions): Promise<Browser> {
-  const signals = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
-  return chromium.launch({ executablePath, headless: !headed, args: [...SWITCHES, ...args], ...signals });
-}
+type Launch<T> = (how: Parameters<typeof chromium.launch>[0]) => Promise<T>;
 
 function wouldNotStart(path: string, error: unknown): UsageError {
   if (/XServer|Missing X server/.test(String(error)))
@@ -46,12 +43,36 @@ function wouldNotStart(path: string, error: unknown): UsageError {
 }
 
 /** Starts a browser, getting one first if there is none. The caller closes it, on a signal too. */
-export async function launchBrowser(options: LaunchOptions = {}): Promise<Browser> {
+export function launchBrowser(options: LaunchOptions = {}): Promise<Browser> {
+  return findAndLaunch(options, (how) => chromium.launch(how));
+}
+
+/** Starts a browser whose only storage is a fresh, temporary profile. Closing the context ends it. */
+export async function launchProfile(
+  options: LaunchOptions,
+  { storageState, ...settings }: BrowserContextOptions,
+): Promise<BrowserContext> {
+  const context = await findAndLaunch(options, (how) =>
+    chromium.launchPersistentContext('', { ...settings, ...how }),
+  );
+  try {
+    if (storageState) await context.setStorageState(storageState);
+    return context;
+  } catch (error) {
+    await context.close();
+    throw error;
+  }
+}
+
+async function findAndLaunch<T>(options: LaunchOptions, launch: Launch<T>): Promise<T> {
+  const { headed = false, args = [] } = options;
+  const signals = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
+  const start = (executablePath: string): Promise<T> =>
+    launch({ executablePath, headless: !headed, args: [...SWITCHES, ...args], ...signals });
   const machine = thisMachine();
   const chosen = chosenBrowser(options.browser, machine);
-  if (chosen) return start(chosen, options).catch((error) => Promise.reject(wouldNotStart(chosen, error)));
+  if (chosen) return start(chosen).catch((error) => Promise.reject(wouldNotStart(chosen, error)));
 
-  const { headed = false } = options;
   const root = process.getuid?.() === 0;
   const { shell, full } = playwrightBuilds(machine);
   const skipDownload = (headed ? full : (shell ?? full)) ?? machine.env.PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD;
@@ -65,7 +86,7 @@ export async function launchBrowser(options: LaunchOptions = {}): Promise<Browse
     let refusal: UsageError | undefined;
     for (const path of installedBrowsers(headed, machine)) {
       try {
-        return await start(path, options);
+        return await start(path);
       } catch (error) {
         if (!INCOMPLETE.test(String(error))) refusal ??= wouldNotStart(path, error);
       }

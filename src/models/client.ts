@@ -1,9 +1,10 @@
 import { readCompletion } from './completion.js';
 import type { Endpoint } from './endpoint.js';
 import { Fault, faultOfError } from './fault.js';
+import { bodyFor, limitOf } from './forwarded.js';
 import type { Charge, Ledger, Settle } from './ledger.js';
-import { measuresOf } from './measures.js';
-import type { Model, Prompt, Reply } from './model.js';
+import { estimateAll, measuresOf } from './measures.js';
+import type { Chat, Forwarded, Model, Prompt, Reply } from './model.js';
 import type { Pricer } from './prices.js';
 import { traitsOf } from './providers.js';
 import { redactor } from './redact.js';
@@ -15,6 +16,14 @@ import { normaliseUsage, seemsCut } from './usage.js';
 const TEMPLATE_TOKENS = 100;
 /** Statuses after which the model may have run, and be billed, all the same. */
 const MAYBE_BILLED = new Set([408, 504, 524]);
+/** The output limit that a budget puts on a forwarded request with none: agents write more than our routes do. */
+const ROOMY_OUTPUT = 4096;
+
+/** A request as it is sent, and the most output that it allows. */
+interface Request extends Pick<Chat, 'text' | 'images'> {
+  body: object;
+  maxOutput: number;
+}
 
 /** One model at one endpoint: makes single attempts, each within a deadline and written in the ledger. */
 export class Client {
@@ -40,11 +49,13 @@ export class Client {
   async attempt(prompt: Prompt, signal: AbortSignal, model = this.endpoint.model): Promise<Reply> {
     const { fields } = this;
     try {
-      return await this.exchange(
-        { model, ...fields, messages: messagesFor(this.endpoint, prompt) },
-        prompt,
-        signal,
-      );
+      const request = {
+        body: { model, ...fields, messages: messagesFor(this.endpoint, prompt) },
+        text: `${prompt.instructions}\n\n${prompt.text}`,
+        images: prompt.image ? [prompt.image] : [],
+        maxOutput: traitsOf(this.endpoint.name).maxOutput,
+      };
+      return (await this.exchange(request, signal)).reply;
     } catch (error) {
       const mended =
         error instanceof Fault && error.reason === 'rejected' && mendFields(fields, error.detail);
@@ -54,16 +65,39 @@ export class Client {
     }
   }
 
-  private async exchange(body: object, prompt: Prompt, signal: AbortSignal): Promise<Reply> {
+  /** Like `attempt`, for another program's request. Only a budget changes it, by imposing an output limit. */
+  async forward(chat: Chat, signal: AbortSignal): Promise<Forwarded> {
+    const send = async (limit: Fields): Promise<Forwarded> => {
+      const body = bodyFor(this.endpoint, chat, limit);
+      const maxOutput = (limitOf(body) ?? ROOMY_OUTPUT) * Math.max(1, Number(body.n) || 1);
+      const { reply, answer } = await this.exchange({ ...chat, body, maxOutput }, signal);
+      const hide = (_: string, value: unknown): unknown =>
+        typeof value === 'string' ? this.redact(value) : value;
+      return { ...reply, completion: JSON.parse(JSON.stringify(answer.body, hide)) };
+    };
+    if (!this.ledger.budget) return send({});
+
+    const own = limitOf(chat.body);
+    const usual = traitsOf(this.endpoint.name).maxOutput;
+    // A server ignores the name that it does not know, and would then write without a limit.
+    const field = 'max_tokens' in this.fields ? 'max_tokens' : 'max_completion_tokens';
+    return send({ [field]: own ?? Math.max(usual, ROOMY_OUTPUT) }).catch((error: unknown) => {
+      if (!(error instanceof Fault && error.reason === 'rejected' && /max_\w*tokens/.test(error.detail)))
+        throw error;
+      const modest = { [field]: own ?? usual };
+      return send(mendFields(modest, error.detail) ?? modest);
+    });
+  }
+
+  private async exchange(
+    { body, text, images, maxOutput }: Request,
+    signal: AbortSignal,
+  ): Promise<{ reply: Reply; answer: Answer }> {
     const { endpoint } = this;
     const send = await (this.transport ??= openTransport(endpoint));
-    const text = `${prompt.instructions}\n\n${prompt.text}`;
-    const sent = this.measures.estimate(text, prompt.image);
-    const kind = prompt.image ? 'image' : 'text';
-    const ceiling = this.guess(
-      (sent + TEMPLATE_TOKENS) * this.margin[kind],
-      traitsOf(endpoint.name).maxOutput,
-    );
+    const sent = estimateAll(this.measures, text, images);
+    const kind = images.length > 0 ? 'image' : 'text';
+    const ceiling = this.guess((sent + TEMPLATE_TOKENS) * this.margin[kind], maxOutput);
     signal.throwIfAborted();
     const asked = performance.now();
     const settle = await this.ledger.open(endpoint.name, this.guess(sent, 0), ceiling, signal);
@@ -84,7 +118,7 @@ export class Client {
       bill = { usage, cost };
       this.margin[kind] = Math.max(this.margin[kind], (1.2 * usage.input) / (sent + TEMPLATE_TOKENS));
       if (fault) throw fault;
-      return {
+      const reply = {
         text: this.redact(completion.text),
         cutOff: completion.cutOff,
         answeredBy: this.redact(completion.answeredBy) || endpoint.model,
@@ -94,6 +128,7 @@ export class Client {
         ms,
         waitMs: start - asked,
       };
+      return { reply, answer };
     } catch (error) {
       if (error instanceof Fault && error.reason === 'unreachable') bill = 'free';
       throw error;

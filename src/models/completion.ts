@@ -6,9 +6,11 @@ import { type Reported, reportedSchema } from './usage.js';
 
 const words = z.string().catch('');
 const partSchema = z.object({ type: words, text: words, thinking: words });
+const toolCallSchema = z.object({ function: z.object({ name: words, arguments: words }) });
 const choiceSchema = z.object({
   message: z.object({
     content: z.union([z.string(), z.array(partSchema)]).nullish(),
+    tool_calls: z.array(toolCallSchema).catch([]),
     refusal: words,
     reasoning: words,
     reasoning_content: words,
@@ -34,6 +36,7 @@ const FAILING = new Map<string, Reason>([
 ]);
 
 export interface Completion {
+  /** What it said, then each tool call on a line. */
   text: string;
   /** Counted, but never taken for the reply. */
   reasoning: string;
@@ -52,7 +55,10 @@ export function readCompletion(endpoint: Endpoint, answer: Answer): Completion {
   const parts = Array.isArray(message.content) ? message.content : [];
   const said = parts.filter(({ type }) => /^(output_)?text$/.test(type));
   const thought = parts.filter((part) => !said.includes(part)).map((part) => part.thinking || part.text);
-  const text = typeof message.content === 'string' ? message.content : said.map((part) => part.text).join('');
+  const content =
+    typeof message.content === 'string' ? message.content : said.map((part) => part.text).join('');
+  const calls = message.tool_calls.map((call) => `${call.function.name}(${call.function.arguments})`);
+  const text = [content, ...calls].filter(Boolean).join('\n');
 
   const failing = FAILING.get(finish) ?? (text === '' && finish === '' ? 'garbled' : undefined);
   const fault = failing && new Fault(endpoint, failing, `finish reason ${finish || 'missing'}`);

@@ -43,10 +43,11 @@ export interface Connection {
 const DEFAULT_TIMEOUT_MS = 120_000;
 const LONGEST_TIMEOUT_MS = 86_400_000;
 
-function withTextModel(main: Model, text: Model): Model {
+function withTextModel(main: Required<Model>, text: Required<Model>): Model {
   return {
     ...main,
     complete: (call) => (call.prompt.image ? main : text).complete(call),
+    forward: (chat, signal) => (chat.images.length > 0 ? main : text).forward(chat, signal),
     estimate: (words, image) => (image ? main : text).estimate(words, image),
     price: (usage, step) => (step?.image === false ? text : main).price(usage),
   };

@@ -46,7 +46,7 @@ export class Ledger {
 
   /** `reprice` serves calls that were recorded before their model had a price in the budget's currency. */
   constructor(
-    private readonly budget?: Budget,
+    readonly budget?: Budget,
     private readonly file?: string,
     private readonly reprice?: (model: string, usage: Usage) => Money | null,
   ) {

@@ -14,30 +14,33 @@ export function liveModel(
   patience: Patience,
   concurrency: number,
   nameFor?: (call: Call) => string,
-): Model {
+): Required<Model> {
   const limiter = new Limiter(concurrency);
   let lostInARow = 0;
+
+  async function persist<T extends Reply>(signal: AbortSignal, send: () => Promise<T>): Promise<T> {
+    // Every worker's call listens to the run's one signal, which Node would take for a leak.
+    setMaxListeners(0, signal);
+    const start = performance.now();
+    const attempts = Math.min(patience.attempts, lostInARow >= OUTAGE ? OUTAGE : Infinity);
+    const attempt = async (): Promise<T> => {
+      const waited = performance.now() - start;
+      const reply = await send();
+      lostInARow = 0;
+      return { ...reply, waitMs: waited + reply.waitMs };
+    };
+    try {
+      return await withRetries(() => limiter.run(signal, attempt), { ...patience, attempts }, signal);
+    } catch (error) {
+      if (error instanceof Fault && error.retry) lostInARow++;
+      throw error;
+    }
+  }
+
   return {
     ...client.measures,
     price: (usage) => client.price(usage),
-    async complete(call) {
-      const { prompt, signal } = call;
-      // Every worker's call listens to the run's one signal, which Node would take for a leak.
-      setMaxListeners(0, signal);
-      const start = performance.now();
-      const attempts = Math.min(patience.attempts, lostInARow >= OUTAGE ? OUTAGE : Infinity);
-      const attempt = async (): Promise<Reply> => {
-        const waited = performance.now() - start;
-        const reply = await client.attempt(prompt, signal, nameFor?.(call));
-        lostInARow = 0;
-        return { ...reply, waitMs: waited + reply.waitMs };
-      };
-      try {
-        return await withRetries(() => limiter.run(signal, attempt), { ...patience, attempts }, signal);
-      } catch (error) {
-        if (error instanceof Fault && error.retry) lostInARow++;
-        throw error;
-      }
-    },
+    complete: (call) => persist(call.signal, () => client.attempt(call.prompt, call.signal, nameFor?.(call))),
+    forward: (chat, signal) => persist(signal, () => client.forward(chat, signal)),
   };
 }

@@ -1,3 +1,4 @@
+import type { Size } from '../geometry.js';
 import type { Model } from './model.js';
 import { traitsOf } from './providers.js';
 import { countTokens, imageTokens, seenSize } from './tokens.js';
@@ -15,4 +16,9 @@ export function measuresOf(name: string): Pick<Model, 'name' | 'estimate' | 'toP
       return { x: (x * image.width) / space.width, y: (y * image.height) / space.height };
     },
   };
+}
+
+/** Estimated input tokens of some text and any number of images. */
+export function estimateAll(model: Pick<Model, 'estimate'>, text: string, images: Size[]): number {
+  return images.reduce((tokens, image) => tokens + model.estimate('', image), model.estimate(text));
 }

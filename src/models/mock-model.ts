@@ -23,6 +23,7 @@ export function mockModel(baseUrl: string): Model {
   const model = liveModel(client, { ...PATIENCE, attempts: 2 }, Infinity, (call) => call.episode.task);
   return {
     ...model,
+    forward: undefined,
     async complete(call) {
       const reply = await model.complete(call);
       return { ...reply, answeredBy: 'mock', usage: { ...reply.usage, estimated: true }, promptCut: false };

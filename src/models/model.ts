@@ -3,7 +3,7 @@ import type { EpisodeKey, Money, Usage } from '../records/episode.js';
 
 export interface Image extends Size {
   data: Buffer;
-  type: 'image/jpeg' | 'image/png';
+  type: `image/${string}`;
 }
 
 /** One step's whole request. */
@@ -39,10 +39,31 @@ export interface Reply {
   waitMs: number;
 }
 
+/** A chat request that another program wrote, and what it holds. */
+export interface Chat {
+  /** In OpenAI's form, not streamed. Its `model` is replaced. */
+  body: { messages: ChatMessage[] } & Record<string, unknown>;
+  /** All the words in it, tools and response format included. */
+  text: string;
+  images: Size[];
+}
+
+export interface ChatMessage extends Record<string, unknown> {
+  role: string;
+  content?: string | ({ type: string; text?: string; image_url?: { url: string } } & object)[] | null;
+}
+
+export interface Forwarded extends Reply {
+  /** The provider's whole answer, with any key hidden. */
+  completion: unknown;
+}
+
 export interface Model {
   /** `provider:name`, or `mock`. */
   readonly name: string;
   complete(call: Call): Promise<Reply>;
+  /** Only a real model has this. */
+  forward?: (chat: Chat, signal: AbortSignal) => Promise<Forwarded>;
   /** Estimated input tokens of some text and an image, by this model's rule. */
   estimate(text: string, image?: Size): number;
   /** What one call with this usage costs, or null if unknown. `image: false` prices a step that a text model takes. */

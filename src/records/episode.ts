@@ -33,6 +33,10 @@ export const failReasonSchema = z.enum([
   'loop',
   'bad-replies',
   'prompt-too-long',
+  // Only another program can end in these ways.
+  'crash',
+  'time-limit',
+  'flood',
 ]);
 export type FailReason = z.infer<typeof failReasonSchema>;
 

@@ -1,11 +1,15 @@
 import { z } from 'zod';
 import { escalationCauseSchema, moneySchema, phasesSchema, usageSchema } from './episode.js';
 
+const imageSchema = z.object({ file: z.string(), width: z.number(), height: z.number() });
+
 export const stepSchema = z.object({
   /** The prompt's text, exactly as sent after the instructions. */
   prompt: z.string(),
   /** The image as sent: a file in the trace's folder. */
-  image: z.object({ file: z.string(), width: z.number(), height: z.number() }).optional(),
+  image: imageSchema.optional(),
+  /** When a request held several images, those before the last. */
+  earlierImages: z.array(imageSchema).optional(),
   escalation: escalationCauseSchema.optional(),
   /** Absent when the call failed. */
   reply: z
@@ -27,5 +31,10 @@ export const stepSchema = z.object({
 export type StepRecord = z.infer<typeof stepSchema>;
 
 /** An episode's `trace.json`. */
-export const traceSchema = z.object({ instructions: z.string(), steps: z.array(stepSchema) });
+export const traceSchema = z.object({
+  instructions: z.string(),
+  steps: z.array(stepSchema),
+  /** The end of what another program printed. */
+  output: z.string().optional(),
+});
 export type Trace = z.infer<typeof traceSchema>;

@@ -1,12 +1,13 @@
+import type { Page } from 'playwright';
 import type { PlayEnd } from '../agent/loop.js';
 import { noTime, type Step } from '../agent/step.js';
-import { messageOf } from '../errors.js';
-import { type Model, ModelError } from '../models/model.js';
-import type { Episode, EpisodeKey, Money } from '../records/episode.js';
+import { messageOf, UsageError } from '../errors.js';
+import { type Image, type Model, ModelError } from '../models/model.js';
+import type { Episode, EpisodeKey, FailReason, Money } from '../records/episode.js';
 import type { Settings } from '../records/run.js';
 import { goalOf, type Task, type Verdict } from '../tasks/task.js';
 import type { BrowserKeeper } from './browser-keeper.js';
-import type { Player } from './player.js';
+import type { Player, Seat } from './player.js';
 import { visit } from './visit.js';
 
 export interface EpisodeJob {
@@ -17,9 +18,44 @@ export interface EpisodeJob {
   settings: Settings;
 }
 
+/** Another program's request may hold many images; `image` is then the last. */
+export interface PlayedStep extends Step {
+  earlierImages?: Image[];
+  /** All that were sent, those that we could not keep too. */
+  imageCount?: number;
+}
+
+/** The seat of a player that drives the browser itself, so that our driver and steps do not tell all. */
+export interface OutsideSeat extends Seat {
+  /** The tab in front. */
+  front?: Page;
+  /** The end of what it printed. */
+  output?: string;
+  /** Its own time before its first step. */
+  leadMs?: number;
+}
+
+/** A player broke down by its own fault, which fails the episode. */
+export class PlayerFailure extends Error {
+  constructor(
+    readonly reason: FailReason,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Like a refused key, this would end all of a player's episodes alike, so it stops the run. */
+export class CannotPlay extends ModelError {
+  constructor(message: string) {
+    super('fatal', message);
+  }
+}
+
 export interface Played {
   episode: Omit<Episode, 'trace'>;
-  steps: Step[];
+  steps: PlayedStep[];
+  output?: string;
   /** What broke, when the outcome is `error`. */
   error?: unknown;
 }
@@ -33,17 +69,22 @@ export async function playEpisode(
   signal: AbortSignal,
 ): Promise<Played> {
   const { key, task, model, settings } = job;
-  const seat = job.player.seat(browser);
+  const seat: OutsideSeat = job.player.seat(browser);
   const steps: Step[] = [];
   const told: Pick<Episode, 'goal' | 'answer'> = { goal: '' };
   let blame: 'harness' | 'browser' = 'harness';
-  const record = (score: Score): Played['episode'] => ({ ...key, ...score, ...told, ...totals(steps) });
+  const played = (score: Score): Played => ({
+    episode: { ...key, ...score, ...told, ...totals(steps, seat.leadMs) },
+    steps,
+    output: seat.output,
+  });
   try {
     const scene = await task.open(key.seed);
     try {
       blame = 'browser';
       const score = await visit(seat, scene, settings, async (driver) => {
         told.goal = await goalOf(scene, driver.page);
+        const front = (): Page => seat.front ?? driver.page;
         const end = await seat.play({
           driver,
           goal: told.goal,
@@ -52,19 +93,19 @@ export async function playEpisode(
           scope: settings.scope,
           maxSteps: settings.maxSteps ?? task.maxSteps,
           signal,
-          isOver: async () => (await scene.isOver?.(driver.page)) ?? false,
+          isOver: async () => (await scene.isOver?.(front())) ?? false,
           steps,
         });
         if (end.kind === 'finish') told.answer = end.answer;
         blame = 'harness';
-        return scoreOf(end.kind === 'stopped' ? end : await scene.check(end, driver.page));
+        return scoreOf(end.kind === 'stopped' ? end : await scene.check(end, front()));
       });
-      return { episode: record(score), steps };
+      return played(score);
     } finally {
       await scene.close();
     }
   } catch (error) {
-    return { episode: record(scoreOfError(error, blame)), steps, error };
+    return { ...played(scoreOfError(error, blame)), error };
   }
 }
 
@@ -75,6 +116,9 @@ function scoreOf(end: Verdict | Extract<PlayEnd, { kind: 'stopped' }>): Score {
 
 function scoreOfError(error: unknown, blame: 'harness' | 'browser'): Score {
   const detail = messageOf(error);
+  if (error instanceof PlayerFailure) return { outcome: 'fail', reason: error.reason, detail };
+  if (error instanceof CannotPlay || error instanceof UsageError)
+    return { outcome: 'error', reason: 'harness', detail };
   if (!(error instanceof ModelError))
     return { outcome: 'error', reason: error instanceof TypeError ? 'harness' : blame, detail };
   if (error.kind === 'too-long') return { outcome: 'fail', reason: 'prompt-too-long', detail };
@@ -92,15 +136,18 @@ function totalCost(costs: (Money | null)[]): Money | null {
   return { amount: sum(costs, (cost) => cost?.amount ?? 0), currency };
 }
 
-function totals(steps: Step[]): Omit<Episode, keyof EpisodeKey | keyof Score | 'goal' | 'answer' | 'trace'> {
+function totals(
+  steps: PlayedStep[],
+  leadMs = 0,
+): Omit<Episode, keyof EpisodeKey | keyof Score | 'goal' | 'answer' | 'trace'> {
   const answered = steps.filter((step) => step.reply);
   const replies = steps.flatMap((step) => step.reply ?? []);
-  const ms = noTime();
+  const ms = { ...noTime(), act: leadMs };
   for (const phase of Object.keys(ms) as (keyof typeof ms)[])
-    ms[phase] = Math.round(sum(steps, (step) => step.ms[phase]) * 10) / 10;
+    ms[phase] = Math.round((ms[phase] + sum(steps, (step) => step.ms[phase])) * 10) / 10;
   return {
     steps: steps.length,
-    images: sum(answered, (step) => step.image !== undefined),
+    images: sum(answered, (step) => step.imageCount ?? step.image !== undefined),
     tokens: {
       input: sum(replies, ({ usage }) => usage.input),
       output: sum(replies, ({ usage }) => usage.output),

@@ -1,12 +1,12 @@
 import { appendFileSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Step } from '../agent/step.js';
 import { messageOf, UsageError } from '../errors.js';
+import type { Image } from '../models/model.js';
 import { type Episode, type EpisodeKey, keyOf } from '../records/episode.js';
 import { FILES, readJournal } from '../records/folder.js';
 import type { RunInfo } from '../records/run.js';
-import { stepSchema, type Trace } from '../records/trace.js';
+import { type StepRecord, stepSchema, type Trace } from '../records/trace.js';
 import type { EpisodeJob, Played } from './episode.js';
 import { lockFolder } from './lock.js';
 
@@ -54,9 +54,10 @@ export class Journal {
   }
 
   /** The trace goes first: a line in the journal means that all of the episode is on disk. */
-  async add({ episode, steps }: Played, instructions: string): Promise<Episode> {
+  async add(played: Played, instructions: string): Promise<Episode> {
+    const { episode } = played;
     const record = { ...episode, trace: this.newTrace(episode) };
-    await writeTrace(join(this.folder, record.trace), instructions, steps);
+    await writeTrace(join(this.folder, record.trace), instructions, played);
     appendFileSync(this.path, `${JSON.stringify(record)}\n`);
     return record;
   }
@@ -78,17 +79,20 @@ export class Journal {
   }
 }
 
-async function writeTrace(folder: string, instructions: string, steps: Step[]): Promise<void> {
+async function writeTrace(folder: string, instructions: string, { steps, output }: Played): Promise<void> {
   await rm(folder, { recursive: true, force: true });
   await mkdir(folder, { recursive: true });
-  const trace: Trace = { instructions, steps: [] };
+  const save = async (image: Image, name: string): Promise<StepRecord['image']> => {
+    const file = `${name}.${image.type.slice('image/'.length)}`;
+    await writeFile(join(folder, file), image.data);
+    return { ...image, file };
+  };
+  const trace: Trace = { instructions, steps: [], output };
   for (const [index, step] of steps.entries()) {
-    const image = step.image && {
-      ...step.image,
-      file: `${index + 1}.${step.image.type.slice('image/'.length)}`,
-    };
-    if (image) await writeFile(join(folder, image.file), image.data);
-    trace.steps.push(stepSchema.parse({ ...step, image }));
+    const image = step.image && (await save(step.image, `${index + 1}`));
+    const earlier = step.earlierImages?.map((each, place) => save(each, `${index + 1}-${place + 1}`));
+    const earlierImages = earlier?.length ? await Promise.all(earlier) : undefined;
+    trace.steps.push(stepSchema.parse({ ...step, image, earlierImages }));
   }
   await writeFile(join(folder, FILES.trace), `${JSON.stringify(trace, null, 2)}\n`);
 }
