@@ -221,7 +221,7 @@ export class Walk {
 
   /** A picture, or an empty element that CSS may draw on. */
   private visitDrawing(
-    { part, style, inner }: Visit,
+    { part, tag, style, inner }: Visit,
     isPicture: boolean,
     offer: (role: string) => void,
   ): void {
@@ -233,7 +233,9 @@ export class Walk {
     if (isLarge && (!inner.inside || part.candidate)) return offer('image');
     const generated = isPicture ? '' : generatedText(element);
     const isDrawn = isPicture || generated !== undefined || hasBackground(style);
-    const text = generated || (isDrawn && !inner.inside && !part.candidate ? labelOf(element) : '');
+    // An image's words are part of the name of the control that it is in; an icon's only repeat that name.
+    const speaks = isDrawn && !part.candidate && (tag === 'img' || !inner.inside);
+    const text = generated || (speaks ? labelOf(element) : '');
     if (text && part.children.length === 0) {
       part.children.push({ text: ` ${text} `, node: element, parent: element, around: box, place: inner });
     }
