@@ -1,5 +1,5 @@
 // Chooses where each badge goes.
-import { area, type Box, grow, intersect, type Size } from '../geometry.js';
+import { area, type Box, encloses, grow, intersect, type Size } from '../geometry.js';
 import type { MarkCanvas } from './mark-canvas.js';
 import { badgeSize, LINE, SEATS, seatOffset } from './mark-style.js';
 
@@ -13,25 +13,19 @@ export interface Placed extends Frame {
 }
 
 /** Costs, in edge pixels covered. A badge that could be taken for another frame's is the worst. */
-const COST = { laterSeat: 0.3, nearOther: 2, insideOnOther: 12, outsideOnOther: 1000 };
+const COST = { laterSeat: 0.3, nearOther: 2, onOthersLine: 30, insideOnOther: 12, outsideOnOther: 1000 };
 /** A badge this close to a frame seems to touch it, and this close to a badge, to continue its number. */
 const CLEARANCE = 2;
 const NEAR = 8;
+/** A badge that meets another frame along no more than this only grazes its corner, as in a tight list. */
+const GRAZE = 7;
 /** How many badges away to look for room when every corner is taken. */
 const FARTHEST = 12;
 
-function encloses(outer: Box, inner: Box): boolean {
-  return (
-    inner.x >= outer.x &&
-    inner.y >= outer.y &&
-    inner.x + inner.width <= outer.x + outer.width &&
-    inner.y + inner.height <= outer.y + outer.height
-  );
-}
-
 /** Whether `spot` is on another frame, other than well within one that also holds the badge's own. */
-function intrudes(spot: Box, own: Box, other: Box): boolean {
-  if (!intersect(spot, other)) return false;
+function intrudes(spot: Box, own: Box, other: Box, graze: number): boolean {
+  const shared = intersect(spot, other);
+  if (!shared || Math.max(shared.width, shared.height) <= graze) return false;
   return !(encloses(grow(other, -LINE), spot) && encloses(grow(other, LINE), own));
 }
 
@@ -79,16 +73,22 @@ class Placer {
       const inside = seat.side === 'inside';
       if (!this.isFree(badge) || (inside && (frame.width <= size.width || frame.height <= size.height)))
         continue;
-      const othersWithin = (distance: number): number => {
+      const othersWithin = (distance: number, graze = 0): number => {
         const spot = grow(badge, distance);
-        return others.filter((other) => intrudes(spot, frame, other)).length;
+        return others.filter((other) => intrudes(spot, frame, other, graze)).length;
       };
+      // In a tight list, a badge above or below its frame stands on a neighbour's line, and reads as that one's.
+      const line = { x: frame.x, y: y + size.height / 2, width: frame.width, height: 1 };
+      const onOthersLine =
+        seat.side === 'above or below' &&
+        others.some((other) => intrudes(line, frame, other, GRAZE) && !encloses(other, frame));
       const cost =
+        (onOthersLine ? COST.onOthersLine : 0) +
         rank * COST.laterSeat +
         this.canvas.detail(intersect(grow(badge, 1), this.image) ?? badge) +
         (inside
           ? Math.min(1, othersWithin(0)) * COST.insideOnOther
-          : othersWithin(CLEARANCE) * COST.outsideOnOther + othersWithin(NEAR) * COST.nearOther);
+          : othersWithin(CLEARANCE, GRAZE) * COST.outsideOnOther + othersWithin(NEAR) * COST.nearOther);
       if (!best || cost < best.cost) best = { badge, cost };
       if (best.cost <= (rank + 1) * COST.laterSeat) break;
     }

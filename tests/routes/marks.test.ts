@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { intersect } from '../../src/geometry.js';
+import { grow, intersect } from '../../src/geometry.js';
 import { see } from '../../src/mock/pixels/see.js';
 import { MarkCanvas } from '../../src/routes/mark-canvas.js';
 import { placeBadges } from '../../src/routes/mark-placement.js';
@@ -61,6 +61,36 @@ test.each([
 ])('%s boxes each have a number that is theirs alone', async (_, boxes) => {
   const marks = numbered(boxes, 8);
   expect(await lost(await drawMarks(await blank(viewport), viewport, marks), marks, 4)).toEqual([]);
+});
+
+test.each([
+  ['a list', (at) => box(200, 100 + at * 18, 40 + ((at * 37) % 60), 17)],
+  ['page numbers', (at) => box(200 + at * 24, 100, 22, 22)],
+])('badges keep off the words of %s, however tight', async (_, boxAt) => {
+  const marks = numbered(
+    Array.from({ length: 12 }, (_, at) => boxAt(at)),
+    20,
+  );
+  const stripes = Buffer.from('<svg width="4" height="4"><path d="M0 0h2v2H0zM2 2h2v2H2z"/></svg>');
+  const words = await Promise.all(
+    marks.map(async ({ box: { x, y, width, height } }) => ({
+      input: await sharp(await blank({ width, height }))
+        .composite([{ input: stripes, tile: true }])
+        .toBuffer(),
+      left: x,
+      top: y,
+    })),
+  );
+  const page = sharp(await blank(viewport))
+    .composite(words)
+    .removeAlpha();
+  const canvas = new MarkCanvas(await page.clone().raw().toBuffer(), viewport);
+  const placed = placeBadges(
+    canvas,
+    marks.map(({ id, box }) => ({ label: String(id), box: grow(box, 2) })),
+  );
+  expect(placed.filter(({ badge }) => marks.some(({ box }) => intersect(badge, box)))).toEqual([]);
+  expect(await lost(await drawMarks(await page.png().toBuffer(), viewport, marks), marks, 4)).toEqual([]);
 });
 
 test('any number on any background is read back as drawn', async () => {

@@ -13,15 +13,6 @@ export function plain({ x, y, width, height }: Box): Box {
   return { x, y, width, height };
 }
 
-export function encloses(outer: Box, inner: Box): boolean {
-  return (
-    inner.x >= outer.x - 0.5 &&
-    inner.y >= outer.y - 0.5 &&
-    inner.x + inner.width <= outer.x + outer.width + 0.5 &&
-    inner.y + inner.height <= outer.y + outer.height + 0.5
-  );
-}
-
 export function viewportBox(): Box {
   return { x: 0, y: 0, width: innerWidth, height: innerHeight };
 }

@@ -1,6 +1,6 @@
-import { area, type Box, centre, contains, intersect, type Point } from '../../geometry.js';
+import { area, type Box, centre, contains, encloses, intersect, type Point } from '../../geometry.js';
 import type { FrameView } from '../frame-types.js';
-import { contentsBox, encloses, viewportBox } from './boxes.js';
+import { contentsBox, viewportBox } from './boxes.js';
 import { closest, isWithin, tagOf, unshadowed } from './flat-tree.js';
 import { hitAt, pointsOn, reaches } from './hit-test.js';
 import type { Candidate, Run } from './parts.js';
