@@ -82,10 +82,12 @@ export class Client {
     // A server ignores the name that it does not know, and would then write without a limit.
     const field = 'max_tokens' in this.fields ? 'max_tokens' : 'max_completion_tokens';
     return send({ [field]: own ?? Math.max(usual, ROOMY_OUTPUT) }).catch((error: unknown) => {
-      if (!(error instanceof Fault && error.reason === 'rejected' && /max_\w*tokens/.test(error.detail)))
-        throw error;
+      if (!(error instanceof Fault && error.reason === 'rejected')) throw error;
+      // The limit may be what was refused: its name, or a size that this model does not allow.
       const modest = { [field]: own ?? usual };
-      return send(mendFields(modest, error.detail) ?? modest);
+      const renamed = mendFields(modest, error.detail);
+      if (!renamed && (own !== undefined || usual >= ROOMY_OUTPUT)) throw error;
+      return send(renamed ?? modest);
     });
   }
 

@@ -9,7 +9,7 @@ export interface Briefing {
   maxSteps: number;
 }
 
-const KEY_NAME = /API_?KEY|^ANTHROPIC_AUTH_TOKEN$/i;
+const KEY_NAME = /API_?KEY|^(ANTHROPIC_AUTH_TOKEN|AZURE_OPENAI_KEY|AWS_BEARER_TOKEN_BEDROCK)$/i;
 /** Anything shorter is a stand-in such as `none`, which other variables may hold by chance. */
 const SHORTEST_KEY = 12;
 

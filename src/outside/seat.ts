@@ -51,9 +51,9 @@ export class AgentSeat implements OutsideSeat {
   }
 
   async play(given: Given): Promise<PlayEnd> {
-    this.browser.handOver();
+    const cdpUrl = await this.browser.handOver();
     await given.driver.detach();
-    const { cause, tail } = await this.run(given);
+    const { cause, tail } = await this.run(given, cdpUrl);
     given.signal.throwIfAborted();
     // Before the agent is blamed for anything: a browser that died under it is not its fault.
     this.front = await this.browser.takeBack();
@@ -65,7 +65,7 @@ export class AgentSeat implements OutsideSeat {
   }
 
   /** Runs the program until it exits or something ends it, and says which. */
-  private async run(given: Given): Promise<{ cause: unknown; tail: Program['tail'] }> {
+  private async run(given: Given, cdpUrl: string): Promise<{ cause: unknown; tail: Program['tail'] }> {
     const { agent, browser } = this;
     const { goal, maxSteps, signal } = given;
     const ended = new AbortController();
@@ -78,7 +78,7 @@ export class AgentSeat implements OutsideSeat {
     });
     const until = AbortSignal.any([signal, ended.signal]);
     try {
-      const env = environmentFor({ ...proxy, goal, model, maxSteps, cdpUrl: browser.cdpUrl });
+      const env = environmentFor({ ...proxy, goal, model, maxSteps, cdpUrl });
       const program = new Program(agent.command, env, () =>
         end(new PlayerFailure('flood', `It printed more than ${MOST_OUTPUT_MB} MB.`)),
       );
