@@ -15,7 +15,7 @@ const layer = (folder, others) => ({
 });
 
 export default defineConfig(
-  globalIgnores(['dist', 'results']),
+  globalIgnores(['dist', 'results', '**/.venv']),
   js.configs.recommended,
   tseslint.configs.recommended,
   { languageOptions: { globals: globals.node } },

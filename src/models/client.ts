@@ -21,6 +21,7 @@ const ROOMY_OUTPUT = 4096;
 
 /** A request as it is sent, and the most output that it allows. */
 interface Request extends Pick<Chat, 'text' | 'images'> {
+  said?: string;
   body: object;
   maxOutput: number;
 }
@@ -92,7 +93,7 @@ export class Client {
   }
 
   private async exchange(
-    { body, text, images, maxOutput }: Request,
+    { body, text, said = text, images, maxOutput }: Request,
     signal: AbortSignal,
   ): Promise<{ reply: Reply; answer: Answer }> {
     const { endpoint } = this;
@@ -126,7 +127,7 @@ export class Client {
         answeredBy: this.redact(completion.answeredBy) || endpoint.model,
         usage,
         cost: usage.estimated && !billed ? null : cost,
-        promptCut: reported.prompt_tokens > 0 && seemsCut(usage.input, text),
+        promptCut: reported.prompt_tokens > 0 && seemsCut(usage.input, said),
         ms,
         waitMs: start - asked,
       };

@@ -45,6 +45,8 @@ export interface Chat {
   body: { messages: ChatMessage[] } & Record<string, unknown>;
   /** All the words in it, tools and response format included. */
   text: string;
+  /** The part of `text` that every server counts in full: what the messages say. */
+  said: string;
   images: Size[];
 }
 

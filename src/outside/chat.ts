@@ -64,17 +64,21 @@ export async function readChat(body: Chat['body'], model: Model): Promise<{ chat
   const text = [...messages.map((each) => each.text), ...fields].join('\n\n');
   const images = messages.flatMap((each) => each.images);
   const kept = images.filter((image): image is Image => 'data' in image);
-  // Nothing marks the page in another program's prompt; its newest message is where agents put it.
-  const newest = messages.findLast(({ message }) => !isInstruction(message));
+  // Nothing marks the page in another program's prompt; so all but its instructions and tools stands for it.
+  const seen = messages.filter(({ message }) => !isInstruction(message)).map((each) => each.text);
   const step: PlayedStep = {
     prompt: text,
     image: kept.at(-1),
     earlierImages: kept.slice(0, -1),
     imageCount: images.length,
-    observationTokens: newest ? estimateAll(model, newest.text, newest.images) : 0,
+    observationTokens: estimateAll(model, seen.join('\n\n'), images),
     repaired: false,
     result: '',
     ms: noTime(),
   };
-  return { chat: { body, text, images }, step };
+  const said = body.messages
+    .flatMap(partsOf)
+    .map((part) => part.text ?? '')
+    .join('');
+  return { chat: { body, text, said, images }, step };
 }

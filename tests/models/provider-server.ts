@@ -99,7 +99,7 @@ export interface ProviderOptions {
 
 const partsOf = (body: Received['body']) =>
   body.messages.flatMap(({ content }) =>
-    typeof content === 'string' ? [{ type: 'text', text: content }] : content,
+    typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? []),
   );
 
 function brokenRule({ body, headers, image, text }: Received, options: ProviderOptions): Raw | undefined {

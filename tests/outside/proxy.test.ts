@@ -79,7 +79,9 @@ test("a request is put in Zhipu's dialect, and an echoed key is hidden", async (
 test('a request with no image goes to the text model', async () => {
   const { server, chat } = await throughProxy({}, { textModel: 'openai:cheap' });
   await chat.create(HELLO);
-  await chat.create({ messages: [{ role: 'user', content: [picture(image.data, 'jpeg'), { type: 'text', text: 'Hi' }] }] });
+  await chat.create({
+    messages: [{ role: 'user', content: [picture(image.data, 'jpeg'), { type: 'text', text: 'Hi' }] }],
+  });
   expect(server.requests.map(({ body }) => body.model)).toEqual(['cheap', 'small']);
 });
 
