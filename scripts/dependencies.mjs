@@ -61,7 +61,14 @@ export async function ensureDependencies() {
   const { status } = npm([
     ...(unfinished || !existsSync(record) ? ['ci'] : ['install', '--no-save']),
     // Spelled out, because NODE_ENV and the flags of the outer npm command would otherwise apply.
-    ...['--include=dev', '--include=optional', '--dry-run=false', '--json=false', '--loglevel=error'],
+    ...[
+      '--include=dev',
+      '--include=optional',
+      '--dry-run=false',
+      '--json=false',
+      '--global=false',
+      '--loglevel=error',
+    ],
     ...['--ignore-scripts', '--no-audit', '--no-fund'],
   ]);
   if (status !== 0)

@@ -5,7 +5,11 @@ import { ensureDependencies } from './dependencies.mjs';
 import { isBuilt, root } from './sources.mjs';
 
 const [program] = process.argv.splice(2, 1);
-const programs = { routebench: 'dist/src/cli/main.js', vitest: 'node_modules/vitest/vitest.mjs' };
+const programs = {
+  routebench: 'dist/src/cli/main.js',
+  tsc: 'node_modules/typescript/lib/tsc.js',
+  vitest: 'node_modules/vitest/vitest.mjs',
+};
 const load = (path) => import(pathToFileURL(join(root, path)).href);
 
 try {
