@@ -26,8 +26,8 @@ async def main() -> None:
     agent = Agent(
         task=env["ROUTEBENCH_GOAL"],
         llm=ChatOpenAI(model=env["ROUTEBENCH_MODEL"], base_url=env["OPENAI_BASE_URL"], api_key=env["OPENAI_API_KEY"]),
-        # Left to itself it would enlarge the window, and see more than the routes do.
-        browser=Browser(cdp_url=env["ROUTEBENCH_CDP_URL"], no_viewport=True),
+        # Without these two it would enlarge the window, and see more than the routes do.
+        browser=Browser(cdp_url=env["ROUTEBENCH_CDP_URL"], headless=False, no_viewport=True),
         # The task's page is already open, and the task is to be done there.
         directly_open_url=False,
         tools=Tools(exclude_actions=["search"]),

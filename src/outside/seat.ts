@@ -54,9 +54,10 @@ export class AgentSeat implements OutsideSeat {
     const cdpUrl = await this.browser.handOver();
     await given.driver.detach();
     const { cause, tail } = await this.run(given, cdpUrl);
-    given.signal.throwIfAborted();
     // Before the agent is blamed for anything: a browser that died under it is not its fault.
     this.front = await this.browser.takeBack();
+    // Late, because on Windows Ctrl-C reaches the agent too, and may end it before we hear.
+    given.signal.throwIfAborted();
     if (cause === OVER || (await given.isOver?.())) return { kind: 'over' };
     if (cause instanceof Error) throw cause;
     const end = endingOf(cause as number | string, tail, this.agent.started);
