@@ -1,11 +1,14 @@
-import express, { type RequestHandler } from 'express';
+import express, { type Express, type RequestHandler } from 'express';
 import { once } from 'node:events';
+import { realpathSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import type { AddressInfo } from 'node:net';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { unescape } from 'node:querystring';
 import { z } from 'zod';
 import { packageFolder } from '../paths.js';
 import type { PageEvent } from './checks.js';
+import { publicFile } from './folder.js';
 import { type Backend, sharedPages } from './pages.js';
 
 export interface Site {
@@ -58,13 +61,33 @@ export async function serveSite(folder: string, { data = {}, api = {} }: Backend
   for (const font of ['inter', 'noto-sans-sc'])
     app.use(`/fonts/${font}`, express.static(packageFolder(`@fontsource-variable/${font}`)));
   app.use('/shared', express.static(sharedPages));
-  app.use(express.static(folder));
+  app.use(publicFiles(folder));
+  return { ...(await listen(app)), events };
+}
 
+/** Serves a user's folder as it is, less the `withheld` files and whatever else is not for pages. */
+export function serveFolder(folder: string, withheld: string[] = []): Promise<Omit<Site, 'events'>> {
+  return listen(express().use(publicFiles(folder, withheld)));
+}
+
+function publicFiles(folder: string, withheld: string[] = []): RequestHandler {
+  const kept = withheld.map((path) => realpathSync.native(path));
+  return (request, response) => {
+    const path = unescape(request.path);
+    // Another name for this address is some other site's way in.
+    const file = /^(127\.0\.0\.1|localhost)$/.test(request.hostname) && publicFile(folder, path);
+    if (!file || kept.includes(file)) response.sendStatus(404);
+    else if (basename(file) === 'index.html' && !/(\/|\.html?)$/i.test(path))
+      response.redirect(request.url.replace(/^\/*([^?]*)/, '/$1/'));
+    else response.sendFile(file, { dotfiles: 'allow' });
+  };
+}
+
+async function listen(app: Express): Promise<Omit<Site, 'events'>> {
   const server = app.listen(0, '127.0.0.1');
   await once(server, 'listening');
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
-    events,
     close: () =>
       new Promise((resolve) => {
         server.close(() => resolve());

@@ -3,6 +3,7 @@ import type { Size } from '../geometry.js';
 import type { Script } from '../mock/solution.js';
 import type { Episode, FailReason } from '../records/episode.js';
 import type { TaskInfo } from '../records/run.js';
+import type { Guard } from '../site/guard.js';
 
 /** How play stopped: the model finished or gave up, or the task said that it was over. */
 export type Ending = { kind: 'finish'; answer: string } | { kind: 'fail'; reason: string } | { kind: 'over' };
@@ -17,6 +18,8 @@ export interface Scene {
   url: string;
   /** For pages that are made for a window of one size. */
   window?: { viewport: Size; deviceScaleFactor?: number };
+  /** For pages that are not ours: keeps the agent on their site, and what is private from the model. */
+  guard?: Guard;
   /** Runs once the page has loaded, before it settles. */
   prepare?(page: Page): Promise<void>;
   /** A function reads the goal from the settled page. */
@@ -40,5 +43,9 @@ export interface Task extends TaskInfo {
   script?: Script;
   /** Episodes of tasks that name the same back end here run one at a time. */
   shares?: string;
+  /** The file and line of a task that a user wrote. */
+  writtenAt?: string;
+  /** Whether it has secrets or masks, which hold only for a player that looks through our driver. */
+  hides?: boolean;
   open(seed: number): Promise<Scene>;
 }

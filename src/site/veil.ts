@@ -1,0 +1,5 @@
+import type { Page } from 'playwright';
+
+export function unmasked<T>(_page: Page, read: () => Promise<T>): Promise<T> {
+  return read();
+}

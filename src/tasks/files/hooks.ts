@@ -1,0 +1,104 @@
+import { exec } from 'node:child_process';
+import { promisify } from 'node:util';
+import { messageOf } from '../../errors.js';
+import type { Secrets } from '../../site/secrets.js';
+import type { Hook, HookContext, Values } from './schema.js';
+
+const TIMEOUT_S = 120;
+/** Not `${NAME}`, which is a secret. */
+export const SLOT = /(?<!\$)\{([A-Za-z_]\w*)\}/g;
+
+/** What a hook runs with. */
+export interface Stage extends HookContext {
+  folder: string;
+  /** The task's first page. */
+  url: string;
+  secrets: Secrets;
+}
+
+/** The text with the values that `setup` gave, each written by `write`. */
+export function fill(
+  text: string,
+  values: Values,
+  write: (value: string | number) => string = String,
+): string {
+  return text.replace(SLOT, (slot, name: string) =>
+    Object.hasOwn(values, name) ? write(values[name]!) : slot,
+  );
+}
+
+/** What a command prints. Values and secrets reach it as variables, so that none is read as shell code. */
+export async function runCommand(
+  command: string,
+  { folder, seed, url, values, secrets }: Stage,
+): Promise<string> {
+  const given = Object.entries({ ...values, seed, url }).map(
+    ([name, value]) => [`ROUTEBENCH_${name.toUpperCase()}`, String(value)] as const,
+  );
+  const env = { ...process.env, ...secrets.values, ...Object.fromEntries(given) };
+  const line = process.platform === 'win32' ? command.replace(/\$\{(\w+)\}/g, '%$1%') : command;
+  const running = promisify(exec)(line, { cwd: folder, env, timeout: TIMEOUT_S * 1000, maxBuffer: 2 ** 26 });
+  running.child.stdin?.end();
+  try {
+    return (await running).stdout.trim();
+  } catch (error) {
+    const { killed, code, stderr } = error as { killed: boolean; code: unknown; stderr: string };
+    const lines = secrets.hide(stderr).trim().split(/\r?\n/);
+    const said = (lines.find((each) => /^\w*error\b/i.test(each)) ?? lines.at(-1))?.slice(0, 300);
+    const how = killed ? `was stopped after ${TIMEOUT_S} s` : `exited with ${String(code)}`;
+    throw new Error(`the command ${how}${said ? `: ${said}` : ''}`, { cause: error });
+  }
+}
+
+async function send(
+  hook: Extract<Hook, { request: string }>,
+  { url, values, secrets }: Stage,
+): Promise<string> {
+  const expand = (text: string): string => secrets.reveal(fill(text, values));
+  const [, method, address = ''] = /^(\w+) +(.*)$/s.exec(hook.request) ?? [];
+  const isJson = hook.body !== undefined && typeof hook.body !== 'string';
+  const headers = new Headers(isJson ? { 'content-type': 'application/json' } : {});
+  for (const [name, value] of Object.entries(hook.headers ?? {})) headers.set(name, expand(value));
+  const body = isJson
+    ? JSON.stringify(hook.body, (_, value: unknown) => (typeof value === 'string' ? expand(value) : value))
+    : hook.body && expand(hook.body as string);
+  const target = new URL(secrets.revealInAddress(fill(address, values, encodeURIComponent)), url);
+  // A redirect may lead to a sign-in page, which would pass for success, or take the headers to another site.
+  const response = await fetch(target, {
+    ...{ method, headers, body: body as string | undefined },
+    redirect: 'manual',
+    signal: AbortSignal.timeout(TIMEOUT_S * 1000),
+  }).catch((error: Error) =>
+    Promise.reject(new Error(`${hook.request}: ${messageOf(error.cause ?? error)}`)),
+  );
+  const reply = await response.text();
+  if (!response.ok) throw new Error(`${hook.request} was answered with status ${response.status}`);
+  return reply;
+}
+
+/** The JSON object that is all of an output, or its last line. Anything else is a log. */
+function objectIn(output: string): unknown {
+  for (const text of [output, output.slice(output.lastIndexOf('\n') + 1)])
+    try {
+      return JSON.parse(text);
+    } catch {
+      continue;
+    }
+  return undefined;
+}
+
+/** Runs `setup` or `reset`, and returns the values that it gave. */
+export async function runHook(name: string, hook: Hook | undefined, stage: Stage): Promise<Values> {
+  if (!hook) return {};
+  try {
+    const result =
+      typeof hook === 'function'
+        ? await hook(stage)
+        : objectIn(await ('run' in hook ? runCommand(hook.run, stage) : send(hook, stage)));
+    const entries = typeof result === 'object' && result !== null ? Object.entries(result) : [];
+    return Object.fromEntries(entries.filter(([, value]) => /^(string|number)$/.test(typeof value)));
+  } catch (error) {
+    // eslint-disable-next-line preserve-caught-error -- the cause may hold a secret
+    throw new Error(stage.secrets.hide(`${name} failed: ${messageOf(error)}`));
+  }
+}

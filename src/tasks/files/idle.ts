@@ -1,0 +1,45 @@
+import type { Browser } from 'playwright';
+import { messageOf } from '../../errors.js';
+import { visit, type VisitOptions } from '../../runner/visit.js';
+import { readAuth } from '../../site/auth.js';
+import type { Task } from '../task.js';
+import { refusal } from './mistakes.js';
+
+const AT_ONCE = 4;
+
+async function playIdle(
+  task: Task,
+  browser: Pick<Browser, 'newContext'>,
+  options: VisitOptions,
+): Promise<string | undefined> {
+  const scene = await task.open(1);
+  try {
+    const verdict = await visit(browser, scene, options, ({ page }) =>
+      scene.check({ kind: 'finish', answer: '' }, page),
+    );
+    if (!verdict.pass) return undefined;
+    return `an agent would pass by doing nothing. ${verdict.detail} Check something that only doing the task brings about, or undo an earlier run's work with reset.`;
+  } finally {
+    await scene.close();
+  }
+}
+
+/** Opens each task of a user's files and finishes at once. Refuses those that pass so, and those that cannot be played. */
+export async function refuseIdleChecks(
+  tasks: Task[],
+  browser: Pick<Browser, 'newContext'>,
+  options: VisitOptions,
+): Promise<void> {
+  if (options.auth !== undefined) readAuth(options.auth);
+  const own = tasks.filter(({ writtenAt }) => writtenAt !== undefined);
+  const waiting = own.values();
+  const faults = new Map<Task, string | undefined>();
+  const work = async (): Promise<void> => {
+    for (const task of waiting) faults.set(task, await playIdle(task, browser, options).catch(messageOf));
+  };
+  await Promise.all(Array.from({ length: AT_ONCE }, work));
+  const mistakes = own.flatMap((task) =>
+    faults.get(task) ? `${task.writtenAt}: task "${task.id}": ${faults.get(task)}` : [],
+  );
+  if (mistakes.length > 0) throw refusal(mistakes, Infinity);
+}

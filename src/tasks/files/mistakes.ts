@@ -1,0 +1,131 @@
+import { closest, distance } from 'fastest-levenshtein';
+import { z } from 'zod';
+import { UsageError } from '../../errors.js';
+import { type TaskFile, taskFileSchema } from './schema.js';
+
+export type Field = PropertyKey[];
+
+/** A task file as read, before it is known to be right. */
+export interface Source {
+  path: string;
+  data: unknown;
+  /** The line of a field, or of the nearest thing round it that is there. */
+  lineOf(field: Field): number;
+}
+
+/** Something wrong in one field of a task, found where the file and line are not known. */
+export class FieldError extends Error {
+  constructor(
+    readonly field: Field,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+const MOST_SHOWN = 10;
+const KINDS: Record<string, string> = {
+  string: 'text',
+  number: 'a number',
+  int: 'a whole number',
+  boolean: 'true or false',
+  array: 'a list, with "- " before each item',
+  object: 'fields, as name: value',
+  record: 'fields, as name: value',
+};
+
+export function placeOf(source: Source, field: Field): string {
+  return `${source.path}:${source.lineOf(field)}: ${z.core.toDotPath(field) || 'the file'}`;
+}
+
+/** One error for several mistakes, a line each. */
+export function refusal(mistakes: string[], most = MOST_SHOWN): UsageError {
+  const distinct = [...new Set(mistakes)];
+  const more = distinct.length > most ? [`And ${distinct.length - most} more.`] : [];
+  return new UsageError([...distinct.slice(0, most), ...more].join('\n'));
+}
+
+/** The likeliest of `known` for a mistyped name, or all of them. */
+export function suggest(given: string, known: string[]): string {
+  const near = closest(given, known);
+  const isNear = distance(given.toLowerCase(), near.toLowerCase()) <= Math.max(2, given.length / 3);
+  return isNear ? `did you mean "${near}"?` : `choose from ${known.join(', ')}.`;
+}
+
+type Issue = z.core.$ZodIssue;
+const isWrongKind = ({ code, path }: Issue): boolean =>
+  path.length === 0 && (code === 'invalid_type' || code === 'invalid_value' || code === 'custom');
+
+function describe(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === 'unrecognized_keys') return Object.keys((issue.inst as z.ZodObject).shape).join(' ');
+  if (issue.code === 'invalid_value') return issue.values.map(String).join(' or ');
+  if (issue.code === 'invalid_type') return KINDS[issue.expected];
+  if (issue.code === 'too_small')
+    return `give a number ${issue.inclusive ? 'of at least' : 'above'} ${issue.minimum}`;
+  return issue.code === 'too_big' ? `give at most ${issue.maximum}` : undefined;
+}
+
+function wrongKind(given: unknown, wanted: string[]): string {
+  const kinds = [...new Set(wanted)].join(', or ');
+  if (given === undefined) return `it is missing; give ${kinds}.`;
+  if (given === null) return `it is empty; give ${kinds}. A value that starts with # needs quotes.`;
+  if (typeof given !== 'object') return `give ${kinds}, not ${JSON.stringify(given)}.`;
+  const hint = wanted.includes('text') ? ' Text that has ": " or starts with [ or { needs quotes.' : '';
+  return `give ${kinds}, not ${Array.isArray(given) ? 'a list' : 'fields'}.${hint}`;
+}
+
+/** Of the forms that a value may take, the issues of the one that it comes closest to. */
+function nearestForm(forms: Issue[][], given: unknown): Issue[] {
+  const strangers = (form: Issue[]): string[] =>
+    form.flatMap((issue) =>
+      issue.code === 'unrecognized_keys' && issue.path.length === 0 ? issue.keys : [],
+    );
+  const [best = []] = forms.toSorted((a, b) => strangers(a).length - strangers(b).length);
+  const keys = strangers(best);
+  if (keys.length === 0 || keys.length < Object.keys(given as object).length) return best;
+  const known = forms
+    .flat()
+    .flatMap((issue) => (issue.code === 'unrecognized_keys' ? issue.message.split(' ') : []));
+  return [{ code: 'unrecognized_keys', keys, path: [], message: [...new Set(known)].join(' ') }];
+}
+
+function explain(issues: Issue[], data: unknown, outer: Field = []): FieldError[] {
+  // A mistyped name also leaves the right one missing, which need not be said.
+  const mistyped = new Set(
+    issues.filter(({ code }) => code === 'unrecognized_keys').map(({ path }) => path.join()),
+  );
+  return issues.flatMap((issue) => {
+    const field = [...outer, ...issue.path];
+    const given = field.reduce(
+      (value, key) => (value as Record<PropertyKey, unknown> | undefined)?.[key],
+      data,
+    );
+    if (issue.code === 'unrecognized_keys')
+      return issue.keys.map(
+        (key) => new FieldError([...field, key], `no such field; ${suggest(key, issue.message.split(' '))}`),
+      );
+    if (given === undefined && mistyped.has(issue.path.slice(0, -1).join())) return [];
+    if (issue.code === 'custom' && mistyped.has(issue.path.join())) return [];
+    if (issue.code === 'invalid_type' || issue.code === 'invalid_value')
+      return new FieldError(field, wrongKind(given, [issue.message]));
+    if (issue.code !== 'invalid_union') return new FieldError(field, `${issue.message}.`);
+    const fitting = issue.errors.filter((form) => !form.some(isWrongKind));
+    if (fitting.length > 0) return explain(nearestForm(fitting, given), data, field);
+    const kinds = issue.errors
+      .flat()
+      .filter(({ code }) => code === 'invalid_type' || code === 'invalid_value');
+    const wanted = /^(setup|reset)$/.test(String(field.at(-1)))
+      ? ['{ run: COMMAND } or { request: POST /path }']
+      : kinds.map(({ message }) => message);
+    return new FieldError(field, wrongKind(given, wanted));
+  });
+}
+
+export function validate(source: Source): TaskFile {
+  if (Array.isArray(source.data) || typeof source.data !== 'object' || source.data === null)
+    throw refusal([`${placeOf(source, [])}: it must start with "tasks:", and list the tasks under that.`]);
+  const parsed = taskFileSchema.safeParse(source.data, { error: describe });
+  if (parsed.success) return parsed.data;
+  const mistakes = explain(parsed.error.issues, source.data);
+  throw refusal(mistakes.map(({ field, message }) => `${placeOf(source, field)}: ${message}`));
+}

@@ -1,0 +1,99 @@
+import { statSync } from 'node:fs';
+import { dirname, parse, resolve } from 'node:path';
+import type { Environment } from '../../models/environment.js';
+import { fingerprintOf } from '../fingerprint.js';
+import type { Task } from '../task.js';
+import { allowedOrigin, type Start, startOf } from './address.js';
+import { compile } from './check.js';
+import { CODE_FILE } from './kinds.js';
+import { FieldError } from './mistakes.js';
+import type { PageFiles } from './page-files.js';
+import { openScene, type Prepared } from './scene.js';
+import type { TaskEntry } from './schema.js';
+import { secretsIn, secretsOf, withSite } from './variables.js';
+
+/** Where an entry was written. */
+export interface Home {
+  file: string;
+  writtenAt: string;
+  environment: Environment;
+  pages: PageFiles;
+}
+
+/** A model that is not told would take a secret's name for a blank that it must fill. */
+function goalOf({ goal }: TaskEntry): string {
+  const names = secretsIn(goal).map((name) => `\${${name}}`);
+  const hint =
+    names.length > 0 ? ` (Type ${names.join(' and ')} just so: the real value is put in for you.)` : '';
+  return goal.trim().replace(/\s*\n\s*\n\s*/g, '\n') + hint;
+}
+
+/** A live site, or a hook, may hold state that episodes would otherwise change under each other. */
+function backEndOf({ shares, setup, reset }: TaskEntry, start: Start, folder: string): string | undefined {
+  if (shares !== undefined) return shares || undefined;
+  if ('live' in start)
+    return new URL(start.live).host.replace(/^www\./, '').replace(/^(127\.0\.0\.1|\[::1\])/, 'localhost');
+  return (setup ?? reset) && folder;
+}
+
+/** The scripts that a task's commands name. Their data files change as episodes run, and are left out. */
+function scriptsOf({ setup, reset, check }: TaskEntry, folder: string): string[] {
+  return [setup, reset, check.answer]
+    .flatMap((hook) =>
+      typeof hook === 'object' && 'run' in hook
+        ? (hook.run.match(/[^\s"']{1,200}\.([mc]?[jt]s|py|sh|rb|php|ps1|bat|cmd|sql)\b/g) ?? [])
+        : [],
+    )
+    .map((name) => resolve(folder, name))
+    .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
+}
+
+function prepare(given: TaskEntry, { file, environment }: Home): Prepared {
+  if (given.url === undefined)
+    throw new FieldError(['url'], 'it is missing; give the page that the task starts on.');
+  const folder = resolve(dirname(file));
+  const url = withSite(given.url.trim(), 'url', environment);
+  const entry = { ...given, url, goal: goalOf(given) };
+  const { js, answer } = entry.check;
+  if (typeof js === 'string') compile(js, ['check', 'js']);
+  if (typeof answer === 'object' && 'js' in answer) compile(answer.js, ['check', 'answer', 'js']);
+  const start = startOf(url, folder);
+  const guard = {
+    allow: [entry.allow ?? []].flat().map((site) => allowedOrigin(withSite(site, 'allow', environment))),
+    mask: [entry.mask ?? []].flat(),
+    secrets: secretsOf(entry, environment),
+    signedIn: 'live' in start ? entry.signedIn : (false as const),
+  };
+  return {
+    entry,
+    folder,
+    start,
+    guard,
+    scripts: scriptsOf(entry, folder),
+    shares: backEndOf(entry, start, folder),
+  };
+}
+
+export function makeTask(given: TaskEntry, home: Home): Task {
+  const { file, pages, writtenAt } = home;
+  const prepared = prepare(given, home);
+  const { entry, folder, start, guard, scripts, shares } = prepared;
+  const { id, goal, solution, setup, maxSteps = 15, weight = 1, visual = false } = entry;
+  let fingerprint: string | undefined;
+  return {
+    ...{ id, maxSteps, weight, visual, shares, writtenAt },
+    category: entry.category ?? parse(file).name.replace(/\.tasks?$/, ''),
+    about: entry.about ?? given.goal.trim().split('\n', 1)[0]!,
+    hides: Object.keys(guard.secrets.values).length + (guard.mask?.length ?? 0) > 0,
+    // With no values to read out of it, a goal is one slot, and braces in it mean nothing to the mock.
+    script: solution && { goal: setup ? goal : '{wholeGoal}', solution },
+    get fingerprint() {
+      // The address is as written, so that a secret, or a site that moves between machines, plays no part.
+      const page = 'live' in start ? given.url : [start, pages.ofPage(folder, start.page)];
+      const code = [...scripts, ...(CODE_FILE.test(file) ? [file] : [])].map((path) => pages.ofFile(path));
+      const rules = [goal, entry.check, solution, maxSteps, setup, entry.reset, given.allow, given.mask];
+      return (fingerprint ??= fingerprintOf([], [page, code, rules]));
+    },
+    open: (seed) => openScene(prepared, seed),
+  };
+}

@@ -1,0 +1,54 @@
+import type { Environment } from '../../models/environment.js';
+import { PLACEHOLDER, Secrets, SHORTEST_SECRET } from '../../site/secrets.js';
+import { FieldError } from './mistakes.js';
+import type { TaskEntry } from './schema.js';
+
+function valueOf(name: string, field: string, environment: Environment): string {
+  const value = environment(name)?.value;
+  if (value === undefined)
+    throw new FieldError([field], `${name} is not set; set it in the environment or in .env.`);
+  return value;
+}
+
+/** An address may start with `${NAME}` for its site, which is no secret: every page of the site shows it. */
+export function withSite(address: string, field: string, environment: Environment): string {
+  return address.replace(/^\$\{(\w+)\}(\/?)/, (_, name: string, slash: string) => {
+    const site = valueOf(name, field, environment);
+    return slash ? site.replace(/\/?$/, '/') : site;
+  });
+}
+
+export const secretsIn = (text: string): string[] => [
+  ...new Set([...text.matchAll(PLACEHOLDER)].map(([, name]) => name!)),
+];
+
+/** The variables that a task lists under `secrets`, or names as `${NAME}`. */
+export function secretsOf(entry: TaskEntry, environment: Environment): Secrets {
+  const { goal, url, check, solution, setup, reset } = entry;
+  // A command's other variables are the shell's business.
+  const named = (hook: unknown): unknown => (typeof hook === 'object' && hook && 'run' in hook ? '' : hook);
+  const fields = {
+    goal,
+    url,
+    check: [check.text, check.url],
+    solution,
+    setup: named(setup),
+    reset: named(reset),
+  };
+  const uses = [
+    ...Object.entries(fields).flatMap(([field, value]) =>
+      secretsIn(JSON.stringify(value) ?? '').map((name) => [field, name] as const),
+    ),
+    ...[entry.secrets ?? []].flat().map((name) => ['secrets', name] as const),
+  ];
+  const values: Record<string, string> = {};
+  for (const [field, name] of uses) {
+    values[name] = valueOf(name, field, environment);
+    if (values[name].length < SHORTEST_SECRET)
+      throw new FieldError(
+        [field],
+        `${name} is too short to be hidden; a secret has ${SHORTEST_SECRET} characters or more.`,
+      );
+  }
+  return new Secrets(values);
+}

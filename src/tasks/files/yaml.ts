@@ -1,0 +1,113 @@
+// Reads YAML, and JSON as the YAML that it is. A value means what its author typed: YAML's own guesses
+// would turn the code 007 into 7, and cut "Order #12" short.
+import { type Document, isAlias, isMap, isNode, isPair, isScalar, isSeq, LineCounter } from 'yaml';
+import { parseDocument, type Scalar, visit, type YAMLError } from 'yaml';
+import { messageOf } from '../../errors.js';
+import { readText } from '../../records/folder.js';
+import { isPlainNumber } from './expected.js';
+import { type Field, placeOf, refusal, type Source } from './mistakes.js';
+
+const NUMBERS = new Set(['maxSteps', 'weight', 'number']);
+const SWITCHES = new Set(['visual', 'optional', 'shares', 'signedIn']);
+const QUOTE_IT = "put the whole value in 'single quotes'";
+const FIXES: Partial<Record<YAMLError['code'], string>> = {
+  TAB_AS_INDENT: 'indent with spaces, not tabs',
+  DUPLICATE_KEY: 'this field is given twice; keep one, or start a new task with "- id:"',
+  BAD_DQ_ESCAPE: 'a backslash in double quotes starts an escape; write / or \\\\ in its place',
+  BLOCK_AS_IMPLICIT_KEY: `line it up with its neighbours or, if it has ": " in it, ${QUOTE_IT}`,
+  TAG_RESOLVE_FAILED: `it starts with !, so ${QUOTE_IT}`,
+  BAD_SCALAR_START: `it starts with a sign that YAML keeps for itself, so ${QUOTE_IT}`,
+  MULTIPLE_DOCS: 'a file holds one list of tasks; remove the ---',
+};
+
+/** Gives a scalar the value that was meant. Returns what is wrong, if that cannot be told. */
+function retype(node: Scalar, field: Field, text: string, goal: unknown): string | undefined {
+  const [start = 0, end = 0] = node.range ?? [];
+  const typed = node.source ?? '';
+  const key = String(field.findLast((part) => typeof part === 'string'));
+  if (node.anchor && typed === '') return `it starts with &, so ${QUOTE_IT}`;
+  if (node.type === 'QUOTE_DOUBLE' && /^(url|run)$/.test(key) && /[\p{Cc}\xa0\u2028\u2029]/u.test(typed))
+    return FIXES.BAD_DQ_ESCAPE;
+  if (node.type !== 'PLAIN' || typed === '') return undefined;
+  if (/^[ \t]+#\S/.test(text.slice(end, end + 40)) && typeof node.value === 'string')
+    return `# starts a comment; ${QUOTE_IT}, or put a space after the # of a comment`;
+  if (/^(“[^“”]*”|‘[^‘’]*’)$/.test(text.slice(start, end))) return 'it has curly quotes; type straight ones';
+  if (field.includes('body') || NUMBERS.has(key)) return undefined;
+  if (SWITCHES.has(key) && /^(true|yes|on|false|no|off)$/i.test(typed)) node.value = /^(t|y|on)/i.test(typed);
+  else if (field.slice(-2).join() === 'check,answer' && isPlainNumber(typed)) {
+    if (/\.\d*0$/.test(typed) && /version|release|版本/i.test(String(goal)))
+      return `as a number, ${typed} is ${Number(typed)}; write "${typed}" for a version, or ${Number(typed)}`;
+  } else node.value = typed === 'null' || typed === '~' ? null : typed;
+  return undefined;
+}
+
+/** The field that a node is the value of, from the nodes round it. */
+function fieldOf(around: readonly unknown[], places: Map<unknown, number>): Field {
+  return around.flatMap((node): Field => {
+    if (isPair(node)) return isScalar(node.key) ? [String(node.key.value)] : [];
+    return places.has(node) ? [places.get(node)!] : [];
+  });
+}
+
+function offsetOf(document: Document, field: Field): number {
+  let [node, offset]: [unknown, number] = [document.contents, 0];
+  for (const part of field) {
+    if (isAlias(node)) node = node.resolve(document);
+    const pair = isMap(node)
+      ? node.items.find(({ key }) => isScalar(key) && String(key.value) === part)
+      : undefined;
+    node = isSeq(node) ? node.items[part as number] : pair?.value;
+    const marker = pair?.key ?? node;
+    if (isNode(marker)) offset = marker.range?.[0] ?? offset;
+  }
+  return offset;
+}
+
+function syntaxFix({ code, message }: YAMLError, line: string, isJson: boolean): string {
+  if (/[:[{,-]\s*[“”‘’]|^\s*[“”]/.test(line)) return 'it has curly quotes; type straight ones';
+  if (/^[\s-]*\w+：/.test(line)) return 'it has a full-width colon; type ": "';
+  if (/^ *[\xa0\u3000]/.test(line)) return 'indent with plain spaces; this line has a wide or no-break one';
+  const general = isJson ? 'look for a missing comma, quote or bracket' : `check the indent, or ${QUOTE_IT}`;
+  const known = !isJson || code === 'BAD_DQ_ESCAPE' || code === 'DUPLICATE_KEY' ? FIXES[code] : undefined;
+  return known ?? `${message}; ${general}`;
+}
+
+export function readYaml(path: string): Source {
+  const text = readText(path).replace(/\r\n?/g, '\n');
+  const lineCounter = new LineCounter();
+  const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
+  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' });
+  const garbled = text.search(/[\ufffd\0]/);
+  if (garbled >= 0) throw refusal([`${path}:${lineAt(garbled)}: this is not UTF-8; save the file as UTF-8.`]);
+  // One slip sets off more below it, so only the first is told.
+  const [slip] = [...document.errors, ...document.warnings].sort((a, b) => a.pos[0] - b.pos[0]);
+  if (slip) {
+    const number = lineAt(slip.pos[0]);
+    const line = text.split('\n')[number - 1] ?? '';
+    const name =
+      /^[\s"-]*(\w+)"?:/
+        .exec(line)?.[0]
+        .replace(/[\s"-]/g, '')
+        .concat(' ') ?? '';
+    throw refusal([`${path}:${number}: ${name}${syntaxFix(slip, line, /\.json$/i.test(path))}.`]);
+  }
+
+  const source: Source = { path, data: undefined, lineOf: (field) => lineAt(offsetOf(document, field)) };
+  const places = new Map<unknown, number>();
+  const mistakes: string[] = [];
+  visit(document, {
+    Seq: (_key, { items }) => items.forEach((item, index) => places.set(item, index)),
+    Scalar(key, node, around) {
+      if (key === 'key') return;
+      const field = fieldOf([...around, node], places);
+      const fault = retype(node, field, text, document.getIn([...field.slice(0, 2), 'goal']));
+      if (fault) mistakes.push(`${placeOf(source, field)}: ${fault}.`);
+    },
+  });
+  if (mistakes.length > 0) throw refusal(mistakes);
+  try {
+    return { ...source, data: document.toJS({ maxAliasCount: 100_000 }) };
+  } catch (error) {
+    throw refusal([`${path}: ${messageOf(error)}; if a value starts with *, ${QUOTE_IT}.`]);
+  }
+}
