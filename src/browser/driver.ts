@@ -78,7 +78,7 @@ export async function attachDriver(page: Page, options: DriverOptions = {}): Pro
     hover: (spot) => act((hands) => hover(hands, spot)),
     type: (spot, text) => act((hands) => type(hands, spot, text, uploads)),
     select: (spot, label) => act((hands) => select(hands, spot, label)),
-    press: (keys) => act((hands) => pressKeys(hands.page.keyboard, keys)),
+    press: (keys) => act((hands) => pressKeys(hands.page, keys)),
     drag: (from, to) => act((hands) => drag(hands, from, to)),
     scroll: (direction, pane) => act((hands) => scroll(hands, direction, pane)),
     back: () =>

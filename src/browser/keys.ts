@@ -1,4 +1,5 @@
-import type { Keyboard } from 'playwright';
+import type { Page } from 'playwright';
+import { pressChord } from './clipboard.js';
 import { ActionFailure } from './driver-types.js';
 
 const MODIFIERS = ['ControlOrMeta', 'Alt', 'Shift'];
@@ -64,8 +65,8 @@ export function parseKeys(text: string): string[][] {
 }
 
 /** Every name is checked before any key goes down, so a bad one leaves nothing held. */
-export async function pressKeys(keyboard: Keyboard, text: string): Promise<void> {
-  for (const chord of parseKeys(text)) await keyboard.press(chord.join('+'));
+export async function pressKeys(page: Page, text: string): Promise<void> {
+  for (const chord of parseKeys(text)) await pressChord(page, chord.join('+'));
 }
 
 function keyNamed(name: string): string | undefined {

@@ -27,6 +27,7 @@ export class Observer {
   private readonly bindings = new WeakMap<Control, Binding>();
   private readonly waiting = new Set<(error: Error) => void>();
   private crashed = false;
+  private pixelRatio?: number;
   /** Snapshots take turns, since each leaves state in the page's worlds between its calls. */
   private turn: Promise<unknown> = Promise.resolve();
 
@@ -53,6 +54,9 @@ export class Observer {
 
   /** The viewport, without loss: it is encoded once more after it is marked. */
   async screenshot(): Promise<Buffer> {
+    this.pixelRatio ??= await this.bounded(() => this.page.evaluate(() => devicePixelRatio));
+    // Only Playwright's own session knows of an emulated ratio. Ours, which is quicker, would draw at 1.
+    if (this.pixelRatio !== 1) return this.bounded(() => this.page.screenshot({ caret: 'initial' }));
     const { data } = await this.bounded(() =>
       this.session.send('Page.captureScreenshot', { format: 'png', optimizeForSpeed: true }),
     );

@@ -11,6 +11,8 @@ export type Cue = 'cursor' | 'listener' | 'markup';
 /** Controls that may have clickable parts of their own, such as a tab's close button. */
 const COMPOSITE = new Set([undefined, 'clickable', 'tab', 'treeitem', 'combobox']);
 const ONE_LINE = 64;
+/** An area that is no page's backdrop, however small the window. */
+const SMALL = 40_000;
 
 export function cueOf(element: Element, tag: string, pointer: boolean, place: Place): Cue | undefined {
   if (tag === 'body' || tag === 'html' || !COMPOSITE.has(place.inside)) return undefined;
@@ -59,6 +61,17 @@ function takeDropDown(part: Part, box: Box): Candidate | undefined {
   return candidate;
 }
 
+/** A tab or menu item that is nothing but a link is one control, and is clicked where the link is. */
+export function withSoleLink(part: Part, candidate: Candidate): Candidate {
+  if (part.holds !== 1 || !/^(tab|menuitem|treeitem|option)$/.test(candidate.role)) return candidate;
+  const [inner] = candidatesIn(part);
+  const link = inner?.candidate;
+  if (!inner || link?.role !== 'link' || ownText(part, 1) > 0) return candidate;
+  inner.candidate = undefined;
+  part.holds = 0;
+  return { ...candidate, face: link.face, box: link.box };
+}
+
 /** A list that listens for clicks does so for its items or rows. */
 function offerItems(list: Part, place: Place): boolean {
   const items = list.children.filter(
@@ -81,7 +94,7 @@ export function asClickable(part: Part, cue: Cue, box: Box, place: Place): Candi
   if (holds === 0) {
     if (cue === 'cursor') return candidate;
     if (cue === 'listener' && offerItems(part, place)) return undefined;
-    return share < 0.25 && ownText(part, 400) < 400 ? candidate : undefined;
+    return (share < 0.25 || area(box) < SMALL) && ownText(part, 400) < 400 ? candidate : undefined;
   }
   const dropDown = cue === 'markup' ? undefined : takeDropDown(part, box);
   if (dropDown) return { ...dropDown, face: element, box, place };

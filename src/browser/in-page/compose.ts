@@ -151,7 +151,8 @@ export class Composer {
       this.hasUnreadable ||= intersect(box, candidate.place.view) !== undefined;
     }
     if (isRow) return [...inner, control];
-    if (control.options && role === 'listbox' && inner.length > 0) delete control.options;
+    // A list box's options have lines of their own, unless some are scrolled out of it.
+    if (role === 'listbox' && inner.length > 0 && !control.more) delete control.options;
     let taken = written.length - texts.length;
     return [control, ...inner.filter((line) => !isText(line) || taken-- <= 0)];
   }

@@ -4,6 +4,7 @@ import { attribute, childrenOf, tagOf, unshadowed } from './flat-tree.js';
 const TOOLTIPS = ['title', 'data-tooltip', 'data-title', 'data-original-title', 'data-bs-title', 'data-tip'];
 const SILENT = new Set(['script', 'style', 'select', 'textarea', 'input', 'desc']);
 const ICON_CLASS = /(?:^|\s)(?:fa|bi|mdi|ti|ri|pi|ion|lucide|feather|(?:\w+-)?\w*icon)-([a-z][\w-]*)/g;
+const PICTURE_FILE = /\/(?![\w-]*sprite)([a-z][a-z_-]{0,39})\.(?:png|gif|svg|webp|jpe?g)["?#]/i;
 const ICON_STYLES = /^(solid|regular|light|brands|fw|xs|sm|md|lg|xl|only|btn|button|left|right|wrapper)$/;
 
 /** One line, without the characters that take no room. */
@@ -70,14 +71,22 @@ export function captionOf(element: Element): string {
   return tidy(element.alt || element.value || standard);
 }
 
-/** What the markup calls the icon on a control that has no name: `fa-trash`, `<use href="#trash">`. */
+/** The name of the file that draws an element, if it is made of words and is no hash or serial number. */
+function pictureFileOf(element: Element): string | undefined {
+  const { content, backgroundImage } = getComputedStyle(element);
+  const source = element instanceof HTMLImageElement ? `"${element.src}"` : content + backgroundImage;
+  return source.includes('"data:') ? undefined : PICTURE_FILE.exec(source)?.[1];
+}
+
+/** What the markup calls the icon on a control that has no name: `fa-trash`, `<use href="#trash">`, `trash.png`. */
 export function iconOf(face: Element): string | undefined {
-  for (const element of [face, ...[...unshadowed(face).querySelectorAll('*')].slice(0, 8)]) {
+  const elements = [face, ...[...unshadowed(face).querySelectorAll('*')].slice(0, 8)];
+  for (const element of elements) {
     const classes = [...(attribute(element, 'class') ?? '').matchAll(ICON_CLASS)].map((match) => match[1]!);
     const symbol =
       tagOf(element) === 'use' ? (element as SVGUseElement).href.baseVal.split('#')[1] : undefined;
     const icon = attribute(element, 'data-icon') ?? symbol ?? classes.find((name) => !ICON_STYLES.test(name));
     if (icon) return shorten(icon, 40);
   }
-  return undefined;
+  return elements.map(pictureFileOf).find(Boolean);
 }

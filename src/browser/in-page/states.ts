@@ -16,7 +16,8 @@ export function isDisabled(element: Element): boolean {
 function readInput(input: HTMLInputElement | HTMLTextAreaElement, state: State): void {
   const { type, value } = input;
   if (TELLING_TYPES.test(type)) state.hints.push(`type=${type}`);
-  if (input instanceof HTMLInputElement) {
+  if (input instanceof HTMLTextAreaElement) state.hints.push('multiline');
+  else {
     if (/^(submit|reset|button|image)$/.test(type)) return;
     if (type === 'checkbox' || type === 'radio') {
       state.checked = input.indeterminate && type === 'checkbox' ? 'mixed' : input.checked;

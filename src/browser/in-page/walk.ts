@@ -2,7 +2,7 @@ import { area, type Box, encloses, grow, intersect } from '../../geometry.js';
 import { type FrameView, LIMITS } from '../frame-types.js';
 import type { Overflow } from '../snapshot-types.js';
 import { contentsBox, drawnBox, NOWHERE, overflowOf, plain, viewportBox } from './boxes.js';
-import { asClickable, cueOf } from './clickables.js';
+import { asClickable, cueOf, withSoleLink } from './clickables.js';
 import type { Layer } from './cover.js';
 import { attribute, childrenOf, matches, rectOf, styleOf, tagOf } from './flat-tree.js';
 import { labelOf, shorten } from './names.js';
@@ -142,7 +142,14 @@ export class Walk {
     if (!visible) return part;
     const drawn = (): Box => drawnBox(element, own && box);
     const offer = (role: string): void => {
-      part.candidate = { role, element: control, face: element, box: drawn(), place, more };
+      part.candidate = withSoleLink(part, {
+        role,
+        element: control,
+        face: element,
+        box: drawn(),
+        place,
+        more,
+      });
     };
     if (role) offer(role);
     else if (tag === 'iframe' || tag === 'frame') part.frame = place;
@@ -207,7 +214,7 @@ export class Walk {
   }
 
   private textOf(node: Text, { part, tag, style, box: around, inner: place }: Visit): string {
-    if (tag === 'option') return node.data;
+    if (tag === 'option') return intersect(around, place.reach) ? node.data : '';
     // Measuring text is the dearest step, and most lies in a box that nothing clips. A `div` may be a host.
     const isClear =
       tag !== 'div' && around.height > 1 && encloses(place.reach, { ...around, height: around.height + 2 });
