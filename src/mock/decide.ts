@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { pixelReader } from './pixel-reader.js';
 import type { Reader } from './reader.js';
 import type { Request } from './request.js';
-import { search } from './search.js';
+import { anySees, scroll, search } from './search.js';
 import type { Script, Step, Thing } from './solution.js';
-import { fillIn, parseGoal } from './template.js';
+import { fillIn, planFor } from './template.js';
 import { textReader } from './text-reader.js';
 
 /** All that the mock remembers. It travels in the `Note:` line, so the server keeps nothing. */
@@ -34,9 +34,14 @@ function resume({ note: text, lastActionFailed }: Request): Note {
 }
 
 /** The step's action, or its value if it only reads. Nothing, when the reader cannot find what it names. */
-async function attempt(step: Step, reader: Reader, misses: number): Promise<string | undefined> {
+async function attempt(
+  step: Exclude<Step, { scroll: string }>,
+  reader: Reader,
+  misses: number,
+): Promise<string | undefined> {
   const on = async (verb: string, thing: Thing, text?: string): Promise<string | undefined> => {
-    const target = (await reader.locate(thing, text === undefined ? 'any' : 'field'))[misses];
+    const fits = await reader.locate(thing, text === undefined ? 'any' : 'field');
+    const target = (thing.nth ? [fits[parseInt(thing.nth) - 1]] : fits)[misses];
     return target && `${verb}(${target}${text === undefined ? '' : `, ${quote(text)}`})`;
   };
   if ('click' in step) return on('click', step.click);
@@ -53,8 +58,8 @@ async function attempt(step: Step, reader: Reader, misses: number): Promise<stri
 
 /** The mock's reply: a function of the script and the request, and of nothing else. */
 export async function decide(script: Script, request: Request): Promise<string> {
-  const parameters = parseGoal(script.goal, request.goal);
-  if (!parameters) return 'Action: fail("This is not the goal that I have a solution for.")';
+  const plan = planFor(script, request.goal);
+  if (!plan) return 'Action: fail("This is not the goal that I have a solution for.")';
   const readers = [
     ...(request.pageText === undefined ? [] : [textReader(request.pageText)]),
     ...(request.image ? [pixelReader(request.image)] : []),
@@ -62,8 +67,16 @@ export async function decide(script: Script, request: Request): Promise<string> 
   let note = resume(request);
   const reply = (action: string): string => `Note: ${JSON.stringify(note)}\nAction: ${action}`;
 
-  for (let planned = script.solution[note.step]; planned; planned = script.solution[note.step]) {
-    const step = fillIn(planned, { ...parameters, ...note.kept });
+  for (let planned = plan.steps[note.step]; planned; planned = plan.steps[note.step]) {
+    const step = fillIn(planned, { ...plan.parameters, ...note.kept });
+    if ('scroll' in step) {
+      const further = scroll(request, step.scroll);
+      if (further) return reply(further);
+    }
+    if ('scroll' in step || (step.until !== undefined && (await anySees(readers, step.until)))) {
+      note = { step: note.step + 1, kept: note.kept };
+      continue;
+    }
     let found: string | undefined;
     for (const reader of readers) found ??= await attempt(step, reader, note.misses ?? 0);
 
@@ -74,7 +87,7 @@ export async function decide(script: Script, request: Request): Promise<string> 
     }
     if (found !== undefined && !('see' in step || 'remember' in step)) {
       // An ending stays on its step, in case the route overrules it.
-      if (!('answer' in step || 'giveUp' in step)) note = { ...note, acted: true };
+      if (!('answer' in step || 'giveUp' in step || step.until)) note = { ...note, acted: true };
       return reply(found);
     }
     const kept = found !== undefined && 'remember' in step ? { ...note.kept, [step.as]: found } : note.kept;

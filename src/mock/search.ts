@@ -13,7 +13,7 @@ function thingOf(step: Step): Thing | undefined {
   return 'in' in step ? step.in : undefined;
 }
 
-async function anySees(readers: Reader[], words: string): Promise<boolean> {
+export async function anySees(readers: Reader[], words: string): Promise<boolean> {
   for (const reader of readers) if (await reader.sees(words)) return true;
   return false;
 }
@@ -34,7 +34,7 @@ async function look(step: Step, request: Request, readers: Reader[]): Promise<st
   return request.image ? undefined : `look(${pictures[0]?.[1]})`;
 }
 
-function scroll(request: Request, direction: 'down' | 'up'): string | undefined {
+export function scroll(request: Request, direction: 'down' | 'up'): string | undefined {
   const side = direction === 'down' ? 'below' : 'above';
   const pane = request.panes.find((candidate) => candidate[side]);
   if (pane) return `scroll(${direction}, ${pane.id})`;

@@ -3,6 +3,7 @@
 // parameter of the goal or a remembered value.
 
 export type Colour = 'red' | 'amber' | 'green' | 'blue' | 'purple' | 'grey';
+export type Role = 'button' | 'checkbox' | 'radio' | 'textbox' | 'textarea';
 
 /**
  * Something on the page. A reader uses whichever of `text`, `icon` and `colour` its observation
@@ -11,11 +12,17 @@ export type Colour = 'red' | 'amber' | 'green' | 'blue' | 'purple' | 'grey';
 export interface Thing {
   /** The words on it, or its label. */
   text?: string;
+  /** Whether `text` is all that it says, capitals and punctuation included. */
+  exact?: boolean;
   /** What it looks like, as a name in the Lucide set. */
   icon?: string;
   colour?: Colour;
   /** What it shares a row or card with: some words, or a patch of colour. */
   near?: string | { colour: Colour };
+  /** The kind of control. */
+  role?: Role;
+  /** Which of those that fit, in reading order, as a goal would say it: `2nd`. */
+  nth?: string;
 }
 
 export type Reading =
@@ -34,6 +41,8 @@ export type Step = (
   | { type: string; into: Thing }
   | { select: string; in: Thing }
   | { press: string }
+  /** Scrolls a pane, or failing that the page, as far as it goes. */
+  | { scroll: 'up' | 'down' }
   /** Goes on once these words are in view. */
   | { see: string }
   | { remember: Reading; as: string }
@@ -44,13 +53,23 @@ export type Step = (
 ) & {
   /** Skip it if the thing is not in view. */
   optional?: boolean;
+  /** Do it again and again, and go on once these words are in view. */
+  until?: string;
 };
+
+/** Steps for each item of a list in the goal, which they call `{item}`. Commas part the items. */
+export interface Loop {
+  each: string;
+  do: Step[];
+}
 
 /** A solution that ends with neither `answer` nor `giveUp` finishes with no answer. */
 export interface Script {
   /** The goal sentence, with `{name}` for each parameter. */
   goal: string;
-  solution: Step[];
+  solution: (Step | Loop)[];
+  /** For a task with several kinds of goal: the scripts to try, in order, when `goal` does not fit. */
+  or?: Script[];
 }
 
 /** Task id → script. */

@@ -7,7 +7,7 @@ interface Line {
   text: string;
   /** Lines between two blank ones share a group: a row or a card. */
   group: number;
-  control?: { id: string; role: string; value?: string; disabled: boolean };
+  control?: { id: string; role: string; value?: string; disabled: boolean; kind: string };
 }
 
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
@@ -21,8 +21,10 @@ function parseLines(pageText: string): Line[] {
       const [, id, role = '', name = '""', state = ''] = CONTROL.exec(line) ?? [];
       if (id === undefined) return { text: line.replace(/^#+ /, ''), group };
       const value = VALUE.exec(state)?.[1];
-      const disabled = /\bdisabled\b/.test(state.replace(new RegExp(QUOTED, 'g'), ''));
-      const control = { id, role, value: value && (JSON.parse(value) as string), disabled };
+      const flags = state.replace(new RegExp(QUOTED, 'g'), '').split(' ');
+      const kind = flags.includes('multiline') ? 'textarea' : role;
+      const disabled = flags.includes('disabled');
+      const control = { id, role, kind, value: value && (JSON.parse(value) as string), disabled };
       return { text: JSON.parse(name) as string, group, control };
     }),
   );
@@ -36,12 +38,34 @@ function beside(lines: Line[], anchor: Line, candidates: Line[]): Line | undefin
   return grouped.find((line) => lines.indexOf(line) >= lines.indexOf(anchor)) ?? grouped.at(-1);
 }
 
-function locate(lines: Line[], { text, near }: Thing, kind: 'field' | 'any'): Line[] {
-  if (text === undefined || typeof near === 'object') return [];
-  const usable = lines.filter(
-    ({ control }) => control && !control.disabled && (kind === 'any' || FIELDS.has(control.role)),
+/** The controls with these words for a name or, failing them, the nameless ones that the words stand beside. */
+function called(lines: Line[], controls: Line[], words: string): Line[] {
+  const named = bestFits(controls, words, (line) => line.text);
+  if (named.length > 0) return named;
+  const nameless = controls.filter(({ text, control }) => text === '' && FIELDS.has(control!.role));
+  const labels = bestFits(
+    lines.filter(({ control }) => !control),
+    words,
+    (line) => line.text,
   );
-  const named = bestFits(usable, text, (line) => line.text);
+  return labels.flatMap((label) => beside(lines, label, nameless) ?? []);
+}
+
+function locate(
+  lines: Line[],
+  { text, exact, near, role, icon, colour }: Thing,
+  kind: 'field' | 'any',
+): Line[] {
+  if ((text === undefined && (icon ?? colour)) || typeof near === 'object') return [];
+  const usable = lines.filter(
+    ({ control }) =>
+      control &&
+      !control.disabled &&
+      (kind === 'any' || FIELDS.has(control.role)) &&
+      (role === undefined || control.kind === role),
+  );
+  const fitting = text === undefined ? usable : called(lines, usable, text);
+  const named = fitting.filter((line) => !exact || line.text === text);
   if (near === undefined) return named;
   const anchors = lines.filter((line) => mentions(line.text, near));
   return anchors.flatMap((anchor) => beside(lines, anchor, named) ?? []);

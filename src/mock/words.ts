@@ -30,10 +30,33 @@ export function says(text: string, words: string): boolean {
   return mentions(text, words) && !/[\p{L}\p{N}]/u.test(tidy(text).replace(whole(words), ''));
 }
 
-/** The best fits for some words: those that say just that, or failing them, those that mention it. */
+/** Each group's letters are drawn alike, in one case or the other. */
+const ALIKE = ['li1|!', 'o0', 's5', 'gq9', 'j)'];
+
+/** The same but for case, accents, spaces, and letters that are drawn alike. */
+export function looksLike(text: string, words: string): boolean {
+  // Torn between two such letters, OCR may write both. In a number, though, a doubled digit counts.
+  const isNumber = /\d{3}/.test(words);
+  const shapes = (letters: string): string =>
+    [
+      ...letters
+        .normalize('NFKD')
+        .toLowerCase()
+        .replace(/[\s\p{M}]/gu, ''),
+    ]
+      .map((letter) => ALIKE.find((group) => group.includes(letter))?.[0] ?? letter)
+      .filter((shape, index, all) => isNumber || shape !== all[index - 1])
+      .join('');
+  return shapes(text) === shapes(words);
+}
+
+/** The best fits for some words: those that say just that, letter for letter first, or failing them, those that mention it. */
 export function bestFits<T>(items: T[], words: string, textOf: (item: T) => string): T[] {
   const exact = items.filter((item) => says(textOf(item), words));
-  return exact.length > 0 ? exact : items.filter((item) => mentions(textOf(item), words));
+  const differs = (item: T): number => Number(tidy(textOf(item)) !== tidy(words));
+  return exact.length > 0
+    ? exact.sort((a, b) => differs(a) - differs(b))
+    : items.filter((item) => mentions(textOf(item), words));
 }
 
 /** What follows a label in a text, up to the end of its cell or sentence. Empty when nothing does. */

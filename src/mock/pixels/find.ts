@@ -1,6 +1,6 @@
 // Looks for given words while reading as few phrases as it can.
 import type { Box } from '../../geometry.js';
-import { bestFits, says, tidy } from '../words.js';
+import { bestFits, looksLike, says, tidy } from '../words.js';
 import type { Phrase, UnreadPhrase } from './sight.js';
 
 /** Rough widths of letters in a sans-serif face, in ems. */
@@ -41,7 +41,15 @@ export async function findPhrases(unread: UnreadPhrase[], wanted: string): Promi
   const stretch = ({ width, height }: Box): number => (width - 2) / (height - 2) / (ems / heightInEms(words));
   const alike = unread.filter(({ box }) => stretch(box) < SLACK && stretch(box) > 1 / SLACK);
   const exact = (await readAll(alike)).filter(({ text }) => says(text, words));
-  if (exact.length > 0) return exact;
+  if (exact.length > 0) return bestFits(exact, words, ({ text }) => text);
   const roomy = unread.filter(({ box }) => box.width >= ems * Math.max(SMALLEST_EM, 0.7 * box.height) * 0.9);
-  return bestFits(await readAll(roomy), words, ({ text }) => text);
+  const mentioning = bestFits(await readAll(roomy), words, ({ text }) => text);
+  if (mentioning.length > 0) return mentioning;
+  // OCR doubts what is no word, but a reader who knows the code that it wants can still pick it out.
+  const guessed = await Promise.all(
+    unread
+      .filter(({ box }) => Math.abs(Math.log2(stretch(box))) < 1)
+      .map(async (one) => ({ ...(await one.guess()), box: one.box })),
+  );
+  return guessed.filter(({ text }) => looksLike(text, words)).map(({ box }) => ({ box, text: words }));
 }

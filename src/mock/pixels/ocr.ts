@@ -9,9 +9,10 @@ import { tidy } from '../words.js';
 
 type Language = 'eng' | 'chi_sim';
 
-interface Guess {
+export interface Guess {
   text: string;
-  confidence: number;
+  /** Whether it can be believed with no idea of what it should say. */
+  sound: boolean;
 }
 
 /** Confidence, out of 100, under which a reading is noise, and from which it needs no second opinion. */
@@ -20,7 +21,7 @@ const SURE = 80;
 const MOST_REMEMBERED = 20_000;
 
 const engines = new Map<Language, Promise<Worker>>();
-const remembered = new Map<string, Promise<string>>();
+const remembered = new Map<string, Promise<Guess>>();
 
 async function startEngine(language: Language): Promise<Worker> {
   const data = dirname(createRequire(import.meta.url).resolve(`@tesseract.js-data/${language}`));
@@ -38,7 +39,7 @@ async function startEngine(language: Language): Promise<Worker> {
   return engine;
 }
 
-async function guess(language: Language, picture: Buffer): Promise<Guess> {
+async function guess(language: Language, picture: Buffer): Promise<{ text: string; confidence: number }> {
   const engine = engines.get(language) ?? startEngine(language);
   engines.set(language, engine);
   const { data } = await (await engine).recognize(picture);
@@ -58,7 +59,7 @@ async function prepare(ink: Uint8ClampedArray, { width, height }: Size): Promise
   return Buffer.concat([Buffer.from(`P5 ${info.width} ${info.height} 255\n`), data]);
 }
 
-async function recognise(ink: Uint8ClampedArray, size: Size): Promise<string> {
+async function recognise(ink: Uint8ClampedArray, size: Size): Promise<Guess> {
   const picture = await prepare(ink, size);
   let best = await guess('eng', picture);
   // One square shape is an icon far more often than a Chinese character.
@@ -67,14 +68,15 @@ async function recognise(ink: Uint8ClampedArray, size: Size): Promise<string> {
     const chinese = await guess('chi_sim', picture);
     if (/\p{Script=Han}/u.test(chinese.text) && chinese.confidence > best.confidence) best = chinese;
   }
-  return best.confidence >= (isLone ? SURE : NOISE) && /[\p{L}\p{N}]/u.test(best.text) ? best.text : '';
+  const sound = best.confidence >= (isLone ? SURE : NOISE) && /[\p{L}\p{N}]/u.test(best.text);
+  return { text: best.text, sound };
 }
 
 /**
- * The words in a patch of ink, or nothing. Only the very same pixels share a reading: were near matches to,
+ * What a patch of ink seems to say. Only the very same pixels share a reading: were near matches to,
  * the result would depend on which of them came first.
  */
-export function readInk(ink: Uint8ClampedArray, size: Size): Promise<string> {
+export function guessInk(ink: Uint8ClampedArray, size: Size): Promise<Guess> {
   const key = `${size.width} ${createHash('sha1').update(ink).digest('base64')}`;
   const reading = remembered.get(key) ?? recognise(ink, size);
   if (remembered.size >= MOST_REMEMBERED) remembered.clear();

@@ -61,18 +61,23 @@ export function blobsIn(mask: Uint8Array, width: number): Blob[] {
 }
 
 /** A box's pixels as ink, from 0 for its background or a mark to 255 for the strongest, light or dark. */
-export function inkIn({ grey, marked, width }: Raster, box: Box): Uint8ClampedArray {
+export function inkIn(
+  { grey, marked, width }: Raster,
+  box: Box,
+  paperIs: 'rim' | 'whole' = 'rim',
+): Uint8ClampedArray {
   const shades = new Int16Array(box.width * box.height).fill(-1);
-  const rim: number[] = [];
+  const samples: number[] = [];
   for (let y = 0; y < box.height; y++) {
     for (let x = 0; x < box.width; x++) {
       const at = (box.y + y) * width + box.x + x;
       if (marked[at] !== 0) continue;
       shades[y * box.width + x] = grey[at]!;
-      if (y === 0 || x === 0 || y === box.height - 1 || x === box.width - 1) rim.push(grey[at]!);
+      const onRim = y === 0 || x === 0 || y === box.height - 1 || x === box.width - 1;
+      if (onRim || paperIs === 'whole') samples.push(grey[at]!);
     }
   }
-  const paper = rim.sort((a, b) => a - b)[rim.length >> 1] ?? 255;
+  const paper = samples.sort((a, b) => a - b)[samples.length >> 1] ?? 255;
   const strongest = shades.reduce(
     (best, shade) => (shade >= 0 && Math.abs(shade - paper) > Math.abs(best) ? shade - paper : best),
     1,

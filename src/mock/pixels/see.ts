@@ -1,9 +1,11 @@
+import { readCaption } from './captions.js';
 import { findPhrases, readAll } from './find.js';
 import { findIcons } from './icons.js';
-import { readInk } from './ocr.js';
+import { type Guess, guessInk } from './ocr.js';
 import { findBars, findPatches } from './patches.js';
 import { type Blob, decode, inkIn } from './raster.js';
 import { readMarks } from './read-marks.js';
+import { roleAt } from './roles.js';
 import { iconBoxes, phraseBoxes, strokesIn } from './shapes.js';
 import type { Sight, UnreadPhrase } from './sight.js';
 
@@ -18,8 +20,9 @@ export async function see(image: Buffer): Promise<Sight> {
   const strokes = (): Blob[] => (traced ??= strokesIn(raster));
   const unread = (): UnreadPhrase[] =>
     (cut ??= phraseBoxes(raster, strokes()).map((box) => {
-      let text: Promise<string> | undefined;
-      return { box, read: () => (text ??= readInk(inkIn(raster, box), box)) };
+      let guessed: Promise<Guess> | undefined;
+      const guess = (): Promise<Guess> => (guessed ??= guessInk(inkIn(raster, box), box));
+      return { box, guess, read: () => guess().then(({ text, sound }) => (sound ? text : '')) };
     }));
   return {
     width: raster.width,
@@ -30,6 +33,8 @@ export async function see(image: Buffer): Promise<Sight> {
     find: (words) => findPhrases(unread(), words),
     icons: (name) => findIcons(raster, iconBoxes(strokes()), name),
     patches: (colour) => findPatches(raster, colour),
+    caption: (box) => readCaption(raster, box),
+    roleAt: (box) => roleAt(raster, box),
     bars: () => findBars(raster),
   };
 }

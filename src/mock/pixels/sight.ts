@@ -1,5 +1,6 @@
 import type { Box, Size } from '../../geometry.js';
-import type { Colour } from '../solution.js';
+import type { Colour, Role } from '../solution.js';
+import type { Guess } from './ocr.js';
 
 export interface Phrase {
   text: string;
@@ -11,6 +12,7 @@ export interface UnreadPhrase {
   box: Box;
   /** Empty when it turns out not to be words. */
   read(): Promise<string>;
+  guess(): Promise<Guess>;
 }
 
 /** A box drawn round something, and the number on its badge. */
@@ -32,6 +34,10 @@ export interface Sight extends Size {
   icons(name: string): Promise<Box[]>;
   /** Solid patches of a colour: dots, swatches, filled buttons. Marks are not among them. */
   patches(colour: Colour): Box[];
+  /** What a mark's box seems to say, if it is the size of a link or a button. */
+  caption(box: Box): Promise<Guess | undefined>;
+  /** The kind of control that a mark's box holds, if the browser drew it in its own style. */
+  roleAt(box: Box): Role | undefined;
   /** The bars of a column chart, left to right. */
   bars(): Box[];
 }
