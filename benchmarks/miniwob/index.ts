@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Page } from 'playwright';
-import { fingerprintOf, sourceOf } from '../../src/tasks/fingerprint.js';
+import { packageRoot } from '../../src/paths.js';
+import { fingerprintOf } from '../../src/tasks/fingerprint.js';
 import type { Scene, Task } from '../../src/tasks/task.js';
 import { CATEGORIES, CONTINUOUS, VISUAL } from './catalogue.js';
 import { findPages, pageOf } from './folder.js';
@@ -12,7 +13,9 @@ export { HOW_TO_GET } from './folder.js';
 
 /** BrowserGym's viewport, with room for pop-ups beside the 160×210 task. The ratio makes 10 px text legible. */
 const WINDOW = { viewport: { width: 332, height: 214 }, deviceScaleFactor: 2 };
-const MAX_STEPS = 25;
+/** Enough to scroll through sign-agreement's longest text, a few lines at a time. */
+const MAX_STEPS = 40;
+const RULES = ['protocol.ts', 'score.ts'].map((file) => join(packageRoot, 'benchmarks', 'miniwob', file));
 
 async function openScene(html: string, task: string, seed: number): Promise<Scene> {
   const { serveSite } = await import('../../src/tasks/server.js');
@@ -37,7 +40,6 @@ async function openScene(html: string, task: string, seed: number): Promise<Scen
 /** The MiniWoB++ suite, from its repository, its unzipped wheel, or the html/ folder of either. */
 export function loadMiniwob(folder: string): Task[] {
   const html = findPages(folder);
-  const rules = ['protocol.js', 'score.js'].map((file) => sourceOf(new URL(file, import.meta.url).href));
   let shared: string | undefined;
   return Object.entries(CATEGORIES).flatMap(([category, { about, tasks }]) =>
     tasks.map((id) => ({
@@ -49,7 +51,7 @@ export function loadMiniwob(folder: string): Task[] {
       maxSteps: MAX_STEPS,
       script: SCRIPTS[id],
       get fingerprint() {
-        shared ??= fingerprintOf([join(html, 'core'), join(html, 'common'), ...rules], WINDOW);
+        shared ??= fingerprintOf([join(html, 'core'), join(html, 'common'), ...RULES], WINDOW);
         return fingerprintOf([join(html, pageOf(id))], [shared, CONTINUOUS.has(id)]);
       },
       open: (seed) => openScene(html, id, seed),
