@@ -18,7 +18,7 @@ function anySpelling(character: string): string {
 }
 
 /** Matches text whole, or cut short with an ellipsis, in any case. */
-export function patternFor(text: string): string {
+function patternFor(text: string): string {
   const characters = [...text];
   const spelt = (from: number, to?: number): string =>
     characters
@@ -86,6 +86,15 @@ export class Secrets {
       [hidden, from] = [`${hidden}${text.slice(from, start)}\${${name}}`, end];
     }
     return hidden + text.slice(from);
+  }
+
+  /** The same error, so that its kind still tells who is at fault, with no secret in it. */
+  hideIn(thrown: unknown): Error {
+    const error = thrown instanceof Error ? thrown : new Error(String(thrown));
+    const message = this.hide(error.message);
+    return message === error.message
+      ? error
+      : Object.assign(error, { message, stack: message, cause: undefined });
   }
 
   reveal(text: string, write: (value: string) => string = String): string {

@@ -12,7 +12,7 @@ export interface Answer {
 /** More characters than any dressing adds, and few enough to try every way of splitting an answer. */
 const SLACK = 500;
 const WRAPPED =
-  /^(?:"(.*)"|'(.*)'|“(.*)”|‘(.*)’|「(.*)」|`(.*)`|\*\*(.*)\*\*|\((.*)\)|\{(.*)\}|(.*[^.])[.。])$/;
+  /^(?:"(.*)"|'(.*)'|“(.*)”|‘(.*)’|「(.*)」|`(.*)`|\*\*(.*)\*\*|\((.*)\)|\{(.*)\}|\[(.*)\]|<answer>(.*)<\/answer>|#(.*)|(.*[^.])[.。])$/;
 const CURRENCIES: Record<string, string[]> = {
   $: ['$', 'us$', 'usd', 'dollar', 'dollars', 'us dollars'],
   '€': ['€', 'eur', 'euro', 'euros'],

@@ -1,0 +1,143 @@
+import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { get } from 'node:http';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { visit } from '../../../src/runner/visit.js';
+import { refuseIdleChecks } from '../../../src/tasks/files/idle.js';
+import { loadSuite } from '../../../src/tasks/files/load.js';
+import { folderWith, options, sharedBrowser, site } from '../../site/stage.js';
+
+const browser = await sharedBrowser();
+const suite = (tasks, files = {}, defaults = {}) => {
+  const named = tasks.map((task, at) => ({ id: `t${at}`, goal: 'Do it.', ...task }));
+  return folderWith({ 'tasks.json': JSON.stringify({ defaults, tasks: named }), ...files });
+};
+
+test('idle checks, dead pages and bad masks are each named, and sound tasks are not', async () => {
+  const { url } = await site({ '/': '<p>11 items</p><p hidden>Saved</p><input value="Saved">' });
+  const tasks = [
+    { check: { text: '11 items', url: '/' } },
+    { check: { text: '1 items' } },
+    { check: { text: 'Saved' } },
+    { check: { js: 'document.querySelector("nav").id' } },
+    { check: { js: '() => document.body' } },
+    { check: { answer: 1 }, url: `${url}/lost` },
+    { check: { answer: 1 }, mask: '..a' },
+    { check: { answer: { js: 'undefined' } } },
+  ];
+  const error = await refuseIdleChecks(await loadSuite(suite(tasks, {}, { url })), browser, options).catch(
+    (e) => e,
+  );
+  expect(error.message.split('\n')).toEqual([
+    expect.stringMatching(/tasks.json:1: task "t0": .*doing nothing.*check.text, check.url/),
+    expect.stringMatching(/"t4": .*doing nothing.*check.js/),
+    expect.stringMatching(/"t5": .*status 404/),
+    expect.stringMatching(/"t6": mask/),
+    expect.stringMatching(/"t7": check.answer came to undefined/),
+  ]);
+});
+
+test('hooks run round each episode, one episode at a time, and give it values', async () => {
+  vi.stubEnv('ROUTEBENCH_TOKEN', 'tok-1234');
+  const log: unknown[] = [];
+  const { url } = await site({
+    '/': 'Orders',
+    '/seed': (request, response) => (
+      log.push(request.headers.authorization),
+      response.json({ order: 'A&7' })
+    ),
+    '/reset': (request, response) => (log.push(request.body), response.end()),
+  });
+  const entry = {
+    url: `${url}/?order={order}`,
+    goal: 'Report the total of {order}.',
+    setup: { request: 'POST /seed', headers: { authorization: '${ROUTEBENCH_TOKEN}' } },
+    reset: { request: 'POST /reset', body: { order: '{order}' } },
+    check: {
+      answer: { run: 'node total.cjs' },
+      js: 'location.search.endsWith(encodeURIComponent(values.order))',
+    },
+  };
+  const [task] = await loadSuite(
+    suite([entry], { 'total.cjs': 'console.log(process.env.ROUTEBENCH_SEED + ".50")' }),
+  );
+  const play = async (seed) => {
+    const scene = await task.open(seed);
+    expect(scene.goal).toBe('Report the total of A&7.');
+    return visit(browser, scene, options, ({ page }) =>
+      scene.check({ kind: 'finish', answer: '$2.5' }, page),
+    ).finally(scene.close);
+  };
+  expect(await Promise.all([play(1), play(2)])).toMatchObject([{ reason: 'wrong-answer' }, { pass: true }]);
+  expect(log).toEqual(['tok-1234', { order: 'A&7' }, 'tok-1234', { order: 'A&7' }]);
+});
+
+test('a set-up that fails says why without its secret, and is undone', async () => {
+  const entry = {
+    url: 'index.html',
+    secrets: 'PIN',
+    setup: { run: 'node a.cjs' },
+    reset: { run: 'node b.cjs' },
+    check: { answer: 1 },
+  };
+  const folder = suite([entry], {
+    '.env': 'PIN=tok-1234',
+    'index.html': '',
+    'a.cjs': 'throw new Error("refused " + process.env.PIN)',
+    'b.cjs': 'require("fs").writeFileSync("undone", "yes")',
+  });
+  await expect((await loadSuite(folder))[0].open(1)).rejects.toThrow(
+    'setup failed: the command exited with 1: Error: refused ${PIN}',
+  );
+  expect(readFileSync(join(folder, 'undone'), 'utf8')).toBe('yes');
+});
+
+test('only the pages of the folder are served', async () => {
+  const outside = folderWith({ 'out.html': 'x' });
+  const pages = { 'index.html': 'x', 'shop/index.html': 'x', 'data.json': '{"tasks":[]}', '商 店.css': 'x' };
+  const kept = {
+    ...{
+      '.env': 'A=1',
+      '.git/a.html': 'x',
+      'tasks.json.bak': 'x',
+      'key.pem': 'x',
+      'total.js': 'console.log(1)',
+    },
+    ...{
+      'me.json': '{"cookies":[],"origins":[]}',
+      'r/run.json': '{}',
+      'r/episodes.jsonl': '',
+      'r/report.html': 'x',
+    },
+  };
+  const folder = suite([{ url: 'index.html', check: { answer: { run: 'node total.js' } } }], {
+    ...pages,
+    ...kept,
+  });
+  mkdirSync(join(folder, 'empty'));
+  symlinkSync(outside, join(folder, 'link'), 'junction');
+  const scene = await (await loadSuite(folder))[0].open(1);
+  const { port } = new URL(scene.url);
+  const status = (path) =>
+    new Promise((done) =>
+      get({ host: '127.0.0.1', port, path: `/${path}` }, (reply) => done(reply.resume().statusCode)),
+    );
+  const up = `${outside.split(/[\\/]/).at(-1)}/out.html`;
+  try {
+    for (const path of [...Object.keys(pages), 'shop/'])
+      expect(await status(encodeURI(path)), path).toBe(200);
+    expect(await status('shop')).toBe(302);
+    for (const path of [
+      ...Object.keys(kept),
+      'tasks.json',
+      'link/out.html',
+      `../${up}`,
+      `%2e%2e%2f${up}`,
+      '%00',
+      'empty/',
+    ])
+      expect(await status(path), path).toBe(404);
+  } finally {
+    await scene.close();
+  }
+});
