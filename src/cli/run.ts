@@ -16,6 +16,7 @@ export interface RunFlags extends SuiteFlags, PageFlags, GateFlags {
   textModel?: string;
   baseUrl?: string;
   timeout?: number;
+  maxOutput?: number;
   budget?: string;
   prices?: string;
   dryRun?: boolean;
@@ -49,6 +50,11 @@ export const runCommand: Command = new Command('run')
   .option('--text-model <provider:name>', 'give the steps with no image to this model')
   .option('--base-url <url>', "the provider's address, or any compatible server")
   .option('--timeout <seconds>', 'deadline of one model call (default: 120)', countUpTo(86_400))
+  .option(
+    '--max-output <tokens>',
+    "limit on a reply (default: the model's own, 1024 for most)",
+    countUpTo(1_000_000),
+  )
   .option('--budget <amount>', 'spend at most this, such as 5USD, 20CNY or 500k tokens')
   .option('--prices <file>', 'your own prices, as JSON')
   .option('--dry-run', 'show the plan and its estimated cost, and stop')
@@ -57,6 +63,7 @@ export const runCommand: Command = new Command('run')
       'real',
       'textModel',
       'baseUrl',
+      'maxOutput',
       'budget',
       'prices',
     ]),

@@ -6,9 +6,8 @@ import type { Charge, Ledger, Settle } from './ledger.js';
 import { estimateAll, measuresOf } from './measures.js';
 import type { Chat, Forwarded, Model, Prompt, Reply } from './model.js';
 import type { Pricer } from './prices.js';
-import { traitsOf } from './providers.js';
 import { redactor } from './redact.js';
-import { type Fields, fieldsFor, mendFields, messagesFor } from './request.js';
+import { type Fields, fieldsFor, mendFields, messagesFor, outputLimit } from './request.js';
 import { type Answer, openTransport, type Send } from './transport.js';
 import { normaliseUsage, seemsCut } from './usage.js';
 
@@ -54,7 +53,7 @@ export class Client {
         body: { model, ...fields, messages: messagesFor(this.endpoint, prompt) },
         text: `${prompt.instructions}\n\n${prompt.text}`,
         images: prompt.image ? [prompt.image] : [],
-        maxOutput: traitsOf(this.endpoint.name).maxOutput,
+        maxOutput: outputLimit(this.endpoint),
       };
       return (await this.exchange(request, signal)).reply;
     } catch (error) {
@@ -79,7 +78,7 @@ export class Client {
     if (!this.ledger.budget) return send({});
 
     const own = limitOf(chat.body);
-    const usual = traitsOf(this.endpoint.name).maxOutput;
+    const usual = outputLimit(this.endpoint);
     // A server ignores the name that it does not know, and would then write without a limit.
     const field = 'max_tokens' in this.fields ? 'max_tokens' : 'max_completion_tokens';
     return send({ [field]: own ?? Math.max(usual, ROOMY_OUTPUT) }).catch((error: unknown) => {

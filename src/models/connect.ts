@@ -1,4 +1,5 @@
 import { UsageError } from '../errors.js';
+import type { RunInfo } from '../records/run.js';
 import { checkPriced, parseBudget } from './budget.js';
 import { Client } from './client.js';
 import { requireKey, resolveEndpoint } from './endpoint.js';
@@ -6,7 +7,7 @@ import { readEnvironment } from './environment.js';
 import { Ledger, type Spent } from './ledger.js';
 import { liveModel } from './live-model.js';
 import type { Model } from './model.js';
-import { pricerFor, readOverrides } from './prices.js';
+import { describePrice, pricerFor, readOverrides } from './prices.js';
 import { probeClient } from './probe.js';
 import { PATIENCE } from './retry.js';
 
@@ -22,6 +23,8 @@ export interface ConnectOptions {
   prices?: string;
   /** The deadline of one attempt, from sending to the reply's last byte. */
   timeoutMs?: number;
+  /** The limit on a reply's tokens, if not the model's usual one. */
+  maxOutput?: number;
   /** The first wait between attempts. */
   backoffMs?: number;
   /** The most calls in flight to one model. */
@@ -38,6 +41,7 @@ export interface Connection {
   /** Tries each kind of call that the run needs. Throws a UsageError, or a `budget` ModelError. */
   probe(needs: { text: boolean; image: boolean }, signal: AbortSignal): Promise<void>;
   spent(): Spent;
+  served: NonNullable<RunInfo['served']>;
 }
 
 const DEFAULT_TIMEOUT_MS = 120_000;
@@ -65,7 +69,7 @@ export function connectModels(options: ConnectOptions): Connection {
 
   const names = new Set(textModel === undefined ? options.models : [...options.models, textModel]);
   const priced = [...names].map((name) => {
-    const endpoint = resolveEndpoint(name, options.baseUrl, environment);
+    const endpoint = { ...resolveEndpoint(name, options.baseUrl, environment), maxOutput: options.maxOutput };
     if (!options.dryRun) requireKey(endpoint);
     return { name, endpoint, price: pricerFor(endpoint, overrides) };
   });
@@ -101,5 +105,12 @@ export function connectModels(options: ConnectOptions): Connection {
         );
     },
     spent: () => ledger.spent(),
+    served: Object.fromEntries(
+      priced.map(({ name, endpoint: { url }, price }) => [
+        name,
+        // A local server often comes back on another port, and is still the same server.
+        { server: url.hostname + url.pathname, price: describePrice(price) },
+      ]),
+    ),
   };
 }

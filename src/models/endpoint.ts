@@ -19,6 +19,8 @@ export interface Endpoint {
   /** The variable to set if the server wants a key. */
   keyVariable: string;
   proxy?: Proxy;
+  /** The user's own limit on a reply's tokens. */
+  maxOutput?: number;
 }
 
 export interface Proxy {

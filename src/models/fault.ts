@@ -45,7 +45,11 @@ const CAUSES = {
   server: { kind: 'failed', retry: true, say: () => ['failed at the server'] },
   garbled: { kind: 'failed', retry: true, say: () => ['sent something that is not a chat completion'] },
   dropped: { kind: 'failed', retry: true, say: () => ['dropped the connection'] },
-  late: { kind: 'failed', retry: true, say: () => ['did not answer in time'] },
+  late: {
+    kind: 'failed',
+    retry: true,
+    say: () => ['did not answer in time', 'if it is only slow, raise --timeout'],
+  },
   unreachable: {
     kind: 'failed',
     retry: true,

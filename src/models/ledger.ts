@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, existsSync } from 'node:fs';
 import { z } from 'zod';
-import { type Money, moneySchema, type Usage, usageSchema } from '../records/episode.js';
-import { parseRecord, readText } from '../records/folder.js';
+import { type Money, moneySchema, NO_USAGE, type Usage, usageSchema } from '../records/episode.js';
+import { readLog } from '../records/folder.js';
+import { sumByCurrency } from '../records/money.js';
 import { FORMAT } from '../records/run.js';
 import { type Budget, formatBudget } from './budget.js';
 import { Changes } from './changes.js';
@@ -51,9 +52,8 @@ export class Ledger {
     private readonly reprice?: (model: string, usage: Usage) => Money | null,
   ) {
     if (!file || !existsSync(file)) return;
-    for (const [index, line] of readText(file).split('\n').entries())
-      // A line that a crash cut short is skipped: its call was never sent, or stands at its ceiling.
-      if (isJson(line)) this.enter(parseRecord(entrySchema, line, `${file} line ${index + 1}`));
+    // A line that a crash cut short does no harm: its call was never sent, or stands at its ceiling.
+    for (const entry of readLog(entrySchema, file)) this.enter(entry);
   }
 
   /** Waits while calls in flight may yet leave room, and throws a `budget` error once nothing can. */
@@ -75,19 +75,15 @@ export class Ledger {
   }
 
   spent(): Spent {
-    const usage: Usage = { input: 0, output: 0, cached: 0, reasoning: 0, estimated: false };
-    const sums = new Map<string, number>();
+    const usage: Usage = { ...NO_USAGE };
     const paid = [...this.entries.values()].flatMap(({ charge, ceiling }) =>
       charge ? { ...charge, ceiling } : [],
     );
-    for (const { usage: used, cost } of paid) {
+    for (const { usage: used } of paid) {
       for (const part of ['input', 'output', 'cached', 'reasoning'] as const) usage[part] += used[part];
       usage.estimated ||= used.estimated;
-      if (cost) sums.set(cost.currency, (sums.get(cost.currency) ?? 0) + cost.amount);
     }
-    const cost = paid.every((call) => call.cost)
-      ? [...sums].map(([currency, amount]) => ({ amount, currency }))
-      : null;
+    const cost = sumByCurrency(paid.map((call) => call.cost));
     return { calls: paid.length, lost: paid.filter((call) => call.ceiling).length, usage, cost };
   }
 
@@ -119,14 +115,5 @@ export class Ledger {
     // The line break goes first, to close any line that a crash left unfinished.
     if (this.file) appendFileSync(this.file, `\n${JSON.stringify(entry)}`);
     this.enter(entry);
-  }
-}
-
-function isJson(line: string): boolean {
-  try {
-    JSON.parse(line);
-    return true;
-  } catch {
-    return false;
   }
 }

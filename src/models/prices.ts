@@ -1,7 +1,7 @@
 import { calcPrice } from '@pydantic/genai-prices';
 import { z } from 'zod';
 import { UsageError } from '../errors.js';
-import type { Money, Usage } from '../records/episode.js';
+import { type Money, NO_USAGE, type Usage } from '../records/episode.js';
 import { parseRecord, readText } from '../records/folder.js';
 import type { Endpoint } from './endpoint.js';
 import { parseModelName } from './providers.js';
@@ -91,4 +91,13 @@ export function pricerFor({ name, model, url }: Endpoint, overrides: Overrides):
       ? null
       : { amount: price.total_price, currency: 'USD' };
   };
+}
+
+/** What a million tokens cost, in and out, at the rate of a short request. */
+export function describePrice(price: Pricer): string {
+  const [input, output] = [price({ ...NO_USAGE, input: 1000 }), price({ ...NO_USAGE, output: 1000 })];
+  const million = ({ amount }: Money): number => Number((amount * 1000).toPrecision(6));
+  return input && output
+    ? `${million(input)} in and ${million(output)} out, in ${input.currency}`
+    : 'unknown';
 }

@@ -2,6 +2,7 @@ import { UsageError } from '../errors.js';
 import type { Client } from './client.js';
 import { Fault } from './fault.js';
 import type { Prompt, Reply } from './model.js';
+import { outputLimit } from './request.js';
 import { type Patience, withRetries } from './retry.js';
 
 const INSTRUCTIONS = 'Answer in one word.';
@@ -40,7 +41,11 @@ export async function probeClient(
   const brisk = { ...patience, longestMs: Math.min(patience.longestMs, 2000), attemptsToReach: 3 };
   const ask = async (prompt: Prompt): Promise<Reply | Fault> => {
     try {
-      return await withRetries(() => client.attempt(prompt, signal), brisk, signal);
+      const reply = await withRetries(() => client.attempt(prompt, signal), brisk, signal);
+      if (!reply.cutOff || reply.text.trim() !== '') return reply;
+      throw new UsageError(
+        `${endpoint.name} spent its ${outputLimit(endpoint)} output tokens before it began to answer; raise --max-output.`,
+      );
     } catch (error) {
       if (!(error instanceof Fault)) throw error;
       if (error.reason === 'rejected') return error;

@@ -5,9 +5,16 @@ import { traitsOf } from './providers.js';
 /** The fields of a request other than its model and messages. */
 export type Fields = Record<string, unknown>;
 
-export function fieldsFor({ name, provider, official }: Endpoint): Fields {
-  const { sampling, maxOutput } = traitsOf(name);
-  return { ...sampling, [(official && provider.limitField) || 'max_tokens']: maxOutput };
+export function outputLimit({ name, maxOutput }: Endpoint): number {
+  return maxOutput ?? traitsOf(name).maxOutput;
+}
+
+export function fieldsFor(endpoint: Endpoint): Fields {
+  const { name, provider, official } = endpoint;
+  return {
+    ...traitsOf(name).sampling,
+    [(official && provider.limitField) || 'max_tokens']: outputLimit(endpoint),
+  };
 }
 
 /** The fields to try next if a refusal names one that can be dropped or renamed: new models outrun any table. */

@@ -7,7 +7,7 @@ export interface Patience {
   /** The first wait, which doubles up to the longest. Each is stretched at random by up to as much again. */
   firstMs: number;
   longestMs: number;
-  /** Fewer attempts for a server that cannot be reached at all. */
+  /** Fewer attempts for a server that cannot be reached, or never answers. */
   attemptsToReach?: number;
 }
 
@@ -28,7 +28,10 @@ export function withRetries<T>(
     signal,
     async shouldRetry({ error, attemptNumber }) {
       if (!(error instanceof Fault && error.retry)) return false;
-      if (error.reason === 'unreachable' && attemptNumber >= (patience.attemptsToReach ?? Infinity))
+      if (
+        (error.reason === 'unreachable' || error.reason === 'late') &&
+        attemptNumber >= (patience.attemptsToReach ?? Infinity)
+      )
         return false;
       await sleep(error.retryAfterMs, undefined, { signal }).catch(() => signal.throwIfAborted());
       return true;

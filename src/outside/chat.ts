@@ -4,7 +4,7 @@ import type { Size } from '../geometry.js';
 import { isInstruction, partsOf } from '../models/forwarded.js';
 import { estimateAll } from '../models/measures.js';
 import type { Chat, ChatMessage, Image, Model } from '../models/model.js';
-import type { PlayedStep } from '../runner/episode.js';
+import type { PlayedStep } from '../runner/totals.js';
 
 const partSchema = z.looseObject({
   type: z.string(),

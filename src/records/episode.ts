@@ -16,6 +16,7 @@ export const usageSchema = z.object({
   estimated: z.boolean(),
 });
 export type Usage = z.infer<typeof usageSchema>;
+export const NO_USAGE: Readonly<Usage> = { input: 0, output: 0, cached: 0, reasoning: 0, estimated: false };
 
 /** `wait` is retries and queueing for the provider. On a mock run, `model` is the reader's time. */
 export const phasesSchema = z.object({ observe: ms, model: ms, act: ms, settle: ms, wait: ms });

@@ -6,7 +6,13 @@ import { type Episode, episodeSchema, keyOf } from './episode.js';
 import { FORMAT, plannedEpisodes, type Run, type RunInfo, runInfoSchema } from './run.js';
 import { type Trace, traceSchema } from './trace.js';
 
-export const FILES = { info: 'run.json', journal: 'episodes.jsonl', trace: 'trace.json' } as const;
+export const FILES = {
+  info: 'run.json',
+  journal: 'episodes.jsonl',
+  trace: 'trace.json',
+  spending: 'spending.jsonl',
+  replies: 'replies.jsonl',
+} as const;
 
 /** A file's text, less any byte-order mark. */
 export function readText(path: string): string {
@@ -34,6 +40,23 @@ export function parseRecord<T>(schema: z.ZodType<T>, text: string, where: string
   throw new UsageError(`${where} is wrong at ${issue?.path.join('.') || 'the top'}: ${issue?.message}.`);
 }
 
+/** A file of lines that each begin with their line break. One that a crash cut short is passed over. */
+export function readLog<T>(schema: z.ZodType<T>, path: string): T[] {
+  const lines = readText(path).split('\n');
+  return lines.flatMap((line, index) =>
+    isJson(line) ? [parseRecord(schema, line, `${path} line ${index + 1}`)] : [],
+  );
+}
+
+function isJson(line: string): boolean {
+  try {
+    JSON.parse(line);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 export function readRunInfo(folder: string): RunInfo {
   const path = join(folder, FILES.info);
   if (!existsSync(path)) throw new UsageError(`${folder} is not a run folder: it has no ${FILES.info}.`);
@@ -58,18 +81,16 @@ export function readJournal(folder: string): Episode[] {
 export function readRun(folder: string): Run {
   const info = readRunInfo(folder);
   const latest = new Map<string, Episode>();
-  const retried: Episode[] = [];
   for (const episode of readJournal(folder)) {
     const earlier = latest.get(keyOf(episode));
     if (earlier && earlier.outcome !== 'error')
       throw new UsageError(`${join(folder, FILES.journal)} scores ${keyOf(episode)} twice; remove one line.`);
-    if (earlier) retried.push(earlier);
     latest.set(keyOf(episode), episode);
   }
   const episodes = plannedEpisodes(info).flatMap((key) => latest.get(keyOf(key)) ?? []);
   if (episodes.length < latest.size)
     throw new UsageError(`${join(folder, FILES.journal)} holds episodes that ${FILES.info} does not plan.`);
-  return { info, episodes, retried };
+  return { info, episodes };
 }
 
 export function readTrace(folder: string, episode: Episode): Trace {

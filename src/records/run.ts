@@ -15,6 +15,8 @@ export const settingsSchema = z.object({
   repeats: positive,
   /** Overrides each task's own limit. */
   maxSteps: positive.optional(),
+  /** Overrides each model's own limit on a reply's tokens. */
+  maxOutput: positive.optional(),
   scope: z.enum(['viewport', 'page']),
   viewport: z.object({ width: positive, height: positive }),
   locale: z.string(),
@@ -54,15 +56,19 @@ export const runInfoSchema = z.object({
   /** Where tasks and replies came from, and on what terms, so that `--resume` needs no other flag. */
   source: z
     .object({
+      suite: z.string(),
+      miniwobDir: z.string(),
+      replay: z.string(),
       baseUrl: z.string(),
       budget: z.string(),
       prices: z.string(),
-      replay: z.string(),
-      suite: z.string(),
-      miniwobDir: z.string(),
+      timeout: positive,
+      agentTimeout: positive,
     })
     .partial()
     .optional(),
+  /** For each real model: the server that was called, and the price that was applied. */
+  served: z.record(z.string(), z.object({ server: z.string(), price: z.string() })).optional(),
   /** routebench, node, playwright, browser, platform. */
   versions: z.record(z.string(), z.string()),
 });
@@ -73,8 +79,6 @@ export interface Run {
   info: RunInfo;
   /** The latest record of each episode, in planned order. Planned episodes that never ended are absent. */
   episodes: Episode[];
-  /** Errors that a resumed run played again. They score nothing, but were paid for. */
-  retried: Episode[];
 }
 
 /** Every episode of a run, with routes and models innermost so that a provider's slow minute hits them all. */

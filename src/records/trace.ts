@@ -3,6 +3,15 @@ import { escalationCauseSchema, moneySchema, phasesSchema, usageSchema } from '.
 
 const imageSchema = z.object({ file: z.string(), width: z.number(), height: z.number() });
 
+export const replySchema = z.object({
+  text: z.string(),
+  cutOff: z.boolean(),
+  answeredBy: z.string(),
+  usage: usageSchema,
+  cost: moneySchema.nullable(),
+  promptCut: z.boolean(),
+});
+
 export const stepSchema = z.object({
   /** The prompt's text, exactly as sent after the instructions. */
   prompt: z.string(),
@@ -12,16 +21,7 @@ export const stepSchema = z.object({
   earlierImages: z.array(imageSchema).optional(),
   escalation: escalationCauseSchema.optional(),
   /** Absent when the call failed. */
-  reply: z
-    .object({
-      text: z.string(),
-      cutOff: z.boolean(),
-      answeredBy: z.string(),
-      usage: usageSchema,
-      cost: moneySchema.nullable(),
-      promptCut: z.boolean(),
-    })
-    .optional(),
+  reply: replySchema.optional(),
   /** Absent when the reply held none. */
   action: z.string().optional(),
   /** What the model was told came of it. */

@@ -34,7 +34,7 @@ export interface Analysis {
   mix: Mix;
   ceilings: Ceiling[];
   hybrids: HybridFigures[];
-  /** The whole run's bill, errors and retried episodes included. */
+  /** What the recorded episodes used, errors included. Probes and failed calls are in the run's ledger alone. */
   spent: { tokens: number; estimated: boolean; cost: Cost };
 }
 
@@ -56,7 +56,7 @@ export function analyse(run: Run): Analysis {
   const figures = columns.map((column) => figuresOf(column, run));
   const pairs = pairsOf(columns, info.tasks);
   // An error that came before any reply has no price, and cost nothing.
-  const billed = [...run.episodes, ...run.retried].filter((e) => e.outcome !== 'error' || tokensOf(e) > 0);
+  const billed = run.episodes.filter((e) => e.outcome !== 'error' || tokensOf(e) > 0);
   return {
     kind: info.kind,
     title: titleOf(info),

@@ -79,7 +79,7 @@ export function renderMarkdown(analysis: Analysis): string {
     ),
     needModel.length > 0 ? `### Needs a real model\n\n${markdownText(needModel.join(', '))}` : null,
     kind === 'real'
-      ? markdownText(`The whole run, errors included: ${tokens}; cost ${money(spent.cost)}.`)
+      ? markdownText(`All recorded episodes, errors included: ${tokens}; cost ${money(spent.cost)}.`)
       : null,
   ]);
 }

@@ -24,6 +24,7 @@ export function warningsOf({ info, episodes }: Run, columns: ColumnFigures[]): s
   const errors = episodes.filter((episode) => !isScored(episode));
   const missing = sum(columns, ({ counts }) => counts.missing);
   const cut = episodes.filter(({ promptCut }) => promptCut);
+  const mute = episodes.filter(({ reason }) => reason === 'bad-replies' || reason === 'prompt-too-long');
   const cutOff = sum(columns, ({ replies }) => replies.cutOff);
   const strangers = ({ model, answeredBy }: Episode): string[] =>
     answeredBy
@@ -39,7 +40,10 @@ export function warningsOf({ info, episodes }: Run, columns: ColumnFigures[]): s
     textModel !== undefined && `Two models played: steps with no image went to ${textModel}.`,
     cut.length > 0 &&
       `The provider seems to have cut the prompt in ${count(cut.length, 'episode')} (${listCounts(tally(cut.map((e) => e.route)))}), which makes a route look cheaper and worse than it is.`,
-    cutOff > 0 && `The output limit cut off ${count(cutOff, 'answer')} from the model.`,
+    cutOff > 0 &&
+      `The output limit cut off ${count(cutOff, 'answer')} from the model; --max-output raises it.`,
+    mute.length > 0 &&
+      `${count(mute.length, 'episode')} failed before any check, on unusable replies or too long a prompt (${listCounts(tally(mute.map((e) => e.route)))}).`,
     swapped.length > 0 && `Another model answered than the one asked for: ${listCounts(tally(swapped))}.`,
   ].filter((warning) => warning !== false);
 }

@@ -17,9 +17,13 @@ function causeOf({ effect, failed, unchanged, repeated }: LastResult): Escalatio
 function create(): Route {
   /** Whether the model has had a whole screenshot since the page last changed. */
   let hasSeenPage = false;
+  let latest: LastResult | undefined;
   return {
-    async observe(view, last) {
-      hasSeenPage &&= last?.unchanged === true;
+    async observe(view, given) {
+      // A reply with no action gets the same picture again, as it would on vision.
+      const isRetry = given && !given.effect && !given.failed && given.unchanged;
+      const last = (latest = isRetry ? latest : given);
+      hasSeenPage &&= given?.unchanged === true;
       const escalation = last && causeOf(last);
       if (!escalation) return { text: pageText(view) };
       const spot = last.effect?.kind === 'look' ? last.effect.spot : undefined;

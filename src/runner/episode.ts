@@ -1,13 +1,14 @@
 import type { Page } from 'playwright';
 import type { PlayEnd } from '../agent/loop.js';
-import { noTime, type Step } from '../agent/step.js';
+import type { Step } from '../agent/step.js';
 import { messageOf, UsageError } from '../errors.js';
-import { type Image, type Model, ModelError } from '../models/model.js';
-import type { Episode, EpisodeKey, FailReason, Money } from '../records/episode.js';
+import { type Model, ModelError } from '../models/model.js';
+import type { Episode, EpisodeKey, FailReason } from '../records/episode.js';
 import type { Settings } from '../records/run.js';
 import { goalOf, type Task, type Verdict } from '../tasks/task.js';
 import type { BrowserKeeper } from './browser-keeper.js';
 import type { Player, Seat } from './player.js';
+import { type PlayedStep, totals } from './totals.js';
 import { visit } from './visit.js';
 
 export interface EpisodeJob {
@@ -16,13 +17,6 @@ export interface EpisodeJob {
   player: Player;
   model: Model;
   settings: Settings;
-}
-
-/** Another program's request may hold many images; `image` is then the last. */
-export interface PlayedStep extends Step {
-  earlierImages?: Image[];
-  /** All that were sent, those that we could not keep too. */
-  imageCount?: number;
 }
 
 /** The seat of a player that drives the browser itself, so that our driver and steps do not tell all. */
@@ -74,7 +68,7 @@ export async function playEpisode(
   const told: Pick<Episode, 'goal' | 'answer'> = { goal: '' };
   let blame: 'harness' | 'browser' = 'harness';
   const played = (score: Score): Played => ({
-    episode: { ...key, ...score, ...told, ...totals(steps, seat.leadMs) },
+    episode: { ...key, ...score, ...told, ...totals(steps, model, seat.leadMs) },
     steps,
     output: seat.output,
   });
@@ -123,48 +117,4 @@ function scoreOfError(error: unknown, blame: 'harness' | 'browser'): Score {
     return { outcome: 'error', reason: error instanceof TypeError ? 'harness' : blame, detail };
   if (error.kind === 'too-long') return { outcome: 'fail', reason: 'prompt-too-long', detail };
   return { outcome: 'error', reason: error.kind === 'budget' ? 'budget' : 'provider', detail };
-}
-
-function sum<T>(items: T[], value: (item: T) => number | boolean): number {
-  return items.reduce((total, item) => total + Number(value(item)), 0);
-}
-
-/** One unknown part, or parts in two currencies, leave the whole unknown. */
-function totalCost(costs: (Money | null)[]): Money | null {
-  const currency = costs[0]?.currency;
-  if (currency === undefined || costs.some((cost) => cost?.currency !== currency)) return null;
-  return { amount: sum(costs, (cost) => cost?.amount ?? 0), currency };
-}
-
-function totals(
-  steps: PlayedStep[],
-  leadMs = 0,
-): Omit<Episode, keyof EpisodeKey | keyof Score | 'goal' | 'answer' | 'trace'> {
-  const answered = steps.filter((step) => step.reply);
-  const replies = steps.flatMap((step) => step.reply ?? []);
-  const ms = { ...noTime(), act: leadMs };
-  for (const phase of Object.keys(ms) as (keyof typeof ms)[])
-    ms[phase] = Math.round((ms[phase] + sum(steps, (step) => step.ms[phase])) * 10) / 10;
-  return {
-    steps: steps.length,
-    images: sum(answered, (step) => step.imageCount ?? step.image !== undefined),
-    tokens: {
-      input: sum(replies, ({ usage }) => usage.input),
-      output: sum(replies, ({ usage }) => usage.output),
-      cached: sum(replies, ({ usage }) => usage.cached),
-      reasoning: sum(replies, ({ usage }) => usage.reasoning),
-      estimated: replies.some(({ usage }) => usage.estimated),
-      observation: sum(answered, (step) => step.observationTokens),
-    },
-    cost: totalCost(replies.map(({ cost }) => cost)),
-    ms,
-    escalations: steps.flatMap(({ escalation: cause }, index) => (cause ? [{ step: index + 1, cause }] : [])),
-    replies: {
-      bad: sum(answered, (step) => step.action === undefined),
-      repaired: sum(steps, (step) => step.repaired),
-      cutOff: sum(replies, ({ cutOff }) => cutOff),
-    },
-    promptCut: replies.some(({ promptCut }) => promptCut),
-    answeredBy: [...new Set(replies.map(({ answeredBy }) => answeredBy))],
-  };
 }

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import type { Model } from '../models/model.js';
 import { packageVersion } from '../paths.js';
 import { FORMAT, plannedEpisodes, type RunInfo, taskInfoSchema } from '../records/run.js';
+import { fingerprintOf } from '../tasks/fingerprint.js';
 import type { Task } from '../tasks/task.js';
 import type { EpisodeJob } from './episode.js';
 import type { Player } from './player.js';
@@ -18,13 +18,14 @@ export function makePlan(
   players: Player[],
   choices: Omit<RunInfo, 'format' | 'startedAt' | 'tasks' | 'prompts' | 'versions'>,
 ): Plan {
-  const hash = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 16);
   const info: RunInfo = {
     format: FORMAT,
     startedAt: new Date().toISOString(),
     ...choices,
     tasks: tasks.map((task) => taskInfoSchema.parse(task)),
-    prompts: Object.fromEntries(players.map(({ name, instructions }) => [name, hash(instructions)])),
+    prompts: Object.fromEntries(
+      players.map(({ name, instructions }) => [name, fingerprintOf([], instructions)]),
+    ),
     versions: {
       routebench: packageVersion('routebench'),
       playwright: packageVersion('playwright'),

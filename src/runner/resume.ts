@@ -1,20 +1,13 @@
 import { UsageError } from '../errors.js';
 import type { RunInfo, Settings } from '../records/run.js';
 
-/** A local server often comes back on another port, and is still the same server. */
-function serverOf(baseUrl: string | undefined): string | undefined {
-  if (baseUrl === undefined || !URL.canParse(baseUrl)) return baseUrl;
-  const { hostname, pathname } = new URL(baseUrl);
-  return hostname + pathname.replace(/\/+$/, '');
-}
-
-function facts({ kind, settings, tasks, source }: RunInfo): Record<string, unknown> {
+function facts({ kind, settings, tasks }: RunInfo): Record<string, unknown> {
   const sorted: Settings = {
     ...settings,
     routes: settings.routes.toSorted(),
     models: settings.models.toSorted(),
   };
-  return { kind, ...sorted, server: serverOf(source?.baseUrl), tasks: tasks.map(({ id }) => id) };
+  return { kind, ...sorted, tasks: tasks.map(({ id }) => id) };
 }
 
 /** Refuses to go on with a run if anything that could change a score is not as it was. */
@@ -33,6 +26,12 @@ export function refuseChanges(before: RunInfo, now: RunInfo): void {
     if ((fingerprints.get(id) ?? fingerprint) !== fingerprint) changes.push(`task ${id} has changed`);
   for (const [route, hash] of Object.entries(before.prompts))
     if ((now.prompts[route] ?? hash) !== hash) changes.push(`the instructions of ${route} have changed`);
+  for (const [model, terms] of Object.entries(before.served ?? {}))
+    for (const term of ['server', 'price'] as const) {
+      const current = now.served?.[model]?.[term] ?? terms[term];
+      if (current !== terms[term])
+        changes.push(`the ${term} of ${model} was ${terms[term]} and is now ${current}`);
+    }
   if (changes.length > 0)
     throw new UsageError(`Cannot resume, since ${changes.join('; ')}. Undo that, or start a new run.`);
 }

@@ -29,7 +29,7 @@ function playWith(routeName, page, replies, scene = {}) {
   const usage = { input: 100, output: 10, cached: 0, reasoning: 0, estimated: false };
   const model = {
     ...measuresOf('mock'),
-    price: () => null,
+    price: () => ({ amount: 0, currency: 'USD' }),
     async complete({ step }) {
       const text = replies[Math.min(step, replies.length) - 1];
       if (text instanceof Error) throw text;
@@ -112,6 +112,11 @@ describe('an episode ends', () => {
     expect((await playWith('text', page, replies)).episode).toMatchObject({ outcome, reason, steps });
   });
 
+  test('at no cost, not an unknown one, when no call was answered', async () => {
+    const { episode } = await playWith('text', COUNTER, [new ModelError('too-long', 'Long.')]);
+    expect(episode.cost).toEqual({ amount: 0, currency: 'USD' });
+  });
+
   test('when the task says that it is over', async () => {
     const isOver = async (page) => (await page.textContent('#n')) === '2';
     expect((await playWith('text', COUNTER, ['click(1)'], { isOver })).episode).toMatchObject({
@@ -131,6 +136,16 @@ describe('hybrid', () => {
   test.each([
     ['none while text serves', CHART, ['click(1)', 'click(1)', 'finish("42")'], []],
     ['one when asked', CHART, ['look()', 'click(1)', 'finish("42")'], [[2, 'look']]],
+    [
+      'the same one after a reply with no action',
+      CHART,
+      ['look()', 'Hm.', 'finish("42")'],
+      [
+        [2, 'look'],
+        [3, 'look'],
+      ],
+    ],
+    ['none while the keyboard moves the focus', CHART, ['press("Tab")', 'press("Tab")', 'finish("42")'], []],
     ['one when an action changes nothing', CHART, ['click(2)', 'finish("42")'], [[2, 'no-change']]],
     ['one when a target fails', CHART, ['click(9)', 'finish("42")'], [[2, 'failed-target']]],
     [

@@ -6,7 +6,13 @@ import { builtInTasks } from '../../benchmarks/tasks/index.js';
 import { startMock } from '../../src/mock/start.js';
 import { parseGoal } from '../../src/mock/template.js';
 import { readJournal, readRun } from '../../src/records/folder.js';
-import { type ProviderOptions, randomFaults, refusal, startProvider } from '../models/provider-server.js';
+import {
+  completion,
+  type ProviderOptions,
+  randomFaults,
+  refusal,
+  startProvider,
+} from '../models/provider-server.js';
 import { routebench, scores, scratch, start } from './command.js';
 
 const KEY = 'some-id.a-secret-that-must-not-leak';
@@ -43,7 +49,8 @@ beforeAll(async () => {
   mock = await startMock(builtInTasks);
   const server = await provider();
   writeFileSync(at('prices.json'), '{"zhipu:glm-4v-plus": {"currency": "CNY", "input": 4, "output": 8}}');
-  clean = await routebench(cwd, real(server, 'clean', '--prices', 'prices.json'), env);
+  writeFileSync(at('dearer.json'), '{"zhipu:glm-4v-plus": {"currency": "CNY", "input": 40, "output": 8}}');
+  clean = await routebench(cwd, real(server, 'clean', '--prices', 'prices.json', '--volume', '2500'), env);
   cleanCalls = server.requests;
   await server.close();
 });
@@ -54,7 +61,7 @@ describe('a clean run', () => {
     expect(clean.stderr).toMatch(
       /2 tasks × 1 seed × 3 routes = 6 episodes on zhipu:glm-4v-plus[^]*Cost at limit/,
     );
-    expect(clean.code).toBe(0);
+    expect([clean.code, clean.stdout]).toEqual([0, expect.stringContaining('For 2,500 episodes')]);
     expect(cleanCalls.slice(0, 2).map(({ text, image }) => [goalOf(text), Boolean(image)])).toEqual([
       ['', false],
       ['', true],
@@ -120,6 +127,13 @@ test('a model that refuses text-only calls stops the run, and points to --text-m
   expect(server.requests.filter(({ text }) => goalOf(text))).toEqual([]);
 });
 
+test('a model that thinks past its output limit stops the run, and points to --max-output', async () => {
+  const server = await serving({ reply: () => completion('', { finish: 'length' }) });
+  const { code, stderr } = await routebench(cwd, real(server, 'mute', '--max-output', '64'), env);
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/its 64 output tokens.*--max-output/)]);
+  expect(server.requests.map(({ body }) => body.max_tokens)).toEqual([64]);
+});
+
 test('with 30% of calls refused, reset, stalled or garbled, the scores are those of a clean run', async () => {
   const faults = randomFaults(0.3, ['rate-limit', 'reset', 'half-json', 'stall', 'error-in-200'], 3);
   const server = await serving({ fault: faults });
@@ -166,8 +180,7 @@ describe('--resume', () => {
     expect(readRun(at('errors')).episodes.filter(({ reason }) => reason === 'provider')).toHaveLength(3);
     broken = false;
     expect((await routebench(cwd, ['run', '--resume', 'errors'], env)).code).toBe(0);
-    const run = readRun(at('errors'));
-    expect([scores(run), run.retried.length]).toEqual([scores(readRun(at('clean'))), 3]);
+    expect(scores(readRun(at('errors')))).toEqual(scores(readRun(at('clean'))));
   });
 
   test.each([
@@ -175,7 +188,8 @@ describe('--resume', () => {
     [['--model', 'zhipu:glm-4.6v'], /models was/],
     [['--route', 'text'], /routes was/],
     [['--task', 'sign-in'], /other tasks/],
-    [['--base-url', 'http://localhost:1/v2'], /server was/],
+    [['--base-url', 'http://localhost:1/v2'], /server of .* was/],
+    [['--prices', 'dearer.json'], /price of .* was 4 in and 8 out, in CNY and is now 40 in/],
   ])('refuses %j', async (change, message) => {
     const { code, stderr } = await routebench(cwd, ['run', '--resume', 'clean', ...change], env);
     expect([code, stderr]).toEqual([2, expect.stringMatching(message)]);
@@ -193,6 +207,9 @@ test('a budget is kept under parallel calls, and a larger one lets the run finis
   expect(server.totals.input + server.totals.output).toBeLessThanOrEqual(10_000);
   expect((await routebench(cwd, ['run', '--resume', 'capped', '--budget', '1M'], env)).code).toBe(0);
   expect(scores(readRun(at('capped')))).toEqual(scores(readRun(at('clean'))));
+  // Not even the steps of the episodes that the budget cut short were paid for twice.
+  const steps = (calls) => calls.filter(({ text }) => goalOf(text)).length;
+  expect(steps(server.requests)).toBe(steps(cleanCalls));
 });
 
 test('several models make a matrix, and --text-model takes the steps with no image', async () => {

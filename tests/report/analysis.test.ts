@@ -68,10 +68,10 @@ describe('figures', () => {
     ]);
   });
 
-  test('the bill includes errors that were played again', () => {
+  test('what was spent includes errors', () => {
     const run = syntheticRun({ tasks: 1, edit: () => ({ cost: { amount: 1, currency: 'USD' } }) });
-    run.retried.push({ ...run.episodes[0], outcome: 'error' });
-    expect(analyse(run).spent.cost).toEqual([{ amount: 4, currency: 'USD' }]);
+    run.episodes[0].outcome = 'error';
+    expect(analyse(run).spent.cost).toEqual([{ amount: 3, currency: 'USD' }]);
   });
 
   test('pass^k is the chance that k plays all pass', () => {

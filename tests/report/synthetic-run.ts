@@ -116,7 +116,7 @@ export function syntheticRun(recipe: Recipe = {}): Run {
   const episodes = plannedEpisodes(info)
     .map((key) => makeEpisode(key, indexOf.get(key.task)!, info, recipe, random))
     .filter(() => random() >= (recipe.missing ?? 0));
-  return { info, episodes, retried: [] };
+  return { info, episodes };
 }
 
 const IMAGE = Buffer.from(
@@ -164,7 +164,7 @@ function traceOf(episode: Episode): Trace {
 export function writeRun(folder: string, run: Run, { traces = true } = {}): string {
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, FILES.info), JSON.stringify(run.info));
-  const lines = [...run.retried, ...run.episodes].map((episode) => `${JSON.stringify(episode)}\n`);
+  const lines = run.episodes.map((episode) => `${JSON.stringify(episode)}\n`);
   writeFileSync(join(folder, FILES.journal), lines.join(''));
   for (const episode of traces ? run.episodes : []) {
     mkdirSync(join(folder, episode.trace), { recursive: true });

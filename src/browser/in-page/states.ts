@@ -69,6 +69,8 @@ export function stateOf(element: Element, role: string): State {
     state.value = aria('valuetext') ?? aria('valuenow') ?? '';
 
   if (isDisabled(element)) state.disabled = true;
+  // Focus counts where a screenshot would show it too: in a field, or after the keyboard moved it.
+  if (matches(element, ':focus-visible')) state.hints.push('focused');
   if (role === 'link') return state;
   if (matches(element, ':required, [aria-required="true"]')) state.hints.push('required');
   if (matches(element, ':user-invalid, [aria-invalid="true"]')) state.hints.push('invalid');

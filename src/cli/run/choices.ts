@@ -5,7 +5,6 @@ import type { RunInfo } from '../../records/run.js';
 import { selectRoutes } from '../../routes/index.js';
 import { makePlan, type Plan } from '../../runner/plan.js';
 import { type Player, routePlayer } from '../../runner/player.js';
-import { refuseChanges } from '../../runner/resume.js';
 import type { RunFlags } from '../run.js';
 import { chooseTasks } from '../suite-flags.js';
 
@@ -15,6 +14,7 @@ const AGENT = 'agent';
 const ONLY_FOR_REAL = {
   textModel: '--text-model',
   baseUrl: '--base-url',
+  maxOutput: '--max-output',
   budget: '--budget',
   prices: '--prices',
 };
@@ -65,8 +65,11 @@ async function choosePlayers({ route = ['all'], agent, agentTimeout }: RunFlags)
 }
 
 /** The run that the flags ask for. What was typed outranks a resumed or replayed run, which outranks the defaults. */
-export async function choosePlan(defaults: RunFlags, typed: Partial<RunFlags>): Promise<Plan> {
-  const resumed = typed.resume === undefined ? undefined : readRunInfo(typed.resume);
+export async function choosePlan(
+  defaults: RunFlags,
+  typed: Partial<RunFlags>,
+  resumed?: RunInfo,
+): Promise<Plan> {
   const recording = typed.replay === undefined ? undefined : readRecording(typed.replay, typed.model);
   const flags = { ...defaults, ...recording, ...(resumed && flagsOf(resumed)), ...typed };
   const models = flags.model ?? (flags.real ? [DEFAULT_MODEL] : undefined);
@@ -84,26 +87,23 @@ export async function choosePlan(defaults: RunFlags, typed: Partial<RunFlags>): 
       'Each of these tasks needs a real model, having no solution for the mock; add --real or --model.',
     );
 
-  const { textModel, seeds, repeats, maxSteps, scope, viewport, locale, auth } = flags;
+  const { textModel, seeds, repeats, maxSteps, maxOutput, scope, viewport, locale, auth } = flags;
   const episodes = tasks.length * players.length * seeds * repeats * (models?.length ?? 1);
   if (episodes > MOST_EPISODES)
     throw new UsageError(
       `That is ${episodes} episodes, and a run holds ${MOST_EPISODES}; lower --seeds or --repeats.`,
     );
-  const { volume, margin, workers, baseUrl, budget, suite, miniwobDir } = flags;
+  const { volume, margin, workers, baseUrl, budget, suite, miniwobDir, timeout, agentTimeout } = flags;
   const [prices, replay] = [flags.prices, flags.replay].map((path) => path && resolve(path));
-  const plan = makePlan(tasks, players, {
+  return makePlan(tasks, players, {
     kind: replay ? 'replay' : models ? 'real' : 'mock',
     settings: {
       routes: players.map(({ name }) => name),
       models: [...new Set(models ?? ['mock'])],
-      ...{ textModel, seeds, repeats, maxSteps, scope, viewport, locale, auth },
+      ...{ textModel, seeds, repeats, maxSteps, maxOutput, scope, viewport, locale, auth },
     },
     ...{ volume, margin, workers },
     needModel: needModel.length > 0 ? needModel : undefined,
-    source: { baseUrl, budget, prices, replay, suite, miniwobDir },
+    source: { suite, miniwobDir, replay, baseUrl, budget, prices, timeout, agentTimeout },
   });
-  if (!resumed) return plan;
-  refuseChanges(resumed, plan.info);
-  return { ...plan, info: { ...plan.info, startedAt: resumed.startedAt, settings: resumed.settings } };
 }

@@ -1,5 +1,6 @@
 import Table from 'cli-table3';
 import type { Spent } from '../../models/ledger.js';
+import { sumByCurrency } from '../../records/money.js';
 import { plannedEpisodes, type RunInfo } from '../../records/run.js';
 import { count, money, whole } from '../../report/format.js';
 import { plain } from '../../report/plain.js';
@@ -27,13 +28,9 @@ export function describePlan(info: RunInfo, toPlay: number): string {
 }
 
 function total(forecasts: Forecast[]): [tokens: string, cost: string] {
-  const sums = new Map<string, number>();
-  for (const { cost } of forecasts)
-    if (cost) sums.set(cost.currency, (sums.get(cost.currency) ?? 0) + cost.amount);
-  const known = forecasts.every(({ cost }) => cost);
   return [
     whole(forecasts.reduce((tokens, forecast) => tokens + forecast.tokens, 0)),
-    money(known ? [...sums].map(([currency, amount]) => ({ amount, currency })) : null),
+    money(sumByCurrency(forecasts.map(({ cost }) => cost))),
   ];
 }
 
@@ -55,10 +52,12 @@ export function describeEstimates(estimates: Estimate[]): string {
   table.push(row('all', estimates));
   return `${table.toString()}
 Sized from each task's first page, at a third of the step limit and at all of it. Reasoning, and the
-images that a route sends only on demand, come on top; --budget is a hard cap.`;
+images that a route sends only on demand, come on top; set a cap with --budget.`;
 }
 
-export function describeSpending({ calls, usage, cost }: Spent): string {
+export function describeSpending({ calls, lost, usage, cost }: Spent): string {
   const tokens = `${usage.estimated ? 'about ' : ''}${whole(usage.input + usage.output)} tokens`;
-  return `Spent in all, with probes and retries: ${count(calls, 'call')}, ${tokens}, cost ${money(cost)}.`;
+  const unanswered =
+    lost > 0 ? ` That counts the input of ${count(lost, 'call')} whose reply never came.` : '';
+  return `Spent in all, with probes and retries: ${count(calls, 'call')}, ${tokens}, cost ${money(cost)}.${unanswered}`;
 }

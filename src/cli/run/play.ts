@@ -1,5 +1,4 @@
 import { setMaxListeners } from 'node:events';
-import { UsageError } from '../../errors.js';
 import { ModelError } from '../../models/model.js';
 import { BrowserKeeper } from '../../runner/browser-keeper.js';
 import type { EpisodeJob } from '../../runner/episode.js';
@@ -35,7 +34,8 @@ export async function playPlan(
       await preflight(plan, jobs, source, browser, flags, signal);
     } catch (error) {
       if (signal.aborted) return 'Interrupted.';
-      throw error instanceof ModelError ? new UsageError(error.message) : error;
+      if (error instanceof ModelError) return error.message;
+      throw error;
     }
     if (flags.dryRun) return undefined;
 
@@ -68,7 +68,8 @@ async function preflight(
   const estimates = dryRun || connection ? await estimate(jobs, browser) : [];
   if (estimates.length > 0) say(describeEstimates(estimates));
   if (dryRun && json) console.log(JSON.stringify({ ...info, estimates }, null, 2));
-  if (dryRun || jobs.length === 0) return;
+  if (!connection || dryRun || jobs.length === 0) return;
+  say('Probing each model...');
   const text = players.some(({ sends }) => sends.textOnly);
-  await connection?.probe({ text, image: players.some(({ sends }) => sends.images) }, signal);
+  await connection.probe({ text, image: players.some(({ sends }) => sends.images) }, signal);
 }

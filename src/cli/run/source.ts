@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import type { Connection } from '../../models/connect.js';
 import type { Model } from '../../models/model.js';
+import { FILES } from '../../records/folder.js';
+import { keepingReplies } from '../../runner/kept-replies.js';
 import type { Plan } from '../../runner/plan.js';
 
 /** Where a run's replies come from. Only a real model has a connection, and costs money. */
@@ -10,12 +12,8 @@ export interface Source {
   close?(): Promise<void>;
 }
 
-export async function openSource(
-  { info, tasks }: Plan,
-  folder: string,
-  { timeout, dryRun }: { timeout?: number; dryRun?: boolean },
-): Promise<Source> {
-  const { replay, baseUrl, budget, prices } = info.source ?? {};
+export async function openSource({ info, tasks }: Plan, folder: string, dryRun?: boolean): Promise<Source> {
+  const { replay, baseUrl, budget, prices, timeout } = info.source ?? {};
   if (replay !== undefined) {
     const { replayModels } = await import('../../models/replay.js');
     return { models: replayModels(replay) };
@@ -32,10 +30,11 @@ export async function openSource(
     prices,
     models: info.settings.models,
     textModel: info.settings.textModel,
+    maxOutput: info.settings.maxOutput,
     timeoutMs: timeout && timeout * 1000,
     concurrency: info.workers,
-    ledger: join(folder, 'spending.jsonl'),
+    ledger: join(folder, FILES.spending),
     dryRun,
   });
-  return { models: connection.models, connection };
+  return { models: keepingReplies(connection.models, join(folder, FILES.replies)), connection };
 }

@@ -26,6 +26,24 @@ test.each([{}, { seeds: 3 }, { seeds: 5 }, { routes: EIGHT }, { routes: ['text']
   },
 );
 
+test('false alarms stay under 5% when some episodes run away', () => {
+  const rates = [0.05, 0.14].map((flips) => simulate.falseAlarms(1000, flips, { edit: simulate.runaways() }));
+  expect(shown('False alarms, runaways', Math.max(...rates))).toBeLessThanOrEqual(0.05);
+});
+
+test.each([
+  { solved: 10, seeds: 1, most: 0.05 },
+  { solved: 5, seeds: 1, most: 0.5 },
+  { solved: 5, seeds: 3, most: 0.5 },
+])('false alarms with a weak model, on %j', ({ solved, seeds, most }) => {
+  const rates = [0.05, 0.14].map((flips) =>
+    simulate.falseAlarms(1000, flips, { seeds }, (_, index) => index < solved),
+  );
+  expect(shown(`False alarms, ${solved} solved, ${seeds} seeds`, Math.max(...rates))).toBeLessThanOrEqual(
+    most,
+  );
+});
+
 const SIZES = [
   { tasks: 32, seeds: 1 },
   { tasks: 32, seeds: 3 },

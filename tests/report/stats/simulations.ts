@@ -43,17 +43,29 @@ function noisy(flips: number, solvable = (_route: string, index: number) => inde
   return ({ route }, index) => (solvable(route, index) ? 1 - slip : slip);
 }
 
-function alarms(trials: number, before: Recipe, after: (seed: number) => Recipe): number {
+function alarms(trials: number, exits: number[], before: Recipe, after: (seed: number) => Recipe): number {
   return rate(trials, (seed) => {
     const base = baselineOf(syntheticRun({ ...before, seed }));
     const next = baselineOf(syntheticRun({ ...before, seed: ~seed, ...after(seed) }));
-    return compare(base, next, { tokenTolerance: 0.05, latencyTolerance: 0.2 }).verdict === 'regression';
+    return exits.includes(compare(base, next, { tokenTolerance: 0.05, latencyTolerance: 0.2 }).exitCode);
   });
 }
 
-/** How often the whole gate fails an identical rerun, on any route. */
-export function falseAlarms(trials: number, flips: number, recipe: Recipe): number {
-  return alarms(trials, { ...recipe, chance: noisy(flips) }, () => ({}));
+/** How often the whole gate exits non-zero on an identical rerun. */
+export function falseAlarms(
+  trials: number,
+  flips: number,
+  recipe: Recipe,
+  solvable?: Parameters<typeof noisy>[1],
+): number {
+  return alarms(trials, [1, 3], { ...recipe, chance: noisy(flips, solvable) }, () => ({}));
+}
+
+/** One episode in twenty goes round in circles, and takes five times the tokens. */
+export function runaways(): Recipe['edit'] {
+  const random = seededRandom(11);
+  return ({ tokens }) =>
+    random() < 0.05 ? { tokens: { ...tokens, input: tokens.input * 5, output: tokens.output * 5 } } : {};
 }
 
 /** Each task, by its index, is picked with the given chance. */
@@ -71,7 +83,9 @@ function weakerText(seed: number, drop: number): Recipe['chance'] {
 
 /** How often the gate fails when one route of three drops. */
 export function gatePower(trials: number, drop: number, recipe: Recipe): number {
-  return alarms(trials, { ...recipe, chance: noisy(0.1) }, (seed) => ({ chance: weakerText(seed, drop) }));
+  return alarms(trials, [1], { ...recipe, chance: noisy(0.1) }, (seed) => ({
+    chance: weakerText(seed, drop),
+  }));
 }
 
 /** How often a run shows vision to beat a text route that is `gap` worse. */

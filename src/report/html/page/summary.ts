@@ -38,7 +38,7 @@ function footer({ info, analysis: { spent } }: ReportData): TemplateResult {
   const { viewport, scope, locale } = info.settings;
   const versions = Object.entries(info.versions).map((pair) => pair.join(' '));
   return html`<footer class="note">
-    The whole run used ${spent.estimated ? 'about ' : ''}${whole(spent.tokens)}
+    The recorded episodes used ${spent.estimated ? 'about ' : ''}${whole(spent.tokens)}
     tokens${spent.cost?.length ? ` and cost ${money(spent.cost)}` : nothing}. Started ${info.startedAt};
     window ${viewport.width}×${viewport.height}, ${scope} scope, ${locale}; ${versions.join(', ')}.
   </footer>`;

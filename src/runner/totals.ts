@@ -1,0 +1,50 @@
+import { noTime, type Step } from '../agent/step.js';
+import type { Image, Model } from '../models/model.js';
+import { type Episode, NO_USAGE } from '../records/episode.js';
+import { sumByCurrency } from '../records/money.js';
+import { sum } from '../report/stats/mean.js';
+
+/** Another program's request may hold many images; `image` is then the last. */
+export interface PlayedStep extends Step {
+  earlierImages?: Image[];
+  /** All that were sent, those that we could not keep too. */
+  imageCount?: number;
+}
+
+type Totals = Pick<
+  Episode,
+  'steps' | 'images' | 'tokens' | 'cost' | 'ms' | 'escalations' | 'replies' | 'promptCut' | 'answeredBy'
+>;
+
+/** An episode's figures, from its steps. */
+export function totals(steps: PlayedStep[], model: Model, leadMs = 0): Totals {
+  const answered = steps.filter((step) => step.reply);
+  const replies = steps.flatMap((step) => step.reply ?? []);
+  const ms = { ...noTime(), act: leadMs };
+  for (const phase of Object.keys(ms) as (keyof typeof ms)[])
+    ms[phase] = Math.round((ms[phase] + sum(steps, (step) => step.ms[phase])) * 10) / 10;
+  const sums = sumByCurrency(replies.length > 0 ? replies.map(({ cost }) => cost) : [model.price(NO_USAGE)]);
+  return {
+    steps: steps.length,
+    images: sum(answered, (step) => step.imageCount ?? (step.image ? 1 : 0)),
+    tokens: {
+      input: sum(replies, ({ usage }) => usage.input),
+      output: sum(replies, ({ usage }) => usage.output),
+      cached: sum(replies, ({ usage }) => usage.cached),
+      reasoning: sum(replies, ({ usage }) => usage.reasoning),
+      estimated: replies.some(({ usage }) => usage.estimated),
+      observation: sum(answered, (step) => step.observationTokens),
+    },
+    // Parts in two currencies leave the whole unknown.
+    cost: sums?.length === 1 ? (sums[0] ?? null) : null,
+    ms,
+    escalations: steps.flatMap(({ escalation: cause }, index) => (cause ? [{ step: index + 1, cause }] : [])),
+    replies: {
+      bad: answered.filter((step) => step.action === undefined).length,
+      repaired: steps.filter((step) => step.repaired).length,
+      cutOff: replies.filter(({ cutOff }) => cutOff).length,
+    },
+    promptCut: replies.some(({ promptCut }) => promptCut),
+    answeredBy: [...new Set(replies.map(({ answeredBy }) => answeredBy))],
+  };
+}
