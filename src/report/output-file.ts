@@ -1,5 +1,5 @@
-import { accessSync, constants, existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { accessSync, constants, existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
 import { messageOf, UsageError } from '../errors.js';
 
 function writing(path: string, work: () => void): void {
@@ -10,12 +10,27 @@ function writing(path: string, work: () => void): void {
   }
 }
 
+function nearestExisting(file: string): string {
+  return existsSync(file) || file === dirname(file) ? file : nearestExisting(dirname(file));
+}
+
+/** Where a path leads once links are followed, whether or not the file exists yet. */
+export function realPath(path: string): string {
+  const file = resolve(path);
+  const existing = nearestExisting(file);
+  try {
+    return join(realpathSync.native(existing), relative(existing, file));
+  } catch {
+    // A pipe, such as /dev/stdout, exists but leads to no file.
+    return file;
+  }
+}
+
 /** Throws now what writing the file would throw later, and creates nothing. */
 export function checkWritable(path: string): void {
   writing(path, () => {
     const file = resolve(path);
-    let existing = file;
-    while (!existsSync(existing) && existing !== dirname(existing)) existing = dirname(existing);
+    const existing = nearestExisting(file);
     const isFolder = statSync(existing).isDirectory();
     if (existing === file ? isFolder : !isFolder)
       throw new Error(isFolder ? 'it is a folder; name a file' : `${existing} is not a folder`);

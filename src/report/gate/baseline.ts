@@ -72,6 +72,16 @@ export function baselineText(baseline: Baseline, keepTimes: boolean): string {
   return `{\n  ${fields.join(',\n  ')}\n}\n`;
 }
 
+/** The kind of run in a baseline file, even one that is short of a line. Undefined for any other file. */
+export function savedKind(path: string): Baseline['kind'] | undefined {
+  const text = readText(path);
+  try {
+    return parseRecord(baselineSchema, text, path).kind;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Reads a baseline file or a run folder. */
 export function readBaseline(path: string): Baseline {
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return baselineOf(readRun(path));

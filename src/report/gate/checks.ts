@@ -1,15 +1,15 @@
 import { passed, samples } from '../columns.js';
 import { count, list, percent, pValue, signed } from '../format.js';
-import { tooFewTasks } from '../stats/detectable.js';
+import { detectableAt, tooFewTasks } from '../stats/detectable.js';
 import { EPSILON, mean } from '../stats/mean.js';
 import { chanceOfGain, holm } from '../stats/paired-test.js';
-import { gainOf, type MatchedColumn, meanOnEachSide } from './change.js';
+import { gainOf, type MatchedColumn, meanOnEachSide, type Sides } from './change.js';
 
 /** One measure of one column. `p` is one-sided and Holm-corrected, or null where no test is needed. */
 export interface Check {
   column: string;
   measure: 'success' | 'tokens' | 'latency';
-  result: 'pass' | 'regression' | 'unjudged';
+  result: 'pass' | 'note' | 'regression' | 'unjudged';
   p: number | null;
   text: string;
 }
@@ -32,36 +32,58 @@ export function lostTaskChecks(columns: MatchedColumn[]): Check[] {
   });
 }
 
-/** A change that looks bad, on too few tasks for any test to confirm, is not a pass. */
-function judge(
-  measure: Check['measure'],
-  p: number,
-  worse: boolean,
-  tasks: number,
-  columns: number,
-): Check['result'] {
-  if (!worse) return 'pass';
-  if (p <= LEVELS[measure]) return 'regression';
-  return tooFewTasks(tasks, LEVELS[measure] / columns) ? 'unjudged' : 'pass';
+/** Half the success, or twice the tokens or time, is too much to put down to chance without another look. */
+const GROSS = 2;
+
+/** Only a task that the baseline passed at least once can be lost. */
+const losable = ({ tasks }: MatchedColumn): number =>
+  tasks.filter(({ items }) => items.some(({ base }) => passed(base) > 0)).length;
+
+const cannotFail = (column: MatchedColumn, columns: number): boolean =>
+  tooFewTasks(losable(column), LEVELS.success / columns);
+
+/** The drop that the test of success can be counted on to show. Null if the baseline has less than that to lose. */
+export function reachOf(column: MatchedColumn, columns: number): number | null {
+  const { tasks } = column;
+  const plays = mean(tasks, ({ items }) => items.length);
+  const drop = detectableAt(LEVELS.success / columns, tasks.length, plays);
+  if (drop === null || cannotFail(column, columns)) return null;
+  return drop <= meanOnEachSide(tasks, passed).base + EPSILON ? drop : null;
 }
 
-const evidence = (result: Check['result'], p: number, tasks: number): string =>
-  result === 'unjudged' ? `, and a test cannot judge that on ${count(tasks, 'task')}.` : ` (p ${pValue(p)}).`;
+const unconfirmed = (measure: Check['measure'], p: number, gross: boolean): string =>
+  `. The test does not confirm it (p ${pValue(p)}, against a level of ${LEVELS[measure]})` +
+  (gross ? ', but it is too large to pass; look into it, or play more tasks.' : '.');
 
 export function successChecks(columns: MatchedColumn[]): Check[] {
   const pValues = holm(columns.map(({ tasks }) => chanceOfGain(samples(tasks, (match) => -gainOf(match)))));
-  return columns.map(({ label, tasks }, index) => {
+  return columns.map((column, index) => {
     const p = pValues[index] ?? 1;
-    const { base, next } = meanOnEachSide(tasks, passed);
-    const result = judge('success', p, next < base - EPSILON, tasks.length, columns.length);
-    const text = `Success on ${label} went from ${percent(base)} to ${percent(next)}`;
-    return { column: label, measure: 'success', result, p, text: text + evidence(result, p, tasks.length) };
+    const { base, next } = meanOnEachSide(column.tasks, passed);
+    const check = (result: Check['result'], ending = ` (p ${pValue(p)}).`): Check => {
+      const text = `Success on ${column.label} went from ${percent(base)} to ${percent(next)}${ending}`;
+      return { column: column.label, measure: 'success', result, p, text };
+    };
+    if (next >= base - EPSILON) return check('pass');
+    if (p <= LEVELS.success) return check('regression');
+    if (cannotFail(column, columns.length))
+      return check(
+        'unjudged',
+        `, and a test cannot judge that, as the baseline passed only ${count(losable(column), 'task')}.`,
+      );
+    return next * GROSS <= base + EPSILON
+      ? check('unjudged', unconfirmed('success', p, true))
+      : check('pass');
   });
 }
 
+/** Counts under one are taken as one, so that growth from nothing is growth too. */
+const growthOf = ({ base, next }: Sides<number>): number => Math.max(next, 1) / Math.max(base, 1) - 1;
+
 /**
  * Growth past `tolerance`, on the episodes whose outcome is unchanged: a newly solved task may fairly take
- * longer, and a newly lost one must not hide growth by ending early. When `noisy`, a paired test must agree.
+ * longer, and a newly lost one must not hide growth by ending early. When `noisy`, a paired test must agree,
+ * and growth that it does not confirm is a note, or unjudged if gross.
  */
 export function growthChecks(
   columns: MatchedColumn[],
@@ -82,23 +104,33 @@ export function growthChecks(
       ),
       weight: task.weight,
     }));
-    const { base, next } = meanOnEachSide(tasks, of);
-    const growth = base > 0 ? next / base - 1 : 0;
-    return { label, tasks: tasks.length, growth, past: growth > tolerance + EPSILON, excesses };
+    const growth = growthOf(meanOnEachSide(tasks, of));
+    // A noisy gate lets a few losses by, and they must not carry growth past it unseen.
+    const success = meanOnEachSide(all, passed);
+    const overall =
+      noisy && success.next <= success.base + EPSILON ? growthOf(meanOnEachSide(all, of)) : growth;
+    return { label, tasks: tasks.length, growth, overall, excesses };
   });
-  const pValues = holm(growths.map(({ past, excesses }) => (noisy && past ? chanceOfGain(excesses) : 1)));
-  return growths.map(({ label, tasks, growth, past }, index) => {
-    const p = noisy && past ? (pValues[index] ?? 1) : null;
-    const result = judge(measure, p ?? 0, past, tasks, columns.length);
-    const text =
-      `${measure === 'tokens' ? 'Tokens' : 'Latency'} on ${label} changed by ${signed(growth * 100)}% ` +
-      `where the outcome is the same, against a tolerance of ${Number((tolerance * 100).toFixed(3))}%`;
-    return {
-      column: label,
-      measure,
-      result,
-      p,
-      text: text + (p === null ? '.' : evidence(result, p, tasks)),
+  const past = (growth: number): boolean => growth > tolerance + EPSILON;
+  const pValues = holm(
+    growths.map(({ growth, excesses }) => (noisy && past(growth) ? chanceOfGain(excesses) : 1)),
+  );
+  return growths.map(({ label, tasks, growth, overall }, index) => {
+    const p = pValues[index] ?? 1;
+    const largest = Math.max(growth, overall);
+    const check = (result: Check['result'], ending: string): Check => {
+      const text =
+        `${measure === 'tokens' ? 'Tokens' : 'Latency'} on ${label} changed by ${signed(growth * 100)}% ` +
+        `where the outcome is the same${past(overall) && overall > growth ? ` and ${signed(overall * 100)}% in all` : ''}, ` +
+        `against a tolerance of ${Number((tolerance * 100).toFixed(3))}%${ending}`;
+      return { column: label, measure, result, p: noisy && past(largest) ? p : null, text };
     };
+    if (!past(largest)) return check('pass', '.');
+    if (!noisy) return check('regression', '.');
+    if (p <= LEVELS[measure]) return check('regression', ` (p ${pValue(p)}).`);
+    if (past(growth) && tooFewTasks(tasks, LEVELS[measure] / columns.length))
+      return check('unjudged', `, and a test cannot judge that on ${count(tasks, 'task')}.`);
+    const gross = largest + 1 >= GROSS - EPSILON;
+    return check(gross ? 'unjudged' : 'note', unconfirmed(measure, p, gross));
   });
 }

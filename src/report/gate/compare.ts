@@ -1,11 +1,10 @@
 import { EXIT, UsageError } from '../../errors.js';
 import type { RunInfo } from '../../records/run.js';
 import { MEANINGS } from '../analysis.js';
-import { count, points } from '../format.js';
-import { detectableAt } from '../stats/detectable.js';
+import { list, points } from '../format.js';
 import type { Baseline } from './baseline.js';
-import { changeOf, type ColumnChange, matchColumns } from './change.js';
-import { type Check, growthChecks, LEVELS, lostTaskChecks, successChecks } from './checks.js';
+import { changeOf, type ColumnChange, matchColumns, type MatchedColumn } from './change.js';
+import { type Check, growthChecks, lostTaskChecks, reachOf, successChecks } from './checks.js';
 import { differencesOf, type Finding } from './differences.js';
 
 /** Tolerances are shares: 0.05 is 5%. */
@@ -48,13 +47,21 @@ export function checkTimes(run: Baseline, { latencyTolerance }: Rules): void {
     );
 }
 
-function reachOf(columns: ColumnChange[]): string {
-  const tasks = Math.min(...columns.map((column) => column.tasks.length));
-  const plays = Math.min(...columns.map((column) => column.episodes / column.tasks.length));
-  const drop = detectableAt(LEVELS.success / columns.length, tasks, plays);
-  return drop === null
-    ? `A real model is noisy, and ${count(tasks, 'task')} could not show even a large drop.`
-    : `A real model is noisy: ${count(tasks, 'task')} can show a drop of about ${points(drop)}, and may miss a smaller one.`;
+/** What the tests of success could have shown. */
+function reaches(columns: MatchedColumn[]): string[] {
+  const drops = columns.map((column) => reachOf(column, columns.length));
+  const labels = (able: boolean): string =>
+    list(
+      columns.filter((_, index) => (drops[index] !== null) === able).map(({ label }) => label),
+      20,
+    );
+  const most = Math.max(0, ...drops.map((drop) => drop ?? 0));
+  return [
+    most > 0 &&
+      `A real model is noisy: on ${labels(true)}, the test can show a drop of about ${points(most)}, and may miss a smaller one.`,
+    drops.includes(null) &&
+      `On ${labels(false)}, the baseline passed too few tasks for the test to be counted on, however large the drop.`,
+  ].filter((text) => text !== false);
 }
 
 /** Failed checks and differences, the gravest first. */
@@ -100,7 +107,7 @@ export function compare(base: Baseline, next: Baseline, rules: Rules): Compariso
     method: noisy ? 'paired-test' : 'exact',
     headline: headlines[verdict],
     reasons: [
-      noisy && columns.length > 0 && verdict !== 'regression' && reachOf(columns),
+      ...(noisy && verdict !== 'regression' ? reaches(matched) : []),
       allowable &&
         'If the changes are meant, save a new baseline, or pass --allow-changes to judge what both share.',
     ].filter((reason) => reason !== false),

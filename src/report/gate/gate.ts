@@ -1,37 +1,23 @@
-import { resolve } from 'node:path';
-import { EXIT, UsageError } from '../../errors.js';
+import { EXIT } from '../../errors.js';
 import type { Run, RunInfo } from '../../records/run.js';
 import { count } from '../format.js';
-import { checkWritable, writeOutput } from '../output-file.js';
+import { realPath, writeOutput } from '../output-file.js';
+import { sum } from '../stats/mean.js';
 import { blocks, paragraph } from '../terminal-layout.js';
 import { type Baseline, baselineOf, baselineText, readBaseline, unscored } from './baseline.js';
 import { checkKinds, checkTimes, compare, type Comparison, type Rules } from './compare.js';
 import { comparisonJunit } from './junit.js';
+import { checkOutputs, checkReplaceable, type Outputs } from './outputs.js';
 import { comparisonMarkdown, comparisonText } from './render.js';
 
-export interface GateOptions extends Rules {
+export interface GateOptions extends Rules, Outputs {
   baseline?: string;
-  saveBaseline?: string;
-  junit?: string;
-  markdown?: string;
 }
 
 export interface GateResult {
   text: string;
   data: { comparison: Comparison | null; savedBaseline: string | null };
   exitCode: number;
-}
-
-/** Refuses outputs that cannot be written, or that would overwrite an input or each other. */
-function checkOutputs({ junit, markdown, saveBaseline }: GateOptions, inputs: string[]): void {
-  const taken = new Set([...inputs, saveBaseline ?? []].flat().map((path) => resolve(path)));
-  if (saveBaseline !== undefined) checkWritable(saveBaseline);
-  for (const path of [junit, markdown].filter((path) => path !== undefined)) {
-    if (taken.has(resolve(path)))
-      throw new UsageError(`${path} is named twice; give each output its own file.`);
-    taken.add(resolve(path));
-    checkWritable(path);
-  }
 }
 
 function judge(base: Baseline, next: Baseline, options: GateOptions): Comparison {
@@ -47,11 +33,16 @@ export function compareFiles(base: string, next: string, options: GateOptions): 
   return judge(readBaseline(base), readBaseline(next), options);
 }
 
-function whyNotSave(next: Baseline, comparison: Comparison | null): string | undefined {
+/** `replaced` is the baseline of the comparison, if saving would overwrite it. */
+function whyNotSave(next: Baseline, comparison: Comparison | null, replaced?: Baseline): string | undefined {
   if (unscored(next) > 0)
     return `the run has no score for ${count(unscored(next), 'episode')}; finish it with --resume`;
-  if (comparison?.verdict === 'regression')
-    return 'the run regressed; to accept that, save it without --baseline';
+  if (!comparison) return undefined;
+  const accept = 'to accept that, save it without --baseline';
+  if (comparison.verdict !== 'pass')
+    return `the run ${comparison.verdict === 'regression' ? 'regressed' : 'did not pass'}; ${accept}`;
+  const dropped = (replaced?.episodes.length ?? 0) - sum(comparison.columns, ({ episodes }) => episodes);
+  if (dropped > 0) return `it would lose ${count(dropped, 'episode')} that this run did not play; ${accept}`;
   return undefined;
 }
 
@@ -62,11 +53,14 @@ export function openGate(options: GateOptions, kind?: RunInfo['kind']): (run: Ru
   const base = baseline === undefined ? undefined : readBaseline(baseline);
   if (base) checkTimes(base, options);
   if (base && kind) checkKinds(base, kind);
+  if (saveBaseline) checkReplaceable(saveBaseline, kind);
+  const inPlace = baseline && saveBaseline && realPath(baseline) === realPath(saveBaseline);
 
   return (run) => {
     const next = baselineOf(run);
     const comparison = base ? judge(base, next, options) : null;
-    const refusal = whyNotSave(next, comparison);
+    if (saveBaseline) checkReplaceable(saveBaseline, next.kind);
+    const refusal = whyNotSave(next, comparison, inPlace ? base : undefined);
     const savedBaseline = refusal ? null : (saveBaseline ?? null);
     if (savedBaseline) writeOutput(savedBaseline, baselineText(next, options.latencyTolerance !== undefined));
     const saving = refusal

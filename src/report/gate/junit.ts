@@ -21,8 +21,10 @@ function totals(cases: Case[]): string {
 
 function suite(name: string, cases: Case[]): string {
   const lines = cases.map((test) => {
-    const tag = { pass: 'system-out', regression: 'failure', unjudged: 'error' }[test.result];
-    const message = test.result === 'pass' ? '' : ` message="${xml(test.text)}"`;
+    const tag = { pass: 'system-out', note: 'system-out', regression: 'failure', unjudged: 'error' }[
+      test.result
+    ];
+    const message = tag === 'system-out' ? '' : ` message="${xml(test.text)}"`;
     const body = `<${tag}${message}>${xml(test.text)}</${tag}>`;
     return `    <testcase classname="${xml(name)}" name="${xml(test.name)}">${body}</testcase>`;
   });
@@ -41,7 +43,7 @@ export function comparisonJunit({
   const overall: Case[] = [
     { name: 'summary', result: 'pass', text: `${headline} ${meaning ?? ''}`.trim() },
     ...differences.map(({ level, text }, index): Case => {
-      return { name: `difference ${index + 1}`, result: level === 'note' ? 'pass' : level, text };
+      return { name: `difference ${index + 1}`, result: level, text };
     }),
   ];
   const suites = columns.map(({ label, tasks }): [string, Case[]] => [

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { prepareGate } from '../../../src/cli/gate-flags.js';
@@ -31,7 +31,7 @@ describe('a baseline', () => {
 
   test("keeps times for a real model, and a mock's only when asked", async () => {
     const file = scratch()('baseline.json');
-    expect(await saved(file, syntheticRun())).toContain('"ms":');
+    expect(await saved(`${file}.real`, syntheticRun())).toContain('"ms":');
     expect(await saved(file, mock(), { latencyTolerance: 0.2 })).toContain('"ms":');
     expect(await saved(file)).not.toContain('"ms":');
     await expect(prepareGate({ baseline: file, latencyTolerance: 0.2 })).rejects.toThrow('holds no times');
@@ -41,12 +41,43 @@ describe('a baseline', () => {
     ['errors', mock({ errors: 0.3 }), 3],
     ['missing episodes', mock({ missing: 0.3 }), 3],
     ['a regression', worse, 1],
+    ['fewer tasks', mock({ tasks: 1 }), 3],
+    ['another model', mock({ models: ['other'] }), 3],
   ])('is not replaced by a run with %s', async (_, run, exitCode) => {
     const file = scratch()('baseline.json');
     const before = await saved(file);
     const gate = await prepareGate({ baseline: file, saveBaseline: file });
     expect(await gate(run)).toMatchObject({ exitCode, text: expect.stringContaining('was not saved') });
     expect(readFileSync(file, 'utf8')).toBe(before);
+  });
+
+  test('grows on a pass, but does not shrink to the part that --allow-changes judged', async () => {
+    const file = scratch()('baseline.json');
+    const before = await saved(file);
+    const flags = { baseline: file, allowChanges: true };
+    expect(await saved(file, mock({ tasks: 1 }), flags)).toBe(before);
+    expect(await saved(file, mock({ tasks: 8 }), flags)).toContain('dom-8');
+  });
+
+  test.each(['real', 'replay'] as const)('of a %s run is not replaced by a mock', async (kind) => {
+    const file = scratch()('baseline.json');
+    const before = await saved(file, syntheticRun({ kind }));
+    await expect(prepareGate({ saveBaseline: file }, 'mock')).rejects.toThrow('mock run cannot replace');
+    await expect(saved(file)).rejects.toThrow('mock run cannot replace');
+    expect(readFileSync(file, 'utf8')).toBe(before);
+  });
+
+  test('replaces an empty file or a baseline short of a line, and no other file', async () => {
+    const file = scratch()('baseline.json');
+    const text = await saved(file);
+    for (const theirs of ['', text.replace(/.*"outcome".*\n/, '')]) {
+      writeFileSync(file, theirs);
+      expect(await saved(file)).toBe(text);
+    }
+    for (const theirs of ['# Notes', '{"name":"app"}', JSON.stringify(mock().info)]) {
+      writeFileSync(file, theirs);
+      await expect(prepareGate({ saveBaseline: file })).rejects.toThrow('is not a baseline');
+    }
   });
 
   test('reads the same after Windows or a formatter has saved it', async () => {
@@ -82,6 +113,27 @@ test('flags that cannot work are refused before the run, and create nothing', as
   expect(existsSync(path('new'))).toBe(false);
 });
 
+test.each(['junit', 'markdown', 'saveBaseline'])("%s may not name a run's own files", async (flag) => {
+  const path = scratch();
+  const baseline = writeRun(path('a'), mock(), { traces: false });
+  symlinkSync(writeRun(path('b'), mock(), { traces: false }), path('link'), 'junction');
+  const writing = (...names: string[]) =>
+    prepareGate({ baseline, out: path('coming'), [flag]: path(...names) });
+  for (const folder of ['a', 'b', 'link', 'coming']) {
+    for (const name of ['episodes.jsonl', 'Run.json', 'spending.jsonl', 'summary.md', 'traces/x/trace.json'])
+      await expect(writing(folder, name)).rejects.toThrow("a run's own files");
+    await writing(folder, 'verdict.txt');
+  }
+  await expect(writing('coming')).rejects.toThrow('will be a folder');
+});
+
+test('a verdict is not written over a baseline', async () => {
+  const path = scratch();
+  const [baseline, junit] = [path('a.json'), path('b.json')];
+  for (const file of [baseline, junit]) await saved(file);
+  await expect(prepareGate({ baseline, junit })).rejects.toThrow('is a baseline');
+});
+
 test('report saves a baseline, and compare judges files and folders against it', () => {
   const path = scratch();
   const [before, after, baseline] = [
@@ -97,6 +149,9 @@ test('report saves a baseline, and compare judges files and folders against it',
   expect([status, JSON.parse(stdout).verdict]).toEqual([1, 'regression']);
   for (const name of ['junit.xml', 'pr.md'])
     expect(readFileSync(path(name), 'utf8')).toContain('text lost 1 task');
+
+  const journal = routebench(['compare', before, after, '--junit', join(after, 'episodes.jsonl')]);
+  expect([journal.status, readBaseline(after).episodes.length]).toEqual([2, 21]);
 
   const ambiguous = routebench(['compare', before, after, '--token-tolerance', '0.05']);
   expect([ambiguous.status, ambiguous.stderr]).toEqual([2, expect.stringContaining('0.05% or 5%')]);

@@ -127,10 +127,58 @@ describe('a noisy gate', () => {
     expect(judged(losing(0, 4), losing(0, 4)).exitCode).toBe(0);
   });
 
-  test('fails steady token growth, but not one long episode', () => {
+  const solving = (solves: (index: number, seed: number) => boolean) =>
+    syntheticRun({ tasks: 33, seeds: 3, chance: ({ seed }, index) => Number(solves(index, seed)) });
+  const first = (tasks: number) => solving((index) => index < tasks);
+
+  test.each([0, 4])('does not pass a drop to %i tasks when the baseline passed only five', (left) => {
+    const { exitCode, text } = judged(first(5), first(left));
+    expect(exitCode).toBe(3);
+    expect(text).toContain('the baseline passed only 5 tasks');
+  });
+
+  test('does not pass a collapse that a lucky episode keeps the test from confirming', () => {
+    const lucky = (task: number, solved: number) =>
+      solving((i, seed) => i < solved || (i === task && seed === 1));
+    const { exitCode, text } = judged(lucky(20, 5), lucky(21, 0));
+    expect([exitCode, text]).toEqual([3, expect.stringContaining('too large to pass')]);
+  });
+
+  test.each([0, 5, 8])('claims no drop that a baseline of %i passed tasks could not make', (tasks) => {
+    const { exitCode, text } = judged(first(tasks), first(tasks));
+    expect([exitCode, text]).toEqual([0, expect.stringContaining('passed too few tasks')]);
+    expect(text).not.toContain('can show a drop');
+  });
+
+  test('fails steady token growth', () => {
     expect(judged(syntheticRun(), syntheticRun({ seed: 2, edit: grown(1.4) })).exitCode).toBe(1);
-    const edit = (episode, index) => (index ? {} : grown(50)!(episode, index));
-    expect(judged(syntheticRun(), syntheticRun({ edit })).exitCode).toBe(0);
+  });
+
+  const costly = (tasks: number, factor: number, outcome = 'pass') =>
+    syntheticRun({
+      tasks: 33,
+      chance: () => 1,
+      edit: (episode, index) => (index < tasks ? { ...grown(factor)!(episode, index), outcome } : {}),
+    } as Recipe);
+
+  test('notes token growth that the test does not confirm, in every output', () => {
+    const comparison = judged(costly(0, 1), costly(1, 20));
+    expect(comparison).toMatchObject({ exitCode: 0, headline: 'No regression shown, but see the notes.' });
+    for (const output of [comparison.text, comparisonMarkdown(comparison), comparisonJunit(comparison)])
+      expect(output).toContain('The test does not confirm it');
+    expect(comparisonJunit(comparison)).not.toMatch(/<error|<failure/);
+  });
+
+  test.each([
+    ['eight tasks', costly(8, 20)],
+    ['tasks that it also lost', costly(4, 20, 'fail')],
+  ])('does not pass gross token growth on %s', (_, next) => {
+    const { exitCode, text } = judged(costly(0, 1), next);
+    expect([exitCode, text]).toEqual([3, expect.stringMatching(/Not judged: Tokens.*too large to pass/)]);
+  });
+
+  test('fails token growth from nothing', () => {
+    expect(judged(costly(33, 0), costly(0, 1)).exitCode).toBe(1);
   });
 });
 
