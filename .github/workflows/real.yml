@@ -14,8 +14,9 @@ on:
         description: Variants of each task
         default: '3'
       budget:
-        description: The most to spend
-        default: 30CNY
+        # In tokens, since a budget in money needs a price, and the default model has no known one.
+        description: The most tokens to spend; allow 2M for each seed
+        default: 6M
 
 permissions:
   contents: read
