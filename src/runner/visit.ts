@@ -32,8 +32,7 @@ export async function visit<T>(
   try {
     const page = context.pages()[0] ?? (await context.newPage());
     const mask = guard?.mask ?? [];
-    const hides = mask.length + Object.keys(secrets.values).length > 0;
-    const veil = hides ? await Veil.hang(context, mask, secrets) : undefined;
+    const veil = mask.length > 0 || secrets.any ? await Veil.hang(context, mask, secrets) : undefined;
     const { driver, status } = await open(page, scene, auth);
     await veil?.read(page);
     const needsLogin = typeof guard?.signedIn === 'string' || (auth && (guard ?? covers(auth, scene.url)));

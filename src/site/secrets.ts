@@ -42,11 +42,21 @@ export interface Found {
 export class Secrets {
   private patterns?: [name: string, pattern: RegExp][];
 
-  constructor(readonly values: Record<string, string> = {}) {}
+  /** Only `values` can be typed. `hidden` (value → name) may hold more: what other tasks leave on a site. */
+  constructor(
+    readonly values: Record<string, string> = {},
+    private readonly hidden = new Map<string, string>(),
+  ) {
+    for (const [name, value] of Object.entries(values)) hidden.set(value, name);
+  }
+
+  get any(): boolean {
+    return this.hidden.size > 0;
+  }
 
   /** Where secrets stand in a text, in order and with no overlap. */
   find(text: string): Found[] {
-    this.patterns ??= Object.entries(this.values).flatMap(([name, value]) => {
+    this.patterns ??= [...this.hidden].flatMap(([value, name]) => {
       const base64 = Buffer.from(value).toString('base64').replace(/=+$/, '');
       const long = value.slice(0, LONGEST_RUN_SEARCH);
       const runs = Array.from({ length: long.length - RUN + 1 }, (_, at) =>
@@ -79,7 +89,9 @@ export class Secrets {
   /** The text with `${NAME}` in place of each secret. */
   hide(text: string): string {
     // A value such as "password" must not be found again in its own name.
-    const names = [...text.matchAll(PLACEHOLDER)].filter(([, name]) => Object.hasOwn(this.values, name!));
+    const names = [...text.matchAll(PLACEHOLDER)].filter(([, name]) =>
+      [...this.hidden.values()].includes(name!),
+    );
     let [hidden, from] = ['', 0];
     for (const { name, start, end } of this.find(text)) {
       if (names.some(({ index, 0: whole }) => start >= index && end <= index + whole.length)) continue;

@@ -71,7 +71,7 @@ export class Veil {
   ) {}
 
   static async hang(context: BrowserContext, mask: string[], secrets: Secrets): Promise<Veil> {
-    const settings = JSON.stringify([mask, Object.keys(secrets.values).length > 0]);
+    const settings = JSON.stringify([mask, secrets.any]);
     const veil = new Veil(`((settings) => {${readBundle('veil')}})(${settings})`, secrets);
     await context.addInitScript(veil.script);
     veils.set(context, veil);
@@ -104,10 +104,13 @@ export class Veil {
     for (let tries = 1; tries <= TRIES; tries++) {
       const before = await look();
       try {
-        await Promise.all(before.map(({ frame, found }) => this.call(frame, 'cover', found)));
+        // A frame that has gone meanwhile cannot be covered, and the second look tells whether that matters.
+        await Promise.allSettled(before.map(({ frame, found }) => this.call(frame, 'cover', found)));
         const image = await take();
         const after = await look();
-        const held = await Promise.all(after.map(({ frame, found }) => this.call(frame, 'isCovered', found)));
+        const held = await Promise.all(
+          after.map(({ frame, found }) => this.call(frame, 'isCovered', found).catch(() => false)),
+        );
         if (held.every(Boolean)) return image;
       } finally {
         await Promise.allSettled(before.map(({ frame }) => this.call(frame, 'uncover')));

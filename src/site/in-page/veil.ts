@@ -116,7 +116,8 @@ export class Veil {
   /** Covers stretches of the latest `drawn`, until `uncover`. */
   cover(stretches: Stretch[]): void {
     const highlight = new Highlight();
-    for (const { node, isValue, startOffset, endOffset } of (this.covered = this.partsOf(stretches))) {
+    const parts = this.partsOf(stretches);
+    for (const { node, isValue, startOffset, endOffset } of parts) {
       const element =
         node instanceof Text ? (node.parentElement ?? (node.parentNode as ShadowRoot).host) : node;
       const select = element.closest('select');
@@ -129,6 +130,7 @@ export class Veil {
       else this.restyle(element, 'opacity', '0');
     }
     CSS.highlights.set('routebench', highlight);
+    this.covered = parts;
   }
 
   isCovered(stretches: Stretch[]): boolean {

@@ -1,4 +1,5 @@
 import { unescape } from 'node:querystring';
+import { inspect } from 'node:util';
 import { Script } from 'node:vm';
 import type { Page } from 'playwright';
 import { within } from '../../browser/deadline.js';
@@ -7,13 +8,14 @@ import { escapeRegExp } from '../../mock/words.js';
 import { shows } from '../../site/shown.js';
 import { answered } from '../checks.js';
 import type { Ending, Verdict } from '../task.js';
-import { expectedAnswer, isPlainNumber } from './expected.js';
+import { asksForVersion, expectedAnswer, isPlainNumber } from './expected.js';
 import { fill, runCommand, SLOT, type Stage } from './hooks.js';
 import { type Field, FieldError } from './mistakes.js';
 import type { CheckEntry, EndContext } from './schema.js';
 
 const SCRIPT_MS = 30_000;
 
+type Failure = Extract<Verdict, { pass: false }> & { detail: string };
 type End = Stage & EndContext & { goal: string };
 
 /** The source of a function that runs `js`, which is an expression, or statements with a `return`. */
@@ -56,24 +58,34 @@ async function rightAnswer(answer: NonNullable<CheckEntry['answer']>, end: End):
   if ('number' in answer) return answer.number;
   if ('js' in answer) {
     const { value, thrown } = await evaluate(answer.js, end);
-    if (thrown) throw new Error(thrown);
-    return value;
+    return thrown === undefined ? value : new Error(thrown);
   }
   const printed = await runCommand(answer.run, end);
-  return isPlainNumber(printed) && !/version|release|版本/i.test(end.goal) ? Number(printed) : printed;
+  return isPlainNumber(printed) && !asksForVersion(end.goal) ? Number(printed) : printed;
 }
 
-async function answerFault(answer: NonNullable<CheckEntry['answer']>, end: End): Promise<string | undefined> {
+async function answerFault(
+  answer: NonNullable<CheckEntry['answer']>,
+  end: End,
+): Promise<Failure | undefined> {
   const value = await rightAnswer(answer, end).catch((error: unknown) => {
     throw new Error(`check.answer could not be computed: ${messageOf(error)}`);
   });
-  if (!(typeof value === 'string' && value.trim()) && !Number.isFinite(value))
-    throw new Error(`check.answer came to ${JSON.stringify(value)}, where text or a number is needed.`);
+  // An agent that ends on the wrong page, or never made the thing asked about, leaves nothing to compute.
+  if (!(typeof value === 'string' && value.trim()) && !Number.isFinite(value)) {
+    const got =
+      value instanceof Error ? messageOf(value) : inspect(value, { depth: 0, breakLength: Infinity });
+    return { pass: false, reason: 'wrong-state', detail: `check.answer gave no text or number, but ${got}.` };
+  }
   const units = typeof answer === 'object' && 'unit' in answer ? [answer.unit].flat() : undefined;
-  // The model never sees a secret, only its name.
+  // The model knows a secret only by its name. Arithmetic leaves dust in a number's last digits.
   const right =
     typeof value === 'string' ? end.secrets.hide(value) : Number((value as number).toPrecision(15));
-  return answered(expectedAnswer(right, end.goal, units)).fault({ kind: 'finish', answer: end.answer }, []);
+  const detail = answered(expectedAnswer(right, end.goal, units)).fault(
+    { kind: 'finish', answer: end.answer },
+    [],
+  );
+  return detail === undefined ? undefined : { pass: false, reason: 'wrong-answer', detail };
 }
 
 /** The path must match whole. A query or # part counts only if `wanted` has one. */
@@ -123,7 +135,7 @@ export async function judgeEntry(
   if (faults.length > 0)
     return { pass: false, reason: 'wrong-state', detail: stage.secrets.hide(faults.join(' ')) };
   const fault = check.answer === undefined ? undefined : await answerFault(check.answer, end);
-  if (fault) return { pass: false, reason: 'wrong-answer', detail: stage.secrets.hide(fault) };
+  if (fault) return { ...fault, detail: stage.secrets.hide(fault.detail) };
   return {
     pass: true,
     detail: `Every check held: ${Object.keys(check)

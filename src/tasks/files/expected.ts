@@ -7,6 +7,9 @@ export function isPlainNumber(typed: string): boolean {
   return /^-?(0|[1-9]\d*)(\.\d+)?$/.test(typed) && typed.replace(/\D/g, '').length <= 15;
 }
 
+/** 1.10 is a number as a price, and text as a version. */
+export const asksForVersion = (goal: string): boolean => /\b(version|release)\b|版本/i.test(goal);
+
 /** What the goal calls the answer: "report the order total" lets it be given as "order total: 7". */
 function namesIn(goal: string): string[] {
   const asked =
@@ -31,7 +34,7 @@ export function expectedAnswer(value: string | number, goal: string, units?: str
     return number(value, units ?? things, ...names);
   }
   if (/^\d{4}-(0[1-9]|1[0-2])-[0-3]\d$/.test(value)) return date(value, ...names);
-  return /^\d+(\.\d+)+$/.test(value) && /version|release|版本/i.test(goal)
+  return /^\d+(\.\d+)+$/.test(value) && asksForVersion(goal)
     ? version(value, ...names)
     : text(value, ...names);
 }

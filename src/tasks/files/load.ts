@@ -7,7 +7,7 @@ import type { Task } from '../task.js';
 import { CODE_FILE, DATA_FILE, isRunFolder, looksLikeTasks } from './kinds.js';
 import { FieldError, placeOf, refusal, type Source, validate } from './mistakes.js';
 import { PageFiles } from './page-files.js';
-import { makeTask } from './task.js';
+import { makeTask, type Suite } from './task.js';
 import { readYaml } from './yaml.js';
 
 const canHoldTasks = (name: string): boolean => DATA_FILE.test(name) || CODE_FILE.test(name);
@@ -28,9 +28,9 @@ function environmentOf(file: string): Environment {
   return (name) => here(name) ?? beside(name);
 }
 
-function tasksOf(source: Source, pages: PageFiles): Task[] {
+function tasksOf(source: Source, suite: Suite): Task[] {
   const { defaults = {}, tasks } = validate(source);
-  const home = { file: source.path, environment: environmentOf(source.path), pages };
+  const home = { file: source.path, environment: environmentOf(source.path), ...suite };
   const mistakes: string[] = [];
   const made = tasks.flatMap((own, index) => {
     const both = (key: 'allow' | 'mask' | 'secrets'): string[] =>
@@ -53,8 +53,8 @@ function tasksOf(source: Source, pages: PageFiles): Task[] {
   return made;
 }
 
-async function loadFile(path: string, pages: PageFiles): Promise<Task[]> {
-  if (DATA_FILE.test(path)) return tasksOf(readYaml(path), pages);
+async function loadFile(path: string, suite: Suite): Promise<Task[]> {
+  if (DATA_FILE.test(path)) return tasksOf(readYaml(path), suite);
   const { readTypeScript } = await import('./typescript.js');
   const { made, source } = await readTypeScript(path);
   const guarded = made.map((task) => ({
@@ -62,7 +62,7 @@ async function loadFile(path: string, pages: PageFiles): Promise<Task[]> {
     writtenAt: path,
     open: async (seed: number) => ({ guard: { signedIn: false as const }, ...(await task.open(seed)) }),
   }));
-  return [...guarded, ...(source ? tasksOf(source, pages) : [])];
+  return [...guarded, ...(source ? tasksOf(source, suite) : [])];
 }
 
 /** Ids that differ only in case would share a trace folder on Windows and macOS. */
@@ -85,9 +85,10 @@ export async function loadSuite(given: string): Promise<Task[]> {
   if (!entry) throw new UsageError(`There is no task file or folder ${given}; routebench init writes one.`);
   if (!entry.isDirectory() && !canHoldTasks(path))
     throw new UsageError(`${given} is not a task file, whose name ends in .yaml, .json or .ts.`);
-  const [tasks, pages]: [Task[], PageFiles] = [[], new PageFiles()];
+  const tasks: Task[] = [];
+  const suite: Suite = { pages: new PageFiles(), hidden: new Map() };
   for (const file of entry.isDirectory() ? taskFilesUnder(path) : [path])
-    for (const task of await loadFile(file, pages)) tasks.push(task);
+    for (const task of await loadFile(file, suite)) tasks.push(task);
   if (tasks.length === 0)
     throw new UsageError(
       `${given} holds no tasks; list them under "tasks:", or export them from TypeScript.`,

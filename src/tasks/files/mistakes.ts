@@ -69,6 +69,8 @@ function wrongKind(given: unknown, wanted: string[]): string {
   const kinds = [...new Set(wanted)].join(', or ');
   if (given === undefined) return `it is missing; give ${kinds}.`;
   if (given === null) return `it is empty; give ${kinds}. A value that starts with # needs quotes.`;
+  if (typeof given === 'string' && /^([\d.]+|true|false)$/.test(given) && /number|true/.test(kinds))
+    return `give ${kinds}, with no quotes.`;
   if (typeof given !== 'object') return `give ${kinds}, not ${JSON.stringify(given)}.`;
   const hint = wanted.includes('text') ? ' Text that has ": " or starts with [ or { needs quotes.' : '';
   return `give ${kinds}, not ${Array.isArray(given) ? 'a list' : 'fields'}.${hint}`;

@@ -12,12 +12,18 @@ import { openScene, type Prepared } from './scene.js';
 import type { TaskEntry } from './schema.js';
 import { secretsIn, secretsOf, withSite } from './variables.js';
 
+/** What the tasks of a suite have in common. */
+export interface Suite {
+  pages: PageFiles;
+  /** Every secret's value, and its name. */
+  hidden: Map<string, string>;
+}
+
 /** Where an entry was written. */
-export interface Home {
+export interface Home extends Suite {
   file: string;
   writtenAt: string;
   environment: Environment;
-  pages: PageFiles;
 }
 
 /** A model that is not told would take a secret's name for a blank that it must fill. */
@@ -48,7 +54,7 @@ function scriptsOf({ setup, reset, check }: TaskEntry, folder: string): string[]
     .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
 }
 
-function prepare(given: TaskEntry, { file, environment }: Home): Prepared {
+function prepare(given: TaskEntry, { file, environment, hidden }: Home): Prepared {
   if (given.url === undefined)
     throw new FieldError(['url'], 'it is missing; give the page that the task starts on.');
   const folder = resolve(dirname(file));
@@ -61,7 +67,7 @@ function prepare(given: TaskEntry, { file, environment }: Home): Prepared {
   const guard = {
     allow: [entry.allow ?? []].flat().map((site) => allowedOrigin(withSite(site, 'allow', environment))),
     mask: [entry.mask ?? []].flat(),
-    secrets: secretsOf(entry, environment),
+    secrets: secretsOf(entry, environment, hidden),
     signedIn: 'live' in start ? entry.signedIn : (false as const),
   };
   return {
@@ -84,7 +90,9 @@ export function makeTask(given: TaskEntry, home: Home): Task {
     ...{ id, maxSteps, weight, visual, shares, writtenAt },
     category: entry.category ?? parse(file).name.replace(/\.tasks?$/, ''),
     about: entry.about ?? given.goal.trim().split('\n', 1)[0]!,
-    hides: Object.keys(guard.secrets.values).length + (guard.mask?.length ?? 0) > 0,
+    get hides() {
+      return guard.secrets.any || Boolean(guard.mask?.length);
+    },
     // With no values to read out of it, a goal is one slot, and braces in it mean nothing to the mock.
     script: solution && { goal: setup ? goal : '{wholeGoal}', solution },
     get fingerprint() {

@@ -23,7 +23,7 @@ export const secretsIn = (text: string): string[] => [
 ];
 
 /** The variables that a task lists under `secrets`, or names as `${NAME}`. */
-export function secretsOf(entry: TaskEntry, environment: Environment): Secrets {
+export function secretsOf(entry: TaskEntry, environment: Environment, hidden: Map<string, string>): Secrets {
   const { goal, url, check, solution, setup, reset } = entry;
   // A command's other variables are the shell's business.
   const named = (hook: unknown): unknown => (typeof hook === 'object' && hook && 'run' in hook ? '' : hook);
@@ -50,5 +50,5 @@ export function secretsOf(entry: TaskEntry, environment: Environment): Secrets {
         `${name} is too short to be hidden; a secret has ${SHORTEST_SECRET} characters or more.`,
       );
   }
-  return new Secrets(values);
+  return new Secrets(values, hidden);
 }

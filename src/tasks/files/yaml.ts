@@ -4,7 +4,7 @@ import { type Document, isAlias, isMap, isNode, isPair, isScalar, isSeq, LineCou
 import { parseDocument, type Scalar, visit, type YAMLError } from 'yaml';
 import { messageOf } from '../../errors.js';
 import { readText } from '../../records/folder.js';
-import { isPlainNumber } from './expected.js';
+import { asksForVersion, isPlainNumber } from './expected.js';
 import { type Field, placeOf, refusal, type Source } from './mistakes.js';
 
 const NUMBERS = new Set(['maxSteps', 'weight', 'number']);
@@ -35,10 +35,16 @@ function retype(node: Scalar, field: Field, text: string, goal: unknown): string
   if (field.includes('body') || NUMBERS.has(key)) return undefined;
   if (SWITCHES.has(key) && /^(true|yes|on|false|no|off)$/i.test(typed)) node.value = /^(t|y|on)/i.test(typed);
   else if (field.slice(-2).join() === 'check,answer' && isPlainNumber(typed)) {
-    if (/\.\d*0$/.test(typed) && /version|release|版本/i.test(String(goal)))
+    if (/\.\d*0$/.test(typed) && asksForVersion(String(goal)))
       return `as a number, ${typed} is ${Number(typed)}; write "${typed}" for a version, or ${Number(typed)}`;
   } else node.value = typed === 'null' || typed === '~' ? null : typed;
   return undefined;
+}
+
+/** In JSON, what has no quotes is never text, and 4.25e1 is a number like any other. */
+function bareJson(node: Scalar, field: Field, text: string, goal: unknown): string | undefined {
+  if (typeof node.value === 'string') return `put ${node.source} in straight double quotes`;
+  return /\de/i.test(node.source ?? '') ? undefined : retype(node, field, text, goal);
 }
 
 /** The field that a node is the value of, from the nodes round it. */
@@ -66,7 +72,9 @@ function offsetOf(document: Document, field: Field): number {
 function syntaxFix({ code, message }: YAMLError, line: string, isJson: boolean): string {
   if (/[:[{,-]\s*[“”‘’]|^\s*[“”]/.test(line)) return 'it has curly quotes; type straight ones';
   if (/^[\s-]*\w+：/.test(line)) return 'it has a full-width colon; type ": "';
-  if (/^ *[\xa0\u3000]/.test(line)) return 'indent with plain spaces; this line has a wide or no-break one';
+  if (/(^ *|[:-])[\xa0\u3000]/.test(line)) return 'it has a wide or no-break space; type a plain one';
+  if (line.startsWith('```')) return 'remove the ``` lines that came with the text';
+  if (/^\s*\/[/*]/.test(line)) return isJson ? 'JSON has no comments; remove it' : 'a comment starts with #';
   const general = isJson ? 'look for a missing comma, quote or bracket' : `check the indent, or ${QUOTE_IT}`;
   const known = !isJson || code === 'BAD_DQ_ESCAPE' || code === 'DUPLICATE_KEY' ? FIXES[code] : undefined;
   return known ?? `${message}; ${general}`;
@@ -74,6 +82,7 @@ function syntaxFix({ code, message }: YAMLError, line: string, isJson: boolean):
 
 export function readYaml(path: string): Source {
   const text = readText(path).replace(/\r\n?/g, '\n');
+  const isJson = /\.json$/i.test(path);
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' });
@@ -89,7 +98,7 @@ export function readYaml(path: string): Source {
         .exec(line)?.[0]
         .replace(/[\s"-]/g, '')
         .concat(' ') ?? '';
-    throw refusal([`${path}:${number}: ${name}${syntaxFix(slip, line, /\.json$/i.test(path))}.`]);
+    throw refusal([`${path}:${number}: ${name}${syntaxFix(slip, line, isJson)}.`]);
   }
 
   const source: Source = { path, data: undefined, lineOf: (field) => lineAt(offsetOf(document, field)) };
@@ -100,7 +109,9 @@ export function readYaml(path: string): Source {
     Scalar(key, node, around) {
       if (key === 'key') return;
       const field = fieldOf([...around, node], places);
-      const fault = retype(node, field, text, document.getIn([...field.slice(0, 2), 'goal']));
+      const goal = document.getIn([...field.slice(0, 2), 'goal']);
+      const fault =
+        isJson && node.type === 'PLAIN' ? bareJson(node, field, text, goal) : retype(node, field, text, goal);
       if (fault) mistakes.push(`${placeOf(source, field)}: ${fault}.`);
     },
   });

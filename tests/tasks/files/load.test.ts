@@ -102,6 +102,14 @@ test('a byte-order mark, CRLF, a Windows path and JSON load as the clean file do
   expect(new Set(loaded.map(([{ id, fingerprint }]) => id + fingerprint)).size).toBe(1);
 });
 
+test('in JSON, an exponent is a number and a bare word is a mistake', async () => {
+  const path = join(folderWith({ 'a.json': '{"check": {"answer": 4.25e1}}' }), 'a.json');
+  expect(readYaml(path).data).toEqual({ check: { answer: 42.5 } });
+  await expect(load('{"tasks": [{"check": {"answer": NaN}}]}', 'a.json')).rejects.toThrow(
+    'put NaN in straight double quotes',
+  );
+});
+
 test('a folder gives its task files, and passes over data, schemas and app code', async () => {
   const folder = folderWith({
     'data.json': '{"tasks":[{"title":"Milk"}]}',

@@ -23,7 +23,8 @@ test('idle checks, dead pages and bad masks are each named, and sound tasks are 
     { check: { js: '() => document.body' } },
     { check: { answer: 1 }, url: `${url}/lost` },
     { check: { answer: 1 }, mask: '..a' },
-    { check: { answer: { js: 'undefined' } } },
+    { check: { answer: { run: 'exit 4' } } },
+    { check: { answer: { js: 'document.querySelector("#later").textContent' } } },
   ];
   const error = await refuseIdleChecks(await loadSuite(suite(tasks, {}, { url })), browser, options).catch(
     (e) => e,
@@ -33,7 +34,7 @@ test('idle checks, dead pages and bad masks are each named, and sound tasks are 
     expect.stringMatching(/"t4": .*doing nothing.*check.js/),
     expect.stringMatching(/"t5": .*status 404/),
     expect.stringMatching(/"t6": mask/),
-    expect.stringMatching(/"t7": check.answer came to undefined/),
+    expect.stringMatching(/"t7": check.answer could not be computed: the command exited with 4/),
   ]);
 });
 
@@ -140,4 +141,16 @@ test('only the pages of the folder are served', async () => {
   } finally {
     await scene.close();
   }
+});
+
+test('a secret that one task leaves on a site is hidden from another, which cannot type it', async () => {
+  const { url } = await site({ '/': 'Saved tok-1234' });
+  const tasks = [{ check: { answer: 1 } }, { goal: 'Save ${PIN}.', check: { answer: 1 } }];
+  const [other] = await loadSuite(suite(tasks, { '.env': 'PIN=tok-1234' }, { url }));
+  const scene = await other.open(1);
+  const { lines } = await visit(browser, scene, options, (driver) => driver.snapshot('page')).finally(
+    scene.close,
+  );
+  expect(lines).toEqual(['Saved ${PIN}']);
+  expect(scene.guard.secrets.reveal('${PIN}')).toBe('${PIN}');
 });
