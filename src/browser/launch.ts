@@ -48,20 +48,11 @@ export function launchBrowser(options: LaunchOptions = {}): Promise<Browser> {
 }
 
 /** Starts a browser whose only storage is a fresh, temporary profile. Closing the context ends it. */
-export async function launchProfile(
+export function launchProfile(
   options: LaunchOptions,
-  { storageState, ...settings }: BrowserContextOptions,
+  settings: BrowserContextOptions,
 ): Promise<BrowserContext> {
-  const context = await findAndLaunch(options, (how) =>
-    chromium.launchPersistentContext('', { ...settings, ...how }),
-  );
-  try {
-    if (storageState) await context.setStorageState(storageState);
-    return context;
-  } catch (error) {
-    await context.close();
-    throw error;
-  }
+  return findAndLaunch(options, (how) => chromium.launchPersistentContext('', { ...settings, ...how }));
 }
 
 async function findAndLaunch<T>(options: LaunchOptions, launch: Launch<T>): Promise<T> {

@@ -73,6 +73,10 @@ export async function playEpisode(
     output: seat.output,
   });
   try {
+    if (task.hides && !job.player.route)
+      throw new UsageError(
+        `The secrets and masks of ${task.id} cannot be kept from an outside agent; leave the task out with --task.`,
+      );
     const scene = await task.open(key.seed);
     try {
       blame = 'browser';

@@ -54,3 +54,22 @@ test.each([
     expect(episode).toMatchObject({ outcome: 'error', reason, detail: expect.stringContaining(words) });
   },
 );
+
+test('an agent is not let near a task with secrets or masks', async () => {
+  const { episode } = await play(agent("writeFileSync('ran', '');"), { task: { hides: true } });
+  expect(episode).toMatchObject({ outcome: 'error', detail: expect.stringContaining('secrets and masks') });
+  expect(existsSync('ran')).toBe(false);
+});
+
+test("on a user's site an agent has the saved login, and cannot leave", async () => {
+  const cookie = { name: 'user', value: 'ada', domain: '127.0.0.1', path: '/', expires: -1 };
+  const cookies = [{ ...cookie, httpOnly: false, secure: false, sameSite: 'Lax' }];
+  writeFileSync('auth.json', JSON.stringify({ cookies, origins: [] }));
+  const { episode } = await play(
+    agent(`const { page } = await connect();
+      await page.goto(page.url().replace('127.0.0.1', 'localhost')).catch(() => {});
+      console.log(await page.evaluate('location.hostname + " " + document.cookie'));`),
+    { scene: { guard: {} }, settings: { auth: 'auth.json' } },
+  );
+  expect(episode.answer).toBe('127.0.0.1 user=ada');
+});

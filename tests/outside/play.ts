@@ -45,7 +45,7 @@ export function agent(code: string, name = 'agent.mjs') {
 }
 
 /** One episode on a small page. Unless `scene` has a check, it passes, with what the check was given as its detail. */
-export async function play(command: string, { model, scene, timeoutMs, signal, maxSteps = 3 } = {}) {
+export async function play(command: string, { model, scene, timeoutMs, signal, task, settings } = {}) {
   const server = createServer(({ url }, response) =>
     setTimeout(() => response.setHeader('content-type', 'text/html').end(PAGE), url === '/slow' ? 600 : 0),
   );
@@ -63,10 +63,10 @@ export async function play(command: string, { model, scene, timeoutMs, signal, m
   const played = await playEpisode(
     {
       key: { task: 'shop', seed: 1, repeat: 1, route: 'agent', model: model?.name ?? 'mock' },
-      task: { maxSteps, open },
+      task: { id: 'shop', maxSteps: 3, open, ...task },
       player: agentPlayer(command, { timeoutMs }),
       model: model ?? mockModel(`http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`),
-      settings: { scope: 'viewport', viewport: { width: 1000, height: 700 }, locale: 'de-DE' },
+      settings: { scope: 'viewport', viewport: { width: 1000, height: 700 }, locale: 'de-DE', ...settings },
     },
     new BrowserKeeper({}),
     signal ?? new AbortController().signal,
