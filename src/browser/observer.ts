@@ -54,7 +54,9 @@ export class Observer {
 
   /** The viewport, without loss: it is encoded once more after it is marked. */
   async screenshot(): Promise<Buffer> {
-    this.pixelRatio ??= await this.bounded(() => this.page.evaluate(() => devicePixelRatio));
+    const askRatio = (): Promise<{ result: { value?: unknown } }> =>
+      this.session.send('Runtime.evaluate', { expression: 'devicePixelRatio' });
+    this.pixelRatio ??= Number((await this.bounded(askRatio)).result.value);
     // Only Playwright's own session knows of an emulated ratio. Ours, which is quicker, would draw at 1.
     if (this.pixelRatio !== 1) return this.bounded(() => this.page.screenshot({ caret: 'initial' }));
     const { data } = await this.bounded(() =>

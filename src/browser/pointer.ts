@@ -5,6 +5,7 @@ import type { Hands } from './hands.js';
 /** Past the distance at which pages take a press for a drag. */
 const DRAG_START_PIXELS = 12;
 const DRAG_STEPS = 8;
+const OVERSHOOT_PIXELS = 3;
 
 export async function click({ page, observer }: Hands, spot: Spot, count: 1 | 2 = 1): Promise<Point> {
   const point = await observer.aim(spot);
@@ -17,6 +18,15 @@ export async function hover({ page, observer }: Hands, spot: Spot): Promise<void
   // Charts and menus that wait for intent answer to movement over them, not to arrival.
   await page.mouse.move(Math.max(0, x - 1), y);
   await page.mouse.move(x, y);
+}
+
+/** Sortable lists move an item only once it has passed the middle of another. A point that was asked for stands. */
+function justPast(end: Point, start: Point, to: Spot): Point {
+  if (!('control' in to) || to.at) return end;
+  const { width, height } = to.control.box;
+  const past = (travelled: number, size: number): number =>
+    Math.sign(Math.round(travelled)) * Math.min(OVERSHOOT_PIXELS, size / 4);
+  return { x: end.x + past(end.x - start.x, width), y: end.y + past(end.y - start.y, height) };
 }
 
 /** One gesture serves both native drag and drop, and lists that follow the pointer. */
@@ -34,7 +44,7 @@ export async function drag(hands: Hands, from: Spot, to: Spot): Promise<void> {
     await page.mouse.move(x, y, { steps: 2 });
     await hands.settle();
     // Picking up may have moved the target, or covered it with a drop zone.
-    const end = await observer.aim(to).catch(() => planned);
+    const end = justPast(await observer.aim(to).catch(() => planned), start, to);
     await page.mouse.move(end.x, end.y, { steps: DRAG_STEPS });
     // The first move over a target only enters it; a drop needs another.
     await page.mouse.move(end.x, end.y);

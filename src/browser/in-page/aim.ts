@@ -32,10 +32,10 @@ export function aim(key: number, at?: Point): Aim {
       y: box.y + inside(seen.y + at.y * seen.height, box.height),
     };
     const hit = hitAt(point);
-    // A chart may be several canvases and overlays, stacked in one wrapper.
-    const wrapper = face instanceof HTMLCanvasElement && parentOf(face);
-    const onChart = hit && wrapper && area(rectOf(wrapper)) < 1.2 * area(box) && isWithin(hit, wrapper);
-    return onChart || reaches(hit, element, face) ? [point] : [];
+    // A chart may be several canvases and overlays, stacked in one wrapper; so may a text area and its grips.
+    const wrapper = /^(canvas|textarea)$/.test(tagOf(face)) && parentOf(face);
+    const inStack = hit && wrapper && area(rectOf(wrapper)) < 1.2 * area(box) && isWithin(hit, wrapper);
+    return inStack || reaches(hit, element, face) ? [point] : [];
   }
   const visible = intersect(box, viewportBox());
   const [own, shared]: [Point[], Point[]] = [[], []];

@@ -53,6 +53,8 @@ export function readBack(_: Element, typed: string): Readback {
   // Editors lay white space out in their own way, and some input types trim it.
   const spaced = (text: string): string => text.replace(/[\s\u200b\ufeff]+/g, ' ').trim();
   if (spaced(held) === spaced(typed)) return 'same';
+  // A terminal catches keys in an invisible field, and draws the text itself.
+  if (getComputedStyle(field).opacity === '0') return 'same';
   // The boxes of a one-time code pass the focus on as they fill.
   const next = focusedElement();
   const movedOn = next && next !== field && describe(next).kind === 'text' && held !== '';
