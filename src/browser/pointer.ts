@@ -7,8 +7,14 @@ const DRAG_START_PIXELS = 12;
 const DRAG_STEPS = 8;
 const OVERSHOOT_PIXELS = 3;
 
-export async function click({ page, observer }: Hands, spot: Spot, count: 1 | 2 = 1): Promise<Point> {
+export async function click(hands: Hands, spot: Spot, count: 1 | 2 = 1): Promise<Point> {
+  const { page, observer } = hands;
   const point = await observer.aim(spot);
+  // A hover may swap an icon's picture, and until the new one has loaded there is nothing to press.
+  if ('control' in spot && spot.control.hints?.some((hint) => hint.startsWith('icon='))) {
+    await page.mouse.move(point.x, point.y);
+    await hands.settle();
+  }
   await page.mouse.click(point.x, point.y, { clickCount: count });
   return point;
 }

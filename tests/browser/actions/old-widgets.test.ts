@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { open } from './stage.js';
+import { open, slowly } from './stage.js';
 
 test('a dragged item passes the middle of its target, from either side', async () => {
   const row = (name: string) =>
@@ -29,4 +29,18 @@ test('typing reaches a terminal that empties its invisible field at each key', a
   );
   await driver.type(await spot('Keys'), 'ls\n');
   expect(await page.textContent('output')).toBe('lsEnter');
+});
+
+test('a click lands on an icon whose picture is swapped by the hover', async () => {
+  const svg =
+    '<svg xmlns="http://www.w3.org/2000/svg" width="20" height="20"><rect width="20" height="20"/></svg>';
+  const picture = slowly(0, svg, { 'content-type': 'image/svg+xml' });
+  const { driver, spot, page } = await open({
+    '/': `<style>span { content: url(more.svg); height: 20px } span:hover { content: url(lit.svg) }</style>
+          <span onclick="document.title = 'clicked'"></span>`,
+    '/more.svg': picture,
+    '/lit.svg': picture,
+  });
+  await driver.click(await spot(''));
+  expect(await page.title()).toBe('clicked');
 });
