@@ -7,7 +7,7 @@ import { applyAuth, type Auth, covers, readAuth } from '../site/auth.js';
 import { Fence } from '../site/fence.js';
 import { guardDriver } from '../site/guarded-driver.js';
 import { Secrets } from '../site/secrets.js';
-import { signOfSignIn } from '../site/signed-out.js';
+import { signOfSignIn, wentToSignIn } from '../site/signed-out.js';
 import { Veil } from '../site/veil.js';
 import type { Scene } from '../tasks/task.js';
 
@@ -36,7 +36,8 @@ export async function visit<T>(
     const { driver, status } = await open(page, scene, auth);
     await veil?.read(page);
     const needsLogin = typeof guard?.signedIn === 'string' || (auth && (guard ?? covers(auth, scene.url)));
-    if (needsLogin) await refuseSignedOut(page, scene, options);
+    if (needsLogin || (guard?.cannotSignIn && wentToSignIn(page, scene.url)))
+      await refuseSignedOut(page, scene, options);
     if (!guard) return await use(driver);
 
     const fence = await Fence.raise(page, sitesOf(page, scene, status));
@@ -91,7 +92,10 @@ async function refuseSignedOut(
     auth === undefined
       ? 'Nobody is signed in'
       : `The login in ${auth} has expired${when}, or is not for this site`;
-  const guess = guard && !guard.signedIn ? ' If the page is as it should be, give the task signedIn.' : '';
+  const guess =
+    guard && !guard.signedIn
+      ? ' If the page is as it should be, set signedIn to words on it, or to false.'
+      : '';
   throw new Error(`${cause}: ${sign}. Save one for --auth with routebench login.${guess}`);
 }
 

@@ -9,6 +9,8 @@ export interface Guard {
   secrets?: Secrets;
   /** Words that the first page shows only when signed in. `false` leaves the saved login out. */
   signedIn?: string | false;
+  /** The goal gives no way to sign in, so being sent to do so means that `--auth` was forgotten. */
+  cannotSignIn?: boolean;
   /** Set by a check that held: ending signed out may then have been the goal. */
   passed?: boolean;
 }

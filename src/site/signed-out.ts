@@ -3,6 +3,13 @@ import { shows } from './shown.js';
 
 const SIGN_IN_ADDRESS = /\b(log[-_]?(in|on)|sign[-_]?in|sso|authorize)\b/i;
 
+function isSignIn(address: string): boolean {
+  const { hostname, pathname, hash } = new URL(address);
+  return SIGN_IN_ADDRESS.test(hostname + pathname + hash);
+}
+
+export const wentToSignIn = (page: Page, asked: string): boolean => isSignIn(page.url()) && !isSignIn(asked);
+
 /** How a page shows that nobody is signed in, if it does. `asked` is the address that was opened. */
 export async function signOfSignIn(
   page: Page,
@@ -17,11 +24,7 @@ export async function signOfSignIn(
         ?.responseStatus,
   );
   if (status === 401 || status === 403) return `the site answered with status ${status}`;
-  const isSignIn = (address: string): boolean => {
-    const { hostname, pathname, hash } = new URL(address);
-    return SIGN_IN_ADDRESS.test(hostname + pathname + hash);
-  };
-  if (isSignIn(page.url()) && !isSignIn(asked)) return 'the site went to its sign-in page';
+  if (wentToSignIn(page, asked)) return 'the site went to its sign-in page';
   // A form that changes a password has two or three such fields.
   const passwords = await page
     .locator('input[type=password]:not([autocomplete=new-password]):visible')

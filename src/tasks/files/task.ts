@@ -68,6 +68,8 @@ function prepare(given: TaskEntry, { file, environment, hidden }: Home): Prepare
     allow: [entry.allow ?? []].flat().map((site) => allowedOrigin(withSite(site, 'allow', environment))),
     mask: [entry.mask ?? []].flat(),
     secrets: secretsOf(entry, environment, hidden),
+    cannotSignIn:
+      entry.signedIn !== false && 'live' in start && !/\$\{|password|(sign|log) ?in|登录/i.test(entry.goal),
     signedIn: 'live' in start ? entry.signedIn : (false as const),
   };
   return {

@@ -154,3 +154,15 @@ test('a secret that one task leaves on a site is hidden from another, which cann
   expect(lines).toEqual(['Saved ${PIN}']);
   expect(scene.guard.secrets.reveal('${PIN}')).toBe('${PIN}');
 });
+
+test('a forgotten login is caught before play, unless the task signs in itself', async () => {
+  const { url } = await site({ '/': (_request, response) => response.redirect('/login'), '/login': 'Who?' });
+  const folder = suite(
+    [{ check: { answer: 1 } }, { goal: 'Sign in as ann.', check: { answer: 1 } }],
+    {},
+    { url },
+  );
+  await expect(refuseIdleChecks(await loadSuite(folder), browser, options)).rejects.toThrow(
+    /^.*"t0": Nobody is signed in.*$/,
+  );
+});
