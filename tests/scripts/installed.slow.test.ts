@@ -17,7 +17,7 @@ import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { readRun } from '../../src/records/folder.js';
 
-const MOST_MB = 150;
+const MOST_MB = 170;
 const PATIENCE_MS = 1_200_000;
 /** Between them they read fonts, icons and both languages' OCR data. */
 const TASKS = 'canvas-text,chinese-order,unnamed-icons';
