@@ -50,12 +50,11 @@ export async function play(given: Play): Promise<PlayEnd> {
     const seen = await timed(ms, 'observe', () => observe(driver, route, snapshot, { startUrl, last }));
     const { image, escalation } = seen;
     const text = renderStep(goal, steps, note, seen.text);
-    const observationTokens = model.estimate(seen.text, image);
     const step: Step = {
       prompt: text,
       image,
       escalation,
-      observationTokens,
+      observationTokens: 0,
       repaired: false,
       result: '',
       ms,
@@ -64,8 +63,11 @@ export async function play(given: Play): Promise<PlayEnd> {
 
     const prompt = { instructions, text, image };
     const reply = await model.complete({ episode, step: steps.length, prompt, signal });
+    // Providers count an image in ways of their own, so it is the rest of the prompt that is estimated.
+    const rest = model.estimate(`${instructions}\n\n${renderStep(goal, steps.slice(0, -1), note, '')}`);
+    const observationTokens = Math.max(0, reply.usage.input - rest);
     const { action, problem = '', repaired, ...parsed } = parseReply(reply.text, { actions, ...reply });
-    Object.assign(step, { reply, repaired, action: action?.text, result: problem });
+    Object.assign(step, { reply, observationTokens, repaired, action: action?.text, result: problem });
     Object.assign(ms, { model: reply.ms, wait: reply.waitMs });
     note = parsed.note ?? note;
 

@@ -6,7 +6,7 @@ export interface Step {
   prompt: string;
   image?: Image;
   escalation?: EscalationCause;
-  /** Estimated tokens of the observation alone. */
+  /** The input tokens, less an estimate of all but the observation. */
   observationTokens: number;
   reply?: Reply;
   repaired: boolean;

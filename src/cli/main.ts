@@ -4,14 +4,25 @@ import { EXIT, UsageError } from '../errors.js';
 import { packageVersion } from '../paths.js';
 import { plain } from '../report/plain.js';
 import { compareCommand } from './compare.js';
+import { initCommand } from './init.js';
 import { listCommand } from './list.js';
+import { loginCommand } from './login.js';
 import { observeCommand } from './observe.js';
 import { reportCommand } from './report.js';
 import { runCommand } from './run.js';
 import { serveCommand } from './serve.js';
 import { refuseSwallowedFlags } from './swallowed-flags.js';
 
-const commands = [runCommand, compareCommand, reportCommand, observeCommand, listCommand, serveCommand];
+const commands = [
+  runCommand,
+  compareCommand,
+  reportCommand,
+  observeCommand,
+  initCommand,
+  loginCommand,
+  listCommand,
+  serveCommand,
+];
 
 const flagsOf = (command: Command): string[] => command.options.flatMap((option) => option.long ?? []);
 

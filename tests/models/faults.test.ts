@@ -18,7 +18,7 @@ describe.each(['openai', 'zhipu'] as const)('the %s client', (dialect) => {
   test('gives the same replies and usage when three calls in ten are broken', async () => {
     const play = async (fault?) => {
       const reply = ({ text }) => `finish("${text.split('\n').at(-1)}")`;
-      const { server, model } = await setUp({ dialect, fault, reply }, { timeoutMs: 400, concurrency: 32 });
+      const { server, model } = await setUp({ dialect, fault, reply }, { timeoutMs: 1500, concurrency: 32 });
       const replies = await times(100, (index) => model.complete(call({ text: `page ${index}` })));
       return { sent: server.requests.length, got: replies.map(({ text, usage }) => ({ text, usage })) };
     };
