@@ -31,10 +31,11 @@ test('false alarms stay under 5% when some episodes run away', () => {
   expect(shown('False alarms, runaways', Math.max(...rates))).toBeLessThanOrEqual(0.05);
 });
 
+// With five tasks and one seed the test often cannot fail, and then any drop exits 3.
 test.each([
   { solved: 10, seeds: 1, most: 0.05 },
-  { solved: 5, seeds: 1, most: 0.5 },
-  { solved: 5, seeds: 3, most: 0.5 },
+  { solved: 5, seeds: 1, most: 0.1 },
+  { solved: 5, seeds: 3, most: 0.05 },
 ])('false alarms with a weak model, on %j', ({ solved, seeds, most }) => {
   const rates = [0.05, 0.14].map((flips) =>
     simulate.falseAlarms(1000, flips, { seeds }, (_, index) => index < solved),
