@@ -5,6 +5,9 @@ import type { EscalationCause, Phases } from '../records/episode.js';
 export interface Step {
   prompt: string;
   image?: Image;
+  /** Another program's request may hold many images: `image` is the last, and some may not have been kept. */
+  earlierImages?: Image[];
+  imageCount?: number;
   escalation?: EscalationCause;
   /** The input tokens, less an estimate of all but the observation. */
   observationTokens: number;

@@ -3,7 +3,7 @@ import type { Step } from '../agent/step.js';
 import { UsageError } from '../errors.js';
 import { Fault } from '../models/fault.js';
 import type { Chat } from '../models/model.js';
-import { PlayerFailure } from '../runner/episode.js';
+import { PlayerFailure } from '../runner/player.js';
 import { readChat } from './chat.js';
 
 /** The model calls of one episode. Each becomes a step, and the time between them is the agent's own. */

@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { noTime } from '../agent/step.js';
+import { noTime, type Step } from '../agent/step.js';
 import type { Size } from '../geometry.js';
 import { isInstruction, partsOf } from '../models/forwarded.js';
 import { estimateAll } from '../models/measures.js';
 import type { Chat, ChatMessage, Image, Model } from '../models/model.js';
-import type { PlayedStep } from '../runner/totals.js';
 
 const partSchema = z.looseObject({
   type: z.string(),
@@ -50,7 +49,7 @@ function textOf(message: ChatMessage): string {
 }
 
 /** An agent's request, as what is forwarded and as a step of the trace. */
-export async function readChat(body: Chat['body'], model: Model): Promise<{ chat: Chat; step: PlayedStep }> {
+export async function readChat(body: Chat['body'], model: Model): Promise<{ chat: Chat; step: Step }> {
   const messages = await Promise.all(
     body.messages.map(async (message) => ({
       message,
@@ -66,7 +65,7 @@ export async function readChat(body: Chat['body'], model: Model): Promise<{ chat
   const kept = images.filter((image): image is Image => 'data' in image);
   // Nothing marks the page in another program's prompt; so all but its instructions and tools stands for it.
   const seen = messages.filter(({ message }) => !isInstruction(message)).map((each) => each.text);
-  const step: PlayedStep = {
+  const step: Step = {
     prompt: text,
     image: kept.at(-1),
     earlierImages: kept.slice(0, -1),

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { PlayEnd } from '../agent/loop.js';
-import { CannotPlay, PlayerFailure } from '../runner/episode.js';
+import { CannotPlay, PlayerFailure } from '../runner/player.js';
 import { lastLine, type Program } from './program.js';
 
 /** How shells, Node and Python say that a program, or something that it imports, is not there. */

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { BrowserContext, BrowserContextOptions, Page } from 'playwright';
 import type { Play, PlayEnd } from '../agent/loop.js';
 import type { LaunchOptions } from '../browser/launch.js';
-import { type OutsideSeat, PlayerFailure } from '../runner/episode.js';
+import { type Seat, PlayerFailure } from '../runner/player.js';
 import { Calls } from './calls.js';
 import { endingOf } from './ending.js';
 import { environmentFor } from './environment.js';
@@ -34,7 +34,7 @@ async function poll(signal: AbortSignal, look: () => unknown): Promise<void> {
 }
 
 /** One episode of a program: its browser, its proxy and its processes. */
-export class AgentSeat implements OutsideSeat {
+export class AgentSeat implements Seat {
   front?: Page;
   output?: string;
   leadMs = 0;

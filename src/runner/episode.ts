@@ -3,12 +3,12 @@ import type { PlayEnd } from '../agent/loop.js';
 import type { Step } from '../agent/step.js';
 import { messageOf, UsageError } from '../errors.js';
 import { type Model, ModelError } from '../models/model.js';
-import type { Episode, EpisodeKey, FailReason } from '../records/episode.js';
+import type { Episode, EpisodeKey } from '../records/episode.js';
 import type { Settings } from '../records/run.js';
 import { goalOf, type Task, type Verdict } from '../tasks/task.js';
 import type { BrowserKeeper } from './browser-keeper.js';
-import type { Player, Seat } from './player.js';
-import { type PlayedStep, totals } from './totals.js';
+import { CannotPlay, type Player, PlayerFailure } from './player.js';
+import { totals } from './totals.js';
 import { visit } from './visit.js';
 
 export interface EpisodeJob {
@@ -19,36 +19,9 @@ export interface EpisodeJob {
   settings: Settings;
 }
 
-/** The seat of a player that drives the browser itself, so that our driver and steps do not tell all. */
-export interface OutsideSeat extends Seat {
-  /** The tab in front. */
-  front?: Page;
-  /** The end of what it printed. */
-  output?: string;
-  /** Its own time before its first step. */
-  leadMs?: number;
-}
-
-/** A player broke down by its own fault, which fails the episode. */
-export class PlayerFailure extends Error {
-  constructor(
-    readonly reason: FailReason,
-    message: string,
-  ) {
-    super(message);
-  }
-}
-
-/** Like a refused key, this would end all of a player's episodes alike, so it stops the run. */
-export class CannotPlay extends ModelError {
-  constructor(message: string) {
-    super('fatal', message);
-  }
-}
-
 export interface Played {
   episode: Omit<Episode, 'trace'>;
-  steps: PlayedStep[];
+  steps: Step[];
   output?: string;
   /** What broke, when the outcome is `error`. */
   error?: unknown;
@@ -63,7 +36,7 @@ export async function playEpisode(
   signal: AbortSignal,
 ): Promise<Played> {
   const { key, task, model, settings } = job;
-  const seat: OutsideSeat = job.player.seat(browser);
+  const seat = job.player.seat(browser);
   const steps: Step[] = [];
   const told: Pick<Episode, 'goal' | 'answer'> = { goal: '' };
   let blame: 'harness' | 'browser' = 'harness';
@@ -73,10 +46,6 @@ export async function playEpisode(
     output: seat.output,
   });
   try {
-    if (task.hides && !job.player.route)
-      throw new UsageError(
-        `The secrets and masks of ${task.id} cannot be kept from an outside agent; leave the task out with --task.`,
-      );
     const scene = await task.open(key.seed);
     try {
       blame = 'browser';

@@ -1,3 +1,4 @@
+import { UsageError } from '../errors.js';
 import type { Model } from '../models/model.js';
 import { packageVersion } from '../paths.js';
 import { FORMAT, plannedEpisodes, type RunInfo, taskInfoSchema } from '../records/run.js';
@@ -18,6 +19,11 @@ export function makePlan(
   players: Player[],
   choices: Omit<RunInfo, 'format' | 'startedAt' | 'tasks' | 'prompts' | 'versions'>,
 ): Plan {
+  const guarded = players.some(({ route }) => !route) && tasks.find(({ hides }) => hides);
+  if (guarded)
+    throw new UsageError(
+      `The secrets and masks of ${guarded.id} cannot be kept from an outside agent; leave the task out with --task.`,
+    );
   const info: RunInfo = {
     format: FORMAT,
     startedAt: new Date().toISOString(),

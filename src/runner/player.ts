@@ -1,6 +1,8 @@
-import type { BrowserContext, BrowserContextOptions } from 'playwright';
+import type { BrowserContext, BrowserContextOptions, Page } from 'playwright';
 import { type Play, play, type PlayEnd } from '../agent/loop.js';
 import { renderInstructions } from '../agent/prompt.js';
+import { ModelError } from '../models/model.js';
+import type { FailReason } from '../records/episode.js';
 import type { RouteDefinition } from '../routes/route.js';
 import type { BrowserKeeper } from './browser-keeper.js';
 
@@ -9,6 +11,10 @@ export interface Seat {
   /** Fresh browser storage. The runner opens the task's page in it, and closes it at the end. */
   newContext(options?: BrowserContextOptions): Promise<BrowserContext>;
   play(given: Omit<Play, 'route'>): Promise<PlayEnd>;
+  /** Of a player that drives the browser itself: the tab in front, the end of what it printed, and its time before its first step. */
+  front?: Page;
+  output?: string;
+  leadMs?: number;
 }
 
 /** Whoever is given a page and a goal: a column of the tables. */
@@ -18,6 +24,23 @@ export interface Player extends Pick<RouteDefinition, 'name' | 'sends'> {
   /** Present when the player is our own loop. */
   route?: RouteDefinition;
   seat(browser: BrowserKeeper): Seat;
+}
+
+/** A player broke down by its own fault, which fails the episode. */
+export class PlayerFailure extends Error {
+  constructor(
+    readonly reason: FailReason,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Like a refused key, this would end all of a player's episodes alike, so it stops the run. */
+export class CannotPlay extends ModelError {
+  constructor(message: string) {
+    super('fatal', message);
+  }
 }
 
 export function routePlayer(route: RouteDefinition): Player {

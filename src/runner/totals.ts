@@ -1,15 +1,8 @@
 import { noTime, type Step } from '../agent/step.js';
-import type { Image, Model } from '../models/model.js';
+import type { Model } from '../models/model.js';
 import { type Episode, NO_USAGE } from '../records/episode.js';
 import { sumByCurrency } from '../records/money.js';
 import { sum } from '../report/stats/mean.js';
-
-/** Another program's request may hold many images; `image` is then the last. */
-export interface PlayedStep extends Step {
-  earlierImages?: Image[];
-  /** All that were sent, those that we could not keep too. */
-  imageCount?: number;
-}
 
 type Totals = Pick<
   Episode,
@@ -17,7 +10,7 @@ type Totals = Pick<
 >;
 
 /** An episode's figures, from its steps. */
-export function totals(steps: PlayedStep[], model: Model, leadMs = 0): Totals {
+export function totals(steps: Step[], model: Model, leadMs = 0): Totals {
   const answered = steps.filter((step) => step.reply);
   const replies = steps.flatMap((step) => step.reply ?? []);
   const ms = { ...noTime(), act: leadMs };

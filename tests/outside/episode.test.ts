@@ -2,6 +2,8 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { makePlan } from '../../src/runner/plan.js';
+import { agentPlayer } from '../../src/outside/player.js';
 import { readTrace } from '../../src/records/folder.js';
 import { Journal } from '../../src/runner/journal.js';
 import { refusal } from '../models/provider-server.js';
@@ -55,10 +57,10 @@ test.each([
   },
 );
 
-test('an agent is not let near a task with secrets or masks', async () => {
-  const { episode } = await play(agent("writeFileSync('ran', '');"), { task: { hides: true } });
-  expect(episode).toMatchObject({ outcome: 'error', detail: expect.stringContaining('secrets and masks') });
-  expect(existsSync('ran')).toBe(false);
+test('an agent is not let near a task with secrets or masks', () => {
+  expect(() => makePlan([{ id: 'bank', hides: true }], [agentPlayer('true')], {})).toThrow(
+    /secrets and masks of bank/,
+  );
 });
 
 test("on a user's site an agent has the saved login, and cannot leave", async () => {

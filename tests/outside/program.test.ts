@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { describe, expect, test, vi } from 'vitest';
 import { endingOf } from '../../src/outside/ending.js';
 import { environmentFor } from '../../src/outside/environment.js';
-import { CannotPlay } from '../../src/runner/episode.js';
+import { CannotPlay } from '../../src/runner/player.js';
 import { failure } from '../models/set-up.js';
 import { agent, play } from './play.js';
 

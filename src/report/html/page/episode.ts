@@ -76,6 +76,7 @@ function stepCard(view: EpisodeView, episode: Episode, step: StepRecord, number:
     </h4>
     ${escalation ? html`<p class="escalation">Escalated to an image: ${ESCALATIONS[escalation]}.</p>` : nothing}
     ${image ? html`<h5>Image sent, ${image.width}×${image.height}</h5>` : nothing}
+    ${step.earlierImages?.map((earlier) => picture(episode, earlier, number))}
     ${image ? picture(episode, image, number) : nothing}
     <h5>Text sent, ${count(step.prompt.split('\n').length, 'line')}</h5>
     ${verbatim('Text sent', step.prompt)}
@@ -98,8 +99,11 @@ function traceCards(view: EpisodeView, episode: Episode): TemplateResult {
   if (!trace) return html`<p class="note">Loading the steps…</p>`;
   if ('problem' in trace) return html`<p class="notice">The steps cannot be shown: ${trace.problem}</p>`;
   return html`<details>
-      <summary>Instructions, sent with every step</summary>
+      <summary>
+        ${trace.output === undefined ? 'Instructions, sent with every step' : "The agent's command and output"}
+      </summary>
       ${verbatim('Instructions', trace.instructions)}
+      ${trace.output ? verbatim('Output', trace.output) : nothing}
     </details>
     ${trace.steps.map((step, index) => stepCard(view, episode, step, index + 1))}`;
 }
@@ -113,7 +117,7 @@ export function episodeColumn(view: EpisodeView): TemplateResult {
       <p>${episode.detail}</p>
       ${facts({
         Answer: episode.answer,
-        Steps: `${episode.steps}, ${episode.images} with an image`,
+        Steps: `${episode.steps}, with ${count(episode.images, 'image')}`,
         Tokens: tokens(episode.tokens),
         Cost: episode.cost && money([episode.cost]),
         Time: times(episode.ms, view.mock),
