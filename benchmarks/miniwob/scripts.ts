@@ -23,11 +23,7 @@ const LOG_IN =
 const [user, password] = [fill('{user}', { text: 'Username' }), fill('{password}', { text: 'Password' })];
 const SIGN = 'Scroll to the bottom of the textarea, enter the name "{name}" then press "{button}"';
 
-const collapsible = script(
-  'Expand the section below and click submit.',
-  click('Section'),
-  click('Submit', { role: 'button' }),
-);
+const collapsible = script('Expand the section below and click submit.', click('Section'), submit);
 
 /** Opens each of some places in turn until the link shows; a click on it ends the episode. */
 function hunt(goal: string, places: string[]): Script {

@@ -61,12 +61,15 @@ function takeDropDown(part: Part, box: Box): Candidate | undefined {
   return candidate;
 }
 
-/** A tab or menu item that is nothing but a link is one control, and is clicked where the link is. */
+/** A tab or menu item that is nothing but a link or a button is one control, and is clicked there. */
 export function withSoleLink(part: Part, candidate: Candidate): Candidate {
   if (part.holds !== 1 || !/^(tab|menuitem|treeitem|option)$/.test(candidate.role)) return candidate;
   const [inner] = candidatesIn(part);
   const link = inner?.candidate;
-  if (!inner || link?.role !== 'link' || ownText(part, 1) > 0) return candidate;
+  if (!inner || !link || ownText(part, 1) > 0) return candidate;
+  // A small button on a wordless tab may be what closes it.
+  const fills = link.role === 'button' && area(link.box) > area(candidate.box) / 2;
+  if (link.role !== 'link' && !fills) return candidate;
   inner.candidate = undefined;
   part.holds = 0;
   return { ...candidate, face: link.face, box: link.box };

@@ -20,6 +20,16 @@ test('a tab round a link is one control, which is clicked on the link', async ()
   expect(await page.evaluate('location.hash')).toBe('#one');
 });
 
+test('a button that fills a tab is the tab, and a small one is not', async () => {
+  const tab = (width: number, name: string) =>
+    `<div role="tab" aria-label="Notes" style="width: ${width}px"><button style="width: 60px">${name}</button></div>`;
+  expect((await read(tab(70, 'Notes') + tab(300, 'Close'))).match(/\] \w+/g)).toEqual([
+    '] tab',
+    '] tab',
+    '] button',
+  ]);
+});
+
 test('a list box names the options that are scrolled out of it, and not as loose text', async () => {
   const options = ['Ash', 'Birch', 'Cedar', 'Elm'].map((name) => `<option>${name}</option>`).join('');
   expect((await read(`<select size="2">${options}</select>`)).split('\n')).toEqual([
