@@ -80,7 +80,7 @@ test('offers nothing covered or inert, but keeps what is under a click-through l
   expect(await read(`<div inert><button>Off</button>${frame}</div>`)).toBe('Off\n\nFramed text\nFramed');
   expect(
     await read(`${page}<dialog id="d"><button>OK</button></dialog><script>d.showModal()</script>`, 'page'),
-  ).toBe('[1] button "OK"');
+  ).toBe('[1] button "OK" focused');
 });
 
 test('leaves out the part of a frame that its parent covers', async () => {
@@ -118,7 +118,7 @@ test('reports live state, and never a password', async () => {
   await page.fill('#c', 'New');
   expect((await text()).split('\n')).toEqual([
     '[1] checkbox "Gift" checked',
-    '[2] textbox "City" value="New"',
+    '[2] textbox "City" value="New" focused',
     '[3] textbox "" filled type=password',
     '[4] button "Pay" disabled',
     '[5] button "More" collapsed',
@@ -137,7 +137,7 @@ test("a select's options can be seen and clicked, and the layout holds still", a
   await click('Size');
   expect(await boxes()).toEqual(before);
   await click('Extra large');
-  expect(await text()).toContain('combobox "Size" value="Extra large" options');
+  expect(await text()).toContain('combobox "Size" value="Extra large" focused options');
   expect(await page.evaluate('document.adoptedStyleSheets.length + document.getAnimations().length')).toBe(0);
 });
 
