@@ -38,5 +38,7 @@ export function renderStep(
     `Actions so far:${recent.length > 0 ? `\n${recent.join('\n')}` : ' none'}`,
     ...(note ? [`Your note: ${note}`] : []),
     observation,
+    // Left with the page as the last thing read, a small model goes on writing the page.
+    'End of the page. What is your next action towards the goal?',
   ].join('\n\n');
 }

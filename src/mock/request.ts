@@ -23,6 +23,7 @@ export interface Request {
 }
 
 const PAGE_TEXT = '\nPage text:\n';
+const PAGE_END = '\n\nEnd of the page.';
 
 function overflow(line: string): Omit<Pane, 'id'> {
   return { above: /\babove\b/.test(line), below: /\bbelow\b/.test(line) };
@@ -31,7 +32,7 @@ function overflow(line: string): Omit<Pane, 'id'> {
 export function readRequest(text: string, image?: Buffer): Request {
   const split = text.indexOf(PAGE_TEXT);
   const head = split < 0 ? text : text.slice(0, split);
-  const pageText = split < 0 ? undefined : text.slice(split + PAGE_TEXT.length);
+  const pageText = split < 0 ? undefined : text.slice(split + PAGE_TEXT.length, text.lastIndexOf(PAGE_END));
   const all = (pattern: RegExp, source = head): RegExpExecArray[] => [...source.matchAll(pattern)];
   const panes = [
     ...all(/^Pane (\d+): (.*)$/gm),

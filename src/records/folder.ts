@@ -3,16 +3,9 @@ import { join } from 'node:path';
 import type { z } from 'zod';
 import { messageOf, UsageError } from '../errors.js';
 import { type Episode, episodeSchema, keyOf } from './episode.js';
+import { FILES, TRACE_FILE } from './files.js';
 import { FORMAT, plannedEpisodes, type Run, type RunInfo, runInfoSchema } from './run.js';
 import { type Trace, traceSchema } from './trace.js';
-
-export const FILES = {
-  info: 'run.json',
-  journal: 'episodes.jsonl',
-  trace: 'trace.json',
-  spending: 'spending.jsonl',
-  replies: 'replies.jsonl',
-} as const;
 
 /** A file's text, less any byte-order mark. */
 export function readText(path: string): string {
@@ -94,6 +87,6 @@ export function readRun(folder: string): Run {
 }
 
 export function readTrace(folder: string, episode: Episode): Trace {
-  const path = join(folder, episode.trace, FILES.trace);
+  const path = join(folder, episode.trace, TRACE_FILE);
   return parseRecord(traceSchema, readText(path), path);
 }

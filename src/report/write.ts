@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { FILES } from '../records/files.js';
 import { readRun } from '../records/folder.js';
 import type { Run } from '../records/run.js';
 import { analyse, type Analysis } from './analysis.js';
@@ -11,9 +12,9 @@ import { writeOutput } from './output-file.js';
 export async function writeReports(folder: string): Promise<{ run: Run; analysis: Analysis }> {
   const run = readRun(folder);
   const analysis = analyse(run);
-  writeOutput(join(folder, 'summary.md'), renderMarkdown(analysis));
-  writeOutput(join(folder, 'summary.csv'), summaryCsv(analysis));
-  writeOutput(join(folder, 'episodes.csv'), episodesCsv(run));
+  writeOutput(join(folder, FILES.summaryMarkdown), renderMarkdown(analysis));
+  writeOutput(join(folder, FILES.summaryCsv), summaryCsv(analysis));
+  writeOutput(join(folder, FILES.episodesCsv), episodesCsv(run));
   await writeHtmlReport(folder, run, analysis);
   return { run, analysis };
 }

@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { messageOf, UsageError } from '../errors.js';
 import type { Image } from '../models/model.js';
 import { type Episode, type EpisodeKey, keyOf } from '../records/episode.js';
-import { FILES, readJournal } from '../records/folder.js';
+import { FILES, TRACE_FILE } from '../records/files.js';
+import { readJournal } from '../records/folder.js';
 import type { RunInfo } from '../records/run.js';
 import { type StepRecord, stepSchema, type Trace } from '../records/trace.js';
 import type { EpisodeJob, Played } from './episode.js';
@@ -71,7 +72,7 @@ export class Journal {
   }
 
   private newTrace({ task, route, model, seed, repeat }: EpisodeKey): string {
-    const base = `traces/${fileName(task)}/${fileName(route)}-${fileName(model)}-s${seed}-r${repeat}`;
+    const base = `${FILES.traces}/${fileName(task)}/${fileName(route)}-${fileName(model)}-s${seed}-r${repeat}`;
     let name = base;
     for (let attempt = 2; this.traces.has(name.toLowerCase()); attempt++) name = `${base}-${attempt}`;
     this.traces.add(name.toLowerCase());
@@ -94,5 +95,5 @@ async function writeTrace(folder: string, instructions: string, { steps, output 
     const earlierImages = earlier?.length ? await Promise.all(earlier) : undefined;
     trace.steps.push(stepSchema.parse({ ...step, image, earlierImages }));
   }
-  await writeFile(join(folder, FILES.trace), `${JSON.stringify(trace, null, 2)}\n`);
+  await writeFile(join(folder, TRACE_FILE), `${JSON.stringify(trace, null, 2)}\n`);
 }

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../errors.js';
+import { FILES } from '../records/files.js';
 
 function isRunning(pid: number): boolean {
   try {
@@ -12,7 +13,7 @@ function isRunning(pid: number): boolean {
 
 /** Keeps two runs from paying for the same episodes. A killed run's lock lapses at once. */
 export function lockFolder(folder: string): () => void {
-  const path = join(folder, 'run.lock');
+  const path = join(folder, FILES.lock);
   const unlock = (): void => rmSync(path, { force: true });
   if (existsSync(path)) {
     const holder = Number(readFileSync(path, 'utf8'));

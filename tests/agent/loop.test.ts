@@ -62,7 +62,7 @@ test('a prompt has the goal, the results so far, the latest note and the page as
     /^Goal: Count\.\n\nActions so far:\n1\. click\(1\) -> ok\n2\. click\(9\) -> failed: There is no element 9/,
   );
   expect(steps[3].prompt).toMatch(
-    /3\. \(no action\) -> .+\n\nYour note: one done\n\nPage: \/shop\?page=2\n[^]*\n1$/,
+    /3\. \(no action\) -> .+\n\nYour note: one done\n\nPage: \/shop\?page=2\n[^]*\n1\n\nEnd of the page\./,
   );
   expect(steps[3].prompt).not.toContain(new URL(url).port);
   expect(episode).toMatchObject({ outcome: 'pass', answer: '42', steps: 4, images: 0, replies: { bad: 1 } });

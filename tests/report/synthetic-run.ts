@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Episode, EpisodeKey } from '../../src/records/episode.js';
-import { FILES } from '../../src/records/folder.js';
+import { FILES, TRACE_FILE } from '../../src/records/files.js';
 import { FORMAT, plannedEpisodes, type Run, type RunInfo, type TaskInfo } from '../../src/records/run.js';
 import type { Trace } from '../../src/records/trace.js';
 
@@ -168,7 +168,7 @@ export function writeRun(folder: string, run: Run, { traces = true } = {}): stri
   writeFileSync(join(folder, FILES.journal), lines.join(''));
   for (const episode of traces ? run.episodes : []) {
     mkdirSync(join(folder, episode.trace), { recursive: true });
-    writeFileSync(join(folder, episode.trace, FILES.trace), JSON.stringify(traceOf(episode)));
+    writeFileSync(join(folder, episode.trace, TRACE_FILE), JSON.stringify(traceOf(episode)));
     if (episode.images > 0) writeFileSync(join(folder, episode.trace, 'page.png'), IMAGE);
   }
   return folder;

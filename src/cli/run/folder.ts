@@ -1,7 +1,8 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { UsageError } from '../../errors.js';
-import { FILES, readJournal } from '../../records/folder.js';
+import { FILES } from '../../records/files.js';
+import { readJournal } from '../../records/folder.js';
 import type { RunInfo } from '../../records/run.js';
 import type { RunFlags } from '../run.js';
 
@@ -14,9 +15,7 @@ export function chooseFolder({ out, resume, dryRun }: RunFlags, { startedAt }: R
   const folder = out ?? join('results', 'runs', startedAt.replace(/[:.]/g, '-').replace('Z', ''));
   if (readJournal(folder).length > 0 || existsSync(join(folder, FILES.replies)))
     throw new UsageError(`${folder} already holds a run; choose another --out, or finish it with --resume.`);
-  const theirs = [FILES.info, 'summary.csv', 'summary.md', 'episodes.csv', 'report.html', 'traces'].find(
-    (name) => existsSync(join(folder, name)),
-  );
+  const theirs = Object.values(FILES).find((name) => existsSync(join(folder, name)));
   if (theirs && !existsSync(join(folder, FILES.journal)))
     throw new UsageError(`${join(folder, theirs)} would be overwritten; choose another --out.`);
   // All that can be left is a start that failed its probes, whose bill is not this run's.

@@ -1,7 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { EXIT } from '../../errors.js';
-import { FILES, readRunInfo } from '../../records/folder.js';
+import { FILES } from '../../records/files.js';
+import { readRunInfo } from '../../records/folder.js';
 import { plannedEpisodes } from '../../records/run.js';
 import { isScored } from '../../report/columns.js';
 import { count } from '../../report/format.js';
@@ -45,7 +46,7 @@ export async function run(flags: RunFlags, typed: Partial<RunFlags>): Promise<nu
   if (flags.json) console.log(JSON.stringify({ folder, ...analysis, bill, gate: verdict.data }, null, 2));
   else console.log([scored > 0 && renderTerminal(analysis), verdict.text].filter(Boolean).join('\n\n'));
   if (bill) console.error(describeSpending(bill));
-  console.error(`Report: ${plain(join(folder, 'report.html'))}`);
+  console.error(`Report: ${plain(join(folder, FILES.report))}`);
 
   const left = plannedEpisodes(run.info).length - scored;
   if (left === 0) {

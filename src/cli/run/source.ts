@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Connection } from '../../models/connect.js';
 import type { Model } from '../../models/model.js';
-import { FILES } from '../../records/folder.js';
+import { FILES } from '../../records/files.js';
 import { keepingReplies } from '../../runner/kept-replies.js';
 import type { Plan } from '../../runner/plan.js';
 

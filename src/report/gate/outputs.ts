@@ -1,9 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import { UsageError } from '../../errors.js';
-import { FILES } from '../../records/folder.js';
+import { FILES } from '../../records/files.js';
 import type { RunInfo } from '../../records/run.js';
-import { PACK_FOLDER } from '../html/data.js';
 import { checkWritable, realPath } from '../output-file.js';
 import { savedKind } from './baseline.js';
 
@@ -15,11 +14,7 @@ export interface Outputs {
   out?: string;
 }
 
-/** What a run keeps in its folder. */
-const RUN_FILES = [
-  ...[FILES.info, FILES.journal, 'spending.jsonl', 'run.lock', 'traces'],
-  ...['summary.md', 'summary.csv', 'episodes.csv', 'report.html', PACK_FOLDER],
-];
+const RUN_FILES: string[] = Object.values(FILES);
 
 function belongsToRun(file: string, coming: string | undefined): boolean {
   const folder = dirname(file);

@@ -1,3 +1,4 @@
+import { FILES } from '../../records/files.js';
 import type { Run } from '../../records/run.js';
 import type { Analysis } from '../analysis.js';
 
@@ -17,10 +18,9 @@ export interface PackedTraces {
 
 /** A page opened from disk may load scripts but not read files, so each pack is a script that calls this global. */
 export const PACK_GLOBAL = 'routebenchTraces';
-export const PACK_FOLDER = 'report-traces';
 export const PACK_SIZE = 48;
 
 /** The pack that holds the trace of `episodes[index]`, relative to the run folder. */
 export function packFile(index: number): string {
-  return `${PACK_FOLDER}/${Math.floor(index / PACK_SIZE)}.js`;
+  return `${FILES.packs}/${Math.floor(index / PACK_SIZE)}.js`;
 }

@@ -4,13 +4,13 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import type { Episode } from '../../records/episode.js';
-import { FILES } from '../../records/folder.js';
-import { PACK_FOLDER, PACK_GLOBAL, PACK_SIZE, packFile, type PackedTraces } from './data.js';
+import { FILES, TRACE_FILE } from '../../records/files.js';
+import { PACK_GLOBAL, PACK_SIZE, packFile, type PackedTraces } from './data.js';
 
 /** A trace that cannot be read is packed as empty, and the page says so in its place. */
 function bytesOf(folder: string, { trace }: Episode): Buffer {
   try {
-    return readFileSync(join(folder, trace, FILES.trace));
+    return readFileSync(join(folder, trace, TRACE_FILE));
   } catch {
     return Buffer.alloc(0);
   }
@@ -31,7 +31,7 @@ async function writePack(folder: string, episodes: Episode[], first: number): Pr
 
 /** Writes the scripts from which the report loads traces on demand. */
 export async function writeTracePacks(folder: string, episodes: Episode[]): Promise<void> {
-  await mkdir(join(folder, PACK_FOLDER), { recursive: true });
+  await mkdir(join(folder, FILES.packs), { recursive: true });
   const lane = async (start: number): Promise<void> => {
     for (let first = start; first < episodes.length; first += 2 * PACK_SIZE)
       await writePack(folder, episodes, first);

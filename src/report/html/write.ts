@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { packageRoot, readBundle } from '../../paths.js';
+import { FILES } from '../../records/files.js';
 import type { Run } from '../../records/run.js';
 import type { Analysis } from '../analysis.js';
 import { DATA_ID, type ReportData } from './data.js';
@@ -17,7 +18,7 @@ export async function writeHtmlReport(folder: string, run: Run, analysis: Analys
   const policy = `default-src 'none'; script-src 'sha256-${hash}' 'self' file:; img-src 'self' file: data:; style-src 'unsafe-inline'`;
   await writeTracePacks(folder, run.episodes);
   await writeFile(
-    join(folder, 'report.html'),
+    join(folder, FILES.report),
     `<!doctype html>
 <html lang="en">
 <head>

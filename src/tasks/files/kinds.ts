@@ -1,7 +1,7 @@
 // A task folder also holds pages, their data, saved logins and past runs. These tell them apart.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { FILES } from '../../records/folder.js';
+import { FILES } from '../../records/files.js';
 
 export const DATA_FILE = /\.(ya?ml|json)$/i;
 export const CODE_FILE = /(?<!\.d)\.m?[tj]s$/i;
