@@ -23,6 +23,7 @@ async function syncListeners(world: World): Promise<boolean> {
       [...before].filter((node) => !now.has(node)),
     ),
   ]);
+  world.steady = now.size === before.size && [...now].every((node) => before.has(node));
   world.listening = now;
   return all.size === now.size;
 }
@@ -45,9 +46,15 @@ export async function readFrame(
   world: World,
   view: FrameView,
 ): Promise<FrameCapture & { frameIds: Map<number, string | undefined> }> {
-  const heardAll = await syncListeners(world);
+  // Where listeners did not change last time, the walk goes ahead of the answer, and is redone if they have.
+  const { steady } = world;
+  const [heardAll, early] = await Promise.all([
+    syncListeners(world),
+    steady && world.describe('capture', view),
+  ]);
   for (let round = 1; ; round++) {
-    const [json, keys, frames, few] = (await world.describe('capture', view)).map(({ value }) => value) as [
+    const described = round === 1 && early ? early : await world.describe('capture', view);
+    const [json, keys, frames, few] = described.map(({ value }) => value) as [
       string,
       Serialised[],
       Serialised[],
@@ -56,7 +63,7 @@ export async function readFrame(
     const hosts = factsOf(few ?? (await describeManyHosts(world)));
     const roots = hosts.flatMap((host) => host?.shadowRoot?.value?.backendNodeId ?? []);
     await world.hand('addRoots', roots);
-    if (roots.length > 0 && round < LIMITS.closedRoots) continue;
+    if ((described === early && !world.steady) || (roots.length > 0 && round < LIMITS.closedRoots)) continue;
 
     const capture = JSON.parse(json) as FrameCapture;
     if (roots.length > 0) capture.cuts.push('the innermost closed shadow roots');

@@ -40,6 +40,8 @@ function resultOf({ result, exceptionDetails: thrown }: Reply): Reply['result'] 
 export class World {
   /** The nodes that the in-page code has been told have a click listener. */
   listening = new Set<number>();
+  /** Whether those were the same the last two times. */
+  steady = false;
 
   private constructor(
     readonly session: CDPSession,
@@ -58,10 +60,12 @@ export class World {
     const evaluate = async (expression: string): Promise<string> =>
       resultOf(await session.send('Runtime.evaluate', { expression, contextId })).objectId!;
     bundle ??= readBundle('observer');
-    const [apiId, objectId] = await Promise.all([evaluate(`${bundle};routebench`), evaluate('document')]);
-    const { backendNodeId } = (await session.send('DOM.describeNode', { objectId })).node;
-    const { object } = await session.send('DOM.resolveNode', { backendNodeId });
-    return new World(session, contextId, apiId, object.objectId!);
+    const findDocument = async (): Promise<string> => {
+      const { node } = await session.send('DOM.describeNode', { objectId: await evaluate('document') });
+      return (await session.send('DOM.resolveNode', { backendNodeId: node.backendNodeId })).object.objectId!;
+    };
+    const [documentId, apiId] = await Promise.all([findDocument(), evaluate(`${bundle};routebench`)]);
+    return new World(session, contextId, apiId, documentId);
   }
 
   async call<Name extends keyof Api>(

@@ -56,6 +56,9 @@ export class Cover {
       return this.isVeiled(place) ? undefined : box;
     // What takes no clicks, but is listed all the same, lets them through to an ancestor.
     const passive = (): boolean => role === 'image' || role === 'canvas' || isDisabled(element);
+    // Most are hit at their centre, and need no more measuring.
+    const middle = centre(visible);
+    if (!this.inHole(middle) && reaches(hitAt(middle), element, face)) return visible;
     for (const point of pointsOn(face, visible)) {
       const hit = this.inHole(point) ? undefined : hitAt(point);
       if (reaches(hit, element, face)) return visible;

@@ -1,5 +1,6 @@
 import { LIMITS } from '../frame-types.js';
 import { attribute, childrenOf, tagOf, unshadowed } from './flat-tree.js';
+import { labelsOf } from './labels.js';
 
 const TOOLTIPS = ['title', 'data-tooltip', 'data-title', 'data-original-title', 'data-bs-title', 'data-tip'];
 const SILENT = new Set(['script', 'style', 'select', 'textarea', 'input', 'desc']);
@@ -58,7 +59,7 @@ export function givenName(element: Element): { name: string; labels: Element[] }
   const referred = from(ids.flatMap((id) => root.getElementById(id) ?? []));
   if (referred.name) return referred;
   const name = tidy(attribute(element, 'aria-label') ?? '');
-  const labels = [...(unshadowed(element as HTMLInputElement).labels ?? [])];
+  const labels = labelsOf(element);
   return name ? { name, labels } : from(labels);
 }
 

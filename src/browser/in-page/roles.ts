@@ -1,5 +1,6 @@
 import { area, type Box } from '../../geometry.js';
 import { attribute, rectOf } from './flat-tree.js';
+import { labelsOf } from './labels.js';
 import type { Layout } from './parts.js';
 import { isClippedAway } from './place.js';
 
@@ -84,6 +85,6 @@ export function standInFor(element: Element | null): Element | undefined {
   if (!(element instanceof HTMLInputElement) || !/^(checkbox|radio|file)$/.test(element.type))
     return undefined;
   if (shows(element)) return undefined;
-  const labels = [...(element.labels ?? [])].filter((label) => label.checkVisibility());
+  const labels = labelsOf(element).filter((label) => label.checkVisibility());
   return labels.find(shows) ?? labels[0];
 }

@@ -29,6 +29,8 @@ interface Visit {
   /** The place of its children. */
   inner: Place;
   depth: number;
+  /** Whether its text is where its box is. Known once it has been asked. */
+  isPlain?: boolean;
 }
 
 /** One pass over a frame's flat tree, which keeps what is drawn within the scope. */
@@ -191,6 +193,7 @@ export class Walk {
 
     let isEmpty = true;
     let legible: boolean | undefined;
+    let keeps: boolean | undefined;
     for (const node of nodes) {
       if (node instanceof Element) {
         isEmpty = false;
@@ -205,7 +208,7 @@ export class Walk {
         const text = isBlank ? node.data : legible && this.textOf(node, visit);
         if (!text) continue;
         const keepsBreaks =
-          text.includes('\n') && style.getPropertyValue('white-space-collapse') !== 'collapse';
+          text.includes('\n') && (keeps ??= style.getPropertyValue('white-space-collapse') !== 'collapse');
         part.children.push({ text, node, parent: element, around: box, place: inner, keepsBreaks });
       }
     }
@@ -213,12 +216,14 @@ export class Walk {
     return isEmpty;
   }
 
-  private textOf(node: Text, { part, tag, style, box: around, inner: place }: Visit): string {
+  private textOf(node: Text, visit: Visit): string {
+    const { part, tag, style, box: around, inner: place } = visit;
     if (tag === 'option') return intersect(around, place.reach) ? node.data : '';
     // Measuring text is the dearest step, and most lies in a box that nothing clips. A `div` may be a host.
     const isClear =
       tag !== 'div' && around.height > 1 && encloses(place.reach, { ...around, height: around.height + 2 });
-    if (isClear && style.fontSize !== '0px' && style.textIndent === '0px') return node.data;
+    if (isClear && (visit.isPlain ??= style.fontSize !== '0px' && style.textIndent === '0px'))
+      return node.data;
     const box = contentsBox(node);
     if (box.height === 0) this.hosts.suspect(part.element);
     if (place.truncated && box.height > 0 && intersect(around, place.reach))
