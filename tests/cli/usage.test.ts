@@ -13,7 +13,7 @@ describe('a mistake exits 2 with the way out, before any browser starts', () => 
   test.each([
     [['run', '--route', 'visoin'], /Unknown route "visoin".*text, vision, som, hybrid/],
     [['run', '--task', 'sing-in'], /Unknown task "sing-in".*sign-in/],
-    [['run', '--rout', 'text'], /unknown option[^]*--route --task/],
+    [['run', '--rout', 'text'], /unknown option[^]*--route .*--task/],
     [['bench'], /unknown command[^]*run, compare/],
     [['run', '--seeds', '0'], /whole number from 1/],
     [['run', '--viewport', '1280'], /WIDTHxHEIGHT/],

@@ -45,7 +45,7 @@ describe.each([
       expect(controls[0].box).toEqual(box);
       await driver.click({ control: controls[0] });
       await driver.type({ control: controls[1] }, 'Ann');
-      await expect.poll(text).toBe('[1] button "Go!"\n[2] textbox "Name" value="Ann"');
+      await expect.poll(text).toBe('[1] button "Go!"\n[2] textbox "Name" value="Ann" focused');
       await driver.type({ point: centre(controls[1].box) }, 'Bo');
       await expect.poll(text).toContain('value="Bo"');
     },

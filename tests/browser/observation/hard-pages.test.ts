@@ -8,7 +8,7 @@ test('works under a policy that bans scripts and styles and requires Trusted Typ
   const { text, click } = await open('<select aria-label="Size"><option>S<option>M</select>', { headers });
   await click('Size');
   await click('M');
-  expect(await text()).toBe('[1] combobox "Size" value="M" options=["S","M"]');
+  expect(await text()).toBe('[1] combobox "Size" value="M" focused options=["S","M"]');
 });
 
 test("is not broken by a page's scripts or by fields named like properties", async () => {
