@@ -14,7 +14,10 @@ type Reading = Candidate &
 
 const MAX_REPLY_LENGTH = 1_000_000;
 const MAX_CANDIDATES = 200;
-const FORMAT = 'end with one line such as Action: click(3).';
+/** No example holds a real number: small models copy examples, and the copy would then be run. */
+const FORMAT = "end with one line such as Action: click(N), where N is an element's number.";
+/** What the model was told of an earlier reply, copied from its history. */
+const COPIED_ADVICE = /^.{0,8}\(no action\) -> .*$/gm;
 
 const refuse = (problem: string, note?: string): ParsedReply => ({ note, problem, repaired: false });
 
@@ -28,7 +31,7 @@ export function parseReply(reply: string, { actions, cutOff }: ParseOptions): Pa
     actions.flatMap((one) => [one.name, ...one.aliases].map((name) => [plainName(name), one])),
   );
   const isVerb = (name: string): boolean => verbs.has(plainName(name));
-  let text = unwrap(reply, isVerb);
+  let text = unwrap(reply.replace(COPIED_ADVICE, ''), isVerb);
   let scan = new Scan(text, isVerb);
   if (scan.candidates.length === 0 && scan.note) {
     // Some models write both parts on one line.
@@ -75,10 +78,12 @@ function read(call: Candidate, definition: ActionDefinition | undefined, all: Ac
       : 'Your action could not be read';
     return {
       ...call,
-      problem: `${fault}: write a call such as click(3), using ${all.map(({ name }) => name).join(', ')}.`,
+      problem: `${fault}: write a call such as click(N), using ${all.map(({ name }) => name).join(', ')}.`,
     };
   }
   const { name, help } = definition;
+  const form = help.split(': ', 1)[0] ?? '';
+  const hint = form.includes('(N') ? ", where N is an element's number" : '';
   try {
     if (!call.args) throw new Misfit('has unbalanced quotes or brackets');
     const args = new Arguments(call.verb, call.args);
@@ -86,6 +91,6 @@ function read(call: Candidate, definition: ActionDefinition | undefined, all: Ac
     return { ...call, action: { name, text: `${name}(${args.close()})`, run } };
   } catch (error) {
     if (!(error instanceof Misfit)) throw error;
-    return { ...call, problem: `Your ${name} ${error.message}: write it like ${help.split(': ', 1)[0]}.` };
+    return { ...call, problem: `Your ${name} ${error.message}: write it like ${form}${hint}.` };
   }
 }

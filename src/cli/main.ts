@@ -43,6 +43,12 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
+// Node's own exit code for a crash is 1, which here would read as a regression.
+process.on('uncaughtException', (error) => {
+  console.error(error);
+  process.exit(EXIT.incomplete);
+});
+
 try {
   refuseSwallowedFlags(
     commands.flatMap(flagsOf).map((flag) => flag.slice(2)),
@@ -51,9 +57,8 @@ try {
   await program.parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
-  else {
-    // Node's own exit code for a crash is 1, which here would read as a regression.
-    process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.incomplete;
-    console.error(error instanceof UsageError ? plain(error.message) : error);
-  }
+  else if (error instanceof UsageError) {
+    process.exitCode = EXIT.usage;
+    console.error(plain(error.message));
+  } else throw error;
 }

@@ -64,7 +64,7 @@ test.each(['click(99)', 'drag(3, 99)', 'look(99)'])(
 );
 
 test('every example in a help line is in the action language', () => {
-  const examples = actions.flatMap(({ help }) => help.match(/\w+\([^)]*\)/g));
+  const examples = actions.flatMap(({ help }) => help.replace(/\b[NM]\b/g, '3').match(/\w+\([^)]*\)/g));
   const read = examples.map((example) => parseReply(example, { actions, cutOff: false }).action?.text);
   expect(read).toEqual(examples);
 });

@@ -1,7 +1,13 @@
 // The mock is worth something only if it fails when the observation is wrong.
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { builtInTasks } from '../../benchmarks/tasks/index.js';
+import { startMock } from '../../src/mock/start.js';
+import { mockModel } from '../../src/models/mock-model.js';
+import { readTrace } from '../../src/records/folder.js';
+import { hybrid } from '../../src/routes/hybrid.js';
 import { text } from '../../src/routes/text.js';
 import { vision } from '../../src/routes/vision.js';
 import { routebench, scratch } from '../cli/command.js';
@@ -80,4 +86,27 @@ test('text fails the shadow tasks when what is in shadow roots is dropped, and t
   expect((await routebench(cwd, ['compare', 'whole', 'whole'])).code).toBe(0);
   const { code, stdout } = await routebench(cwd, ['compare', 'whole', 'blind']);
   expect([code, stdout]).toEqual([1, expect.stringContaining('closed-root')]);
+});
+
+test('any request, sent out of turn to a fresh mock, gets the reply that it got in its episode', async () => {
+  const folder = join(cwd, 'alone');
+  const [episode] = (await playOnMock(folder, ['image-code'], [hybrid])).episodes;
+  const { instructions, steps } = readTrace(folder, episode);
+  expect([episode.outcome, episode.images]).toEqual(['pass', 1]);
+  const mock = await startMock(builtInTasks);
+  onTestFinished(() => mock.stop());
+  for (const { prompt, image, reply } of steps.toReversed()) {
+    const sent = image && {
+      ...image,
+      type: 'image/jpeg',
+      data: readFileSync(join(folder, episode.trace, image.file)),
+    };
+    const call = {
+      episode,
+      step: 1,
+      prompt: { instructions, text: prompt, image: sent },
+      signal: new AbortController().signal,
+    };
+    expect((await mockModel(mock.baseUrl).complete(call)).text).toBe(reply.text);
+  }
 });

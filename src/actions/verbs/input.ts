@@ -3,7 +3,7 @@ import { type ActionDefinition, onPage } from '../action.js';
 export const type: ActionDefinition = {
   name: 'type',
   aliases: ['fill', 'input', 'input_text', 'type_text'],
-  help: 'type(3, "text"): replace what is in field 3 with the text; no need to click it first',
+  help: 'type(N, "text"): replace what is in field N with the text; no need to click it first',
   read(args) {
     const target = args.target('before-text');
     const text = args.text('input');
@@ -14,7 +14,7 @@ export const type: ActionDefinition = {
 export const select: ActionDefinition = {
   name: 'select',
   aliases: ['select_option', 'select_dropdown_option', 'choose'],
-  help: 'select(3, "Label"): choose the option with that label in drop-down 3',
+  help: 'select(N, "Label"): choose the option with that label in drop-down N',
   read(args) {
     const target = args.target('before-text');
     const label = args.text('option', 'options', 'label');

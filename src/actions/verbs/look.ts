@@ -3,7 +3,7 @@ import type { ActionDefinition } from '../action.js';
 export const look: ActionDefinition = {
   name: 'look',
   aliases: ['screenshot', 'take_screenshot'],
-  help: 'look(): get a screenshot, to see pictures, charts, icons or colours. look(3) shows only element 3',
+  help: 'look(): get a screenshot, to see pictures, charts, icons or colours. look(N) shows only element N',
   read(args) {
     const target = args.optionalTarget();
     // An async function, so that a target that was not shown rejects like any other action's.

@@ -3,7 +3,7 @@ import { type ActionDefinition, onPage } from '../action.js';
 export const click: ActionDefinition = {
   name: 'click',
   aliases: ['left_click', 'left_single', 'tap', 'click_element', 'click_element_by_index'],
-  help: 'click(3): click element 3. click(3, 40%, 60%) clicks inside it, 40% from its left and 60% from its top',
+  help: 'click(N): click element N. click(N, 40%, 60%) clicks inside it, 40% from its left and 60% from its top',
   read(args) {
     const target = args.target();
     return onPage(({ driver, resolve }) => driver.click(resolve(target)));
@@ -13,7 +13,7 @@ export const click: ActionDefinition = {
 export const doubleClick: ActionDefinition = {
   name: 'double_click',
   aliases: ['dblclick', 'left_double', 'left_double_click'],
-  help: 'double_click(3): double-click element 3',
+  help: 'double_click(N): double-click element N',
   read(args) {
     const target = args.target();
     return onPage(({ driver, resolve }) => driver.click(resolve(target), 2));
@@ -23,7 +23,7 @@ export const doubleClick: ActionDefinition = {
 export const hover: ActionDefinition = {
   name: 'hover',
   aliases: ['mouse_move', 'mouse_over', 'move_to'],
-  help: 'hover(3): hold the mouse over element 3',
+  help: 'hover(N): hold the mouse over element N',
   read(args) {
     const target = args.target();
     return onPage(({ driver, resolve }) => driver.hover(resolve(target)));
@@ -33,7 +33,7 @@ export const hover: ActionDefinition = {
 export const drag: ActionDefinition = {
   name: 'drag',
   aliases: ['drag_and_drop', 'left_drag', 'left_click_drag'],
-  help: 'drag(3, 7): drag element 3 onto element 7',
+  help: 'drag(N, M): drag element N onto element M',
   read(args) {
     const from = args.target('start');
     const to = args.target('end');

@@ -3,7 +3,7 @@ import { type ActionDefinition, onPage } from '../action.js';
 export const scroll: ActionDefinition = {
   name: 'scroll',
   aliases: ['scroll_down', 'scroll_up', 'scroll_left', 'scroll_right'],
-  help: 'scroll(down): scroll the page down (or up, left, right). scroll(down, 3) scrolls inside element 3',
+  help: 'scroll(down): scroll the page down (or up, left, right). scroll(down, N) scrolls inside element N',
   read(args) {
     const direction = args.choice('direction', ['down', 'up', 'left', 'right']);
     args.ignore(/^(window|page)$/i);

@@ -1,0 +1,23 @@
+// Replies that a small model really gave, by copying from its prompt.
+import { expect, test } from 'vitest';
+import { look, standardActions } from '../../src/actions/index.js';
+import { parseReply } from '../../src/actions/parse.js';
+
+const actions = [...standardActions, look];
+const parse = (reply) => parseReply(reply, { actions, cutOff: false });
+
+test.each(['Hm.', 'type(4, "Keyword", "stream")', 'finish("a', 'subscribe(me)'])(
+  'the advice on %j runs nothing when it is copied back',
+  (bad) => expect(parse(` (1) (no action) -> ${parse(bad).problem}`).action).toBeUndefined(),
+);
+
+test('no example in the instructions aims at a real element', () => {
+  const examples = actions.flatMap(({ help }) => help.match(/\w+\([^)]*\bN\b[^)]*\)/g) ?? []);
+  expect(examples.length).toBeGreaterThan(7);
+  expect(examples.filter((example) => parse(example).action)).toEqual([]);
+  expect(actions.filter(({ help }) => /\((down, )?\d/.test(help))).toEqual([]);
+});
+
+test('an action after the copied advice is still run', () => {
+  expect(parse(`1. (no action) -> ${parse('Hm.').problem}\nAction: click(5)`).action?.text).toBe('click(5)');
+});
