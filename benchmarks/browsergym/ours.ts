@@ -24,10 +24,11 @@ export const textAndImage: RouteDefinition = {
 };
 
 function actionFor({ role, name, index = 0, text }: Move, prompt: string): string {
-  const start = `${role} ${name === undefined ? '' : JSON.stringify(name)}`;
-  const id = [...prompt.matchAll(/^\[(\d+)\] (.*)/gm)].filter(([, , line]) => line?.startsWith(start))[
-    index
-  ]?.[1];
+  // A name is enough, and surer: a button that fills a tab is listed once, as the tab.
+  const fits = [...prompt.matchAll(/^\[(\d+)\] (\S+) (.*)/gm)].filter(([, , listed, rest]) =>
+    name === undefined ? listed === role : rest?.startsWith(JSON.stringify(name)),
+  );
+  const id = fits[index]?.[1];
   if (id === undefined) return 'fail("The control is not there.")';
   return text === undefined ? `click(${id})` : `type(${id}, ${JSON.stringify(text)})`;
 }
