@@ -97,7 +97,7 @@ function figuresOf(hybrid: Column, others: Column[], tasks: TaskInfo[]): HybridF
   const saving = vision ? againstVision(hybrid, vision, tasks) : null;
 
   const sentences = [
-    `${hybrid.label} asked for an image in ${whole(escalated.length)} of ${count(all.length, 'episode')}` +
+    `${hybrid.label} escalated to an image in ${whole(escalated.length)} of ${count(all.length, 'episode')}` +
       (useful && wasted ? `: ${useful.length} rescued, ${wasted.length} wasted` : '') +
       (missed ? `; it missed ${missed.length} where one would have helped.` : '.'),
   ];
