@@ -4,8 +4,7 @@ import type { Snapshot } from '../browser/snapshot-types.js';
 
 /** Resolves a target on routes that name things by number. */
 export function resolveNumber(target: Target, { controls }: Snapshot): Spot {
-  if (target.kind !== 'number')
-    throw new ActionFailure('Name an element by its number, not by coordinates.');
+  if (target.kind !== 'number') throw new ActionFailure('Name an element by its number, not by coordinates.');
   const control = controls.find(({ id }) => id === target.id);
   if (control) return { control, at: target.at };
   const shown = controls.length > 0 ? `the numbers run from 1 to ${controls.length}` : 'nothing is numbered';
