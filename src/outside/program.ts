@@ -2,6 +2,7 @@ import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { stripVTControlCharacters } from 'node:util';
 import { ifInTime } from '../browser/patience.js';
+import { descendantsOf } from './descendants.js';
 
 export const MOST_OUTPUT_MB = 16;
 const TAIL_CHARACTERS = 16_000;
@@ -11,16 +12,6 @@ const DRAIN_MS = 2000;
 const running = new Set<Program>();
 // A second Ctrl-C exits at once, and a program in a group of its own never hears the first.
 process.on('exit', () => running.forEach((program) => program.kill()));
-
-/** All that descend from a process, those in groups of their own too. None where there is no `ps`. */
-function descendantsOf(root: number): number[] {
-  const table = spawnSync('ps', ['-A', '-o', 'pid=', '-o', 'ppid='], { encoding: 'utf8' }).stdout ?? '';
-  const rows = [...table.matchAll(/(\d+) +(\d+)/g)];
-  const family = [root];
-  for (const parent of family)
-    family.push(...rows.filter((row) => Number(row[2]) === parent).map((row) => Number(row[1])));
-  return family.slice(1);
-}
 
 export function lastLine(text: string): string {
   return (
