@@ -14,6 +14,8 @@ type Hands = typeof hands;
 type HandArguments<Hand> = Hand extends (element: never, ...args: infer Rest) => unknown ? Rest : never;
 type HandResult<Hand> = Hand extends (...args: never[]) => infer Result ? Awaited<Result> : never;
 
+const ARRIVAL_TRIES = 30;
+
 const FAILURES = {
   gone: 'That element is no longer on the page.',
   disabled: 'That element is disabled.',
@@ -77,6 +79,22 @@ export class Observer {
         if (aim[0]) return aim[0];
       }
       throw new ActionFailure(FAILURES.covered);
+    });
+  }
+
+  /**
+   * The browser sends the mouse to a frame in another process only once that frame has been drawn, and a click
+   * before then is lost without a sign. So the mouse is moved to `point` until the frame feels it.
+   */
+  arrive(spot: Spot, point: Point): Promise<void> {
+    return this.acting(async () => {
+      if ('point' in spot && this.page.frames().length === 1) return;
+      const { world } = await this.bind(spot);
+      for (let tries = 1; world.session !== this.session && tries <= ARRIVAL_TRIES; tries++) {
+        await this.page.mouse.move(point.x, point.y);
+        if (await world.call('isHovered')) return;
+        await world.call('painted');
+      }
     });
   }
 

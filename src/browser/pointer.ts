@@ -10,6 +10,7 @@ const OVERSHOOT_PIXELS = 3;
 export async function click(hands: Hands, spot: Spot, count: 1 | 2 = 1): Promise<Point> {
   const { page, observer } = hands;
   const point = await observer.aim(spot);
+  await observer.arrive(spot, point);
   // A hover may swap an icon's picture, and until the new one has loaded there is nothing to press.
   if ('control' in spot && spot.control.hints?.some((hint) => hint.startsWith('icon='))) {
     await page.mouse.move(point.x, point.y);
@@ -21,6 +22,7 @@ export async function click(hands: Hands, spot: Spot, count: 1 | 2 = 1): Promise
 
 export async function hover({ page, observer }: Hands, spot: Spot): Promise<void> {
   const { x, y } = await observer.aim(spot);
+  await observer.arrive(spot, { x, y });
   // Charts and menus that wait for intent answer to movement over them, not to arrival.
   await page.mouse.move(Math.max(0, x - 1), y);
   await page.mouse.move(x, y);
@@ -40,6 +42,7 @@ export async function drag(hands: Hands, from: Spot, to: Spot): Promise<void> {
   const { observer, page } = hands;
   const planned = await observer.aim(to);
   const start = await observer.aim(from);
+  await observer.arrive(from, start);
   await page.mouse.move(start.x, start.y);
   await page.mouse.down();
   try {

@@ -57,6 +57,7 @@ const api = {
   aimThrough,
   reveal,
   painted,
+  isHovered: (): boolean => document.querySelector(':root:hover') !== null,
   elementAt,
   run,
 };

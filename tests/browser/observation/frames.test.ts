@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { attachDriver } from '../../../src/browser/driver.js';
@@ -50,6 +51,21 @@ describe.each([
       await expect.poll(text).toContain('value="Bo"');
     },
   );
+
+  test.runIf(process.platform !== 'win32')('a click reaches a frame that has yet to be drawn', async () => {
+    const { page, text } = await open('');
+    const session = await page.context().browser().newBrowserCDPSession();
+    const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+    // Pausing our browser's compositor holds back drawing, as a busy machine does.
+    const { id } = processInfo.find(({ type }) => /gpu/i.test(type));
+    process.kill(id, 'SIGSTOP');
+    const resumed = sleep(500).then(() => process.kill(id, 'SIGCONT'));
+    await page.goto(serve(frame(serve(CONTROLS, 'localhost'))));
+    const driver = await attachDriver(page);
+    await driver.click({ control: (await driver.snapshot('viewport')).controls[0] });
+    await resumed;
+    await expect.poll(text).toContain('"Go!"');
+  });
 
   test('follows a frame from site to site, and scrolls to a control deep in it', async () => {
     const { page, text, click } = await open(
