@@ -17,7 +17,11 @@ test('outcomes and tokens are the same at 1 and 4 workers', async () => {
 
 test('a browser that dies costs at most the episodes under way, as errors, and the run goes on', async () => {
   let killed;
-  const onEpisode = (browser) => (killed ??= browser.get().then((running) => running.close()));
+  const kill = async (running) => {
+    const { processInfo } = await (await running.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
+    process.kill(processInfo.find(({ type }) => type === 'browser').id, 'SIGKILL');
+  };
+  const onEpisode = (browser) => (killed ??= browser.get().then(kill));
   const { episodes } = await playOnMock(join(cwd, 'killed'), ['dom'], [text], { workers: 2, onEpisode });
   const lost = episodes.filter(({ outcome }) => outcome !== 'pass');
   expect(episodes).toHaveLength(6);
