@@ -18,13 +18,32 @@ export const usageSchema = z.object({
 export type Usage = z.infer<typeof usageSchema>;
 export const NO_USAGE: Readonly<Usage> = { input: 0, output: 0, cached: 0, reasoning: 0, estimated: false };
 
-/** `wait` is retries and queueing for the provider. On a mock run, `model` is the reader's time. */
-export const phasesSchema = z.object({ observe: ms, model: ms, act: ms, settle: ms, wait: ms });
+/**
+ * `wait` is retries and queueing for the provider, and `queue` is waiting for this machine's CPU: neither is latency.
+ * On a mock run, `model` is the reader's time.
+ */
+export const phasesSchema = z.object({
+  observe: ms,
+  model: ms,
+  act: ms,
+  settle: ms,
+  wait: ms,
+  queue: ms.optional(),
+});
 export type Phases = z.infer<typeof phasesSchema>;
 
 /** Why hybrid sent an image. */
 export const escalationCauseSchema = z.enum(['look', 'no-change', 'repeat', 'failed-target', 'give-up']);
 export type EscalationCause = z.infer<typeof escalationCauseSchema>;
+
+/** Where a click by coordinates fell. */
+export const aimSchema = z.object({
+  /** CSS pixels from the model's point to the control that it meant, or else the nearest: 0 is a hit. Null with no control in view. */
+  miss: z.number().nonnegative().nullable(),
+  /** Whether the route moved it. */
+  corrected: z.boolean(),
+});
+export type Aim = z.infer<typeof aimSchema>;
 
 export const failReasonSchema = z.enum([
   'wrong-answer',
@@ -72,6 +91,8 @@ export const episodeSchema = episodeKeySchema.extend({
   cost: moneySchema.nullable(),
   ms: phasesSchema,
   escalations: z.array(z.object({ step: count, cause: escalationCauseSchema })),
+  /** On routes that name targets by coordinates: each point that was clicked, typed at or chosen from. */
+  aims: z.array(aimSchema.extend({ step: count })).optional(),
   /** Counts of replies with no usable action, with repaired syntax, and cut off at the output limit. */
   replies: z.object({ bad: count, repaired: count, cutOff: count }),
   /** Whether the provider seems to have cut a prompt. */

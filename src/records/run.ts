@@ -19,6 +19,8 @@ export const settingsSchema = z.object({
   maxOutput: positive.optional(),
   scope: z.enum(['viewport', 'page']),
   viewport: z.object({ width: positive, height: positive }),
+  /** One of Playwright's devices, which sets touch, pixel ratio and user agent. */
+  device: z.string().optional(),
   locale: z.string(),
   /** The file of a saved login. */
   auth: z.string().optional(),
@@ -46,6 +48,14 @@ export const runInfoSchema = z.object({
   tasks: z.array(taskInfoSchema),
   /** On a mock run, the chosen tasks that have no solution for it, and so need a real model. */
   needModel: z.array(z.string()).optional(),
+  /** On a mock run, the chosen routes that it cannot read. They are not in `settings.routes`, and have no episodes. */
+  routesNeedModel: z.array(z.string()).optional(),
+  /** For each route from a config file: the route that it varies, if any, and a hash of all that defines it. */
+  ownRoutes: z
+    .record(z.string(), z.object({ base: z.string().optional(), fingerprint: z.string() }))
+    .optional(),
+  /** Present when the folder holds one part of a run. `index` counts from 1. */
+  shard: z.object({ index: positive, count: positive }).optional(),
   /** Route → a hash of its instructions. */
   prompts: z.record(z.string(), z.string()),
   /** How many episodes to quote a price for. */
@@ -57,6 +67,7 @@ export const runInfoSchema = z.object({
   source: z
     .object({
       suite: z.string(),
+      config: z.string(),
       miniwobDir: z.string(),
       replay: z.string(),
       baseUrl: z.string(),
@@ -81,13 +92,19 @@ export interface Run {
   episodes: Episode[];
 }
 
-/** Every episode of a run, with routes and models innermost so that a provider's slow minute hits them all. */
-export function plannedEpisodes({ settings, tasks }: Pick<RunInfo, 'settings' | 'tasks'>): EpisodeKey[] {
+/**
+ * Every episode of a run, with routes and models innermost so that a provider's slow minute hits them all.
+ * For the same reason shards are dealt a task's routes and models together.
+ */
+export function plannedEpisodes(info: Pick<RunInfo, 'settings' | 'tasks' | 'shard'>): EpisodeKey[] {
+  const { settings, tasks, shard = { index: 1, count: 1 } } = info;
   const keys: EpisodeKey[] = [];
+  let dealt = 0;
   for (let repeat = 1; repeat <= settings.repeats; repeat++)
     for (let seed = 1; seed <= settings.seeds; seed++)
       for (const { id: task } of tasks)
-        for (const model of settings.models)
-          for (const route of settings.routes) keys.push({ task, seed, repeat, route, model });
+        if (dealt++ % shard.count === shard.index - 1)
+          for (const model of settings.models)
+            for (const route of settings.routes) keys.push({ task, seed, repeat, route, model });
   return keys;
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { escalationCauseSchema, moneySchema, phasesSchema, usageSchema } from './episode.js';
+import { aimSchema, escalationCauseSchema, moneySchema, phasesSchema, usageSchema } from './episode.js';
 
 const imageSchema = z.object({ file: z.string(), width: z.number(), height: z.number() });
 
@@ -24,6 +24,7 @@ export const stepSchema = z.object({
   reply: replySchema.optional(),
   /** Absent when the reply held none. */
   action: z.string().optional(),
+  aim: aimSchema.optional(),
   /** What the model was told came of it. */
   result: z.string(),
   ms: phasesSchema,
