@@ -1,6 +1,6 @@
 import type { Page } from 'playwright';
 import type { Point } from '../geometry.js';
-import type { Control, Scope, Snapshot } from './snapshot-types.js';
+import type { Control, Detail, Scope, Snapshot } from './snapshot-types.js';
 
 /** Where to act: a control of the latest snapshot (`at` is a share of its box, 0 to 1), or a viewport point. */
 export type Spot = { control: Control; at?: Point } | { point: Point };
@@ -26,7 +26,7 @@ export interface DriverOptions {
 export interface Driver {
   /** The tab in front. */
   readonly page: Page;
-  snapshot(scope: Scope): Promise<Snapshot>;
+  snapshot(scope: Scope, details?: Detail[]): Promise<Snapshot>;
   /** The viewport as an encoded image, at any pixel ratio. */
   screenshot(): Promise<Buffer>;
   /** Waits, under a cap, for what the last action or navigation set going. */

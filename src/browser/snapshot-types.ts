@@ -2,6 +2,9 @@ import type { Box, Size } from '../geometry.js';
 
 export type Scope = 'viewport' | 'page';
 
+/** Facts that are gathered only for a route that asks for them. */
+export type Detail = 'anchors' | 'selectors';
+
 /** Anything with a number: a control proper, a picture (`canvas`, `image`) or a scrolling `pane`. */
 export interface Control {
   /** From 1, in reading order; the same in text and in marks. */
