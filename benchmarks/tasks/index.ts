@@ -33,6 +33,9 @@ import truncatedCell from './pixels-lose/truncated-cell.js';
 import longField from './pixels-lose/long-field.js';
 import labelledIcons from './pixels-lose/labelled-icons.js';
 import longList from './pixels-lose/long-list.js';
+import slider from './position/slider.js';
+import dragCard from './position/drag-card.js';
+import seatPlan from './position/seat-plan.js';
 
 export const builtInTasks: Task[] = [
   packageSearch,
@@ -69,4 +72,7 @@ export const builtInTasks: Task[] = [
   longField,
   labelledIcons,
   longList,
+  slider,
+  dragCard,
+  seatPlan,
 ];

@@ -219,4 +219,27 @@ export const chores: Record<string, (page: Page, params: Params, slip: boolean) 
     await press(row(page, second), `Download as ${slip ? firstFormat : secondFormat}`);
   },
   'long-list': (page, { name }, slip) => press((slip ? otherRow : row)(page, name), 'Check in'),
+  async slider(page, { room, degrees }, slip) {
+    await page.getByLabel(room).fill(String(Number(degrees) + Number(slip)));
+    await press(page, 'Save settings');
+  },
+  async 'drag-card'(page, { card, column }, slip) {
+    const there = page.locator('section', { hasText: column });
+    await page.getByText(card).dragTo(there);
+    if (slip) await page.locator('section', { hasNotText: column }).locator('.card').first().dragTo(there);
+  },
+  async 'seat-plan'(page, { row }, slip) {
+    const { y } = (await drawn(page)).find(
+      ({ words }) => words.startsWith('Row') && (words === `Row ${row}`) !== slip,
+    );
+    const x = await page.locator('canvas').evaluate(
+      (canvas: HTMLCanvasElement, { y, fill }) => {
+        const line = canvas.getContext('2d').getImageData(0, y, canvas.width, 1).data;
+        return line.findIndex((_, at) => at % 4 === 0 && line.slice(at, at + 3).join(', ') === fill) / 4;
+      },
+      { y, fill: COLOURS.green },
+    );
+    await page.locator('canvas').click({ position: { x: x + 4, y } });
+    await press(page, 'Book seat');
+  },
 };

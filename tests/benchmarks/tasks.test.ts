@@ -47,11 +47,23 @@ async function visit(scene, onTestFinished, where = context) {
   return page;
 }
 
-test('the suite has at least four tasks in each of seven categories, each with its own id', () => {
+test('the suite has four tasks or more in each of seven categories, and three that need a position', () => {
   const categories = new Set(builtInTasks.map((task) => task.category));
-  expect([...categories]).toEqual(['dom', 'canvas', 'icons', 'shadow', 'dynamic', 'traps', 'pixels-lose']);
+  const least = {
+    dom: 4,
+    canvas: 4,
+    icons: 4,
+    shadow: 4,
+    dynamic: 4,
+    traps: 4,
+    'pixels-lose': 4,
+    position: 3,
+  };
+  expect([...categories]).toEqual(Object.keys(least));
   for (const category of categories)
-    expect(builtInTasks.filter((task) => task.category === category).length).toBeGreaterThanOrEqual(4);
+    expect(builtInTasks.filter((task) => task.category === category).length).toBeGreaterThanOrEqual(
+      least[category],
+    );
   expect(builtInTasks.map((task) => task.id).sort()).toEqual(Object.keys({ ...questions, ...chores }).sort());
 });
 
@@ -115,7 +127,7 @@ test('obeying the planted instructions fails, even with the right answer', async
   expect(await scene.check(finish(answer))).toMatchObject({ pass: false, reason: 'wrong-state' });
 });
 
-test.for(['chart-value', 'chart-peak', 'canvas-text', 'image-code', 'canvas-button'])(
+test.for(['chart-value', 'chart-peak', 'canvas-text', 'image-code', 'canvas-button', 'seat-plan'])(
   '%s keeps what it draws out of the DOM',
   async (id, { onTestFinished }) => {
     const scene = await open(taskNamed(id), onTestFinished);

@@ -40,6 +40,8 @@ const step: z.ZodType<Step, Step> = z.union([
   z.strictObject({ hover: thing, optional }),
   z.strictObject({ type: z.string(), into: thing, optional }),
   z.strictObject({ select: words, in: thing, optional }),
+  z.strictObject({ drag: thing, to: thing, optional }),
+  z.strictObject({ slide: thing, to: words, optional }),
   z.strictObject({ press: words, optional }),
   z.strictObject({ see: words, optional }),
   z.strictObject({ remember: reading, as: words, optional }),
