@@ -5,23 +5,22 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { readJson, root } from './sources.mjs';
 
 const LONGEST_INSTALL_MS = 10 * 60_000;
-/** Holds the id of the process that is installing. Left behind, it marks an install that did not finish. */
-const claim = join(root, 'dist', 'installing.pid');
-/** npm's own record of what it installed, which it writes last. */
-const record = join(root, 'node_modules', '.package-lock.json');
 
-function matchesLockFile() {
-  const installed = readJson(record)?.packages ?? {};
-  const wanted = JSON.parse(readFileSync(join(root, 'package-lock.json'), 'utf8')).packages;
+/** npm's own record of what it installed, which it writes last. */
+const recordIn = (folder) => join(folder, 'node_modules', '.package-lock.json');
+
+function matchesLockFile(folder) {
+  const installed = readJson(recordIn(folder))?.packages ?? {};
+  const wanted = JSON.parse(readFileSync(join(folder, 'package-lock.json'), 'utf8')).packages;
   // One native package stands for all, to notice a folder from another platform or without optional packages.
   const native = `node_modules/@esbuild/${process.platform}-${process.arch}`;
   return Object.entries(wanted).every(([path, { version, optional }]) => {
     if (path === '' || (optional && path !== native && !installed[path])) return true;
-    return installed[path]?.version === version && existsSync(join(root, path, 'package.json'));
+    return installed[path]?.version === version && existsSync(join(folder, path, 'package.json'));
   });
 }
 
-function anotherIsInstalling() {
+function anotherIsInstalling(claim) {
   const pid = readJson(claim);
   try {
     // Process ids are reused, above all in containers, so a live one is trusted only for a while.
@@ -32,8 +31,8 @@ function anotherIsInstalling() {
   }
 }
 
-function npm(args) {
-  const options = { cwd: root, stdio: ['ignore', 2, 2] };
+function npm(folder, args) {
+  const options = { cwd: folder, stdio: ['ignore', 2, 2] };
   const script = process.env.npm_execpath ?? '';
   // On Windows npm is a batch file, which only a shell can start. The arguments are our own constants.
   return basename(script) === 'npm-cli.js'
@@ -41,25 +40,28 @@ function npm(args) {
     : spawnSync(['npm', ...args].join(' '), { ...options, shell: true });
 }
 
-/** Makes node_modules match the lock file. */
-export async function ensureDependencies() {
-  if (anotherIsInstalling())
+/** Makes node_modules match the lock file: the project's own, or that of a part with a package.json to itself. */
+export async function ensureDependencies(part = '') {
+  const folder = join(root, part);
+  // Holds the id of the process that is installing. Left behind, it marks an install that did not finish.
+  const claim = join(root, 'dist', part, 'installing.pid');
+  if (anotherIsInstalling(claim))
     console.error(`Waiting for another install (if there is none, delete ${claim}).`);
-  while (anotherIsInstalling()) await sleep(200);
+  while (anotherIsInstalling(claim)) await sleep(200);
   const unfinished = existsSync(claim);
-  if (!unfinished && matchesLockFile()) return;
+  if (!unfinished && matchesLockFile(folder)) return;
 
   mkdirSync(dirname(claim), { recursive: true });
   try {
     writeFileSync(claim, String(process.pid), { flag: unfinished ? 'w' : 'wx' });
   } catch (error) {
-    if (error.code === 'EEXIST') return ensureDependencies();
+    if (error.code === 'EEXIST') return ensureDependencies(part);
     throw error;
   }
 
-  console.error('Installing dependencies (only needed once)...');
-  const { status } = npm([
-    ...(unfinished || !existsSync(record) ? ['ci'] : ['install', '--no-save']),
+  console.error(`Installing ${part && `the ${part}'s `}dependencies (only needed once)...`);
+  const { status } = npm(folder, [
+    ...(unfinished || !existsSync(recordIn(folder)) ? ['ci'] : ['install', '--no-save']),
     // Spelled out, because NODE_ENV and the flags of the outer npm command would otherwise apply.
     ...[
       '--include=dev',

@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { ensureDependencies } from './dependencies.mjs';
+import { ensureRedis } from './redis.mjs';
 import { isBuilt, root } from './sources.mjs';
 
 const [program] = process.argv.splice(2, 1);
@@ -14,12 +15,16 @@ const load = (path) => import(pathToFileURL(join(root, path)).href);
 
 try {
   await ensureDependencies();
+  if (program === 'queue' || program === 'vitest') await ensureDependencies('queue');
   if (!isBuilt()) await import('./build.mjs');
   // Once, here, rather than in every test worker at the same moment.
-  if (program === 'vitest') await (await load('dist/src/browser/launch.js')).ensureBrowser();
+  if (program === 'vitest') {
+    await (await load('dist/src/browser/launch.js')).ensureBrowser();
+    ensureRedis();
+  }
 } catch (error) {
   console.error(error.message);
   // Not Node's usual 1, which would read as a regression.
   process.exit(2);
 }
-if (program) await load(programs[program] ?? `dist/${program}.js`);
+if (program && program !== 'queue') await load(programs[program] ?? `dist/${program}.js`);
