@@ -1,14 +1,24 @@
 import type { Driver, Spot } from '../browser/driver-types.js';
 import type { Point } from '../geometry.js';
 import type { Arguments } from './arguments.js';
+import type { Naming } from './naming.js';
 
 /** What a model pointed at, before a route has resolved it. `at` is a share of the element's box, 0 to 1. */
-export type Target = { kind: 'number'; id: number; at?: Point } | { kind: 'point'; point: Point };
+export type Target =
+  | { kind: 'number'; id: number; at?: Point }
+  /** An id, a selector, or a description that came without a point. */
+  | { kind: 'name'; name: string; at?: Point }
+  | { kind: 'point'; point: Point; description?: string }
+  /** The field that was just clicked: models that act by coordinates are trained to click, then type. */
+  | { kind: 'focus' };
+
+/** What a target should be: any control, one that takes text or a choice, or only a place. */
+export type Purpose = 'control' | 'field' | 'place';
 
 /** What an action may use. `resolve` throws `ActionFailure` for a target that was not shown. */
 export interface Stage {
   driver: Driver;
-  resolve: (target: Target) => Spot;
+  resolve: (target: Target, purpose: Purpose) => Promise<Spot>;
 }
 
 /** What the loop must do after an action, beyond observing again. */
@@ -32,7 +42,7 @@ export interface ActionDefinition {
   /** What models call it elsewhere. Case and underscores do not matter. */
   aliases: string[];
   /** Its line in the instructions: an example call, a colon, and what it does. */
-  help: string;
+  help: (naming: Naming) => string;
   /** Takes its arguments, in the order of its syntax, and returns what running it does. */
   read(args: Arguments): Action['run'];
 }

@@ -1,5 +1,6 @@
 import type { Target } from './action.js';
-import { readTarget, writeTarget } from './targets.js';
+import { isPointing, type Naming } from './naming.js';
+import { readTarget, type Written, writeTarget } from './targets.js';
 
 /** One argument as a model wrote it, in any syntax. */
 export interface Argument {
@@ -18,7 +19,7 @@ export class Misfit extends Error {}
 type Place = 'last' | 'before-text' | 'start' | 'end';
 
 const TARGET_KEY =
-  /^((element|target|mark)?(id|index|number)|element|target|mark|bid|ref|pane|label|(start)?(point|box)|coordinates?|position|bbox|b?box2d|point2d)$/;
+  /^((element|target|mark)?(id|index|number)|element|target|mark|bid|ref|pane|(css)?selector|css|label|(start)?(point|box)|coordinates?|position|bbox|b?box2d|point2d)$/;
 const KEYS: Record<Place, RegExp> = {
   last: TARGET_KEY,
   'before-text': new RegExp(`(?!label)${TARGET_KEY.source}`),
@@ -28,6 +29,13 @@ const KEYS: Record<Place, RegExp> = {
 /** Commentary, and settings that cannot change what is acted on. */
 const HARMLESS_KEY =
   /^(note|memory|thoughts?|thinking|reason(ing)?|explanation|description|element(info|type)?|confidence|success|(press)?enter|submit|clear|amount|distance|duration|seconds|time(out)?)$/;
+const NEEDS: Record<Naming['kind'], string> = {
+  number: 'a number',
+  id: 'an id',
+  selector: 'a selector',
+  point: 'a point',
+  'described-point': 'a point',
+};
 const TEXT_KEYS = ['text', 'content', 'value'];
 
 const isNumber = (arg?: Argument): boolean => /^-?[\d.]+$/.test(arg?.text.normalize('NFKC') ?? '');
@@ -45,6 +53,7 @@ export class Arguments {
   constructor(
     private readonly verb: string,
     given: Argument[],
+    private readonly naming: Naming,
   ) {
     this.positional = given.filter(({ key }) => key === undefined);
     this.named = given.flatMap(({ key, text }) => (key === undefined ? [] : { key: plainName(key), text }));
@@ -54,7 +63,15 @@ export class Arguments {
     return this.optionalTarget(place) ?? misfit('does not say which element');
   }
 
+  /** What to type into. */
+  field(): Target {
+    const isLoneText = this.positional.length === 1 && this.named.length === 0;
+    if (!isPointing(this.naming)) return this.target('before-text');
+    return (isLoneText ? undefined : this.optionalTarget('before-text')) ?? { kind: 'focus' };
+  }
+
   optionalTarget(place: Place = 'last'): Target | undefined {
+    const { naming } = this;
     const given = this.take((key) => KEYS[place].test(key)).filter((text) => !/^(window|page)$/i.test(text));
     const xy = [...this.take((key) => key === 'x'), ...this.take((key) => key === 'y')];
     if (xy.length > 0) given.push(xy.length === 2 ? xy.join(' ') : '');
@@ -62,10 +79,15 @@ export class Arguments {
     if (given.length === 0 && width > 0) given.push(this.shift(width).join(' '));
     if (given.length === 0) return undefined;
 
-    const targets = given.flatMap((text) => readTarget(text) ?? []);
-    const target = targets[0] ?? misfit('needs a number for its target');
-    if (new Set(targets.map(writeTarget)).size > 1) misfit('names more than one target');
-    this.written.push(writeTarget(target));
+    const inside = this.take((key) => key === 'at').map((text) => ` ${text.replace(/[,\s]+/g, ' ')}`);
+    const targets = given.flatMap((text) => readTarget(text + inside.join(''), naming) ?? []);
+    if (new Set(targets.map((each) => writeTarget(each, naming))).size > 1)
+      misfit('names more than one target');
+    const words = given.find((text) => /\p{L}/u.test(text) && !readTarget(text, naming));
+    const target =
+      (isPointing(naming) ? this.described(targets[0], words, place) : targets[0]) ??
+      misfit(`needs ${NEEDS[naming.kind]} for its target`);
+    this.written.push(writeTarget(target, naming));
     return target;
   }
 
@@ -122,6 +144,28 @@ export class Arguments {
     return this.written.join(', ');
   }
 
+  /** Takes the words that go with a point. A route that has no use for them leaves them out. */
+  private described(
+    target: Written | undefined,
+    words: string | undefined,
+    place: Place,
+  ): Written | undefined {
+    const isLastText = place === 'before-text' && this.positional.length === 1 && !this.hasNamedText();
+    const follows = target?.kind === 'point' && this.positional[0]?.form === 'quoted' && !isLastText;
+    const [description] = [
+      ...(follows && !readTarget(this.positional[0]!.text, this.naming) ? this.shift(1) : []),
+      ...this.take((key) => key === 'description'),
+      ...(words ? [words] : []),
+    ];
+    if (this.naming.kind === 'point' || !description) return target;
+    if (!target) return { kind: 'name', name: description };
+    return target.kind === 'point' ? { ...target, description } : target;
+  }
+
+  private hasNamedText(): boolean {
+    return this.named.some(({ key }) => TEXT_KEYS.includes(key));
+  }
+
   private take(wanted: (key: string) => boolean): string[] {
     const taken = this.named.filter(({ key }) => wanted(key));
     this.named = this.named.filter(({ key }) => !wanted(key));
@@ -139,7 +183,11 @@ export class Arguments {
     if (isShare(positional[1]) && isShare(positional[2])) return 3;
     const numbers = [...positional, undefined].findIndex((arg) => !isNumber(arg) || arg?.form === 'quoted');
     if (place === 'before-text' && positional[numbers]?.form !== 'quoted') return 1;
-    return Math.max(1, place === 'start' ? Math.floor(numbers / 2) : numbers);
+    const isDescribed = isPointing(this.naming) && positional[numbers]?.form === 'quoted';
+    return Math.max(
+      1,
+      place === 'start' && !(isDescribed && numbers === 2) ? Math.floor(numbers / 2) : numbers,
+    );
   }
 
   /** Unquoted text may hold commas only where no other argument could be meant. */

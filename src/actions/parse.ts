@@ -1,10 +1,13 @@
 import type { Action, ActionDefinition, ParsedReply } from './action.js';
 import { Arguments, Misfit, plainName } from './arguments.js';
+import { byNumber, type Naming } from './naming.js';
+import { parseJson } from './reply/json.js';
 import { type Candidate, RANK, Scan } from './reply/scan.js';
 import { unwrap } from './reply/unwrap.js';
 
 export interface ParseOptions {
   actions: ActionDefinition[];
+  naming?: Naming;
   /** Whether the reply stopped at the token limit. */
   cutOff: boolean;
 }
@@ -14,18 +17,20 @@ type Reading = Candidate &
 
 const MAX_REPLY_LENGTH = 1_000_000;
 const MAX_CANDIDATES = 200;
-/** No example holds a real number: small models copy examples, and the copy would then be run. */
-const FORMAT = "end with one line such as Action: click(N), where N is an element's number.";
 /** What the model was told of an earlier reply, copied from its history. */
 const COPIED_ADVICE = /^.{0,8}\(no action\) -> .*$/gm;
+
+const exampleOf = ({ call, one }: Naming): string => call('click', { selector: one });
 
 const refuse = (problem: string, note?: string): ParsedReply => ({ note, problem, repaired: false });
 
 /** Finds the one action that a reply means, or says what is wrong with it. docs/replies.md has the rules. */
-export function parseReply(reply: string, { actions, cutOff }: ParseOptions): ParsedReply {
+export function parseReply(reply: string, { actions, naming = byNumber, cutOff }: ParseOptions): ParsedReply {
+  const form = naming.json ? 'reply with one object such as' : 'end with one line such as Action:';
+  const format = `${form} ${exampleOf(naming)}, where ${naming.reminder}.`;
   // Even a whole call in a cut-off reply may be a draft from reasoning that had no opening tag.
   if (cutOff || reply.length > MAX_REPLY_LENGTH)
-    return refuse(`Your reply was too long and was cut off, so nothing was done: be brief, and ${FORMAT}`);
+    return refuse(`Your reply was too long and was cut off, so nothing was done: be brief, and ${format}`);
 
   const verbs = new Map(
     actions.flatMap((one) => [one.name, ...one.aliases].map((name) => [plainName(name), one])),
@@ -39,21 +44,24 @@ export function parseReply(reply: string, { actions, cutOff }: ParseOptions): Pa
     scan = new Scan(text, isVerb);
   }
   const note = scan.note || undefined;
-  if (scan.garbled) return refuse(`Your reply could not be read: ${FORMAT}`, note);
+  if (scan.garbled) return refuse(`Your reply could not be read: ${format}`, note);
 
   const rank = scan.candidates.reduce((best, one) => Math.max(best, one.rank), 0);
   const plainest = scan.candidates.filter((one) => one.rank === rank);
-  const several = `Your reply held several actions, so none was done: choose one, and ${FORMAT}`;
+  const several = `Your reply held several actions, so none was done: choose one, and ${format}`;
   if (rank === RANK.sentence && plainest.length > MAX_CANDIDATES) return refuse(several, note);
   const readings = plainest
     .slice(0, MAX_CANDIDATES)
-    .map((one) => read(one, verbs.get(plainName(one.verb)), actions));
+    .map((one) => read(one, verbs.get(plainName(one.verb)), actions, naming));
 
   const [first] = readings;
-  if (!first) return refuse(`Your reply held no action: ${FORMAT}`, note);
+  if (!first) return refuse(`Your reply held no action: ${format}`, note);
   if (!agreeOrFormList(readings, text)) return refuse(several, note);
   if (!first.action) return refuse(first.problem, note);
-  const repaired = squeeze(text.slice(first.start, first.end)) !== squeeze(first.action.text);
+  const given = text.slice(first.start, first.end);
+  const repaired = naming.json
+    ? parseJson(given) === undefined
+    : squeeze(given) !== squeeze(first.action.text) && !(first.asFields && naming.kind === 'described-point');
   return { note, action: first.action, repaired };
 }
 
@@ -71,22 +79,27 @@ function agreeOrFormList(readings: Reading[], text: string): boolean {
   });
 }
 
-function read(call: Candidate, definition: ActionDefinition | undefined, all: ActionDefinition[]): Reading {
+function read(
+  call: Candidate,
+  definition: ActionDefinition | undefined,
+  all: ActionDefinition[],
+  naming: Naming,
+): Reading {
   if (!definition) {
     const fault = /^\w{1,30}$/.test(call.verb)
       ? `There is no action ${call.verb}`
       : 'Your action could not be read';
     return {
       ...call,
-      problem: `${fault}: write a call such as click(N), using ${all.map(({ name }) => name).join(', ')}.`,
+      problem: `${fault}: write a call such as ${exampleOf(naming)}, using ${all.map(({ name }) => name).join(', ')}.`,
     };
   }
   const { name, help } = definition;
-  const form = help.split(': ', 1)[0] ?? '';
-  const hint = form.includes('(N') ? ", where N is an element's number" : '';
+  const form = /^.*?[)}](?=: )/.exec(help(naming))?.[0] ?? name;
+  const hint = new RegExp(`[("]${naming.one}`).test(form) ? `, where ${naming.reminder}` : '';
   try {
     if (!call.args) throw new Misfit('has unbalanced quotes or brackets');
-    const args = new Arguments(call.verb, call.args);
+    const args = new Arguments(call.verb, call.args, naming);
     const run = definition.read(args);
     return { ...call, action: { name, text: `${name}(${args.close()})`, run } };
   } catch (error) {

@@ -1,11 +1,11 @@
-import type { Action, Effect } from '../actions/action.js';
+import type { Action, Effect, Stage } from '../actions/action.js';
 import { parseReply } from '../actions/parse.js';
 import { ActionFailure, type Driver } from '../browser/driver-types.js';
-import type { Scope, Snapshot } from '../browser/snapshot-types.js';
+import type { Scope } from '../browser/snapshot-types.js';
 import type { Model } from '../models/model.js';
 import type { EpisodeKey } from '../records/episode.js';
-import type { LastResult, Route, RouteDefinition } from '../routes/route.js';
-import { observe } from './observe.js';
+import type { LastResult, Route, RouteDefinition, View } from '../routes/route.js';
+import { observe, takeView } from './observe.js';
 import { Progress, stateOf } from './progress.js';
 import { renderInstructions, renderStep } from './prompt.js';
 import { noTime, type Step, timed } from './step.js';
@@ -23,6 +23,8 @@ export interface Play {
   isOver?(): Promise<boolean>;
   /** Each step is added as it begins. */
   steps: Step[];
+  /** Told of each step once it has its result. */
+  onStep?(step: Step): void;
 }
 
 export type PlayEnd =
@@ -33,7 +35,7 @@ export type PlayEnd =
 /** Observe, decide, act, until the model or a limit ends it. The page is settled when this is called. */
 export async function play(given: Play): Promise<PlayEnd> {
   const { driver, goal, model, episode, signal, steps } = given;
-  const { actions } = given.route;
+  const { actions, naming } = given.route;
   const instructions = renderInstructions(given.route);
   const route = given.route.create();
   const progress = new Progress();
@@ -44,12 +46,13 @@ export async function play(given: Play): Promise<PlayEnd> {
   while (steps.length < given.maxSteps) {
     signal.throwIfAborted();
     const ms = noTime();
-    const snapshot = await timed(ms, 'observe', () => driver.snapshot(given.scope));
-    const state = stateOf(snapshot);
+    const view = await timed(ms, 'observe', () => takeView(driver, given.route, given));
+    const state = stateOf(view.snapshot);
     const last = before && { ...before, unchanged: state === before.state };
-    const seen = await timed(ms, 'observe', () => observe(driver, route, snapshot, { startUrl, last }));
+    const seen = await timed(ms, 'observe', () => observe(route, view, { startUrl, last }));
     const { image, escalation } = seen;
-    const text = renderStep(goal, steps, note, seen.text);
+    const { history } = view.options;
+    const text = renderStep(goal, steps, note, seen.text, history);
     const step: Step = {
       prompt: text,
       image,
@@ -64,22 +67,26 @@ export async function play(given: Play): Promise<PlayEnd> {
     const prompt = { instructions, text, image };
     const reply = await model.complete({ episode, step: steps.length, prompt, signal });
     // Providers count an image in ways of their own, so it is the rest of the prompt that is estimated.
-    const rest = model.estimate(`${instructions}\n\n${renderStep(goal, steps.slice(0, -1), note, '')}`);
+    const rest = model.estimate(
+      `${instructions}\n\n${renderStep(goal, steps.slice(0, -1), note, '', history)}`,
+    );
     const observationTokens = Math.max(0, reply.usage.input - rest);
-    const { action, problem = '', repaired, ...parsed } = parseReply(reply.text, { actions, ...reply });
+    const said = route.parse?.(reply.text) ?? reply.text;
+    const { action, problem = '', repaired, ...parsed } = parseReply(said, { actions, naming, ...reply });
     Object.assign(step, { reply, observationTokens, repaired, action: action?.text, result: problem });
     Object.assign(ms, { model: reply.ms, wait: reply.waitMs });
     note = parsed.note ?? note;
 
     const repeated = progress.record(state, image, action?.text);
-    const effect = action && (await act(action, driver, route, snapshot, step));
-    before = { state, effect, repeated, failed: action !== undefined && effect === undefined };
+    const { effect, failure } = action ? await act(action, route, view, step) : {};
+    before = { state, effect, failure, repeated };
 
-    if (effect?.kind === 'finish' || effect?.kind === 'fail') {
-      const objection = route.review?.(effect, snapshot);
-      if (objection === undefined || steps.length === given.maxSteps) return effect;
-      step.result = objection;
-    } else if (action && effect?.kind !== 'look') {
+    const ending = effect?.kind === 'finish' || effect?.kind === 'fail' ? effect : undefined;
+    const objection = ending && steps.length < given.maxSteps ? route.review?.(ending, view) : undefined;
+    step.result = objection ?? step.result;
+    given.onStep?.(step);
+    if (ending && objection === undefined) return ending;
+    if (action && !ending && effect?.kind !== 'look') {
       await timed(ms, 'settle', () => driver.settle());
       if (await given.isOver?.()) return { kind: 'over' };
     }
@@ -96,20 +103,22 @@ export async function play(given: Play): Promise<PlayEnd> {
 /** Runs an action and writes its result on the step. One that failed has no effect. */
 async function act(
   action: Action,
-  driver: Driver,
   route: Route,
-  snapshot: Snapshot,
+  view: View,
   step: Step,
-): Promise<Effect | undefined> {
+): Promise<Pick<LastResult, 'effect' | 'failure'>> {
+  const resolve: Stage['resolve'] = async (target, purpose) => {
+    const { aim, ...spot } = await route.resolve(target, view, purpose);
+    step.aim ??= aim;
+    return spot;
+  };
   try {
-    const effect = await timed(step.ms, 'act', () =>
-      action.run({ driver, resolve: (target) => route.resolve(target, snapshot) }),
-    );
+    const effect = await timed(step.ms, 'act', () => action.run({ driver: view.driver, resolve }));
     step.result = 'ok';
-    return effect;
+    return { effect };
   } catch (error) {
     if (!(error instanceof ActionFailure)) throw error;
     step.result = `failed: ${error.message}`;
-    return undefined;
+    return { failure: error };
   }
 }

@@ -1,16 +1,27 @@
 import type { Driver } from '../browser/driver-types.js';
-import type { Snapshot } from '../browser/snapshot-types.js';
+import type { Scope } from '../browser/snapshot-types.js';
 import { renderHeader } from '../routes/header.js';
-import type { LastResult, Observation, Route } from '../routes/route.js';
+import { optionsOf } from '../routes/options.js';
+import type { LastResult, Observation, Route, RouteDefinition, View } from '../routes/route.js';
 
-/** A route's observation of a snapshot, under the shared header: all that a prompt says of the page. */
-export async function observe(
+/** Captures the page as a route needs it. */
+export async function takeView(
   driver: Driver,
+  definition: RouteDefinition,
+  { scope, model }: { scope: Scope; model: View['model'] },
+): Promise<View> {
+  const options = optionsOf(definition);
+  const snapshot = await driver.snapshot(options.scope ?? scope, definition.details);
+  return { snapshot, screenshot: () => driver.screenshot(), driver, options, model };
+}
+
+/** A route's observation of a view, under the shared header: all that a prompt says of the page. */
+export async function observe(
   route: Route,
-  snapshot: Snapshot,
-  { startUrl = snapshot.url, last }: { startUrl?: string; last?: LastResult } = {},
+  view: View,
+  { startUrl = view.snapshot.url, last }: { startUrl?: string; last?: LastResult } = {},
 ): Promise<Observation> {
-  const observation = await route.observe({ snapshot, screenshot: () => driver.screenshot() }, last);
-  const header = renderHeader(snapshot, startUrl, driver.takeNotices());
+  const observation = await route.observe(view, last);
+  const header = renderHeader(view.snapshot, startUrl, view.driver.takeNotices());
   return { ...observation, text: `${header}\n${observation.text}` };
 }

@@ -4,24 +4,30 @@ import { EXIT, UsageError } from '../errors.js';
 import { packageVersion } from '../paths.js';
 import { plain } from '../report/plain.js';
 import { compareCommand } from './compare.js';
+import { doCommand } from './do.js';
 import { initCommand } from './init.js';
 import { listCommand } from './list.js';
 import { loginCommand } from './login.js';
+import { mergeCommand } from './merge.js';
 import { observeCommand } from './observe.js';
 import { reportCommand } from './report.js';
 import { runCommand } from './run.js';
 import { serveCommand } from './serve.js';
 import { refuseSwallowedFlags } from './swallowed-flags.js';
+import { workerCommand } from './worker.js';
 
 const commands = [
   runCommand,
   compareCommand,
   reportCommand,
   observeCommand,
+  doCommand,
   initCommand,
   loginCommand,
   listCommand,
   serveCommand,
+  mergeCommand,
+  workerCommand,
 ];
 
 const flagsOf = (command: Command): string[] => command.options.flatMap((option) => option.long ?? []);

@@ -1,6 +1,6 @@
 // What the reader does when a step's thing is not in what it was shown.
 import type { Note } from './decide.js';
-import type { Reader } from './reader.js';
+import type { Move, Reader } from './reader.js';
 import type { Request } from './request.js';
 import type { Step, Thing } from './solution.js';
 
@@ -9,6 +9,8 @@ const MOST_WAITS = 2;
 function thingOf(step: Step): Thing | undefined {
   if ('click' in step) return step.click;
   if ('hover' in step) return step.hover;
+  if ('drag' in step) return step.drag;
+  if ('slide' in step) return step.slide;
   if ('into' in step) return step.into;
   return 'in' in step ? step.in : undefined;
 }
@@ -25,20 +27,22 @@ async function needsEyes(step: Step, readers: Reader[]): Promise<boolean> {
   return /"(icon|colour)":/.test(JSON.stringify([thing, near, step]));
 }
 
-async function look(step: Step, request: Request, readers: Reader[]): Promise<string | undefined> {
+async function look(step: Step, request: Request, readers: Reader[]): Promise<Move | undefined> {
   if (!request.canLook || (request.image && !request.isCrop)) return undefined;
-  if (await needsEyes(step, readers)) return 'look()';
-  const pictures = [...(request.pageText ?? '').matchAll(/^\[(\d+)\] (?:canvas|image) /gm)];
+  if (await needsEyes(step, readers)) return { verb: 'look' };
+  const pictures = (request.lines ?? []).flatMap(({ control }) =>
+    control && /^(canvas|image)$/.test(control.role) ? control.id : [],
+  );
   if (pictures.length === 0) return undefined;
-  if (pictures.length > 1) return 'look()';
-  return request.image ? undefined : `look(${pictures[0]?.[1]})`;
+  if (pictures.length > 1) return { verb: 'look' };
+  return request.image ? undefined : { verb: 'look', targets: pictures };
 }
 
-export function scroll(request: Request, direction: 'down' | 'up'): string | undefined {
+export function scroll(request: Request, direction: 'down' | 'up'): Move | undefined {
   const side = direction === 'down' ? 'below' : 'above';
   const pane = request.panes.find((candidate) => candidate[side]);
-  if (pane) return `scroll(${direction}, ${pane.id})`;
-  return request[side] ? `scroll(${direction})` : undefined;
+  if (pane) return { verb: 'scroll', direction, targets: [pane.id] };
+  return request[side] ? { verb: 'scroll', direction } : undefined;
 }
 
 /** Waits for a page that says it is loading, looks, scrolls to the end and then back to the top, or gives up. */
@@ -47,10 +51,10 @@ export async function search(
   note: Note,
   request: Request,
   readers: Reader[],
-): Promise<{ action: string; note: Note }> {
+): Promise<{ action: Move; note: Note }> {
   const { waits = 0, sweep = scroll(request, 'up') ? 'down-up' : 'down' } = note;
   if (waits < MOST_WAITS && (await anySees(readers, 'Loading')))
-    return { action: 'wait()', note: { ...note, waits: waits + 1 } };
+    return { action: { verb: 'wait' }, note: { ...note, waits: waits + 1 } };
   const glance = await look(step, request, readers);
   if (glance) return { action: glance, note };
   const down = sweep !== 'up' && scroll(request, 'down');
@@ -58,7 +62,10 @@ export async function search(
   const up = sweep !== 'down' && scroll(request, 'up');
   if (up) return { action: up, note: { ...note, sweep: 'up' } };
   return {
-    action: `fail(${JSON.stringify(`I cannot find what I need for ${JSON.stringify(step).replaceAll('"', '')}`)})`,
+    action: {
+      verb: 'fail',
+      text: `I cannot find what I need for ${JSON.stringify(step).replaceAll('"', '')}`,
+    },
     note,
   };
 }

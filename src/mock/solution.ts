@@ -40,6 +40,9 @@ export type Step = (
   | { hover: Thing }
   | { type: string; into: Thing }
   | { select: string; in: Thing }
+  | { drag: Thing; to: Thing }
+  /** Moves a slider to a value. */
+  | { slide: Thing; to: string }
   | { press: string }
   /** Scrolls a pane, or failing that the page, as far as it goes. */
   | { scroll: 'up' | 'down' }

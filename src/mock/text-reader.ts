@@ -1,34 +1,8 @@
-import type { Reader } from './reader.js';
+import type { Line, Reader } from './reader.js';
 import type { Thing } from './solution.js';
 import { after, bestFits, mentions, says } from './words.js';
 
-interface Line {
-  /** A control's name, or the line itself. */
-  text: string;
-  /** Lines between two blank ones share a group: a row or a card. */
-  group: number;
-  control?: { id: string; role: string; value?: string; disabled: boolean; kind: string };
-}
-
-const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
-const CONTROL = new RegExp(String.raw`^\[(\d+)\] (\S+) (${QUOTED})(.*)$`);
-const VALUE = new RegExp(`value=(${QUOTED})`);
 const FIELDS = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton', 'listbox']);
-
-function parseLines(pageText: string): Line[] {
-  return pageText.split('\n\n').flatMap((block, group) =>
-    block.split('\n').map((line): Line => {
-      const [, id, role = '', name = '""', state = ''] = CONTROL.exec(line) ?? [];
-      if (id === undefined) return { text: line.replace(/^#+ /, ''), group };
-      const value = VALUE.exec(state)?.[1];
-      const flags = state.replace(new RegExp(QUOTED, 'g'), '').split(' ');
-      const kind = flags.includes('multiline') ? 'textarea' : role;
-      const disabled = flags.includes('disabled');
-      const control = { id, role, kind, value: value && (JSON.parse(value) as string), disabled };
-      return { text: JSON.parse(name) as string, group, control };
-    }),
-  );
-}
 
 const cellsOf = (text: string): string[] => text.split('|').map((cell) => cell.trim());
 
@@ -51,21 +25,28 @@ function called(lines: Line[], controls: Line[], words: string): Line[] {
   return labels.flatMap((label) => beside(lines, label, nameless) ?? []);
 }
 
+/** A column or list is often no control itself, so what is dropped on the first control under its heading lands in it. */
+function within(lines: Line[], heading: string): Line[] {
+  const headings = bestFits(lines, heading, (line) => line.text);
+  return headings.flatMap((line) => lines.slice(lines.indexOf(line)).find(({ control }) => control) ?? []);
+}
+
 function locate(
   lines: Line[],
   { text, exact, near, role, icon, colour }: Thing,
-  kind: 'field' | 'any',
+  kind: 'field' | 'any' | 'place',
 ): Line[] {
   if ((text === undefined && (icon ?? colour)) || typeof near === 'object') return [];
   const usable = lines.filter(
     ({ control }) =>
       control &&
       !control.disabled &&
-      (kind === 'any' || FIELDS.has(control.role)) &&
+      (kind !== 'field' || FIELDS.has(control.role)) &&
       (role === undefined || control.kind === role),
   );
   const fitting = text === undefined ? usable : called(lines, usable, text);
   const named = fitting.filter((line) => !exact || line.text === text);
+  if (kind === 'place' && named.length === 0 && text !== undefined) return within(lines, text);
   if (near === undefined) return named;
   const anchors = lines.filter((line) => mentions(line.text, near));
   return anchors.flatMap((anchor) => beside(lines, anchor, named) ?? []);
@@ -91,8 +72,7 @@ function cell(lines: Line[], row: string, column: string): string | undefined {
 }
 
 /** Reads a page's text. Icons, colours and charts are not in it, so it finds none. */
-export function textReader(pageText: string): Reader {
-  const lines = parseLines(pageText);
+export function textReader(lines: Line[]): Reader {
   return {
     locate: (thing, kind) =>
       Promise.resolve(locate(lines, thing, kind).flatMap(({ control }) => control?.id ?? [])),
@@ -100,6 +80,11 @@ export function textReader(pageText: string): Reader {
       if ('after' in reading) return Promise.resolve(valueAfter(lines, reading.after));
       const isCell = 'row' in reading && typeof reading.row === 'string';
       return Promise.resolve(isCell ? cell(lines, reading.row as string, reading.column) : undefined);
+    },
+    slide(thing, text) {
+      const sliders = lines.filter(({ control }) => !control || control.role === 'slider');
+      const id = locate(sliders, thing, 'any')[0]?.control?.id;
+      return Promise.resolve(id === undefined ? undefined : { verb: 'type', targets: [id], text });
     },
     sees: (words) => Promise.resolve(lines.some(({ text }) => mentions(text, words))),
   };

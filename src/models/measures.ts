@@ -1,20 +1,17 @@
 import type { Size } from '../geometry.js';
 import type { Model } from './model.js';
+import { spaceOf } from './points.js';
 import { traitsOf } from './providers.js';
 import { countTokens, imageTokens, seenSize } from './tokens.js';
 
 /** The parts of a model that follow from its name alone. */
-export function measuresOf(name: string): Pick<Model, 'name' | 'estimate' | 'toPixels'> {
+export function measuresOf(name: string): Pick<Model, 'name' | 'estimate' | 'pointSpace'> {
   const { image: rule, coordinates } = traitsOf(name);
   return {
     name,
     estimate: (text, image) => countTokens(text) + (image ? imageTokens(rule, image) : 0),
-    toPixels(point, image) {
-      if (coordinates === 'pixels') return point;
-      const { x, y } = coordinates === 'thousandths-yx' ? { x: point.y, y: point.x } : point;
-      const space = coordinates === 'resized' ? seenSize(rule, image) : { width: 1000, height: 1000 };
-      return { x: (x * image.width) / space.width, y: (y * image.height) / space.height };
-    },
+    pointSpace: (image) =>
+      coordinates === 'resized' ? spaceOf('pixels', seenSize(rule, image)) : spaceOf(coordinates, image),
   };
 }
 

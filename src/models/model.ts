@@ -1,5 +1,6 @@
-import type { Point, Size } from '../geometry.js';
+import type { Size } from '../geometry.js';
 import type { EpisodeKey, Money, Usage } from '../records/episode.js';
+import type { PointSpace } from './points.js';
 
 export interface Image extends Size {
   data: Buffer;
@@ -70,8 +71,8 @@ export interface Model {
   estimate(text: string, image?: Size): number;
   /** What one call with this usage costs, or null if unknown. `image: false` prices a step that a text model takes. */
   price(usage: Usage, step?: { image: boolean }): Money | null;
-  /** The pixel of an image that this model means by a point, by its coordinate convention. */
-  toPixels(point: Point, image: Size): Point;
+  /** How this model was trained to write the points of an image. */
+  pointSpace(image: Size): PointSpace;
 }
 
 /**

@@ -55,7 +55,14 @@ export const runInfoSchema = z.object({
     .record(z.string(), z.object({ base: z.string().optional(), fingerprint: z.string() }))
     .optional(),
   /** Present when the folder holds one part of a run. `index` counts from 1. */
-  shard: z.object({ index: positive, count: positive }).optional(),
+  shard: z
+    .object({
+      index: positive,
+      count: positive,
+      /** Groups of tasks that share a back end. A group goes whole to one shard, where its episodes take turns. */
+      together: z.array(z.array(z.string())).optional(),
+    })
+    .optional(),
   /** Route → a hash of its instructions. */
   prompts: z.record(z.string(), z.string()),
   /** How many episodes to quote a price for. */
@@ -74,6 +81,8 @@ export const runInfoSchema = z.object({
       budget: z.string(),
       prices: z.string(),
       timeout: positive,
+      /** Calls a minute to each model. */
+      rateLimit: z.number().positive(),
       agentTimeout: positive,
     })
     .partial()
@@ -97,13 +106,16 @@ export interface Run {
  * For the same reason shards are dealt a task's routes and models together.
  */
 export function plannedEpisodes(info: Pick<RunInfo, 'settings' | 'tasks' | 'shard'>): EpisodeKey[] {
-  const { settings, tasks, shard = { index: 1, count: 1 } } = info;
+  const { settings, tasks, shard } = info;
+  const { index = 1, count = 1, together = [] } = shard ?? {};
+  // From the last shard backwards, since the first ones get the odd cards of the deal.
+  const fixed = new Map(together.flatMap((ids, group) => ids.map((id) => [id, count - (group % count)])));
   const keys: EpisodeKey[] = [];
   let dealt = 0;
   for (let repeat = 1; repeat <= settings.repeats; repeat++)
     for (let seed = 1; seed <= settings.seeds; seed++)
       for (const { id: task } of tasks)
-        if (dealt++ % shard.count === shard.index - 1)
+        if ((fixed.get(task) ?? (dealt++ % count) + 1) === index)
           for (const model of settings.models)
             for (const route of settings.routes) keys.push({ task, seed, repeat, route, model });
   return keys;

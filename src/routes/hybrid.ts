@@ -1,17 +1,21 @@
 import { look, standardActions } from '../actions/index.js';
+import { byNumber } from '../actions/naming.js';
 import type { EscalationCause } from '../records/episode.js';
 import { resolveNumber } from './numbers.js';
 import type { LastResult, Route, RouteDefinition } from './route.js';
 import { markedScreenshot } from './screenshot.js';
 import { pageText, text } from './text.js';
 
-function causeOf({ effect, failed, unchanged, repeated }: LastResult): EscalationCause | undefined {
-  if (effect?.kind === 'look') return 'look';
-  if (effect?.kind === 'fail') return 'give-up';
-  if (failed) return 'failed-target';
-  if (effect && unchanged) return 'no-change';
-  if (effect && repeated) return 'repeat';
-  return undefined;
+function causeOf(last: LastResult, triggers: EscalationCause[]): EscalationCause | undefined {
+  const { effect, failure, unchanged, repeated } = last;
+  const causes = [
+    effect?.kind === 'look' && 'look',
+    effect?.kind === 'fail' && 'give-up',
+    failure && 'failed-target',
+    effect && unchanged && 'no-change',
+    effect && repeated && 'repeat',
+  ] as const;
+  return causes.find((cause): cause is EscalationCause => !!cause && triggers.includes(cause));
 }
 
 function create(): Route {
@@ -21,10 +25,10 @@ function create(): Route {
   return {
     async observe(view, given) {
       // A reply with no action gets the same picture again, as it would on vision.
-      const isRetry = given && !given.effect && !given.failed && given.unchanged;
+      const isRetry = given && !given.effect && !given.failure && given.unchanged;
       const last = (latest = isRetry ? latest : given);
       hasSeenPage &&= given?.unchanged === true;
-      const escalation = last && causeOf(last);
+      const escalation = last && causeOf(last, view.options.triggers);
       if (!escalation) return { text: pageText(view) };
       const spot = last.effect?.kind === 'look' ? last.effect.spot : undefined;
       // Numbers hold only while the page is unchanged; otherwise the whole screenshot is the safe answer.
@@ -35,8 +39,8 @@ function create(): Route {
       return { text: `${caption}\n${pageText(view)}`, image, escalation };
     },
     resolve: resolveNumber,
-    review: (effect, snapshot) =>
-      effect.kind === 'fail' && snapshot.hasUnreadable && !hasSeenPage
+    review: (effect, { snapshot, options }) =>
+      effect.kind === 'fail' && options.triggers.includes('give-up') && snapshot.hasUnreadable && !hasSeenPage
         ? 'Not yet: the page shows things that its text leaves out, so check the screenshot first.'
         : undefined,
   };
@@ -48,6 +52,7 @@ export const hybrid: RouteDefinition = {
   guide:
     `${text.guide} Text cannot show pictures, charts, icons or colours: call look when you need those. ` +
     'In a screenshot, the same numbers are on magenta badges.',
+  naming: byNumber,
   actions: [...standardActions, look],
   sends: { textOnly: true, images: true },
   create,

@@ -4,10 +4,10 @@ import type { Image } from '../models/model.js';
 import { MarkCanvas } from './mark-canvas.js';
 import { placeBadges } from './mark-placement.js';
 import { digitGlyphs, LINE } from './mark-style.js';
+import { DEFAULT_OPTIONS, type RouteOptions } from './options.js';
 
-const WIDEST = 1280;
 /** Full-resolution colour, or thin frames and small coloured words would smear. */
-const JPEG = { quality: 85, chromaSubsampling: '4:4:4', optimiseCoding: false };
+const JPEG = { chromaSubsampling: '4:4:4', optimiseCoding: false };
 
 /** A box in whole pixels at another scale. */
 function scaled(box: Box, scale: number): Box {
@@ -25,13 +25,14 @@ export async function drawMarks(
   viewport: Size,
   marks: { id: number; box: Box }[],
   region: Box = { x: 0, y: 0, ...viewport },
+  { imageWidth, jpegQuality }: RouteOptions = DEFAULT_OPTIONS,
 ): Promise<Image> {
   const source = sharp(screenshot);
   const shot = await source.metadata();
   const ratio = shot.width / viewport.width;
   const cut = intersect(scaled(region, ratio), { x: 0, y: 0, width: shot.width, height: shot.height });
   if (!cut) throw new RangeError('The region to crop lies outside the screenshot.');
-  const shrink = Math.min(1, WIDEST / cut.width);
+  const shrink = Math.min(1, imageWidth / cut.width);
   const { width, height } = scaled({ ...cut, x: 0, y: 0 }, shrink);
   source.extract({ left: cut.x, top: cut.y, width: cut.width, height: cut.height });
   if (shrink < 1) source.resize(width, height, { fit: 'fill' });
@@ -54,5 +55,10 @@ export async function drawMarks(
     );
 
   const marked = sharp(data, { raw: { width, height, channels: 3 } });
-  return { data: await marked.jpeg(JPEG).toBuffer(), type: 'image/jpeg', width, height };
+  return {
+    data: await marked.jpeg({ ...JPEG, quality: jpegQuality }).toBuffer(),
+    type: 'image/jpeg',
+    width,
+    height,
+  };
 }

@@ -1,20 +1,26 @@
-import type { ActionDefinition, Effect, Target } from '../actions/action.js';
-import type { Spot } from '../browser/driver-types.js';
-import type { Snapshot } from '../browser/snapshot-types.js';
-import type { Image } from '../models/model.js';
-import type { EscalationCause } from '../records/episode.js';
+import type { ActionDefinition, Effect, Purpose, Target } from '../actions/action.js';
+import type { Naming } from '../actions/naming.js';
+import type { ActionFailure, Driver, Spot } from '../browser/driver-types.js';
+import type { Detail, Snapshot } from '../browser/snapshot-types.js';
+import type { Image, Model } from '../models/model.js';
+import type { Aim, EscalationCause } from '../records/episode.js';
+import type { RouteOptions } from './options.js';
 
 /** The page at one step. The screenshot is taken only if a route asks. */
 export interface View {
   snapshot: Snapshot;
   screenshot(): Promise<Buffer>;
+  /** For questions that the snapshot cannot answer. A route never acts. */
+  driver: Driver;
+  options: RouteOptions;
+  model: Pick<Model, 'pointSpace'>;
 }
 
 /** What came of the step before. */
 export interface LastResult {
   /** Absent when the reply held no action, or the action failed. */
   effect?: Effect;
-  failed: boolean;
+  failure?: ActionFailure;
   /** Whether the snapshot is as it was before the action. */
   unchanged: boolean;
   /** Whether the same action had been taken before, on the page as it then was. */
@@ -28,13 +34,18 @@ export interface Observation {
   escalation?: EscalationCause;
 }
 
+/** Where to act and, for a target that was a point, how well the model aimed. */
+export type Resolved = Spot & { aim?: Aim };
+
 /** A route at work in one episode. */
 export interface Route {
   observe(view: View, last?: LastResult): Promise<Observation>;
   /** Throws `ActionFailure` for a target that the latest observation did not show. */
-  resolve(target: Target, snapshot: Snapshot): Spot;
+  resolve(target: Target, view: View, purpose: Purpose): Resolved | Promise<Resolved>;
+  /** Rewrites a reply of the route's own form in the action language. */
+  parse?(reply: string): string;
   /** May overrule an ending, with a sentence for the model; the episode then goes on. */
-  review?(effect: Effect, snapshot: Snapshot): string | undefined;
+  review?(effect: Effect, view: View): string | undefined;
 }
 
 export interface RouteDefinition {
@@ -43,8 +54,13 @@ export interface RouteDefinition {
   about: string;
   /** The part of the instructions that explains its observations. */
   guide: string;
+  naming: Naming;
   actions: ActionDefinition[];
+  /** What its snapshots must hold beyond the usual. */
+  details?: Detail[];
   /** Which kinds of request it makes. */
   sends: { textOnly: boolean; images: boolean };
+  /** Where it departs from the defaults. */
+  options?: Partial<RouteOptions>;
   create(): Route;
 }

@@ -3,14 +3,21 @@ import type { Image } from '../models/model.js';
 import { drawMarks } from './marks.js';
 import type { View } from './route.js';
 
+type Sight = Pick<View, 'snapshot' | 'screenshot'> & Partial<Pick<View, 'options'>>;
+
 /** Room round a cropped element for its badge and a little of its surroundings. */
 const CROP_MARGIN = 28;
 
 /** The viewport, or the part of it round `focus`, with a mark on each control in sight. */
-export async function markedScreenshot(view: View, focus?: Box): Promise<Image> {
+export async function markedScreenshot(view: Sight, focus?: Box): Promise<Image> {
   const { viewport, controls } = view.snapshot;
   const whole = { x: 0, y: 0, ...viewport };
   const region = focus && intersect(grow(focus, CROP_MARGIN), whole);
   const marks = controls.filter(({ box }) => intersect(box, region ?? whole));
-  return drawMarks(await view.screenshot(), viewport, marks, region);
+  return drawMarks(await view.screenshot(), viewport, marks, region, view.options);
+}
+
+/** The viewport, with no marks. */
+export async function plainScreenshot(view: Sight): Promise<Image> {
+  return drawMarks(await view.screenshot(), view.snapshot.viewport, [], undefined, view.options);
 }

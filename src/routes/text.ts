@@ -1,4 +1,5 @@
 import { standardActions } from '../actions/index.js';
+import { byNumber } from '../actions/naming.js';
 import { resolveNumber } from './numbers.js';
 import { renderPageText } from './page-text.js';
 import type { RouteDefinition, View } from './route.js';
@@ -13,6 +14,7 @@ export const text: RouteDefinition = {
   guide:
     'You see the page as text, in reading order. Each element that you can act on has a line of its own: ' +
     '[number] role "name", then its state. Blank lines part rows and cards.',
+  naming: byNumber,
   actions: standardActions,
   sends: { textOnly: true, images: false },
   create: () => ({

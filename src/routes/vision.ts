@@ -1,4 +1,5 @@
 import { standardActions } from '../actions/index.js';
+import { byNumber } from '../actions/naming.js';
 import type { Snapshot } from '../browser/snapshot-types.js';
 import { describeOverflow } from './header.js';
 import { resolveNumber } from './numbers.js';
@@ -17,6 +18,7 @@ export const vision: RouteDefinition = {
   guide:
     'You see the page as a screenshot. Each element that you can act on has a magenta box round it, ' +
     'and its number on a magenta badge that touches the box.',
+  naming: byNumber,
   actions: standardActions,
   sends: { textOnly: false, images: true },
   create: () => ({

@@ -6,16 +6,26 @@ import { sum } from '../report/stats/mean.js';
 
 type Totals = Pick<
   Episode,
-  'steps' | 'images' | 'tokens' | 'cost' | 'ms' | 'escalations' | 'replies' | 'promptCut' | 'answeredBy'
+  | 'steps'
+  | 'images'
+  | 'tokens'
+  | 'cost'
+  | 'ms'
+  | 'escalations'
+  | 'aims'
+  | 'replies'
+  | 'promptCut'
+  | 'answeredBy'
 >;
 
 /** An episode's figures, from its steps. */
 export function totals(steps: Step[], model: Model, leadMs = 0): Totals {
   const answered = steps.filter((step) => step.reply);
   const replies = steps.flatMap((step) => step.reply ?? []);
-  const ms = { ...noTime(), act: leadMs };
+  const ms = { ...noTime(), act: leadMs, queue: 0 };
   for (const phase of Object.keys(ms) as (keyof typeof ms)[])
-    ms[phase] = Math.round((ms[phase] + sum(steps, (step) => step.ms[phase])) * 10) / 10;
+    ms[phase] = Math.round((ms[phase] + sum(steps, (step) => step.ms[phase] ?? 0)) * 10) / 10;
+  const aims = steps.flatMap(({ aim }, index) => (aim ? [{ step: index + 1, ...aim }] : []));
   const sums = sumByCurrency(replies.length > 0 ? replies.map(({ cost }) => cost) : [model.price(NO_USAGE)]);
   return {
     steps: steps.length,
@@ -32,6 +42,7 @@ export function totals(steps: Step[], model: Model, leadMs = 0): Totals {
     cost: sums?.length === 1 ? (sums[0] ?? null) : null,
     ms,
     escalations: steps.flatMap(({ escalation: cause }, index) => (cause ? [{ step: index + 1, cause }] : [])),
+    aims: aims.length > 0 ? aims : undefined,
     replies: {
       bad: answered.filter((step) => step.action === undefined).length,
       repaired: steps.filter((step) => step.repaired).length,

@@ -1,5 +1,6 @@
 import type { Argument } from '../arguments.js';
 import { type Call, matchAt, readArguments } from './call.js';
+import { readFields } from './fields.js';
 import { cutObject, findCall, findNote, parseJson } from './json.js';
 import { readNativeArguments } from './native.js';
 
@@ -10,6 +11,8 @@ export interface Candidate extends Call {
   rank: number;
   start: number;
   end: number;
+  /** Whether it was written as `ACTION: … | TARGET: …`. */
+  asFields?: boolean;
 }
 
 /** Broken syntax may be read to the end of the reply, so its amount is limited to keep time linear. */
@@ -113,6 +116,8 @@ export class Scan {
     if (start === this.labelEnd) rank = RANK.labelled;
     else if (matchAt(LINE_START, this.text, start)) rank = RANK.line;
     if (rank === RANK.sentence && (!known || bracket?.length === 2)) return after;
+    const fields = rank === RANK.labelled ? readFields(this.text, after) : undefined;
+    if (fields) return this.add({ verb, args: fields.value, rank, start, end: fields.end, asFields: true });
     return bracket
       ? this.readCall(verb, start, after + bracket.length, rank)
       : this.readNative(verb, start, rank);

@@ -3,7 +3,8 @@ import type { ActionDefinition } from '../action.js';
 export const finish: ActionDefinition = {
   name: 'finish',
   aliases: ['finished', 'done', 'answer', 'final_answer', 'stop'],
-  help: 'finish("answer"): end when the goal is reached, giving only the value asked for, or "done" if none was',
+  help: ({ call }) =>
+    `${call('finish', { answer: '"answer"' })}: end when the goal is reached, giving only the value asked for, or "done" if none was`,
   read(args) {
     const answer = args.optionalText('answer', 'result', 'message') ?? '';
     return () => Promise.resolve({ kind: 'finish', answer });
@@ -13,7 +14,8 @@ export const finish: ActionDefinition = {
 export const fail: ActionDefinition = {
   name: 'fail',
   aliases: ['give_up', 'report_infeasible'],
-  help: 'fail("reason"): give up, only when you have found that the goal cannot be reached',
+  help: ({ call }) =>
+    `${call('fail', { reason: '"reason"' })}: give up, only when you have found that the goal cannot be reached`,
   read(args) {
     const reason = args.optionalText('reason', 'message') ?? '';
     return () => Promise.resolve({ kind: 'fail', reason });

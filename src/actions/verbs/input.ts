@@ -3,29 +3,32 @@ import { type ActionDefinition, onPage } from '../action.js';
 export const type: ActionDefinition = {
   name: 'type',
   aliases: ['fill', 'input', 'input_text', 'type_text'],
-  help: 'type(N, "text"): replace what is in field N with the text; no need to click it first',
+  help: ({ call, one, the }) =>
+    `${call('type', { selector: one, text: '"text"' })}: replace what is in ${the('field')} with the text; no need to click it first`,
   read(args) {
-    const target = args.target('before-text');
+    const target = args.field();
     const text = args.text('input');
-    return onPage(({ driver, resolve }) => driver.type(resolve(target), text));
+    return onPage(async ({ driver, resolve }) => driver.type(await resolve(target, 'field'), text));
   },
 };
 
 export const select: ActionDefinition = {
   name: 'select',
   aliases: ['select_option', 'select_dropdown_option', 'choose'],
-  help: 'select(N, "Label"): choose the option with that label in drop-down N',
+  help: ({ call, one, the }) =>
+    `${call('select', { selector: one, option: '"Label"' })}: choose the option with that label in ${the('drop-down')}`,
   read(args) {
     const target = args.target('before-text');
     const label = args.text('option', 'options', 'label');
-    return onPage(({ driver, resolve }) => driver.select(resolve(target), label));
+    return onPage(async ({ driver, resolve }) => driver.select(await resolve(target, 'control'), label));
   },
 };
 
 export const press: ActionDefinition = {
   name: 'press',
   aliases: ['key', 'hotkey', 'press_key', 'key_press', 'keyboard_press', 'send_keys'],
-  help: 'press("Enter"): press a key, such as "Enter", "Escape" or "Control+a"',
+  help: ({ call }) =>
+    `${call('press', { key: '"Enter"' })}: press a key, such as "Enter", "Escape" or "Control+a"`,
   read(args) {
     const keys = args.keys();
     return onPage(({ driver }) => driver.press(keys));

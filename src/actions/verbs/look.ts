@@ -3,10 +3,10 @@ import type { ActionDefinition } from '../action.js';
 export const look: ActionDefinition = {
   name: 'look',
   aliases: ['screenshot', 'take_screenshot'],
-  help: 'look(): get a screenshot, to see pictures, charts, icons or colours. look(N) shows only element N',
+  help: ({ call, one, the }) =>
+    `${call('look')}: get a screenshot, to see pictures, charts, icons or colours. ${call('look', { selector: one })} shows only ${the('element')}`,
   read(args) {
     const target = args.optionalTarget();
-    // An async function, so that a target that was not shown rejects like any other action's.
-    return async ({ resolve }) => Promise.resolve({ kind: 'look', spot: target && resolve(target) });
+    return async ({ resolve }) => ({ kind: 'look', spot: target && (await resolve(target, 'place')) });
   },
 };

@@ -1,42 +1,50 @@
 import { type ActionDefinition, onPage } from '../action.js';
+import { isPointing } from '../naming.js';
 
 export const click: ActionDefinition = {
   name: 'click',
   aliases: ['left_click', 'left_single', 'tap', 'click_element', 'click_element_by_index'],
-  help: 'click(N): click element N. click(N, 40%, 60%) clicks inside it, 40% from its left and 60% from its top',
+  help(naming) {
+    const { call, one, the } = naming;
+    const inside = `. ${call('click', { selector: one, at: '40%, 60%' })} clicks inside it, 40% from its left and 60% from its top`;
+    return `${call('click', { selector: one })}: click ${the('element')}${isPointing(naming) ? '' : inside}`;
+  },
   read(args) {
     const target = args.target();
-    return onPage(({ driver, resolve }) => driver.click(resolve(target)));
+    return onPage(async ({ driver, resolve }) => driver.click(await resolve(target, 'control')));
   },
 };
 
 export const doubleClick: ActionDefinition = {
   name: 'double_click',
   aliases: ['dblclick', 'left_double', 'left_double_click'],
-  help: 'double_click(N): double-click element N',
+  help: ({ call, one, the }) => `${call('double_click', { selector: one })}: double-click ${the('element')}`,
   read(args) {
     const target = args.target();
-    return onPage(({ driver, resolve }) => driver.click(resolve(target), 2));
+    return onPage(async ({ driver, resolve }) => driver.click(await resolve(target, 'control'), 2));
   },
 };
 
 export const hover: ActionDefinition = {
   name: 'hover',
   aliases: ['mouse_move', 'mouse_over', 'move_to'],
-  help: 'hover(N): hold the mouse over element N',
+  help: ({ call, one, the }) => `${call('hover', { selector: one })}: hold the mouse over ${the('element')}`,
   read(args) {
     const target = args.target();
-    return onPage(({ driver, resolve }) => driver.hover(resolve(target)));
+    return onPage(async ({ driver, resolve }) => driver.hover(await resolve(target, 'control')));
   },
 };
 
 export const drag: ActionDefinition = {
   name: 'drag',
   aliases: ['drag_and_drop', 'left_drag', 'left_click_drag'],
-  help: 'drag(N, M): drag element N onto element M',
+  help: ({ call, one, other, the }) =>
+    `${call('drag', { from: one, to: other })}: drag ${the('element')} onto ${the('element', 'other')}`,
   read(args) {
     const from = args.target('start');
     const to = args.target('end');
-    return onPage(({ driver, resolve }) => driver.drag(resolve(from), resolve(to)));
+    return onPage(async ({ driver, resolve }) =>
+      driver.drag(await resolve(from, 'control'), await resolve(to, 'place')),
+    );
   },
 };

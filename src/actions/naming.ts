@@ -1,0 +1,75 @@
+/** How a route's model names a target and writes a reply. Examples hold no real target: small models copy them. */
+export interface Naming {
+  kind: 'number' | 'id' | 'selector' | 'point' | 'described-point';
+  /** What stands for a target in an example, and for a second one. */
+  one: string;
+  other: string;
+  /** What those stand for. */
+  legend: string;
+  /** The same of `one` alone, after a bad reply. */
+  reminder: string;
+  /** How long a name holds. */
+  caution: string;
+  /** Words for an example's target, such as "field N". */
+  the: (noun: string, which?: 'one' | 'other') => string;
+  /** An example of an action. The keys are those of its JSON form. */
+  call: (verb: string, args?: Record<string, string>) => string;
+  json?: boolean;
+}
+
+export const isPointing = ({ kind }: Naming): boolean => kind === 'point' || kind === 'described-point';
+
+const call: Naming['call'] = (verb, args = {}) => `${verb}(${Object.values(args).join(', ')})`;
+
+function named(one: string, other: string): Pick<Naming, 'one' | 'other' | 'the' | 'call'> {
+  return { one, other, call, the: (noun, which) => `${noun} ${which === 'other' ? other : one}` };
+}
+
+export const byNumber: Naming = {
+  kind: 'number',
+  ...named('N', 'M'),
+  legend: 'N and M stand for the numbers of elements',
+  reminder: "N is an element's number",
+  caution: 'Numbers can change at every step, so use only those that you see now.',
+};
+
+export const byId: Naming = {
+  kind: 'id',
+  ...named('ID', 'ID2'),
+  legend: 'ID and ID2 stand for the ids of elements',
+  reminder: "ID is an element's id",
+  caution: 'An element keeps its id from step to step, but use only ids that you see now.',
+};
+
+export const bySelector: Naming = {
+  kind: 'selector',
+  ...named('S', 'T'),
+  legend: 'S and T stand for CSS selectors',
+  reminder: 'S is a selector from the page',
+  caution: 'Copy selectors exactly from the page that you see now, and never invent one.',
+  json: true,
+  call(action, args = {}) {
+    const fields = Object.entries({ action, ...args });
+    return `{${fields.map(([key, value]) => `"${key}": ${value.startsWith('"') ? value : `"${value}"`}`).join(', ')}}`;
+  },
+};
+
+export const byPoint: Naming = {
+  kind: 'point',
+  one: 'X, Y',
+  other: 'X2, Y2',
+  legend: 'X, Y and X2, Y2 stand for points of the screenshot',
+  reminder: 'X, Y is a point of the screenshot',
+  caution: 'Aim at the middle of a thing, where it is in this screenshot.',
+  the: (noun, which) => `the ${noun} at ${which === 'other' ? 'X2, Y2' : 'X, Y'}`,
+  call,
+};
+
+export const byDescribedPoint: Naming = {
+  ...byPoint,
+  kind: 'described-point',
+  one: 'X, Y, "what"',
+  other: 'X2, Y2, "where"',
+  legend: `${byPoint.legend}, and "what" for the words on the thing there, or its label`,
+  reminder: `${byPoint.reminder} and "what" says what is there`,
+};

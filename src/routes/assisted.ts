@@ -1,0 +1,14 @@
+import { byDescribedPoint } from '../actions/naming.js';
+import { correct } from './correction.js';
+import { pixels } from './pixels.js';
+import { pointingRoute } from './points.js';
+import type { RouteDefinition } from './route.js';
+
+export const assisted: RouteDefinition = {
+  ...pixels,
+  name: 'assisted',
+  about: "A plain screenshot; a point and a description, corrected from the page's structure",
+  guide: `${pixels.guide} With each point, say what is there: if the point is a little off, that is used to find the thing.`,
+  naming: byDescribedPoint,
+  create: () => pointingRoute(correct),
+};

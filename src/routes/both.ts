@@ -1,0 +1,19 @@
+import type { RouteDefinition } from './route.js';
+import { resolveNumber } from './numbers.js';
+import { markedScreenshot } from './screenshot.js';
+import { pageText, text } from './text.js';
+
+export const both: RouteDefinition = {
+  ...text,
+  name: 'both',
+  about: 'Text and the marked screenshot, at every step',
+  guide: `${text.guide} You also get a screenshot, in which the same numbers are on magenta badges.`,
+  sends: { textOnly: false, images: true },
+  create: () => ({
+    observe: async (view) => ({
+      text: `A screenshot is attached.\n${pageText(view)}`,
+      image: await markedScreenshot(view),
+    }),
+    resolve: resolveNumber,
+  }),
+};

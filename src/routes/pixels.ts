@@ -1,0 +1,14 @@
+import { standardActions } from '../actions/index.js';
+import { byPoint } from '../actions/naming.js';
+import { asAimed, pointingRoute } from './points.js';
+import type { RouteDefinition } from './route.js';
+
+export const pixels: RouteDefinition = {
+  name: 'pixels',
+  about: 'A plain screenshot; targets are coordinates',
+  guide: 'You see the page as a screenshot, and act on it by coordinates.',
+  naming: byPoint,
+  actions: standardActions,
+  sends: { textOnly: false, images: true },
+  create: () => pointingRoute(asAimed),
+};
