@@ -20,6 +20,11 @@ export function gap(a: Box, b: Box): number {
   return Math.hypot(across, down);
 }
 
+/** Row by row, and along each row. */
+export function readingOrder(a: Box, b: Box): number {
+  return onRow(a, b) && !inColumn(a, b) ? a.x - b.x : a.y - b.y;
+}
+
 export function nearestFirst<T extends { box: Box }>(items: T[], to: Box): T[] {
   return items.toSorted((a, b) => gap(a.box, to) - gap(b.box, to));
 }

@@ -29,6 +29,14 @@ function heightInEms(words: string): number {
   return (/[^acegmnopqrsuvwxyz .,-]/.test(words) ? 0.76 : 0.56) + (/[gjpqy@(),]/.test(words) ? 0.2 : 0);
 }
 
+/** About where some words stand in a phrase that says more. */
+export function partOf({ text, box }: Phrase, words: string): Box | undefined {
+  const start = text.toLowerCase().indexOf(tidy(words).toLowerCase());
+  if (start < 0 || says(text, words)) return undefined;
+  const em = box.width / widthInEms(text);
+  return { ...box, x: box.x + em * widthInEms(text.slice(0, start)), width: em * widthInEms(tidy(words)) };
+}
+
 export async function readAll(unread: UnreadPhrase[]): Promise<Phrase[]> {
   const phrases = await Promise.all(unread.map(async (one) => ({ box: one.box, text: await one.read() })));
   return phrases.filter(({ text }) => text !== '');

@@ -21,7 +21,8 @@ export interface Blob extends Box {
   pixels: number;
 }
 
-export async function decode(image: Buffer): Promise<Raster> {
+/** In a plain screenshot, magenta is a colour like any other. */
+export async function decode(image: Buffer, hasMarks: boolean): Promise<Raster> {
   const { data: rgb, info } = await sharp(image).removeAlpha().raw().toBuffer({ resolveWithObject: true });
   const grey = new Uint8Array(info.width * info.height);
   const marked = new Uint8Array(grey.length);
@@ -30,7 +31,8 @@ export async function decode(image: Buffer): Promise<Raster> {
     const g = rgb[from + 1]!;
     const b = rgb[from + 2]!;
     grey[at] = (77 * r + 150 * g + 29 * b) >> 8;
-    if (Math.min(r, b) - g > LEAST_MAGENTA && Math.abs(r - b - (RED - BLUE)) < HUE_SLACK) marked[at] = 1;
+    if (hasMarks && Math.min(r, b) - g > LEAST_MAGENTA && Math.abs(r - b - (RED - BLUE)) < HUE_SLACK)
+      marked[at] = 1;
   }
   return { width: info.width, height: info.height, rgb, grey, marked };
 }

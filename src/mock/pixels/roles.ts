@@ -19,13 +19,18 @@ function shadesIn({ grey, marked, width }: Raster, box: Box, [left, top, right, 
   return shades;
 }
 
+/** Whether it has the size and shape of a checkbox or a radio button. */
+export function isTick({ width, height }: Box): boolean {
+  return Math.max(width, height) <= LARGEST_TICK && Math.abs(width - height) <= 2;
+}
+
 export function roleAt(raster: Raster, box: Box): Role | undefined {
   const share = (part: number[], fits: (shade: number) => boolean): number => {
     const shades = shadesIn(raster, box, part);
     return shades.filter(fits).length / shades.length;
   };
   const isInk = (shade: number): boolean => shade < INK;
-  if (Math.max(box.width, box.height) <= LARGEST_TICK && Math.abs(box.width - box.height) <= 2) {
+  if (isTick(box)) {
     // A circle leaves the corners of its box empty.
     const corners = [0, 0.85].flatMap((x) => [0, 0.85].map((y) => share([x, y, x + 0.15, y + 0.15], isInk)));
     return corners.some((ink) => ink > 0.3) ? 'checkbox' : 'radio';
@@ -33,6 +38,6 @@ export function roleAt(raster: Raster, box: Box): Role | undefined {
   const inside = [0.05, 0.15, 0.95, 0.85];
   const white = share(inside, (shade) => shade >= WHITE);
   if (share(inside, (shade) => shade < WHITE && !isInk(shade)) > white) return 'button';
-  if (share([0, 0, 1, 2 / box.height], isInk) < 0.5) return undefined;
+  if (share([0, 0, 1, 2 / box.height], isInk) < 0.4) return undefined;
   return box.height > TALLEST_LINE ? 'textarea' : 'textbox';
 }

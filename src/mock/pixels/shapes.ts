@@ -32,7 +32,7 @@ export function union(a: Box, b: Box): Box {
 }
 
 /** Joins boxes, left to right, that are near enough across (`reach`) and down, and that `parted` does not part. */
-function join(
+export function join(
   parts: Box[],
   reach: (group: Box) => number,
   down: number,

@@ -24,6 +24,12 @@ export interface SeenMark {
 /** What can be told from an image's pixels alone. Boxes are in its pixels. */
 export interface Sight extends Size {
   marks: SeenMark[];
+  /** What is drawn as a field, button, tick or card, in a screenshot with no marks. */
+  outlines(): Box[];
+  /** Blue, underlined words. */
+  links(): Box[];
+  /** For each slider, the stretch that the middle of its thumb travels. */
+  tracks(): Box[];
   /** Runs of words on one line, split at wide gaps, top to bottom. Badges are not among them. */
   phrases(): Promise<Phrase[]>;
   /** The same phrases, to be read one by one. */
@@ -34,9 +40,9 @@ export interface Sight extends Size {
   icons(name: string): Promise<Box[]>;
   /** Solid patches of a colour: dots, swatches, filled buttons. Marks are not among them. */
   patches(colour: Colour): Box[];
-  /** What a mark's box seems to say, if it is the size of a link or a button. */
+  /** What a control's box seems to say, if it is the size of a link or a button. */
   caption(box: Box): Promise<Guess | undefined>;
-  /** The kind of control that a mark's box holds, if the browser drew it in its own style. */
+  /** The kind of control that a box holds, if the browser drew it in its own style. */
   roleAt(box: Box): Role | undefined;
   /** The bars of a column chart, left to right. */
   bars(): Box[];
