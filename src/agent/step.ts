@@ -1,5 +1,5 @@
 import type { Image, Reply } from '../models/model.js';
-import type { EscalationCause, Phases } from '../records/episode.js';
+import type { Aim, EscalationCause, Phases } from '../records/episode.js';
 
 /** One turn of the loop, filled in as it goes, so that an error loses nothing that was paid for. */
 export interface Step {
@@ -14,6 +14,7 @@ export interface Step {
   reply?: Reply;
   repaired: boolean;
   action?: string;
+  aim?: Aim;
   result: string;
   ms: Phases;
 }

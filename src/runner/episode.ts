@@ -1,4 +1,4 @@
-import type { Page } from 'playwright';
+import type { Browser, Page } from 'playwright';
 import type { PlayEnd } from '../agent/loop.js';
 import type { Step } from '../agent/step.js';
 import { messageOf, UsageError } from '../errors.js';
@@ -7,7 +7,9 @@ import type { Episode, EpisodeKey } from '../records/episode.js';
 import type { Settings } from '../records/run.js';
 import { goalOf, type Task, type Verdict } from '../tasks/task.js';
 import type { BrowserKeeper } from './browser-keeper.js';
-import { CannotPlay, type Player, PlayerFailure } from './player.js';
+import { Turns } from './cores.js';
+import { CannotPlay, type Player, PlayerFailure, type Seat } from './player.js';
+import { reusingReplies } from './reused-replies.js';
 import { totals } from './totals.js';
 import { visit } from './visit.js';
 
@@ -29,33 +31,100 @@ export interface Played {
 
 type Score = Pick<Episode, 'outcome' | 'reason' | 'detail' | 'lenient'>;
 
-/** Plays one episode on a scene and browser storage of its own. Whatever breaks becomes an `error` outcome. */
+/** A page may be what kills the browser, and would do so for ever. */
+const MOST_PLAYS = 4;
+
+/**
+ * Plays one episode on a scene and browser storage of its own, and again if the browser is lost under it.
+ * Whatever else breaks becomes an `error` outcome.
+ */
 export async function playEpisode(
   job: EpisodeJob,
   browser: BrowserKeeper,
   signal: AbortSignal,
 ): Promise<Played> {
+  const lost: Played[] = [];
+  for (;;) {
+    const model = reusingReplies(
+      job.model,
+      lost.map(({ steps }) => steps),
+    );
+    const { doubted, ...played } = await playOnce({ ...job, model }, browser, signal);
+    if (signal.aborted || !doubted || !(await browser.hasLost(doubted))) return played;
+    lost.push(played);
+    if (lost.length === MOST_PLAYS)
+      return givenUp(lost, `The browser was lost ${MOST_PLAYS} times under it.`);
+    if (leftItsMark(job.task, played.steps))
+      return givenUp(
+        lost,
+        'The browser was lost after it had acted, and the task has no reset to undo that.',
+      );
+  }
+}
+
+/** A second play would meet what the first did to a site that outlives the episode, and might do it twice. */
+function leftItsMark({ shares, resets }: Task, steps: Step[]): boolean {
+  return shares !== undefined && !resets && steps.some(({ action }) => action !== undefined);
+}
+
+/** The play that got furthest stands for all, since it holds the most of what was paid for. */
+function givenUp(plays: Played[], detail: string): Played {
+  const played = plays.reduce((best, next) => (next.steps.length >= best.steps.length ? next : best));
+  const score = { outcome: 'error', reason: 'browser', detail, lenient: undefined } as const;
+  return { ...played, episode: { ...played.episode, ...score }, error: new Error(detail) };
+}
+
+/** `doubted` is the browser, when its end may be what ended the play. */
+async function playOnce(
+  job: EpisodeJob,
+  browser: BrowserKeeper,
+  signal: AbortSignal,
+): Promise<Played & { doubted?: Browser }> {
   const { key, task, model, settings } = job;
   const seat = job.player.seat(browser);
   const steps: Step[] = [];
   const told: Pick<Episode, 'goal' | 'answer'> = { goal: '' };
   let blame: 'harness' | 'browser' = 'harness';
-  const played = (score: Score): Played => ({
-    episode: { ...key, ...score, ...told, ...totals(steps, model, seat.leadMs) },
-    steps,
-    output: seat.output,
-  });
+  let doubted: Browser | undefined;
+  const newContext: Seat['newContext'] = async (options) => {
+    const context = await seat.newContext(options);
+    doubted = context.browser() ?? undefined;
+    return context;
+  };
+
+  // The turn is given up only for the model: a wait between an action and the next look would change what is seen.
+  const turns = new Turns();
+  const queued = await turns.take('opening');
+  const complete: Model['complete'] = async (call) => {
+    turns.give();
+    void browser.prepare();
+    const reply = await model.complete(call);
+    addQueue(steps.at(-1), await turns.take('step'));
+    return reply;
+  };
+  const played = (score: Score): Played => {
+    addQueue(steps[0], queued);
+    return {
+      episode: { ...key, ...score, ...told, ...totals(steps, model, seat.leadMs) },
+      steps,
+      output: seat.output,
+    };
+  };
+
   try {
+    signal.throwIfAborted();
     const scene = await task.open(key.seed);
     try {
       blame = 'browser';
-      const score = await visit(seat, scene, settings, async (driver) => {
+      const score = await visit({ newContext }, scene, settings, async (driver) => {
         told.goal = await goalOf(scene, driver.page);
         const front = (): Page => seat.front ?? driver.page;
+        // Another program keeps its own pace.
+        if (!job.player.route) turns.give();
         const end = await seat.play({
           driver,
           goal: told.goal,
-          model,
+          model: { ...model, complete },
           episode: key,
           scope: settings.scope,
           maxSteps: settings.maxSteps ?? task.maxSteps,
@@ -65,15 +134,35 @@ export async function playEpisode(
         });
         if (end.kind === 'finish') told.answer = end.answer;
         blame = 'harness';
-        return scoreOf(end.kind === 'stopped' ? end : await scene.check(end, front()));
+        const score = scoreOf(end.kind === 'stopped' ? end : await scene.check(end, front()));
+        if (score.outcome === 'pass' || (await isAlive(front()))) doubted = undefined;
+        return score;
       });
-      return played(score);
+      return { ...played(score), doubted };
     } finally {
       await scene.close();
     }
   } catch (error) {
-    return { ...played(scoreOfError(error, blame)), error };
+    const isOthers = error instanceof ModelError || error instanceof UsageError;
+    return { ...played(scoreOfError(error, blame)), error, doubted: isOthers ? undefined : doubted };
+  } finally {
+    turns.give();
   }
+}
+
+function addQueue(step: Step | undefined, ms: number): void {
+  if (step) step.ms.queue = (step.ms.queue ?? 0) + ms;
+}
+
+/** To an action or a check, a dying browser can look like a page that lacks something. A hung page does not hold this up. */
+function isAlive(page: Page): Promise<boolean> {
+  return page
+    .context()
+    .cookies()
+    .then(
+      () => !page.isClosed(),
+      () => false,
+    );
 }
 
 function scoreOf(end: Verdict | Extract<PlayEnd, { kind: 'stopped' }>): Score {

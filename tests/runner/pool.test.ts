@@ -1,8 +1,10 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { readJournal } from '../../src/records/folder.js';
 import { routes } from '../../src/routes/index.js';
 import { text } from '../../src/routes/text.js';
 import { scores, scratch } from '../cli/command.js';
+import { killBrowser } from './counter.js';
 import { playOnMock } from './play.js';
 
 const cwd = scratch();
@@ -15,18 +17,10 @@ test('outcomes and tokens are the same at 1 and 4 workers', async () => {
   expect(scores(four)).toEqual(scores(one));
 });
 
-test('a browser that dies costs at most the episodes under way, as errors, and the run goes on', async () => {
+test('a browser that dies costs no episode, and each is recorded once', async () => {
   let killed;
-  const kill = async (running) => {
-    const { processInfo } = await (await running.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
-    process.kill(processInfo.find(({ type }) => type === 'browser').id, 'SIGKILL');
-  };
-  const onEpisode = (browser) => (killed ??= browser.get().then(kill));
-  const { episodes } = await playOnMock(join(cwd, 'killed'), ['dom'], [text], { workers: 2, onEpisode });
-  const lost = episodes.filter(({ outcome }) => outcome !== 'pass');
-  expect(episodes).toHaveLength(6);
-  expect(lost.length).toBeLessThanOrEqual(2);
-  expect(new Set(lost.map(({ outcome, reason }) => `${outcome} ${reason}`))).toEqual(
-    new Set(['error browser']),
-  );
+  const onEpisode = (browser) => (killed ??= killBrowser(browser));
+  const folder = join(cwd, 'killed');
+  await playOnMock(folder, ['sign-in', 'open-root', 'new-tab'], [text], { workers: 2, onEpisode });
+  expect(readJournal(folder).map(({ outcome }) => outcome)).toEqual(['pass', 'pass', 'pass']);
 });

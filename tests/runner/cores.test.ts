@@ -1,0 +1,55 @@
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { Cores, type Need } from '../../src/runner/cores.js';
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+/** Two cores of a machine that keeps this many busy and this many idle. */
+function machine(busy: number, idle: number) {
+  const cores = new Cores(2, () => ({ busy: busy * performance.now(), idle: idle * performance.now() }));
+  const admitted = new Map<string, () => void>();
+  return {
+    admitted,
+    ask(need: Need, names: string) {
+      for (const name of names) void cores.take(need).then((end) => admitted.set(name, end));
+    },
+    async after(ms: number) {
+      await vi.advanceTimersByTimeAsync(ms);
+      return [...admitted.keys()].join('');
+    },
+  };
+}
+
+test('a core serves one turn at a time, and episodes under way go before those that wait to begin', async () => {
+  const { ask, after, admitted } = machine(2, 0);
+  ask('opening', 'abc');
+  ask('spare', 'z');
+  ask('step', 'st');
+  expect(await after(100)).toBe('ab');
+  admitted.get('a')();
+  admitted.get('a')();
+  expect(await after(0)).toBe('abs');
+  for (const name of 'bst') await after(0).then(admitted.get(name));
+  expect(await after(0)).toBe('abstcz');
+  expect(vi.getTimerCount()).toBe(0);
+});
+
+test('turns that leave the cores idle hold nobody up', async () => {
+  const { ask, after } = machine(0, 2);
+  ask('step', 'abcdef');
+  expect(await after(40)).toBe('abcdef');
+});
+
+test("a host's idle cores are not ours to use", async () => {
+  const { ask, after } = machine(2, 62);
+  ask('step', 'abcdef');
+  expect(await after(500)).toBe('ab');
+});
+
+test('on a busy machine a hung turn loses its core, but ever more slowly', async () => {
+  const { ask, after } = machine(2, 0);
+  ask('step', 'abcdefghij');
+  expect(await after(1100)).toBe('abcd');
+  expect(await after(1500)).toBe('abcd');
+  expect(await after(1000)).toBe('abcdef');
+});
