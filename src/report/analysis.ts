@@ -1,10 +1,14 @@
 import type { Run, RunInfo } from '../records/run.js';
+import { type Ceiling, ceilingsOf } from './ceiling.js';
 import { columnsOf } from './columns.js';
 import { type ColumnFigures, type Cost, costOf, figuresOf, tokensOf } from './figures.js';
 import { count, list } from './format.js';
-import { type Ceiling, ceilingsOf, type HybridFigures, hybridsOf } from './hybrid.js';
-import { type CategoryRow, gridOf, type Mix, mixOf, type TaskRow } from './mix.js';
+import { type CategoryRow, gridOf, playsOf, type TaskRow } from './grid.js';
+import { type HybridFigures, hybridsOf } from './hybrid.js';
+import { type Matchup, matchupsOf } from './matchups.js';
+import { type Mix, mixOf } from './mix.js';
 import { type Pair, pairsOf } from './pairs.js';
+import { partOf } from './part.js';
 import { sum } from './stats/mean.js';
 import { type Verdict, verdictOf } from './verdict.js';
 import { warningsOf } from './warnings.js';
@@ -26,9 +30,14 @@ export interface Analysis {
   warnings: string[];
   /** The chosen tasks that a mock run did not play, for want of a solution. They count in no figure. */
   needModel: string[];
+  /** The chosen routes that the mock cannot read. They have no column. */
+  routesNeedModel: string[];
+  /** Null unless the figures are of one shard. */
+  shard: NonNullable<RunInfo['shard']> | null;
   /** One for each model × route. */
   columns: ColumnFigures[];
   pairs: Pair[];
+  matchups: Matchup[];
   categories: CategoryRow[];
   tasks: TaskRow[];
   mix: Mix;
@@ -44,17 +53,21 @@ export const MEANINGS: Record<RunInfo['kind'], string | null> = {
   real: null,
 };
 
-function titleOf({ settings: { models, routes, seeds, repeats }, tasks }: RunInfo): string {
-  const sizes = [count(tasks.length, 'task'), count(seeds, 'seed')];
+function titleOf(info: RunInfo): string {
+  const { models, routes, seeds, repeats } = info.settings;
+  const part = partOf(info);
+  const sizes = [count(info.tasks.length, 'task'), count(seeds, 'seed')];
   if (repeats > 1) sizes.push(count(repeats, 'repeat'));
-  return `${list(models)}: ${[...sizes, count(routes.length, 'route')].join(' × ')}`;
+  return `${list(models)}: ${part ? `${part}, from ` : ''}${[...sizes, count(routes.length, 'route')].join(' × ')}`;
 }
 
 export function analyse(run: Run): Analysis {
   const { info } = run;
   const columns = columnsOf(run);
-  const figures = columns.map((column) => figuresOf(column, run));
-  const pairs = pairsOf(columns, info.tasks);
+  const planned = playsOf(info).length;
+  const figures = columns.map((column) => figuresOf(column, run, planned));
+  const pairs = pairsOf(columns);
+  const grid = gridOf(columns, info);
   // An error that came before any reply has no price, and cost nothing.
   const billed = run.episodes.filter((e) => e.outcome !== 'error' || tokensOf(e) > 0);
   return {
@@ -67,12 +80,15 @@ export function analyse(run: Run): Analysis {
     verdict: verdictOf(columns, figures, pairs, info),
     warnings: warningsOf(run, figures),
     needModel: info.needModel ?? [],
+    routesNeedModel: info.routesNeedModel ?? [],
+    shard: info.shard ?? null,
     columns: figures,
     pairs,
-    ...gridOf(columns, info.tasks, info.settings.seeds * info.settings.repeats),
-    mix: mixOf(columns, info.tasks),
-    ceilings: ceilingsOf(columns, info.tasks),
-    hybrids: hybridsOf(columns, info.tasks),
+    matchups: matchupsOf(columns, pairs, info),
+    ...grid,
+    mix: mixOf(columns, grid.tasks),
+    ceilings: ceilingsOf(columns, info),
+    hybrids: hybridsOf(columns, info),
     spent: {
       tokens: sum(billed, tokensOf),
       estimated: billed.some(({ tokens }) => tokens.estimated),

@@ -1,4 +1,4 @@
-import type { Episode, EpisodeKey } from '../records/episode.js';
+import type { Episode } from '../records/episode.js';
 import type { Run, TaskInfo } from '../records/run.js';
 import { mean, type Sample } from './stats/mean.js';
 
@@ -12,20 +12,19 @@ export interface ColumnName {
 /** One model on one route, with its episodes. */
 export interface Column extends ColumnName {
   episodes: Episode[];
-  /** Passes and failures, by `slotOf`. */
-  scored: Map<string, Episode>;
+  /** The passes and failures. */
+  scored: Episode[];
   /** The same by task, for the tasks that have any. */
   tasks: TaskGroup<Episode>[];
+  /** The same by page: episodes in different columns that share a slot faced the same task, seed and repeat. */
+  slots: (Episode | undefined)[];
+  /** Each task's slots, from `first` to before `end`. All columns share it. */
+  layout: { task: TaskInfo; first: number; end: number }[];
 }
 
 export interface TaskGroup<T> {
   task: TaskInfo;
   items: T[];
-}
-
-/** Episodes in different columns that share a slot faced the same page. */
-export function slotOf({ task, seed, repeat }: EpisodeKey): string {
-  return `${seed} ${repeat} ${task}`;
 }
 
 export const isScored = ({ outcome }: Pick<Episode, 'outcome'>): boolean => outcome !== 'error';
@@ -62,10 +61,29 @@ export function columnNames({ models, routes }: { models: string[]; routes: stri
   );
 }
 
+/** Looks up one column's share of some episodes. */
+export function byColumn<T extends Pick<Episode, 'model' | 'route'>>(all: T[]): (name: ColumnName) => T[] {
+  const models = [...groupBy(all, ({ model }) => model)];
+  const groups = new Map(models.map(([model, own]) => [model, groupBy(own, ({ route }) => route)]));
+  return ({ model, route }) => groups.get(model)?.get(route) ?? [];
+}
+
+export const byModel = (columns: Column[]): Column[][] => [
+  ...groupBy(columns, ({ model }) => model).values(),
+];
+
 export function columnsOf({ info, episodes: all }: Run): Column[] {
+  const { seeds, repeats } = info.settings;
+  const plays = seeds * repeats;
+  const layout = info.tasks.map((task, index) => ({ task, first: index * plays, end: (index + 1) * plays }));
+  const firstSlots = new Map(layout.map(({ task, first }) => [task.id, first]));
+  const episodesOf = byColumn(all);
   return columnNames(info.settings).map((name) => {
-    const episodes = all.filter(({ model, route }) => model === name.model && route === name.route);
-    const scored = new Map(episodes.filter(isScored).map((episode) => [slotOf(episode), episode]));
-    return { ...name, episodes, scored, tasks: byTask(info.tasks, scored.values()) };
+    const episodes = episodesOf(name);
+    const scored = episodes.filter(isScored);
+    const slots = new Array<Episode | undefined>(layout.length * plays).fill(undefined);
+    for (const episode of scored)
+      slots[firstSlots.get(episode.task)! + (episode.seed - 1) * repeats + episode.repeat - 1] = episode;
+    return { ...name, episodes, scored, tasks: byTask(info.tasks, scored), slots, layout };
   });
 }

@@ -1,19 +1,24 @@
 import { stringify } from 'csv-stringify/sync';
-import type { Episode, Money } from '../records/episode.js';
+import type { Episode, Money, Phases } from '../records/episode.js';
 import type { Run } from '../records/run.js';
+import { type AimFigures, aimsOf } from './aims.js';
 import type { Analysis } from './analysis.js';
 import { isScored } from './columns.js';
 import { type ColumnFigures, type Cost, hasLenientRule, passedLeniently } from './figures.js';
+import { NEEDS_MODEL } from './format.js';
 
 type Value = string | number | boolean | null | undefined;
 type Fields<T> = Record<string, (row: T) => Value>;
 
 const PHASES = ['observe', 'model', 'act', 'settle', 'wait'] as const;
 
-/** Excel needs the byte-order mark to read UTF-8. An unknown figure is an empty cell. */
-function csv<T>(rows: readonly T[], fields: Fields<T>): string {
-  const cells = rows.map((row) => Object.values(fields).map((field) => field(row)));
-  return stringify([Object.keys(fields), ...cells], {
+const phasesFor = (queued: boolean): (keyof Phases)[] => (queued ? [...PHASES, 'queue'] : [...PHASES]);
+
+/** Excel needs the byte-order mark to read UTF-8. An unknown figure is an empty cell. `last` rows are given by heading. */
+function csv<T>(rows: readonly T[], fields: Fields<T>, last: Record<string, Value>[] = []): string {
+  const [head, readers] = [Object.keys(fields), Object.values(fields)];
+  const cells = rows.map((row) => readers.map((read) => read(row)));
+  return stringify([head, ...cells, ...last.map((row) => head.map((name) => row[name]))], {
     bom: true,
     record_delimiter: 'windows',
     escape_formulas: true,
@@ -33,11 +38,29 @@ const LENIENT: Fields<ColumnFigures> = {
   lenient_success_high: (c) => c.lenient?.success?.high,
 };
 
-export function summaryCsv({ columns, kind, volume, meaning, warnings, needModel }: Analysis): string {
+function aimFields<T>(of: (row: T) => AimFigures | null): Fields<T> {
+  return {
+    clicks: (row) => of(row)?.clicks,
+    hits: (row) => of(row)?.hits,
+    hit_share: (row) => of(row)?.hitShare,
+    miss_px_p50: (row) => of(row)?.miss?.p50,
+    miss_px_p90: (row) => of(row)?.miss?.p90,
+    corrected: (row) => of(row)?.corrected,
+  };
+}
+
+export function summaryCsv(analysis: Analysis): string {
+  const { columns, kind, volume, meaning, warnings, needModel, routesNeedModel } = analysis;
+  const unread = routesNeedModel.map((route) => ({
+    route,
+    model: columns[0]?.model,
+    kind,
+    note: NEEDS_MODEL,
+  }));
   const latency: Fields<(typeof columns)[number]> = {};
-  for (const phase of [...PHASES, 'total'] as const)
+  for (const phase of [...phasesFor(columns.some((c) => c.latency.queue)), 'total'] as const)
     for (const at of ['p50', 'p95'] as const) latency[`${phase}_ms_${at}`] = (c) => c.latency[phase]?.[at];
-  return csv(columns, {
+  const fields: Fields<ColumnFigures> = {
     route: (c) => c.route,
     model: (c) => c.model,
     kind: () => kind,
@@ -67,8 +90,10 @@ export function summaryCsv({ columns, kind, volume, meaning, warnings, needModel
     volume: () => volume,
     cost_for_volume: (c) => only(c.cost.forVolume)?.amount,
     ...latency,
+    ...(columns.some(({ aims }) => aims) ? aimFields<ColumnFigures>(({ aims }) => aims) : {}),
     note: () => [meaning ?? [], warnings].flat().join(' '),
-  });
+  };
+  return csv(columns, fields, unread);
 }
 
 function lenientOutcome(episode: Episode): Episode['outcome'] {
@@ -80,9 +105,10 @@ export function episodesCsv(run: Run): string {
   const { info, episodes } = run;
   const categories = new Map(info.tasks.map(({ id, category }) => [id, category]));
   const times: Fields<(typeof episodes)[number]> = {};
-  for (const phase of PHASES)
+  for (const phase of phasesFor(episodes.some(({ ms }) => ms.queue !== undefined)))
     times[`${phase}_ms`] = ({ ms }) =>
-      phase === 'model' && info.kind === 'mock' ? null : Math.round(ms[phase]);
+      phase === 'model' && info.kind === 'mock' ? null : Math.round(ms[phase] ?? 0);
+  const aims = new Map(episodes.filter((e) => e.aims).map((e) => [e, aimsOf([e])]));
   return csv(episodes, {
     task: (e) => e.task,
     category: (e) => categories.get(e.task),
@@ -106,6 +132,7 @@ export function episodesCsv(run: Run): string {
     currency: (e) => e.cost?.currency,
     ...times,
     escalations: (e) => e.escalations.map(({ step, cause }) => `${cause} at step ${step}`).join(', '),
+    ...(aims.size > 0 ? aimFields<Episode>((e) => aims.get(e) ?? null) : {}),
     bad_replies: (e) => e.replies.bad,
     prompt_cut: (e) => e.promptCut,
     answered_by: (e) => e.answeredBy.join(', '),

@@ -1,5 +1,6 @@
 import type { Episode, Money, Phases } from '../records/episode.js';
 import type { Run, RunInfo } from '../records/run.js';
+import { type AimFigures, aimsOf } from './aims.js';
 import { type Column, type ColumnName, groupBy, isScored, passed, samples, tally } from './columns.js';
 import { type Estimate, estimate } from './stats/interval.js';
 import { mean, percentile, sum, weightedMean } from './stats/mean.js';
@@ -14,7 +15,7 @@ export interface Timing {
   p95: number;
 }
 
-/** On a mock run `model` is null, and `total` leaves it out. `total` always leaves out `wait`. */
+/** On a mock run `model` is null, and `total` leaves it out. `total` always leaves out `wait` and `queue`. */
 export type Latency = Record<keyof Phases | 'total', Timing | null>;
 
 /** Means are over scored episodes, with each task at its weight. They are null when nothing was scored. */
@@ -34,6 +35,8 @@ export interface ColumnFigures extends ColumnName {
   };
   cost: { perEpisode: Cost; perSuccess: Cost; forVolume: Cost };
   latency: Latency;
+  /** Null unless the route clicks by coordinates. */
+  aims: AimFigures | null;
   /** Reason → episodes. */
   failReasons: Record<string, number>;
   errorReasons: Record<string, number>;
@@ -56,7 +59,7 @@ export function costOf<T extends Pick<Episode, 'cost'>>(
   }));
 }
 
-/** An episode's time, less waits for the provider and less a mock's reading. */
+/** An episode's time, less waits for the provider or the CPU, and less a mock's reading. */
 export function totalMs({ ms }: Episode, kind: RunInfo['kind']): number {
   return ms.observe + ms.act + ms.settle + (kind === 'mock' ? 0 : ms.model);
 }
@@ -73,6 +76,7 @@ function latencyOf(episodes: Episode[], kind: RunInfo['kind']): Latency {
     act: timing(({ ms }) => ms.act),
     settle: timing(({ ms }) => ms.settle),
     wait: timing(({ ms }) => ms.wait),
+    queue: episodes.some(({ ms }) => ms.queue !== undefined) ? timing(({ ms }) => ms.queue ?? 0) : null,
     total: timing((episode) => totalMs(episode, kind)),
   };
 }
@@ -105,13 +109,12 @@ export const passedLeniently = ({ lenient, outcome }: Episode): number =>
 
 export const hasLenientRule = ({ episodes }: Run): boolean => episodes.some((e) => e.lenient !== undefined);
 
-export function figuresOf(column: Column, run: Run): ColumnFigures {
-  const { kind, settings, tasks, volume } = run.info;
-  const { label, model, route, episodes } = column;
-  const scored = [...column.scored.values()];
+/** `planned` is how many episodes each column is to play. */
+export function figuresOf(column: Column, run: Run, planned: number): ColumnFigures {
+  const { kind, settings, volume } = run.info;
+  const { label, model, route, episodes, scored } = column;
   const errors = episodes.filter((episode) => !isScored(episode));
   const failures = scored.filter((episode) => !passed(episode));
-  const planned = tasks.length * settings.seeds * settings.repeats;
   const average = (of: (episode: Episode) => number): number | null =>
     weightedMean(samples(column.tasks, of));
   const success = estimate(samples(column.tasks, passed));
@@ -152,6 +155,7 @@ export function figuresOf(column: Column, run: Run): ColumnFigures {
       forVolume: costFor(volume),
     },
     latency: latencyOf(scored, kind),
+    aims: aimsOf(scored),
     failReasons: reasons(failures),
     errorReasons: reasons(errors),
     replies: {

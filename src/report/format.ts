@@ -4,6 +4,9 @@ import type { Estimate } from './stats/interval.js';
 /** Stands for a figure that does not exist, such as tokens per success where nothing passed. */
 export const NONE = '–';
 
+/** Stands for the figures of a route that the mock cannot read. */
+export const NEEDS_MODEL = 'needs a real model';
+
 const wholes = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 });
 const amounts = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 3 });
 const cents = new Intl.NumberFormat('en-US', { minimumFractionDigits: 2, maximumFractionDigits: 2 });
@@ -53,6 +56,17 @@ export function pValue(p: number): string {
 
 export function duration(ms: number): string {
   return ms < 999.5 ? `${Math.round(ms)}ms` : `${(ms / 1000).toFixed(ms < 9950 ? 1 : 0)}s`;
+}
+
+/** Never rounds a miss to 0, which is a hit. */
+export function pixels(distance: number | null): string {
+  if (distance === null) return NONE;
+  return distance > 0 && distance < 0.5 ? '<1px' : `${whole(distance)}px`;
+}
+
+/** Marks an estimate with `~`. */
+export function marked(estimated: boolean, text: string): string {
+  return estimated && /\d/.test(text) ? `~${text}` : text;
 }
 
 /** One amount for each currency, side by side. */

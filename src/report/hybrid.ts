@@ -1,26 +1,15 @@
 import type { Episode, EpisodeKey } from '../records/episode.js';
-import type { TaskInfo } from '../records/run.js';
-import { byTask, type Column, groupBy, passed, samples, slotOf, tally } from './columns.js';
-import { count, list, percent, whole } from './format.js';
-import { mean, weightedMean } from './stats/mean.js';
+import type { RunInfo } from '../records/run.js';
+import { byModel, type Column, passed, tally } from './columns.js';
+import { count, percent, whole } from './format.js';
+import { paired } from './leads.js';
+import { HEADLINE, isHybrid } from './lineage.js';
+import { type Sample, weightedMean } from './stats/mean.js';
 
-/** The routes of the headline comparison, which some figures are defined on. */
-export const HEADLINE = { text: 'text', vision: 'vision', hybrid: 'hybrid' } as const;
-
-/** Success if each task went to its best route, on the episodes that all of one model's routes scored. */
-export interface Ceiling {
-  model: string;
-  /** The routes chosen between: all but hybrid. */
-  routes: string[];
-  success: number;
-  /** Hybrid's success on the same episodes. */
-  hybrid: number | null;
-  sentence: string;
-}
-
-/** Hybrid's episodes, judged by what the same model did on the same page through other routes. */
+/** The episodes of hybrid or a variant of it, judged by what the same model did on the same page through other routes. */
 export interface HybridFigures {
   label: string;
+  route: string;
   /** Scored episodes with an escalation, and cause → escalations. */
   escalated: number;
   causes: Record<string, number>;
@@ -36,65 +25,41 @@ export interface HybridFigures {
   sentences: string[];
 }
 
-const byModel = (columns: Column[]): Column[][] => [...groupBy(columns, ({ model }) => model).values()];
-
-export function ceilingsOf(columns: Column[], tasks: TaskInfo[]): Ceiling[] {
-  const models = byModel(columns);
-  return models.flatMap((own) => {
-    const choices = own.filter(({ route }) => route !== HEADLINE.hybrid);
-    const [first, second] = choices;
-    if (!first || !second) return [];
-    const shared = [...first.scored.values()].filter((e) => own.every(({ scored }) => scored.has(slotOf(e))));
-    const groups = byTask(tasks, shared);
-    const bestOf = (some: Column[]): number | null =>
-      weightedMean(
-        groups.map(({ task, items }) => ({
-          value: Math.max(...some.map(({ scored }) => mean(items, (e) => passed(scored.get(slotOf(e))!)))),
-          weight: task.weight,
-        })),
-      );
-    const success = bestOf(choices);
-    if (success === null) return [];
-    const hybrid = choices.length < own.length ? bestOf(own.filter((c) => !choices.includes(c))) : null;
-    const routes = choices.map(({ route }) => route);
-    const sentence =
-      `A perfect choice of ${routes.length > 3 ? 'route' : list(routes).replace(' and ', ' or ')} for each task` +
-      `${models.length > 1 ? ` (${first.model})` : ''} would pass ${percent(success)}` +
-      (hybrid === null ? '.' : `; hybrid passes ${percent(hybrid)}.`);
-    return { model: first.model, routes, success, hybrid, sentence };
-  });
-}
-
-function againstVision(hybrid: Column, vision: Column, tasks: TaskInfo[]): HybridFigures['againstVision'] {
-  const bothPassed = [...hybrid.scored].flatMap(([slot, own]) => {
-    const other = vision.scored.get(slot);
-    return other && passed(own) && passed(other) ? { task: own.task, own, other } : [];
-  });
-  const groups = byTask(tasks, bothPassed);
-  const ofHybrid = weightedMean(samples(groups, ({ own }) => own.tokens.observation));
-  const ofVision = weightedMean(samples(groups, ({ other }) => other.tokens.observation));
+function againstVision(hybrid: Column, vision: Column): HybridFigures['againstVision'] {
+  const observed = (a: Column, b: Column): Sample[] =>
+    paired(a, b, (own, other) =>
+      own && other && passed(own) && passed(other) ? own.tokens.observation : null,
+    );
+  const own = observed(hybrid, vision);
+  const [ofHybrid, ofVision] = [weightedMean(own), weightedMean(observed(vision, hybrid))];
   if (ofHybrid === null || !ofVision) return null;
-  return { tasks: groups.length, hybrid: ofHybrid, vision: ofVision, ratio: ofHybrid / ofVision };
+  return { tasks: own.length, hybrid: ofHybrid, vision: ofVision, ratio: ofHybrid / ofVision };
 }
 
-function figuresOf(hybrid: Column, others: Column[], tasks: TaskInfo[]): HybridFigures {
+const hasEscalated = ({ escalations }: Episode): boolean => escalations.length > 0;
+
+function figuresOf(hybrid: Column, others: Column[]): HybridFigures {
   const text = others.find(({ route }) => route === HEADLINE.text);
   const vision = others.find(({ route }) => route === HEADLINE.vision);
-  const sighted = others.filter(({ episodes }) => episodes.some(({ images }) => images > 0));
-  const all = [...hybrid.scored.values()];
-  const escalated = all.filter(({ escalations }) => escalations.length > 0);
-  const outcomeOn = (column: Column, e: Episode): string | undefined => column.scored.get(slotOf(e))?.outcome;
-  const keys = (episodes: Episode[], test: (episode: Episode) => boolean): EpisodeKey[] =>
-    episodes
-      .filter(test)
+  const all = hybrid.scored;
+  const escalated = all.filter(hasEscalated);
+  const keys = (test: (episode: Episode, slot: number) => boolean): EpisodeKey[] =>
+    hybrid.slots
+      .filter((episode, slot): episode is Episode => episode !== undefined && test(episode, slot))
       .map(({ task, seed, repeat, route, model }) => ({ task, seed, repeat, route, model }));
+  const onText = (slot: number): string | undefined => text?.slots[slot]?.outcome;
+  const sawAndPassed = (e: Episode | undefined): boolean => e?.outcome === 'pass' && e.images > 0;
 
-  const useful = text ? keys(escalated, (e) => e.outcome === 'pass' && outcomeOn(text, e) === 'fail') : null;
-  const wasted = text ? keys(escalated, (e) => outcomeOn(text, e) === 'pass') : null;
-  const failedBlind = all.filter((e) => e.outcome === 'fail' && e.escalations.length === 0);
-  const missed =
-    sighted.length > 0 ? keys(failedBlind, (e) => sighted.some((c) => outcomeOn(c, e) === 'pass')) : null;
-  const saving = vision ? againstVision(hybrid, vision, tasks) : null;
+  const useful = text
+    ? keys((e, slot) => hasEscalated(e) && e.outcome === 'pass' && onText(slot) === 'fail')
+    : null;
+  const wasted = text ? keys((e, slot) => hasEscalated(e) && onText(slot) === 'pass') : null;
+  const missed = others.some(({ episodes }) => episodes.some(({ images }) => images > 0))
+    ? keys(
+        (e, slot) => !hasEscalated(e) && !passed(e) && others.some(({ slots }) => sawAndPassed(slots[slot])),
+      )
+    : null;
+  const saving = vision ? againstVision(hybrid, vision) : null;
 
   const sentences = [
     `${hybrid.label} escalated to an image in ${whole(escalated.length)} of ${count(all.length, 'episode')}` +
@@ -103,11 +68,12 @@ function figuresOf(hybrid: Column, others: Column[], tasks: TaskInfo[]): HybridF
   ];
   if (saving)
     sentences.unshift(
-      `On the ${count(saving.tasks, 'task')} that both solve, ${hybrid.label} observes with ${percent(saving.ratio)} ` +
+      `On the ${count(saving.tasks, 'task')} that it and vision solve, ${hybrid.label} observes with ${percent(saving.ratio)} ` +
         `of vision's tokens (~${whole(saving.hybrid)} against ~${whole(saving.vision)}).`,
     );
   return {
     label: hybrid.label,
+    route: hybrid.route,
     escalated: escalated.length,
     causes: tally(escalated.flatMap(({ escalations }) => escalations.map(({ cause }) => cause))),
     useful,
@@ -118,10 +84,17 @@ function figuresOf(hybrid: Column, others: Column[], tasks: TaskInfo[]): HybridF
   };
 }
 
-export function hybridsOf(columns: Column[], tasks: TaskInfo[]): HybridFigures[] {
-  return byModel(columns).flatMap((own) => {
-    const hybrid = own.find(({ route, scored }) => route === HEADLINE.hybrid && scored.size > 0);
-    const others = own.filter((column) => column !== hybrid);
-    return hybrid ? figuresOf(hybrid, others, tasks) : [];
-  });
+export function hybridsOf(columns: Column[], info: RunInfo): HybridFigures[] {
+  return byModel(columns).flatMap((own) =>
+    own
+      .filter(
+        ({ route, scored }) => scored.length > 0 && (isHybrid(route, info) || scored.some(hasEscalated)),
+      )
+      .map((hybrid) =>
+        figuresOf(
+          hybrid,
+          own.filter((column) => column !== hybrid),
+        ),
+      ),
+  );
 }

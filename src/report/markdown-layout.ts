@@ -1,3 +1,4 @@
+import { NEEDS_MODEL } from './format.js';
 import { plainLine } from './plain.js';
 import type { Table } from './tables.js';
 
@@ -13,11 +14,12 @@ export function markdownList(sentences: readonly string[]): string {
 }
 
 /** Empty when the table has no rows. */
-export function markdownTable({ title, head, rows }: Table): string {
+export function markdownTable({ title, head, rows, unread = [] }: Table): string {
   if (rows.length === 0) return '';
   const line = (cells: string[]): string => `| ${cells.map(markdownText).join(' | ')} |`;
   const rule = line(head.map((_, index) => (index === 0 ? '---' : '---:')));
-  return [`### ${markdownText(title)}`, '', line(head), rule, ...rows.map(line)].join('\n');
+  const last = unread.map((route) => head.map((_, index) => [route, NEEDS_MODEL][index] ?? ''));
+  return [`### ${markdownText(title)}`, '', line(head), rule, ...[...rows, ...last].map(line)].join('\n');
 }
 
 export function markdownDocument(parts: readonly (string | null)[]): string {

@@ -1,11 +1,14 @@
 import type { EpisodeKey } from '../records/episode.js';
 import type { Analysis } from './analysis.js';
 import { gapWithInterval, list, listCounts, money, NONE, percent, pValue, whole } from './format.js';
+import type { Cell } from './grid.js';
 import { markdownDocument, markdownList, markdownTable, markdownText } from './markdown-layout.js';
-import { cellText, mainTables, type Table, tableOf } from './tables.js';
+import { isCrowded, shownPairs } from './selection.js';
+import { cellText, mainTables, routeTable, type Table, tableOf } from './tables.js';
 
-function pairTable({ pairs }: Analysis): Table {
-  return tableOf('Route against route, on the same pages', pairs, [
+function pairTable(analysis: Analysis): Table {
+  const { pairs, which } = shownPairs(analysis);
+  return tableOf(`Route against route, on the same pages${which ? `: ${which}` : ''}`, pairs, [
     ['Pair', ({ a, b }) => `${a} − ${b}`],
     ['Points (95% CI)', ({ difference }) => gapWithInterval(difference)],
     ['Tasks won', ({ aWins }) => whole(aWins)],
@@ -16,17 +19,18 @@ function pairTable({ pairs }: Analysis): Table {
   ]);
 }
 
-function repeatTable({ columns }: Analysis): Table {
+function repeatTable({ columns, routesNeedModel }: Analysis): Table {
   const repeated = columns.filter(({ passK }) => passK.length > 1);
   return {
     title: 'Passing every time',
     head: ['Route', ...(repeated[0]?.passK ?? []).map(({ k }) => `pass^${k}`)],
     rows: repeated.map(({ label, passK }) => [label, ...passK.map(({ value }) => percent(value))]),
+    unread: routesNeedModel,
   };
 }
 
-function reasonTable({ columns }: Analysis): Table {
-  return tableOf('What went wrong', columns, [
+function reasonTable(analysis: Analysis): Table {
+  return routeTable('What went wrong', analysis, [
     ['Route', ({ label }) => label],
     ['Failures', ({ failReasons }) => listCounts(failReasons) || NONE],
     ['Errors', ({ errorReasons }) => listCounts(errorReasons) || NONE],
@@ -35,12 +39,25 @@ function reasonTable({ columns }: Analysis): Table {
   ]);
 }
 
-function disagreementTable({ tasks, columns }: Analysis): Table {
+function disagreementTable(analysis: Analysis): Table {
+  const { tasks, columns } = analysis;
+  const title = 'Tasks on which routes differ';
   const disputed = tasks.filter(
     ({ cells }) => new Set(cells.flatMap(({ success }) => success ?? [])).size > 1,
   );
+  const behind = (cells: Cell[]): string[] => {
+    const best = Math.max(...cells.map(({ success }) => success ?? 0));
+    return cells.flatMap((cell, index) =>
+      (cell.success ?? best) < best ? `${columns[index]!.label} ${cellText(cell)}` : [],
+    );
+  };
+  if (isCrowded(analysis))
+    return tableOf(title, disputed, [
+      ['Task', ({ id }) => id],
+      ['Behind the best', ({ cells }) => list(behind(cells), 6)],
+    ]);
   return {
-    title: 'Tasks on which routes differ',
+    title,
     head: ['Task', ...columns.map(({ label }) => label)],
     rows: disputed.map(({ id, cells }) => [id, ...cells.map(cellText)]),
   };
@@ -52,12 +69,14 @@ function mixSentences({ mix, ceilings, hybrids }: Analysis): string[] {
   return [
     ...mix.sentences,
     ...ceilings.map(({ sentence }) => sentence),
-    ...hybrids.flatMap(({ sentences, escalated, causes, wasted, missed }) => [
-      ...sentences,
-      ...(escalated > 0 ? [`Causes of escalation: ${listCounts(causes)}.`] : []),
-      ...tasksOf('Wasted on', wasted),
-      ...tasksOf('Missed on', missed),
-    ]),
+    ...hybrids.map(({ sentences, escalated, causes, wasted, missed }) =>
+      [
+        ...sentences,
+        ...(escalated > 0 ? [`Causes of escalation: ${listCounts(causes)}.`] : []),
+        ...tasksOf('Wasted on', wasted),
+        ...tasksOf('Missed on', missed),
+      ].join(' '),
+    ),
   ];
 }
 

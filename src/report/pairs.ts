@@ -1,7 +1,7 @@
-import type { TaskInfo } from '../records/run.js';
-import { byTask, type Column, passed, samples } from './columns.js';
+import type { Column } from './columns.js';
+import { greatestLead, sharedLead } from './leads.js';
 import { ALPHA, type Estimate, estimate } from './stats/interval.js';
-import { EPSILON, type Sample } from './stats/mean.js';
+import { EPSILON } from './stats/mean.js';
 import { chanceOfGain, holm } from './stats/paired-test.js';
 
 /** Column `a` against column `b`, named by label. */
@@ -23,26 +23,10 @@ export interface Pair {
   winner: string | null;
 }
 
-/**
- * By task, the most that `a` can be ahead of `b`: where just one of them has no score, `a` is taken to have
- * passed and `b` to have failed. Errors may favour hard episodes, so no claim may rest on leaving them out.
- */
-export function greatestLead(a: Column, b: Column, tasks: TaskInfo[]): Sample[] {
-  const slots = [...new Map([...a.scored, ...b.scored])].map(([slot, { task }]) => {
-    const [ofA, ofB] = [a.scored.get(slot), b.scored.get(slot)];
-    return { task, lead: (ofA ? passed(ofA) : 1) - (ofB ? passed(ofB) : 0) };
-  });
-  return samples(byTask(tasks, slots), ({ lead }) => lead);
-}
-
-function pairOf(a: Column, b: Column, tasks: TaskInfo[]): Omit<Pair, 'adjustedP'> {
-  const shared = [...a.scored].flatMap(([slot, episode]) => {
-    const other = b.scored.get(slot);
-    return other ? { task: episode.task, lead: passed(episode) - passed(other) } : [];
-  });
-  const differences = samples(byTask(tasks, shared), ({ lead }) => lead);
+function pairOf(a: Column, b: Column): Omit<Pair, 'adjustedP'> {
+  const differences = sharedLead(a, b);
   const chanceAhead = (one: Column, other: Column): number =>
-    chanceOfGain(greatestLead(other, one, tasks).map((lead) => ({ ...lead, value: -lead.value })));
+    chanceOfGain(greatestLead(other, one).map(({ value, weight }) => ({ value: -value, weight })));
   const [forA, forB] = [chanceAhead(a, b), chanceAhead(b, a)];
   return {
     a: a.label,
@@ -51,7 +35,7 @@ function pairOf(a: Column, b: Column, tasks: TaskInfo[]): Omit<Pair, 'adjustedP'
     tasks: differences.length,
     aWins: differences.filter(({ value }) => value > EPSILON).length,
     bWins: differences.filter(({ value }) => value < -EPSILON).length,
-    unpaired: a.scored.size + b.scored.size - 2 * shared.length,
+    unpaired: a.slots.filter((episode, slot) => !episode !== !b.slots[slot]).length,
     p: Math.min(2 * forA, 2 * forB, 1),
     winner: forA < forB ? a.label : b.label,
   };
@@ -61,11 +45,22 @@ export function everyPair<T>(items: readonly T[]): [T, T][] {
   return items.flatMap((a, index) => items.slice(index + 1).map((b): [T, T] => [a, b]));
 }
 
-export function pairsOf(columns: Column[], tasks: TaskInfo[]): Pair[] {
-  const pairs = everyPair(columns).map(([a, b]) => pairOf(a, b, tasks));
+export function pairsOf(columns: Column[]): Pair[] {
+  const pairs = everyPair(columns).map(([a, b]) => pairOf(a, b));
   const adjusted = holm(pairs.map(({ p }) => p));
   return pairs.map((pair, index) => {
     const adjustedP = adjusted[index] ?? 1;
     return { ...pair, adjustedP, winner: adjustedP <= ALPHA ? pair.winner : null };
   });
+}
+
+function reversed(pair: Pair): Pair {
+  const { a, b, aWins, bWins, difference: gap } = pair;
+  const difference = gap && { value: 0 - gap.value, low: 0 - gap.high, high: 0 - gap.low };
+  return { ...pair, a: b, b: a, aWins: bWins, bWins: aWins, difference };
+}
+
+/** One column against each of the others, with it as `a`. */
+export function pairsWith(label: string, pairs: Pair[]): Pair[] {
+  return pairs.flatMap((pair) => (pair.a === label ? pair : pair.b === label ? reversed(pair) : []));
 }

@@ -1,14 +1,29 @@
 import type { Analysis } from './analysis.js';
 import type { ColumnName } from './columns.js';
 import type { ColumnFigures, Latency } from './figures.js';
-import { decimal, duration, money, NONE, percent, whole, withInterval } from './format.js';
-import type { Cell } from './mix.js';
+import {
+  decimal,
+  duration,
+  gapWithInterval,
+  marked,
+  money,
+  NEEDS_MODEL,
+  NONE,
+  percent,
+  pixels,
+  whole,
+  withInterval,
+} from './format.js';
+import type { Cell } from './grid.js';
+import { routesRunDown } from './selection.js';
 
 /** Raw text, for any medium. The first column names the row; a line break in `head` is a good place to wrap. */
 export interface Table {
   title: string;
   head: string[];
   rows: string[][];
+  /** Routes that need a real model: each gets a last row that says so in place of figures. */
+  unread?: string[];
 }
 
 export type NameOf = (column: ColumnName) => string;
@@ -24,15 +39,22 @@ export function tableOf<T>(title: string, items: readonly T[], fields: (Field<T>
   };
 }
 
-const marked = (estimated: boolean, text: string): string =>
-  estimated && /\d/.test(text) ? `~${text}` : text;
+/** A table with a row for each route, read by the mock or not. */
+export function routeTable(
+  title: string,
+  { columns, routesNeedModel }: Analysis,
+  fields: (Field<ColumnFigures> | false)[],
+): Table {
+  return { ...tableOf(title, columns, fields), unread: routesNeedModel };
+}
 
-function successTable({ columns, mix }: Analysis, nameOf: NameOf): Table {
+function successTable(analysis: Analysis, nameOf: NameOf): Table {
+  const { columns, mix } = analysis;
   const tokens = (figure: 'perEpisode' | 'perSuccess') => (c: ColumnFigures) =>
     marked(c.tokens.estimated, whole(c.tokens[figure]));
-  return tableOf(
+  return routeTable(
     `Success, and means per episode (${mix.weighted ? 'tasks weighted; ' : ''}~ marks an estimate)`,
-    columns,
+    analysis,
     [
       ['Route', nameOf],
       ['Success\n(95% CI)', (c) => withInterval(c.success)],
@@ -48,15 +70,14 @@ function successTable({ columns, mix }: Analysis, nameOf: NameOf): Table {
   );
 }
 
-function lenientTable({ columns }: Analysis, nameOf: NameOf): Table[] {
-  const judged = columns.flatMap((column) => (column.lenient ? { ...column, lenient: column.lenient } : []));
-  if (judged.length === 0) return [];
+function lenientTable(analysis: Analysis, nameOf: NameOf): Table[] {
+  if (!analysis.columns.some(({ lenient }) => lenient)) return [];
   return [
-    tableOf("Strict success, beside BrowserGym's lenient rule (any reward above 0)", judged, [
+    routeTable("Strict success, beside BrowserGym's lenient rule (any reward above 0)", analysis, [
       ['Route', nameOf],
       ['Strict\n(95% CI)', (c) => withInterval(c.success)],
-      ['Lenient\n(95% CI)', (c) => withInterval(c.lenient.success)],
-      ['Passed only\nleniently', (c) => `${c.lenient.passed - c.counts.passed}/${c.counts.scored}`],
+      ['Lenient\n(95% CI)', (c) => withInterval(c.lenient?.success ?? null)],
+      ['Passed only\nleniently', (c) => `${(c.lenient?.passed ?? 0) - c.counts.passed}/${c.counts.scored}`],
     ]),
   ];
 }
@@ -76,21 +97,23 @@ function costTable({ columns, volume, kind }: Analysis, nameOf: NameOf): Table |
   ]);
 }
 
-function latencyTable({ columns, kind }: Analysis, nameOf: NameOf): Table {
+function latencyTable(analysis: Analysis, nameOf: NameOf): Table {
+  const { columns, kind } = analysis;
   const phase = (head: string, name: keyof Latency): Field<ColumnFigures> => [
     head,
     ({ latency: { [name]: timing } }) =>
       timing ? `${duration(timing.p50)} / ${duration(timing.p95)}` : NONE,
   ];
   const mock = kind === 'mock';
-  return tableOf(`${mock ? 'Harness time' : 'Latency'} per episode (p50 / p95)`, columns, [
+  return routeTable(`${mock ? 'Harness time' : 'Latency'} per episode (p50 / p95)`, analysis, [
     ['Route', nameOf],
     phase('Observe', 'observe'),
     !mock && phase('Model', 'model'),
     phase('Act', 'act'),
     phase('Settle', 'settle'),
     phase('Total', 'total'),
-    !mock && columns.some(({ latency }) => latency.wait?.mean) && phase('Waits, apart', 'wait'),
+    !mock && columns.some(({ latency }) => latency.wait?.mean) && phase('Waits,\napart', 'wait'),
+    columns.some(({ latency }) => latency.queue?.mean) && phase('CPU queue,\napart', 'queue'),
   ]);
 }
 
@@ -100,21 +123,62 @@ export function cellText({ passed, scored, success }: Cell): string {
   return `${passed}/${scored}${Math.abs(success - passed / scored) < 0.005 ? '' : ` (${percent(success)})`}`;
 }
 
-function categoryTable({ categories, columns, mix }: Analysis, nameOf: NameOf): Table {
+function categoryTable(analysis: Analysis, nameOf: NameOf): Table {
+  const { categories, columns, mix, routesNeedModel } = analysis;
+  const title = 'Passed by category';
+  if (routesRunDown(analysis))
+    return routeTable(title, analysis, [
+      ['Route', nameOf],
+      ...categories.map(({ category, share, cells }): Field<ColumnFigures> => [
+        mix.weighted ? `${category}\n(${percent(share)})` : category,
+        (column) => cellText(cells[columns.indexOf(column)]!),
+      ]),
+    ]);
   return {
-    title: 'Passed by category',
-    head: ['Category', ...(mix.weighted ? ['Weight'] : []), ...columns.map(nameOf)],
+    title,
+    head: ['Category', ...(mix.weighted ? ['Weight'] : []), ...columns.map(nameOf), ...routesNeedModel],
     rows: categories.map(({ category, share, cells }) => [
       category,
       ...(mix.weighted ? [percent(share)] : []),
       ...cells.map(cellText),
+      ...routesNeedModel.map(() => NEEDS_MODEL),
     ]),
   };
 }
 
-/** What the terminal and the Markdown summary share. A sentence stands for a table that would be empty. */
+/** None unless some route clicked by coordinates. */
+export function aimTable({ columns }: Analysis, nameOf: NameOf): Table[] {
+  const aiming = columns.flatMap((column) => (column.aims ? { ...column.aims, name: nameOf(column) } : []));
+  if (aiming.length === 0) return [];
+  return [
+    tableOf('Clicks by coordinates', aiming, [
+      ['Route', ({ name }) => name],
+      ['Clicks', ({ clicks }) => whole(clicks)],
+      ['Hit', ({ hitShare }) => percent(hitShare)],
+      ['Median\nmiss', ({ miss }) => pixels(miss?.p50 ?? null)],
+      ['p90\nmiss', ({ miss }) => pixels(miss?.p90 ?? null)],
+      ['Corrected', ({ corrected }) => whole(corrected)],
+    ]),
+  ];
+}
+
+/** One or two read best as sentences. */
+export function matchupTable({ matchups, columns, kind }: Analysis, nameOf: NameOf): Table | string[] {
+  if (matchups.length <= 2) return matchups.map(({ sentence }) => sentence);
+  const named = (wanted: string): ColumnFigures => columns.find(({ label }) => label === wanted)!;
+  return tableOf('Each variant against its base, and each hybrid against "both"', matchups, [
+    ['Route', ({ label }) => nameOf(named(label))],
+    ['Against', ({ against }) => named(against).route],
+    ['Finding', ({ finding }) => finding],
+    ['Relative\nprice', ({ price }) => (price ? `${percent(price.ratio)} ${price.unit}` : NONE)],
+    kind === 'mock'
+      ? ['Episodes\ngained', ({ gained }) => whole(gained)]
+      : ['Points\n(95% CI)', ({ difference }) => gapWithInterval(difference)],
+  ]);
+}
+
+/** What the terminal and the Markdown summary share. A sentence stands for a table that would be empty or tiny. */
 export function mainTables(analysis: Analysis, nameOf: NameOf): (Table | string)[] {
-  return [successTable, lenientTable, costTable, latencyTable, categoryTable].flatMap<Table | string>(
-    (table) => table(analysis, nameOf),
-  );
+  const tables = [successTable, lenientTable, costTable, latencyTable, aimTable, categoryTable, matchupTable];
+  return tables.flatMap<Table | string>((table) => table(analysis, nameOf));
 }

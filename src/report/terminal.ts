@@ -1,8 +1,9 @@
 import type { Analysis } from './analysis.js';
+import { HEADLINE } from './lineage.js';
 import { mainTables, type NameOf } from './tables.js';
 import { blocks, paragraph, terminalTable } from './terminal-layout.js';
 
-/** The run at a glance, within 100 columns, with no line break at the end. */
+/** The run at a glance, within the terminal's width, with no line break at the end. */
 export function renderTerminal(analysis: Analysis): string {
   const { title, meaning, columns, warnings, hybrids, verdict } = analysis;
   // Model names can be long, so tables use their numbers in a key.
@@ -12,10 +13,12 @@ export function renderTerminal(analysis: Analysis): string {
     key.length > 0 ? `${route} #${models.indexOf(model) + 1}` : route;
   return blocks(
     [paragraph(title), ...key],
-    ...mainTables(analysis, nameOf).map((part) => (typeof part === 'string' ? part : terminalTable(part))),
+    ...mainTables(analysis, nameOf).map((part) =>
+      typeof part === 'string' ? paragraph(part) : terminalTable(part),
+    ),
     warnings.map((warning) => paragraph(warning, '! ')),
-    hybrids.flatMap(({ againstVision, sentences: [saving = ''] }) =>
-      againstVision ? paragraph(saving) : [],
+    hybrids.flatMap(({ route, againstVision, sentences: [saving = ''] }) =>
+      againstVision && (hybrids.length === 1 || route === HEADLINE.hybrid) ? paragraph(saving) : [],
     ),
     paragraph(meaning ?? ''),
     [paragraph(verdict.headline), paragraph(verdict.reasons.join(' '))].filter(Boolean),

@@ -2,12 +2,14 @@ import type { RunInfo } from '../records/run.js';
 import type { Column } from './columns.js';
 import type { ColumnFigures } from './figures.js';
 import { count, list, money, percent, points, whole, withInterval } from './format.js';
-import { greatestLead, type Pair } from './pairs.js';
+import { greatestLead } from './leads.js';
+import type { Pair } from './pairs.js';
+import { partOf } from './part.js';
 import { ALPHA, upperBound } from './stats/interval.js';
 import { EPSILON } from './stats/mean.js';
 
 export interface Verdict {
-  /** `none` is for a mock run, and for a run with nothing to compare. */
+  /** `none` is for a mock run, a shard, and a run with nothing to compare. */
   kind: 'best' | 'within-margin' | 'cannot-tell' | 'none';
   /** The label of the column to use. */
   choice: string | null;
@@ -24,14 +26,15 @@ interface Candidate extends ColumnFigures {
 }
 
 const MOST_TASKS = 100_000;
+const NAMED = 4;
 
 /**
  * Being within the margin of the best means being within it of all the others, whichever is truly best. All but
  * one column could be wrongly cleared, so they share the 5% between them.
  */
-function tasksNeeded(column: Column, columns: Column[], { tasks, margin }: RunInfo): number {
+function tasksNeeded(column: Column, columns: Column[], { margin }: RunInfo): number {
   const rivals = columns.filter((rival) => rival !== column);
-  const leads = rivals.map((rival) => greatestLead(rival, column, tasks));
+  const leads = rivals.map((rival) => greatestLead(rival, column));
   const played = Math.max(...leads.map((lead) => lead.length));
   const clears = (more: number): boolean =>
     leads.every((lead) => upperBound(lead, 1, ALPHA / rivals.length, 1 + more / played) <= margin);
@@ -92,6 +95,7 @@ export function verdictOf(
 ): Verdict {
   if (info.kind === 'mock')
     return noVerdict('A mock run recommends no route.', 'To choose one for your model, run with --real.');
+  if (partOf(info)) return noVerdict('No verdict on part of a run.');
   const unscored = figures.filter(({ success }) => !success).map(({ label }) => label);
   if (unscored.length > 0) return noVerdict(`No verdict: no episode was scored on ${list(unscored)}.`);
   if (figures.length < 2) return noVerdict('One route and one model, so there is nothing to compare.');
@@ -110,8 +114,8 @@ export function verdictOf(
   const level = candidates.filter((c) => successOf(c) > successOf(leader) - EPSILON).map((c) => c.label);
   const standing =
     level.length > 1
-      ? `${list(level)} share the highest success, ${percent(successOf(leader))}.`
-      : `${leader.label} has the highest success, ${withInterval(leader.success)}, and is ${beaten.length > 0 ? `shown to beat ${list(beaten)}` : 'not shown to beat any other'}.`;
+      ? `${list(level, NAMED)} share the highest success, ${percent(successOf(leader))}.`
+      : `${leader.label} has the highest success, ${withInterval(leader.success)}, and is ${beaten.length > 0 ? `shown to beat ${list(beaten, NAMED)}` : 'not shown to beat any other'}.`;
   const margin = points(info.margin);
   const choice = candidates.find(({ needs }) => needs === 0);
   if (!choice) return cannotTell(candidates, standing, margin);

@@ -8,9 +8,8 @@ import { plain } from '../../src/report/plain.js';
 import { renderTerminal } from '../../src/report/terminal.js';
 import { writeReports } from '../../src/report/write.js';
 import { scratch } from './scratch.js';
-import { syntheticRun, writeRun } from './synthetic-run.js';
+import { EIGHT, syntheticRun, writeRun } from './synthetic-run.js';
 
-const EIGHT = ['text', 'vision', 'hybrid', 'both', 'pixels', 'assisted', 'anchors', 'selectors'];
 const widthOf = (line: string) => line.length + (line.match(/\p{Script=Han}/gu)?.length ?? 0);
 
 function withCategory(category: string) {

@@ -25,6 +25,8 @@ export interface Recipe {
   repeats?: number;
   routes?: string[];
   models?: string[];
+  /** Further facts for `run.json`, such as a shard or a user's routes. A variant plays like its base. */
+  info?: Partial<RunInfo>;
   /** The shares of episodes that end in an error, and that never end. */
   errors?: number;
   missing?: number;
@@ -35,11 +37,34 @@ export interface Recipe {
 }
 
 const CATEGORIES = ['dom', 'canvas', 'icons', 'frames', 'dynamic', 'traps', 'pixels-lose'];
+export const EIGHT = ['text', 'vision', 'hybrid', 'both', 'pixels', 'assisted', 'anchors', 'selectors'];
+
+const VARIANTS = {
+  'hybrid-without-the-repeat-trigger-640px': 'hybrid',
+  'hybrid-without-the-repeat-trigger-960px': 'hybrid',
+  'vision-jpeg-quality-40': 'vision',
+  'vision-640': 'vision',
+  'text-whole-page-with-a-history-of-twelve-steps': 'text',
+  'pixels-half-size': 'pixels',
+  outline: undefined,
+};
+
+/** The eight built-in routes and seven of a user's own. */
+export const FIFTEEN: Recipe = {
+  routes: [...EIGHT, ...Object.keys(VARIANTS)],
+  info: {
+    ownRoutes: Object.fromEntries(
+      Object.entries(VARIANTS).map(([name, base]) => [name, { base, fingerprint: 'a' }]),
+    ),
+  },
+};
+
 const TEXT_ROUTES = ['text', 'anchors', 'selectors'];
 
 /** Text cannot see drawn things, screenshots lose cut-off text, and a real model slips and has hard tasks. */
-function usualChance(kind: RunInfo['kind']): NonNullable<Recipe['chance']> {
-  return ({ route }, index, { visual, category }) => {
+function usualChance({ kind, ownRoutes }: RunInfo): NonNullable<Recipe['chance']> {
+  return (key, index, { visual, category }) => {
+    const route = ownRoutes?.[key.route]?.base ?? key.route;
     const blind = TEXT_ROUTES.includes(route)
       ? visual
       : !['hybrid', 'both'].includes(route) && category === 'pixels-lose';
@@ -52,12 +77,13 @@ function makeEpisode(key: EpisodeKey, index: number, info: RunInfo, recipe: Reci
   const task = info.tasks[index]!;
   const mock = info.kind === 'mock';
   const broke = random() < (recipe.errors ?? 0);
-  const pass = random() < (recipe.chance ?? usualChance(info.kind))(key, index, task);
+  const pass = random() < (recipe.chance ?? usualChance(info))(key, index, task);
   const steps = 2 + (index % 5) + (mock ? 0 : Math.floor(random() * (pass ? 2 : 5)));
-  const looks = key.route === 'hybrid' && (task.visual || (!mock && random() < 0.1));
-  const seesAlways = !TEXT_ROUTES.includes(key.route) && key.route !== 'hybrid';
+  const route = info.ownRoutes?.[key.route]?.base ?? key.route;
+  const looks = route === 'hybrid' && (task.visual || (!mock && random() < 0.1));
+  const seesAlways = !TEXT_ROUTES.includes(route) && route !== 'hybrid';
   const images = seesAlways ? steps : Number(looks);
-  const text = seesAlways && key.route !== 'both' ? 20 : 180 + 40 * (index % 9);
+  const text = seesAlways && route !== 'both' ? 20 : 180 + 40 * (index % 9);
   const observation = steps * text + images * 1334;
   const [input, output] = [observation + steps * 520, steps * 24];
   const time = (typical: number) => Math.round(steps * typical * (0.6 + random() ** 3 * 1.6));
@@ -81,6 +107,12 @@ function makeEpisode(key: EpisodeKey, index: number, info: RunInfo, recipe: Reci
       wait: mock || random() > 0.08 ? 0 : 2000,
     },
     escalations: looks ? [{ step: 2, cause: task.visual ? 'look' : 'no-change' }] : [],
+    ...(['pixels', 'assisted'].includes(route) && {
+      aims: Array.from({ length: steps - 1 }, (_, before) => {
+        const miss = (index + before) % 4 === 0 ? 3 + (index % 40) : 0;
+        return { step: before + 1, miss, corrected: miss > 0 && route === 'assisted' };
+      }),
+    }),
     replies: { bad: 0, repaired: 0, cutOff: 0 },
     promptCut: false,
     answeredBy: [key.model.replace(/^[^:]*:/, '')],
@@ -110,6 +142,7 @@ export function syntheticRun(recipe: Recipe = {}): Run {
     margin: 0.05,
     workers: 2,
     versions: { routebench: '0.1.0' },
+    ...recipe.info,
   };
   const random = seededRandom(recipe.seed ?? 1);
   const indexOf = new Map(tasks.map(({ id }, index) => [id, index]));
@@ -147,6 +180,7 @@ function traceOf(episode: Episode): Trace {
           promptCut: episode.promptCut,
         },
         action,
+        aim: episode.aims?.find(({ step }) => step === index + 1),
         result: 'Done.',
         ms: {
           observe: part(ms.observe),

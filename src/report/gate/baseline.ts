@@ -8,6 +8,7 @@ import { parseRecord, readRun, readText } from '../../records/folder.js';
 import { plannedEpisodes, type Run, runInfoSchema } from '../../records/run.js';
 import { isScored } from '../columns.js';
 import { tokensOf, totalMs } from '../figures.js';
+import { partOf } from '../part.js';
 
 const resultSchema = episodeSchema
   .pick({ task: true, route: true, model: true, seed: true, repeat: true })
@@ -21,7 +22,15 @@ const resultSchema = episodeSchema
 export type Result = z.infer<typeof resultSchema>;
 
 const baselineSchema = runInfoSchema
-  .pick({ format: true, kind: true, settings: true, prompts: true, tasks: true })
+  .pick({
+    format: true,
+    kind: true,
+    settings: true,
+    prompts: true,
+    tasks: true,
+    ownRoutes: true,
+    routesNeedModel: true,
+  })
   .extend({ answeredBy: z.array(z.string()), tokensEstimated: z.boolean(), episodes: z.array(resultSchema) });
 
 /** What the gate needs of a run, on either side of a comparison. */
@@ -32,20 +41,37 @@ function sortedBy<T>(items: readonly T[], key: (item: T) => string): T[] {
   return items.toSorted((a, b) => Number(key(a) > key(b)) - Number(key(a) < key(b)));
 }
 
+const inKeyOrder = <T>(record: Record<string, T>): Record<string, T> =>
+  Object.fromEntries(sortedBy(Object.entries(record), ([key]) => key));
+
 export function baselineOf({ info, episodes }: Run): Baseline {
-  const { format, kind, settings, prompts, tasks } = info;
+  // A shard would pass for want of the episodes that other shards lost, and has too few tasks for the test.
+  const part = partOf(info);
+  if (part)
+    throw new UsageError(
+      `The gate needs a whole run, not ${part}; join the shards with "routebench merge", and give it that folder.`,
+    );
+  const { format, kind, settings, prompts, tasks, ownRoutes = {}, routesNeedModel = [] } = info;
   return {
     format,
     kind,
     settings,
-    prompts: Object.fromEntries(sortedBy(Object.entries(prompts), ([route]) => route)),
+    prompts: inKeyOrder(prompts),
+    ...(Object.keys(ownRoutes).length > 0 && { ownRoutes: inKeyOrder(ownRoutes) }),
+    ...(routesNeedModel.length > 0 && { routesNeedModel }),
     answeredBy: kind === 'mock' ? [] : [...new Set(episodes.flatMap(({ answeredBy }) => answeredBy))].sort(),
     tokensEstimated: episodes.some(({ tokens }) => tokens.estimated),
     tasks: sortedBy(tasks, ({ id }) => id),
     episodes: sortedBy(episodes, ({ task }) => task).map((episode) => {
       const { task, route, model, seed, repeat, outcome, steps, cost } = episode;
       return {
-        ...{ task, route, model, seed, repeat, outcome, steps },
+        task,
+        route,
+        model,
+        seed,
+        repeat,
+        outcome,
+        steps,
         tokens: tokensOf(episode),
         cost: cost && { amount: Number(cost.amount.toPrecision(6)), currency: cost.currency },
         ms: Math.round(totalMs(episode, kind)),
@@ -54,9 +80,13 @@ export function baselineOf({ info, episodes }: Run): Baseline {
   };
 }
 
+function plannedCount({ tasks, settings }: Baseline): number {
+  return tasks.length * settings.seeds * settings.repeats * settings.routes.length * settings.models.length;
+}
+
 /** How many planned episodes have no score. */
 export function unscored(baseline: Baseline): number {
-  return plannedEpisodes(baseline).length - baseline.episodes.filter(isScored).length;
+  return plannedCount(baseline) - baseline.episodes.filter(isScored).length;
 }
 
 /** JSON with a line for each task and each episode. A mock's times never repeat, so they are kept only if asked for. */
@@ -89,10 +119,9 @@ export function readBaseline(path: string): Baseline {
   if ([FILES.info, FILES.journal].some((name) => name === basename(path)))
     throw new UsageError(`${path} is only part of a run; name its folder, ${dirname(path)}.`);
   const baseline = parseRecord(baselineSchema, readText(path), path);
-  const { tasks, settings, episodes } = baseline;
+  const { episodes } = baseline;
   const mend = 'undo the edit or save the baseline again';
-  const planned =
-    tasks.length * settings.seeds * settings.repeats * settings.routes.length * settings.models.length;
+  const planned = plannedCount(baseline);
   if (planned !== episodes.length)
     throw new UsageError(`${path} plans ${planned} episodes but holds ${episodes.length}; ${mend}.`);
   const unseen = new Set(plannedEpisodes(baseline).map(keyOf));

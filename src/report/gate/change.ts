@@ -1,5 +1,6 @@
 import { keyOf } from '../../records/episode.js';
 import {
+  byColumn,
   byTask,
   type ColumnName,
   columnNames,
@@ -53,13 +54,12 @@ export interface ColumnChange extends ColumnName {
 export function matchColumns(base: Baseline, next: Baseline): MatchedColumn[] {
   const earlier = new Map(base.episodes.filter(isScored).map((episode) => [keyOf(episode), episode]));
   const swapped = swapsModel(base, next) ? base.settings.models[0] : undefined;
+  const scoredIn = byColumn(next.episodes.filter(isScored));
   return columnNames(next.settings).flatMap((name) => {
-    const matches = next.episodes
-      .filter((episode) => episode.route === name.route && episode.model === name.model && isScored(episode))
-      .flatMap((episode) => {
-        const before = earlier.get(keyOf({ ...episode, model: swapped ?? episode.model }));
-        return before ? { task: episode.task, base: before, next: episode } : [];
-      });
+    const matches = scoredIn(name).flatMap((episode) => {
+      const before = earlier.get(keyOf({ ...episode, model: swapped ?? episode.model }));
+      return before ? { task: episode.task, base: before, next: episode } : [];
+    });
     return matches.length > 0 ? { ...name, tasks: byTask(next.tasks, matches) } : [];
   });
 }

@@ -31,6 +31,8 @@ export interface Comparison {
   differences: Finding[];
   checks: Check[];
   columns: ColumnChange[];
+  /** The new run's routes that the mock cannot read. */
+  routesNeedModel: string[];
 }
 
 export function checkKinds(base: Baseline, kind: RunInfo['kind']): void {
@@ -50,11 +52,10 @@ export function checkTimes(run: Baseline, { latencyTolerance }: Rules): void {
 /** What the tests of success could have shown. */
 function reaches(columns: MatchedColumn[]): string[] {
   const drops = columns.map((column) => reachOf(column, columns.length));
-  const labels = (able: boolean): string =>
-    list(
-      columns.filter((_, index) => (drops[index] !== null) === able).map(({ label }) => label),
-      20,
-    );
+  const labels = (able: boolean): string => {
+    const some = columns.filter((_, index) => (drops[index] !== null) === able).map(({ label }) => label);
+    return some.length === columns.length && some.length > 3 ? 'every route' : list(some, 20);
+  };
   const most = Math.max(0, ...drops.map((drop) => drop ?? 0));
   return [
     most > 0 &&
@@ -116,5 +117,6 @@ export function compare(base: Baseline, next: Baseline, rules: Rules): Compariso
     differences,
     checks,
     columns,
+    routesNeedModel: next.routesNeedModel ?? [],
   };
 }

@@ -63,7 +63,26 @@ export function differencesOf(base: Baseline, next: Baseline, allowChanges: bool
   );
   name(changed, 'Tasks whose page, goal or check changed', altered('fingerprint'));
   name('note', 'Tasks with a new weight, used for both sides', altered('weight'));
-  members('Routes', was.routes, now.routes);
+  const [wasUnread, unread] = [base.routesNeedModel ?? [], next.routesNeedModel ?? []];
+  members('Routes', without(was.routes, unread), now.routes);
+  // Whatever the flags: the route was asked for, and a change to it is what blinded the gate.
+  name(
+    'unjudged',
+    'Routes that the baseline scored, but that now need a real model',
+    unread.filter((route) => was.routes.includes(route)),
+  );
+  name('note', 'Routes that need a real model, and so are not judged', without(unread, was.routes));
+  name(
+    'note',
+    'Routes that needed a real model in the baseline, and are not in this run',
+    without(wasUnread, [...unread, ...now.routes]),
+  );
+  const shared = now.routes.filter((route) => was.routes.includes(route));
+  name(
+    'note',
+    'Routes whose definition in the config file changed',
+    shared.filter((route) => base.ownRoutes?.[route]?.fingerprint !== next.ownRoutes?.[route]?.fingerprint),
+  );
 
   if (swapsModel(base, next))
     name(changed, 'Another model', [`${now.models[0]} in place of ${was.models[0]}`]);
@@ -87,13 +106,17 @@ export function differencesOf(base: Baseline, next: Baseline, allowChanges: bool
       level: 'note',
       text: "One side's tokens are partly estimates, and the other's are counts.",
     });
-  name('note', 'Settings changed', settings('maxSteps', 'scope', 'viewport', 'locale'));
+  name(
+    'note',
+    'Settings changed',
+    settings('maxSteps', 'maxOutput', 'scope', 'viewport', 'device', 'locale'),
+  );
   name(
     'note',
     next.kind === 'real'
       ? 'Instructions changed'
       : `Instructions changed, and a ${next.kind} run cannot judge them`,
-    now.routes.filter((route) => was.routes.includes(route) && base.prompts[route] !== next.prompts[route]),
+    shared.filter((route) => base.prompts[route] !== next.prompts[route]),
   );
   return findings;
 }

@@ -1,5 +1,6 @@
 import { EXIT } from '../../errors.js';
-import type { Run, RunInfo } from '../../records/run.js';
+import { plannedEpisodes, type Run, type RunInfo } from '../../records/run.js';
+import { isScored } from '../columns.js';
 import { count } from '../format.js';
 import { realPath, writeOutput } from '../output-file.js';
 import { sum } from '../stats/mean.js';
@@ -46,9 +47,19 @@ function whyNotSave(next: Baseline, comparison: Comparison | null, replaced?: Ba
   return undefined;
 }
 
+function ungated({ info, episodes }: Run): GateResult {
+  const complete = episodes.filter(isScored).length === plannedEpisodes(info).length;
+  return {
+    text: '',
+    data: { comparison: null, savedBaseline: null },
+    exitCode: complete ? EXIT.done : EXIT.incomplete,
+  };
+}
+
 /** Checks everything that can be checked before a run of this `kind`, and returns what to do after it. */
 export function openGate(options: GateOptions, kind?: RunInfo['kind']): (run: Run) => GateResult {
   const { baseline, saveBaseline } = options;
+  if (baseline === undefined && saveBaseline === undefined) return ungated;
   checkOutputs(options, baseline === undefined ? [] : [baseline]);
   const base = baseline === undefined ? undefined : readBaseline(baseline);
   if (base) checkTimes(base, options);

@@ -1,12 +1,21 @@
+import { NEEDS_MODEL } from '../format.js';
 import { plainLine } from '../plain.js';
 import type { Check } from './checks.js';
 import type { Comparison } from './compare.js';
 
 interface Case {
   name: string;
-  result: Check['result'];
+  result: Check['result'] | 'skipped';
   text: string;
 }
+
+const TAGS = {
+  pass: 'system-out',
+  note: 'system-out',
+  regression: 'failure',
+  unjudged: 'error',
+  skipped: 'skipped',
+};
 
 /** XML cannot hold lone surrogates, U+FFFE or U+FFFF, even escaped. */
 const xml = (text: string): string =>
@@ -16,14 +25,13 @@ const xml = (text: string): string =>
 
 function totals(cases: Case[]): string {
   const ending = (result: Case['result']): number => cases.filter((c) => c.result === result).length;
-  return `tests="${cases.length}" failures="${ending('regression')}" errors="${ending('unjudged')}"`;
+  const skipped = ending('skipped') > 0 ? ` skipped="${ending('skipped')}"` : '';
+  return `tests="${cases.length}" failures="${ending('regression')}" errors="${ending('unjudged')}"${skipped}`;
 }
 
 function suite(name: string, cases: Case[]): string {
   const lines = cases.map((test) => {
-    const tag = { pass: 'system-out', note: 'system-out', regression: 'failure', unjudged: 'error' }[
-      test.result
-    ];
+    const tag = TAGS[test.result];
     const message = tag === 'system-out' ? '' : ` message="${xml(test.text)}"`;
     const body = `<${tag}${message}>${xml(test.text)}</${tag}>`;
     return `    <testcase classname="${xml(name)}" name="${xml(test.name)}">${body}</testcase>`;
@@ -39,6 +47,7 @@ export function comparisonJunit({
   method,
   headline,
   meaning,
+  routesNeedModel,
 }: Comparison): string {
   const overall: Case[] = [
     { name: 'summary', result: 'pass', text: `${headline} ${meaning ?? ''}`.trim() },
@@ -58,6 +67,8 @@ export function comparisonJunit({
       })),
     ],
   ]);
+  for (const route of routesNeedModel)
+    suites.push([route, [{ name: 'success', result: 'skipped', text: `${route} ${NEEDS_MODEL}.` }]]);
   suites.unshift(['comparison', overall]);
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',

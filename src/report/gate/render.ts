@@ -12,7 +12,7 @@ function fromTo<T>({ base, next }: Sides<T>, say: (value: T) => string): string 
 }
 
 /** An exact comparison has no interval and seldom a price, so it fits one table. */
-function changeTables({ columns, method, tokensEstimated }: Comparison): Table[] {
+function changeTables({ columns, method, tokensEstimated, routesNeedModel }: Comparison): Table[] {
   if (columns.length === 0) return [];
   const growth = ({ base, next }: Sides<number>): string =>
     whole(base) === whole(next) || base === 0 ? '' : ` (${signed((next / base - 1) * 100)}%)`;
@@ -29,7 +29,8 @@ function changeTables({ columns, method, tokensEstimated }: Comparison): Table[]
     columns.some(({ ms }) => ms) && ['Time', ({ ms }) => (ms ? fromTo(ms, duration) : NONE)],
   ];
   const title = 'Baseline → this run, on the episodes that both scored';
-  if (method === 'exact') return [tableOf(title, columns, [...success, ...spending])];
+  if (method === 'exact')
+    return [{ ...tableOf(title, columns, [...success, ...spending]), unread: routesNeedModel }];
   return [
     tableOf(title, columns, [
       ...success,

@@ -1,9 +1,8 @@
 import { expect, test } from 'vitest';
 import { LEVELS } from '../../../src/report/gate/checks.js';
 import { detectableAt, detectableDifference } from '../../../src/report/stats/detectable.js';
+import { EIGHT, FIFTEEN } from '../synthetic-run.js';
 import * as simulate from './simulations.js';
-
-const EIGHT = ['text', 'vision', 'hybrid', 'both', 'pixels', 'assisted', 'anchors', 'selectors'];
 
 /** Prints a figure for the docs, and passes it on. */
 function shown(what: string, share: number): number {

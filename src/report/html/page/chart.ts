@@ -2,14 +2,19 @@ import { link, type Markish, plot, type PlotOptions, text } from '@observablehq/
 import { html, type TemplateResult } from 'lit-html';
 import { ref } from 'lit-html/directives/ref.js';
 
-const SERIES = 8;
-const LABEL = { height: 15, perLetter: 7, gap: 10 };
-
-export const seriesColour = (index: number): string => `var(--series-${index % SERIES})`;
+const LABEL = { height: 15, perLetter: 7.5, gap: 10 };
 
 /** About how wide the longest of some labels is drawn, with its gap. */
 export function labelWidth(labels: string[]): number {
   return Math.max(0, ...labels.map(({ length }) => length)) * LABEL.perLetter + LABEL.gap;
+}
+
+/** A label cut to fit. Variants differ at the end of a name as often as at the start, so the middle goes. */
+export function shortened(label: string, width: number): string {
+  const letters = [...label];
+  const room = Math.floor((width - LABEL.gap) / LABEL.perLetter + 0.01);
+  const half = Math.max(Math.floor((room - 1) / 2), 1);
+  return letters.length <= room ? label : [...letters.slice(0, half), '…', ...letters.slice(-half)].join('');
 }
 
 /** A chart as wide as its card, drawn again when that changes. */
@@ -37,7 +42,8 @@ export interface Named {
 }
 
 /** Names to the right of points, moved up or down where they would overlap. `scale` is in pixels a unit. */
-export function pointLabels(points: Named[], scale: { x: number; y: number }): Markish {
+export function pointLabels(named: Named[], scale: { x: number; y: number }, room: number): Markish {
+  const points = named.map((point) => ({ ...point, label: shortened(point.label, room) }));
   const placed: (Named & { from: number })[] = [];
   const line = LABEL.height / scale.y;
   const overlap = (a: Named, b: Named): boolean =>

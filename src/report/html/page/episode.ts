@@ -1,7 +1,8 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
-import type { Episode, Phases, Usage } from '../../../records/episode.js';
+import type { Aim, Episode, Phases, Usage } from '../../../records/episode.js';
 import type { StepRecord } from '../../../records/trace.js';
-import { count, duration, money, whole } from '../../format.js';
+import { aimsOf } from '../../aims.js';
+import { count, duration, money, pixels, whole } from '../../format.js';
 import { ESCALATIONS, outcomeBadge, phaseNames } from './labels.js';
 import { linkTo, type Place } from './place.js';
 import type { TraceEntry } from './traces.js';
@@ -26,9 +27,27 @@ function tokens({ input, output, cached, reasoning, estimated }: Usage): string 
 
 function times(ms: Phases, mock: boolean): string {
   return phaseNames(mock)
-    .filter(([phase]) => ms[phase] >= 1)
-    .map(([phase, name]) => `${name} ${duration(ms[phase])}`)
+    .filter(([phase]) => (ms[phase] ?? 0) >= 1)
+    .map(([phase, name]) => `${name} ${duration(ms[phase] ?? 0)}`)
     .join(' · ');
+}
+
+function aimText({ miss, corrected }: Aim): string {
+  const fell = miss === null ? 'No control was in view' : miss === 0 ? 'Hit' : `Missed by ${pixels(miss)}`;
+  return corrected ? `${fell}; corrected from the page's structure` : fell;
+}
+
+function clicksText(episode: Episode): string | null {
+  const aims = aimsOf([episode]);
+  if (!aims?.clicks) return null;
+  const { clicks, hits, miss, corrected } = aims;
+  return [
+    `${hits} of ${clicks} hit`,
+    miss && `median miss ${pixels(miss.p50)}`,
+    corrected > 0 && `${corrected} corrected`,
+  ]
+    .filter(Boolean)
+    .join(', ');
 }
 
 /** Rows that have a value. */
@@ -85,6 +104,7 @@ function stepCard(view: EpisodeView, episode: Episode, step: StepRecord, number:
     ${reply?.cutOff ? html`<p class="notice">The reply stopped at the output limit.</p>` : nothing}
     ${reply?.promptCut ? html`<p class="notice">The provider seems to have cut this prompt.</p>` : nothing}
     ${facts({
+      Aim: step.aim && aimText(step.aim),
       Result: step.result,
       Tokens: reply && tokens(reply.usage),
       Cost: reply?.cost && money([reply.cost]),
@@ -118,6 +138,7 @@ export function episodeColumn(view: EpisodeView): TemplateResult {
       ${facts({
         Answer: episode.answer,
         Steps: `${episode.steps}, with ${count(episode.images, 'image')}`,
+        Clicks: clicksText(episode),
         Tokens: tokens(episode.tokens),
         Cost: episode.cost && money([episode.cost]),
         Time: times(episode.ms, view.mock),

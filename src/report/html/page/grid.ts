@@ -1,10 +1,11 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { live } from 'lit-html/directives/live.js';
 import type { Analysis } from '../../analysis.js';
-import type { ColumnName } from '../../columns.js';
-import { percent } from '../../format.js';
-import type { Cell } from '../../mix.js';
-import { OUTCOMES, outcomeBadge, outcomeOf } from './labels.js';
+import { type ColumnName, groupBy } from '../../columns.js';
+import { NEEDS_MODEL, percent } from '../../format.js';
+import type { Cell } from '../../grid.js';
+import { isCrowded } from '../../selection.js';
+import { type Outcome, outcomeBadge, outcomeMarks, outcomeOf } from './labels.js';
 import { gridPlace, linkTo, type Place, replacePlace } from './place.js';
 import { filterOf, FILTERS, type Row, shownRows } from './rows.js';
 
@@ -12,18 +13,25 @@ const PAGE_SIZE = 50;
 /** Past this many plays, a mark for each would not fit a cell. */
 const MOST_MARKS = 12;
 
-function tally(
-  { passed, scored, errors, missing }: Cell,
-  outcomes: (keyof typeof OUTCOMES)[],
-): TemplateResult {
-  const marks = outcomes.map((outcome) => html`<span class=${outcome}>${OUTCOMES[outcome].mark}</span>`);
+function tallyText({ passed, scored, errors, missing }: Cell): string {
   const notes = [
     scored > 0 && `${passed} of ${scored} passed`,
     errors > 0 && `${errors} in error`,
     missing > 0 && `${missing} not played`,
   ];
-  return html`${outcomes.length <= MOST_MARKS ? html`<b class="marks" aria-hidden="true">${marks}</b>` : nothing}
-    <span>${notes.filter(Boolean).join(', ')}</span>`;
+  return notes.filter(Boolean).join(', ');
+}
+
+function tally(cell: Cell, outcomes: Outcome[]): TemplateResult {
+  return html`${outcomes.length <= MOST_MARKS ? outcomeMarks(outcomes) : nothing}
+    <span>${tallyText(cell)}</span>`;
+}
+
+/** For a grid with many columns: the marks if they are few, and else the count, with any error flagged. */
+function terse({ passed, scored, errors }: Cell, outcomes: Outcome[]): TemplateResult {
+  if (outcomes.length <= 2) return outcomeMarks(outcomes);
+  return html`<span aria-hidden="true">${passed}/${scored}</span
+    >${outcomeMarks(errors > 0 ? ['error'] : [])}`;
 }
 
 /** The link that opens a task on the first play that the filter keeps, or the first of those that `index` lost. */
@@ -34,15 +42,40 @@ export function taskLink(row: Row, place: Place, column?: ColumnName, index = -1
   return linkTo({ ...gridPlace(place), ...which, route: column?.route, model: column?.model });
 }
 
-function cell(row: Row, columns: ColumnName[], index: number, place: Place, first: boolean): TemplateResult {
+function cell(row: Row, analysis: Analysis, index: number, place: Place, first: boolean): TemplateResult {
+  const [column, counts] = [analysis.columns[index]!, row.task.cells[index]!];
   const episodes = row.plays.map((play) => play.episodes[index]);
   const outcomes = episodes.map(outcomeOf);
   const tone = new Set(outcomes).size === 1 ? outcomes[0] : 'mixed';
+  const crowded = isCrowded(analysis);
+  const full = (): TemplateResult =>
+    episodes.length === 1 ? outcomeBadge(episodes[0]) : tally(counts, outcomes);
   return html`<td>
-    <a class="cell is-${tone}" tabindex=${first ? 0 : -1} href=${taskLink(row, place, columns[index], index)}>
-      ${episodes.length === 1 ? outcomeBadge(episodes[0]) : tally(row.task.cells[index]!, outcomes)}
+    <a
+      class="cell is-${tone}"
+      tabindex=${first ? 0 : -1}
+      title=${crowded ? `${column.label}: ${tallyText(counts)}` : nothing}
+      href=${taskLink(row, place, column, index)}
+    >
+      ${crowded ? terse(counts, outcomes) : full()}
     </a>
   </td>`;
+}
+
+/** With several models, a row of them stands over the routes. */
+function heading({ columns }: Analysis): TemplateResult {
+  const models = [...groupBy(columns, ({ model }) => model)];
+  const over = html`<tr>
+    <td></td>
+    ${models.map(([model, own]) => html`<th scope="colgroup" class="model" colspan=${own.length}>${model}</th>`)}
+  </tr>`;
+  const upright =
+    columns.length > 8 || (columns.length > 5 && columns.some(({ route }) => route.length > 12));
+  return html`${models.length > 1 ? over : nothing}
+    <tr class=${upright ? 'upright' : nothing}>
+      <th scope="col">Task</th>
+      ${columns.map(({ route }) => html`<th scope="col" style="width: ${68 / columns.length}%"><span>${route}</span></th>`)}
+    </tr>`;
 }
 
 /** The grid is one tab stop, and arrow keys move within it. */
@@ -91,7 +124,8 @@ function pager(page: number, pages: number, place: Place): TemplateResult {
   </nav>`;
 }
 
-export function grid(rows: Row[], { columns, mix: { weighted } }: Analysis, place: Place): TemplateResult {
+export function grid(rows: Row[], analysis: Analysis, place: Place): TemplateResult {
+  const { columns, mix, routesNeedModel } = analysis;
   const shown = shownRows(rows, place);
   const pages = Math.ceil(shown.length / PAGE_SIZE);
   const page = Math.max(1, Math.min(pages, parseInt(place.page ?? '') || 1));
@@ -100,25 +134,23 @@ export function grid(rows: Row[], { columns, mix: { weighted } }: Analysis, plac
       html`<tr>
         <th scope="row">
           ${row.task.id}
-          <small>${row.task.category}${weighted ? `, ${percent(row.task.share)} of the mix` : ''}</small>
+          <small>${row.task.category}${mix.weighted ? `, ${percent(row.task.share)} of the mix` : ''}</small>
           ${row.task.visual ? html`<small class="tag">visual</small>` : nothing}
         </th>
-        ${columns.map((_, index) => cell(row, columns, index, place, line + index === 0))}
+        ${columns.map((_, index) => cell(row, analysis, index, place, line + index === 0))}
       </tr>`,
   );
   return html`${filters(rows, place)} ${pages > 1 ? pager(page, pages, place) : nothing}
     <div class="scroller">
-      <table class="grid" @keydown=${moveFocus}>
+      <table class="grid ${isCrowded(analysis) ? 'crowded' : ''}" @keydown=${moveFocus}>
         <thead>
-          <tr>
-            <th scope="col">Task</th>
-            ${columns.map((column) => html`<th scope="col" style="width: ${68 / columns.length}%">${column.label}</th>`)}
-          </tr>
+          ${heading(analysis)}
         </thead>
         <tbody>
           ${body}
         </tbody>
       </table>
     </div>
-    <p class="note" role="status">${shown.length} of ${rows.length} tasks match.</p>`;
+    <p class="note" role="status">${shown.length} of ${rows.length} tasks match.</p>
+    ${routesNeedModel.map((route) => html`<p class="note">${route} ${NEEDS_MODEL}, and has no column.</p>`)}`;
 }

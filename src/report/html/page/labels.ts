@@ -1,12 +1,13 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import type { Episode, EscalationCause, Phases } from '../../../records/episode.js';
 
-export const OUTCOMES = {
+const OUTCOMES = {
   pass: { mark: '✓', word: 'Pass' },
   fail: { mark: '✗', word: 'Fail' },
   error: { mark: '!', word: 'Error' },
   absent: { mark: '–', word: 'Not played' },
 } as const;
+export type Outcome = keyof typeof OUTCOMES;
 
 export const ESCALATIONS: Record<EscalationCause, string> = {
   look: 'the model asked to look',
@@ -16,8 +17,13 @@ export const ESCALATIONS: Record<EscalationCause, string> = {
   'give-up': 'the model was about to give up',
 };
 
-export function outcomeOf(episode: Episode | undefined): keyof typeof OUTCOMES {
+export function outcomeOf(episode: Episode | undefined): Outcome {
   return episode?.outcome ?? 'absent';
+}
+
+export function outcomeMarks(outcomes: Outcome[]): TemplateResult {
+  const marks = outcomes.map((outcome) => html`<span class=${outcome}>${OUTCOMES[outcome].mark}</span>`);
+  return html`<b class="marks" aria-hidden="true">${marks}</b>`;
 }
 
 export function outcomeBadge(episode: Episode | undefined): TemplateResult {
@@ -35,5 +41,6 @@ export function phaseNames(mock: boolean): [keyof Phases, string][] {
     ['act', 'act'],
     ['settle', 'settle'],
     ['wait', 'retry waits'],
+    ['queue', 'CPU queue'],
   ];
 }

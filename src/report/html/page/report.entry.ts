@@ -20,6 +20,7 @@ const dialog = document.createElement('dialog');
 
 /** Brings the step or episode that the address names into view. */
 function reveal(): void {
+  dialog.querySelector('.routes [aria-current=true]')?.scrollIntoView({ block: 'nearest', inline: 'center' });
   const step = dialog.querySelector<HTMLElement>('.step[aria-current=true]');
   const episode = dialog.querySelector('.episode[aria-current=true] .overview');
   (step ?? episode)?.scrollIntoView({ block: step ? 'start' : 'nearest', inline: 'nearest' });

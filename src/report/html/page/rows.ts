@@ -1,5 +1,6 @@
-import type { Episode } from '../../../records/episode.js';
-import type { TaskRow } from '../../mix.js';
+import type { Episode, EpisodeKey } from '../../../records/episode.js';
+import { byColumn, groupBy } from '../../columns.js';
+import { playsOf, type TaskRow } from '../../grid.js';
 import type { ReportData } from '../data.js';
 import type { Place } from './place.js';
 
@@ -16,23 +17,22 @@ export interface Row {
 }
 
 export function rowsOf({ info, episodes, analysis: { columns, tasks } }: ReportData): Row[] {
-  const { seeds, repeats } = info.settings;
-  const emptyPlay = (_: unknown, index: number): Play => ({
-    seed: Math.floor(index / repeats) + 1,
-    repeat: (index % repeats) + 1,
-    episodes: columns.map(() => undefined),
-  });
-  const rows = new Map(
-    tasks.map((task) => [task.id, { task, plays: Array.from({ length: seeds * repeats }, emptyPlay) }]),
+  const planned = groupBy(playsOf(info), ({ task }) => task);
+  const pageOf = ({ task, seed, repeat }: Omit<EpisodeKey, 'route' | 'model'>): string =>
+    `${seed} ${repeat} ${task}`;
+  const episodesOf = byColumn(episodes);
+  const pages = columns.map(
+    (column) => new Map(episodesOf(column).map((episode) => [pageOf(episode), episode])),
   );
-  for (const episode of episodes) {
-    const play = rows.get(episode.task)?.plays[(episode.seed - 1) * repeats + episode.repeat - 1];
-    const column = columns.findIndex(
-      ({ route, model }) => route === episode.route && model === episode.model,
-    );
-    if (play) play.episodes[column] = episode;
-  }
-  return [...rows.values()];
+  return tasks.map((task) => ({
+    task,
+    plays: (planned.get(task.id) ?? [])
+      .sort((a, b) => a.seed - b.seed || a.repeat - b.repeat)
+      .map((play) => {
+        const page = pageOf(play);
+        return { seed: play.seed, repeat: play.repeat, episodes: pages.map((own) => own.get(page)) };
+      }),
+  }));
 }
 
 const hasFailure = (play: Play): boolean => play.episodes.some((episode) => episode?.outcome === 'fail');

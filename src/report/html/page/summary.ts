@@ -1,11 +1,15 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import type { Analysis } from '../../analysis.js';
 import { money, whole } from '../../format.js';
+import { isCrowded } from '../../selection.js';
 import type { ReportData } from '../data.js';
-import { categoriesCard, ceilingCard, mixCard, pairsCard } from './findings.js';
+import { ceilingCard } from './hybrid.js';
 import { latencyCard } from './latency.js';
+import { mixCard } from './mix.js';
+import { matchupsCard, pairsCard } from './pairs.js';
 import { paragraphs } from './parts.js';
-import { failuresCard, routesCard, successCard } from './success.js';
+import { aimsCard, categoriesCard, failuresCard, routesCard } from './routes.js';
+import { successCard } from './success.js';
 
 const dark = matchMedia('(prefers-color-scheme: dark)');
 
@@ -35,20 +39,22 @@ function verdictCard({ verdict, meaning, warnings }: Analysis): TemplateResult {
 }
 
 function footer({ info, analysis: { spent } }: ReportData): TemplateResult {
-  const { viewport, scope, locale } = info.settings;
+  const { viewport, device, scope, locale } = info.settings;
   const versions = Object.entries(info.versions).map((pair) => pair.join(' '));
   return html`<footer class="note">
     The recorded episodes used ${spent.estimated ? 'about ' : ''}${whole(spent.tokens)}
     tokens${spent.cost?.length ? ` and cost ${money(spent.cost)}` : nothing}. Started ${info.startedAt};
-    window ${viewport.width}×${viewport.height}, ${scope} scope, ${locale}; ${versions.join(', ')}.
+    window ${viewport.width}×${viewport.height}${device ? ` (${device})` : ''}, ${scope} scope, ${locale};
+    ${versions.join(', ')}.
   </footer>`;
 }
 
 /** The parts of the page that never change, with room for the grid and the viewer. */
 export function summary(data: ReportData, grid: Element, viewer: Element): TemplateResult {
   const { analysis } = data;
-  // Many routes, or labels that name a model, need the page's whole width.
-  const pair = analysis.columns.length > 4 || data.info.settings.models.length > 1 ? 'pair wide' : 'pair';
+  // Many routes, or long labels, need the page's whole width.
+  const pair =
+    isCrowded(analysis) || analysis.columns.some(({ label }) => label.length > 14) ? 'pair wide' : 'pair';
   return html`<main>
       <header class="toolbar">
         <h1>routebench <small>${analysis.title}</small></h1>
@@ -59,7 +65,7 @@ export function summary(data: ReportData, grid: Element, viewer: Element): Templ
       </header>
       ${verdictCard(analysis)}
       <div class=${pair}>${successCard(analysis)} ${latencyCard(analysis)}</div>
-      ${routesCard(analysis)} ${pairsCard(analysis)}
+      ${routesCard(analysis)} ${matchupsCard(analysis)} ${aimsCard(analysis)} ${pairsCard(analysis)}
       <section class="card" id="tasks" tabindex="-1" aria-label="Tasks">
         <h2>
           Tasks <small>Open a cell to see what each route saw and did. Arrow keys move between cells.</small>

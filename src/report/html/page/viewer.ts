@@ -4,7 +4,7 @@ import { styleMap } from 'lit-html/directives/style-map.js';
 import type { ColumnName } from '../../columns.js';
 import { episodeColumn } from './episode.js';
 import { taskLink } from './grid.js';
-import { OUTCOMES, outcomeOf } from './labels.js';
+import { outcomeMarks, outcomeOf } from './labels.js';
 import { gridPlace, linkTo, type Place } from './place.js';
 import { type Play, type Row, shownRows } from './rows.js';
 import type { TraceStore } from './traces.js';
@@ -30,11 +30,32 @@ function playChoices(row: Row, current: Play, place: Place): TemplateResult {
       aria-current=${play === current}
       aria-label="${name}: ${outcomes.join(', ')}"
     >
-      ${name}
-      <b class="marks">${outcomes.map((kind) => html`<span class=${kind}>${OUTCOMES[kind].mark}</span>`)}</b>
+      ${name} ${outcomeMarks(outcomes)}
     </a>`;
   });
   return html`<nav class="choices plays" aria-label="Seeds and repeats">${choices}</nav>`;
+}
+
+/** More episodes than this do not fit side by side on most screens. */
+const IN_VIEW = 3;
+
+function isCurrent({ route, model }: ColumnName, columns: ColumnName[], place: Place): boolean {
+  return route === place.route && model === (place.model ?? columns[0]?.model);
+}
+
+/** Links that bring each episode into view. */
+function routeChoices(columns: ColumnName[], row: Row, play: Play, place: Place): TemplateResult {
+  const choices = columns.map((column, index) => {
+    const outcome = outcomeOf(play.episodes[index]);
+    return html`<a
+      href=${linkTo({ ...placeOf(row, play, place), route: column.route, model: column.model })}
+      aria-current=${isCurrent(column, columns, place)}
+      aria-label="${column.label}: ${outcome}"
+    >
+      ${outcomeMarks([outcome])} ${column.label}
+    </a>`;
+  });
+  return html`<nav class="choices routes" aria-label="Routes">${choices}</nav>`;
 }
 
 function episodes({ columns, traces, mock }: Library, row: Row, play: Play, place: Place): TemplateResult {
@@ -46,7 +67,7 @@ function episodes({ columns, traces, mock }: Library, row: Row, play: Play, plac
       trace: episode && traces.get(episode),
       mock,
       place: { ...placeOf(row, play, place), route: column.route, model: column.model },
-      current: column.route === place.route && column.model === (place.model ?? columns[0]?.model),
+      current: isCurrent(column, columns, place),
       currentStep: Number(place.step),
     };
   });
@@ -80,6 +101,7 @@ export function viewer(library: Library, place: Place): TemplateResult {
       </div>
       ${goal ? html`<p class="goal" tabindex="0">${goal}</p>` : nothing}
       ${row && play && row.plays.length > 1 ? playChoices(row, play, place) : nothing}
+      ${row && play && library.columns.length > IN_VIEW ? routeChoices(library.columns, row, play, place) : nothing}
     </header>
     ${
       row && play

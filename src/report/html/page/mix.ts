@@ -1,0 +1,67 @@
+import { dot, link, ruleX, text } from '@observablehq/plot';
+import type { TemplateResult } from 'lit-html';
+import type { Analysis } from '../../analysis.js';
+import { count, list, percent } from '../../format.js';
+import { coinciding, type Line, type Mix, successAt } from '../../mix.js';
+import { chart, labelWidth, pointLabels, SUCCESS_FRAME, SUCCESS_HEIGHT } from './chart.js';
+import { card, paragraphs } from './parts.js';
+import { seriesOf } from './series.js';
+
+const MOST_LINES = 6;
+
+/** Groups of coinciding lines: those that the flips name, and then the highest on this run's mix. */
+function drawnLines({ lines, flips, visualShare }: Mix): Line[][] {
+  const named = new Set(flips.flatMap(({ below, above }) => [below, above]));
+  const rank = (group: Line[]): number =>
+    Number(group.some(({ label }) => named.has(label))) * 2 + successAt(group[0]!, visualShare);
+  return coinciding(lines)
+    .sort((a, b) => rank(b) - rank(a))
+    .slice(0, MOST_LINES);
+}
+
+export function mixCard({ mix, columns }: Analysis): TemplateResult | undefined {
+  if (mix.lines.length < 2) return undefined;
+  const groups = drawnLines(mix);
+  const lines = groups.map((group) => {
+    const [first, labels] = [group[0]!, group.map(({ label }) => label)];
+    const label = list(labels, labels.join('').length > 30 ? 1 : 3);
+    return { ...first, ...seriesOf(columns, first.label), label, x: 1, y: first.visual };
+  });
+  const described = lines.map(
+    ({ label, plain, visual }) =>
+      `${label}: ${percent(visual)} of visual tasks and ${percent(plain)} of others.`,
+  );
+  const crossing = chart(described.join(' '), (width) => ({
+    ...SUCCESS_FRAME,
+    marginRight: Math.min(labelWidth(lines.map(({ label }) => label)), width / 2),
+    x: {
+      domain: [0, 1],
+      tickFormat: '.0%',
+      ticks: width / 160,
+      label: 'Share of tasks that are visual',
+      labelAnchor: 'center',
+    },
+    marks: [
+      ruleX([mix.visualShare], { strokeDasharray: '3 3' }),
+      text(['this run'], { x: mix.visualShare, frameAnchor: 'top', dy: -16, textAnchor: 'start' }),
+      lines.map((line) =>
+        link([line], {
+          x1: 0,
+          y1: 'plain',
+          x2: 1,
+          y2: 'visual',
+          stroke: 'colour',
+          strokeWidth: 2.5,
+          strokeDasharray: line.dash,
+        }),
+      ),
+      dot(lines, { x: 1, y: 'visual', fill: 'colour' }),
+      pointLabels(lines, { x: width, y: SUCCESS_HEIGHT }, width / 2),
+    ],
+  }));
+  const hidden = mix.lines.length - groups.flat().length;
+  const note =
+    'A visual task needs something that is drawn, not written. The lines carry no intervals.' +
+    (hidden > 0 ? ` Left out: ${count(hidden, 'lower line')}.` : '');
+  return card('If the task mix were different', [paragraphs(mix.sentences), crossing], note);
+}

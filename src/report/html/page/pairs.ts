@@ -1,0 +1,52 @@
+import { html, nothing, type TemplateResult } from 'lit-html';
+import type { Analysis } from '../../analysis.js';
+import { count, gapWithInterval, points, pValue } from '../../format.js';
+import type { Pair } from '../../pairs.js';
+import { shownPairs } from '../../selection.js';
+import { matchupTable } from '../../tables.js';
+import { card, paragraphs, plainTable, table } from './parts.js';
+
+function pairTable(label: string, pairs: Pair[], kind: Analysis['kind']): TemplateResult {
+  const better = ({ a, winner }: Pair): unknown =>
+    winner ? html`<b>${winner === a ? 'A' : 'B'}</b>` : 'neither';
+  return table(label, pairs, [
+    ['A against B', ({ a, b }) => html`${a} <small>against</small> ${b}`],
+    ['A − B, points (95% interval)', ({ difference }) => gapWithInterval(difference)],
+    ['Corrected p', ({ adjustedP }) => pValue(adjustedP)],
+    [kind === 'mock' ? 'Shown to carry more' : 'Shown to be better', better],
+    ['Tasks won by A', ({ aWins }) => aWins],
+    ['Tasks won by B', ({ bWins }) => bWins],
+    ['Tasks compared', ({ tasks }) => tasks],
+    pairs.some(({ unpaired }) => unpaired) && ['Unpaired episodes', ({ unpaired }) => unpaired],
+  ]);
+}
+
+export function pairsCard(analysis: Analysis): TemplateResult | undefined {
+  const { pairs: all, kind } = analysis;
+  if (all.length === 0) return undefined;
+  const { pairs, which } = shownPairs(analysis);
+  const rest = html`<details>
+    <summary>All ${count(all.length, 'pair')}</summary>
+    ${pairTable('All paired differences', all, kind)}
+  </details>`;
+  const note = `${which ? `Shown: ${which}` : `${count(all.length, 'pair')}, compared`} task by task. Each interval is for its own pair; p has Holm's correction for all of them.`;
+  return card(
+    'Route against route',
+    [pairTable('Paired differences', pairs, kind), which ? rest : nothing],
+    note,
+  );
+}
+
+export function matchupsCard(analysis: Analysis): TemplateResult | undefined {
+  if (analysis.matchups.length === 0) return undefined;
+  const shown = matchupTable(analysis, ({ label }) => label);
+  const note =
+    analysis.kind === 'mock'
+      ? 'An episode is lost or gained where the other route passed or failed on the same page.'
+      : `A route matches another when it is shown to be within ${points(analysis.margin)} of it.`;
+  return card(
+    'The same for less?',
+    Array.isArray(shown) ? paragraphs(shown) : [paragraphs([`${shown.title}.`]), plainTable(shown)],
+    note,
+  );
+}
