@@ -35,6 +35,8 @@ export interface Naming {
   controls(sight: Sight, kind: Kind): Seen[];
   /** The targets for what was found, best first. */
   name(sight: Sight, found: Drawn[], controls: Seen[], thing: Thing, kind: Kind): Seen[];
+  /** What may be a control of its own within one that was seen, such as an item of a menu. */
+  items?(sight: Sight, controls: Seen[]): Seen[];
   point(sight: Sight, point: Point): string | undefined;
 }
 
@@ -92,7 +94,11 @@ async function locate(sight: Sight, naming: Naming, thing: Thing, asked: Kind): 
   const found = await drawnAs(sight, thing);
   let seen = found ? naming.name(sight, found, controls, thing, kind) : controls;
   if (seen.length === 0 && thing.text !== undefined && !(thing.icon ?? thing.colour))
-    seen = await captioned(sight, controls, thing);
+    seen = await captioned(
+      sight,
+      [...controls, ...(thing.exact ? [] : (naming.items?.(sight, controls) ?? []))],
+      thing,
+    );
   const fits = anchors ? anchors.flatMap((anchor) => belongingTo(seen, anchor)) : seen;
   const targets = [...new Set(fits.map(({ target }) => target))];
   // Twin icons or colours leave nothing to choose by, and the reader does not guess.

@@ -59,7 +59,7 @@ async function endLabel(sight: Sight, end: Box, outwards: 1 | -1): Promise<numbe
   const around = sight
     .unread()
     .filter(({ box }) => gap(box, end) <= END_LABEL_REACH)
-    .filter(({ box }) => (onRow(box, end) ? (box.x - end.x) * outwards > 0 : box.y > end.y));
+    .filter(({ box }) => (onRow(box, end) ? (centre(box).x - end.x) * outwards > 0 : box.y > end.y));
   const { text = '' } = (await nearestFirst(around, end)[0]?.guess()) ?? {};
   const figure = /-?\d+(\.\d+)?/.exec(text.replaceAll(',', '').replace(/^o\b/i, '0'));
   return figure ? Number(figure[0]) : undefined;

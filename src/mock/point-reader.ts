@@ -8,7 +8,7 @@ import {
   type Naming,
   type Seen,
 } from './image-reader.js';
-import { readingOrder } from './layout.js';
+import { onRow, readingOrder } from './layout.js';
 import { isTick } from './pixels/roles.js';
 import type { Sight } from './pixels/sight.js';
 import type { Reader } from './reader.js';
@@ -49,7 +49,15 @@ function name(
   return [...onControls, ...loose];
 }
 
-const byPlace: Naming = { hasMarks: false, controls: controlsIn, name, point: place };
+function items(sight: Sight, controls: Seen[]): Seen[] {
+  return controls.flatMap((control) => {
+    const lines = sight.unread().filter(({ box }) => encloses(control.box, box));
+    const isList = lines.some(({ box }) => !onRow(box, lines[0]!.box));
+    return isList ? lines.map(({ box }) => middleOf(sight, box)) : [];
+  });
+}
+
+const byPlace: Naming = { hasMarks: false, controls: controlsIn, name, items, point: place };
 
 /** Reads a screenshot that has no marks, and names what it finds as "x, y", in the image's pixels. */
 export function pointReader(image: Buffer): Reader {

@@ -22,6 +22,5 @@ export default defineTask({
       checks: [didLast('arrange', { ...cards, [card]: column })],
     };
   },
-  // A column is no control, so the card is dropped on whatever lies under the heading.
-  solution: [{ drag: { text: '{card}' }, to: { near: '{column}' } }],
+  solution: [{ drag: { text: '{card}' }, to: { text: '{column}' } }],
 });

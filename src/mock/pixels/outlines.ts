@@ -4,7 +4,7 @@ import type { Blob, Raster } from './raster.js';
 import { isTick } from './roles.js';
 
 /** How far JPEG takes a flat area's brightness from where it began. */
-const FLAT = 14;
+const FLAT = 11;
 /** The inside of the browser's own checkbox. */
 const SMALLEST = 10;
 const THICKEST_BORDER = 5;
@@ -83,7 +83,7 @@ function flatAreas(raster: Raster): Box[] {
     at >= 0 && at < (height - 1) * width - 1;
     at = taken.indexOf(0, at + 1)
   ) {
-    if (around.some((step) => Math.abs(grey[at + step]! - grey[at]!) > FLAT / 3)) continue;
+    if (around.some((step) => Math.abs(grey[at + step]! - grey[at]!) > FLAT / 2)) continue;
     const found = flood(raster, taken, at);
     // What runs off the top or the sides is the page, or a bar across it.
     if (found.x > 0 && found.y > 0 && found.x + found.width < width && isShaped(found)) areas.push(found);

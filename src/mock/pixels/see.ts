@@ -25,10 +25,10 @@ export async function see(image: Buffer, hasMarks = true): Promise<Sight> {
   const marks = hasMarks ? await readMarks(raster) : [];
   const strokes = once(() => strokesIn(raster));
   const outlines = once(() => findOutlines(raster));
+  const words = once(() => (hasMarks ? raster : withoutOutlines(raster, outlines())));
   const unread = once((): UnreadPhrase[] => {
-    const words = hasMarks ? raster : withoutOutlines(raster, outlines());
-    return phraseBoxes(words, hasMarks ? strokes() : strokesIn(words)).map((box) => {
-      const guess = once((): Promise<Guess> => guessInk(inkIn(words, box), box));
+    return phraseBoxes(words(), hasMarks ? strokes() : strokesIn(words())).map((box) => {
+      const guess = once((): Promise<Guess> => guessInk(inkIn(words(), box), box));
       return { box, guess, read: () => guess().then(({ text, sound }) => (sound ? text : '')) };
     });
   });
@@ -44,7 +44,7 @@ export async function see(image: Buffer, hasMarks = true): Promise<Sight> {
     find: (words) => findPhrases(unread(), words),
     icons: (name) => findIcons(raster, iconBoxes(strokes()), name),
     patches: (colour) => findPatches(raster, colour),
-    caption: (box) => readCaption(raster, box),
+    caption: (box) => readCaption(words(), box),
     roleAt: (box) => roleAt(raster, box),
     bars: () => findBars(raster),
   };
