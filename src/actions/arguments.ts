@@ -83,7 +83,7 @@ export class Arguments {
     const targets = given.flatMap((text) => readTarget(text + inside.join(''), naming) ?? []);
     if (new Set(targets.map((each) => writeTarget(each, naming))).size > 1)
       misfit('names more than one target');
-    const words = given.find((text) => /\p{L}/u.test(text) && !readTarget(text, naming));
+    const words = given.find((text) => this.isWords(text));
     const target =
       (isPointing(naming) ? this.described(targets[0], words, place) : targets[0]) ??
       misfit(`needs ${NEEDS[naming.kind]} for its target`);
@@ -153,13 +153,19 @@ export class Arguments {
     const isLastText = place === 'before-text' && this.positional.length === 1 && !this.hasNamedText();
     const follows = target?.kind === 'point' && this.positional[0]?.form === 'quoted' && !isLastText;
     const [description] = [
-      ...(follows && !readTarget(this.positional[0]!.text, this.naming) ? this.shift(1) : []),
+      ...(follows && readTarget(this.positional[0]!.text, this.naming)?.kind !== 'point'
+        ? this.shift(1)
+        : []),
       ...this.take((key) => key === 'description'),
       ...(words ? [words] : []),
     ];
     if (this.naming.kind === 'point' || !description) return target;
-    if (!target) return { kind: 'name', name: description };
+    if (!target) return this.isWords(description) ? { kind: 'name', name: description } : undefined;
     return target.kind === 'point' ? { ...target, description } : target;
+  }
+
+  private isWords(text: string): boolean {
+    return /\p{L}/u.test(text) && !readTarget(text, this.naming);
   }
 
   private hasNamedText(): boolean {
@@ -182,7 +188,8 @@ export class Arguments {
     if (positional.length === 0) return 0;
     if (isShare(positional[1]) && isShare(positional[2])) return 3;
     const numbers = [...positional, undefined].findIndex((arg) => !isNumber(arg) || arg?.form === 'quoted');
-    if (place === 'before-text' && positional[numbers]?.form !== 'quoted') return 1;
+    if (place === 'before-text' && positional[numbers]?.form !== 'quoted')
+      return isPointing(this.naming) && numbers > 1 ? 2 : 1;
     const isDescribed = isPointing(this.naming) && positional[numbers]?.form === 'quoted';
     return Math.max(
       1,

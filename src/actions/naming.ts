@@ -35,9 +35,9 @@ export const byNumber: Naming = {
 
 export const byId: Naming = {
   kind: 'id',
-  ...named('ID', 'ID2'),
-  legend: 'ID and ID2 stand for the ids of elements',
-  reminder: "ID is an element's id",
+  ...named('E', 'F'),
+  legend: 'E and F stand for the ids of elements',
+  reminder: "E is an element's id",
   caution: 'An element keeps its id from step to step, but use only ids that you see now.',
 };
 

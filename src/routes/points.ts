@@ -82,15 +82,14 @@ export function pointingRoute(settleOn: (pointed: Pointed) => Resolved): Route {
       const lines = [...paneLines(view, space), 'The screenshot is attached.', describeSpace(space)];
       return { text: lines.join('\n'), image };
     },
-    resolve(target, view, purpose) {
+    async resolve(target, view, purpose) {
       const point = pointOf(target, view);
       if (point && purpose === 'place') return { point };
       const { url, viewport } = view.snapshot;
       const controls = view.snapshot.controls.filter(
         ({ role, box }) => role !== 'pane' && intersect(box, { x: 0, y: 0, ...viewport }),
       );
-      const near = point && nearest(controls, point);
-      const hit = near && distance(point, near.box) === 0 ? near : undefined;
+      const hit = point && (await view.driver.controlAt(point));
       if (target.kind === 'focus') {
         if (point && hit && isField(hit)) return { point };
         throw new ActionFailure('Give the point of the field, before the text.');

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { look, standardActions } from '../../src/actions/index.js';
+import { byNumber } from '../../src/actions/naming.js';
 import { parseReply } from '../../src/actions/parse.js';
 import { ActionFailure } from '../../src/browser/driver-types.js';
 
@@ -64,7 +65,11 @@ test.each(['click(99)', 'drag(3, 99)', 'look(99)'])(
 );
 
 test('every example in a help line is in the action language', () => {
-  const examples = actions.flatMap(({ help }) => help.replace(/\b[NM]\b/g, '3').match(/\w+\([^)]*\)/g));
+  const examples = actions.flatMap(({ help }) =>
+    help(byNumber)
+      .replace(/\b[NM]\b/g, '3')
+      .match(/\w+\([^)]*\)/g),
+  );
   const read = examples.map((example) => parseReply(example, { actions, cutOff: false }).action?.text);
   expect(read).toEqual(examples);
 });

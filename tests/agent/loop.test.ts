@@ -1,55 +1,10 @@
-import { createServer } from 'node:http';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { launchBrowser } from '../../src/browser/launch.js';
-import { measuresOf } from '../../src/models/measures.js';
+import { describe, expect, test } from 'vitest';
 import { ModelError } from '../../src/models/model.js';
-import { selectRoutes } from '../../src/routes/index.js';
-import { playEpisode } from '../../src/runner/episode.js';
-import { routePlayer } from '../../src/runner/player.js';
+import { playWith, url } from './scripted.js';
 
 const COUNTER = `<p>Secret words</p><button onclick="n.textContent++">Add</button><button>Idle</button><p id="n">0</p>`;
 const TOGGLE = '<input type="checkbox" aria-label="Agree">';
 const CHART = `${COUNTER}<canvas width="300" height="120" style="background:teal"></canvas>`;
-let browser, url, html;
-const server = createServer((_, response) => response.setHeader('content-type', 'text/html').end(html));
-
-beforeAll(async () => {
-  browser = await launchBrowser();
-  await new Promise((resolve) => server.listen(0, '127.0.0.1', () => resolve(0)));
-  url = `http://127.0.0.1:${(server.address() as { port: number }).port}/shop?page=2`;
-});
-afterAll(async () => {
-  await browser.close();
-  server.close();
-});
-
-/** Plays a page with a model that gives these replies in turn, and then repeats the last. */
-function playWith(routeName, page, replies, scene = {}) {
-  html = page;
-  const usage = { input: 100, output: 10, cached: 0, reasoning: 0, estimated: false };
-  const model = {
-    ...measuresOf('mock'),
-    price: () => ({ amount: 0, currency: 'USD' }),
-    async complete({ step }) {
-      const text = replies[Math.min(step, replies.length) - 1];
-      if (text instanceof Error) throw text;
-      const cost = { amount: 0.25, currency: 'USD' };
-      return { text, usage, cost, cutOff: false, promptCut: false, answeredBy: 'm', ms: 7, waitMs: 3 };
-    },
-  };
-  const check = async (end) =>
-    end.answer === '42' || end.kind === 'over'
-      ? { pass: true, detail: '' }
-      : { pass: false, reason: 'gave-up', detail: '' };
-  const task = {
-    maxSteps: 12,
-    open: async () => ({ url, goal: 'Count.', check, close: async () => {}, ...scene }),
-  };
-  const settings = { scope: 'viewport', viewport: { width: 1280, height: 800 }, locale: 'en-US' };
-  const key = { task: 't', seed: 1, repeat: 1, route: routeName, model: 'm' };
-  const job = { key, task, player: routePlayer(selectRoutes([routeName])[0]), model, settings };
-  return playEpisode(job, browser, new AbortController().signal);
-}
 
 test('a prompt has the goal, the results so far, the latest note and the page as it is now', async () => {
   const { episode, steps } = await playWith('text', COUNTER, [

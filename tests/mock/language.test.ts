@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { decide } from '../../src/mock/decide.js';
+import { numberedLines } from '../../src/mock/numbered-lines.js';
 import type { Script } from '../../src/mock/solution.js';
 import { looksLike } from '../../src/mock/words.js';
 
@@ -9,7 +10,13 @@ async function actions(script: Script, goal: string, pages: string[], steps: num
   let note: string | undefined;
   for (let step = 0; step < steps; step++) {
     const pageText = pages[step] ?? pages.at(-1)!;
-    const shown = { above: false, below: pageText.includes('More'), panes: [], isCrop: false, pageText };
+    const shown = {
+      above: false,
+      below: pageText.includes('More'),
+      panes: [],
+      isCrop: false,
+      lines: numberedLines.lines(pageText),
+    };
     const reply = await decide(script, { goal, note, lastActionFailed: false, canLook: false, ...shown });
     note = /^Note: (.*)/.exec(reply)?.[1];
     taken.push(reply.split('Action: ')[1]);

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { measuresOf } from '../../src/models/measures.js';
+import { fromSpace } from '../../src/models/points.js';
 import { countTokens } from '../../src/models/tokens.js';
 
 const screen = { width: 1280, height: 800 };
@@ -59,5 +60,5 @@ test.each([
   ['dashscope:qwen2.5-vl-7b', 945, 196],
   ['openai:UI-TARS-1.5-7B', 966, 203],
 ])('%s means (960, 200) by (%i, %i)', (name, x, y) => {
-  expect(measuresOf(name).toPixels({ x, y }, screen)).toEqual({ x: 960, y: 200 });
+  expect(fromSpace({ x, y }, measuresOf(name).pointSpace(screen), screen)).toEqual({ x: 960, y: 200 });
 });

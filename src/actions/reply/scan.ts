@@ -116,7 +116,7 @@ export class Scan {
     if (start === this.labelEnd) rank = RANK.labelled;
     else if (matchAt(LINE_START, this.text, start)) rank = RANK.line;
     if (rank === RANK.sentence && (!known || bracket?.length === 2)) return after;
-    const fields = rank === RANK.labelled ? readFields(this.text, after) : undefined;
+    const fields = rank === RANK.labelled ? readFields(verb, this.text, after) : undefined;
     if (fields) return this.add({ verb, args: fields.value, rank, start, end: fields.end, asFields: true });
     return bracket
       ? this.readCall(verb, start, after + bracket.length, rank)

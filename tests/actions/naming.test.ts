@@ -1,0 +1,128 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { PIECES } from '../../scripts/reply-properties.js';
+import { standardActions as actions } from '../../src/actions/index.js';
+import { byDescribedPoint, byId, byNumber, byPoint, bySelector } from '../../src/actions/naming.js';
+import { parseReply } from '../../src/actions/parse.js';
+
+const parse = (naming, reply) => parseReply(reply, { actions, naming, cutOff: false });
+const reads = (naming, cases) =>
+  test.each(cases)('%s is %s', (reply, action) => expect(parse(naming, reply).action?.text).toBe(action));
+
+describe('by point', () =>
+  reads(byPoint, [
+    ['click(640, 400)', 'click(640, 400)'],
+    ['click(640, 400, "Save")', 'click(640, 400)'],
+    ["Action: click(start_box='<|box_start|>(100,200)<|box_end|>')", 'click(100, 200)'],
+    ["drag(start_box='(1,2)', end_box='(3,4)')", 'drag(1, 2, 3, 4)'],
+    ['drag(1, 2, 3, 4)', 'drag(1, 2, 3, 4)'],
+    ['{"action": "left_click", "coordinate": [5, 6]}', 'click(5, 6)'],
+    ['type(10, 20, "tea")', 'type(10, 20, "tea")'],
+    ['type(10, 20, "42")', 'type(10, 20, "42")'],
+    ["type(content='tea')", 'type("tea")'],
+    ['type("42")', 'type("42")'],
+    ['type(10, 20)', undefined],
+    ['scroll(down, 10, 20)', 'scroll(down, 10, 20)'],
+    ['click("Save")', undefined],
+    ['click(X, Y)', undefined],
+  ]));
+
+describe('by point and description', () => {
+  reads(byDescribedPoint, [
+    ['click(640, 400, "Save")', 'click(640, 400, "Save")'],
+    ['click(640, 400, "12")', 'click(640, 400, "12")'],
+    ['click(640, 400)', 'click(640, 400)'],
+    ['click("Save")', 'click("Save")'],
+    ['type(1, 2, "Search", "tea")', 'type(1, 2, "Search", "tea")'],
+    ['type(1, 2, "tea")', 'type(1, 2, "tea")'],
+    ['drag(1, 2, "Card", 3, 4, "Done")', 'drag(1, 2, "Card", 3, 4, "Done")'],
+    ['drag(1, 2, 3, 4)', 'drag(1, 2, 3, 4)'],
+    ['drag(1, 2, 3, 4, "Done")', 'drag(1, 2, 3, 4, "Done")'],
+    ['drag("(1,2)", "(3,4)")', 'drag(1, 2, 3, 4)'],
+    ['{"action": "click", "target": "Save", "coordinate": [5, 6]}', 'click(5, 6, "Save")'],
+    ['ACTION: click | TARGET: Save button | COORD: 640,400', 'click(640, 400, "Save button")'],
+    ['ACTION: CLICK | COORD: (640, 400) | TARGET: "A | B"', 'click(640, 400, "A | B")'],
+    ['ACTION：click ｜ TARGET：保存 ｜ COORD：640，400', 'click(640, 400, "保存")'],
+    ['ACTION: click\nTARGET: Save\nCOORD: [640, 400]', 'click(640, 400, "Save")'],
+    ['ACTION: type | TARGET: Search | COORD: 1,2 | TEXT: tea, hot', 'type(1, 2, "Search", "tea, hot")'],
+    ['ACTION: select | TARGET: Size | COORD: 1,2 | VALUE: XL', 'select(1, 2, "Size", "XL")'],
+    ['ACTION: drag | TARGET: Card | COORD: 1,2 | TO: 3,4', 'drag(1, 2, "Card", 3, 4)'],
+    ['ACTION: scroll | TARGET: down | COORD: none', 'scroll(down)'],
+    ['ACTION: scroll down | TARGET: page | COORD: 0,0', 'scroll(down)'],
+    ['ACTION: scroll | TARGET: down | COORD: 5,6', 'scroll(down, 5, 6)'],
+    ['ACTION: press | TARGET: Enter', 'press("Enter")'],
+    ['ACTION: finish | TARGET: 42 | COORD: N/A', 'finish("42")'],
+    ['ACTION: click | TARGET: Save | COORD: 0,0', 'click("Save")'],
+    ['ACTION: type | TARGET: Search | COORD: 1,2', undefined],
+    ['click(X, Y, "what")', undefined],
+  ]);
+
+  test('neither of its two forms counts as a repair', () => {
+    for (const reply of ['click(1, 2, "Save")', 'ACTION: click | TARGET: Save | COORD: 1,2'])
+      expect(parse(byDescribedPoint, reply).repaired).toBe(false);
+  });
+});
+
+describe('by id', () =>
+  reads(byId, [
+    ['click(e12)', 'click(e12)'],
+    ['click("E12")', 'click(e12)'],
+    ['Click [e12]', 'click(e12)'],
+    ['click(e12, 40%, 60%)', 'click(e12, 40%, 60%)'],
+    ['type(e3, "tea")', 'type(e3, "tea")'],
+    ['drag(e3, e7)', 'drag(e3, e7)'],
+    ['scroll(down, e3)', 'scroll(down, e3)'],
+    ['click(E)', undefined],
+    ['drag(e3, F)', undefined],
+  ]));
+
+describe('by selector', () => {
+  reads(bySelector, [
+    ['{"note": "n", "action": "click", "selector": "#a > b:not(.c), 3"}', 'click("#a > b:not(.c), 3")'],
+    ['{"action": "click", "selector": "#map", "at": "40%, 60%"}', 'click("#map", 40%, 60%)'],
+    ['{"action": "type", "selector": "[name=\\"q\\"]", "text": "tea"}', 'type("[name=\\"q\\"]", "tea")'],
+    ['{"action": "drag", "from": "#a", "to": "#b"}', 'drag("#a", "#b")'],
+    ['{"action": "scroll", "direction": "down", "selector": "ul"}', 'scroll(down, "ul")'],
+    ['click("#save")', 'click("#save")'],
+    ['{"action": "click"}', undefined],
+  ]);
+
+  test('well-formed JSON keeps its note and is no repair', () => {
+    const reply = '{"note": "half done", "action": "back"}';
+    expect(parse(bySelector, reply)).toMatchObject({ note: 'half done', repaired: false });
+    expect(parse(bySelector, reply.replace('}', ',}')).repaired).toBe(true);
+  });
+});
+
+describe.each([byNumber, byId, bySelector, byPoint, byDescribedPoint])('$kind', (naming) => {
+  test('every example in the instructions is read, once it names a target', () => {
+    const real = { N: 3, M: 4, E: 'e3', F: 'e4', S: '#a', T: '#b', X: 1, Y: 2, X2: 3, Y2: 4 };
+    for (const { name, help } of actions) {
+      const examples = help(naming).match(/\{.*?\}|\b\w+\(.*?\)/g);
+      for (const example of examples) {
+        const reply = example.replace(/\b(N|M|E|F|S|T|[XY]2?)\b/g, (word) => real[word]);
+        expect(parse(naming, reply), reply).toMatchObject({ action: { name }, repaired: false });
+      }
+    }
+  });
+
+  test('anything gives a sentence, or an action that reads back as itself', () => {
+    const more = [
+      'ACTION: click',
+      ' | TARGET: ',
+      ' | COORD: ',
+      '3, 4',
+      '"Save"',
+      'e5',
+      '"selector": ',
+      'type(',
+    ];
+    const replies = fc.array(fc.constantFrom(...PIECES, ...more, ...more, ...more), { maxLength: 14 });
+    const property = fc.property(replies, (pieces) => {
+      const { action, problem } = parse(naming, pieces.join(''));
+      if (action) expect(parse(naming, action.text).action?.text).toBe(action.text);
+      else expect(problem).toMatch(/^[A-Z][^\n]{10,300}\.$/);
+    });
+    fc.assert(property, { seed: 7, numRuns: Number(process.env.RUNS ?? 1500) });
+  });
+});

@@ -1,0 +1,55 @@
+import { createServer } from 'node:http';
+import { afterAll, beforeAll } from 'vitest';
+import { measuresOf } from '../../src/models/measures.js';
+import { selectRoutes } from '../../src/routes/index.js';
+import { BrowserKeeper } from '../../src/runner/browser-keeper.js';
+import { playEpisode } from '../../src/runner/episode.js';
+import { routePlayer } from '../../src/runner/player.js';
+
+let browser, html;
+export let url;
+const server = createServer((_, response) => response.setHeader('content-type', 'text/html').end(html));
+
+beforeAll(async () => {
+  browser = new BrowserKeeper({});
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', () => resolve(0)));
+  url = `http://127.0.0.1:${(server.address() as { port: number }).port}/shop?page=2`;
+});
+afterAll(async () => {
+  await browser.close();
+  server.close();
+});
+
+/** Plays a page with a model that gives these replies in turn, and then repeats the last. */
+export function playWith(routeName, page, replies, scene = {}, { modelName = 'mock', options = {} } = {}) {
+  html = page;
+  const usage = { input: 100, output: 10, cached: 0, reasoning: 0, estimated: false };
+  const model = {
+    ...measuresOf(modelName),
+    price: () => ({ amount: 0, currency: 'USD' }),
+    async complete({ step }) {
+      const text = replies[Math.min(step, replies.length) - 1];
+      if (text instanceof Error) throw text;
+      const cost = { amount: 0.25, currency: 'USD' };
+      return { text, usage, cost, cutOff: false, promptCut: false, answeredBy: 'm', ms: 7, waitMs: 3 };
+    },
+  };
+  const check = async (end) =>
+    end.answer === '42' || end.kind === 'over'
+      ? { pass: true, detail: '' }
+      : { pass: false, reason: 'gave-up', detail: '' };
+  const task = {
+    maxSteps: 12,
+    open: async () => ({ url, goal: 'Count.', check, close: async () => {}, ...scene }),
+  };
+  const settings = { scope: 'viewport', viewport: { width: 1280, height: 800 }, locale: 'en-US' };
+  const key = { task: 't', seed: 1, repeat: 1, route: routeName, model: 'm' };
+  const job = {
+    key,
+    task,
+    player: routePlayer({ ...selectRoutes([routeName])[0], options }),
+    model,
+    settings,
+  };
+  return playEpisode(job, browser, new AbortController().signal);
+}
