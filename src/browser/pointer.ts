@@ -1,6 +1,7 @@
 import type { Point } from '../geometry.js';
 import type { Spot } from './driver-types.js';
 import type { Hands } from './hands.js';
+import { Finger, type Pointer, tap, usesTouch } from './touch.js';
 
 /** Past the distance at which pages take a press for a drag. */
 const DRAG_START_PIXELS = 12;
@@ -11,6 +12,7 @@ export async function click(hands: Hands, spot: Spot, count: 1 | 2 = 1): Promise
   const { page, observer } = hands;
   const point = await observer.aim(spot);
   await observer.arrive(spot, point);
+  if (await usesTouch(hands)) return tap(hands, point, count).then(() => point);
   // A hover may swap an icon's picture, and until the new one has loaded there is nothing to press.
   if ('control' in spot && spot.control.hints?.some((hint) => hint.startsWith('icon='))) {
     await page.mouse.move(point.x, point.y);
@@ -20,6 +22,7 @@ export async function click(hands: Hands, spot: Spot, count: 1 | 2 = 1): Promise
   return point;
 }
 
+/** On a touch screen too: a tap begins by moving the mouse to its point, and this is that part without the click. */
 export async function hover({ page, observer }: Hands, spot: Spot): Promise<void> {
   const { x, y } = await observer.aim(spot);
   await observer.arrive(spot, { x, y });
@@ -37,28 +40,35 @@ function justPast(end: Point, start: Point, to: Spot): Point {
   return { x: end.x + past(end.x - start.x, width), y: end.y + past(end.y - start.y, height) };
 }
 
+/** A phone starts native drag and drop on a long press, which an emulated screen does not; the mouse stands in. */
+async function pointerFor(hands: Hands, from: Spot): Promise<Pointer> {
+  const byFinger = (await usesTouch(hands)) && !(await hands.observer.run(from, 'dragsNatively'));
+  return byFinger ? new Finger(hands) : hands.page.mouse;
+}
+
 /** One gesture serves both native drag and drop, and lists that follow the pointer. */
 export async function drag(hands: Hands, from: Spot, to: Spot): Promise<void> {
-  const { observer, page } = hands;
+  const { observer } = hands;
   const planned = await observer.aim(to);
   const start = await observer.aim(from);
   await observer.arrive(from, start);
-  await page.mouse.move(start.x, start.y);
-  await page.mouse.down();
+  const pointer = await pointerFor(hands, from);
+  await pointer.move(start.x, start.y);
+  await pointer.down();
   try {
     // Some lists pick an item up only after it has been held for a moment.
     await hands.settle();
     const share = Math.min(1, DRAG_START_PIXELS / Math.hypot(planned.x - start.x, planned.y - start.y));
     const [x, y] = [start.x + (planned.x - start.x) * share, start.y + (planned.y - start.y) * share];
-    await page.mouse.move(x, y, { steps: 2 });
+    await pointer.move(x, y, { steps: 2 });
     await hands.settle();
     // Picking up may have moved the target, or covered it with a drop zone.
     const end = justPast(await observer.aim(to).catch(() => planned), start, to);
-    await page.mouse.move(end.x, end.y, { steps: DRAG_STEPS });
+    await pointer.move(end.x, end.y, { steps: DRAG_STEPS });
     // The first move over a target only enters it; a drop needs another.
-    await page.mouse.move(end.x, end.y);
+    await pointer.move(end.x, end.y);
     await hands.settle();
   } finally {
-    await page.mouse.up();
+    await pointer.up();
   }
 }

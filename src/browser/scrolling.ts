@@ -1,9 +1,10 @@
 import type { Point } from '../geometry.js';
 import { ActionFailure, type Direction, type Spot } from './driver-types.js';
 import type { Hands } from './hands.js';
-import type { Scrolled } from './in-page/hands-scroll.js';
+import { Finger, usesTouch } from './touch.js';
 
 const ENDS = { up: 'top', down: 'bottom', left: 'left edge', right: 'right edge' };
+const SWIPE_STEPS = 8;
 
 export async function scroll(hands: Hands, direction: Direction, pane?: Spot): Promise<void> {
   if (await (pane ? scrollPane(hands, direction, pane) : scrollMain(hands, direction))) return;
@@ -20,7 +21,14 @@ export async function scrollPane(
   panesOnly = false,
 ): Promise<boolean> {
   const result = await hands.observer.run(spot, 'scrollPane', direction, panesOnly);
-  return typeof result === 'boolean' ? result : turnWheel(hands, await hands.observer.aim(spot), result);
+  if (typeof result === 'boolean') return result;
+  // What is left scrolls by script, such as a virtual list or a map.
+  const point = await hands.observer.aim(spot);
+  if (await moves(hands, point, () => turnWheel(hands, point, result))) return true;
+  // Only a pane that hides some of its content is swiped: elsewhere a swipe could draw, or move a slider.
+  const maySwipe =
+    (await usesTouch(hands)) && (await hands.observer.run(spot, 'scrollPane', direction, true));
+  return maySwipe !== false && moves(hands, point, () => swipe(hands, point, result));
 }
 
 async function scrollMain(hands: Hands, direction: Direction): Promise<boolean> {
@@ -36,12 +44,23 @@ async function scrollMain(hands: Hands, direction: Direction): Promise<boolean> 
   return scrollPane(hands, direction, { point: middle });
 }
 
-/** For what scrolls by script, such as a virtual list or a map. */
-async function turnWheel(hands: Hands, point: Point, delta: Exclude<Scrolled, boolean>): Promise<boolean> {
-  const { observer, page } = hands;
-  await page.mouse.move(point.x, point.y);
-  const before = await observer.run({ point }, 'position');
-  await page.mouse.wheel(delta.x, delta.y);
+/** Whether a gesture moves what lies at a point. */
+async function moves(hands: Hands, point: Point, gesture: () => Promise<void>): Promise<boolean> {
+  const before = await hands.observer.run({ point }, 'position');
+  await gesture();
   await hands.settle({ skipAnimations: true });
-  return before !== (await observer.run({ point }, 'position'));
+  return before !== (await hands.observer.run({ point }, 'position'));
+}
+
+async function turnWheel({ page }: Hands, point: Point, delta: Point): Promise<void> {
+  await page.mouse.move(point.x, point.y);
+  await page.mouse.wheel(delta.x, delta.y);
+}
+
+async function swipe(hands: Hands, from: Point, delta: Point): Promise<void> {
+  const finger = new Finger(hands);
+  await finger.move(from.x, from.y);
+  await finger.down();
+  await finger.move(from.x - delta.x, from.y - delta.y, { steps: SWIPE_STEPS });
+  await finger.up();
 }

@@ -5,10 +5,12 @@ import type { Size } from '../geometry.js';
 export interface PageFlags {
   scope: Scope;
   viewport: Size;
+  device?: string;
   locale: string;
   auth?: string;
   browser?: string;
   headed?: boolean;
+  config?: string;
 }
 
 /** A parser for a whole number from 1 to `most`. */
@@ -40,9 +42,23 @@ function parseLocale(text: string): string {
   }
 }
 
+/** Puts a device's exact name in place of what was typed, and its size in place of the default. */
+async function applyDevice(command: Command): Promise<void> {
+  const given = command.opts<PageFlags>().device;
+  if (given === undefined) return;
+  const { name, viewport } = (await import('../browser/devices.js')).findDevice(given);
+  command.setOptionValueWithSource('device', name, 'cli');
+  if (command.getOptionValueSource('viewport') !== 'cli')
+    command.setOptionValueWithSource('viewport', viewport, 'implied');
+}
+
+export function addConfigFlag(command: Command): Command {
+  return command.option('--config <file>', 'your own routes (default: routebench.config.ts, if it is here)');
+}
+
 /** The flags of every command that opens a page. */
 export function addPageFlags(command: Command): Command {
-  return command
+  return addConfigFlag(command.optionsGroup('Your own routes:'))
     .optionsGroup('Browser:')
     .addOption(
       new Option('--scope <scope>', 'how much of a page its text covers')
@@ -50,12 +66,14 @@ export function addPageFlags(command: Command): Command {
         .default('viewport'),
     )
     .addOption(
-      new Option('--viewport <WxH>', 'window size')
+      new Option('--viewport <WxH>', "window size; outranks a device's own")
         .argParser(parseViewport)
         .default({ width: 1280, height: 800 }, '1280x800'),
     )
+    .option('--device <name>', 'emulate a device, such as "Pixel 7"; see `list devices`')
     .option('--locale <tag>', "the browser's language", parseLocale, 'en-US')
     .option('--auth <file>', 'start signed in, from a file that `login` saved')
     .option('--browser <path>', 'a Chromium-based browser to use')
-    .option('--headed', 'show the browser');
+    .option('--headed', 'show the browser')
+    .hook('preAction', applyDevice);
 }

@@ -1,6 +1,7 @@
-import { observe } from '../agent/observe.js';
+import { observe, takeView } from '../agent/observe.js';
 import { renderInstructions, renderStep } from '../agent/prompt.js';
 import type { Size } from '../geometry.js';
+import { measuresOf } from '../models/measures.js';
 import type { Model } from '../models/model.js';
 import type { Money, Usage } from '../records/episode.js';
 import type { Settings } from '../records/run.js';
@@ -43,10 +44,10 @@ async function firstPrompts(
   try {
     return await visit(browser, scene, settings, async (driver) => {
       const goal = await goalOf(scene, driver.page);
-      const snapshot = await driver.snapshot(settings.scope);
       const samples: Sample[] = [];
       for (const route of routes) {
-        const { text, image } = await observe(driver, route.create(), snapshot);
+        const view = await takeView(driver, route, { scope: settings.scope, model: measuresOf('mock') });
+        const { text, image } = await observe(route.create(), view);
         samples.push({
           text: `${renderInstructions(route)}\n${renderStep(goal, [], undefined, text)}`,
           image,

@@ -10,8 +10,8 @@ function facts({ kind, settings, tasks }: RunInfo): Record<string, unknown> {
   return { kind, ...sorted, tasks: tasks.map(({ id }) => id) };
 }
 
-/** Refuses to go on with a run if anything that could change a score is not as it was. */
-export function refuseChanges(before: RunInfo, now: RunInfo): void {
+/** Whatever could change a score and is not as it was, a clause each. */
+export function changesBetween(before: RunInfo, now: RunInfo): string[] {
   const [was, is] = [facts(before), facts(now)];
   const show = (value: unknown): string => JSON.stringify(value) ?? 'not set';
   const changes = Object.keys({ ...was, ...is })
@@ -24,14 +24,23 @@ export function refuseChanges(before: RunInfo, now: RunInfo): void {
   const fingerprints = new Map(now.tasks.map(({ id, fingerprint }) => [id, fingerprint]));
   for (const { id, fingerprint } of before.tasks)
     if ((fingerprints.get(id) ?? fingerprint) !== fingerprint) changes.push(`task ${id} has changed`);
-  for (const [route, hash] of Object.entries(before.prompts))
-    if ((now.prompts[route] ?? hash) !== hash) changes.push(`the instructions of ${route} have changed`);
+  for (const [route, hash] of Object.entries(before.prompts)) {
+    if (!(route in now.prompts)) continue;
+    if (before.ownRoutes?.[route]?.fingerprint !== now.ownRoutes?.[route]?.fingerprint)
+      changes.push(`the definition of ${route} has changed`);
+    else if (now.prompts[route] !== hash) changes.push(`the instructions of ${route} have changed`);
+  }
   for (const [model, terms] of Object.entries(before.served ?? {}))
     for (const term of ['server', 'price'] as const) {
       const current = now.served?.[model]?.[term] ?? terms[term];
       if (current !== terms[term])
         changes.push(`the ${term} of ${model} was ${terms[term]} and is now ${current}`);
     }
+  return changes;
+}
+
+export function refuseChanges(before: RunInfo, now: RunInfo): void {
+  const changes = changesBetween(before, now);
   if (changes.length > 0)
     throw new UsageError(`Cannot resume, since ${changes.join('; ')}. Undo that, or start a new run.`);
 }

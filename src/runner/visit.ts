@@ -1,4 +1,5 @@
 import type { Browser, Page } from 'playwright';
+import { contextOptions } from '../browser/devices.js';
 import type { Driver } from '../browser/driver-types.js';
 import { attachDriver } from '../browser/driver.js';
 import { messageOf } from '../errors.js';
@@ -11,7 +12,7 @@ import { signOfSignIn, wentToSignIn } from '../site/signed-out.js';
 import { Veil } from '../site/veil.js';
 import type { Scene } from '../tasks/task.js';
 
-export type VisitOptions = Pick<Settings, 'viewport' | 'locale' | 'auth'>;
+export type VisitOptions = Pick<Settings, 'viewport' | 'device' | 'locale' | 'auth'>;
 type Visited = Pick<Scene, 'url'> & Partial<Scene>;
 
 /** Opens a scene's page with fresh storage, lets it settle, and hands it to `use`. */
@@ -25,9 +26,9 @@ export async function visit<T>(
   const secrets = guard?.secrets ?? new Secrets();
   const auth = options.auth === undefined || guard?.signedIn === false ? undefined : readAuth(options.auth);
   const context = await browser.newContext({
-    viewport: options.viewport,
-    locale: options.locale,
-    ...scene.window,
+    ...contextOptions(options),
+    // A page that is made for one window is laid out in it, and not at a phone's 980 px.
+    ...(scene.window && { ...scene.window, isMobile: false }),
   });
   try {
     const page = context.pages()[0] ?? (await context.newPage());

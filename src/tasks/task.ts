@@ -43,9 +43,13 @@ export interface Task extends TaskInfo {
   script?: Script;
   /** Episodes of tasks that name the same back end here run one at a time. */
   shares?: string;
+  /** Whether a hook undoes what an episode did to that back end. */
+  resets?: boolean;
   /** The file and line of a task that a user wrote. */
   writtenAt?: string;
   /** Whether it has secrets or masks, which hold only for a player that looks through our driver. */
   hides?: boolean;
+  /** Says that an episode was cut short in another process, so that the next one here resets its back end first. */
+  spoil?(): void;
   open(seed: number): Promise<Scene>;
 }

@@ -23,6 +23,10 @@ const lastInLine = new Map<string, Promise<void>>();
 /** Tasks whose last reset failed, and must work before they are played again. */
 const unclean = new WeakSet<Prepared>();
 
+export function markUnclean(task: Prepared): void {
+  if (task.entry.reset) unclean.add(task);
+}
+
 /** Waits until no other scene of this back end is open. Returns what ends the turn. */
 async function takeTurn(backEnd: string | undefined): Promise<() => void> {
   let end = (): void => {};

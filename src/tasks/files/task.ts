@@ -8,7 +8,7 @@ import { compile } from './check.js';
 import { CODE_FILE } from './kinds.js';
 import { FieldError } from './mistakes.js';
 import type { PageFiles } from './page-files.js';
-import { openScene, type Prepared } from './scene.js';
+import { markUnclean, openScene, type Prepared } from './scene.js';
 import type { TaskEntry } from './schema.js';
 import { secretsIn, secretsOf, withSite } from './variables.js';
 
@@ -90,6 +90,7 @@ export function makeTask(given: TaskEntry, home: Home): Task {
   let fingerprint: string | undefined;
   return {
     ...{ id, maxSteps, weight, visual, shares, writtenAt },
+    resets: entry.reset !== undefined,
     category: entry.category ?? parse(file).name.replace(/\.tasks?$/, ''),
     about: entry.about ?? given.goal.trim().split('\n', 1)[0]!,
     get hides() {
@@ -104,6 +105,7 @@ export function makeTask(given: TaskEntry, home: Home): Task {
       const rules = [goal, entry.check, solution, maxSteps, setup, entry.reset, given.allow, given.mask];
       return (fingerprint ??= fingerprintOf([], [page, code, rules]));
     },
+    spoil: () => markUnclean(prepared),
     open: (seed) => openScene(prepared, seed),
   };
 }
