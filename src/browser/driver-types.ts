@@ -1,5 +1,6 @@
 import type { Page } from 'playwright';
 import type { Point } from '../geometry.js';
+import type { Surroundings } from './in-page/hands-purpose.js';
 import type { Control, Detail, Scope, Snapshot } from './snapshot-types.js';
 
 /** Where to act: a control of the latest snapshot (`at` is a share of its box, 0 to 1), or a viewport point. */
@@ -27,6 +28,14 @@ export interface Driver {
   /** The tab in front. */
   readonly page: Page;
   snapshot(scope: Scope, details?: Detail[]): Promise<Snapshot>;
+  /** Those of a snapshot's controls that a CSS selector matches. Throws `ActionFailure` if it is not one. */
+  match(selector: string, controls: Control[]): Promise<Control[]>;
+  /** A selector for a control that is made of tags and positions, and so holds no text. */
+  pathTo(control: Control): Promise<string>;
+  /** The control of the latest snapshot that a click at a point would go to. A pane does not count. */
+  controlAt(point: Point): Promise<Control | undefined>;
+  /** What the markup says that a spot, or the focused element, is for. */
+  purposeOf(spot: Spot | 'focus'): Promise<Surroundings>;
   /** The viewport as an encoded image, at any pixel ratio. */
   screenshot(): Promise<Buffer>;
   /** Waits, under a cap, for what the last action or navigation set going. */

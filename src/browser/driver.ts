@@ -11,7 +11,7 @@ import { click, drag, hover } from './pointer.js';
 import { scroll } from './scrolling.js';
 import { select } from './selecting.js';
 import { settle } from './settle.js';
-import type { Scope, Snapshot } from './snapshot-types.js';
+import type { Detail, Scope, Snapshot } from './snapshot-types.js';
 import { isWebAddress, Tabs } from './tabs.js';
 import { type } from './typing.js';
 import { Uploads } from './uploads.js';
@@ -31,7 +31,7 @@ export async function attachDriver(page: Page, options: DriverOptions = {}): Pro
     timeoutMs,
     Promise.all([Tabs.follow(page, notices, (tab) => uploads.intercept(tab)), installWatcher(page)]),
   );
-  let seen: { scope: Scope; snapshot: Snapshot } | undefined;
+  let seen: Snapshot | undefined;
 
   const bounded = <T>(work: Promise<T>): Promise<T> =>
     within(timeoutMs, Promise.race([tabs.front.crash, work]));
@@ -46,7 +46,8 @@ export async function attachDriver(page: Page, options: DriverOptions = {}): Pro
       return capture();
     });
   }
-  const look = (scope: Scope): Promise<Snapshot> => read(() => tabs.front.observer.snapshot(scope));
+  const look = (scope: Scope, details?: Detail[]): Promise<Snapshot> =>
+    read(() => tabs.front.observer.snapshot(scope, details));
 
   async function act(action: (hands: Hands) => Promise<unknown>): Promise<void> {
     const tab = tabs.front;
@@ -64,10 +65,11 @@ export async function attachDriver(page: Page, options: DriverOptions = {}): Pro
     get page() {
       return tabs.front.page;
     },
-    async snapshot(scope) {
-      seen = { scope, snapshot: await bounded(look(scope)) };
-      return seen.snapshot;
-    },
+    snapshot: async (scope, details) => (seen = await bounded(look(scope, details))),
+    match: (selector, controls) => bounded(tabs.front.observer.match(selector, controls)),
+    pathTo: (control) => bounded(tabs.front.observer.pathTo(control)),
+    controlAt: (point) => bounded(tabs.front.observer.controlAt(point, seen?.controls ?? [])),
+    purposeOf: (spot) => bounded(tabs.front.observer.run(spot, 'purposeOf')),
     screenshot: () => bounded(tabs.front.observer.screenshot()),
     async settle() {
       await bounded(settled());
@@ -94,8 +96,7 @@ export async function attachDriver(page: Page, options: DriverOptions = {}): Pro
     wait: (text) =>
       act(async () => {
         if (text?.trim()) return waitForText(look, text, caps.settleMs);
-        const { scope, snapshot } = seen ?? { scope: 'viewport', snapshot: await look('viewport') };
-        return waitForChange(look, scope, snapshot, caps.settleMs / 2);
+        return waitForChange(look, seen ?? (await look('viewport')), caps.settleMs / 2);
       }),
     // A hung page cannot be tidied, and that must not hide the error that led here.
     async detach() {

@@ -1,5 +1,5 @@
 import type { Box, Point } from '../geometry.js';
-import type { Control, Overflow, Scope } from './snapshot-types.js';
+import type { Anchor, Anchors, Context, Control, Detail, Overflow, Scope } from './snapshot-types.js';
 
 /** Bounds on one observation. docs/observation.md states them. */
 export const LIMITS = {
@@ -15,6 +15,7 @@ export const LIMITS = {
   name: 200,
   value: 2_000,
   options: 300,
+  covered: 200,
   pageMs: 15_000,
   frameMs: 5_000,
 };
@@ -22,6 +23,7 @@ export const LIMITS = {
 /** What a frame's ancestors mean for it. Boxes are in the frame's own pixels. */
 export interface FrameView {
   scope: Scope;
+  details: Detail[];
   /** The part of a child frame that shows in the top viewport. */
   window?: Box;
   /** What ancestors draw over the frame. */
@@ -36,12 +38,15 @@ export interface Placement extends Point {
 }
 
 /** `key` names the element for as long as its document lives. */
-export type FrameControl = Omit<Control, 'id'> & { key: number };
+export type FrameControl = Omit<Control, 'id'> & { key: number; anchor?: Anchor };
 
 export interface ChildFrame {
   key: number;
   placement: Placement;
   view: FrameView;
+  /** Details of the frame element, which its controls inherit. */
+  selector?: string;
+  inherited?: { node: string; contexts: Context[] };
 }
 
 export type FrameLine = string | FrameControl | ChildFrame;
@@ -54,6 +59,7 @@ export interface FrameCapture {
   lines: FrameLine[];
   hasUnreadable: boolean;
   cuts: string[];
+  anchors?: Omit<Anchors, 'listed'>;
 }
 
 /** Points of a frame that reach a target, or why there are none. */

@@ -6,7 +6,8 @@ import { within } from './deadline.js';
 import { ActionFailure, type Spot } from './driver-types.js';
 import { type Aim, LIMITS } from './frame-types.js';
 import type * as hands from './in-page/hands.js';
-import type { Control, Scope, Snapshot } from './snapshot-types.js';
+import { matchSelector, pathTo } from './selector-match.js';
+import type { Control, Detail, Scope, Snapshot } from './snapshot-types.js';
 import { isDocumentGone, type NodeFacts } from './world.js';
 import { frameIdOf, Worlds } from './worlds.js';
 
@@ -47,11 +48,33 @@ export class Observer {
     return new Observer(page, session, await frameIdOf(session));
   }
 
-  snapshot(scope: Scope): Promise<Snapshot> {
+  snapshot(scope: Scope, details: Detail[] = []): Promise<Snapshot> {
     const capture = new Capture(this.worlds, this.bindings);
-    const taken = this.turn.then(() => this.bounded(() => capture.take(this.frameId, this.session, scope)));
+    const taken = this.turn.then(() =>
+      this.bounded(() => capture.take(this.frameId, this.session, scope, details)),
+    );
     this.turn = taken.catch(() => {});
     return taken;
+  }
+
+  match(selector: string, controls: Control[]): Promise<Control[]> {
+    return this.acting(() => matchSelector(selector, controls, this.bindings));
+  }
+
+  /** The one of `controls` that a click at a point would go to. */
+  controlAt(point: Point, controls: Control[]): Promise<Control | undefined> {
+    return this.acting(async () => {
+      const { world, key } = await this.bind({ point });
+      const here = controls.filter(
+        (each) => each.role !== 'pane' && this.bindings.get(each)?.world === world,
+      );
+      const byKey = new Map(here.map((control) => [this.bindings.get(control)!.key, control]));
+      return (await world.call('takersOf', key)).map((taker) => byKey.get(taker)).find(Boolean);
+    });
+  }
+
+  pathTo(control: Control): Promise<string> {
+    return this.acting(async () => pathTo(await this.bind({ control })));
   }
 
   /** The viewport, without loss: it is encoded once more after it is marked. */
@@ -100,7 +123,7 @@ export class Observer {
 
   /** Calls an export of in-page/hands.ts on the element at `spot`, in that element's frame. */
   run<Name extends keyof Hands>(
-    spot: Spot,
+    spot: Spot | 'focus',
     name: Name,
     ...args: HandArguments<Hands[Name]>
   ): Promise<HandResult<Hands[Name]>> {
@@ -119,23 +142,25 @@ export class Observer {
     await within(250, this.session.detach()).catch(() => {});
   }
 
-  private async bind(spot: Spot): Promise<Binding> {
+  private async bind(spot: Spot | 'focus'): Promise<Binding> {
+    if (spot === 'focus') return this.locate(this.frameId, this.session);
     if ('point' in spot) return this.locate(this.frameId, this.session, spot.point);
     const binding = this.bindings.get(spot.control);
     if (!binding) throw new ActionFailure(FAILURES.gone);
     return binding;
   }
 
-  /** The innermost element at a point, through shadow roots and frames. */
-  private locate(frameId: string, near: CDPSession, point: Point): Promise<Binding> {
+  /** The innermost element at a point, or else the focused one, through shadow roots and frames. */
+  private locate(frameId: string, near: CDPSession, point?: Point): Promise<Binding> {
     return this.worlds.use(frameId, near, async (world) => {
       for (let round = 1; ; round++) {
-        const [key, element, inner, mayHideRoot] = (await world.describe('elementAt', point)).map(
-          ({ value }) => value,
-        );
+        const [key, element, inner, mayHideRoot] = (
+          await (point ? world.describe('elementAt', point) : world.describe('focusedElement'))
+        ).map(({ value }) => value);
         if (key === undefined) throw new ActionFailure(FAILURES.outside);
         const { frameId: child, shadowRoot } = element as NodeFacts;
         const [x, y] = (inner as { value: number }[]).map(({ value }) => value);
+        if (child && !point) return this.locate(child, world.session);
         if (child && x !== undefined && y !== undefined) return this.locate(child, world.session, { x, y });
         const root = shadowRoot?.value?.backendNodeId;
         if (!root || !mayHideRoot || round === LIMITS.closedRoots) return { world, key: key as number };

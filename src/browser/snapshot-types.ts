@@ -25,6 +25,8 @@ export interface Control {
   hints?: string[];
   /** On a pane: how much of it is scrolled out of sight. */
   more?: Overflow;
+  /** With the `selectors` detail: matches this control alone. ` >>> ` steps into a shadow root or frame. */
+  selector?: string;
 }
 
 /** CSS pixels out of sight on each side. */
@@ -35,9 +37,53 @@ export interface Overflow {
   right: number;
 }
 
+/** Something that a control lies in, such as a row, a form or a dialog. */
+export interface Context {
+  kind: string;
+  /** Its title, or the first texts of a row or card. */
+  texts: string[];
+  /** Set on one of a run of like things. `list` says which run, and `key` is what its markup calls it. */
+  row?: { node: string; list: string; key: string; values: string };
+}
+
+/** What keeps the mouse from a control. */
+export interface Obstacle extends Context {
+  /** The nodes of its first controls, one of which may dismiss it. */
+  controls: string[];
+}
+
+/** Where a control is, and what tells it from others once its node has been replaced. */
+export interface Anchor {
+  /** Names the element, and no other in any document. */
+  node: string;
+  /** The nodes of the frames that it is in. */
+  frames: string[];
+  /** Innermost first. */
+  contexts: Context[];
+  /** What its markup says that it stands for, such as a link's address. Never shown. */
+  traits: string;
+  /** Its place in its row, or else in its document. */
+  path: string;
+  /** Absent when all of it shows. */
+  sight?: 'partly in view' | 'partly covered' | 'out of view';
+  coveredBy?: Obstacle;
+}
+
+export type Whereabouts = 'above' | 'below' | 'left' | 'right' | 'hidden';
+
+export interface Anchors {
+  /** Changes when another document is loaded. */
+  document: string;
+  /** The snapshot's controls, and then the covered ones, which are in none of its other lists. */
+  listed: (Anchor & { control: Control })[];
+  /** Nodes that were listed earlier, and are still on the page. */
+  elsewhere: Record<string, Whereabouts>;
+}
+
 /** One capture of a page, from which every route renders its observation. Plain data. */
 export interface Snapshot {
   url: string;
+  scope: Scope;
   viewport: Size;
   more: Overflow;
   controls: Control[];
@@ -47,4 +93,6 @@ export interface Snapshot {
   hasUnreadable: boolean;
   /** What was left out to stay within limits, in a sentence that holds no page text. */
   cut?: string;
+  /** With the `anchors` detail. */
+  anchors?: Anchors;
 }

@@ -19,9 +19,11 @@ export async function waitForText(look: Look, text: string, capMs: number): Prom
 }
 
 /** Waits for the page to differ from `seen`. A change in a drawing cannot be told, so the cap is no failure. */
-export async function waitForChange(look: Look, scope: Scope, seen: Snapshot, capMs: number): Promise<void> {
-  const state = ({ url, lines }: Snapshot): string => JSON.stringify([url, lines]);
-  await until(async () => state(await look(scope)) !== state(seen), capMs);
+export async function waitForChange(look: Look, seen: Snapshot, capMs: number): Promise<void> {
+  // These looks ask for no details.
+  const state = ({ url, lines }: Snapshot): string =>
+    JSON.stringify([url, lines], (key, value: unknown) => (key === 'selector' ? undefined : value));
+  await until(async () => state(await look(seen.scope)) !== state(seen), capMs);
 }
 
 async function until(holds: () => Promise<boolean>, capMs: number): Promise<boolean> {

@@ -1,4 +1,5 @@
 import { numberedLines } from './numbered-lines.js';
 import type { PageFormat } from './reader.js';
 
-export const anchorLines: PageFormat = { ...numberedLines, opening: 'Anchors:' };
+/** Boxes and contexts follow a control's state, and covered controls come before the opening. */
+export const anchorLines: PageFormat = { ...numberedLines, opening: 'Page, with ids:' };

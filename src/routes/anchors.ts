@@ -1,5 +1,81 @@
+import type { Target } from '../actions/action.js';
+import { standardActions } from '../actions/index.js';
 import { byId } from '../actions/naming.js';
-import type { RouteDefinition } from './route.js';
-import { text } from './text.js';
+import { ActionFailure } from '../browser/driver-types.js';
+import type { Snapshot } from '../browser/snapshot-types.js';
+import { type Diagnosis, diagnoseListed, diagnoseMissing } from './anchors/advice.js';
+import { renderChanges, type Seen } from './anchors/changes.js';
+import { renderCovered, renderPage } from './anchors/entries.js';
+import { Ids } from './anchors/ids.js';
+import { oneLine } from './page-text.js';
+import type { Route, RouteDefinition } from './route.js';
 
-export const anchors: RouteDefinition = { ...text, name: 'anchors', naming: byId };
+const ANY_REMEDY = 'another element or action; scroll or wait if what you need is not here';
+
+function idOf(target: Target): string {
+  if (target.kind === 'number') return `e${target.id}`;
+  if (target.kind === 'name' && /^e\d{1,9}$/i.test(target.name)) return target.name.toLowerCase();
+  throw new ActionFailure('Name an element by its id: the letter e and a number, as in its brackets.');
+}
+
+function create(): Route {
+  const ids = new Ids();
+  const see = (snapshot: Snapshot): Seen => ({ snapshot, all: ids.identify(snapshot) });
+  let shown: Seen | undefined;
+  /** The ids that the latest action named. */
+  let named: string[] = [];
+
+  function advise(failure: ActionFailure, now: Seen): string {
+    const diagnose = (id: string): Diagnosis | undefined => {
+      const found = now.all.find((each) => each.id === id);
+      return found ? diagnoseListed(found, now) : diagnoseMissing(id, ids.recall(id), now);
+    };
+    const { cause, remedy } = named.map(diagnose).find(Boolean) ?? {
+      cause: oneLine(failure.message).replace(/\.$/, ''),
+      remedy: ANY_REMEDY,
+    };
+    return `Your last action failed: ${cause}. Try: ${remedy}.`;
+  }
+
+  return {
+    observe({ snapshot }, last) {
+      const now = see(snapshot);
+      const lines = [
+        ...(last?.failure ? [advise(last.failure, now)] : []),
+        ...(shown ? renderChanges(shown, now) : []),
+        ...renderCovered(now.all),
+        'Page, with ids:',
+        renderPage(snapshot, now.all),
+      ];
+      [shown, named] = [now, []];
+      return Promise.resolve({ text: lines.join('\n') });
+    },
+    async resolve(target, { driver, snapshot }) {
+      const id = idOf(target);
+      named.push(id);
+      const wasGiven = ids.recall(id) !== undefined;
+      // The page may have been drawn again while the model thought.
+      const now = see(await driver.snapshot(snapshot.scope, ['anchors']));
+      const found = wasGiven && now.all.find((each) => each.id === id);
+      if (found) return { control: found.control, at: 'at' in target ? target.at : undefined };
+      const { cause, remedy } = diagnoseMissing(id, wasGiven ? ids.recall(id) : undefined, now);
+      throw new ActionFailure(`That cannot be done, as ${cause}: ${remedy}.`);
+    },
+    nameOf: (control) => shown!.all.find((each) => each.control === control)!.id,
+  };
+}
+
+export const anchors: RouteDefinition = {
+  name: 'anchors',
+  about: 'Text with lasting ids, each control’s box, context and visibility, and what changed',
+  guide:
+    'You see the page as text, in reading order. Each element that you can act on has a line of its own: ' +
+    '[id] role "name", its state, @x,y,width,height in pixels, and the row, card, section, form or dialog that it is in. ' +
+    'It is in plain sight unless its line says otherwise; to use a covered one, first dismiss what covers it. ' +
+    'Above the page you are told what has changed since your last action, and why that action failed if it did.',
+  naming: byId,
+  actions: standardActions,
+  details: ['anchors'],
+  sends: { textOnly: true, images: false },
+  create,
+};

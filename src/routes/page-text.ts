@@ -11,10 +11,13 @@ function checkedWord(checked: boolean | 'mixed'): string {
   return checked ? 'checked' : 'unchecked';
 }
 
-function renderControl(control: Control): string {
-  const { id, role, name, value, checked, expanded, options, more } = control;
+export function oneLine(text: string): string {
+  return text.replace(BREAKS, ' ');
+}
+
+export function stateWords(control: Control): string[] {
+  const { value, checked, expanded, options, more } = control;
   const words = [
-    `[${id}] ${role} ${JSON.stringify(name)}`,
     value && `value=${JSON.stringify(value)}`,
     control.filled && 'filled',
     checked !== undefined && checkedWord(checked),
@@ -25,16 +28,22 @@ function renderControl(control: Control): string {
     options && `options=${JSON.stringify(options)}`,
     ...SIDES.map((side) => more?.[side] && `more ${side}`),
   ];
-  return words.filter(Boolean).join(' ');
+  return words.flatMap((word) => word || []);
+}
+
+function renderControl(control: Control): string {
+  return [`[${control.id}] ${control.role} ${JSON.stringify(control.name)}`, ...stateWords(control)].join(
+    ' ',
+  );
 }
 
 /** The page as a model reads it. Only a control's line starts with a bracket: page text that would is escaped. */
-export function renderPageText({ lines }: Pick<Snapshot, 'lines'>): string {
+export function renderPageText({ lines }: Pick<Snapshot, 'lines'>, write = renderControl): string {
   return lines
     .map((line) => {
-      if (typeof line !== 'string') return renderControl(line);
+      if (typeof line !== 'string') return write(line);
       return OPENS_LIKE_A_CONTROL.test(line) ? `\\${line}` : line;
     })
-    .map((line) => line.replace(BREAKS, ' '))
+    .map(oneLine)
     .join('\n');
 }

@@ -1,7 +1,8 @@
 import { area, intersect, type Point } from '../../geometry.js';
 import type { Aim } from '../frame-types.js';
 import { pointInFrame, pointInParent } from '../placement.js';
-import { drawnBox, placementOf, viewportBox } from './boxes.js';
+import { drawnBox, placementOf } from './boxes.js';
+import { fromScreen, toScreen, viewportBox } from './sight.js';
 import { attribute, closest, isWithin, parentOf, rectOf, tagOf } from './flat-tree.js';
 import { hitAt, pointsOn, reaches } from './hit-test.js';
 import { mayHideRoot } from './possible-hosts.js';
@@ -31,11 +32,12 @@ export function aim(key: number, at?: Point): Aim {
       x: box.x + inside(seen.x + at.x * seen.width, box.width),
       y: box.y + inside(seen.y + at.y * seen.height, box.height),
     };
+    if (!intersect({ ...point, width: 1, height: 1 }, viewportBox())) return [];
     const hit = hitAt(point);
     // A chart may be several canvases and overlays, stacked in one wrapper; so may a text area and its grips.
     const wrapper = /^(canvas|textarea)$/.test(tagOf(face)) && parentOf(face);
     const inStack = hit && wrapper && area(rectOf(wrapper)) < 1.2 * area(box) && isWithin(hit, wrapper);
-    return inStack || reaches(hit, element, face) ? [point] : [];
+    return inStack || reaches(hit, element, face) ? [toScreen(point)] : [];
   }
   const visible = intersect(box, viewportBox());
   const [own, shared]: [Point[], Point[]] = [[], []];
@@ -45,7 +47,7 @@ export function aim(key: number, at?: Point): Aim {
     // Only a parent frame can rule a point out later.
     if (own.length > 0 && window === window.parent) break;
   }
-  return [...own, ...shared];
+  return [...own, ...shared].map(toScreen);
 }
 
 /** Those of a child frame's points at which the mouse reaches that frame, in this frame's pixels. */
@@ -53,7 +55,12 @@ export function aimThrough(key: number, points: Point[]): Aim {
   const frame = lookUp(key)?.element;
   if (!frame) return 'gone';
   const placement = placementOf(frame);
-  return points.map((point) => pointInParent(point, placement)).filter((point) => hitAt(point) === frame);
+  const inSight = (point: Point): boolean =>
+    intersect({ ...point, width: 1, height: 1 }, viewportBox()) !== undefined;
+  return points
+    .map((point) => pointInParent(point, placement))
+    .filter((point) => inSight(point) && hitAt(point) === frame)
+    .map(toScreen);
 }
 
 export function reveal(key: number, where: ScrollLogicalPosition): void {
@@ -69,9 +76,18 @@ export function painted(): Promise<void> {
 }
 
 /** The element at a point: its key, itself, the point inside it if it is a frame, and whether it may be a host. */
-export function elementAt(point: Point): [number, Element, number[], boolean] | [] {
+export function elementAt(onScreen: Point): [number, Element, number[], boolean] | [] {
+  const point = fromScreen(onScreen);
   const element = hitAt(point);
   if (!element) return [];
   const inner = /^i?frame$/.test(tagOf(element)) ? pointInFrame(point, placementOf(element)) : undefined;
   return [keyOf(element), element, inner ? [inner.x, inner.y] : [], mayHideRoot(element)];
+}
+
+/** The keys of what a click on an element may go to, innermost first: its ancestors, and the controls of labels. */
+export function takersOf(key: number): number[] {
+  const takers: Element[] = [];
+  for (let each = lookUp(key)?.element; each; each = parentOf(each))
+    takers.push(each, ...(each instanceof HTMLLabelElement && each.control ? [each.control] : []));
+  return takers.map(keyOf);
 }

@@ -2,6 +2,7 @@ import { area, type Box, intersect } from '../../geometry.js';
 import type { Placement } from '../frame-types.js';
 import type { Overflow } from '../snapshot-types.js';
 import { rectOf, unshadowed } from './flat-tree.js';
+import { screenScroll } from './sight.js';
 
 export const NOWHERE: Box = { x: 0, y: 0, width: 0, height: 0 };
 export const EVERYWHERE: Box = { x: -1e9, y: -1e9, width: 2e9, height: 2e9 };
@@ -11,10 +12,6 @@ const range = document.createRange();
 /** Reading a DOMRect calls into the browser each time, and it does not survive spreading. */
 export function plain({ x, y, width, height }: Box): Box {
   return { x, y, width, height };
-}
-
-export function viewportBox(): Box {
-  return { x: 0, y: 0, width: innerWidth, height: innerHeight };
 }
 
 /** The box of a node's contents, or of some of a text's characters. */
@@ -110,7 +107,8 @@ export function overflowOf(element: Element, style: CSSStyleDeclaration): Overfl
     const before = reversed || offset < 0 ? hidden + offset : offset;
     return [before, hidden - before].map((pixels) => (pixels > 2 ? Math.round(pixels) : 0));
   };
-  const { scrollTop, scrollLeft, scrollWidth, scrollHeight, clientWidth, clientHeight } = unshadowed(element);
+  const { scrollWidth, scrollHeight } = unshadowed(element);
+  const { scrollTop, scrollLeft, clientWidth, clientHeight } = screenScroll(element) ?? unshadowed(element);
   const upwards = style.flexDirection === 'column-reverse' && element !== document.scrollingElement;
   const [above = 0, below = 0] = split(scrollHeight - clientHeight, scrollTop, upwards);
   const [left = 0, right = 0] = split(scrollWidth - clientWidth, scrollLeft, style.direction === 'rtl');

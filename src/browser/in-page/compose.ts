@@ -18,12 +18,14 @@ const SEPARATOR = /^[,.;:|·/()»›，。、]{1,2}$/;
 /** Turns a walk's tree into lines, in reading order. */
 export class Composer {
   readonly frames: Element[] = [];
+  readonly offered = new Map<Candidate, { box: Box; name: string }>();
+  /** Candidates that are covered, or outside the scope. */
+  readonly passedOver: Candidate[] = [];
   hasUnreadable = false;
   private lines: FrameLine[] = [];
   private text = '';
   private heading = false;
   private characters = 0;
-  private readonly offered = new Map<Candidate, { box: Box; name: string }>();
   /** Elements whose text is the name of an offered control, with that name. */
   private readonly labels = new Map<Element, string>();
 
@@ -45,7 +47,7 @@ export class Composer {
       this.offered.set(candidate, { box, name });
       const isNamed = candidate.role !== 'pane' && name.length <= LIMITS.name;
       for (const label of isNamed ? labels : []) if (label !== candidate.face) this.labels.set(label, name);
-    }
+    } else if (candidate && box === undefined) this.passedOver.push(candidate);
     for (const child of children) if ('children' in child) this.offer(child);
   }
 
@@ -166,6 +168,7 @@ export class Composer {
     const placement = placementOf(element);
     const view = {
       scope: this.view.scope,
+      details: this.view.details,
       window: boxInFrame(intersect(box, place.view) ?? NOWHERE, placement),
       holes: holes.map((hole) => boxInFrame(hole, placement)),
       inert: place.inert,

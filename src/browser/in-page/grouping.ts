@@ -15,7 +15,7 @@ export function holdsOneThing(lines: FrameLine[]): boolean {
   return lines.length < 2 || lines.every((line) => typeof line === 'string');
 }
 
-function kindOf({ element }: Part): string {
+export function kindOf(element: Element): string {
   return `${tagOf(element)}.${attribute(element, 'class')?.trim().split(/\s/, 1)[0] ?? ''}`;
 }
 
@@ -23,11 +23,13 @@ function kindOf({ element }: Part): string {
 export function isGroup(part: Part, lines: FrameLine[], siblings: Part['children'], index: number): boolean {
   if (part.layout === 'row' || part.layout === 'item' || part.candidate) return true;
   if (part.layout === 'cell' || part.layout === 'heading') return false;
-  const kind = kindOf(part);
+  const kind = kindOf(part.element);
   if (/^(section|form|fieldset|dialog|nav|aside|header|footer)\./.test(kind)) return true;
   const twins = siblings
     .slice(Math.max(0, index - 2), index + 3)
-    .filter((other): other is Part => other !== part && 'children' in other && kindOf(other) === kind);
+    .filter(
+      (other): other is Part => other !== part && 'children' in other && kindOf(other.element) === kind,
+    );
   // Bare blocks are alike by chance, as with a card's title and its row of buttons.
   return kind.endsWith('.') ? lines.some(isText) && twins.some(({ holds }) => holds > 0) : twins.length > 0;
 }

@@ -9,6 +9,8 @@ const LONGEST_LABEL = 200;
 const LONGEST_DIALOG = 600;
 /** How far above a field that has no form its button is looked for. */
 const COMPOSER_LEVELS = 3;
+const WIDEST_ICON = 80;
+const ROWS = 'tr, li:not(nav *), [role=row], [role=listitem], .row, .item';
 const BUTTONS = 'button, input:is([type=submit], [type=button], [type=image]), [role=button]';
 const DIALOGS =
   'dialog, [role$=dialog], [aria-modal=true], [class*=modal i], [class*=dialog i], [class*=popconfirm i]';
@@ -32,6 +34,8 @@ export interface Purpose {
   dialog?: string;
   /** Of a native drop-down. */
   options?: { label: string; value: string; selected: boolean }[];
+  /** Whether it is a picture with no name in the markup, in a row or list item, where bins usually are. */
+  isBareRowIcon: boolean;
   /** Whether keys write text in it. */
   isEditable: boolean;
   isInCaptcha: boolean;
@@ -125,6 +129,11 @@ function describe(element: Element): Purpose {
       element instanceof HTMLSelectElement
         ? [...element.options].map(({ label, value, selected }) => ({ label, value, selected }))
         : undefined,
+    isBareRowIcon:
+      (role === 'button' || (!role && !isRegion && getComputedStyle(element).cursor === 'pointer')) &&
+      !iconOf(element) &&
+      unshadowed(element).getBoundingClientRect().width <= WIDEST_ICON &&
+      closest(element, (each) => matches(each, ROWS)) !== undefined,
     isEditable: matches(element, ':read-write'),
     isInCaptcha:
       /\/(recaptcha|turnstile)\/|hcaptcha|arkoselabs|challenges\.cloudflare/.test(

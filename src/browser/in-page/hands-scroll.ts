@@ -2,6 +2,7 @@ import type { Point } from '../../geometry.js';
 import type { Direction } from '../driver-types.js';
 import { parentOf } from './flat-tree.js';
 import { hitAt } from './hit-test.js';
+import { offScreen, toScreen, viewportBox } from './sight.js';
 
 /** Whether something moved or, where only the wheel can move it, how far to turn that. */
 export type Scrolled = boolean | Point;
@@ -9,9 +10,12 @@ export type Scrolled = boolean | Point;
 /** The share of what is in sight that one step moves. The rest overlaps, so no line is cut at both ends. */
 const STEP = 0.85;
 const GRID = [0.1, 0.3, 0.5, 0.7, 0.9];
+const SIDES = { up: 'above', down: 'below', left: 'left', right: 'right' } as const;
 
 const isVertical = (direction: Direction): boolean => direction === 'up' || direction === 'down';
 const page = (): Element => document.scrollingElement ?? document.documentElement;
+/** No script can move a phone's screen across a larger window. */
+const canPan = (direction: Direction): boolean => offScreen()[SIDES[direction]] > 2;
 
 /** Scrolls the nearest pane round `element`, or else its document; with `panesOnly`, never that. */
 export function scrollPane(element: Element, direction: Direction, panesOnly: boolean): Scrolled {
@@ -22,7 +26,8 @@ export function scrollPane(element: Element, direction: Direction, panesOnly: bo
     if (isClipped) return canMove(box, direction) && step(box, direction);
   }
   if (panesOnly) return false;
-  return pageScrolls(direction) ? move(page(), direction) : step(page(), direction);
+  if (!pageScrolls(direction)) return step(page(), direction);
+  return move(page(), direction) || (canPan(direction) && step(page(), direction));
 }
 
 /**
@@ -34,26 +39,33 @@ export function scrollMain(_: Element, direction: Direction): boolean | Point | 
   const paneAt = (point: Point): Element | undefined =>
     boxesRound(hitAt(point)).find((box) => box.matches('iframe, frame') || scrolls(box, direction));
   const go = (pane: Element, point: Point): boolean | Point =>
-    pane.matches('iframe, frame') ? point : move(pane, direction);
+    pane.matches('iframe, frame') ? toScreen(point) : move(pane, direction);
 
-  const middle = { x: innerWidth / 2, y: innerHeight / 2 };
+  const view = viewportBox();
+  const at = (x: number, y: number): Point => ({ x: view.x + x * view.width, y: view.y + y * view.height });
+  const middle = at(0.5, 0.5);
   const central = paneAt(middle);
   if (central && boxesRound(central).some(isFixed)) return go(central, middle);
   if (pageScrolls(direction) && move(page(), direction)) return true;
 
-  const points = GRID.flatMap((x) => GRID.map((y) => ({ x: x * innerWidth, y: y * innerHeight })));
+  const points = GRID.flatMap((x) => GRID.map((y) => at(x, y)));
+  if (canPan(direction)) return toScreen(points.find((point) => !paneAt(point)) ?? middle);
   const hits = points.map((point) => ({ point, pane: paneAt(point) })).filter(({ pane }) => pane);
   const shareOf = (pane?: Element): number => hits.filter((hit) => hit.pane === pane).length / points.length;
   const [largest] = hits.toSorted((a, b) => shareOf(b.pane) - shareOf(a.pane));
   // A window that is at its end hands over only to a pane that fills most of it.
   if (pageScrolls(direction) && shareOf(largest?.pane) < 0.5) return false;
-  return largest?.pane ? go(largest.pane, largest.point) : middle;
+  return largest?.pane ? go(largest.pane, largest.point) : toScreen(middle);
 }
 
 /** Changes when the content under a point moves. */
 export function position(element: Element): string {
-  const { x, y } = element.getBoundingClientRect();
+  const { x, y } = toScreen(element.getBoundingClientRect());
   return [x, y, ...boxesRound(element).flatMap((box) => [box.scrollTop, box.scrollLeft])].join();
+}
+
+export function dragsNatively(element: Element): boolean {
+  return boxesRound(element).some((box) => box.matches('[draggable=true]'));
 }
 
 /** The element and its ancestors as they are drawn, short of those that stand for the window. */
@@ -103,17 +115,17 @@ function move(box: Element, direction: Direction): boolean {
 }
 
 function step(box: Element, direction: Direction): Point {
-  const { left, right, top, bottom } =
-    box === page() ? new DOMRect(0, 0, innerWidth, innerHeight) : box.getBoundingClientRect();
-  const [x0, x1] = inSight(left, right, innerWidth);
-  const [y0, y1] = inSight(top, bottom, innerHeight);
+  const view = DOMRect.fromRect(viewportBox());
+  const { left, right, top, bottom } = box === page() ? view : box.getBoundingClientRect();
+  const [x0, x1] = inSight(left, right, view.left, view.right);
+  const [y0, y1] = inSight(top, bottom, view.top, view.bottom);
   const sign = direction === 'up' || direction === 'left' ? -1 : 1;
   if (!isVertical(direction)) return { x: sign * Math.round(STEP * (x1 - x0)), y: 0 };
   return { x: 0, y: sign * Math.round(STEP * uncovered(box, (x0 + x1) / 2, y0, y1)) };
 }
 
-function inSight(start: number, end: number, limit: number): [number, number] {
-  return end <= 0 || start >= limit ? [start, end] : [Math.max(0, start), Math.min(limit, end)];
+function inSight(start: number, end: number, from: number, to: number): [number, number] {
+  return end <= from || start >= to ? [start, end] : [Math.max(from, start), Math.min(to, end)];
 }
 
 /** The height that sticky headers and footers leave free. A longer step would hide lines behind them. */

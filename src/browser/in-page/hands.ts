@@ -1,3 +1,4 @@
 // What actions call inside the page. Each export takes the target element first.
 export { chooseOption, findField, focusField, nativeOptions, readBack, setValue } from './hands-fields.js';
-export { position, scrollMain, scrollPane } from './hands-scroll.js';
+export { dragsNatively, position, scrollMain, scrollPane } from './hands-scroll.js';
+export { purposeOf } from './hands-purpose.js';

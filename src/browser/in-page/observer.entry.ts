@@ -1,13 +1,17 @@
 import { intersect } from '../../geometry.js';
 import type { FrameCapture, FrameLine, FrameView } from '../frame-types.js';
-import { aim, aimThrough, elementAt, painted, reveal } from './aim.js';
-import { hasMore, viewportBox } from './boxes.js';
+import { aim, aimThrough, elementAt, painted, reveal, takersOf } from './aim.js';
+import { addAnchors } from './anchors.js';
+import { hasMore } from './boxes.js';
+import { viewportBox } from './sight.js';
 import { Composer } from './compose.js';
 import { Cover } from './cover.js';
 import { addRoots } from './flat-tree.js';
+import { focusedElement } from './hands-purpose.js';
 import * as hands from './hands.js';
 import { keyOf, listening, lookUp } from './registry.js';
 import { releasePicker } from './select-picker.js';
+import { addSelectors, fitsOf, pathOf } from './selectors.js';
 import { Walk } from './walk.js';
 
 /** As many possible hosts as are worth describing along with the capture. */
@@ -36,6 +40,8 @@ function capture(view: FrameView): [string, number[], Element[], Element[] | und
     hasUnreadable,
     cuts: [...walk.cuts],
   };
+  if (view.details.includes('selectors')) addSelectors(lines);
+  if (view.details.includes('anchors')) result.anchors = addAnchors(lines, composer, walk.layers, view);
   hosts = [...walk.hosts.elements];
   const { frames } = composer;
   return [JSON.stringify(result), frames.map(keyOf), frames, hosts.length > FEW_HOSTS ? undefined : hosts];
@@ -59,7 +65,11 @@ const api = {
   painted,
   isHovered: (): boolean => document.querySelector(':root:hover') !== null,
   elementAt,
+  focusedElement,
+  takersOf,
   run,
+  fitsOf,
+  pathOf,
 };
 
 export type Api = typeof api;

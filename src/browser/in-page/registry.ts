@@ -23,6 +23,13 @@ export function keyOf(element: Element): number {
   return lastKey;
 }
 
+/** Keys start again in each document, so a node's name begins with its document's. */
+export const documentName = Math.random().toString(36).slice(2);
+
+export function nodeName(key: number): string {
+  return `${documentName}:${key}`;
+}
+
 export function register(element: Element, face: Element, seen: Box): number {
   const key = keyOf(element);
   Object.assign(entries.get(key)!, { face: face === element ? undefined : new WeakRef(face), seen });

@@ -1,7 +1,8 @@
 import { area, type Box, encloses, grow, intersect } from '../../geometry.js';
 import { type FrameView, LIMITS } from '../frame-types.js';
 import type { Overflow } from '../snapshot-types.js';
-import { contentsBox, drawnBox, NOWHERE, overflowOf, plain, viewportBox } from './boxes.js';
+import { contentsBox, drawnBox, NOWHERE, overflowOf, plain } from './boxes.js';
+import { viewportBox } from './sight.js';
 import { asClickable, cueOf, withSoleLink } from './clickables.js';
 import type { Layer } from './cover.js';
 import { attribute, childrenOf, matches, rectOf, styleOf, tagOf } from './flat-tree.js';

@@ -1,0 +1,107 @@
+// What changed between two steps, in a few lines.
+import type { Snapshot } from '../../browser/snapshot-types.js';
+import { oneLine, stateWords } from '../page-text.js';
+import { mention, quote } from './entries.js';
+import { type Identified, scrollOf } from './ids.js';
+
+const MOST_OF_A_KIND = 6;
+const LONGEST_STATE = 80;
+
+export interface Seen {
+  snapshot: Snapshot;
+  all: Identified[];
+}
+
+function listing(label: string, items: string[]): string[] {
+  const rest = items.length > MOST_OF_A_KIND ? [`and ${items.length - MOST_OF_A_KIND} more`] : [];
+  return items.length > 0 ? [`- ${label}: ${[...items.slice(0, MOST_OF_A_KIND), ...rest].join('; ')}`] : [];
+}
+
+function counted(label: string, items: unknown[]): string[] {
+  return items.length > 0
+    ? [`- ${label}: ${items.length} ${items.length === 1 ? 'control' : 'controls'}`]
+    : [];
+}
+
+/** The items that are left once each of `others` has struck out its equal. */
+function without(items: string[], others: string[]): string[] {
+  const left = new Map<string, number>();
+  for (const other of others) left.set(other, (left.get(other) ?? 0) + 1);
+  return items.filter((item) => left.set(item, (left.get(item) ?? 0) - 1).get(item)! < 0);
+}
+
+function change(now: Identified, old: Identified): string[] {
+  // Focus follows every action, and a pane's position is told as scrolling.
+  const states = ({ control }: Identified): string[] =>
+    stateWords(control)
+      .filter((word) => !/^(focused|more |placeholder=)/.test(word))
+      .map((word) => (word.length > LONGEST_STATE ? `another ${word.split('=', 1)[0]}` : oneLine(word)));
+  const gained = without(states(now), states(old));
+  const lost = without(states(old), states(now));
+  const parts = [
+    ...(now.control.name === old.control.name ? [] : [`was named ${quote(old.control.name)}`]),
+    ...(gained.length > 0
+      ? [`now ${gained.join(' ')}`]
+      : lost.length > 0
+        ? [`no longer ${lost.join(' ')}`]
+        : []),
+  ];
+  const isEdited = now.control.value !== old.control.value;
+  return parts.length > 0 || isEdited ? [`${mention(now)} ${parts.join(', ') || 'has another value'}`] : [];
+}
+
+function textsOf({ snapshot }: Seen): string[] {
+  return snapshot.lines.flatMap((line) => (typeof line === 'string' && line ? line.replace(/^# /, '') : []));
+}
+
+function differences(before: Seen, now: Seen): string[] {
+  const olds = new Map(before.all.map((each) => [each.id, each]));
+  const ids = new Set(now.all.map(({ id }) => id));
+  const kept = now.all.filter(({ id }) => olds.has(id));
+  const came = now.all.filter(({ id }) => !olds.has(id));
+  const went = before.all.filter(({ id }) => !ids.has(id));
+  const changed = listing(
+    'changed',
+    kept.flatMap((each) => change(each, olds.get(each.id)!)),
+  );
+  if (now.snapshot.scope === 'viewport' && scrollOf(before.snapshot) !== scrollOf(now.snapshot))
+    return [
+      '- the view scrolled',
+      ...counted('came into view', came),
+      ...counted('left the view', went),
+      ...changed,
+    ];
+
+  const isAway = ({ node }: Identified): boolean =>
+    (now.snapshot.anchors!.elsewhere[node] ?? 'hidden') !== 'hidden';
+  const covered = kept.filter(({ id, coveredBy }) => coveredBy && !olds.get(id)!.coveredBy);
+  const bared = kept.filter(({ id, coveredBy }) => !coveredBy && olds.get(id)!.coveredBy);
+  const order = before.all.filter(({ id }) => ids.has(id));
+  const isReordered =
+    covered.length + bared.length === 0 && kept.some(({ id }, index) => id !== order[index]?.id);
+  return [
+    ...listing('added', came.map(mention)),
+    ...listing('gone', went.filter((each) => !isAway(each)).map(mention)),
+    ...counted('left the view', went.filter(isAway)),
+    ...changed,
+    ...(isReordered ? ['- controls changed their order'] : []),
+    ...counted('now covered', covered),
+    ...counted('no longer covered', bared),
+    // Text that is merely behind a dialog has not come or gone.
+    ...(bared.length > 0 ? [] : listing('new text', without(textsOf(now), textsOf(before)).map(quote))),
+    ...(covered.length > 0 ? [] : listing('text gone', without(textsOf(before), textsOf(now)).map(quote))),
+  ];
+}
+
+export function renderChanges(before: Seen, now: Seen): string[] {
+  const [old, fresh] = [before.snapshot, now.snapshot];
+  const isLoaded = old.anchors!.document !== fresh.anchors!.document;
+  const hasMoved = isLoaded
+    ? old.url !== fresh.url
+    : new URL(old.url).pathname !== new URL(fresh.url).pathname;
+  if (hasMoved) return ['Since the last step: this is a new page.'];
+  const lines = [...(isLoaded ? ['- the page was loaded again'] : []), ...differences(before, now)];
+  return lines.length > 0
+    ? ['Since the last step:', ...lines]
+    : ['Since the last step: no change in text or controls.'];
+}

@@ -1,0 +1,70 @@
+// How a control is written: its id and state, then its box, visibility and context.
+import type { Context, Control, Obstacle, Snapshot } from '../../browser/snapshot-types.js';
+import { oneLine, renderPageText, stateWords } from '../page-text.js';
+import type { Identified } from './ids.js';
+import { Rows } from './rows.js';
+
+const LONGEST_QUOTE = 60;
+const MOST_COVERED = 25;
+
+export function quote(text: string): string {
+  const characters = [...text];
+  const cut = characters.length > LONGEST_QUOTE ? `${characters.slice(0, LONGEST_QUOTE).join('')}…` : text;
+  return oneLine(JSON.stringify(cut));
+}
+
+function titled(kind: string, texts: string[]): string {
+  return texts.length > 0 ? `${kind} ${quote(texts.join(' | '))}` : kind;
+}
+
+/** A control in a sentence. */
+export function mention({ id, control }: Identified): string {
+  return `${id} ${control.role} ${quote(control.name)}`;
+}
+
+export function nameObstacle({ kind, texts }: Obstacle): string {
+  return titled(kind, texts);
+}
+
+/** Writes entries in turn. Each names what it is in, and what lies round that only if the one before did not. */
+function entryWriter(all: Identified[]): (each: Identified) => string {
+  const rows = new Rows();
+  rows.learn(all);
+  let before: string[] = [];
+  return ({ id, control, contexts, sight, coveredBy }) => {
+    const { role, name, box } = control;
+    const tells = (context: Context): boolean =>
+      context.kind !== 'page' && !(context.row && name.startsWith(rows.opening(context).join(' ')));
+    const places = [...new Set(contexts.filter(tells).map((each) => titled(each.kind, rows.opening(each))))];
+    const named = places.filter((place, index) => index === 0 || !before.includes(place));
+    before = places;
+    return [
+      `[${id}] ${role} ${JSON.stringify(name)}`,
+      ...stateWords(control),
+      `@${[box.x, box.y, box.width, box.height].map(Math.round).join()}`,
+      ...(coveredBy ? ['covered'] : sight ? [sight] : []),
+      ...(named.length > 0 ? [`in ${named.join(', ')}`] : []),
+    ].join(' ');
+  };
+}
+
+/** The covered controls, under what covers them. */
+export function renderCovered(all: Identified[]): string[] {
+  const covered = all.filter(({ coveredBy }) => coveredBy);
+  const write = entryWriter(all);
+  const groups = new Map<string, Identified[]>();
+  for (const each of covered.slice(0, MOST_COVERED)) {
+    const name = nameObstacle(each.coveredBy!);
+    groups.set(name, [...(groups.get(name) ?? []), each]);
+  }
+  return [
+    ...[...groups].flatMap(([name, group]) => [`Covered by ${name}:`, ...group.map(write).map(oneLine)]),
+    ...(covered.length > MOST_COVERED ? ['More controls are covered.'] : []),
+  ];
+}
+
+export function renderPage(snapshot: Snapshot, all: Identified[]): string {
+  const byControl = new Map<Control, Identified>(all.map((each) => [each.control, each]));
+  const write = entryWriter(all);
+  return renderPageText(snapshot, (control) => write(byControl.get(control)!));
+}
