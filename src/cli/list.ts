@@ -1,17 +1,29 @@
 import { Argument, Command } from 'commander';
 import Table from 'cli-table3';
 import { plain } from '../report/plain.js';
+import { addConfigFlag } from './page-flags.js';
 import { addSuiteFlags, chooseTasks, type SuiteFlags } from './suite-flags.js';
 
 type Listing = Record<string, string>[];
+type ListFlags = SuiteFlags & { config?: string; json?: boolean };
 
 const listings = {
   async tasks(flags: SuiteFlags): Promise<Listing> {
     return (await chooseTasks(flags)).map(({ id, category, about }) => ({ task: id, category, about }));
   },
-  async routes(): Promise<Listing> {
-    const { routes } = await import('../routes/index.js');
-    return routes.map(({ name, aliases = [], about }) => ({ route: name, also: aliases.join(', '), about }));
+  async routes(flags: ListFlags): Promise<Listing> {
+    const [{ GROUPS, routes }, { OWN, ownRoutes }] = await Promise.all([
+      import('../routes/index.js'),
+      import('../config/routes.js'),
+    ]);
+    const own = await ownRoutes(flags);
+    const groups: [string, object[]][] = [...GROUPS, [OWN, own]];
+    return [...routes, ...own].map((route) => ({
+      route: route.name,
+      also: route.aliases?.join(', ') ?? '',
+      in: groups.flatMap(([group, members]) => (members.includes(route) ? group : [])).join(', '),
+      about: route.about,
+    }));
   },
   async models(): Promise<Listing> {
     const { PROVIDERS } = await import('../models/providers.js');
@@ -24,8 +36,20 @@ const listings = {
       })),
     ];
   },
+  async devices(): Promise<Listing> {
+    const { allDevices } = await import('../browser/devices.js');
+    return allDevices().map(({ name, viewport, deviceScaleFactor, hasTouch }) => ({
+      device: name,
+      viewport: `${viewport.width}x${viewport.height}`,
+      ratio: String(deviceScaleFactor),
+      pointer: hasTouch ? 'touch' : 'mouse',
+    }));
+  },
 };
 type Kind = keyof typeof listings;
+
+/** The devices are many, and Playwright is slow to load, so they are listed only when asked for. */
+const USUAL: Kind[] = ['tasks', 'routes', 'models'];
 
 const WIDTH = 100;
 
@@ -46,13 +70,15 @@ function render(rows: Listing): string {
   return table.toString();
 }
 
-export const listCommand: Command = addSuiteFlags(new Command('list'))
-  .description('List the tasks, routes and models')
+export const listCommand: Command = addConfigFlag(
+  addSuiteFlags(new Command('list')).optionsGroup('Your own routes:'),
+)
+  .description('List the tasks, routes and models, or the devices')
   .addArgument(new Argument('[kind]', 'only these').choices(Object.keys(listings)))
   .optionsGroup('Output:')
   .option('--json', 'print JSON')
-  .action(async (kind: Kind | undefined, { json, ...flags }: SuiteFlags & { json?: boolean }) => {
-    const kinds = kind ? [kind] : (Object.keys(listings) as Kind[]);
+  .action(async (kind: Kind | undefined, { json, ...flags }: ListFlags) => {
+    const kinds = kind ? [kind] : USUAL;
     const found = await Promise.all(kinds.map(async (name) => [name, await listings[name](flags)] as const));
     console.log(
       json

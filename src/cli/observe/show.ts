@@ -2,13 +2,13 @@ import { statSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, extname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { observe } from '../../agent/observe.js';
+import { observe, takeView } from '../../agent/observe.js';
 import { launchBrowser } from '../../browser/launch.js';
+import { chooseRoute } from '../../config/routes.js';
 import { messageOf, UsageError } from '../../errors.js';
 import { measuresOf } from '../../models/measures.js';
 import type { Image } from '../../models/model.js';
 import { plain } from '../../report/plain.js';
-import { selectRoutes } from '../../routes/index.js';
 import { markedScreenshot } from '../../routes/screenshot.js';
 import { visit } from '../../runner/visit.js';
 import { interruption } from '../interrupt.js';
@@ -20,12 +20,13 @@ function urlOf(address: string): string {
   throw new UsageError(`${address} is neither a file nor an address that starts with http:// or https://.`);
 }
 
-/** A JPEG is saved byte for byte as a model would get it. */
-async function saveImage({ data }: Image, file: string): Promise<void> {
+/** A file of the image's own type holds it byte for byte as a model would get it. */
+async function saveImage({ data, type }: Image, file: string): Promise<void> {
   const { default: sharp } = await import('sharp');
   try {
     await mkdir(dirname(file), { recursive: true });
-    await (/\.jpe?g$/i.test(file) ? writeFile(file, data) : sharp(data).toFile(file));
+    const isOwnType = type === `image/${extname(file).slice(1).toLowerCase().replace('jpg', 'jpeg')}`;
+    await (isOwnType ? writeFile(file, data) : sharp(data).toFile(file));
   } catch (error) {
     throw new UsageError(`Cannot write ${file}: ${messageOf(error)}.`);
   }
@@ -33,8 +34,7 @@ async function saveImage({ data }: Image, file: string): Promise<void> {
 
 export async function showObservation(address: string, flags: ObserveFlags): Promise<void> {
   const url = urlOf(address);
-  const [route, another] = selectRoutes([flags.route]);
-  if (!route || another) throw new UsageError('observe shows one route at a time; name one, such as text.');
+  const route = await chooseRoute(flags.route, flags);
   if (flags.image !== undefined && !/^\.(jpe?g|png|webp)$/i.test(extname(flags.image)))
     throw new UsageError('The file for --image must end in .jpg, .png or .webp.');
 
@@ -43,15 +43,13 @@ export async function showObservation(address: string, flags: ObserveFlags): Pro
   try {
     await visit(browser, { url }, flags, async (driver) => {
       const start = performance.now();
-      const snapshot = await driver.snapshot(flags.scope);
-      const { text, image } = await observe(driver, route.create(), snapshot);
+      const view = await takeView(driver, route, { scope: flags.scope, model: measuresOf('mock') });
+      const { snapshot } = view;
+      const atWork = route.create();
+      const { text, image } = await observe(atWork, view);
       const ms = Math.round((performance.now() - start) * 10) / 10;
       const tokens = measuresOf('mock').estimate(text, image);
-      if (flags.image !== undefined)
-        await saveImage(
-          image ?? (await markedScreenshot({ snapshot, screenshot: () => driver.screenshot() })),
-          flags.image,
-        );
+      if (flags.image !== undefined) await saveImage(image ?? (await markedScreenshot(view)), flags.image);
 
       const size = image && { width: image.width, height: image.height };
       const facts = {
@@ -61,7 +59,10 @@ export async function showObservation(address: string, flags: ObserveFlags): Pro
         tokens,
         ms,
         cut: snapshot.cut,
-        elements: snapshot.controls,
+        elements: snapshot.controls.map((control) => ({
+          ...control,
+          id: atWork.nameOf?.(control) ?? control.id,
+        })),
       };
       console.log(flags.json ? JSON.stringify(facts, null, 2) : text.split('\n').map(plain).join('\n'));
       if (flags.json) return;

@@ -1,12 +1,14 @@
 import { resolve } from 'node:path';
+import { findConfig } from '../../config/find.js';
+import { chooseRoutes, isOwnRoute } from '../../config/routes.js';
 import { unknownName, UsageError } from '../../errors.js';
 import { readRunInfo } from '../../records/folder.js';
 import type { RunInfo } from '../../records/run.js';
-import { selectRoutes } from '../../routes/index.js';
 import { makePlan, type Plan } from '../../runner/plan.js';
 import { type Player, routePlayer } from '../../runner/player.js';
 import type { RunFlags } from '../run.js';
 import { chooseTasks } from '../suite-flags.js';
+import { needingModel, pointToConfig } from './own-routes.js';
 
 const DEFAULT_MODEL = 'zhipu:glm-4v-plus';
 const MOST_EPISODES = 1_000_000;
@@ -29,13 +31,14 @@ function flagsOf({
   workers,
   source,
   needModel = [],
+  routesNeedModel = [],
 }: RunInfo): Partial<RunFlags> {
   const { routes, models, ...rest } = settings;
   const model = kind === 'mock' ? undefined : models;
   return {
     ...rest,
     ...source,
-    route: routes,
+    route: [...routes, ...routesNeedModel],
     task: [...tasks.map(({ id }) => id), ...needModel],
     model,
     volume,
@@ -50,12 +53,13 @@ function readRecording(folder: string, models: string[] = []): Partial<RunFlags>
     throw new UsageError(`${folder} is a mock run, and only a real model's can be replayed.`);
   const absent = models.find((model) => !info.settings.models.includes(model));
   if (absent) throw unknownName('recorded model', absent, info.settings.models);
-  const { suite, miniwobDir } = info.source ?? {};
-  return flagsOf({ ...info, source: { suite, miniwobDir } });
+  const { suite, miniwobDir, config } = info.source ?? {};
+  return flagsOf({ ...info, source: { suite, miniwobDir, config } });
 }
 
-async function choosePlayers({ route = ['all'], agent, agentTimeout }: RunFlags): Promise<Player[]> {
-  const players = selectRoutes(route.filter((name) => name !== AGENT)).map(routePlayer);
+async function choosePlayers({ route = ['all'], agent, agentTimeout, config }: RunFlags): Promise<Player[]> {
+  const names = route.filter((name) => name !== AGENT);
+  const players = (await chooseRoutes(names, { config })).map(routePlayer);
   // A run's files never hold the command: it may hold a secret, and opening a run must not start a program.
   if (agent === undefined && route.includes(AGENT))
     throw new UsageError('The agent column needs its command; give it with --agent "COMMAND".');
@@ -77,8 +81,28 @@ export async function choosePlan(
     if (!models && name in typed) throw new UsageError(`${flag} is for a real model; add --real or --model.`);
   if (flags.auth !== undefined) (await import('../../site/auth.js')).readAuth(flags.auth);
 
-  const players = await choosePlayers(flags);
+  const asked = await choosePlayers(flags);
   const chosen = await chooseTasks(flags);
+  const { textModel, seeds, repeats, maxSteps, maxOutput, scope, viewport, device, locale, auth } = flags;
+  const settings = {
+    routes: asked.map(({ name }) => name),
+    models: [...new Set(models ?? ['mock'])],
+    ...{ textModel, seeds, repeats, maxSteps, maxOutput, scope, viewport, device, locale, auth },
+  };
+  const episodes = chosen.length * asked.length * seeds * repeats * settings.models.length;
+  if (episodes > MOST_EPISODES)
+    throw new UsageError(
+      `That is ${episodes} episodes, and a run holds ${MOST_EPISODES}; lower --seeds or --repeats.`,
+    );
+
+  const own = asked.flatMap(({ route }) => route ?? []).filter(isOwnRoute);
+  pointToConfig(flags);
+  const routesNeedModel = models ? [] : await needingModel(own, settings, flags, resumed);
+  const players = asked.filter(({ name }) => !routesNeedModel.includes(name));
+  if (players.length === 0)
+    throw new UsageError(
+      `The mock cannot read ${routesNeedModel.join(' or ')}, so nothing is left to play; add --real or --model.`,
+    );
   const mockPlays = !models && players.some(({ route }) => route);
   const tasks = chosen.filter(({ script }) => script || !mockPlays);
   const needModel = chosen.filter(({ script }) => !script && mockPlays).map(({ id }) => id);
@@ -87,23 +111,16 @@ export async function choosePlan(
       'Each of these tasks needs a real model, having no solution for the mock; add --real or --model.',
     );
 
-  const { textModel, seeds, repeats, maxSteps, maxOutput, scope, viewport, locale, auth } = flags;
-  const episodes = tasks.length * players.length * seeds * repeats * (models?.length ?? 1);
-  if (episodes > MOST_EPISODES)
-    throw new UsageError(
-      `That is ${episodes} episodes, and a run holds ${MOST_EPISODES}; lower --seeds or --repeats.`,
-    );
   const { volume, margin, workers, baseUrl, budget, suite, miniwobDir, timeout, agentTimeout } = flags;
   const [prices, replay] = [flags.prices, flags.replay].map((path) => path && resolve(path));
+  const config = own.length > 0 ? findConfig(flags.config) : undefined;
   return makePlan(tasks, players, {
     kind: replay ? 'replay' : models ? 'real' : 'mock',
-    settings: {
-      routes: players.map(({ name }) => name),
-      models: [...new Set(models ?? ['mock'])],
-      ...{ textModel, seeds, repeats, maxSteps, maxOutput, scope, viewport, locale, auth },
-    },
+    settings: { ...settings, routes: players.map(({ name }) => name) },
     ...{ volume, margin, workers },
     needModel: needModel.length > 0 ? needModel : undefined,
-    source: { suite, miniwobDir, replay, baseUrl, budget, prices, timeout, agentTimeout },
+    routesNeedModel: routesNeedModel.length > 0 ? routesNeedModel : undefined,
+    ownRoutes: config ? Object.fromEntries(own.map((route) => [route.name, route.own])) : undefined,
+    source: { suite, config, miniwobDir, replay, baseUrl, budget, prices, timeout, agentTimeout },
   });
 }

@@ -15,6 +15,10 @@ export function describePlan(info: RunInfo, toPlay: number): string {
   if (models.length > 1) factors.push(count(models.length, 'model'));
   const left = toPlay < planned ? `, ${toPlay} still to play` : '';
   const lines = [`${factors.join(' × ')} = ${count(planned, 'episode')} on ${models.join(', ')}${left}.`];
+  if (info.routesNeedModel)
+    lines.push(
+      `Not played, since the mock could not read a small page through them: ${info.routesNeedModel.join(', ')}.`,
+    );
   const columns = routes.length * models.length;
   if (info.kind === 'real' && columns > 1) {
     const gap = detectableDifference(info.tasks.length, seeds * repeats, columns);

@@ -4,7 +4,7 @@ import { UsageError } from '../../errors.js';
 import { type Environment, readEnvironment } from '../../models/environment.js';
 import { readText } from '../../records/folder.js';
 import type { Task } from '../task.js';
-import { CODE_FILE, DATA_FILE, isRunFolder, looksLikeTasks } from './kinds.js';
+import { CODE_FILE, DATA_FILE, definesRoutes, isRunFolder, looksLikeTasks } from './kinds.js';
 import { FieldError, placeOf, refusal, type Source, validate } from './mistakes.js';
 import { PageFiles } from './page-files.js';
 import { makeTask, type Suite } from './task.js';
@@ -18,7 +18,9 @@ function taskFilesUnder(folder: string): string[] {
     const path = join(folder, entry.name);
     if (entry.name.startsWith('.') || entry.name === 'node_modules') return [];
     if (entry.isDirectory()) return isRunFolder(path) ? [] : taskFilesUnder(path);
-    return canHoldTasks(path) && looksLikeTasks(path, readText(path)) ? [path] : [];
+    if (!canHoldTasks(path)) return [];
+    const text = readText(path);
+    return looksLikeTasks(path, text) && !definesRoutes(path, text) ? [path] : [];
   });
 }
 

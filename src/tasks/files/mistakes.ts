@@ -33,6 +33,10 @@ const KINDS: Record<string, string> = {
   object: 'fields, as name: value',
   record: 'fields, as name: value',
 };
+const KINDS_IN_CODE: Record<string, string> = {
+  array: 'a list, as [...]',
+  object: 'fields, as { name: value }',
+};
 
 export function placeOf(source: Source, field: Field): string {
   return `${source.path}:${source.lineOf(field)}: ${z.core.toDotPath(field) || 'the file'}`;
@@ -121,6 +125,17 @@ function explain(issues: Issue[], data: unknown, outer: Field = []): FieldError[
       : kinds.map(({ message }) => message);
     return new FieldError(field, wrongKind(given, wanted));
   });
+}
+
+/** What is wrong with a value that code gave, with none of the advice on YAML. */
+export function mistakesInCode(schema: z.ZodType, data: unknown): FieldError[] {
+  const error = (issue: z.core.$ZodRawIssue): string | undefined =>
+    (issue.code === 'invalid_type' && KINDS_IN_CODE[issue.expected]) || describe(issue);
+  const mistakes = explain(schema.safeParse(data, { error }).error?.issues ?? [], data);
+  return mistakes.map(
+    ({ field, message }) =>
+      new FieldError(field, message.replace(/ (A value|Text) that .* needs quotes\.$/, '')),
+  );
 }
 
 export function validate(source: Source): TaskFile {

@@ -1,0 +1,30 @@
+import { UsageError } from '../errors.js';
+import { type OwnRoute, routeOf } from '../routes/define.js';
+import type { RouteDefinition } from '../routes/route.js';
+import { idleOptions, type Variant } from '../routes/variant.js';
+import { FieldError, mistakesInCode } from '../tasks/files/mistakes.js';
+import { ownRouteSchema } from './schema.js';
+
+export interface Config {
+  routes: (Variant | RouteDefinition)[];
+}
+
+/** Gives a config file's default export its type. It is checked when it is loaded. */
+export function defineConfig(config: Config): Config {
+  return config;
+}
+
+/** The options among `given` that would change nothing on a route. */
+export function idleAmong(given: object, route: RouteDefinition): FieldError[] {
+  return Object.entries(idleOptions(route))
+    .filter(([key]) => (given as Record<string, unknown>)[key] !== undefined)
+    .map(([key, why]) => new FieldError([key], `${route.name} ${why}; remove this.`));
+}
+
+/** A new route from what it shows of a page. By default the model names targets by number, with the standard actions. */
+export function defineRoute<Memory = Record<string, unknown>>(given: OwnRoute<Memory>): RouteDefinition {
+  const own = given as OwnRoute;
+  const [mistake = idleAmong(own, routeOf(own))[0]] = mistakesInCode(ownRouteSchema, own);
+  if (mistake) throw new UsageError(['defineRoute', ...mistake.field, mistake.message].join(': '));
+  return routeOf(own);
+}

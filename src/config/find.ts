@@ -1,0 +1,29 @@
+import { statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { UsageError } from '../errors.js';
+import { CODE_FILE, CONFIG_NAMES } from '../tasks/files/kinds.js';
+
+const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+
+/** npm moves to the package's folder before it runs a script, and keeps in INIT_CWD where the user was. */
+function workingFolders(): string[] {
+  const { INIT_CWD: typedIn, npm_package_json: manifest } = process.env;
+  const here = process.cwd();
+  return typedIn && manifest && dirname(manifest) === here ? [typedIn, here] : [here];
+}
+
+/** The whole path of the config file that was named, or else of the one in the working folder, if any. */
+export function findConfig(given?: string): string | undefined {
+  const names = given === undefined ? CONFIG_NAMES : [given.replaceAll('\\', '/')];
+  const [found, another] =
+    workingFolders()
+      .map((folder) => names.map((name) => resolve(folder, name)).filter(isFile))
+      .find((files) => files.length > 0) ?? [];
+  if (another)
+    throw new UsageError(`Both ${found} and ${another} are here; remove one, or name one with --config.`);
+  if (given === undefined) return found;
+  if (!found) throw new UsageError(`There is no config file ${given}; give its path with --config.`);
+  if (!CODE_FILE.test(found))
+    throw new UsageError(`${given} is not a config file, whose name ends in .ts, .js or .mjs.`);
+  return found;
+}

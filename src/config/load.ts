@@ -1,0 +1,95 @@
+import { relative } from 'node:path';
+import { readText } from '../records/folder.js';
+import { GROUPS, namesOf, routes as builtIn } from '../routes/index.js';
+import { optionsOf } from '../routes/options.js';
+import type { RouteDefinition } from '../routes/route.js';
+import { type Variant, vary } from '../routes/variant.js';
+import {
+  FieldError,
+  mistakesInCode,
+  placeOf,
+  refusal,
+  type Source,
+  suggest,
+} from '../tasks/files/mistakes.js';
+import { importModule, lineFinder, withImports } from '../tasks/files/module.js';
+import { fingerprintOf } from '../tasks/fingerprint.js';
+import { idleAmong } from './define.js';
+import { type ConfigRoute, OWN } from './routes.js';
+import { configSchema, variantSchema } from './schema.js';
+
+/** Words that `--route` takes for something else. */
+const TAKEN = [...GROUPS.keys(), OWN, 'agent'];
+
+const has = (entry: unknown, key: string): boolean => entry instanceof Object && key in entry;
+
+async function readConfig(file: string): Promise<Source> {
+  const path = relative('.', file);
+  const find = lineFinder(readText(path));
+  const data = (await importModule(path)).default;
+  if (!(data instanceof Object) || Array.isArray(data) || has(data, 'create'))
+    throw refusal([`${path}: it must have "export default defineConfig({ routes: [...] })".`]);
+  const { routes } = data as { routes?: { name?: unknown }[] };
+  return {
+    path,
+    data,
+    lineOf: ([key, index, ...rest]) =>
+      typeof index === 'number'
+        ? find(
+            routes?.[index]?.name,
+            rest.filter((part) => part !== 'name'),
+          )
+        : find('', [key!]),
+  };
+}
+
+/** What is wrong with an entry, given the routes before it. */
+function mistakesIn(entry: unknown, earlier: RouteDefinition[]): FieldError[] {
+  if (has(entry, 'observe'))
+    return [new FieldError([], 'a route with an observe goes inside defineRoute(...).')];
+  if (typeof entry === 'string')
+    return [new FieldError([], 'list only your own routes here; --route chooses among all.')];
+  const mistakes = has(entry, 'create') ? [] : mistakesInCode(variantSchema, entry);
+  if (mistakes.length > 0) return mistakes;
+  const { name, base } = entry as Partial<Variant>;
+  const known = earlier.flatMap(namesOf);
+  if ([...known, ...TAKEN].includes(name!))
+    return [new FieldError(['name'], `"${name}" is taken; choose another.`)];
+  if (base === undefined) return [];
+  const from = earlier.find((route) => namesOf(route).includes(base));
+  if (from) return idleAmong(entry as Variant, from);
+  return [
+    new FieldError(
+      ['base'],
+      `no route before this one is called ${JSON.stringify(base)}; ${suggest(base, known)}`,
+    ),
+  ];
+}
+
+/** Runs a config file, and gives its routes. */
+export async function loadConfig(file: string): Promise<ConfigRoute[]> {
+  const source = await readConfig(file);
+  const refuse = (mistakes: FieldError[], within: PropertyKey[] = []): void => {
+    if (mistakes.length > 0)
+      throw refusal(
+        mistakes.map(({ field, message }) => `${placeOf(source, [...within, ...field])}: ${message}`),
+      );
+  };
+  refuse(mistakesInCode(configSchema, source.data));
+  // A function may lean on anything round it, so all the code counts for a route that has any.
+  const code = fingerprintOf(withImports(file), null);
+  const made: ConfigRoute[] = [];
+  for (const [index, entry] of (source.data as { routes: (Variant | RouteDefinition)[] }).routes.entries()) {
+    const earlier: (RouteDefinition & Partial<ConfigRoute>)[] = [...builtIn, ...made];
+    refuse(mistakesIn(entry, earlier), ['routes', index]);
+    const from = 'base' in entry ? earlier.find((route) => namesOf(route).includes(entry.base)) : undefined;
+    const route = from ? vary(from, entry as Variant) : (entry as RouteDefinition);
+    const origin = from ? (from.own?.fingerprint ?? from.name) : code;
+    const options = Object.entries(optionsOf(route)).sort();
+    const fingerprint = fingerprintOf([], [origin, route.guide, options]);
+    const changed = Object.keys(entry).filter((key) => !/^(name|base|about)$/.test(key));
+    const onlyRewords = changed.length > 0 && changed.every((key) => key === 'prompt' || key === 'guide');
+    made.push({ ...route, own: { base: from?.name, fingerprint }, onlyRewords });
+  }
+  return made;
+}
