@@ -12,7 +12,7 @@ export const observeCommand: Command = addPageFlags(
     .description('Show what a route would send for a page')
     .argument('<url>', 'an http(s) address, or a local HTML file')
     .option('--route <name>', 'the route', 'text')
-    .option('--image <file>', 'save the route's image, or else the marked screenshot, as .jpg, .png or .webp')
+    .option('--image <file>', "save the route's image (or else a marked one), as .jpg, .png or .webp")
     .option('--json', 'print the text, tokens, time and elements as JSON')
     .action(async (address: string, flags: ObserveFlags) => {
       const { showObservation } = await import('./observe/show.js');
