@@ -14,7 +14,10 @@ function pairTable(analysis: Analysis): Table {
     ['Tasks won', ({ aWins }) => whole(aWins)],
     ['Tasks lost', ({ bWins }) => whole(bWins)],
     pairs.some(({ unpaired }) => unpaired) && ['Unpaired episodes', ({ unpaired }) => whole(unpaired)],
-    ['p (Holm)', ({ adjustedP }) => pValue(adjustedP)],
+    [
+      which ? `p (Holm, of ${whole(analysis.pairs.length)} pairs)` : 'p (Holm)',
+      ({ adjustedP }) => pValue(adjustedP),
+    ],
     ['Shown better', ({ winner }) => winner ?? NONE],
   ]);
 }

@@ -1,5 +1,4 @@
 import type { Analysis } from './analysis.js';
-import { whole } from './format.js';
 import { type Pair, pairsWith } from './pairs.js';
 
 // What the outputs show, and which way round, when a run has many columns.
@@ -28,6 +27,6 @@ export function shownPairs({ pairs, columns }: Analysis): { pairs: Pair[]; which
   const leader = columns.reduce((a, b) => ((b.success?.value ?? -1) > (a.success?.value ?? -1) ? b : a));
   return {
     pairs: pairsWith(leader.label, pairs),
-    which: `the highest success against each other route, of ${whole(pairs.length)} pairs tested`,
+    which: `${leader.label}, with the highest success, against each of the others`,
   };
 }

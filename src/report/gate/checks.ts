@@ -1,9 +1,9 @@
-import { passed, samples } from '../columns.js';
+import { passed, samples, type TaskGroup } from '../columns.js';
 import { count, list, percent, pValue, signed } from '../format.js';
 import { detectableAt, tooFewTasks } from '../stats/detectable.js';
 import { EPSILON, mean } from '../stats/mean.js';
 import { chanceOfGain, holm } from '../stats/paired-test.js';
-import { gainOf, type MatchedColumn, meanOnEachSide, type Sides } from './change.js';
+import { gainOf, type Match, type MatchedColumn, meanOnEachSide, type Sides } from './change.js';
 
 /** One measure of one column. `p` is one-sided and Holm-corrected, or null where no test is needed. */
 export interface Check {
@@ -36,8 +36,8 @@ export function lostTaskChecks(columns: MatchedColumn[]): Check[] {
 const GROSS = 2;
 
 /** Only a task that the baseline passed at least once can be lost. */
-const losable = ({ tasks }: MatchedColumn): number =>
-  tasks.filter(({ items }) => items.some(({ base }) => passed(base) > 0)).length;
+const isLosable = ({ items }: TaskGroup<Match>): boolean => items.some(({ base }) => passed(base) > 0);
+const losable = ({ tasks }: MatchedColumn): number => tasks.filter(isLosable).length;
 
 const cannotFail = (column: MatchedColumn, columns: number): boolean =>
   tooFewTasks(losable(column), LEVELS.success / columns);
@@ -55,25 +55,40 @@ const unconfirmed = (measure: Check['measure'], p: number, gross: boolean): stri
   `. The test does not confirm it (p ${pValue(p)}, against a level of ${LEVELS[measure]})` +
   (gross ? ', but it is too large to pass; look into it, or play more tasks.' : '.');
 
+/** With more columns than this, some weak one drops by chance on nearly every rerun. */
+const FEW_COLUMNS = 3;
+
+const isHalved = ({ base, next }: Sides<number>): boolean => next * GROSS <= base + EPSILON;
+
+/** Whether every drop that the test cannot settle should hold the gate, and not only those that stand out. */
+function doubtsAll(columns: MatchedColumn[]): boolean {
+  if (columns.length <= FEW_COLUMNS) return true;
+  const all = columns.flatMap(({ tasks }) => tasks);
+  const everPassed = new Set(all.filter(isLosable).map(({ task }) => task.id));
+  return tooFewTasks(everPassed.size, LEVELS.success / FEW_COLUMNS) || isHalved(meanOnEachSide(all, passed));
+}
+
 export function successChecks(columns: MatchedColumn[]): Check[] {
-  const pValues = holm(columns.map(({ tasks }) => chanceOfGain(samples(tasks, (match) => -gainOf(match)))));
+  const alone = columns.map(({ tasks }) => chanceOfGain(samples(tasks, (match) => -gainOf(match))));
+  const pValues = holm(alone);
+  const wary = doubtsAll(columns);
   return columns.map((column, index) => {
     const p = pValues[index] ?? 1;
-    const { base, next } = meanOnEachSide(column.tasks, passed);
+    const success = meanOnEachSide(column.tasks, passed);
     const check = (result: Check['result'], ending = ` (p ${pValue(p)}).`): Check => {
-      const text = `Success on ${column.label} went from ${percent(base)} to ${percent(next)}${ending}`;
+      const text = `Success on ${column.label} went from ${percent(success.base)} to ${percent(success.next)}${ending}`;
       return { column: column.label, measure: 'success', result, p, text };
     };
-    if (next >= base - EPSILON) return check('pass');
+    if (success.next >= success.base - EPSILON) return check('pass');
     if (p <= LEVELS.success) return check('regression');
+    const holds = wary || alone[index]! <= LEVELS.success;
+    const doubt = holds ? 'unjudged' : 'note';
     if (cannotFail(column, columns.length))
       return check(
-        'unjudged',
+        doubt,
         `, and a test cannot judge that, as the baseline passed only ${count(losable(column), 'task')}.`,
       );
-    return next * GROSS <= base + EPSILON
-      ? check('unjudged', unconfirmed('success', p, true))
-      : check('pass');
+    return isHalved(success) ? check(doubt, unconfirmed('success', p, holds)) : check('pass');
   });
 }
 

@@ -9,7 +9,7 @@ import { readRun, readTrace } from '../../../src/records/folder.js';
 import type { Run } from '../../../src/records/run.js';
 import { analyse } from '../../../src/report/analysis.js';
 import { writeHtmlReport } from '../../../src/report/html/write.js';
-import { type Recipe, syntheticRun, writeRun } from '../synthetic-run.js';
+import { FIFTEEN, type Recipe, syntheticRun, writeRun } from '../synthetic-run.js';
 
 const root = mkdtempSync(join(tmpdir(), 'report #1 '));
 let browser: Browser;
@@ -101,6 +101,22 @@ describe('the summary', () => {
     await page.setViewportSize({ width: 360, height: 700 });
     await eventually(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
   });
+});
+
+test("shows fifteen routes in their own colours, an unread one in every table, and each click's aim", async () => {
+  await open({ ...FIFTEEN, kind: 'mock', tasks: 2, info: { ...FIFTEEN.info, routesNeedModel: ['mine'] } });
+  const colours = await region('Routes')
+    .locator('.swatch')
+    .evaluateAll((all) => all.map((swatch) => getComputedStyle(swatch).backgroundColor));
+  expect(new Set(colours).size).toBe(15);
+  for (const name of ['Success against tokens', 'Routes', 'Tasks', 'Success by category'])
+    expect(await region(name).innerText()).toMatch(/mine\s+needs a real model/);
+  expect(await region('Route against route').locator('tbody tr:visible').count()).toBe(14);
+  expect(await region('Clicks by coordinates').locator('tbody tr').count()).toBe(3);
+
+  await page.locator('.cell').first().click();
+  await page.getByRole('link', { name: 'assisted: pass' }).click();
+  await eventually(() => textOf('.episode[aria-current=true]')).toContain('Missed by 3px; corrected');
 });
 
 describe('the grid', () => {

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { LEVELS } from '../../../src/report/gate/checks.js';
 import { detectableAt, detectableDifference } from '../../../src/report/stats/detectable.js';
 import { EIGHT, FIFTEEN } from '../synthetic-run.js';
@@ -17,7 +17,7 @@ test.each(Object.entries(simulate.WEIGHTINGS))('intervals cover with %s weights'
   expect(shown(`Lowest coverage, ${name} weights`, Math.min(...rates))).toBeGreaterThanOrEqual(0.95);
 });
 
-test.each([{}, { seeds: 3 }, { seeds: 5 }, { routes: EIGHT }, { routes: ['text'], tasks: 200 }])(
+test.each([{}, { seeds: 3 }, { seeds: 5 }, { routes: ['text'], tasks: 200 }])(
   'false alarms stay under 5% on %j',
   (recipe) => {
     const rates = [0.05, 0.14].map((flips) => simulate.falseAlarms(1000, flips, recipe));
@@ -42,6 +42,28 @@ test.each([
   expect(shown(`False alarms, ${solved} solved, ${seeds} seeds`, Math.max(...rates))).toBeLessThanOrEqual(
     most,
   );
+});
+
+const MANY = { eight: { routes: EIGHT }, fifteen: FIFTEEN, thirty: { ...FIFTEEN, models: ['a', 'b'] } };
+const SKILLS = {
+  usual: undefined,
+  'a weak model': (_, index) => index < 5,
+  'weak coordinate routes': (route, index) => (/^(pixels|assisted)/.test(route) ? index < 2 : index % 4 > 0),
+};
+
+describe.each(Object.entries(MANY))('with %s columns', (name, recipe) => {
+  test.each(Object.entries(SKILLS))('false alarms stay under 5% with %s', (skill, solvable) => {
+    const rates = [0.05, 0.14].map((flips) => simulate.falseAlarms(400, flips, recipe, solvable));
+    expect(shown(`False alarms, ${name}, ${skill}`, Math.max(...rates))).toBeLessThanOrEqual(0.05);
+  });
+
+  test('equal routes seldom have a winner', () => {
+    expect(shown(`False winners, ${name}`, simulate.falseWinners(400, recipe))).toBeLessThanOrEqual(0.05);
+  });
+});
+
+test('hybrid, just outside the margin, is seldom said to match both', () => {
+  expect(shown('False matches', simulate.falseMatches(1000, { tasks: 150 }))).toBeLessThanOrEqual(0.05);
 });
 
 const SIZES = [

@@ -113,3 +113,13 @@ export function wrongChoices(trials: number, recipe: Recipe): number {
     return (analyse(run).verdict.choice ?? 'vision') !== 'vision';
   });
 }
+
+/** How often hybrid is said to match `both` when it is just over the margin below it. */
+export function falseMatches(trials: number, recipe: Recipe): number {
+  return rate(trials, (seed) => {
+    const broken = pick(seed, 0.101 / 0.9);
+    const chance = ({ route }, index) => (route === 'hybrid' && broken(index) ? 0.05 : 0.95);
+    const run = syntheticRun({ ...recipe, routes: ['hybrid', 'both'], seed, chance, info: { margin: 0.1 } });
+    return ['matches', 'better'].includes(analyse(run).matchups[0].success!);
+  });
+}

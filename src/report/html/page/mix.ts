@@ -62,6 +62,6 @@ export function mixCard({ mix, columns }: Analysis): TemplateResult | undefined 
   const hidden = mix.lines.length - groups.flat().length;
   const note =
     'A visual task needs something that is drawn, not written. The lines carry no intervals.' +
-    (hidden > 0 ? ` Left out: ${count(hidden, 'lower line')}.` : '');
+    (hidden > 0 ? ` Left out: ${count(hidden, 'other line')}.` : '');
   return card('If the task mix were different', [paragraphs(mix.sentences), crossing], note);
 }

@@ -1,4 +1,4 @@
-import { html, nothing, type TemplateResult } from 'lit-html';
+import { html, type TemplateResult } from 'lit-html';
 import type { Analysis } from '../../analysis.js';
 import { count, gapWithInterval, points, pValue } from '../../format.js';
 import type { Pair } from '../../pairs.js';
@@ -7,10 +7,12 @@ import { matchupTable } from '../../tables.js';
 import { card, paragraphs, plainTable, table } from './parts.js';
 
 function pairTable(label: string, pairs: Pair[], kind: Analysis['kind']): TemplateResult {
+  // One route against many is named once, above the table.
+  const sameA = pairs.length > 3 && pairs.every(({ a }) => a === pairs[0]?.a);
   const better = ({ a, winner }: Pair): unknown =>
     winner ? html`<b>${winner === a ? 'A' : 'B'}</b>` : 'neither';
   return table(label, pairs, [
-    ['A against B', ({ a, b }) => html`${a} <small>against</small> ${b}`],
+    sameA ? ['B', ({ b }) => b] : ['A against B', ({ a, b }) => html`${a} <small>against</small> ${b}`],
     ['A − B, points (95% interval)', ({ difference }) => gapWithInterval(difference)],
     ['Corrected p', ({ adjustedP }) => pValue(adjustedP)],
     [kind === 'mock' ? 'Shown to carry more' : 'Shown to be better', better],
@@ -29,12 +31,9 @@ export function pairsCard(analysis: Analysis): TemplateResult | undefined {
     <summary>All ${count(all.length, 'pair')}</summary>
     ${pairTable('All paired differences', all, kind)}
   </details>`;
-  const note = `${which ? `Shown: ${which}` : `${count(all.length, 'pair')}, compared`} task by task. Each interval is for its own pair; p has Holm's correction for all of them.`;
-  return card(
-    'Route against route',
-    [pairTable('Paired differences', pairs, kind), which ? rest : nothing],
-    note,
-  );
+  const shown = pairTable('Paired differences', pairs, kind);
+  const note = `${count(all.length, 'pair')}, compared task by task. Each interval is for its own pair; p has Holm's correction for all of them.`;
+  return card('Route against route', which ? [paragraphs([`A is ${which}.`]), shown, rest] : shown, note);
 }
 
 export function matchupsCard(analysis: Analysis): TemplateResult | undefined {
