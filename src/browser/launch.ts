@@ -15,6 +15,9 @@ const SWITCHES = [
   // Text is drawn as alike on every machine as switches can make it.
   '--disable-lcd-text',
   '--font-render-hinting=none',
+  // The same page gives the same screenshot, whenever it is taken and whatever was drawn before.
+  '--disable-blink-features=CaretBlinking',
+  '--disable-partial-raster',
   // Playwright already turns off background networking, sync and updates; these are what is left.
   '--disable-domain-reliability',
   '--disable-client-side-phishing-detection',

@@ -33,6 +33,8 @@ type Score = Pick<Episode, 'outcome' | 'reason' | 'detail' | 'lenient'>;
 
 /** A page may be what kills the browser, and would do so for ever. */
 const MOST_PLAYS = 4;
+/** A model that has thought for this long leaves time to prepare the next episode. */
+const LULL_MS = 500;
 
 /**
  * Plays one episode on a scene and browser storage of its own, and again if the browser is lost under it.
@@ -97,8 +99,8 @@ async function playOnce(
   const queued = await turns.take('opening');
   const complete: Model['complete'] = async (call) => {
     turns.give();
-    void browser.prepare();
-    const reply = await model.complete(call);
+    const lull = setTimeout(() => void browser.prepare(), LULL_MS);
+    const reply = await model.complete(call).finally(() => clearTimeout(lull));
     addQueue(steps.at(-1), await turns.take('step'));
     return reply;
   };
