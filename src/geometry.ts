@@ -44,3 +44,10 @@ export function intersect(a: Box, b: Box): Box | undefined {
 export function grow(box: Box, by: number): Box {
   return { x: box.x - by, y: box.y - by, width: box.width + 2 * by, height: box.height + 2 * by };
 }
+
+/** A box in whole pixels at another scale. */
+export function scaled(box: Box, scale: number): Box {
+  const [x, y] = [Math.round(box.x * scale), Math.round(box.y * scale)];
+  const width = Math.max(1, Math.round((box.x + box.width) * scale) - x);
+  return { x, y, width, height: Math.max(1, Math.round((box.y + box.height) * scale) - y) };
+}

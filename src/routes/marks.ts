@@ -1,5 +1,5 @@
 import sharp from 'sharp';
-import { type Box, centre, grow, intersect, type Size } from '../geometry.js';
+import { type Box, centre, grow, intersect, scaled, type Size } from '../geometry.js';
 import type { Image } from '../models/model.js';
 import { MarkCanvas } from './mark-canvas.js';
 import { placeBadges } from './mark-placement.js';
@@ -8,13 +8,6 @@ import { DEFAULT_OPTIONS, type RouteOptions } from './options.js';
 
 /** Full-resolution colour, or thin frames and small coloured words would smear. */
 const JPEG = { chromaSubsampling: '4:4:4', optimiseCoding: false };
-
-/** A box in whole pixels at another scale. */
-function scaled(box: Box, scale: number): Box {
-  const [x, y] = [Math.round(box.x * scale), Math.round(box.y * scale)];
-  const width = Math.max(1, Math.round((box.x + box.width) * scale) - x);
-  return { x, y, width, height: Math.max(1, Math.round((box.y + box.height) * scale) - y) };
-}
 
 /**
  * A screenshot of the viewport, at any pixel ratio, with a frame and a number on each mark; with `region`,

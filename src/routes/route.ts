@@ -1,7 +1,7 @@
 import type { ActionDefinition, Effect, Purpose, Target } from '../actions/action.js';
 import type { Naming } from '../actions/naming.js';
 import type { ActionFailure, Driver, Spot } from '../browser/driver-types.js';
-import type { Detail, Snapshot } from '../browser/snapshot-types.js';
+import type { Control, Detail, Snapshot } from '../browser/snapshot-types.js';
 import type { Image, Model } from '../models/model.js';
 import type { Aim, EscalationCause } from '../records/episode.js';
 import type { RouteOptions } from './options.js';
@@ -42,6 +42,8 @@ export interface Route {
   observe(view: View, last?: LastResult): Promise<Observation>;
   /** Throws `ActionFailure` for a target that the latest observation did not show. */
   resolve(target: Target, view: View, purpose: Purpose): Resolved | Promise<Resolved>;
+  /** What the model calls a control of the latest observation, if not its number. */
+  nameOf?(control: Control): string | undefined;
   /** Rewrites a reply of the route's own form in the action language. */
   parse?(reply: string): string;
   /** May overrule an ending, with a sentence for the model; the episode then goes on. */
