@@ -7,6 +7,7 @@ import { after } from './words.js';
 
 /** How far from the end of a slider's track its label may stand. */
 const END_LABEL_REACH = 64;
+const LONGEST_END_LABEL = 96;
 
 export async function anchorsOf(sight: Sight, near: NonNullable<Thing['near']>): Promise<Box[]> {
   return typeof near === 'string'
@@ -56,11 +57,15 @@ export async function read(sight: Sight, reading: Reading): Promise<string | und
 
 /** The number written beside or under the end of a track. */
 async function endLabel(sight: Sight, end: Box, outwards: 1 | -1): Promise<number | undefined> {
-  const around = sight
+  const near = sight
     .unread()
-    .filter(({ box }) => gap(box, end) <= END_LABEL_REACH)
-    .filter(({ box }) => (onRow(box, end) ? (centre(box).x - end.x) * outwards > 0 : box.y > end.y));
-  const { text = '' } = (await nearestFirst(around, end)[0]?.guess()) ?? {};
+    .filter(({ box }) => gap(box, end) <= END_LABEL_REACH && box.width <= LONGEST_END_LABEL);
+  const beside = near.filter(({ box }) => onRow(box, end) && (box.x - end.x) * outwards > 0);
+  const [label] = nearestFirst(
+    beside.length > 0 ? beside : near.filter(({ box }) => box.y > centre(end).y),
+    end,
+  );
+  const text = (await label?.guess())?.text ?? '';
   const figure = /-?\d+(\.\d+)?/.exec(text.replaceAll(',', '').replace(/^o\b/i, '0'));
   return figure ? Number(figure[0]) : undefined;
 }

@@ -14,7 +14,8 @@ import type { Sight } from './pixels/sight.js';
 import type { Reader } from './reader.js';
 import type { Thing } from './solution.js';
 
-const place = (_sight: Sight, { x, y }: Point): string => `${Math.round(x)}, ${Math.round(y)}`;
+const place = ({ scale }: Sight, { x, y }: Point): string =>
+  `${Math.round(x * scale)}, ${Math.round(y * scale)}`;
 const middleOf = (sight: Sight, box: Box): Seen => ({ box, target: place(sight, centre(box)) });
 
 function controlsIn(sight: Sight, kind: Kind): Seen[] {

@@ -6,7 +6,7 @@ import { type Box, grow } from '../../geometry.js';
 import { blobsIn, inkIn, type Raster } from './raster.js';
 import { union } from './shapes.js';
 
-const SIZES = [14, 16, 18, 20, 22, 24, 28];
+const SIZES = Array.from({ length: 15 }, (_, at) => 14 + at);
 /** The correlation from which two drawings are of one icon. */
 const ALIKE = 0.95;
 const MARGIN = 3;

@@ -21,20 +21,25 @@ export interface Blob extends Box {
   pixels: number;
 }
 
+export function rasterOf(rgb: Uint8Array, { width, height }: Size): Raster {
+  const grey = new Uint8Array(width * height);
+  for (let at = 0, from = 0; at < grey.length; at++, from += 3)
+    grey[at] = (77 * rgb[from]! + 150 * rgb[from + 1]! + 29 * rgb[from + 2]!) >> 8;
+  return { width, height, rgb, grey, marked: new Uint8Array(grey.length) };
+}
+
 /** In a plain screenshot, magenta is a colour like any other. */
 export async function decode(image: Buffer, hasMarks: boolean): Promise<Raster> {
   const { data: rgb, info } = await sharp(image).removeAlpha().raw().toBuffer({ resolveWithObject: true });
-  const grey = new Uint8Array(info.width * info.height);
-  const marked = new Uint8Array(grey.length);
-  for (let at = 0, from = 0; at < grey.length; at++, from += 3) {
+  const raster = rasterOf(rgb, info);
+  const { marked } = raster;
+  for (let at = 0, from = 0; hasMarks && at < marked.length; at++, from += 3) {
     const r = rgb[from]!;
-    const g = rgb[from + 1]!;
     const b = rgb[from + 2]!;
-    grey[at] = (77 * r + 150 * g + 29 * b) >> 8;
-    if (hasMarks && Math.min(r, b) - g > LEAST_MAGENTA && Math.abs(r - b - (RED - BLUE)) < HUE_SLACK)
+    if (Math.min(r, b) - rgb[from + 1]! > LEAST_MAGENTA && Math.abs(r - b - (RED - BLUE)) < HUE_SLACK)
       marked[at] = 1;
   }
-  return { width: info.width, height: info.height, rgb, grey, marked };
+  return raster;
 }
 
 /** The groups of 1s in a mask whose border is all 0s. Empties the mask. */

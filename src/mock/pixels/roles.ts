@@ -37,7 +37,9 @@ export function roleAt(raster: Raster, box: Box): Role | undefined {
   }
   const inside = [0.05, 0.15, 0.95, 0.85];
   const white = share(inside, (shade) => shade >= WHITE);
-  if (share(inside, (shade) => shade < WHITE && !isInk(shade)) > white) return 'button';
+  if (share(inside, (shade) => shade < WHITE && !isInk(shade)) > white)
+    // With nothing drawn on it, it is a bar or a panel.
+    return share(inside, isInk) > 0 ? 'button' : undefined;
   if (share([0, 0, 1, 2 / box.height], isInk) < 0.4) return undefined;
   return box.height > TALLEST_LINE ? 'textarea' : 'textbox';
 }

@@ -5,11 +5,12 @@ import { findLinks } from './links.js';
 import { type Guess, guessInk } from './ocr.js';
 import { findOutlines, withoutOutlines } from './outlines.js';
 import { findBars, findPatches } from './patches.js';
-import { decode, inkIn } from './raster.js';
+import { type Blob, decode, inkIn, type Raster } from './raster.js';
 import { readMarks } from './read-marks.js';
 import { roleAt } from './roles.js';
+import { measureScale, scaled, shrink } from './scale.js';
 import { iconBoxes, phraseBoxes, strokesIn } from './shapes.js';
-import type { Sight, UnreadPhrase } from './sight.js';
+import type { SeenMark, Sight, UnreadPhrase } from './sight.js';
 import { findTracks } from './tracks.js';
 
 export { closeReader } from './ocr.js';
@@ -19,15 +20,12 @@ function once<T>(work: () => T): () => T {
   return () => (done ??= work());
 }
 
-/** What an image shows, from its pixels alone. Marks are read at once, and the rest when it is asked for. */
-export async function see(image: Buffer, hasMarks = true): Promise<Sight> {
-  const raster = await decode(image, hasMarks);
-  const marks = hasMarks ? await readMarks(raster) : [];
-  const strokes = once(() => strokesIn(raster));
+function sightOf(raster: Raster, marks: SeenMark[] | undefined, scale: number, traced?: Blob[]): Sight {
+  const strokes = once(() => traced ?? strokesIn(raster));
   const outlines = once(() => findOutlines(raster));
-  const words = once(() => (hasMarks ? raster : withoutOutlines(raster, outlines())));
+  const words = once(() => (marks ? raster : withoutOutlines(raster, outlines())));
   const unread = once((): UnreadPhrase[] => {
-    return phraseBoxes(words(), hasMarks ? strokes() : strokesIn(words())).map((box) => {
+    return phraseBoxes(words(), marks ? strokes() : strokesIn(words())).map((box) => {
       const guess = once((): Promise<Guess> => guessInk(inkIn(words(), box), box));
       return { box, guess, read: () => guess().then(({ text, sound }) => (sound ? text : '')) };
     });
@@ -35,7 +33,8 @@ export async function see(image: Buffer, hasMarks = true): Promise<Sight> {
   return {
     width: raster.width,
     height: raster.height,
-    marks,
+    scale,
+    marks: marks ?? [],
     outlines: () => outlines().map(({ box }) => box),
     links: once(() => findLinks(raster)),
     tracks: () => findTracks(raster, strokes()),
@@ -48,4 +47,16 @@ export async function see(image: Buffer, hasMarks = true): Promise<Sight> {
     roleAt: (box) => roleAt(raster, box),
     bars: () => findBars(raster),
   };
+}
+
+/** What an image shows, from its pixels alone. Marks are read at once, and words when they are asked for. */
+export async function see(image: Buffer, hasMarks = true): Promise<Sight> {
+  const raster = await decode(image, hasMarks);
+  // Badges have one size, whatever the page's.
+  const marks = hasMarks ? await readMarks(raster) : undefined;
+  const strokes = strokesIn(raster);
+  const scale = measureScale(raster, phraseBoxes(raster, strokes));
+  if (scale === 1) return sightOf(raster, marks, scale, strokes);
+  const moved = marks?.map(({ id, box }) => ({ id, box: scaled(box, 1 / scale) }));
+  return sightOf(await shrink(raster, scale), moved, scale);
 }

@@ -21,8 +21,10 @@ export interface SeenMark {
   box: Box;
 }
 
-/** What can be told from an image's pixels alone. Boxes are in its pixels. */
+/** What can be told from an image's pixels alone. */
 export interface Sight extends Size {
+  /** The image's pixels to each of those that boxes are in. 1, unless its letters are very large or small. */
+  scale: number;
   marks: SeenMark[];
   /** What is drawn as a field, button, tick or card, in a screenshot with no marks. */
   outlines(): Box[];

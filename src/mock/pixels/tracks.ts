@@ -1,14 +1,20 @@
 // Finds sliders: a long, thin track with a thumb that stands out from it.
 import type { Box } from '../../geometry.js';
 import { type Blob, inkIn, type Raster } from './raster.js';
+import { join } from './shapes.js';
 
 const LEAST_STRETCH = 5;
-const SMALLEST_THUMB = 12;
+const [SMALLEST_THUMB, LARGEST_THUMB] = [12, 36];
 const STROKE = 48;
 
 /** For each slider, the box whose sides are where the middle of its thumb stops. */
 export function findTracks(raster: Raster, strokes: Blob[]): Box[] {
-  return strokes.flatMap((blob) => {
+  // The faint end of a track comes away from the rest.
+  return join(
+    strokes.filter(({ height }) => height <= LARGEST_THUMB),
+    () => 2,
+    0,
+  ).flatMap((blob) => {
     const { x, y, width, height } = blob;
     if (height < SMALLEST_THUMB || width < LEAST_STRETCH * height) return [];
     const ink = inkIn(raster, blob);
