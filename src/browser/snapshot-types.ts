@@ -60,6 +60,8 @@ export interface Anchor {
   frames: string[];
   /** Innermost first. */
   contexts: Context[];
+  /** The texts of its row, or else of the smallest thing round it. Never shown. */
+  near: string[];
   /** What its markup says that it stands for, such as a link's address. Never shown. */
   traits: string;
   /** Its place in its row, or else in its document. */

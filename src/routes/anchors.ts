@@ -61,7 +61,7 @@ function create(): Route {
       const { cause, remedy } = diagnoseMissing(id, wasGiven ? ids.recall(id) : undefined, now);
       throw new ActionFailure(`That cannot be done, as ${cause}: ${remedy}.`);
     },
-    nameOf: (control) => shown!.all.find((each) => each.control === control)!.id,
+    nameOf: (control) => shown?.all.find((each) => each.control === control)?.id,
   };
 }
 

@@ -47,6 +47,6 @@ export const selectors: RouteDefinition = {
       if (target.kind !== 'name') throw new ActionFailure(`Name an element by its CSS selector; ${COPY}.`);
       return { control: await find(target.name.trim().replace(/^`(.*)`$/s, '$1'), view), at: target.at };
     },
-    nameOf: (control) => control.selector!,
+    nameOf: (control) => control.selector,
   }),
 };

@@ -72,7 +72,7 @@ export async function scrub(
       ...hints,
     ]),
     ...[...contexts].flatMap(({ texts, row }) => [...texts, row?.key ?? '', row?.values ?? '']),
-    ...anchors.map(({ traits }) => traits),
+    ...anchors.flatMap(({ traits, near }) => [traits, ...near]),
   ]);
   const clean = (text: string): string => secrets.hide(unname(text));
   const cleanAllBut = (facts: object, ...kept: string[]): void => {
@@ -86,7 +86,8 @@ export async function scrub(
     context.texts = context.texts.map(clean);
     cleanAllBut(context.row ?? {}, 'node');
   }
-  for (const anchor of anchors) anchor.traits = clean(anchor.traits);
+  for (const anchor of anchors)
+    Object.assign(anchor, { traits: clean(anchor.traits), near: anchor.near.map(clean) });
   await replaceSelectors(controls, driver, secrets, readings);
   const [, site = '', rest = ''] = /^(\w+:\/\/[^/]*\/)?(.*)$/s.exec(snapshot.url) ?? [];
   const lines = snapshot.lines.map((line) => (typeof line === 'string' ? secrets.hide(line) : line));

@@ -1,8 +1,9 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { anchorLines } from '../../src/mock/anchor-reader.js';
 import { anchors } from '../../src/routes/anchors.js';
 import { shadow, usePages } from '../browser/observation/pages.js';
-import { seatAt } from './seat.js';
+import { seat, seatAt } from './seat.js';
 
 const pages = usePages();
 const open = async (html, scope?) => seatAt(anchors, (await pages.open(html)).page, scope);
@@ -58,6 +59,51 @@ test.each(['replaces every node', 'refills its nodes'])(
     expect(ids(await look())).toEqual(['e1', 'e2']);
   },
 );
+
+const LAYOUTS = {
+  cards: (name, button) => `<div class="tile"><b>${name}</b>${button}</div>`,
+  'unlike blocks': (name, button) => `<div class="${name}">${name}${button}</div>`,
+  'the cells of a grid': (name, button) => `<span>${name}</span>${button}`,
+  'lines that start with it': (name, button) => `${button} ${name}<br>`,
+};
+
+test.each(Object.keys(LAYOUTS))('among %s, a button keeps its id and takes no other', async (layout) => {
+  const { page, driver } = await open('<div id="list"></div>');
+  const lists = fc.array(fc.shuffledSubarray(['Ann', 'Bob', 'Cy', 'Di'], { minLength: 1 }), {
+    minLength: 4,
+    maxLength: 4,
+  });
+  const property = fc.asyncProperty(lists, async (lists) => {
+    const { look } = seat(anchors, driver);
+    const owners = new Map();
+    let before = new Map();
+    for (const names of lists) {
+      const html = names.map((name) => LAYOUTS[layout](name, '<button>Delete</button>')).join('');
+      await page.evaluate((html) => (window.list.innerHTML = html), html);
+      const now = new Map(ids(await look()).map((id, index) => [names[index], id]));
+      for (const [name, id] of now) {
+        expect(owners.get(id) ?? name).toBe(name);
+        expect(before.get(name) ?? id).toBe(id);
+        owners.set(id, name);
+      }
+      before = now;
+    }
+  });
+  await fc.assert(property, { seed: 7, numRuns: 6 });
+});
+
+test('a field keeps its id when a warning comes before it, and a lone button when the words near it change', async () => {
+  const { page, look } =
+    await open(`<form><div id="f"><label>Name <input></label></div><div><label>City <input></label></div></form>
+    <main><p id="p">Count: 0</p><button>Add</button></main>`);
+  await look();
+  await page.evaluate(
+    `f.insertAdjacentHTML('afterbegin', '<label style="display:block">Required</label>'); p.textContent = 'Added 1'`,
+  );
+  expect(ids(await look())).toEqual(['e1', 'e2', 'e3']);
+  await page.evaluate(`p.textContent = 'Added 2'; document.body.innerHTML += ''`);
+  expect(ids(await look())).toEqual(['e1', 'e2', 'e3']);
+});
 
 test('rows that only their fields tell apart do not swap, and equal rows are not guessed at', async () => {
   const { page, look } = await open('<ul id="list"></ul>');

@@ -74,6 +74,7 @@ class Anchorer {
       node: nodeName(keyOf(element)),
       frames: [],
       contexts,
+      near: found.find((each) => each.row)?.texts ?? this.contexts.near(face),
       traits: traitsOf(element),
       path: steps.join('.'),
     };

@@ -1,6 +1,7 @@
 // What a control lies in: rows, cards, sections, forms and dialogs.
 import type { Context } from '../snapshot-types.js';
 import { attribute, matches, parentOf, styleOf, tagOf, unshadowed } from './flat-tree.js';
+import { flatRowsIn } from './flat-rows.js';
 import { kindOf } from './grouping.js';
 import { shorten, tidy } from './names.js';
 import { keyOf, nodeName } from './registry.js';
@@ -35,7 +36,8 @@ function isRepeated(element: Element): boolean {
   const { previousElementSibling: before, nextElementSibling: after } = unshadowed(element);
   const start = (each: Element): string => {
     const first = unshadowed(each).firstElementChild;
-    return `${kindOf(each)} ${first ? tagOf(first) : ''}`;
+    // Classes may number the rows, or stripe them.
+    return `${kindOf(each).replace(/\d+|\b(odd|even)$/g, '')} ${first ? tagOf(first) : ''}`;
   };
   const isBare = /^(div|p|span)\.$/.test(kindOf(element));
   return [before, after].some(
@@ -97,6 +99,19 @@ function asRow(element: Element, kind: string): Found | undefined {
 export class Contexts {
   private readonly chains = new Map<Element, Found[]>();
   private readonly headings = new Map<Element, Element | undefined>();
+  private readonly flatRows = new Map<Element, Map<Element, string[]>>();
+  private readonly texts = new Map<Element, string[]>();
+
+  /** What the smallest thing round an element says, for one that is in no row. */
+  near(element: Element): string[] {
+    const parent = parentOf(element);
+    if (!parent) return [];
+    if (!this.texts.has(parent)) {
+      const own = rowTexts(parent);
+      this.texts.set(parent, own.length > 0 ? own : this.near(parent));
+    }
+    return this.texts.get(parent)!;
+  }
 
   /** Innermost first, the element itself included. */
   of(element: Element | undefined): Found[] {
@@ -106,7 +121,7 @@ export class Contexts {
   }
 
   private find(element: Element): Found[] {
-    const own = this.own(element);
+    const own = this.own(element) ?? this.flatRow(element);
     // What floats over the page has nothing to do with the place of its markup.
     if (own?.kind === 'dialog' || own?.kind === 'panel') return [own];
     const outer = this.of(parentOf(element));
@@ -130,6 +145,15 @@ export class Contexts {
       return { element, kind: region, texts: [] };
     const floats = styleOf(element).position === 'fixed' && holdsControl(element);
     return floats ? { element, kind: 'panel', texts: [headingIn(element) ?? []].flat() } : undefined;
+  }
+
+  private flatRow(element: Element): Found | undefined {
+    const parent = parentOf(element);
+    if (!parent || !matches(element, 'a, button, input, div, span')) return undefined;
+    if (!this.flatRows.has(parent)) this.flatRows.set(parent, flatRowsIn(parent));
+    const texts = this.flatRows.get(parent)!.get(element);
+    const row = texts && { node: nodeName(keyOf(element)), list: kindOf(parent), key: '', values: '' };
+    return row && { element, kind: 'row', texts, row };
   }
 
   /** The nearest heading among an element's earlier siblings. */

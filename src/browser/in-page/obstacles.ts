@@ -51,7 +51,8 @@ export class Obstacles {
       .filter((control) => isWithin(control, shown))
       .slice(0, MOST_CONTROLS)
       .map((control) => nodeName(keyOf(control)));
-    return { kind: matches(shown, DIALOG) ? 'dialog' : 'overlay', texts: titleOf(shown), controls };
+    const kind = styleOf(shown).position === 'static' ? 'another element' : 'overlay';
+    return { kind: matches(shown, DIALOG) ? 'dialog' : kind, texts: titleOf(shown), controls };
   }
 
   /** A backdrop says nothing: what has to be dismissed is the dialog in it, or drawn on it. */

@@ -1,6 +1,6 @@
 // Decides which control of one snapshot is which of the snapshots before. In doubt, a control gets a new id.
 import type { Anchors, Snapshot } from '../../browser/snapshot-types.js';
-import { Rows } from './rows.js';
+import { Rows, shareText } from './rows.js';
 
 export type Listed = Anchors['listed'][number];
 
@@ -36,14 +36,22 @@ function byUniqueKey<T extends Sighting>(items: Iterable<T>, keyOf: Key): Map<st
   return found;
 }
 
+const kindOf = ({ control }: Sighting): string => `${control.role} ${control.name}`;
+
+/** The roles and names that more than one control has. */
+function twinsIn(sightings: Sighting[]): string[] {
+  const seen = new Set<string>();
+  return sightings.map(kindOf).filter((kind) => seen.has(kind) || !seen.add(kind));
+}
+
 /** All that a control says of itself and its surroundings. */
-function likeness({ control, traits, contexts }: Sighting): unknown[] {
+function likeness({ control, traits, contexts, near }: Sighting): unknown[] {
   const icon = control.hints?.find((hint) => /^(icon|title)=/.test(hint));
   const row = contexts.find((context) => context.row);
   const around = contexts.map((context) =>
-    context === row ? [context.texts, row.row?.key, row.row?.values] : context.texts[0],
+    context === row ? [row.row?.key, row.row?.values] : context.texts[0],
   );
-  return [control.role, control.name, icon, traits, around];
+  return [control.role, control.name, icon, traits, near, around];
 }
 
 /** A query often changes with a list's order, and leaves its rows what they were. */
@@ -55,6 +63,8 @@ function pageOf({ url, contexts }: Sighting): string {
 export class Ids {
   private readonly known = new Map<string, Identified>();
   private readonly rows = new Rows();
+  /** The roles and names that two controls have had at once. */
+  private readonly twins = new Set<string>();
   private previous: Identified[] = [];
   private scroll = '';
   private count = 0;
@@ -68,6 +78,7 @@ export class Ids {
     const { listed, elsewhere } = snapshot.anchors!;
     const now = listed.map((each): Sighting => ({ ...each, url: snapshot.url }));
     this.rows.learn(now);
+    for (const kind of twinsIn(now)) this.twins.add(kind);
     const ids = this.match(now, (node) => node in elsewhere, scrollOf(snapshot) === this.scroll);
     this.previous = now.map((each) => ({ ...each, id: ids.get(each) ?? `e${++this.count}` }));
     this.scroll = scrollOf(snapshot);
@@ -85,7 +96,7 @@ export class Ids {
     isElsewhere: (node: string) => boolean,
     isStill: boolean,
   ): Map<Sighting, string> {
-    const { rows } = this;
+    const { rows, twins } = this;
     const ids = new Map<Sighting, string>();
     const used = new Set<string>();
     const open = (): Sighting[] => now.filter((each) => !ids.has(each));
@@ -107,16 +118,25 @@ export class Ids {
     const equal = (each: Sighting): unknown[] => [likeness(each), pageOf(each)];
 
     join(pairs(all, (each) => [each.node, likeness(each)]));
-    join(pairs(recent, (each) => [equal(each), each.path]));
     if (isStill) join(pairs(recent, equal));
     if (isStill && this.previous.length === now.length)
       join(pairs(recent, (each) => [equal(each), each.control.box]));
-    join(pairs(all.filter(isFree), (each) => [equal(each), each.path]));
+    for (const pool of [recent, all.filter(isFree)]) {
+      join(pairs(pool, (each) => [equal(each), each.path]));
+      // A list's only row does not look like a row, until it gets a neighbour.
+      const beside = pairs(pool, (each) => [kindOf(each), each.traits, each.near, pageOf(each)]);
+      join(beside.filter(([each, old]) => !rows.labelOf(each) !== !rows.labelOf(old)));
+    }
 
     // What is left has changed. Where a list puts other rows into the same nodes, a like label proves nothing.
     const sameNode = pairs(all, ({ node }) => [node]);
-    const isRecycling = sameNode.some(([each, old]) => rows.labelOf(each) !== rows.labelOf(old));
-    const edited = sameNode.filter(([each, old]) => this.isEdited(each, old, isRecycling));
+    const isRecycling = sameNode.some(([each, old]) => !rows.areSame(each, old));
+    // Outside a row, only the words near them tell twins apart.
+
+    const isLooseTwin = (each: Sighting): boolean => twins.has(kindOf(each)) && !rows.labelOf(each);
+    const edited = sameNode.filter(([each, old]) =>
+      this.isEdited(each, old, rows.labelOf(old) ? isRecycling : isLooseTwin(old)),
+    );
     const renamed = edited.filter(
       ([each, old]) => !rows.labelOf(each) && each.control.name !== old.control.name,
     );
@@ -125,21 +145,25 @@ export class Ids {
 
     if (!rows.turnedOver(this.previous, now)) {
       const place = (each: Sighting): unknown[] => [
-        [each.control.role, each.traits, pageOf(each), rows.labelOf(each)],
+        [each.control.role, each.traits, pageOf(each), rows.labelOf(each), isLooseTwin(each) && each.near],
         each.contexts.map(({ row, texts }) => !row && texts),
       ];
-      join(pairs(recent, (each) => [place(each), each.control.name, each.path]));
+      const isAkin = ([each, old]: [Sighting, Sighting]): boolean => shareText(each.near, old.near);
+      join(pairs(recent, (each) => [place(each), each.control.name, each.path]).filter(isAkin));
+      join(
+        pairs(recent, (each) => !twins.has(kindOf(each)) && [place(each), each.control.name]).filter(isAkin),
+      );
     }
     return ids;
   }
 
   /** Whether a node that says something else now is still the same control. */
-  private isEdited(now: Sighting, old: Sighting, isRecycling: boolean): boolean {
+  private isEdited(now: Sighting, old: Sighting, isStrict: boolean): boolean {
     const differs = (read: (each: Sighting) => unknown): boolean =>
       JSON.stringify(read(now)) !== JSON.stringify(read(old));
-    const rowTexts = ({ contexts }: Sighting): unknown => contexts.find(({ row }) => row)?.texts;
+
     const titles = ({ contexts }: Sighting): unknown => contexts.map(({ texts }) => texts[0]);
-    if (differs((each) => this.rows.labelOf(each)) || (isRecycling && differs(rowTexts))) return false;
+    if (!this.rows.areSame(now, old) || (isStrict && differs(({ near }) => near))) return false;
     if (differs(({ control }) => control.name) && differs(({ traits }) => traits)) return false;
     return !(differs(pageOf) && differs(titles));
   }

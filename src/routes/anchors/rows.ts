@@ -11,6 +11,14 @@ function namesIn(text: string): string[] {
   return /\d/.test(bare) ? [text] : [];
 }
 
+/** Whether two things say anything alike, amounts aside, or one says nothing. */
+export function shareText(these: string[], those: string[]): boolean {
+  const bare = (text: string): string => text.replace(AMOUNT, '#');
+  return these.length * those.length === 0 || these.map(bare).some((text) => those.map(bare).includes(text));
+}
+
+const rowsOf = (contexts: Context[]): Context[] => contexts.filter(({ row }) => row);
+
 /** Learns what tells the rows of a list apart, from the texts that two of them have had at once. */
 export class Rows {
   private readonly shared = new Set<string>();
@@ -29,12 +37,18 @@ export class Rows {
 
   /** What names the rows that a control is in, and outlasts an edit to them. Empty outside any. */
   labelOf({ contexts }: Anchor): string {
-    const label = ({ row, texts }: Context): string =>
-      row!.key || (texts.flatMap(namesIn).find((name) => this.isOwn(name, row!.list)) ?? texts.join('|'));
-    return contexts
-      .filter(({ row }) => row)
-      .map(label)
+    return rowsOf(contexts)
+      .map((context) => this.label(context))
       .join('\n');
+  }
+
+  /** Whether two controls are in the same rows, though a badge or a warning may have come or gone. */
+  areSame(one: Anchor, other: Anchor): boolean {
+    const [these, those] = [rowsOf(one.contexts), rowsOf(other.contexts)];
+    const bears = ({ texts }: Context, label: string): boolean => texts.flatMap(namesIn).includes(label);
+    const isSame = (a: Context, b: Context): boolean =>
+      this.label(a) === this.label(b) || bears(a, this.label(b)) || bears(b, this.label(a));
+    return these.length === those.length && these.every((row, depth) => isSame(row, those[depth]!));
   }
 
   /** The first of a row's texts, as far as words that no other row has. */
@@ -50,6 +64,12 @@ export class Rows {
       [...some].some((label) => label && !others.has(label));
     const [old, fresh] = [labels(before), labels(now)];
     return exceeds(old, fresh) && exceeds(fresh, old);
+  }
+
+  private label({ row, texts }: Context): string {
+    return (
+      row!.key || (texts.flatMap(namesIn).find((name) => this.isOwn(name, row!.list)) ?? texts.join('|'))
+    );
   }
 
   private isOwn(name: string, list: string): boolean {
