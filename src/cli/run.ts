@@ -1,9 +1,10 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { addGateFlags, type GateFlags } from './gate-flags.js';
+import { addModelFlags, type ModelFlags } from './model-flags.js';
 import { addPageFlags, countUpTo, list, type PageFlags } from './page-flags.js';
 import { addSuiteFlags, type SuiteFlags } from './suite-flags.js';
 
-export interface RunFlags extends SuiteFlags, PageFlags, GateFlags {
+export interface RunFlags extends SuiteFlags, PageFlags, GateFlags, ModelFlags {
   route?: string[];
   agent?: string;
   agentTimeout?: number;
@@ -11,14 +12,6 @@ export interface RunFlags extends SuiteFlags, PageFlags, GateFlags {
   repeats: number;
   maxSteps?: number;
   workers: number;
-  real?: boolean;
-  model?: string[];
-  textModel?: string;
-  baseUrl?: string;
-  timeout?: number;
-  maxOutput?: number;
-  budget?: string;
-  prices?: string;
   dryRun?: boolean;
   replay?: string;
   resume?: string;
@@ -26,12 +19,36 @@ export interface RunFlags extends SuiteFlags, PageFlags, GateFlags {
   volume: number;
   margin: number;
   json?: boolean;
+  rateLimit?: number;
+  shard?: { index: number; count: number };
+  ownBackEnd?: boolean;
+  queue?: string;
+  workerTimeout: number;
 }
 
 function points(text: string): number {
   if (/^\d+(\.\d+)?%?$/.test(text) && parseFloat(text) >= 1 && parseFloat(text) <= 100)
     return parseFloat(text) / 100;
   throw new InvalidArgumentError('Give percentage points from 1 to 100, such as 10.');
+}
+
+const MOST_SHARDS = 10_000;
+
+function shard(text: string): RunFlags['shard'] {
+  const [index = 0, count = 0] = /^\s*(\d+)\s*\/\s*(\d+)\s*$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (index >= 1 && index <= count && count <= MOST_SHARDS) return { index, count };
+  throw new InvalidArgumentError(`Give I/N, such as 2/4, with I from 1 to N and N at most ${MOST_SHARDS}.`);
+}
+
+/** A bare number could be meant for either unit, and is refused. */
+function callsAMinute(text: string): number {
+  const [, calls, unit = ''] =
+    /^(\d*\.?\d+)\s*(?:\/\s*(s|sec|second|m|min|minute)|rpm)$/i.exec(text.trim()) ?? [];
+  const rate = Number(calls) * (/^s/i.test(unit) ? 60 : 1);
+  if (rate >= 1) return rate;
+  throw new InvalidArgumentError(
+    'Give calls a minute or a second, such as 60/min or 5/s, and at least 1/min.',
+  );
 }
 
 export const runCommand: Command = new Command('run')
@@ -43,20 +60,10 @@ export const runCommand: Command = new Command('run')
   .option('--seeds <n>', 'variants of each task', countUpTo(1000), 1)
   .option('--repeats <n>', 'plays of each variant', countUpTo(100), 1)
   .option('--max-steps <n>', "step limit (default: each task's own)", countUpTo(500))
-  .option('--workers <n>', 'episodes at a time', countUpTo(256), 4)
-  .optionsGroup('Model (default: the keyless mock):')
-  .option('--real', 'use zhipu:glm-4v-plus, with ZHIPUAI_API_KEY')
-  .option('--model <provider:name>', 'use this real model; may repeat', list)
-  .option('--text-model <provider:name>', 'give the steps with no image to this model')
-  .option('--base-url <url>', "the provider's address, or any compatible server")
-  .option('--timeout <seconds>', 'deadline of one model call (default: 120)', countUpTo(86_400))
-  .option(
-    '--max-output <tokens>',
-    "limit on a reply (default: the model's own, 1024 for most)",
-    countUpTo(1_000_000),
-  )
-  .option('--budget <amount>', 'spend at most this, such as 5USD, 20CNY or 500k tokens')
-  .option('--prices <file>', 'your own prices, as JSON')
+  .option('--workers <n>', 'episodes at a time', countUpTo(256), 4);
+
+addModelFlags(runCommand.optionsGroup('Model (default: the keyless mock):'))
+  .option('--rate-limit <rate>', 'call each model at most this often, such as 60/min or 5/s', callsAMinute)
   .option('--dry-run', 'show the plan and its estimated cost, and stop')
   .addOption(
     new Option('--replay <dir>', "answer from a real run's recorded replies, with no key").conflicts([
@@ -65,9 +72,15 @@ export const runCommand: Command = new Command('run')
       'baseUrl',
       'maxOutput',
       'budget',
+      'rateLimit',
       'prices',
     ]),
   )
+  .optionsGroup('Many machines:')
+  .option('--shard <i/n>', 'play one part of the run, for merge to join', shard)
+  .option('--own-back-end', 'each shard has its own copy of any back end that tasks share')
+  .option('--queue <redis-url>', 'have `routebench worker` processes play the episodes')
+  .option('--worker-timeout <seconds>', 'give the episodes of a silent worker to others', countUpTo(3600), 30)
   .optionsGroup('Output:')
   .option('--out <dir>', 'the run folder (default: a new one in results/runs)')
   .option('--resume <dir>', 'finish an interrupted run, and retry its errors')

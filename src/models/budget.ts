@@ -54,5 +54,5 @@ export function checkPriced({ unit }: Budget, model: Model): void {
 }
 
 export function formatBudget({ amount, unit }: Budget): string {
-  return `${amount.toLocaleString('en-US', { maximumFractionDigits: 6 })} ${unit}`;
+  return `${amount.toLocaleString('en-US', { maximumFractionDigits: unit === 'tokens' ? 0 : 6 })} ${unit}`;
 }

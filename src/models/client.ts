@@ -1,8 +1,10 @@
+import type { Admitter } from './admission.js';
 import { readCompletion } from './completion.js';
 import type { Endpoint } from './endpoint.js';
 import { Fault, faultOfError } from './fault.js';
 import { bodyFor, limitOf } from './forwarded.js';
-import type { Charge, Ledger, Settle } from './ledger.js';
+import type { Bill, Charge } from './ledger.js';
+import type { Ending } from './limiter.js';
 import { estimateAll, measuresOf } from './measures.js';
 import type { Chat, Forwarded, Model, Prompt, Reply } from './model.js';
 import type { Pricer } from './prices.js';
@@ -27,7 +29,7 @@ interface Request extends Pick<Chat, 'text' | 'images'> {
 
 /** One model at one endpoint: makes single attempts, each within a deadline and written in the ledger. */
 export class Client {
-  readonly measures: Pick<Model, 'name' | 'estimate' | 'toPixels'>;
+  readonly measures: Pick<Model, 'name' | 'estimate' | 'pointSpace'>;
   private readonly redact: (text: string) => string;
   private transport?: Promise<Send>;
   private fields: Fields;
@@ -37,7 +39,7 @@ export class Client {
   constructor(
     readonly endpoint: Endpoint,
     readonly price: Pricer,
-    private readonly ledger: Ledger,
+    private readonly admitter: Admitter,
     private readonly timeoutMs: number,
   ) {
     this.measures = measuresOf(endpoint.name);
@@ -75,7 +77,7 @@ export class Client {
         typeof value === 'string' ? this.redact(value) : value;
       return { ...reply, completion: JSON.parse(JSON.stringify(answer.body, hide)) };
     };
-    if (!this.ledger.budget) return send({});
+    if (!this.admitter.budget) return send({});
 
     const own = limitOf(chat.body);
     const usual = outputLimit(this.endpoint);
@@ -102,9 +104,10 @@ export class Client {
     const ceiling = this.guess((sent + TEMPLATE_TOKENS) * this.margin[kind], maxOutput);
     signal.throwIfAborted();
     const asked = performance.now();
-    const settle = await this.ledger.open(endpoint.name, this.guess(sent, 0), ceiling, signal);
+    const end = await this.admitter.open(endpoint.name, this.guess(sent, 0), ceiling, signal);
 
-    let bill: Parameters<Settle>[0] = 'lost';
+    let bill: Bill = 'lost';
+    let ending: Ending = 'answered';
     try {
       const start = performance.now();
       const answer = await this.post(send, body, signal);
@@ -133,9 +136,10 @@ export class Client {
       return { reply, answer };
     } catch (error) {
       if (error instanceof Fault && error.reason === 'unreachable') bill = 'free';
+      ending = error instanceof Fault && error.reason === 'limited' ? 'limited' : 'failed';
       throw error;
     } finally {
-      settle(bill);
+      end(bill, ending);
     }
   }
 

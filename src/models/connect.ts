@@ -1,5 +1,6 @@
 import { UsageError } from '../errors.js';
 import type { RunInfo } from '../records/run.js';
+import { Admission, type Admitter } from './admission.js';
 import { checkPriced, parseBudget } from './budget.js';
 import { Client } from './client.js';
 import { requireKey, resolveEndpoint } from './endpoint.js';
@@ -29,6 +30,12 @@ export interface ConnectOptions {
   backoffMs?: number;
   /** The most calls in flight to one model. */
   concurrency: number;
+  /** The most calls a minute to one model. */
+  rateLimit?: number;
+  /** The part of the budget and of the rate limit that is ours, from 0 to 1. */
+  portion?: number;
+  /** Who keeps the limits, if another process does. */
+  admitter?: Admitter;
   /** A file that keeps spending across restarts. Its folder need not exist before the first call. */
   ledger?: string;
   /** Only estimates and prices are wanted, so no key is needed. */
@@ -41,6 +48,7 @@ export interface Connection {
   /** Tries each kind of call that the run needs. Throws a UsageError, or a `budget` ModelError. */
   probe(needs: { text: boolean; image: boolean }, signal: AbortSignal): Promise<void>;
   spent(): Spent;
+  admission: Admission;
   served: NonNullable<RunInfo['served']>;
 }
 
@@ -59,7 +67,13 @@ function withTextModel(main: Required<Model>, text: Required<Model>): Model {
 
 /** Checks everything that can be checked with no network, and throws a UsageError for the first mistake. */
 export function connectModels(options: ConnectOptions): Connection {
-  const { textModel, timeoutMs = DEFAULT_TIMEOUT_MS, backoffMs = PATIENCE.firstMs } = options;
+  const {
+    textModel,
+    rateLimit,
+    portion = 1,
+    timeoutMs = DEFAULT_TIMEOUT_MS,
+    backoffMs = PATIENCE.firstMs,
+  } = options;
   if (!(timeoutMs > 0 && timeoutMs <= LONGEST_TIMEOUT_MS))
     throw new UsageError('The time limit for a model call must be above zero and at most a day.');
   const patience = { ...PATIENCE, firstMs: backoffMs, longestMs: Math.min(PATIENCE.longestMs, timeoutMs) };
@@ -74,13 +88,14 @@ export function connectModels(options: ConnectOptions): Connection {
     return { name, endpoint, price: pricerFor(endpoint, overrides) };
   });
   const ledger = new Ledger(
-    budget,
+    budget && { ...budget, amount: budget.amount * portion },
     options.ledger,
     (model, usage) => priced.find(({ name }) => name === model)?.price(usage) ?? null,
   );
+  const admission = new Admission(ledger, options.concurrency, rateLimit && rateLimit * portion);
   const served = priced.map(({ name, endpoint, price }) => {
-    const client = new Client(endpoint, price, ledger, timeoutMs);
-    const model = liveModel(client, patience, options.concurrency);
+    const client = new Client(endpoint, price, options.admitter ?? admission, timeoutMs);
+    const model = liveModel(client, patience);
     if (budget) checkPriced(budget, model);
     return {
       client,
@@ -104,6 +119,7 @@ export function connectModels(options: ConnectOptions): Connection {
           signal,
         );
     },
+    admission,
     spent: () => ledger.spent(),
     served: Object.fromEntries(
       priced.map(({ name, endpoint: { url }, price }) => [

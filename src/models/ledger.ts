@@ -9,7 +9,7 @@ import { type Budget, formatBudget } from './budget.js';
 import { Changes } from './changes.js';
 import { ModelError } from './model.js';
 
-const chargeSchema = z.object({ usage: usageSchema, cost: moneySchema.nullable() });
+export const chargeSchema = z.object({ usage: usageSchema, cost: moneySchema.nullable() });
 export type Charge = z.infer<typeof chargeSchema>;
 
 /** A call is written down before it is sent, and again once its bill is known; the later line stands. */
@@ -34,8 +34,10 @@ export interface Spent {
   cost: Money[] | null;
 }
 
-/** Ends a call: with its bill, as `free` if it was refused, or as `lost` if nobody knows. */
-export type Settle = (bill: Charge | 'free' | 'lost') => void;
+/** What a call came to: `free` if it was refused, and `lost` if nobody knows. */
+export const billSchema = z.union([chargeSchema, z.enum(['free', 'lost'])]);
+export type Bill = z.infer<typeof billSchema>;
+export type Settle = (bill: Bill) => void;
 
 /** Records spending, and lets a call start only if the budget covers the most that it can cost. */
 export class Ledger {

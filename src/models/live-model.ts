@@ -1,21 +1,18 @@
 import { setMaxListeners } from 'node:events';
 import type { Client } from './client.js';
 import { Fault } from './fault.js';
-import { Limiter } from './limiter.js';
 import type { Call, Model, Reply } from './model.js';
 import { type Patience, withRetries } from './retry.js';
 
 /** After this many calls in a row run out of attempts, the server is down, and later calls get no more attempts than this. */
 const OUTAGE = 3;
 
-/** A client with retries and a cap on calls in flight. `nameFor` replaces the model's name in a request. */
+/** A client with retries. `nameFor` replaces the model's name in a request. */
 export function liveModel(
   client: Client,
   patience: Patience,
-  concurrency: number,
   nameFor?: (call: Call) => string,
 ): Required<Model> {
-  const limiter = new Limiter(concurrency);
   let lostInARow = 0;
 
   async function persist<T extends Reply>(signal: AbortSignal, send: () => Promise<T>): Promise<T> {
@@ -30,7 +27,7 @@ export function liveModel(
       return { ...reply, waitMs: waited + reply.waitMs };
     };
     try {
-      return await withRetries(() => limiter.run(signal, attempt), { ...patience, attempts }, signal);
+      return await withRetries(attempt, { ...patience, attempts }, signal);
     } catch (error) {
       if (error instanceof Fault && error.retry) lostInARow++;
       throw error;

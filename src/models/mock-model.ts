@@ -20,7 +20,7 @@ export function mockModel(baseUrl: string): Model {
   };
   const client = new Client(endpoint, () => null, new Ledger(), TIMEOUT_MS);
   // It gives the same answer every time, so only a stale connection is worth another try.
-  const model = liveModel(client, { ...PATIENCE, attempts: 2 }, Infinity, (call) => call.episode.task);
+  const model = liveModel(client, { ...PATIENCE, attempts: 2 }, (call) => call.episode.task);
   return {
     ...model,
     forward: undefined,

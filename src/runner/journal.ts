@@ -1,6 +1,15 @@
-import { appendFileSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  constants,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  writeFileSync,
+} from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, resolve, sep } from 'node:path';
 import { messageOf, UsageError } from '../errors.js';
 import type { Image } from '../models/model.js';
 import { type Episode, type EpisodeKey, keyOf } from '../records/episode.js';
@@ -8,8 +17,15 @@ import { FILES, TRACE_FILE } from '../records/files.js';
 import { readJournal } from '../records/folder.js';
 import type { RunInfo } from '../records/run.js';
 import { type StepRecord, stepSchema, type Trace } from '../records/trace.js';
-import type { EpisodeJob, Played } from './episode.js';
+import type { EpisodeJob } from './episode.js';
 import { lockFolder } from './lock.js';
+
+/** What is stored of an episode, wherever it was played. */
+export interface Recordable {
+  episode: Omit<Episode, 'trace'>;
+  steps: (Omit<StepRecord, 'image' | 'earlierImages'> & { image?: Image; earlierImages?: Image[] })[];
+  output?: string;
+}
 
 /** A crash leaves the old file or the new one, never a part. */
 function replaceFile(path: string, text: string): void {
@@ -55,12 +71,25 @@ export class Journal {
   }
 
   /** The trace goes first: a line in the journal means that all of the episode is on disk. */
-  async add(played: Played, instructions: string): Promise<Episode> {
+  async add(played: Recordable, instructions: string): Promise<Episode> {
     const { episode } = played;
     const record = { ...episode, trace: this.newTrace(episode) };
     await writeTrace(join(this.folder, record.trace), instructions, played);
     appendFileSync(this.path, `${JSON.stringify(record)}\n`);
     return record;
+  }
+
+  /** Takes an episode from another run's folder. Its trace is named afresh, since two folders may use one name. */
+  copy(episode: Episode, from: string): void {
+    const source = resolve(from, episode.trace);
+    if (!source.startsWith(resolve(from, FILES.traces) + sep) || !existsSync(join(source, TRACE_FILE)))
+      throw new UsageError(`${from} lacks the trace ${episode.trace}; copy the whole of that folder.`);
+    const record = { ...episode, trace: this.newTrace(episode) };
+    const target = join(this.folder, record.trace);
+    mkdirSync(target, { recursive: true });
+    for (const file of readdirSync(source, { withFileTypes: true }).filter((entry) => entry.isFile()))
+      copyFileSync(join(source, file.name), join(target, file.name), constants.COPYFILE_FICLONE);
+    appendFileSync(this.path, `${JSON.stringify(record)}\n`);
   }
 
   close(): void {
@@ -80,7 +109,11 @@ export class Journal {
   }
 }
 
-async function writeTrace(folder: string, instructions: string, { steps, output }: Played): Promise<void> {
+async function writeTrace(
+  folder: string,
+  instructions: string,
+  { steps, output }: Recordable,
+): Promise<void> {
   await rm(folder, { recursive: true, force: true });
   await mkdir(folder, { recursive: true });
   const save = async (image: Image, name: string): Promise<StepRecord['image']> => {

@@ -1,17 +1,25 @@
+import { setMaxListeners } from 'node:events';
 import { ModelError } from '../models/model.js';
 import type { Episode } from '../records/episode.js';
 import type { BrowserKeeper } from './browser-keeper.js';
 import { type EpisodeJob, playEpisode } from './episode.js';
 import { JobQueue } from './job-queue.js';
-import type { Journal } from './journal.js';
+import type { Journal, Recordable } from './journal.js';
 
 /** This many provider errors in a row mean that it is down, and that going on would only record more. */
 const PROVIDER_ERRORS_ALLOWED = 8;
+
+/** `error` is what broke, if anything did. */
+export type Result = Recordable & { error?: unknown };
+
+/** Has an episode played on another machine. Gives nothing if it had not begun when `stopping` aborted. */
+export type PlayElsewhere = (job: EpisodeJob, stopping: AbortSignal) => Promise<Result | undefined>;
 
 export interface Pool {
   jobs: EpisodeJob[];
   workers: number;
   browser: BrowserKeeper;
+  elsewhere?: PlayElsewhere;
   journal: Journal;
   /** Stops play at once. Episodes under way are not recorded. */
   signal: AbortSignal;
@@ -22,28 +30,33 @@ export interface Pool {
 
 /** Plays the jobs in order, some at a time. Returns why it stopped early, if it did. */
 export async function playAll(pool: Pool): Promise<string | undefined> {
-  const { browser, journal, signal } = pool;
+  const { browser, journal, signal, elsewhere } = pool;
   const queue = new JobQueue(pool.jobs);
-  let stopped: string | undefined;
+  // Its reason says why. Only the first counts.
+  const stopping = new AbortController();
+  setMaxListeners(0, stopping.signal);
   let providerErrors = 0;
 
   async function work(): Promise<void> {
-    while (stopped === undefined && !signal.aborted) {
+    while (!stopping.signal.aborted && !signal.aborted) {
       const job = queue.take();
       if (!job) return;
-      const played = await playEpisode(job, browser, signal);
+      const played = await (elsewhere ? elsewhere(job, stopping.signal) : playEpisode(job, browser, signal));
+      if (!played) return;
       queue.done(job);
       const { error, episode } = played;
       if (signal.aborted && episode.outcome === 'error') return;
       pool.onEpisode(await journal.add(played, job.player.instructions));
       providerErrors = episode.reason === 'provider' ? providerErrors + 1 : 0;
       if (error instanceof ModelError && (error.kind === 'fatal' || error.kind === 'budget'))
-        stopped ??= error.message;
+        stopping.abort(error.message);
       if (pool.live && providerErrors >= PROVIDER_ERRORS_ALLOWED)
-        stopped ??= `${providerErrors} episodes in a row ended in a provider error. The last: ${episode.detail}`;
+        stopping.abort(
+          `${providerErrors} episodes in a row ended in a provider error. The last: ${episode.detail}`,
+        );
     }
   }
 
   await Promise.all(Array.from({ length: pool.workers }, work));
-  return signal.aborted ? 'Interrupted.' : stopped;
+  return signal.aborted ? 'Interrupted.' : (stopping.signal.reason as string | undefined);
 }

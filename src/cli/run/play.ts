@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { ModelError } from '../../models/model.js';
+import type { Coordination } from '../../queue/coordinator.js';
 import { BrowserKeeper } from '../../runner/browser-keeper.js';
 import type { EpisodeJob } from '../../runner/episode.js';
 import { estimate } from '../../runner/estimate.js';
@@ -10,8 +11,14 @@ import { interruption } from '../interrupt.js';
 import type { RunFlags } from '../run.js';
 import { isOwnSuite } from '../suite-flags.js';
 import { describeEstimates, describePlan } from './plan-text.js';
-import { startProgress } from './progress.js';
-import type { Source } from './source.js';
+import { say as tell, startProgress } from './progress.js';
+import { describeShard } from './shard.js';
+import { probe, type Source } from './source.js';
+
+/** What a run on a queue needs besides. `width` is the most episodes that are out at a time. */
+export interface Queueing extends Pick<Coordination, 'link' | 'replies'> {
+  width: number;
+}
 
 /** The part of `run` that needs a browser. Returns why it stopped early, if it did. */
 export async function playPlan(
@@ -19,6 +26,7 @@ export async function playPlan(
   source: Source,
   folder: string,
   flags: RunFlags,
+  queueing?: Queueing,
 ): Promise<string | undefined> {
   const { info } = plan;
   const browser = new BrowserKeeper(flags);
@@ -42,7 +50,24 @@ export async function playPlan(
     const progress = startProgress(jobs.length);
     const live = source.connection !== undefined;
     const pool = { jobs, workers: info.workers, browser, journal, signal, live, onEpisode: progress.add };
-    return await playAll(pool).finally(progress.stop);
+    if (!queueing || jobs.length === 0) return await playAll(pool).finally(progress.stop);
+
+    await browser.close();
+    const { Coordinator } = await import('../../queue/coordinator.js');
+    const coordinator = new Coordinator({
+      ...{ ...queueing, info, folder, signal },
+      admission: source.connection?.admission,
+      browser: version,
+      timeoutMs: flags.workerTimeout * 1000,
+      say: tell,
+    });
+    try {
+      await coordinator.start();
+      return await playAll({ ...pool, workers: queueing.width, elsewhere: coordinator.play });
+    } finally {
+      progress.stop();
+      await coordinator.close();
+    }
   } finally {
     await browser.close();
     journal.close();
@@ -53,14 +78,16 @@ export async function playPlan(
 async function preflight(
   { info, players }: Plan,
   jobs: EpisodeJob[],
-  { connection }: Source,
+  source: Source,
   browser: BrowserKeeper,
-  { dryRun, json }: RunFlags,
+  { dryRun, json, queue }: RunFlags,
   signal: AbortSignal,
 ): Promise<void> {
   // On a dry run the plan is the result.
   const say = dryRun && !json ? console.log : console.error;
-  say(describePlan(info, jobs.length));
+  const { connection } = source;
+  say(describePlan({ ...info, shard: undefined }, info.shard ? Infinity : jobs.length));
+  if (info.shard) say(describeShard(info, jobs.length));
   if (isOwnSuite(info.source?.suite)) {
     const { refuseIdleChecks } = await import('../../tasks/files/idle.js');
     await refuseIdleChecks([...new Set(jobs.map(({ task }) => task))], browser, info.settings);
@@ -68,8 +95,8 @@ async function preflight(
   const estimates = dryRun || connection ? await estimate(jobs, browser) : [];
   if (estimates.length > 0) say(describeEstimates(estimates));
   if (dryRun && json) console.log(JSON.stringify({ ...info, estimates }, null, 2));
-  if (!connection || dryRun || jobs.length === 0) return;
+  // On a queue each worker probes, with its own key.
+  if (!connection || dryRun || queue !== undefined || jobs.length === 0) return;
   say('Probing each model...');
-  const text = players.some(({ sends }) => sends.textOnly);
-  await connection.probe({ text, image: players.some(({ sends }) => sends.images) }, signal);
+  await probe(source, players, signal);
 }

@@ -1,9 +1,15 @@
 import { Presets, SingleBar } from 'cli-progress';
 import type { Episode } from '../../records/episode.js';
+import { plain } from '../../report/plain.js';
 
 export interface ProgressBar {
   add: (episode: Episode) => void;
   stop: () => void;
+}
+
+/** A line of news on stderr, in place of any bar, which is drawn again below it. */
+export function say(line: string): void {
+  console.error(`${process.stderr.isTTY ? '\r\x1b[K' : ''}${plain(line)}`);
 }
 
 /** A bar on stderr; in a log, a line every ten seconds. */

@@ -1,9 +1,10 @@
-import { join } from 'node:path';
+import type { Admitter } from '../../models/admission.js';
 import type { Connection } from '../../models/connect.js';
 import type { Model } from '../../models/model.js';
-import { FILES } from '../../records/files.js';
-import { keepingReplies } from '../../runner/kept-replies.js';
+import { keepingReplies, type KeptReplies } from '../../runner/kept-replies.js';
 import type { Plan } from '../../runner/plan.js';
+import type { Player } from '../../runner/player.js';
+import { portionOf } from '../../runner/shard.js';
 
 /** Where a run's replies come from. Only a real model has a connection, and costs money. */
 export interface Source {
@@ -12,8 +13,20 @@ export interface Source {
   close?(): Promise<void>;
 }
 
-export async function openSource({ info, tasks }: Plan, folder: string, dryRun?: boolean): Promise<Source> {
-  const { replay, baseUrl, budget, prices, timeout } = info.source ?? {};
+/** Who keeps a real run's accounts: a file here, or a queue's coordinator. */
+export interface Accounts {
+  replies: KeptReplies;
+  ledger?: string;
+  admitter?: Admitter;
+}
+
+/** `keyless` is for a process that will make no call itself. */
+export async function openSource(
+  { info, tasks }: Plan,
+  accounts: Accounts,
+  keyless?: boolean,
+): Promise<Source> {
+  const { replay, baseUrl, budget, prices, timeout, rateLimit } = info.source ?? {};
   if (replay !== undefined) {
     const { replayModels } = await import('../../models/replay.js');
     return { models: replayModels(replay) };
@@ -33,8 +46,17 @@ export async function openSource({ info, tasks }: Plan, folder: string, dryRun?:
     maxOutput: info.settings.maxOutput,
     timeoutMs: timeout && timeout * 1000,
     concurrency: info.workers,
-    ledger: join(folder, FILES.spending),
-    dryRun,
+    rateLimit,
+    portion: portionOf(info),
+    ledger: accounts.ledger,
+    admitter: accounts.admitter,
+    dryRun: keyless,
   });
-  return { models: keepingReplies(connection.models, join(folder, FILES.replies)), connection };
+  return { models: keepingReplies(connection.models, accounts.replies), connection };
+}
+
+/** Tries a real model with each kind of call that these players make. */
+export async function probe({ connection }: Source, players: Player[], signal: AbortSignal): Promise<void> {
+  const text = players.some(({ sends }) => sends.textOnly);
+  await connection?.probe({ text, image: players.some(({ sends }) => sends.images) }, signal);
 }

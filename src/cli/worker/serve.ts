@@ -1,0 +1,90 @@
+import { hostname } from 'node:os';
+import { UsageError } from '../../errors.js';
+import { parseBudget } from '../../models/budget.js';
+import { ModelError } from '../../models/model.js';
+import { RemoteAccounts } from '../../queue/accounts.js';
+import { consume } from '../../queue/consumer.js';
+import { CUT, type Line } from '../../queue/line.js';
+import type { Say } from '../../queue/link.js';
+import { count } from '../../report/format.js';
+import { BrowserKeeper } from '../../runner/browser-keeper.js';
+import { playEpisode } from '../../runner/episode.js';
+import type { Plan } from '../../runner/plan.js';
+import { openSource, probe, type Source } from '../run/source.js';
+import type { WorkerFlags } from '../worker.js';
+import { readOffered, rebuildPlan, refuseOtherRun } from './plan.js';
+
+const NAME = `${hostname()}:${process.pid}`;
+const LONGEST_CAUSE = 1000;
+
+interface Post {
+  line: Line;
+  plan: Plan;
+  source: Source;
+  accounts: RemoteAccounts;
+  browser: BrowserKeeper;
+  say: Say;
+}
+
+async function playEpisodes({ line, plan, source, accounts, browser, say }: Post): Promise<void> {
+  const { info, players } = plan;
+  const tasks = new Map(plan.tasks.map((task) => [task.id, task]));
+  // A budget that cannot pay for a probe is not this worker's fault. An episode will find it, and stop the run.
+  await probe(source, players, line.signal).catch((error: unknown) => {
+    if (!(error instanceof ModelError)) throw error;
+  });
+  say(`Playing a run of ${count(tasks.size, 'task')} on ${info.settings.models.join(', ')}.`);
+  await consume(line, info.workers, async (key, again) => {
+    const task = tasks.get(key.task);
+    const player = players.find(({ name }) => name === key.route);
+    const model = source.models.find(({ name }) => name === key.model);
+    if (!task || !player || !model)
+      throw new UsageError('The coordinator dealt an episode that is not in its run.');
+    if (again) task.spoil?.();
+    const played = await playEpisode(
+      { key, task, player, model, settings: info.settings },
+      browser,
+      line.signal,
+    );
+    await accounts.flush();
+    if (!line.signal.aborted) say(`${key.task} ${key.route} seed ${key.seed}: ${played.episode.outcome}`);
+    return played;
+  });
+}
+
+async function joinRun(line: Line, flags: WorkerFlags, say: Say): Promise<void> {
+  const offered = readOffered(line.offer, flags);
+  const plan = await rebuildPlan(offered, flags);
+  const { budget } = offered.source ?? {};
+  const accounts = new RemoteAccounts(line, budget === undefined ? undefined : parseBudget(budget));
+  const source = await openSource(plan, { admitter: accounts, replies: accounts });
+  const browser = new BrowserKeeper(flags);
+  line.signal.addEventListener('abort', () => void browser.close());
+  try {
+    refuseOtherRun(offered, { ...plan.info, served: source.connection?.served });
+    await line.join({ name: NAME, slots: flags.workers, browser: (await browser.get()).version() });
+    await playEpisodes({ line, plan, source, accounts, browser, say });
+  } finally {
+    await Promise.all([browser.close(), source.close?.()]);
+  }
+}
+
+/** Works for one run until the line is cut. Returns why it refused the run, if it did. */
+export async function serveRun(line: Line, flags: WorkerFlags, say: Say): Promise<string | undefined> {
+  try {
+    await line.listen();
+    await joinRun(line, flags, say);
+    return undefined;
+  } catch (error) {
+    if (error instanceof UsageError) {
+      await line.tell('refuse', { name: NAME, cause: error.message.slice(0, LONGEST_CAUSE) });
+      return error.message;
+    }
+    if (!line.signal.aborted || error instanceof TypeError) throw error;
+    return undefined;
+  } finally {
+    line.cut(CUT.left);
+    await line.tell('leave', {});
+    await line.close();
+  }
+}
