@@ -3,7 +3,7 @@ import { type Pair, pairsWith } from './pairs.js';
 
 // What the outputs show, and which way round, when a run has many columns.
 
-const MOST_ACROSS = 5;
+export const MOST_ACROSS = 5;
 const MOST_CATEGORIES_ACROSS = 12;
 
 /** Whether there are too many routes and models to set side by side. */

@@ -77,7 +77,7 @@ describe('a noisy gate on eight routes', () => {
   });
 
   test.each([
-    ['a drop that stands out', pixels(6), pixels(1), 3],
+    ['a drop that stands out', pixels(7), pixels(1), 3],
     ['a weak model that halves everywhere', solving(() => 6), solving(() => 3), 3],
     ['any drop on a tiny suite', pixels(4, 4), pixels(3, 4), 3],
     ['eight lost tasks', pixels(24), pixels(16), 1],

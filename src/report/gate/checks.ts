@@ -57,15 +57,16 @@ const unconfirmed = (measure: Check['measure'], p: number, gross: boolean): stri
 
 /** With more columns than this, some weak one drops by chance on nearly every rerun. */
 const FEW_COLUMNS = 3;
+const LEVEL_AMONG_FEW = LEVELS.success / FEW_COLUMNS;
 
 const isHalved = ({ base, next }: Sides<number>): boolean => next * GROSS <= base + EPSILON;
 
-/** Whether every drop that the test cannot settle should hold the gate, and not only those that stand out. */
+/** Whether every drop that the test cannot settle should hold the gate, and not only those that would fail among few. */
 function doubtsAll(columns: MatchedColumn[]): boolean {
   if (columns.length <= FEW_COLUMNS) return true;
   const all = columns.flatMap(({ tasks }) => tasks);
   const everPassed = new Set(all.filter(isLosable).map(({ task }) => task.id));
-  return tooFewTasks(everPassed.size, LEVELS.success / FEW_COLUMNS) || isHalved(meanOnEachSide(all, passed));
+  return tooFewTasks(everPassed.size, LEVEL_AMONG_FEW) || isHalved(meanOnEachSide(all, passed));
 }
 
 export function successChecks(columns: MatchedColumn[]): Check[] {
@@ -81,7 +82,7 @@ export function successChecks(columns: MatchedColumn[]): Check[] {
     };
     if (success.next >= success.base - EPSILON) return check('pass');
     if (p <= LEVELS.success) return check('regression');
-    const holds = wary || alone[index]! <= LEVELS.success;
+    const holds = wary || alone[index]! <= LEVEL_AMONG_FEW;
     const doubt = holds ? 'unjudged' : 'note';
     if (cannotFail(column, columns.length))
       return check(

@@ -1,5 +1,6 @@
 import { decimal, duration, gapWithInterval, list, money, NONE, percent, signed, whole } from '../format.js';
 import { markdownDocument, markdownList, markdownTable, markdownText } from '../markdown-layout.js';
+import { MOST_ACROSS } from '../selection.js';
 import { type Field, type Table, tableOf } from '../tables.js';
 import { blocks, paragraph, terminalTable } from '../terminal-layout.js';
 import type { ColumnChange, Sides, TaskChange } from './change.js';
@@ -41,23 +42,19 @@ function changeTables({ columns, method, tokensEstimated, routesNeedModel }: Com
 }
 
 /** The tasks that flipped. An exact gate's losses are findings already. */
-function flips({ columns, method }: Comparison, most: number): string[] {
+function flips({ columns, method, checks }: Comparison, most: number): string[] {
+  // A real model flips some task on every route, so among many routes only those in doubt are worth reading.
+  const all = method === 'exact' || columns.length <= MOST_ACROSS;
+  const doubted = new Set(checks.filter(({ result }) => result !== 'pass').map(({ column }) => column));
   return columns.flatMap(({ label, tasks }) => {
-    const line = (way: string, some: TaskChange[]): string[] =>
-      some.length > 0
-        ? [
-            `${way} on ${label}: ${list(
-              some.map(({ task }) => task),
-              most,
-            )}.`,
-          ]
-        : [];
+    if (!all && !doubted.has(label)) return [];
+    const line = (way: string, flipped: (change: TaskChange) => boolean): string[] => {
+      const ids = tasks.filter(flipped).map(({ task }) => task);
+      return ids.length > 0 ? [`${way} on ${label}: ${list(ids, most)}.`] : [];
+    };
     return [
-      ...line('Worse', method === 'exact' ? [] : tasks.filter(({ lost, gained }) => lost > gained)),
-      ...line(
-        'Better',
-        tasks.filter(({ lost, gained }) => lost < gained),
-      ),
+      ...line('Worse', ({ lost, gained }) => method !== 'exact' && lost > gained),
+      ...line('Better', ({ lost, gained }) => lost < gained),
     ];
   });
 }
