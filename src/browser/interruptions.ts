@@ -1,13 +1,30 @@
 import type { Dialog, Download, Page } from 'playwright';
 import { type Notices, quote } from './notices.js';
 
+type Judge = (dialog: Dialog) => Promise<boolean>;
+
+const judges = new WeakMap<Page, Judge>();
+
+/** Has `judge` say whether each dialog of a page, and of the tabs that it opens, is accepted. Returns what stops this. */
+export function judgeDialogs(page: Page, judge: Judge): () => void {
+  judges.set(page, judge);
+  return () => judges.delete(page);
+}
+
+async function judgeOf(page: Page | null): Promise<Judge | undefined> {
+  return page ? (judges.get(page) ?? judgeOf(await page.opener())) : undefined;
+}
+
 /** Answers the dialogs of `page` and reports them, and its downloads. Returns the function that stops this. */
 export function answerInterruptions(page: Page, notices: Notices): () => void {
-  const onDialog = (dialog: Dialog): void => {
+  async function answer(dialog: Dialog): Promise<void> {
+    const judge = await judgeOf(page);
+    if (judge && !(await judge(dialog))) return dialog.dismiss();
     notices.add(describe(dialog));
-    // The page's owner may have answered first, or the tab may have closed.
-    dialog.accept(dialog.defaultValue()).catch(() => {});
-  };
+    await dialog.accept(dialog.defaultValue());
+  }
+  // The page's owner may have answered first, or the tab may have closed.
+  const onDialog = (dialog: Dialog): void => void answer(dialog).catch(() => {});
   const onDownload = (download: Download): void => {
     notices.add(`The file ${quote(download.suggestedFilename())} was downloaded.`);
   };

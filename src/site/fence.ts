@@ -17,7 +17,16 @@ interface FrameTree {
   childFrames?: FrameTree[];
 }
 
-const gates = new WeakMap<Browser, Promise<Set<Fence>>>();
+interface Target {
+  targetId: string;
+  type: string;
+  url: string;
+  browserContextId?: string;
+  openerId?: string;
+  parentId?: string;
+}
+
+const gates = new WeakMap<Browser, { fences: Set<Fence>; session: Promise<CDPSession> }>();
 
 const framesOf = ({ frame, childFrames = [] }: FrameTree): FrameTree['frame'][] => [
   frame,
@@ -26,14 +35,21 @@ const framesOf = ({ frame, childFrames = [] }: FrameTree): FrameTree['frame'][] 
 const originOf = (address: string): string | undefined =>
   /^https?:/.test(address) ? new URL(address).origin : undefined;
 
-async function openGate(browser: Browser): Promise<Set<Fence>> {
-  const fences = new Set<Fence>();
+const targetOf = (session: CDPSession, targetId?: string): Promise<Target | undefined> =>
+  session.send('Target.getTargetInfo', { targetId }).then(
+    ({ targetInfo }) => targetInfo,
+    () => undefined,
+  );
+
+async function descendsFrom(page: Page | null, first: Page): Promise<boolean> {
+  return page !== null && (page === first || descendsFrom(await page.opener(), first));
+}
+
+async function openGate(browser: Browser, fences: Set<Fence>): Promise<CDPSession> {
   const session = await browser.newBrowserCDPSession();
   async function answer({ requestId, frameId, request }: Paused): Promise<void> {
     const wary = [...fences].filter((fence) => !fence.allows(request.url));
-    const asked =
-      wary.length > 0 && (await session.send('Target.getTargetInfo', { targetId: frameId }).catch(() => {}));
-    const target = asked ? asked.targetInfo : undefined;
+    const target = wary.length > 0 ? await targetOf(session, frameId) : undefined;
     const verdicts = await Promise.all(wary.map((fence) => fence.stops(request.url, frameId, target)));
     if (!verdicts.includes(true)) return void (await session.send('Fetch.continueRequest', { requestId }));
     // "No content" leaves a page as it was, where a failure would show an error page.
@@ -44,44 +60,54 @@ async function openGate(browser: Browser): Promise<Set<Fence>> {
   // The request may be gone by the time that it is answered.
   session.on('Fetch.requestPaused', (paused) => void answer(paused).catch(() => {}));
   await session.send('Fetch.enable', { patterns: [{ resourceType: 'Document' }] });
-  return fences;
+  return session;
 }
 
 /** Keeps the tabs and frames of one context from going to sites other than `origins`. */
 export class Fence {
-  lower = (): void => {};
   private turnedBack = false;
-  private readonly sessions = new WeakMap<Page, Promise<CDPSession>>();
-  private contextId?: string;
+  private readonly sessions = new Map<Page, Promise<CDPSession>>();
+  private readonly context: BrowserContext;
+  private readonly browser: Browser;
+  private first?: Target;
 
   private constructor(
-    private readonly context: BrowserContext,
+    private readonly page: Page,
     private readonly origins: string[],
-  ) {}
+    private readonly reach: 'context' | 'page',
+  ) {
+    this.context = page.context();
+    this.browser = this.context.browser()!;
+  }
 
-  static async raise(page: Page, origins: string[]): Promise<Fence> {
-    const context = page.context();
-    const [fence, browser] = [new Fence(context, origins), context.browser()!];
-    const { targetInfo } = await (await fence.sessionOf(page)).send('Target.getTargetInfo');
-    fence.contextId = targetInfo.browserContextId;
-    if (!gates.has(browser)) gates.set(browser, openGate(browser));
-    const fences = (await gates.get(browser)!).add(fence);
-    fence.lower = () => void fences.delete(fence);
-    context.once('close', fence.lower);
+  /** With a reach of `page`, the context's other tabs are left alone, but for those that this page opens. */
+  static async raise(page: Page, origins: string[], reach: Fence['reach'] = 'context'): Promise<Fence> {
+    const fence = new Fence(page, origins, reach);
+    fence.first = (await (await fence.sessionOf(page)).send('Target.getTargetInfo')).targetInfo;
+    const fences = gates.get(fence.browser)?.fences ?? new Set();
+    if (fences.size === 0) gates.set(fence.browser, { fences, session: openGate(fence.browser, fences) });
+    fences.add(fence);
+    fence.context.on('close', fence.lower);
+    await gates.get(fence.browser)!.session;
     return fence;
   }
+
+  /** The last fence to go takes the gate with it, so that the browser holds no more requests. */
+  readonly lower = (): void => {
+    const gate = gates.get(this.browser)!;
+    if (!gate.fences.delete(this)) return;
+    this.context.off('close', this.lower);
+    for (const session of [...this.sessions.values(), ...(gate.fences.size === 0 ? [gate.session] : [])])
+      session.then((open) => open.detach()).catch(() => {});
+  };
 
   allows(address: string): boolean {
     return this.origins.includes(originOf(address) ?? '');
   }
 
   /** A frame may load what the page first gives it, from any site, and move about within that site. */
-  async stops(
-    address: string,
-    frameId: string,
-    target?: { type: string; url: string; browserContextId?: string },
-  ): Promise<boolean> {
-    if (target && target.browserContextId !== this.contextId) return false;
+  async stops(address: string, frameId: string, target?: Target): Promise<boolean> {
+    if (target && !(await this.owns(target))) return false;
     if (target?.type !== 'page') {
       const from = originOf(target?.url ?? (await this.addressOf(frameId)));
       if (from === undefined || from === originOf(address)) return false;
@@ -103,6 +129,16 @@ export class Fence {
     return any ? [`That leads to another site, so it was not opened. ${this.rule}`] : [];
   }
 
+  private async owns(target: Target): Promise<boolean> {
+    if (target.browserContextId !== this.first?.browserContextId) return false;
+    if (this.reach === 'context' || target.targetId === this.first?.targetId) return true;
+    const from = target.parentId ?? target.openerId;
+    // A tab that a modified click opens has no opener, and unlike one that a program opens, no address yet.
+    if (from === undefined) return target.type !== 'page' || target.url === '';
+    const source = await targetOf(await gates.get(this.browser)!.session, from);
+    return source === undefined || this.owns(source);
+  }
+
   private sessionOf(page: Page): Promise<CDPSession> {
     if (!this.sessions.has(page)) this.sessions.set(page, this.context.newCDPSession(page));
     return this.sessions.get(page)!;
@@ -113,7 +149,9 @@ export class Fence {
       .pages()
       .filter((page) => page.frames().length > 1)
       .map(async (page) =>
-        framesOf((await (await this.sessionOf(page)).send('Page.getFrameTree')).frameTree),
+        this.reach === 'context' || (await descendsFrom(page, this.page))
+          ? framesOf((await (await this.sessionOf(page)).send('Page.getFrameTree')).frameTree)
+          : [],
       );
     const frames = await ifInTime(TREE_MS, Promise.all(trees)).catch(() => undefined);
     return frames?.flat().find(({ id }) => id === frameId)?.url ?? '';

@@ -18,7 +18,7 @@ interface TreeNode {
   contentDocument?: TreeNode;
 }
 
-const veils = new WeakMap<BrowserContext, Veil>();
+const veils = new WeakMap<BrowserContext | Page, Veil>();
 
 /** Runs `read` with the masks of a page lifted, for a check. */
 export function unmasked<T>(page: Page, read: () => Promise<T>): Promise<T> {
@@ -65,21 +65,33 @@ async function adoptClosedRoots(frame: Frame): Promise<void> {
 
 /** Keeps masked parts undrawn in every document of a context, and secrets out of its screenshots. */
 export class Veil {
+  private installed!: { dispose(): Promise<void> };
+  private readonly pages = new Set<Page>();
+
   private constructor(
     private readonly script: string,
     private readonly secrets: Secrets,
   ) {}
 
-  static async hang(context: BrowserContext, mask: string[], secrets: Secrets): Promise<Veil> {
+  /** Over a single page, the tabs that it opens are veiled as they are first read. */
+  static async hang(over: BrowserContext | Page, mask: string[], secrets: Secrets): Promise<Veil> {
     const settings = JSON.stringify([mask, secrets.any]);
     const veil = new Veil(`((settings) => {${readBundle('veil')}})(${settings})`, secrets);
-    await context.addInitScript(veil.script);
-    veils.set(context, veil);
+    veil.installed = await over.addInitScript(veil.script);
+    veils.set(over, veil);
     return veil;
+  }
+
+  /** Leaves every page that was read as it would be without the veil. */
+  async takeDown(): Promise<void> {
+    await Promise.allSettled([this.installed.dispose()]);
+    const frames = [...this.pages].flatMap(liveFrames);
+    await Promise.allSettled(frames.map((frame) => within(FRAME_MS, frame.evaluate(`${VEIL}?.remove()`))));
   }
 
   /** What each frame draws and masks. It throws rather than leave a frame unveiled. */
   read(page: Page): Promise<(Reading & { frame: Frame })[]> {
+    this.pages.add(page);
     return this.inFrames(page, async (frame) => {
       if (!(await frame.evaluate(`${VEIL}?.hasAllRoots`))) {
         // A frame that may run no scripts of its own was passed over as it loaded.
@@ -96,9 +108,9 @@ export class Veil {
   async screenshot(page: Page, take: () => Promise<Buffer>): Promise<Buffer> {
     const look = async (): Promise<{ frame: Frame; found: { start: number; end: number }[] }[]> =>
       (await this.read(page))
-        .map(({ frame, drawn }) => {
+        .map(({ frame, drawn, breaks }) => {
           const options = [...drawn.matchAll(/\0/g)].map(({ index }) => ({ start: index, end: index + 1 }));
-          return { frame, found: [...this.secrets.find(drawn), ...options] };
+          return { frame, found: [...this.secrets.find(drawn, breaks), ...options] };
         })
         .filter(({ found }) => found.length > 0);
     for (let tries = 1; tries <= TRIES; tries++) {

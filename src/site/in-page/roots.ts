@@ -11,8 +11,10 @@ export function adopt(root: Document | ShadowRoot): void {
   root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
 }
 
-export function followRoots(): void {
+/** Returns the function that leaves the page as it was. */
+export function followRoots(): () => void {
   const attachShadow = Reflect.get(Element.prototype, 'attachShadow');
+  const undo = [(): unknown => (Element.prototype.attachShadow = attachShadow)];
   Element.prototype.attachShadow = function (this: Element, init) {
     const root = attachShadow.call(this, init);
     adopt(root);
@@ -21,6 +23,7 @@ export function followRoots(): void {
   // Component libraries replace the whole list.
   for (const { prototype } of [Document, ShadowRoot]) {
     const native = Object.getOwnPropertyDescriptor(prototype, 'adoptedStyleSheets')!;
+    undo.push(() => Object.defineProperty(prototype, 'adoptedStyleSheets', native));
     Object.defineProperty(prototype, 'adoptedStyleSheets', {
       ...native,
       set(this: Document | ShadowRoot, sheets: CSSStyleSheet[]) {
@@ -30,6 +33,11 @@ export function followRoots(): void {
     });
   }
   adopt(document);
+  return () => {
+    for (const each of undo) each();
+    for (const root of roots)
+      root.adoptedStyleSheets = root.adoptedStyleSheets.filter((each) => each !== sheet);
+  };
 }
 
 /** Every element and text node in the document, a root at a time. */

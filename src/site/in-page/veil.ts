@@ -10,6 +10,8 @@ const COVER =
 export interface Reading {
   /** All that the frame draws as text. */
   drawn: string;
+  /** Where in that one node's text ends and the next begins. */
+  breaks: number[];
   /** The words within masks, which a control outside them may take its name from. */
   masked: string[];
   /** The words that are in sight outside them. */
@@ -27,18 +29,22 @@ interface Piece {
 type Part = Piece & { startOffset: number; endOffset: number };
 type Stretch = { start: number; end: number };
 
-const canvasTexts = new WeakMap<object, Set<string>>();
+/** What was written on a canvas stays with it, since it is still drawn when a later veil is hung. */
+const TEXTS = Symbol.for('routebench.texts');
+type Written = { [TEXTS]?: Set<string> };
 
-function followCanvases(): void {
-  for (const name of ['fillText', 'strokeText'] as const) {
+/** Returns the functions that stop this. */
+function followCanvases(): (() => unknown)[] {
+  return (['fillText', 'strokeText'] as const).map((name) => {
     const draw = Reflect.get(CanvasRenderingContext2D.prototype, name);
     CanvasRenderingContext2D.prototype[name] = function (this: CanvasRenderingContext2D, ...args) {
-      const texts = canvasTexts.get(this.canvas) ?? new Set();
+      const texts = ((this.canvas as Written)[TEXTS] ??= new Set());
       if (texts.size >= MOST_CANVAS_TEXTS) texts.delete(texts.values().next().value!);
-      canvasTexts.set(this.canvas, texts.add(String(args[0])));
+      texts.add(String(args[0]));
       draw.apply(this, args);
     };
-  }
+    return () => (CanvasRenderingContext2D.prototype[name] = draw);
+  });
 }
 
 const valueOf = (element: Element): string =>
@@ -46,7 +52,7 @@ const valueOf = (element: Element): string =>
 
 /** What an element draws besides its text nodes and its value. */
 function otherText(element: Element): string {
-  if (element instanceof HTMLCanvasElement) return [...(canvasTexts.get(element) ?? [])].join('\n');
+  if (element instanceof HTMLCanvasElement) return [...((element as Written)[TEXTS] ?? [])].join('\n');
   if (element instanceof HTMLImageElement) return element.naturalWidth === 0 ? element.alt : '';
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)
     return element.placeholder;
@@ -60,6 +66,7 @@ export class Veil {
   hasAllRoots = false;
   readonly adopt = adopt;
   private readonly selector: string;
+  private readonly unpatch: (() => unknown)[];
   private pieces: Piece[] = [];
   private covered: Part[] = [];
   private undo: (() => void)[] = [];
@@ -70,8 +77,12 @@ export class Veil {
   ) {
     this.selector = `:is(${mask.join(', ')}), :is(${mask.join(', ')}) *`;
     this.lift(false);
-    followRoots();
-    if (hasSecrets) followCanvases();
+    this.unpatch = [followRoots(), ...(hasSecrets ? followCanvases() : [])];
+  }
+
+  remove(): void {
+    for (const undo of this.unpatch) undo();
+    Reflect.deleteProperty(window, Symbol.for('routebench.veil'));
   }
 
   /** Transparency hides all that is below an element, and invisibility keeps the mouse and keys from it. */
@@ -110,7 +121,8 @@ export class Veil {
     const inSight = texts.filter(({ parentElement }) =>
       parentElement?.checkVisibility({ visibilityProperty: true }),
     );
-    return { drawn, masked: [...masked], shown: inSight.map(({ data }) => data) };
+    const breaks = this.pieces.map(({ from }) => from);
+    return { drawn, breaks, masked: [...masked], shown: inSight.map(({ data }) => data) };
   }
 
   /** Covers stretches of the latest `drawn`, until `uncover`. */
@@ -159,6 +171,9 @@ export class Veil {
 
   private restyle(element: Element, property: string, value: string): void {
     const { style } = element as HTMLElement;
+    // Chromium writes the attribute only when it is read, which would be after its removal.
+    if (!element.hasAttribute('style'))
+      this.undo.push(() => element.getAttribute('style') === '' && element.removeAttribute('style'));
     for (const [name, to] of [
       ['transition', 'none'],
       [property, value],

@@ -1,0 +1,129 @@
+import type { Page } from 'playwright';
+import { launchBrowser } from '../../browser/launch.js';
+import { EXIT, messageOf, UsageError } from '../../errors.js';
+import { AgentError, type Outcome } from '../../library/agent-error.js';
+import { Engine } from '../../library/engine.js';
+import { checkText } from '../../library/options.js';
+import { connect, routeOf } from '../../library/set-up.js';
+import type { AgentOptions } from '../../library/types.js';
+import { NO_USAGE } from '../../records/episode.js';
+import { visit } from '../../runner/visit.js';
+import { Secrets } from '../../site/secrets.js';
+import type { DoFlags } from '../do.js';
+import { interruption } from '../interrupt.js';
+import { reach, readData } from './inputs.js';
+import { askPerson, type Ending, showEnding, showStep } from './terminal.js';
+
+/** A goal that the model fails is a result, as a task is. */
+const RESULTS: (Outcome | 'done')[] = ['done', 'gave-up', 'step-limit', 'loop', 'bad-replies'];
+
+/** Messages that are shared with task files name their fields. */
+const asFlags = (message: string): string =>
+  message
+    .replace('mend url', 'mend the address')
+    .replace('add that to allow', 'allow that with --site')
+    .replace(/ If the page is as it should be.*/, '');
+
+async function optionsOf(flags: DoFlags): Promise<AgentOptions> {
+  const {
+    textModel,
+    baseUrl,
+    budget,
+    prices,
+    maxOutput,
+    scope,
+    maxSteps,
+    allow,
+    mask,
+    cache = false,
+  } = flags;
+  const [model, another] = flags.model ?? [];
+  if (another) throw new UsageError('do plays with one model; give --model once.');
+  let steps = 0;
+  return {
+    ...{ model, textModel, baseUrl, budget, prices, maxOutput, scope, maxSteps, allow, mask, cache },
+    timeoutMs: flags.timeout && flags.timeout * 1000,
+    route: await routeOf(flags),
+    sites: flags.site,
+    confirm: process.stdin.isTTY && process.stderr.isTTY ? askPerson : undefined,
+    onStep: (step) => showStep(step, ++steps),
+  };
+}
+
+async function act(
+  page: Page,
+  options: AgentOptions,
+  goal: string,
+  data: Record<string, string>,
+): Promise<Ending> {
+  try {
+    const { answer, cache, tokens, cost, trace } = await new Engine(page, options, String).act(goal, {
+      data,
+    });
+    return { outcome: 'done', answer, cache, tokens, cost, trace };
+  } catch (error) {
+    if (!(error instanceof AgentError)) throw error;
+    const { outcome, tokens, cost, trace } = error;
+    return {
+      outcome,
+      message: error.message.replace(/allow "(\w+)"/, 'give --allow $1'),
+      tokens,
+      cost,
+      trace,
+    };
+  }
+}
+
+async function play(
+  address: string,
+  goal: string,
+  data: Record<string, string>,
+  flags: DoFlags,
+): Promise<Ending> {
+  checkText('the goal', goal);
+  const options = await optionsOf(flags);
+  // A replay needs no key; anything else should not open a browser only to find that there is none.
+  connect(options, { dryRun: flags.cache !== undefined });
+  const site = await reach(address);
+  const signal = interruption();
+  let browser;
+  try {
+    const opened = (browser = await launchBrowser(flags));
+    let isActing = false;
+    signal.addEventListener('abort', () => isActing || void opened.close());
+    signal.throwIfAborted();
+    return await visit(
+      opened,
+      { url: site.url, guard: { allow: flags.site, passed: true } },
+      flags,
+      async (driver) => {
+        await driver.detach();
+        isActing = true;
+        return act(driver.page, { ...options, signal }, goal, data);
+      },
+    );
+  } catch (error) {
+    if (!signal.aborted) throw new UsageError(asFlags(messageOf(error)));
+    return {
+      outcome: 'aborted',
+      message: 'The call was interrupted.',
+      tokens: NO_USAGE,
+      cost: null,
+      trace: [],
+    };
+  } finally {
+    await Promise.all([browser?.close(), site.close?.()]);
+    // A question that was cut short would keep the process waiting for its answer.
+    if (options.confirm) process.stdin.destroy();
+  }
+}
+
+export async function doGoal(address: string, goal: string, flags: DoFlags): Promise<number> {
+  const data = readData(flags.data);
+  const ending = await play(address, goal, data, flags).catch((error: unknown) =>
+    Promise.reject(new Secrets(data).hideIn(error)),
+  );
+  showEnding(ending, flags.json);
+  if (RESULTS.includes(ending.outcome)) return EXIT.done;
+  return ending.outcome === 'usage' ? EXIT.usage : EXIT.incomplete;
+}

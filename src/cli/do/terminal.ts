@@ -1,0 +1,52 @@
+import { createInterface } from 'node:readline/promises';
+import type { Outcome } from '../../library/agent-error.js';
+import type { Acted, Question, Spending, TraceStep } from '../../library/types.js';
+import { count, marked, money, whole } from '../../report/format.js';
+import { plain, plainLine } from '../../report/plain.js';
+
+export type Ending = Spending &
+  (({ outcome: 'done' } & Pick<Acted, 'answer' | 'cache'>) | { outcome: Outcome; message: string });
+
+export function showStep({ action, target, result, replayed }: TraceStep, number: number): void {
+  const on = target && !replayed ? ` on ${target}` : '';
+  console.error(
+    plainLine(
+      `${number}. ${action ?? '(no action)'}${on} -> ${result}${replayed ? ' (from the cache)' : ''}`,
+    ),
+  );
+}
+
+/** Anything but a yes is a no, and so is the end of the input. */
+export async function askPerson({ kind, action, url }: Question): Promise<boolean> {
+  // The terminal keeps its own line editing, and so Ctrl-C stays a signal.
+  const lines = createInterface({ input: process.stdin, terminal: false });
+  process.stderr.write(
+    `${plainLine(`The agent is about to ${action} on ${url} (${kind}).`)} Allow it? [y/N] `,
+  );
+  try {
+    for await (const line of lines) return /^(y|yes|是)$/i.test(line.trim());
+    return false;
+  } finally {
+    lines.close();
+  }
+}
+
+export function showEnding(ending: Ending, json = false): void {
+  const { tokens, cost, trace, ...rest } = ending;
+  if (json) {
+    const steps = trace.map((step) => ({
+      ...step,
+      image: step.image && { width: step.image.width, height: step.image.height },
+    }));
+    return console.log(JSON.stringify({ ...rest, tokens, cost, trace: steps }, null, 2));
+  }
+  if (ending.outcome === 'done') console.log(plain(ending.answer));
+  else console.error(plainLine(ending.message));
+  const replayed = trace.filter((step) => step.replayed).length;
+  const figures = [
+    count(trace.length, 'step') + (replayed > 0 ? ` (${replayed} from the cache)` : ''),
+    `${marked(tokens.estimated, whole(tokens.input))} tokens in, ${marked(tokens.estimated, whole(tokens.output))} out`,
+    cost ? money([cost]) : 'cost unknown',
+  ];
+  console.error(figures.join('; '));
+}

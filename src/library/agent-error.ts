@@ -1,0 +1,44 @@
+import type { Spending } from './types.js';
+
+export type Outcome =
+  | 'gave-up'
+  | 'step-limit'
+  | 'loop'
+  | 'bad-replies'
+  | 'not-found'
+  | 'refused'
+  | 'captcha'
+  | 'budget'
+  | 'aborted'
+  | 'usage'
+  | 'error';
+
+/** A call that did not reach its end, with what it had used by then. */
+export class AgentError extends Error implements Spending {
+  override readonly name = 'AgentError';
+  readonly tokens: Spending['tokens'];
+  readonly cost: Spending['cost'];
+  declare readonly trace: Spending['trace'];
+
+  constructor(
+    readonly outcome: Outcome,
+    message: string,
+    { tokens, cost, trace }: Spending,
+  ) {
+    super(message);
+    this.tokens = tokens;
+    this.cost = cost;
+    // Node prints an uncaught error's fields, and whole prompts would bury the message.
+    Object.defineProperty(this, 'trace', { value: trace });
+  }
+}
+
+/** Ends a call from anywhere within it. No model hears of it, so none can work round it. */
+export class Stop extends Error {
+  constructor(
+    readonly outcome: Outcome,
+    message: string,
+  ) {
+    super(message);
+  }
+}

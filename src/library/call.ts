@@ -1,0 +1,50 @@
+import type { Step } from '../agent/step.js';
+import type { Driver } from '../browser/driver-types.js';
+import type { Scope } from '../browser/snapshot-types.js';
+import type { Model } from '../models/model.js';
+import type { EpisodeKey } from '../records/episode.js';
+import type { RouteDefinition } from '../routes/route.js';
+import type { Secrets } from '../site/secrets.js';
+import type { TraceStep } from './types.js';
+
+/** All that one call works with. */
+export interface Call {
+  driver: Driver;
+  route: RouteDefinition;
+  model: Model;
+  episode: EpisodeKey;
+  scope: Scope;
+  maxSteps: number;
+  signal: AbortSignal;
+  secrets: Secrets;
+  trace: Trace;
+}
+
+/** The steps of one call, the model's and the cache's, as its caller sees them. */
+export class Trace {
+  /** The model's, each added as it begins. */
+  readonly steps: Step[] = [];
+  readonly shown: TraceStep[] = [];
+  /** The control that the step under way acts on. */
+  target?: string;
+  private told = 0;
+
+  constructor(private readonly onStep?: (step: TraceStep) => void) {}
+
+  /** Shows the model's latest step, unless it has been shown. `result` is for one that was cut short. */
+  tell(result = ''): void {
+    const step = this.steps[this.told];
+    if (!step) return;
+    this.told++;
+    const { action, prompt, image, reply } = step;
+    const paid = { reply: reply?.text, tokens: reply?.usage, cost: reply?.cost };
+    this.show({ action, result: step.result || result, replayed: false, prompt, image, ...paid });
+  }
+
+  show(step: TraceStep): void {
+    const shown = { ...step, target: this.target };
+    this.target = undefined;
+    this.shown.push(shown);
+    this.onStep?.(shown);
+  }
+}

@@ -1,0 +1,127 @@
+import { ActionFailure, type Driver, type Spot } from '../../browser/driver-types.js';
+import type { Surroundings } from '../../browser/in-page/hands-purpose.js';
+import { parseKeys } from '../../browser/keys.js';
+import type { Control } from '../../browser/snapshot-types.js';
+import { contains, grow } from '../../geometry.js';
+import { PLACEHOLDER } from '../../site/secrets.js';
+import type { Call } from '../call.js';
+import { overlay } from '../overlay.js';
+import type { Risk } from '../types.js';
+import type { Approvals } from './approvals.js';
+import { captchaStop } from './captcha.js';
+import { riskOfAddress, riskOfChoice, riskOfClick, riskOfKeys } from './risks.js';
+
+/** How far a touch screen moves a tap that missed, to reach a control. */
+const SNAP_PIXELS = 30;
+const LONGEST_NAME = 80;
+
+type Judge = (purpose: Surroundings) => Risk | undefined;
+
+/** A driver that asks before an action that would pay, delete or send, however its target was named. */
+export function askingDriver(driver: Driver, approvals: Approvals, { secrets, trace, signal }: Call): Driver {
+  let controls: Control[] = [];
+
+  function nameOf({ role, labels, marks }: Surroundings): string {
+    const name = secrets.hide(labels[0] ?? marks[0] ?? '');
+    return `${role || 'element'} "${name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME)}…` : name}"`;
+  }
+
+  async function vet(spot: Spot | 'focus', verb: string, judge: Judge): Promise<void> {
+    const purpose = await driver.purposeOf(spot);
+    if (purpose.isInCaptcha) throw captchaStop();
+    trace.target ??= purpose.role || purpose.labels[0] ? nameOf(purpose) : undefined;
+    const [kind, asked] = [judge(purpose), approvals.asked];
+    if (kind) await approvals.require(kind, `${verb} ${nameOf(purpose)}`);
+    if (approvals.asked > asked && nameOf(await driver.purposeOf(spot)) !== nameOf(purpose))
+      throw new ActionFailure('The page changed while the user was being asked, so nothing was done.');
+    if (spot !== 'focus' && 'point' in spot && purpose.hasTouch && !purpose.role)
+      for (const control of controls.filter(({ box }) => contains(grow(box, SNAP_PIXELS), spot.point)))
+        await vet({ control }, verb, judge);
+  }
+
+  /** A name that stands for nothing would reach the page as it is. */
+  function revealed(text: string): string {
+    const unknown = [...text.matchAll(PLACEHOLDER)].find(([, name]) => !Object.hasOwn(secrets.values, name!));
+    if (unknown) throw new ActionFailure(`You were not given ${unknown[0]} to use.`);
+    return secrets.reveal(text);
+  }
+
+  async function act(check: () => Promise<unknown> | undefined, action: () => Promise<void>): Promise<void> {
+    await approvals.answered();
+    approvals.beginAction();
+    await check();
+    signal.throwIfAborted();
+    await approvals.patiently(action, () => driver.settle());
+  }
+
+  return overlay(driver, {
+    async snapshot(...args) {
+      const snapshot = await approvals.patiently(() => driver.snapshot(...args));
+      controls = snapshot.controls;
+      return snapshot;
+    },
+    settle: () => approvals.patiently(() => driver.settle()),
+    click: (spot, count) =>
+      act(
+        () => vet(spot, 'click', riskOfClick),
+        () => driver.click(spot, count),
+      ),
+    select: (spot, label) =>
+      act(
+        () => vet(spot, `choose "${label}" in`, (list) => riskOfChoice(list, revealed(label))),
+        () => driver.select(spot, label),
+      ),
+    type: (spot, text) =>
+      act(
+        // Typing clicks its target first, chooses in a drop-down, and ends with Enter if the text does.
+        () =>
+          vet(spot, /[\r\n]$/.test(text) ? 'press Enter in' : 'type into', (field) => {
+            const typed = revealed(text);
+            if (field.options) return riskOfChoice(field, typed);
+            return riskOfClick(field) ?? (/[\r\n]$/.test(typed) ? riskOfKeys(field, ['Enter']) : undefined);
+          }),
+        () => driver.type(spot, text),
+      ),
+    async press(keys) {
+      // Each key may move the focus for the next.
+      for (const chord of parseKeys(keys)) {
+        const written = chord.join('+').replace(/(^|\+) $/, '$1Space');
+        await act(
+          () =>
+            vet('focus', `press ${written.replace('ControlOrMeta', 'Control')} on`, (focus) =>
+              riskOfKeys(focus, chord),
+            ),
+          () => driver.press(written),
+        );
+      }
+    },
+    drag: (from, to) =>
+      act(
+        async () => {
+          const end = await driver.purposeOf(to);
+          // A drag that stays on its control is a click.
+          await vet(from, 'drag', (start) =>
+            start.role === 'slider' || nameOf(start) === nameOf(end) ? riskOfClick(start) : undefined,
+          );
+          await vet(to, 'drop something on', (bin) =>
+            riskOfClick({
+              ...bin,
+              role: 'button',
+              labels: bin.labels.filter((label) => label.length < 40),
+            }) === 'delete'
+              ? 'delete'
+              : undefined,
+          );
+        },
+        () => driver.drag(from, to),
+      ),
+    goto: (address) =>
+      act(
+        () => {
+          const kind = riskOfAddress(URL.parse(revealed(address), driver.page.url())?.href ?? '');
+          return kind && approvals.require(kind, `open ${address}`);
+        },
+        () => driver.goto(address),
+      ),
+  });
+}

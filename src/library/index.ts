@@ -1,0 +1,33 @@
+import type { Engine } from './engine.js';
+import type { Agent, AgentOptions, AnyPage, Schema } from './types.js';
+
+export { AgentError, type Outcome } from './agent-error.js';
+export type {
+  Acted,
+  ActOptions,
+  Agent,
+  AgentOptions,
+  CallOptions,
+  Checked,
+  Extracted,
+  Observed,
+  Question,
+  Risk,
+  Spending,
+  TraceStep,
+} from './types.js';
+
+/** An agent for a page that stays yours. Nothing is loaded, and the page is not touched, until the first call. */
+export function createAgent<Page extends AnyPage>(page: Page, options: AgentOptions = {}): Agent<Page> {
+  let loading: Promise<Engine<Page>> | undefined;
+  const engine = (): Promise<Engine<Page>> =>
+    (loading ??= import('./engine.js').then(({ Engine }) => new Engine(page, options)));
+  return {
+    act: async (goal, given) => (await engine()).act(goal, given),
+    extract: async <Value>(what: string, schema: Schema<Value>, given = {}) =>
+      (await engine()).extract(what, schema, given),
+    check: async (claim, given) => (await engine()).check(claim, given),
+    observe: async (given) => (await engine()).observe(given),
+    spent: async () => (await engine()).spent(),
+  };
+}
