@@ -20,6 +20,8 @@ export class BrowserKeeper {
   private current?: Promise<Browser>;
   private readonly launches = new WeakMap<Browser, Promise<Browser>>();
   private readonly closing = new Set<Promise<void>>();
+  /** What gives up each context that the current browser is opening. */
+  private readonly opening = new Set<() => void>();
   private closed = false;
   private spares: Spare[] = [];
   private lastAsked?: Pick<Spare, 'options'>;
@@ -43,7 +45,7 @@ export class BrowserKeeper {
     for (let tries = 1; ; tries++) {
       let browser: Browser | undefined;
       try {
-        return await blankContext((browser = await this.get()), options);
+        return await this.open((browser = await this.get()), options);
       } catch (error) {
         if (tries === LAUNCHES || (browser && !(await this.hasLost(browser)))) throw error;
       }
@@ -58,7 +60,7 @@ export class BrowserKeeper {
     this.preparing = true;
     const endTurn = await cores.take('spare');
     const context = this.get()
-      .then((browser) => blankContext(browser, lastAsked.options))
+      .then((browser) => this.open(browser, lastAsked.options))
       .catch(() => undefined);
     this.spares.push({ ...lastAsked, context });
     await context;
@@ -69,10 +71,9 @@ export class BrowserKeeper {
   /** Whether this is a browser of ours that can play no more. One that is closing stays connected, so it is tried. */
   async hasLost(browser: Browser): Promise<boolean> {
     if (!this.launches.has(browser)) return false;
-    if (this.isCurrent(browser))
-      await blankContext(browser)
-        .then((context) => context.close())
-        .catch(() => this.retire(browser));
+    await this.open(browser)
+      .then((context) => context.close())
+      .catch(() => this.retire(browser));
     return !this.isCurrent(browser);
   }
 
@@ -85,6 +86,18 @@ export class BrowserKeeper {
 
   private isCurrent(browser: Browser): boolean {
     return this.launches.get(browser) === this.current;
+  }
+
+  /** Playwright never settles `newPage` if the browser dies as the page starts. */
+  private open(browser: Browser, options?: BrowserContextOptions): Promise<BrowserContext> {
+    return new Promise((resolve, reject) => {
+      const giveUp = (): void => reject(new Error('The browser was lost.'));
+      if (!this.isCurrent(browser)) return giveUp();
+      this.opening.add(giveUp);
+      void blankContext(browser, options)
+        .then(resolve, reject)
+        .finally(() => this.opening.delete(giveUp));
+    });
   }
 
   private launch(): Promise<Browser> {
@@ -120,6 +133,8 @@ export class BrowserKeeper {
     if (!this.isCurrent(browser)) return;
     this.current = undefined;
     this.spares = [];
+    for (const giveUp of this.opening) giveUp();
+    this.opening.clear();
     const closing: Promise<void> = browser
       .close()
       .catch(() => undefined)
