@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { findConfig } from '../../config/find.js';
 import { chooseRoutes, isOwnRoute } from '../../config/routes.js';
 import { unknownName, UsageError } from '../../errors.js';
+import { DEFAULT_MODEL } from '../../models/default-model.js';
 import { readRunInfo } from '../../records/folder.js';
 import type { RunInfo } from '../../records/run.js';
 import { makePlan, type Plan } from '../../runner/plan.js';
@@ -10,7 +11,6 @@ import type { RunFlags } from '../run.js';
 import { chooseTasks } from '../suite-flags.js';
 import { needingModel, pointToConfig } from './own-routes.js';
 
-const DEFAULT_MODEL = 'zhipu:glm-4v-plus';
 const MOST_EPISODES = 1_000_000;
 const AGENT = 'agent';
 const ONLY_FOR_REAL = {

@@ -1,20 +1,31 @@
-// The two errands on which a route is tried. Any route that the mock can read does them in a few steps.
+// The errands on which a route is tried. Any route that the mock can read does them in a few steps.
 import { pathToFileURL } from 'node:url';
 import { text } from '../../tasks/answers.js';
 import { answered, didOnly } from '../../tasks/checks.js';
-import { defineTask } from '../../tasks/define.js';
+import { defineTask, type TaskDefinition } from '../../tasks/define.js';
 import { sourceOf } from '../../tasks/fingerprint.js';
 import type { Task } from '../../tasks/task.js';
 
 const WORDS = ['maple', 'cedar', 'harbor', 'meadow'];
 
-function errand(id: string, drawn: boolean): Task {
+const TOWNS = ['Bristol', 'Dundee', 'Exeter', 'Leeds', 'Norwich', 'Oxford', 'Preston', 'Swansea'];
+const TOOLS = {
+  track: { text: 'Track parcel' },
+  hold: { text: 'Put on hold' },
+  flag: { icon: 'flag' },
+  star: { icon: 'star' },
+};
+
+function on(folder: string): Pick<TaskDefinition, 'category' | 'source' | 'pages'> {
+  const source = import.meta.url;
+  return { category: 'trial', source, pages: new URL(folder, pathToFileURL(sourceOf(source))) };
+}
+
+function form(id: string, drawn: boolean): Task {
   return defineTask({
     id,
-    category: 'trial',
+    ...on('form'),
     about: 'Reading, typing, choosing and clicking',
-    source: import.meta.url,
-    pages: new URL('page', pathToFileURL(sourceOf(import.meta.url))),
     goal: 'Hand over the parcel from the upper shelf, and report the receipt.',
     setup(random) {
       const [code, receipt] = random.sample(WORDS, 2).map((word) => `${word}-${random.int(1000, 9999)}`) as [
@@ -39,6 +50,19 @@ function errand(id: string, drawn: boolean): Task {
   });
 }
 
-export const written: Task = errand('trial-written', false);
-/** Its values and the words on its buttons are pictures. */
-export const drawn: Task = errand('trial-drawn', true);
+const uses = TOWNS.map((town, row) => ({ town, tool: Object.keys(TOOLS)[row % 4] as keyof typeof TOOLS }));
+
+/** Marks and icons that are only just legible survive a few readings, and not many. */
+const crowded = defineTask({
+  id: 'trial-crowded',
+  ...on('list'),
+  about: 'Links, buttons and icons among many',
+  goal: 'Deal with each parcel.',
+  maxSteps: 30,
+  setup: () => ({ data: { towns: TOWNS }, checks: [didOnly('use', uses[0]!, ...uses.slice(1))] }),
+  solution: uses.map(({ town, tool }) => ({ click: { ...TOOLS[tool], near: town } })),
+});
+
+export const written: Task = form('trial-written', false);
+/** These cannot be done without an image. */
+export const pictured: Task[] = [form('trial-drawn', true), crowded];

@@ -8,10 +8,16 @@ import type { Task } from '../../tasks/task.js';
 import { BrowserKeeper } from '../browser-keeper.js';
 import { type Played, playEpisode } from '../episode.js';
 import { routePlayer } from '../player.js';
-import { drawn, written } from './tasks.js';
+import { pictured, written } from './tasks.js';
+
+/** To hold back an image where one is needed is the route's own loss, which the mock can measure. */
+function misread({ episode, steps }: Played): boolean {
+  const suspects = episode.reason === 'gave-up' ? steps.slice(-1) : steps;
+  return episode.outcome !== 'pass' && suspects.some(({ image }) => image);
+}
 
 /**
- * The names of the routes that the mock cannot read, found by playing each on a small page in the run's window.
+ * The names of the routes that the mock cannot read, found by playing each on small pages in the run's window.
  * A score on such a route would measure the mock.
  */
 export async function unreadable(
@@ -21,7 +27,7 @@ export async function unreadable(
 ): Promise<string[]> {
   const settings = { ...given, maxSteps: undefined, auth: undefined };
   const browser = new BrowserKeeper({ ...launch, headed: false });
-  const mock = await startMock([written, drawn]);
+  const mock = await startMock([written, ...pictured]);
   const model = mockModel(mock.baseUrl);
 
   async function play(route: RouteDefinition, task: Task): Promise<Played> {
@@ -37,10 +43,8 @@ export async function unreadable(
 
   async function reads(route: RouteDefinition): Promise<boolean> {
     if ((await play(route, written)).episode.outcome !== 'pass') return false;
-    if (!route.sends.images) return true;
-    const { episode, steps } = await play(route, drawn);
-    // To send no image where one is needed is the route's own loss, which the mock can measure.
-    return episode.outcome === 'pass' || !steps.some(({ image }) => image);
+    for (const task of route.sends.images ? pictured : []) if (misread(await play(route, task))) return false;
+    return true;
   }
 
   try {
