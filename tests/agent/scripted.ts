@@ -21,7 +21,13 @@ afterAll(async () => {
 });
 
 /** Plays a page with a model that gives these replies in turn, and then repeats the last. */
-export function playWith(routeName, page, replies, scene = {}, { modelName = 'mock', options = {} } = {}) {
+export function playWith(
+  routeName,
+  page,
+  replies,
+  scene = {},
+  { modelName = 'mock', options = {}, viewport = { width: 1280, height: 800 } } = {},
+) {
   html = page;
   const usage = { input: 100, output: 10, cached: 0, reasoning: 0, estimated: false };
   const model = {
@@ -42,7 +48,7 @@ export function playWith(routeName, page, replies, scene = {}, { modelName = 'mo
     maxSteps: 12,
     open: async () => ({ url, goal: 'Count.', check, close: async () => {}, ...scene }),
   };
-  const settings = { scope: 'viewport', viewport: { width: 1280, height: 800 }, locale: 'en-US' };
+  const settings = { scope: 'viewport', viewport, locale: 'en-US' };
   const key = { task: 't', seed: 1, repeat: 1, route: routeName, model: 'm' };
   const job = {
     key,
