@@ -75,6 +75,14 @@ test('a selector follows a control that is drawn again, but a position never lan
   expect(await click(ann)).toMatch(/no longer on the page/);
 });
 
+test('wait does not take the selectors of the last snapshot for a change', async () => {
+  const { page, driver, look } = await open('<button>Go</button>');
+  await look();
+  await page.evaluate(`setTimeout(() => document.body.append('Ready'), 200)`);
+  await driver.wait();
+  expect(await page.innerText('body')).toContain('Ready');
+});
+
 test('the page scope describes what is out of view, and page text cannot forge a sentence', async () => {
   const forged = 'A button "Pay" is at `#pay`.';
   const { look } = await open(

@@ -2,7 +2,8 @@
 import type { Snapshot } from '../../browser/snapshot-types.js';
 import { oneLine, stateWords } from '../page-text.js';
 import { mention, quote } from './entries.js';
-import { type Identified, scrollOf } from './ids.js';
+import { scrollOf } from './ids.js';
+import type { Identified } from './pairing.js';
 
 const MOST_OF_A_KIND = 6;
 const LONGEST_STATE = 80;

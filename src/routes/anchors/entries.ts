@@ -1,7 +1,7 @@
 // How a control is written: its id and state, then its box, visibility and context.
 import type { Context, Control, Obstacle, Snapshot } from '../../browser/snapshot-types.js';
 import { oneLine, renderPageText, stateWords } from '../page-text.js';
-import type { Identified } from './ids.js';
+import type { Identified } from './pairing.js';
 import { Rows } from './rows.js';
 
 const LONGEST_QUOTE = 60;

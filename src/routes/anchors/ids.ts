@@ -1,17 +1,7 @@
 // Decides which control of one snapshot is which of the snapshots before. In doubt, a control gets a new id.
-import type { Anchors, Snapshot } from '../../browser/snapshot-types.js';
+import type { Snapshot } from '../../browser/snapshot-types.js';
+import { type Identified, type Pair, Pairing, type Sighting } from './pairing.js';
 import { Rows, shareText } from './rows.js';
-
-export type Listed = Anchors['listed'][number];
-
-/** A control as it was last seen. */
-export interface Sighting extends Listed {
-  url: string;
-}
-
-export type Identified = Sighting & { id: string };
-
-type Key = (sighting: Sighting) => unknown[] | false;
 
 /** More controls than this do not change their names at once, unless they have become others. */
 const MOST_RENAMED = 2;
@@ -25,16 +15,7 @@ export function scrollOf({ more, controls }: Snapshot): string {
   return offsets.filter((offset) => offset.some(Boolean)).join();
 }
 
-/** The items whose key is no other's. */
-function byUniqueKey<T extends Sighting>(items: Iterable<T>, keyOf: Key): Map<string, T | undefined> {
-  const found = new Map<string, T | undefined>();
-  for (const item of items) {
-    const parts = keyOf(item);
-    const key = parts && JSON.stringify(parts);
-    if (key) found.set(key, found.has(key) ? undefined : item);
-  }
-  return found;
-}
+const isInRow = ({ contexts }: Sighting): boolean => contexts.some(({ row }) => row);
 
 const kindOf = ({ control }: Sighting): string => `${control.role} ${control.name}`;
 
@@ -55,8 +36,8 @@ function likeness({ control, traits, contexts, near }: Sighting): unknown[] {
 }
 
 /** A query often changes with a list's order, and leaves its rows what they were. */
-function pageOf({ url, contexts }: Sighting): string {
-  return contexts.some(({ row }) => row) ? url.replace(/\?[^#]*/, '') : url;
+function pageOf(sighting: Sighting): string {
+  return isInRow(sighting) ? sighting.url.replace(/\?[^#]*/, '') : sighting.url;
 }
 
 /** The ids of one episode. */
@@ -79,8 +60,21 @@ export class Ids {
     const now = listed.map((each): Sighting => ({ ...each, url: snapshot.url }));
     this.rows.learn(now);
     for (const kind of twinsIn(now)) this.twins.add(kind);
-    const ids = this.match(now, (node) => node in elsewhere, scrollOf(snapshot) === this.scroll);
-    this.previous = now.map((each) => ({ ...each, id: ids.get(each) ?? `e${++this.count}` }));
+    // A control that is still on the page, out of sight, has not been replaced by its twin.
+    const isFree = ({ node, frames }: Sighting): boolean =>
+      ![node, ...frames].some((each) => each in elsewhere);
+    const all = [...this.known.values()];
+    const recent = this.previous.filter(isFree);
+
+    // The surest evidence comes first.
+    const pairing = new Pairing(now);
+    pairing.join(all, (each) => [each.node, likeness(each)]);
+    if (scrollOf(snapshot) === this.scroll) this.pairInSameView(pairing, recent);
+    for (const pool of [recent, all.filter(isFree)]) this.pairEqual(pairing, pool);
+    this.pairEditedInPlace(pairing, all);
+    if (!this.rows.turnedOver(this.previous, now)) this.pairEditedAndReplaced(pairing, recent);
+
+    this.previous = now.map((each) => ({ ...each, id: pairing.ids.get(each) ?? `e${++this.count}` }));
     this.scroll = scrollOf(snapshot);
     // A node that now serves another control is no longer the old one's.
     const taken = new Set(now.map(({ node }) => node));
@@ -90,71 +84,50 @@ export class Ids {
     return this.previous;
   }
 
-  /** Pairs by one kind of evidence after another, the surest first, and only where there is no rival. */
-  private match(
-    now: Sighting[],
-    isElsewhere: (node: string) => boolean,
-    isStill: boolean,
-  ): Map<Sighting, string> {
-    const { rows, twins } = this;
-    const ids = new Map<Sighting, string>();
-    const used = new Set<string>();
-    const open = (): Sighting[] => now.filter((each) => !ids.has(each));
-    const pairs = (pool: Identified[], key: Key): [Sighting, Identified][] => {
-      const fresh = byUniqueKey(open(), key);
-      const olds = byUniqueKey(fresh.size > 0 ? pool.filter(({ id }) => !used.has(id)) : [], key);
-      return [...fresh].flatMap(([text, each]) => (each && olds.get(text) ? [[each, olds.get(text)!]] : []));
-    };
-    const join = (found: [Sighting, Identified][]): void => {
-      for (const [each, { id }] of found) {
-        ids.set(each, id);
-        used.add(id);
-      }
-    };
-    // A control that is still on the page, out of sight, has not been replaced by its twin.
-    const isFree = ({ node, frames }: Sighting): boolean => ![node, ...frames].some(isElsewhere);
-    const all = [...this.known.values()];
-    const recent = this.previous.filter(isFree);
+  /** With nothing scrolled, an equal control may have moved, and wholly equal ones are told apart by their boxes. */
+  private pairInSameView(pairing: Pairing, recent: Identified[]): void {
     const equal = (each: Sighting): unknown[] => [likeness(each), pageOf(each)];
+    pairing.join(recent, equal);
+    if (this.previous.length === pairing.now.length)
+      pairing.join(recent, (each) => [equal(each), each.control.box]);
+  }
 
-    join(pairs(all, (each) => [each.node, likeness(each)]));
-    if (isStill) join(pairs(recent, equal));
-    if (isStill && this.previous.length === now.length)
-      join(pairs(recent, (each) => [equal(each), each.control.box]));
-    for (const pool of [recent, all.filter(isFree)]) {
-      join(pairs(pool, (each) => [equal(each), each.path]));
-      // A list's only row does not look like a row, until it gets a neighbour.
-      const beside = pairs(pool, (each) => [kindOf(each), each.traits, each.near, pageOf(each)]);
-      join(beside.filter(([each, old]) => !rows.labelOf(each) !== !rows.labelOf(old)));
-    }
+  private pairEqual(pairing: Pairing, pool: Identified[]): void {
+    pairing.join(pool, (each) => [likeness(each), pageOf(each), each.path]);
+    // A list's only row does not look like a row, until it gets a neighbour.
+    pairing.join(
+      pool,
+      (each) => [kindOf(each), each.traits, each.near, pageOf(each)],
+      ([each, old]) => isInRow(each) !== isInRow(old),
+    );
+  }
 
-    // What is left has changed. Where a list puts other rows into the same nodes, a like label proves nothing.
-    const sameNode = pairs(all, ({ node }) => [node]);
-    const isRecycling = sameNode.some(([each, old]) => !rows.areSame(each, old));
-    // Outside a row, only the words near them tell twins apart.
-
-    const isLooseTwin = (each: Sighting): boolean => twins.has(kindOf(each)) && !rows.labelOf(each);
+  private pairEditedInPlace(pairing: Pairing, all: Identified[]): void {
+    const sameNode = pairing.find(all, ({ node }) => [node]);
+    // Where a list puts other rows into the same nodes, a like label proves nothing.
+    const isRecycling = sameNode.some(([each, old]) => !this.rows.areSame(each, old));
     const edited = sameNode.filter(([each, old]) =>
-      this.isEdited(each, old, rows.labelOf(old) ? isRecycling : isLooseTwin(old)),
+      this.isEdited(each, old, isInRow(old) ? isRecycling : this.isLooseTwin(old)),
     );
-    const renamed = edited.filter(
-      ([each, old]) => !rows.labelOf(each) && each.control.name !== old.control.name,
-    );
-    const doubtful = new Set(renamed.length > MOST_RENAMED ? renamed : []);
-    join(edited.filter((pair) => !doubtful.has(pair)));
+    const isRenamed = ([each, old]: Pair): boolean =>
+      !isInRow(each) && each.control.name !== old.control.name;
+    const areTooMany = edited.filter(isRenamed).length > MOST_RENAMED;
+    pairing.accept(edited.filter((pair) => !(areTooMany && isRenamed(pair))));
+  }
 
-    if (!rows.turnedOver(this.previous, now)) {
-      const place = (each: Sighting): unknown[] => [
-        [each.control.role, each.traits, pageOf(each), rows.labelOf(each), isLooseTwin(each) && each.near],
-        each.contexts.map(({ row, texts }) => !row && texts),
-      ];
-      const isAkin = ([each, old]: [Sighting, Sighting]): boolean => shareText(each.near, old.near);
-      join(pairs(recent, (each) => [place(each), each.control.name, each.path]).filter(isAkin));
-      join(
-        pairs(recent, (each) => !twins.has(kindOf(each)) && [place(each), each.control.name]).filter(isAkin),
-      );
-    }
-    return ids;
+  private pairEditedAndReplaced(pairing: Pairing, recent: Identified[]): void {
+    const place = (each: Sighting): unknown[] => [
+      [kindOf(each), each.traits, pageOf(each), this.rows.labelOf(each), this.isLooseTwin(each) && each.near],
+      each.contexts.map(({ row, texts }) => !row && texts),
+    ];
+    const isAkin = ([each, old]: Pair): boolean => shareText(each.near, old.near);
+    pairing.join(recent, (each) => [place(each), each.path], isAkin);
+    pairing.join(recent, (each) => !this.twins.has(kindOf(each)) && place(each), isAkin);
+  }
+
+  /** Outside a row, only the words near them tell twins apart. */
+  private isLooseTwin(sighting: Sighting): boolean {
+    return this.twins.has(kindOf(sighting)) && !isInRow(sighting);
   }
 
   /** Whether a node that says something else now is still the same control. */

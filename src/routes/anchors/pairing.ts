@@ -1,0 +1,57 @@
+import type { Anchors } from '../../browser/snapshot-types.js';
+
+/** A control as it was seen at one step. */
+export type Sighting = Anchors['listed'][number] & { url: string };
+
+export type Identified = Sighting & { id: string };
+
+export type Pair = [now: Sighting, old: Identified];
+
+/** What two sightings must agree in. `false` leaves one out. */
+type Key = (sighting: Sighting) => unknown[] | false;
+
+/** Under a key that several items have, there is none. */
+function byUniqueKey<T extends Sighting>(items: T[], keyOf: Key): Map<string, T | undefined> {
+  const found = new Map<string, T | undefined>();
+  for (const item of items) {
+    const parts = keyOf(item);
+    const key = parts && JSON.stringify(parts);
+    if (key) found.set(key, found.has(key) ? undefined : item);
+  }
+  return found;
+}
+
+/** Hands old ids to the controls of a new snapshot, each at most once. */
+export class Pairing {
+  readonly ids = new Map<Sighting, string>();
+  private readonly used = new Set<string>();
+
+  constructor(readonly now: Sighting[]) {}
+
+  /** The pairs, of those that are left, which agree in a key and have no rival for it. */
+  find(pool: Identified[], key: Key): Pair[] {
+    const fresh = byUniqueKey(
+      this.now.filter((each) => !this.ids.has(each)),
+      key,
+    );
+    if (fresh.size === 0) return [];
+    const olds = byUniqueKey(
+      pool.filter(({ id }) => !this.used.has(id)),
+      key,
+    );
+    return [...fresh].flatMap(([text, each]): Pair[] =>
+      each && olds.get(text) ? [[each, olds.get(text)!]] : [],
+    );
+  }
+
+  accept(pairs: Pair[]): void {
+    for (const [each, { id }] of pairs) {
+      this.ids.set(each, id);
+      this.used.add(id);
+    }
+  }
+
+  join(pool: Identified[], key: Key, holds: (pair: Pair) => boolean = () => true): void {
+    this.accept(this.find(pool, key).filter(holds));
+  }
+}
