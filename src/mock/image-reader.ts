@@ -14,6 +14,7 @@ import { looksLike } from './words.js';
 const SURFACE = 60_000;
 /** How far a checkbox stands from its label. */
 const BESIDE = 24;
+const TALLEST_BUTTON = 44;
 const MOST_REMEMBERED = 20_000;
 
 export type Kind = Parameters<Reader['locate']>[1];
@@ -84,6 +85,12 @@ async function drawnAs(sight: Sight, { text, icon, colour, exact }: Thing): Prom
   return phrases.map((phrase) => ({ box: phrase.box, part: partOf(phrase, text) }));
 }
 
+/** Words share a row with whatever their button does. */
+function asTallAsItsButton(controls: Seen[], box: Box): Box {
+  const round = controlRound(controls, box)?.box;
+  return round && round.height <= TALLEST_BUTTON ? { ...box, y: round.y, height: round.height } : box;
+}
+
 async function locate(sight: Sight, naming: Naming, thing: Thing, asked: Kind): Promise<string[]> {
   const anchors = thing.near === undefined ? undefined : await anchorsOf(sight, thing.near);
   if (anchors?.length === 0) return [];
@@ -99,7 +106,8 @@ async function locate(sight: Sight, naming: Naming, thing: Thing, asked: Kind): 
       [...controls, ...(thing.exact ? [] : (naming.items?.(sight, controls) ?? []))],
       thing,
     );
-  const fits = anchors ? anchors.flatMap((anchor) => belongingTo(seen, anchor)) : seen;
+  const rows = seen.map(({ box, target }) => ({ box: asTallAsItsButton(controls, box), target }));
+  const fits = anchors ? anchors.flatMap((anchor) => belongingTo(rows, anchor)) : seen;
   const targets = [...new Set(fits.map(({ target }) => target))];
   // Twin icons or colours leave nothing to choose by, and the reader does not guess.
   return targets.length > 1 && (thing.icon ?? thing.colour) ? [] : targets;

@@ -3,8 +3,8 @@ import type { Box, Size } from '../../geometry.js';
 import { MARK_COLOUR } from '../../routes/mark-style.js';
 
 const [RED, GREEN, BLUE] = MARK_COLOUR;
-/** JPEG can wash out a thin line, but leaves it at least half as magenta and of much the same hue. */
-const LEAST_MAGENTA = (Math.min(RED, BLUE) - GREEN) / 2;
+const MAGENTA = Math.min(RED, BLUE) - GREEN;
+/** JPEG can wash out a thin line, but leaves it of much the same hue. */
 const HUE_SLACK = 90;
 
 /** An image's pixels, row by row. */
@@ -28,17 +28,19 @@ export function rasterOf(rgb: Uint8Array, { width, height }: Size): Raster {
   return { width, height, rgb, grey, marked: new Uint8Array(grey.length) };
 }
 
+/** Whether a pixel has the marks' colour, or at least that share of it. */
+export function isMagenta(rgb: Uint8Array, at: number, share = 0.5): boolean {
+  const r = rgb[at * 3]!;
+  const b = rgb[at * 3 + 2]!;
+  return Math.min(r, b) - rgb[at * 3 + 1]! > share * MAGENTA && Math.abs(r - b - (RED - BLUE)) < HUE_SLACK;
+}
+
 /** In a plain screenshot, magenta is a colour like any other. */
 export async function decode(image: Buffer, hasMarks: boolean): Promise<Raster> {
   const { data: rgb, info } = await sharp(image).removeAlpha().raw().toBuffer({ resolveWithObject: true });
   const raster = rasterOf(rgb, info);
   const { marked } = raster;
-  for (let at = 0, from = 0; hasMarks && at < marked.length; at++, from += 3) {
-    const r = rgb[from]!;
-    const b = rgb[from + 2]!;
-    if (Math.min(r, b) - rgb[from + 1]! > LEAST_MAGENTA && Math.abs(r - b - (RED - BLUE)) < HUE_SLACK)
-      marked[at] = 1;
-  }
+  for (let at = 0; hasMarks && at < marked.length; at++) if (isMagenta(rgb, at)) marked[at] = 1;
   return raster;
 }
 

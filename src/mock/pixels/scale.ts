@@ -1,5 +1,5 @@
 // Brings a phone's screenshot, or a shrunk one, to the size of letters that the rest is made for.
-import sharp from 'sharp';
+import sharp, { type Sharp } from 'sharp';
 import type { Box } from '../../geometry.js';
 import { inkIn, type Raster, rasterOf } from './raster.js';
 
@@ -9,19 +9,17 @@ const [SMALLEST, LARGEST] = [8, 16];
 /** Fewer phrases than this may all be headings or capitals. */
 const FEWEST = 3;
 const MOST = 24;
+const FAINT = 48;
 
-/** The rows between the baseline and the top of an x hold most of a phrase's ink. None, for what has a border or an underline. */
+/** The rows from the baseline to the top of an x hold most of a phrase's ink. A border or underline spoils that. */
 function bodyHeight(raster: Raster, box: Box): number | undefined {
   const ink = inkIn(raster, box);
-  const rows = Array.from({ length: box.height }, (_, y) =>
-    ink.subarray(y * box.width, (y + 1) * box.width).reduce((sum, amount) => sum + amount, 0),
+  const lines = Array.from({ length: box.height }, (_, y) =>
+    ink.subarray(y * box.width, (y + 1) * box.width),
   );
+  const hasRule = lines.some((line) => line.filter((amount) => amount > FAINT).length > 0.9 * box.width);
+  const rows = lines.map((line) => line.reduce((sum, amount) => sum + amount, 0));
   const fullest = Math.max(...rows);
-  const hasRule = rows.some(
-    (_, y) =>
-      ink.subarray(y * box.width, (y + 1) * box.width).filter((amount) => amount > 48).length >
-      0.9 * box.width,
-  );
   let [longest, run] = [0, 0];
   for (const amount of rows) longest = Math.max(longest, (run = amount > 0.3 * fullest ? run + 1 : 0));
   // A band so thin is one of several lines, or the edge of a shape.
@@ -43,9 +41,9 @@ export function measureScale(raster: Raster, phrases: Box[]): number {
   return middle < SMALLEST ? Math.max(0.5, middle / USUAL) : 1;
 }
 
-export async function shrink(raster: Raster, scale: number): Promise<Raster> {
+export async function rescale(raster: Raster, scale: number): Promise<Raster> {
   const size = { width: Math.round(raster.width / scale), height: Math.round(raster.height / scale) };
-  const resized = (data: Uint8Array, channels: 1 | 3): sharp.Sharp =>
+  const resized = (data: Uint8Array, channels: 1 | 3): Sharp =>
     sharp(data, { raw: { width: raster.width, height: raster.height, channels } }).resize({
       ...size,
       fit: 'fill',
@@ -62,11 +60,4 @@ export async function shrink(raster: Raster, scale: number): Promise<Raster> {
   ]);
   // A pixel that a mark covers even in part has its colour.
   return { ...rasterOf(rgb, size), marked: Uint8Array.from(hidden, (share) => Number(share > 24)) };
-}
-
-/** A box in whole pixels at another scale. */
-export function scaled(box: Box, scale: number): Box {
-  const [x, y] = [Math.round(box.x * scale), Math.round(box.y * scale)];
-  const width = Math.max(1, Math.round((box.x + box.width) * scale) - x);
-  return { x, y, width, height: Math.max(1, Math.round((box.y + box.height) * scale) - y) };
 }

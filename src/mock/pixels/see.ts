@@ -1,3 +1,4 @@
+import { scaled } from '../../geometry.js';
 import { readCaption } from './captions.js';
 import { findPhrases, readAll } from './find.js';
 import { findIcons } from './icons.js';
@@ -8,7 +9,7 @@ import { findBars, findPatches } from './patches.js';
 import { type Blob, decode, inkIn, type Raster } from './raster.js';
 import { readMarks } from './read-marks.js';
 import { roleAt } from './roles.js';
-import { measureScale, scaled, shrink } from './scale.js';
+import { measureScale, rescale } from './scale.js';
 import { iconBoxes, phraseBoxes, strokesIn } from './shapes.js';
 import type { SeenMark, Sight, UnreadPhrase } from './sight.js';
 import { findTracks } from './tracks.js';
@@ -24,12 +25,12 @@ function sightOf(raster: Raster, marks: SeenMark[] | undefined, scale: number, t
   const strokes = once(() => traced ?? strokesIn(raster));
   const outlines = once(() => findOutlines(raster));
   const words = once(() => (marks ? raster : withoutOutlines(raster, outlines())));
-  const unread = once((): UnreadPhrase[] => {
-    return phraseBoxes(words(), marks ? strokes() : strokesIn(words())).map((box) => {
+  const unread = once((): UnreadPhrase[] =>
+    phraseBoxes(words(), marks ? strokes() : strokesIn(words())).map((box) => {
       const guess = once((): Promise<Guess> => guessInk(inkIn(words(), box), box));
       return { box, guess, read: () => guess().then(({ text, sound }) => (sound ? text : '')) };
-    });
-  });
+    }),
+  );
   return {
     width: raster.width,
     height: raster.height,
@@ -58,5 +59,5 @@ export async function see(image: Buffer, hasMarks = true): Promise<Sight> {
   const scale = measureScale(raster, phraseBoxes(raster, strokes));
   if (scale === 1) return sightOf(raster, marks, scale, strokes);
   const moved = marks?.map(({ id, box }) => ({ id, box: scaled(box, 1 / scale) }));
-  return sightOf(await shrink(raster, scale), moved, scale);
+  return sightOf(await rescale(raster, scale), moved, scale);
 }
