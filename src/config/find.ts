@@ -1,9 +1,14 @@
 import { statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { dirname, relative, resolve } from 'node:path';
 import { UsageError } from '../errors.js';
 import { CODE_FILE, CONFIG_NAMES } from '../tasks/files/kinds.js';
 
 const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+
+export function shortPath(file: string): string {
+  const near = relative('.', file);
+  return near.startsWith('..') ? file : near;
+}
 
 /** npm moves to the package's folder before it runs a script, and keeps in INIT_CWD where the user was. */
 function workingFolders(): string[] {

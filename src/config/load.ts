@@ -1,4 +1,3 @@
-import { relative } from 'node:path';
 import { readText } from '../records/folder.js';
 import { GROUPS, namesOf, routes as builtIn } from '../routes/index.js';
 import { optionsOf } from '../routes/options.js';
@@ -15,8 +14,9 @@ import {
 import { importModule, lineFinder, withImports } from '../tasks/files/module.js';
 import { fingerprintOf } from '../tasks/fingerprint.js';
 import { idleAmong } from './define.js';
+import { shortPath } from './find.js';
 import { type ConfigRoute, OWN } from './routes.js';
-import { configSchema, variantSchema } from './schema.js';
+import { configSchema, madeSchema, variantSchema } from './schema.js';
 
 /** Words that `--route` takes for something else. */
 const TAKEN = [...GROUPS.keys(), OWN, 'agent'];
@@ -24,8 +24,8 @@ const TAKEN = [...GROUPS.keys(), OWN, 'agent'];
 const has = (entry: unknown, key: string): boolean => entry instanceof Object && key in entry;
 
 async function readConfig(file: string): Promise<Source> {
-  const path = relative('.', file);
-  const find = lineFinder(readText(path));
+  const path = shortPath(file);
+  const find = lineFinder(readText(file));
   const data = (await importModule(path)).default;
   if (!(data instanceof Object) || Array.isArray(data) || has(data, 'create'))
     throw refusal([`${path}: it must have "export default defineConfig({ routes: [...] })".`]);
@@ -49,7 +49,10 @@ function mistakesIn(entry: unknown, earlier: RouteDefinition[]): FieldError[] {
     return [new FieldError([], 'a route with an observe goes inside defineRoute(...).')];
   if (typeof entry === 'string')
     return [new FieldError([], 'list only your own routes here; --route chooses among all.')];
-  const mistakes = has(entry, 'create') ? [] : mistakesInCode(variantSchema, entry);
+  const mistakes = mistakesInCode(
+    has(entry, 'naming') && !has(entry, 'base') ? madeSchema : variantSchema,
+    entry,
+  );
   if (mistakes.length > 0) return mistakes;
   const { name, base } = entry as Partial<Variant>;
   const known = earlier.flatMap(namesOf);

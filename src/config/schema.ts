@@ -58,4 +58,7 @@ export const ownRouteSchema = z
     error: "points are on an image, so set images: 'always'",
   });
 
+/** What `defineRoute` made was checked then, but may have been copied under another name since. */
+export const madeSchema = z.object({ name: shared.name });
+
 export const configSchema = z.strictObject({ routes: z.array(z.unknown()) });

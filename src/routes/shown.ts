@@ -1,4 +1,3 @@
-import sharp from 'sharp';
 import { UsageError } from '../errors.js';
 import type { Image } from '../models/model.js';
 import type { Observation } from './route.js';
@@ -9,6 +8,7 @@ const SHAPE = 'have it return text, or { text, image }';
 async function imageOf(given: unknown): Promise<Image | undefined> {
   const bytes = given instanceof Uint8Array ? given : (given as Partial<Image> | null)?.data;
   if (!(bytes instanceof Uint8Array) || bytes.length === 0) return undefined;
+  const { default: sharp } = await import('sharp');
   const data = Buffer.from(bytes);
   const { format, width, height } =
     (await sharp(data)

@@ -1,6 +1,5 @@
 // What a run does about the routes of a config file.
-import { relative } from 'node:path';
-import { findConfig } from '../../config/find.js';
+import { findConfig, shortPath } from '../../config/find.js';
 import { type ConfigRoute, OWN } from '../../config/routes.js';
 import type { RunInfo, Settings } from '../../records/run.js';
 import { plain } from '../../report/plain.js';
@@ -15,7 +14,7 @@ export function pointToConfig({ route = ['all'], config }: RunFlags): void {
     route.length > 0 && route.every((name) => GROUPS.has(name.toLowerCase())) && findConfig(config);
   if (file)
     say(
-      `The routes of ${relative('.', file)} are not in this run; add them with --route ${route.join()},${OWN}.`,
+      `The routes of ${shortPath(file)} are not in this run; add them with --route ${route.join()},${OWN}.`,
     );
 }
 

@@ -1,6 +1,7 @@
 // Runs a user's TypeScript or JavaScript: task files and the config file alike.
 import { createJiti } from 'jiti';
-import { basename, join, resolve } from 'node:path';
+import { mkdirSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { LineCounter } from 'yaml';
 import { messageOf } from '../../errors.js';
@@ -8,10 +9,23 @@ import { packageRoot } from '../../paths.js';
 import { readText } from '../../records/folder.js';
 import { type Field, refusal } from './mistakes.js';
 
+/** Compiling is most of a load. The results are users' code, so they go in no shared folder, and only this user reads them. */
+function cacheFolder(): string | false {
+  const folder = join(packageRoot, 'node_modules', '.cache', `routebench-${process.getuid?.() ?? 0}`);
+  try {
+    mkdirSync(dirname(folder), { recursive: true });
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    return folder;
+  } catch {
+    // An installation may be read-only.
+    return false;
+  }
+}
+
 // The alias lets a file import the routebench that is running it, from a folder where none is installed.
 const jiti = createJiti(import.meta.url, {
   alias: { routebench: join(packageRoot, 'dist', 'src', 'index.js') },
-  fsCache: false,
+  fsCache: cacheFolder(),
   interopDefault: false,
 });
 
