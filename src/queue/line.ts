@@ -15,12 +15,12 @@ import {
 
 const FAREWELL_MS = 2000;
 
-/** Why a line went dead. */
+/** Why a line went dead. Whatever was waiting on it throws one of these. */
 export const CUT = {
-  over: 'The run is over.',
-  silent: 'The coordinator stopped answering.',
-  dropped: 'The coordinator gave this worker up.',
-  left: 'Left the run.',
+  over: new Error('The run is over.'),
+  silent: new Error('The coordinator stopped answering.'),
+  dropped: new Error('The coordinator gave this worker up.'),
+  left: new Error('Left the run.'),
 };
 
 /** A worker's line to one coordinator. Once it is cut it stays so, and the worker comes back as a new one. */
@@ -41,7 +41,7 @@ export class Line {
     setMaxListeners(0, this.signal);
   }
 
-  cut(reason: string): void {
+  cut(reason: Error): void {
     clearTimeout(this.deadline);
     clearTimeout(this.beating);
     this.cutter.abort(reason);

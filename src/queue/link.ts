@@ -1,4 +1,4 @@
-import type { Redis, RedisOptions } from 'ioredis';
+import type { Redis } from 'ioredis';
 import { messageOf, UsageError } from '../errors.js';
 import { readEnvironment } from '../models/environment.js';
 import { type Address, parseAddress, PASSWORD_VARIABLE } from './address.js';
@@ -61,7 +61,7 @@ export class Link {
   }
 
   /** For BullMQ's own connections too. */
-  get options(): Address['options'] & Pick<RedisOptions, 'retryStrategy' | 'disconnectTimeout'> {
+  get options(): Address['options'] & { retryStrategy: () => number; disconnectTimeout: number } {
     return { ...this.address.options, retryStrategy: () => RECONNECT_MS, disconnectTimeout: 0 };
   }
 

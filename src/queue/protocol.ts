@@ -1,4 +1,4 @@
-// Everything that passes between a coordinator and its workers. None of it is a key, an address, a path or a command.
+// What a worker and its coordinator say to each other. None of it is a key, or tells a worker what to load or call.
 import { z } from 'zod';
 import { billSchema, chargeSchema } from '../models/ledger.js';
 import { ENDINGS } from '../models/limiter.js';

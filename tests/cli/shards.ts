@@ -15,7 +15,7 @@ export const infoOf = (ids: string[], seeds: number): RunInfo => ({
   versions: { routebench: '1' },
 });
 
-const RESULT = {
+export const RESULT = {
   ...{ outcome: 'pass', detail: '', goal: '', steps: 1, images: 0, cost: null, promptCut: false },
   tokens: { ...NO_USAGE, input: 100, observation: 50 },
   ms: { observe: 1, model: 1, act: 1, settle: 1, wait: 0 },

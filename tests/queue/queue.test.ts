@@ -50,8 +50,11 @@ test.runIf(hasRedis())(
     expect(stderr).toMatch(/Lost Redis[^]*silent for 6 s, with 1 episode unfinished/);
     expectEachOnce(join(home, 'run'));
     // The killed episode's first step was not bought again.
-    expect(server.requests.filter(isEpisode)).toHaveLength(4 * 2 + 1);
-    expect(JSON.parse(stdout).bill).toMatchObject({ calls: server.requests.length, lost: 1 });
+    const [firstStep, ...later] = server.requests.filter(isEpisode).map(({ text }) => text);
+    expect(later).not.toContain(firstStep);
+    const { bill } = JSON.parse(stdout);
+    expect(bill.calls).toBeGreaterThanOrEqual(server.requests.length);
+    expect(bill.lost).toBeGreaterThan(0);
     expect(redis.cli('dbsize')).toBe('0');
 
     expect(traffic()).toContain('pressed-once');

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { EXIT } from '../../errors.js';
+import { EXIT, messageOf } from '../../errors.js';
 import { type Offer, readOffers, sweep } from '../../queue/board.js';
 import { CUT, Line } from '../../queue/line.js';
 import { Link } from '../../queue/link.js';
@@ -34,7 +34,7 @@ export async function work(flags: WorkerFlags): Promise<number> {
       const { run } = offer;
       line = new Line(link, offer);
       const refusal = await serveRun(line, flags, say);
-      say(refusal === undefined ? String(line.signal.reason) : `Refused a run: ${refusal}`);
+      say(refusal === undefined ? messageOf(line.signal.reason) : `Refused a run: ${refusal}`);
       if (refusal !== undefined) refused.add(run);
       const isOver = (await readOffers(link))?.every((each) => each.run !== run);
       // BullMQ may have written to the queue after its coordinator cleared up.
