@@ -6,6 +6,7 @@ import { readJournal, readText } from '../../src/records/folder.js';
 import { plannedEpisodes } from '../../src/records/run.js';
 import type { Trial } from '../speed/timing.js';
 import { node, routebench } from './command.js';
+import { INSTANT_MODEL } from './instant-model.js';
 import { BUTTON, ordersPage, writeSuite } from './pages.js';
 import { mustHold, type Row, type Stage } from './row.js';
 import { play, storedRun, writeCopies } from './stored-runs.js';
@@ -134,7 +135,7 @@ export function commandRows(stored: number): Row[] {
           '--suite',
           suite,
           '--model',
-          'openai:instant',
+          INSTANT_MODEL,
           '--base-url',
           stage.baseUrl,
         );

@@ -1,24 +1,20 @@
-import express from 'express';
-import { once } from 'node:events';
-import type { AddressInfo } from 'node:net';
-import { GOAL } from './pages.js';
+import express, { type Router } from 'express';
+import { GOAL, HEADING } from './pages.js';
+
+export const INSTANT_MODEL = 'openai:instant';
 
 function replyTo(request: string): string {
+  if (request.includes('Extract: ')) return JSON.stringify({ value: HEADING });
+  if (request.includes('Claim: ')) return JSON.stringify({ value: { reason: HEADING, holds: true } });
+  // A run begins by asking the colour of a test image.
   if (!request.includes(GOAL)) return 'Green.';
-  return request.includes('1. click(1)') ? 'Action: finish("done")' : 'Action: click(1)';
+  return request.includes('1. click(1)') ? 'Action: finish("")' : 'Action: click(1)';
 }
 
-/** A loopback model that knows the orders page and answers at once. */
-export async function startInstantModel(): Promise<{ baseUrl: string; close(): void }> {
-  const server = express()
-    .post('/v1/chat/completions', express.text({ type: '*/*', limit: '50mb' }), ({ body }, response) => {
-      const message = { content: replyTo(body as string) };
-      response.json({ choices: [{ message, finish_reason: 'stop' }] });
-    })
-    .listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  return {
-    baseUrl: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
-    close: () => server.close().closeAllConnections(),
-  };
+/** A chat-completions endpoint that knows the orders page and answers at once. */
+export function instantModel(): Router {
+  const anyText = express.text({ type: '*/*', limit: '50mb' });
+  return express.Router().post('/chat/completions', anyText, ({ body }, response) => {
+    response.json({ choices: [{ message: { content: replyTo(body as string) }, finish_reason: 'stop' }] });
+  });
 }

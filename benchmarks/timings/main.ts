@@ -7,6 +7,7 @@ import { tableOf } from '../../src/report/tables.js';
 import { describeMachine } from '../machine.js';
 import { race, type Trial } from '../speed/timing.js';
 import { commandRows } from './command-rows.js';
+import { LIBRARY_ROWS } from './library-rows.js';
 import type { Row, Stage } from './row.js';
 import { openStage } from './stage.js';
 
@@ -14,7 +15,7 @@ const GROWTH = 10;
 const STORED = 500;
 const ROUNDS = { quick: 5, slow: 3 };
 
-const rowsFor = (stored: number): Row[] => [...commandRows(stored)];
+const rowsFor = (stored: number): Row[] => [...commandRows(stored), ...LIBRARY_ROWS];
 const namesOf = ({ name }: Row): string[] => [name, name.replace(/:.*/, '')];
 
 const flags = new Command('npm run timings --')

@@ -4,6 +4,7 @@ import { stringify } from 'yaml';
 import { type Random, seededRandom } from '../../src/tasks/random.js';
 import type { Stage } from './row.js';
 
+export const HEADING = 'Open orders';
 export const BUTTON = 'Show the summary';
 export const SUMMARY = 'Every order is packed';
 export const GOAL = 'Show the summary of the orders.';
@@ -28,7 +29,7 @@ export function ordersPage(rows: number, seed: string): string {
   const random = seededRandom(seed);
   return `<!doctype html><meta charset="utf-8"><title>Orders</title>
 <style>body, button { font: 18px sans-serif; } td { padding: 8px 24px; } button { padding: 8px 16px; }</style>
-<h1>Orders</h1>
+<h1>${HEADING}</h1>
 <button onclick="this.nextElementSibling.hidden = false">${BUTTON}</button>
 <p hidden>${SUMMARY}</p>
 <table>${Array.from({ length: rows }, () => orderRow(random)).join('\n')}</table>`;

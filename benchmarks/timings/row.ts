@@ -8,6 +8,8 @@ export interface Stage {
   /** Makes something once, however many rows ask for it. */
   once<T>(name: string, make: () => T | Promise<T>): Promise<T>;
   browser(): Promise<Browser>;
+  /** Serves a page on loopback, and gives its address. */
+  serve(html: string): string;
   /** The address of the instant loopback model. */
   baseUrl: string;
   /** Sets every generated input. */

@@ -1,20 +1,30 @@
+import express from 'express';
+import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
+import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Browser } from 'playwright';
 import { launchBrowser } from '../../src/browser/launch.js';
-import { startInstantModel } from './instant-model.js';
+import { instantModel } from './instant-model.js';
 import type { Stage } from './row.js';
 
 export async function openStage(seed: string): Promise<Stage & { close(): Promise<void> }> {
   const scratch = mkdtempSync(join(tmpdir(), 'routebench-timings-'));
-  const model = await startInstantModel();
+  const pages: string[] = [];
+  const server = express()
+    .use('/v1', instantModel())
+    .get('/pages/:index', ({ params }, response) => response.send(pages[Number(params.index)]))
+    .listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const made = new Map<string, Promise<unknown>>();
   let paths = 0;
   let browser: Promise<Browser> | undefined;
   return {
     seed,
-    baseUrl: model.baseUrl,
+    baseUrl: `${origin}/v1`,
+    serve: (html) => `${origin}/pages/${pages.push(html) - 1}`,
     fresh: (name) => join(scratch, `${name}-${++paths}`),
     browser: () => (browser ??= launchBrowser()),
     once<T>(name: string, make: () => T | Promise<T>): Promise<T> {
@@ -22,7 +32,7 @@ export async function openStage(seed: string): Promise<Stage & { close(): Promis
       return made.get(name) as Promise<T>;
     },
     async close(): Promise<void> {
-      model.close();
+      server.close().closeAllConnections();
       rmSync(scratch, { recursive: true });
       await (await browser)?.close();
     },

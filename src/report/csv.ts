@@ -24,7 +24,10 @@ function csv<T>(rows: readonly T[], fields: Fields<T>, last: Record<string, Valu
     escape_formulas: true,
     // Some locales split cells at a semicolon, where a formula could otherwise start.
     quoted_match: /[\r\n\t;]/,
-    cast: { boolean: String, number: (value) => String(Number(value.toFixed(8))) },
+    cast: {
+      boolean: String,
+      number: (value) => String(Number.isInteger(value) ? value : Number(value.toFixed(8))),
+    },
   });
 }
 

@@ -8,6 +8,7 @@ export const NONE = '–';
 export const NEEDS_MODEL = 'needs a real model';
 
 const wholes = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 });
+const counts = new Intl.NumberFormat('en-US');
 const amounts = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 3 });
 const cents = new Intl.NumberFormat('en-US', { minimumFractionDigits: 2, maximumFractionDigits: 2 });
 const SYMBOLS: Record<string, string> = { USD: '$', CNY: 'CN¥', EUR: '€' };
@@ -80,7 +81,7 @@ export function money(cost: readonly Money[] | null): string {
 }
 
 export function count(n: number, noun: string): string {
-  return `${n.toLocaleString('en-US')} ${noun}${n === 1 ? '' : 's'}`;
+  return `${counts.format(n)} ${noun}${n === 1 ? '' : 's'}`;
 }
 
 /** "a, b and c", or "a, b and 7 more". */
