@@ -78,6 +78,7 @@ export async function borrow<T>(
     undo.push(fence.lower);
     return await use(guardDriver(driver, fence, secrets, veil));
   } finally {
-    await Promise.allSettled(undo.map((each) => each()));
+    // The veil and the watcher patch the same functions, so the last in is the first out.
+    for (const each of undo.reverse()) await each();
   }
 }

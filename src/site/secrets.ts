@@ -1,47 +1,9 @@
-import { escapeRegExp } from '../mock/words.js';
+import { SHORTEST_SECRET, Spellings } from './spellings.js';
+
+export { SHORTEST_SECRET };
 
 /** How a secret is written wherever a model or a record can see it. */
 export const PLACEHOLDER = /\$\{([A-Za-z_]\w*)\}/g;
-/** Anything shorter turns up in ordinary text, so it counts only where it stands as a word or number of its own. */
-export const SHORTEST_SECRET = 4;
-/** This many characters of a long secret in a row count as the secret, since a pane's edge can cut it. */
-const RUN = 16;
-const LONGEST_RUN_SEARCH = 2000;
-const SPACE = String.raw`(?:\s|\+|\\[nrt]|%(?:25)?(?:20|0[9ad]|c2%(?:25)?a0))+`;
-/** A card or telephone number, which a page may group in its own way. */
-const GROUPED = /^(?:[\s()+./-]*\d){7,}$/;
-
-/** A character as itself, or as an address or JSON would write it. */
-function anySpelling(character: string): string {
-  if (/\w/.test(character)) return character;
-  const encoded = [...Buffer.from(character)]
-    .map((byte) => `%(?:25)?${byte.toString(16).padStart(2, '0')}`)
-    .join('');
-  return /\s/.test(character) ? SPACE : `(?:\\\\?${escapeRegExp(character)}|${encoded})`;
-}
-
-/** Matches text whole, or cut short with an ellipsis, in any case. */
-function patternFor(text: string): string {
-  const characters = [...text.replace(/\s+/g, ' ')];
-  const spelt = (from: number, to?: number): string => characters.slice(from, to).map(anySpelling).join('');
-  const cuts = characters
-    .slice(SHORTEST_SECRET, RUN * 4)
-    .map((_, extra) => `${spelt(0, SHORTEST_SECRET + extra)}(?=…|\\.\\.\\.)`);
-  return [spelt(0), ...cuts.reverse()].join('|');
-}
-
-function patternsFor(value: string): RegExp[] {
-  const base64 = Buffer.from(value).toString('base64').replace(/=+$/, '');
-  const long = value.slice(0, LONGEST_RUN_SEARCH);
-  const runs = Array.from({ length: long.length - RUN + 1 }, (_, at) =>
-    escapeRegExp(long.slice(at, at + RUN)),
-  );
-  return [
-    patternFor(value.trim()) + (value.length < SHORTEST_SECRET ? '' : `|${escapeRegExp(base64)}=*`),
-    ...(GROUPED.test(value) ? [value.match(/\d/g)!.join(String.raw`(?:[\s()+./-]|%20){0,3}`)] : []),
-    ...(runs.length > 1 ? [runs.join('|')] : []),
-  ].map((source) => new RegExp(source, 'gi'));
-}
 
 /** Whether a word or a number goes on across a place in a text. An escape such as %20 is neither. */
 const runsOn = (text: string, at: number): boolean =>
@@ -57,7 +19,7 @@ export interface Found {
 
 /** Values that may reach a page, and nothing else. */
 export class Secrets {
-  private patterns = new Map<string, RegExp[]>();
+  private spellings = new Map<string, Spellings>();
 
   /** Only `values` can be typed. `hidden` (value → name) may hold more: what other tasks leave on a site. */
   constructor(
@@ -80,7 +42,7 @@ export class Secrets {
         Object.hasOwn(values, name) ? `earlier_${name}_${at + 1}` : name,
       ]),
     );
-    return Object.assign(new Secrets(values, hidden), { patterns: this.patterns });
+    return Object.assign(new Secrets(values, hidden), { spellings: this.spellings });
   }
 
   /** The same, but `reveal` gives back every hidden value. */
@@ -97,13 +59,10 @@ export class Secrets {
     let parted: Set<number> | undefined;
     const isInWord = (at: number): boolean => runsOn(text, at) && !(parted ??= new Set(breaks)).has(at);
     for (const [value, name] of this.hidden) {
-      if (!this.patterns.has(value)) this.patterns.set(value, patternsFor(value));
-      for (const pattern of this.patterns.get(value)!)
-        for (let hit; (hit = pattern.exec(text)); pattern.lastIndex = hit.index + 1) {
-          const [start, end] = [hit.index, hit.index + hit[0].length];
-          if (value.length >= SHORTEST_SECRET || !(isInWord(start) || isInWord(end)))
-            all.push({ name, start, end });
-        }
+      if (!this.spellings.has(value)) this.spellings.set(value, new Spellings(value));
+      for (const [start, end] of this.spellings.get(value)!.in(text))
+        if (value.length >= SHORTEST_SECRET || !(isInWord(start) || isInWord(end)))
+          all.push({ name, start, end });
     }
     all.sort((a, b) => a.start - b.start || b.end - a.end);
     const joined: Found[] = [];

@@ -46,7 +46,7 @@ export class GoalWords {
   /** Counts, prices and times come and go; a number that the goal names does not. */
   blur(text: string): string {
     return text.replace(NUMBER, (number) =>
-      number.startsWith('$') || this.words.has(number) ? number : '#',
+      /^\$\{(?!earlier_)/.test(number) || this.words.has(number) ? number : '#',
     );
   }
 

@@ -2,7 +2,7 @@ import type { Driver, Spot } from '../../browser/driver-types.js';
 import type { Control, Snapshot } from '../../browser/snapshot-types.js';
 import { centre, contains } from '../../geometry.js';
 import { mentions } from '../../mock/words.js';
-import type { Secrets } from '../../site/secrets.js';
+import { PLACEHOLDER, type Secrets } from '../../site/secrets.js';
 import { overlay } from '../overlay.js';
 import type { Entry, Mark, Move, Sight } from './entry.js';
 import { GoalWords } from './goal-words.js';
@@ -117,7 +117,7 @@ export class Recorder {
           ? move.text
           : undefined,
       ),
-      NO_ANSWER.test(answer.trim()) && !ASKS.test(words.goal) ? undefined : answer,
+      NO_ANSWER.test(answer.trim()) && !ASKS.test(words.goal.replace(PLACEHOLDER, '')) ? undefined : answer,
     ];
     written.forEach((text, at) => {
       if (text === undefined) return;

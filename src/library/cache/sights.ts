@@ -99,8 +99,7 @@ export function hadEffect(
   const fresh = newLines(before, after);
   if (fresh.some((line) => TROUBLE.test(line) && !gained.includes(lineDigest(line)))) return false;
   if (gained.length === 0) return fresh.length === 0 && changed === (wholeOf(before) !== wholeOf(after));
-  // Lines that were there before the step, as from an earlier call, prove nothing unless something has changed.
-  if (wholeOf(before) === wholeOf(after)) return false;
+
   const present = new Set(textsOf(after).map(lineDigest));
   if (echoes.length > 0 && echoes.every((line) => present.has(line))) return true;
   return 2 * gained.filter((line) => present.has(line)).length > gained.length;

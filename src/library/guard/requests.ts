@@ -9,16 +9,23 @@ import { riskOfRequest } from './risks.js';
 export async function holdRequests(page: Page, approvals: Approvals): Promise<() => Promise<void>> {
   const session = await page.context().newCDPSession(page);
   const answers = new Set<Promise<unknown>>();
-  async function answer(requestId: string, { method, url }: { method: string; url: string }): Promise<void> {
+  async function answer(
+    requestId: string,
+    { method, url }: { method: string; url: string },
+    isPage: boolean,
+  ): Promise<void> {
     const { origin, pathname } = new URL(url);
-    const kind = riskOfRequest(method, url, origin === URL.parse(page.url())?.origin);
+    const kind = riskOfRequest(
+      { method, url },
+      { isOwnSite: origin === URL.parse(page.url())?.origin, isPage },
+    );
     if (!kind || (await approvals.permits(kind, `let the page request ${method} ${pathname}`)))
       await session.send('Fetch.continueRequest', { requestId });
     else await session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
   }
-  session.on('Fetch.requestPaused', ({ requestId, request }) => {
+  session.on('Fetch.requestPaused', ({ requestId, request, resourceType }) => {
     // The request may be gone by the time that it is answered.
-    const given: Promise<unknown> = answer(requestId, request)
+    const given: Promise<unknown> = answer(requestId, request, resourceType === 'Document')
       .catch(() => {})
       .then(() => answers.delete(given));
     answers.add(given);

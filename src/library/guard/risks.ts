@@ -1,4 +1,5 @@
 // Which actions would pay, delete or send, judged from what the page's markup says.
+import { unescape } from 'node:querystring';
 import type { Purpose, Surroundings } from '../../browser/in-page/hands-purpose.js';
 import { abbreviated, labelled } from '../../browser/labels.js';
 import type { Risk } from '../types.js';
@@ -39,7 +40,7 @@ export function riskOfAddress(address: string): Named | undefined {
   const url = URL.parse(address, 'http://page/');
   if (!url) return undefined;
   if (url.protocol === 'javascript:') return riskMarked(url.pathname);
-  const path = `${url.pathname}/${url.hash.startsWith('#/') ? url.hash : ''}`;
+  const path = `${unescape(url.pathname)}/${url.hash.startsWith('#/') ? url.hash : ''}`;
   if (/\b(cart|basket|filters?|search|help|docs|wiki|blog|auth|login|sessions?)\b/i.test(path))
     return undefined;
   const parts = path
@@ -155,8 +156,13 @@ export function riskOfDialog(type: string, message: string): Risk | undefined {
   return riskNamed(message)?.kind ?? (type === 'prompt' || isInnocent(message) ? undefined : 'unclear');
 }
 
-export function riskOfRequest(method: string, address: string, isOwnSite: boolean): Risk | undefined {
-  if (/^(GET|HEAD|OPTIONS)$/.test(method)) return undefined;
+export function riskOfRequest(
+  { method, url: address }: { method: string; url: string },
+  { isOwnSite = true, isPage = false } = {},
+): Risk | undefined {
+  // Scripts fetch the pages behind links ahead of any click.
+  if (/^(GET|HEAD|OPTIONS)$/.test(method))
+    return isPage && isOwnSite && riskOfAddress(address) === 'delete' ? 'delete' : undefined;
   const kind = riskOfAddress(method === 'DELETE' ? `${new URL(address).pathname}/delete` : address);
   // Analytics "send" all the time.
   return kind === 'send' && !isOwnSite ? undefined : kind;

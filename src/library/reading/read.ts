@@ -2,7 +2,8 @@
 import { observe, takeView } from '../../agent/observe.js';
 import { noTime, type Step } from '../../agent/step.js';
 import { ActionFailure } from '../../browser/driver-types.js';
-import type { Scope } from '../../browser/snapshot-types.js';
+import type { Scope, Snapshot } from '../../browser/snapshot-types.js';
+import { area } from '../../geometry.js';
 import type { LastResult, Observation, View } from '../../routes/route.js';
 import { Stop } from '../agent-error.js';
 import type { Call } from '../call.js';
@@ -69,12 +70,9 @@ export class Reader<Value> {
     const { driver, route } = this.call;
     await driver.settle();
     for (;;) {
-      const seen = await observe(route.create(), await this.view('viewport'), { last });
-      // Only by trying is it known whether there is more, as a pane may stand for the page.
-      const isLast = await driver.scroll('down').then(
-        () => false,
-        (error: unknown) => error instanceof ActionFailure || Promise.reject(error as Error),
-      );
+      const view = await this.view('viewport');
+      const seen = await observe(route.create(), view, { last });
+      const isLast = !(await this.scrollOn(view.snapshot));
       const answer = await this.ask(
         seen,
         isLast ? ['value', 'missing'] : this.isList ? ['notes'] : ['value', 'notes'],
@@ -84,6 +82,23 @@ export class Reader<Value> {
         this.notes.push(answer.kind === 'value' ? JSON.stringify(answer.json) : answer.text);
       await driver.settle();
     }
+  }
+
+  /** With nothing out of sight, a scroll would turn the wheel, which may zoom a map or change a field. */
+  private async scrollOn({ more, controls }: Snapshot): Promise<boolean> {
+    const { driver } = this.call;
+    const panes = controls
+      .filter((control) => (control.more?.below ?? 0) >= 1)
+      .sort((a, b) => area(b.box) - area(a.box));
+    // A pane is read to its end while it is in view.
+    for (const pane of [...panes.map((control) => ({ control })), ...(more.below >= 1 ? [undefined] : [])])
+      try {
+        await driver.scroll('down', pane);
+        return true;
+      } catch (error) {
+        if (!(error instanceof ActionFailure)) throw error;
+      }
+    return false;
   }
 
   private view(scope: Scope): Promise<View> {

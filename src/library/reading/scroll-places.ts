@@ -1,7 +1,7 @@
 import type { Page } from 'playwright';
 import { liveFrames } from '../../browser/watcher.js';
 
-/** Runs in a frame: notes where everything is scrolled to, and takes what fills most of the view to its top. */
+/** Runs in a frame: notes where everything is scrolled to, and takes it to its top. */
 function rewind(): () => void {
   const elementsOf = (root: Document | ShadowRoot): Element[] =>
     [...root.querySelectorAll('*')].flatMap((each) => [
@@ -10,8 +10,7 @@ function rewind(): () => void {
     ]);
   const scrolled = (): Element[] => elementsOf(document).filter((each) => each.scrollTop !== 0);
   const places = new Map(scrolled().map((each) => [each, each.scrollTop]));
-  for (const each of places.keys())
-    if (each.clientHeight > innerHeight / 3) each.scrollTo({ top: -each.scrollHeight, behavior: 'instant' });
+  for (const each of places.keys()) each.scrollTo({ top: -each.scrollHeight, behavior: 'instant' });
   return () => {
     for (const each of [...scrolled(), ...places.keys()])
       each.scrollTo({ top: places.get(each) ?? 0, behavior: 'instant' });
