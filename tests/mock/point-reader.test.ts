@@ -8,7 +8,7 @@ import { pointReader } from '../../src/mock/point-reader.js';
 import { drawMarks } from '../../src/routes/marks.js';
 import { serveSite } from '../../src/tasks/server.js';
 
-const viewport = { width: 420, height: 720 };
+const viewport = { width: 420, height: 800 };
 const star = readFileSync('node_modules/lucide-static/icons/star.svg', 'utf8');
 const BODY = `<main class="stack" style="background: white">
   <h2>Search</h2>
@@ -21,6 +21,7 @@ const BODY = `<main class="stack" style="background: white">
   <div class="row">Hugo <button id="hugo">Remove</button><button id="green" class="icon" style="background: var(--green)"></button></div>
   <div class="row" style="align-items: center">Volume <span>20</span>
     <input id="volume" type="range" min="20" max="60" step="5" value="55" style="width: 200px; padding: 0"> 60</div>
+  <p><button id="small" style="all: revert; font: 13px 'Inter Variable'">Apply</button></p>
   <button id="search" class="primary">Search</button>
 </main>`;
 const THINGS = [
@@ -32,6 +33,7 @@ const THINGS = [
   ['hugo', { text: 'Remove', near: 'Hugo' }, 'any'],
   ['star', { icon: 'star' }, 'any'],
   ['green', { colour: 'green' }, 'any'],
+  ['small', { text: 'Apply' }, 'any'],
   ['search', { text: 'Search' }, 'any'],
 ] as const;
 

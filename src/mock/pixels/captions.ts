@@ -31,5 +31,7 @@ export async function readCaption(raster: Raster, box: Box): Promise<Guess | und
   }
   if (bottom === top) return undefined;
   [top, bottom] = [Math.max(0, top - 5), Math.min(height, bottom + 3)];
-  return guessInk(ink.slice(top * width, bottom * width), { width, height: bottom - top });
+  const guess = await guessInk(ink.slice(top * width, bottom * width), { width, height: bottom - top });
+  // What is left of a small button's border reads as a bar on each side.
+  return { ...guess, text: guess.text.replace(/^\| | \|$/g, '') };
 }

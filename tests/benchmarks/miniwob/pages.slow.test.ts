@@ -7,6 +7,7 @@ const folder = process.env.MINIWOB_DIR;
 if (!folder)
   throw new Error(`These tests need the MiniWoB++ pages, and MINIWOB_DIR is not set; ${HOW_TO_GET}.`);
 const tasks = loadMiniwob(folder);
+const IMAGE_ROUTES = ['vision', 'pixels', 'assisted'];
 const solved = tasks.filter(({ script }) => script);
 
 test.each(tasks.map((task) => [task.id, task] as const))(
@@ -32,9 +33,12 @@ test.each(tasks.map((task) => [task.id, task] as const))(
 
 test('the mock solves 40 tasks or more: always from text, and nearly always from pixels', async () => {
   expect(solved.length).toBeGreaterThanOrEqual(40);
-  const episodes = await played(solved, ['all'], [1, 2]);
+  const episodes = await played(solved, ['text', 'hybrid', ...IMAGE_ROUTES], [1, 2]);
   const lost = episodes.filter(({ outcome }) => outcome !== 'pass');
-  expect(lost.filter(({ route, outcome }) => route !== 'vision' || outcome === 'error')).toEqual([]);
+  expect(lost.filter(({ route, outcome }) => !IMAGE_ROUTES.includes(route) || outcome === 'error')).toEqual(
+    [],
+  );
   // What the pixels show depends on the machine's fonts.
-  expect(lost.length).toBeLessThanOrEqual(0.1 * 2 * solved.length);
+  for (const name of IMAGE_ROUTES)
+    expect(lost.filter(({ route }) => route === name).length).toBeLessThanOrEqual(0.1 * 2 * solved.length);
 });

@@ -71,6 +71,7 @@ test.each([
     task('    solution:\n      - clik: { text: A }'),
     ':8: tasks[0].solution[0].clik: no such field; did you mean "click"?',
   ],
+  [task('    solution:\n      - drag: { text: A }'), ':8: tasks[0].solution[0].to: it is missing'],
   [task('    solution:\n      - type: A'), ':8: tasks[0].solution[0].into: it is missing'],
   [task('    secrets: [ROUTEBENCH_UNSET]'), ':7: tasks[0].secrets: ROUTEBENCH_UNSET is not set'],
   [task('    allow: file:///'), ':7: tasks[0].allow: name each site in full'],
