@@ -1,4 +1,5 @@
-import { availableParallelism, cpus } from 'node:os';
+import { availableParallelism } from 'node:os';
+import { cpuTimes } from './cpu-times.js';
 
 const LOOK_EVERY_MS = 20;
 /** On a busy machine, a turn that lasts longer than this is taken for a page that is slow or hung. */
@@ -7,21 +8,6 @@ const LEASE_MS = 1000;
 /** Who is served first: episodes under way, then those that wait to begin, then work done in advance. */
 const NEEDS = ['step', 'opening', 'spare'] as const;
 export type Need = (typeof NEEDS)[number];
-
-/** Milliseconds that the machine's cores have spent so far. */
-export interface CpuTimes {
-  busy: number;
-  idle: number;
-}
-
-function machineTimes(): CpuTimes {
-  const total = { busy: 0, idle: 0 };
-  for (const { times } of cpus()) {
-    total.busy += times.user + times.nice + times.sys + times.irq;
-    total.idle += times.idle;
-  }
-  return total;
-}
 
 /**
  * Lets as many episodes work on their pages at once as there are cores, so that the rest wait here, where it is
@@ -37,7 +23,7 @@ export class Cores {
 
   constructor(
     readonly count = availableParallelism(),
-    private readonly readTimes = machineTimes,
+    private readonly readTimes = cpuTimes,
   ) {}
 
   /** Waits for a turn, and returns what ends it. */

@@ -1,5 +1,11 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { Cores, type Need } from '../../src/runner/cores.js';
+import { cpuTimes } from '../../src/runner/cpu-times.js';
+import { scratch } from '../cli/command.js';
+
+const group = scratch();
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
@@ -52,4 +58,18 @@ test('on a busy machine a hung turn loses its core, but ever more slowly', async
   expect(await after(1100)).toBe('abcd');
   expect(await after(1500)).toBe('abcd');
   expect(await after(1000)).toBe('abcdef');
+});
+
+test("the machine's times grow with the work that is done", () => {
+  const before = cpuTimes();
+  const start = process.cpuUsage();
+  while (process.cpuUsage(start).user < 60_000) Math.sqrt(Math.random());
+  expect(cpuTimes().busy).toBeGreaterThan(before.busy);
+  expect(cpuTimes().idle).toBeGreaterThanOrEqual(before.idle);
+});
+
+test('in a container, only its own work counts', () => {
+  writeFileSync(join(group, 'cpu.max'), '200000 100000\n');
+  writeFileSync(join(group, 'cpu.stat'), 'usage_usec 1500000\nuser_usec 1000000\nsystem_usec 500000\n');
+  expect(cpuTimes(group).busy).toBe(1500);
 });
