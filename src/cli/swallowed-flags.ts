@@ -21,6 +21,8 @@ export function refuseSwallowedFlags(flagNames: string[], env: NodeJS.ProcessEnv
     const name = flag.replace(/^no-/, '');
     const value = env[`npm_config_${name.replaceAll('-', '_')}`];
     if (value === undefined || (value === '') !== (name !== flag)) return false;
+    // npm always exports its own `cache`.
+    if (name === 'cache') return false;
     // npm has a `scope` of its own, for package names.
     if (name === 'scope') return value === 'page' || value === 'viewport';
     // It has a `browser` too, and exports a path given for that as just "true".

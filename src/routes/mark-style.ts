@@ -1,5 +1,4 @@
 // What a mark looks like: a frame round a control, and a numbered badge at one of the frame's corners.
-import sharp from 'sharp';
 import type { Point, Size } from '../geometry.js';
 
 /** Rare on real pages, and dark enough for white digits. */
@@ -54,6 +53,7 @@ const STROKES = [
 async function drawDigit(path: string): Promise<Uint8Array> {
   const pen = 'fill="none" stroke="#fff" stroke-width="1.8" stroke-linecap="round" stroke-linejoin="round"';
   const svg = `<svg width="${DIGIT.width}" height="${DIGIT.height}"><path d="${path}" ${pen}/></svg>`;
+  const { default: sharp } = await import('sharp');
   return sharp(Buffer.from(svg)).extractChannel('alpha').raw().toBuffer();
 }
 

@@ -1,4 +1,3 @@
-import sharp from 'sharp';
 import { type Box, centre, grow, intersect, scaled, type Size } from '../geometry.js';
 import type { Image } from '../models/model.js';
 import { MarkCanvas } from './mark-canvas.js';
@@ -20,6 +19,8 @@ export async function drawMarks(
   region: Box = { x: 0, y: 0, ...viewport },
   { imageWidth, jpegQuality }: RouteOptions = DEFAULT_OPTIONS,
 ): Promise<Image> {
+  // Listing the routes must not pay for loading this.
+  const { default: sharp } = await import('sharp');
   const source = sharp(screenshot);
   const shot = await source.metadata();
   const ratio = shot.width / viewport.width;

@@ -5,7 +5,18 @@ import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { refuseSwallowedFlags } from '../../src/cli/swallowed-flags.js';
 
-const flags = ['real', 'model', 'base-url', 'scope', 'browser', 'timeout', 'json', 'no-trace', 'model'];
+const flags = [
+  'real',
+  'model',
+  'base-url',
+  'scope',
+  'browser',
+  'timeout',
+  'json',
+  'cache',
+  'no-trace',
+  'model',
+];
 const folder = mkdtempSync(join(tmpdir(), 'routebench-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
