@@ -31,10 +31,11 @@ export interface FrameView {
   inert: boolean;
 }
 
-/** Where a frame's origin lies in its parent, and how large its pixels are there. */
-export interface Placement extends Point {
-  scaleX: number;
-  scaleY: number;
+/** Where a frame's origin lies in its parent, and where one of its pixels leads along each of its axes. */
+export interface Placement {
+  origin: Point;
+  across: Point;
+  down: Point;
 }
 
 /** `key` names the element for as long as its document lives. */

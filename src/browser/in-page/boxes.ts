@@ -1,7 +1,8 @@
 import { area, type Box, intersect } from '../../geometry.js';
 import type { Placement } from '../frame-types.js';
+import { pointInParent } from '../placement.js';
 import type { Overflow } from '../snapshot-types.js';
-import { rectOf, unshadowed } from './flat-tree.js';
+import { parentOf, rectOf, unshadowed } from './flat-tree.js';
 import { screenScroll } from './sight.js';
 
 export const NOWHERE: Box = { x: 0, y: 0, width: 0, height: 0 };
@@ -72,10 +73,13 @@ export function drawnBox(element: Element, own: Box = plain(rectOf(element))): B
   return area(contents) > 0 ? contents : (generatedBox(element, own) ?? own);
 }
 
-/** How much transforms and zoom enlarge an element. Layout sizes are rounded, so under a pixel is no scaling. */
+/** Layout sizes are rounded, so under a pixel is no scaling. */
+function ratio(drawn: number, laid?: number): number {
+  return laid && Math.abs(drawn - laid) >= 1 ? drawn / laid : 1;
+}
+
+/** How much transforms and zoom enlarge an element. */
 function scaleOf(element: Element, box: Box): [number, number] {
-  const ratio = (drawn: number, laid?: number): number =>
-    laid && Math.abs(drawn - laid) >= 1 ? drawn / laid : 1;
   const { offsetWidth, offsetHeight } = unshadowed(element) as Partial<HTMLElement>;
   return [ratio(box.width, offsetWidth), ratio(box.height, offsetHeight)];
 }
@@ -93,12 +97,38 @@ export function innerBox(element: Element, box: Box): Box {
   };
 }
 
+/** How an element and its ancestors are turned, skewed, flipped and stretched. */
+function turnOf(element: Element | undefined): DOMMatrix {
+  if (!element) return new DOMMatrix();
+  const { rotate, scale, transform } = getComputedStyle(element);
+  const own = [
+    /^\S+deg$/.test(rotate) && `rotate(${rotate})`,
+    scale !== 'none' && `scale(${scale.split(' ', 2).join()})`,
+    transform !== 'none' && transform,
+  ];
+  return turnOf(parentOf(element)).multiply(new DOMMatrix(own.filter(Boolean).join(' ')));
+}
+
 export function placementOf(frame: Element): Placement {
   const box = plain(rectOf(frame));
-  const [scaleX, scaleY] = scaleOf(frame, box);
+  const { offsetWidth: width, offsetHeight: height, clientLeft, clientTop } = frame as HTMLElement;
+  const { a, b, c, d } = turnOf(frame);
+  // Zoom is in no matrix, but shows in the size of the box.
+  const zoomX = ratio(box.width, Math.abs(a) * width + Math.abs(c) * height);
+  const zoomY = ratio(box.height, Math.abs(b) * width + Math.abs(d) * height);
+  const [across, down] = [
+    { x: a * zoomX, y: b * zoomY },
+    { x: c * zoomX, y: d * zoomY },
+  ];
+  // The box touches one corner of the frame on its left, and one at its top.
+  const before = (along: number, length: number): number => Math.min(0, along * length);
+  const corner = {
+    x: box.x - before(across.x, width) - before(down.x, height),
+    y: box.y - before(across.y, width) - before(down.y, height),
+  };
   const { paddingLeft, paddingTop } = getComputedStyle(frame);
-  const { x, y } = innerBox(frame, box);
-  return { x: x + parseFloat(paddingLeft) * scaleX, y: y + parseFloat(paddingTop) * scaleY, scaleX, scaleY };
+  const inset = { x: clientLeft + parseFloat(paddingLeft), y: clientTop + parseFloat(paddingTop) };
+  return { origin: pointInParent(inset, { origin: corner, across, down }), across, down };
 }
 
 /** How much of a scroller is out of sight. Rounding leaves a pixel or two that nobody can scroll to. */

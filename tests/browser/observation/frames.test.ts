@@ -52,6 +52,20 @@ describe.each([
     },
   );
 
+  test.each([
+    ['translate: 0 200px; rotate: 90deg', { x: 514, y: 186, width: 40, height: 100 }],
+    ['transform: rotate(180deg) scale(0.5)', { x: 482, y: 307, width: 50, height: 20 }],
+    ['scale: -1 1', { x: 564, y: 96, width: 100, height: 40 }],
+    ['transform: skewX(-45deg)', { x: 250, y: 96, width: 140, height: 40 }],
+  ])('a frame with %s is boxed exactly and clicked', async (style, box) => {
+    const { page, text } = await open(frame(serve(CONTROLS, 'localhost'), style));
+    const driver = await attachDriver(page);
+    const [control] = (await driver.snapshot('viewport')).controls;
+    for (const side in box) expect(control.box[side], side).toBeCloseTo(box[side], 1);
+    await driver.click({ control });
+    await expect.poll(text).toContain('"Go!"');
+  });
+
   test.runIf(process.platform !== 'win32')('a click reaches a frame that has yet to be drawn', async () => {
     const { page, text } = await open('');
     const session = await page.context().browser().newBrowserCDPSession();
