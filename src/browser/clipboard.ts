@@ -1,47 +1,34 @@
-// All the contexts of a browser share one clipboard, so an episode could paste what another has copied.
-import type { BrowserContext, Page } from 'playwright';
-import { ifInTime } from './patience.js';
+// All the contexts of a browser share one clipboard, and with a window it is the user's own. So a paste never
+// reads it: each context pastes only what was copied in it.
+import type { Page } from 'playwright';
+import { ActionFailure } from './driver-types.js';
+import type { Clip } from './in-page/watch-types.js';
+import { copiedIn, liveFrames, quietFrame } from './watcher.js';
 
-const COPY = /^ControlOrMeta\+(c|x|Insert)$/;
 const PASTE = /^(ControlOrMeta\+v|ControlOrMeta\+Shift\+V|Shift\+Insert)$/;
-/** A hung page must not keep the clipboard from the others. */
-const LONGEST_TURN_MS = 5000;
+/** For a copy that came just before, in the same action. */
+const COPY_WAIT_MS = 1000;
 
-const copied = new WeakMap<BrowserContext, string>();
-let lastCopier: WeakRef<BrowserContext> | undefined;
-let turn: Promise<unknown> = Promise.resolve();
-
-async function selectedText(page: Page): Promise<string> {
-  const selection = (): string =>
-    document.activeElement instanceof HTMLIFrameElement || !document.hasFocus() ? '' : String(getSelection());
-  const texts = await Promise.all(page.frames().map((frame) => frame.evaluate(selection).catch(() => '')));
-  return texts.find(Boolean) ?? '';
+/** Runs in each frame. The one with the focus offers the paste to its page, and says whether the page took it. */
+function offer(clip: Clip): boolean {
+  let target = document.activeElement;
+  while (target?.shadowRoot?.activeElement) target = target.shadowRoot.activeElement;
+  if (!target || target instanceof HTMLIFrameElement || !document.hasFocus()) return false;
+  const clipboardData = new DataTransfer();
+  for (const [type, data] of Object.entries(clip)) clipboardData.setData(type, data);
+  const how = { clipboardData, bubbles: true, cancelable: true, composed: true };
+  return !target.dispatchEvent(new ClipboardEvent('paste', how));
 }
 
-async function copy(page: Page, chord: string): Promise<void> {
-  const [context, text] = [page.context(), await selectedText(page)];
-  await page.keyboard.press(chord);
-  if (text || !copied.has(context)) copied.set(context, text);
-  if (text) lastCopier = new WeakRef(context);
+async function paste(page: Page): Promise<void> {
+  const frames = liveFrames(page);
+  await Promise.allSettled(frames.map((frame) => quietFrame(frame, { capMs: COPY_WAIT_MS })));
+  const clip = copiedIn.get(page.context());
+  if (!clip) throw new ActionFailure('Nothing has been copied; use type for text.');
+  const taken = await Promise.all(frames.map((frame) => frame.evaluate(offer, clip).catch(() => false)));
+  if (!taken.includes(true) && clip['text/plain']) await page.keyboard.insertText(clip['text/plain']);
 }
 
-/** Where another context has copied since, this one's own text goes in, as plain text. */
-function paste(page: Page, chord: string): Promise<void> {
-  const own = copied.get(page.context());
-  const isTaken = own !== undefined && lastCopier !== undefined && lastCopier.deref() !== page.context();
-  return isTaken ? page.keyboard.insertText(own) : page.keyboard.press(chord);
-}
-
-/** Presses a chord. Those that copy or paste take turns across episodes. */
 export function pressChord(page: Page, chord: string): Promise<void> {
-  const use = COPY.test(chord) ? copy : PASTE.test(chord) && paste;
-  if (!use) return page.keyboard.press(chord);
-  const done = turn.then(() => use(page, chord));
-  turn = turn.then(() =>
-    ifInTime(
-      LONGEST_TURN_MS,
-      done.catch(() => undefined),
-    ),
-  );
-  return done;
+  return PASTE.test(chord) ? paste(page) : page.keyboard.press(chord);
 }

@@ -1,8 +1,11 @@
-import type { Frame, Page } from 'playwright';
+import type { BrowserContext, Frame, Page } from 'playwright';
 import { readBundle } from '../paths.js';
-import { type Calm, type Wait, type Watch, WATCH_KEY } from './in-page/watch-types.js';
+import { type Calm, type Clip, type Wait, type Watch, WATCH_KEY } from './in-page/watch-types.js';
 
 type Watched = Record<symbol, Watch | undefined>;
+
+/** The last thing that each context's pages have said they copied. */
+export const copiedIn = new WeakMap<BrowserContext, Clip>();
 
 let bundle: string | undefined;
 const script = (): string => (bundle ??= readBundle('watch'));
@@ -41,8 +44,7 @@ export async function quietFrame(frame: Frame, wait: Wait): Promise<Calm | undef
       key: WATCH_KEY,
       wait,
     });
-  const calm = await ask();
-  if (calm) return calm;
-  await frame.evaluate(script());
-  return ask();
+  const calm = (await ask()) ?? (await frame.evaluate(script()).then(ask));
+  if (calm?.copied) copiedIn.set(frame.page().context(), calm.copied);
+  return calm;
 }

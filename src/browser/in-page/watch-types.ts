@@ -4,11 +4,16 @@ export const WATCH_KEY = 'routebench.watch';
 /** How long a request may hold up settling, before it counts as a long poll. */
 export const REQUEST_PATIENCE_MS = 3000;
 
+/** What was copied, by media type. */
+export type Clip = Record<string, string>;
+
 export interface Calm {
   /** Whether the document had anything to do. */
   worked: boolean;
   /** Whether it followed a download link since it was last asked. The browser tells of that only later. */
   download: boolean;
+  /** What it last copied since then. */
+  copied?: Clip;
 }
 
 export interface Wait {

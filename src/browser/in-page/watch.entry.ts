@@ -1,4 +1,5 @@
 // Runs in the page's own world, in every frame, because only there can its timers and requests be seen.
+import { takeCopy, watchCopies } from './watch-copies.js';
 import { watchMotion } from './watch-motion.js';
 import { takeDownload, watchNavigation } from './watch-navigation.js';
 import { undoPatches } from './watch-patch.js';
@@ -11,7 +12,7 @@ const key = Symbol.for(WATCH_KEY);
 
 if (!(key in window)) {
   const watch: Watch = {
-    quiet: async (wait) => ({ worked: await quiet(wait), download: takeDownload() }),
+    quiet: async (wait) => ({ worked: await quiet(wait), download: takeDownload(), copied: takeCopy() }),
     remove() {
       undoPatches();
       Reflect.deleteProperty(window, key);
@@ -22,4 +23,5 @@ if (!(key in window)) {
   watchTimers();
   watchRequests();
   watchMotion();
+  watchCopies();
 }
