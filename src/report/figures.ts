@@ -59,6 +59,13 @@ export function costOf<T extends Pick<Episode, 'cost'>>(
   }));
 }
 
+/** The currency in which some costs can be ranked: null unless all are known in it, and some are not nothing. */
+export function sharedCurrency(costs: readonly (Money | null)[]): string | null {
+  const currency = costs[0]?.currency ?? null;
+  const comparable = costs.every((cost) => cost?.currency === currency) && costs.some((cost) => cost?.amount);
+  return comparable ? currency : null;
+}
+
 /** An episode's time, less waits for the provider or the CPU, and less a mock's reading. */
 export function totalMs({ ms }: Episode, kind: RunInfo['kind']): number {
   return ms.observe + ms.act + ms.settle + (kind === 'mock' ? 0 : ms.model);

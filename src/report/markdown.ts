@@ -3,8 +3,9 @@ import type { Analysis } from './analysis.js';
 import { gapWithInterval, list, listCounts, money, NONE, percent, pValue, whole } from './format.js';
 import type { Cell } from './grid.js';
 import { markdownDocument, markdownList, markdownTable, markdownText } from './markdown-layout.js';
+import { cellText, mainTables, routeTable } from './run-tables.js';
 import { isCrowded, shownPairs } from './selection.js';
-import { cellText, mainTables, routeTable, type Table, tableOf } from './tables.js';
+import { type Table, tableOf } from './tables.js';
 
 function pairTable(analysis: Analysis): Table {
   const { pairs, which } = shownPairs(analysis);

@@ -1,7 +1,7 @@
 import type { Episode } from '../records/episode.js';
 import type { RunInfo } from '../records/run.js';
 import { type Column, passed } from './columns.js';
-import { tokensOf } from './figures.js';
+import { sharedCurrency, tokensOf } from './figures.js';
 import { count, gapWithInterval, percent, points } from './format.js';
 import { greatestLead, paired } from './leads.js';
 import { baseOf, HEADLINE, isHybrid } from './lineage.js';
@@ -30,9 +30,7 @@ export interface Matchup {
 }
 
 function priceAgainst(own: Column, other: Column, { kind }: RunInfo, level: number): Matchup['price'] {
-  const costs = [...own.scored, ...other.scored].map(({ cost }) => cost);
-  const inMoney =
-    costs.every((cost) => cost && cost.currency === costs[0]?.currency) && costs.some((cost) => cost?.amount);
+  const inMoney = sharedCurrency([...own.scored, ...other.scored].map(({ cost }) => cost)) !== null;
   const of = (episode: Episode): number => (inMoney ? (episode.cost?.amount ?? 0) : tokensOf(episode));
   const savings = paired(own, other, (a, b) => (a && b ? of(b) - of(a) : null));
   const theirs = weightedMean(paired(own, other, (a, b) => (a && b ? of(b) : null)));

@@ -1,6 +1,6 @@
 import type { Analysis } from './analysis.js';
 import { HEADLINE } from './lineage.js';
-import { mainTables, type NameOf } from './tables.js';
+import { mainTables, type NameOf } from './run-tables.js';
 import { blocks, paragraph, terminalTable } from './terminal-layout.js';
 
 /** The run at a glance, within the terminal's width, with no line break at the end. */

@@ -1,6 +1,6 @@
 import type { RunInfo } from '../records/run.js';
 import type { Column } from './columns.js';
-import type { ColumnFigures } from './figures.js';
+import { type ColumnFigures, sharedCurrency } from './figures.js';
 import { count, list, money, percent, points, whole, withInterval } from './format.js';
 import { greatestLead } from './leads.js';
 import type { Pair } from './pairs.js';
@@ -54,11 +54,8 @@ function priceList(
   columns: ColumnFigures[],
   { settings }: RunInfo,
 ): { of(column: ColumnFigures): number; say(column: ColumnFigures): string } | null {
-  const currencies = new Set(
-    columns.flatMap(({ cost }) => cost.perEpisode?.map((m) => m.currency) ?? [null]),
-  );
   const amount = ({ cost }: ColumnFigures): number => cost.perEpisode?.[0]?.amount ?? 0;
-  if (currencies.size === 1 && !currencies.has(null) && columns.some(amount))
+  if (sharedCurrency(columns.flatMap(({ cost }) => cost.perEpisode ?? [null])) !== null)
     return { of: amount, say: ({ cost }) => `${money(cost.perEpisode)} an episode` };
   if (settings.models.length > 1 || settings.textModel) return null;
   return {

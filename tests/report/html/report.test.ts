@@ -112,7 +112,7 @@ test("shows fifteen routes in their own colours, an unread one in every table, a
   for (const name of ['Success against tokens', 'Routes', 'Tasks', 'Success by category'])
     expect(await region(name).innerText()).toMatch(/mine\s+needs a real model/);
   expect(await region('Route against route').locator('tbody tr:visible').count()).toBe(14);
-  expect(await region('Clicks by coordinates').locator('tbody tr').count()).toBe(3);
+  expect(await region('Clicks by coordinates, of the scripted reader').locator('tbody tr').count()).toBe(3);
 
   await page.locator('.cell').first().click();
   await page.getByRole('link', { name: 'assisted: pass' }).click();

@@ -3,7 +3,7 @@ import type { Analysis } from '../../analysis.js';
 import { count, gapWithInterval, points, pValue } from '../../format.js';
 import type { Pair } from '../../pairs.js';
 import { shownPairs } from '../../selection.js';
-import { matchupTable } from '../../tables.js';
+import { matchupTable } from '../../run-tables.js';
 import { card, paragraphs, plainTable, table } from './parts.js';
 
 function pairTable(label: string, pairs: Pair[], kind: Analysis['kind']): TemplateResult {
@@ -41,7 +41,7 @@ export function matchupsCard(analysis: Analysis): TemplateResult | undefined {
   const shown = matchupTable(analysis, ({ label }) => label);
   const note =
     analysis.kind === 'mock'
-      ? 'An episode is lost or gained where the other route passed or failed on the same page.'
+      ? 'A route loses an episode when it fails on a page that the other passed.'
       : `A route matches another when it is shown to be within ${points(analysis.margin)} of it.`;
   return card(
     'The same for less?',

@@ -48,7 +48,7 @@ export function ranking(analysis: Analysis, axis: PriceAxis): TemplateResult {
     'Routes by success',
     analysis,
     [
-      ['Success from 0 to 100% (95% interval)', interval],
+      ['Success (95% interval)', interval],
       [axis.label, price],
     ],
     ranked,

@@ -4,7 +4,7 @@ import type { ColumnFigures } from '../../figures.js';
 import { decimal, marked, money, NONE, percent, whole, withInterval } from '../../format.js';
 import type { CategoryRow, Cell } from '../../grid.js';
 import { routesRunDown } from '../../selection.js';
-import { aimTable } from '../../tables.js';
+import { aimTable } from '../../run-tables.js';
 import { card, type Field, plainTable, routeTable, table, unreadFields } from './parts.js';
 import { seriesOf } from './series.js';
 

@@ -1,6 +1,7 @@
 import { dot, ruleX, ruleY } from '@observablehq/plot';
 import { html, type TemplateResult } from 'lit-html';
 import type { Analysis } from '../../analysis.js';
+import { sharedCurrency } from '../../figures.js';
 import { marked, money, whole } from '../../format.js';
 import { isCrowded } from '../../selection.js';
 import { chart, labelWidth, pointLabels, SUCCESS_FRAME, SUCCESS_HEIGHT } from './chart.js';
@@ -10,9 +11,8 @@ import { seriesOf } from './series.js';
 
 /** Money if every column has a price in one currency, and tokens otherwise. */
 function priceAxis({ columns, volume, spent }: Analysis): PriceAxis {
-  const costs = columns.flatMap(({ cost }) => cost.forVolume ?? [null]);
-  const currency = costs[0]?.currency;
-  if (costs.every((cost) => cost && cost.currency === currency) && costs.some((cost) => cost?.amount))
+  const currency = sharedCurrency(columns.flatMap(({ cost }) => cost.forVolume ?? [null]));
+  if (currency !== null)
     return {
       what: 'cost',
       label: `Cost of ${whole(volume)} episodes, ${currency}`,
@@ -37,7 +37,12 @@ export function successCard(analysis: Analysis): TemplateResult {
       : [];
   });
   if (points.length === 0) return card(title, html`<p>No episode was scored.</p>`);
-  if (isCrowded(analysis)) return card(title, ranking(analysis, axis), 'Intervals are clustered by task.');
+  if (isCrowded(analysis))
+    return card(
+      title,
+      ranking(analysis, axis),
+      'Success is drawn from 0 to 100%. Intervals are clustered by task.',
+    );
   const furthest = Math.max(...points.map(({ x }) => x)) * 1.05 || 1;
   const scatter = chart(`${title}. The table of routes has the same figures.`, (width) => {
     const marginRight = Math.min(labelWidth(points.map(({ label }) => label)), width / 2);
