@@ -1,3 +1,4 @@
+import type { EventEmitter } from 'node:events';
 import type { CDPSession, Page } from 'playwright';
 import { messageOf } from '../errors.js';
 import type { Point } from '../geometry.js';
@@ -8,7 +9,7 @@ import { type Aim, LIMITS } from './frame-types.js';
 import type * as hands from './in-page/hands.js';
 import { matchSelector, pathTo } from './selector-match.js';
 import type { Control, Detail, Scope, Snapshot } from './snapshot-types.js';
-import { isDocumentGone, type NodeFacts } from './world.js';
+import { isDocumentGone, type NodeFacts, type World } from './world.js';
 import { frameIdOf, Worlds } from './worlds.js';
 
 type Hands = typeof hands;
@@ -24,9 +25,20 @@ const FAILURES = {
   outside: 'That point is outside the viewport.',
 };
 
+interface Line {
+  session: CDPSession;
+  frameId: string;
+  worlds: Worlds;
+}
+
+/** A world lasts as long as its document and is slow to fill, so the next observer of a tab takes over the last one's. */
+const idle = new WeakMap<Page, Line>();
+
 /** Reads one tab, and finds again what it has read. */
 export class Observer {
-  private readonly worlds: Worlds;
+  /** The worlds that listen to a drop-down. */
+  private readonly pickers = new Set<World>();
+  private isDetached = false;
   private readonly bindings = new WeakMap<Control, Binding>();
   private readonly waiting = new Set<(error: Error) => void>();
   private crashed = false;
@@ -38,14 +50,17 @@ export class Observer {
     private readonly page: Page,
     readonly session: CDPSession,
     private readonly frameId: string,
+    private readonly worlds: Worlds,
   ) {
-    this.worlds = new Worlds(page);
     page.on('crash', this.onCrash);
   }
 
   static async attach(page: Page): Promise<Observer> {
+    const line = idle.get(page);
+    idle.delete(page);
+    if (line) return new Observer(page, line.session, line.frameId, line.worlds);
     const session = await page.context().newCDPSession(page);
-    return new Observer(page, session, await frameIdOf(session));
+    return new Observer(page, session, await frameIdOf(session), new Worlds(page));
   }
 
   snapshot(scope: Scope, details: Detail[] = []): Promise<Snapshot> {
@@ -53,7 +68,11 @@ export class Observer {
     const taken = this.turn.then(() =>
       this.bounded(() => capture.take(this.frameId, this.session, scope, details)),
     );
-    this.turn = taken.catch(() => {});
+    this.turn = taken.then(
+      ({ controls }) =>
+        controls.forEach((control) => control.options && this.pickers.add(this.bindings.get(control)!.world)),
+      () => {},
+    );
     return taken;
   }
 
@@ -136,10 +155,21 @@ export class Observer {
   }
 
   async detach(): Promise<void> {
-    this.page.off('crash', this.onCrash);
-    this.worlds.close();
-    // A closed page has no session left to detach, and a hung one never says that it has.
-    await within(250, this.session.detach()).catch(() => {});
+    if (this.isDetached) return;
+    this.isDetached = true;
+    const { page, session, frameId, worlds } = this;
+    page.off('crash', this.onCrash);
+    // Playwright's sessions are event emitters, though their type does not say so.
+    (session as unknown as EventEmitter).removeAllListeners();
+    const isKept = !this.crashed && !idle.has(page);
+    const released = [...this.pickers].map((world) => world.call('dropPickers'));
+    if (isKept) idle.set(page, { session, frameId, worlds });
+    else worlds.close();
+    // A closed page has no session left to ask, and a hung one never answers.
+    await within(
+      250,
+      Promise.allSettled([...released, isKept ? session.send('Page.disable') : session.detach()]),
+    ).catch(() => {});
   }
 
   private async bind(spot: Spot | 'focus'): Promise<Binding> {

@@ -6,6 +6,7 @@ import { addPageFlags, countUpTo, list, type PageFlags } from './page-flags.js';
 export interface DoFlags extends PageFlags, ModelFlags {
   route: string;
   data?: string[];
+  file?: string[];
   maxSteps?: number;
   cache?: string;
   allow?: Risk[];
@@ -38,6 +39,7 @@ export const doCommand: Command = new Command('do')
     'a value that the model never sees; a bare name is read from the environment or .env',
     each,
   )
+  .option('--file <path>', 'a file that may be uploaded; may repeat', each)
   .option('--max-steps <n>', 'step limit (default: 20)', countUpTo(500))
   .option('--cache <file>', 'keep the actions here, and replay them next time')
   .option('--json', 'print the outcome, answer, tokens, cost and steps as JSON')

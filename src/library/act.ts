@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { play } from '../agent/loop.js';
 import { UsageError } from '../errors.js';
 import { PLACEHOLDER } from '../site/secrets.js';
@@ -30,14 +31,16 @@ function briefing(goal: string, names: string[], done: string[]): string {
 export async function act(
   call: Call,
   given: string,
-  permissions: Permissions,
-  store?: Store,
+  { files = [], store, ...permissions }: Permissions & { files?: readonly string[]; store?: Store },
 ): Promise<Ending> {
   const { secrets, trace } = call;
   const names = Object.keys(secrets.values).sort();
   const unknown = [...given.matchAll(PLACEHOLDER)].find(([, name]) => !names.includes(name!));
   if (unknown) throw new UsageError(`The goal names ${unknown[0]}; give its value in data.`);
-  const goal = secrets.hide(given);
+  const offer = files.map((path) => JSON.stringify(basename(path))).join(', ');
+  const goal = secrets.hide(
+    offer ? `${given}\nTo upload a file, type its name into the file field or button: ${offer}.` : given,
+  );
   const key = keyOf(secrets.hide(call.driver.page.url().replace(/:\d+\//, '/')), goal, names);
   const known = store?.get(key);
 

@@ -62,7 +62,7 @@ async function checkPage(page: Page): Promise<void> {
 /** Hands `use` a fenced and veiled driver for a page, and then takes all of that off the page again. */
 export async function borrow<T>(
   page: Page,
-  { sites = [], mask = [] }: AgentOptions,
+  { sites = [], mask = [], files = [] }: AgentOptions,
   secrets: Secrets,
   use: (driver: Driver) => Promise<T>,
 ): Promise<T> {
@@ -70,7 +70,7 @@ export async function borrow<T>(
   const origins = [page.url(), ...sites].filter(isWebAddress).map((site) => new URL(site).origin);
   const undo: (() => unknown)[] = [];
   try {
-    const driver = await attachDriver(page, { allowedOrigins: origins });
+    const driver = await attachDriver(page, { allowedOrigins: origins, files: [...files] });
     undo.push(() => driver.detach());
     const veil = mask.length > 0 || secrets.any ? await Veil.hang(page, [...mask], secrets) : undefined;
     undo.push(() => veil && ifInTime(TIDY_MS, veil.takeDown()));

@@ -10,7 +10,7 @@ import { AgentError, type Outcome, Stop } from './agent-error.js';
 import { borrow, inTurn } from './borrow.js';
 import { Store } from './cache/store.js';
 import { type Call, Trace } from './call.js';
-import { checkOptions, checkText } from './options.js';
+import { checkFiles, checkOptions, checkText } from './options.js';
 import { check, extract, observePage } from './reading/calls.js';
 import { type LateModel, lateModel, routeOf } from './set-up.js';
 import type * as Api from './types.js';
@@ -56,9 +56,10 @@ export class Engine<OwnPage extends Api.AnyPage> implements Api.Agent<OwnPage> {
   act(goal: string, given: Api.ActOptions = {}): Promise<Api.Acted<OwnPage>> {
     return this.call('act', given, async (call) => {
       checkText('the goal', goal);
+      checkFiles(this.options.files);
       const { allow = this.options.allow, confirm = this.options.confirm } = given;
       const store = given.cache === false ? undefined : (await this.setUp()).store;
-      const acted = await act(call, goal, { allow, confirm }, store);
+      const acted = await act(call, goal, { allow, confirm, files: this.options.files, store });
       return { ...acted, page: call.driver.page as unknown as OwnPage };
     });
   }

@@ -1,3 +1,5 @@
+import { statSync } from 'node:fs';
+import { basename } from 'node:path';
 import { z } from 'zod';
 import { UsageError } from '../errors.js';
 import { RISKS } from './types.js';
@@ -28,6 +30,7 @@ const schemas = {
     scope: z.enum(['viewport', 'page']),
     sites: z.array(z.url({ protocol: /^https?$/, error: 'expected an address such as https://example.com' })),
     mask: z.array(z.string().min(1)),
+    files: z.array(z.string()),
     cache: z.union([z.string().min(1), z.boolean()], 'expected a file name, or false'),
   },
   act: {
@@ -54,6 +57,15 @@ export function checkOptions(kind: keyof typeof schemas, options: unknown): void
   throw new UsageError(
     `Mend the option ${z.core.toDotPath(issue.path) || 'object'}: ${issue.message.replace('Invalid input: ', '')}.`,
   );
+}
+
+/** A model knows a file by its base name. */
+export function checkFiles(paths: readonly string[] = []): void {
+  const names = paths.map((path) => basename(path));
+  const missing = paths.find((path) => !statSync(path, { throwIfNoEntry: false })?.isFile());
+  if (missing !== undefined) throw new UsageError(`There is no file ${missing} to upload; mend its path.`);
+  const twin = names.find((name, at) => names.indexOf(name) < at);
+  if (twin) throw new UsageError(`Two files to upload are called ${twin}; rename one.`);
 }
 
 export function checkText(name: string, text: unknown): void {

@@ -77,6 +77,8 @@ export interface AgentOptions extends CallOptions, Permissions {
   sites?: readonly string[];
   /** CSS selectors of what no model may see. */
   mask?: readonly string[];
+  /** Paths of the files that may be uploaded. */
+  files?: readonly string[];
   /** A file to keep the action cache in, or `false` for no cache. By default it is in memory. */
   cache?: string | boolean;
 }

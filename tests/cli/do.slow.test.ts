@@ -86,12 +86,25 @@ test('a local file is played on a device, and giving up is a result', async () =
   ]);
 });
 
+test('a file on offer is uploaded', async () => {
+  const { model, flags } = await setUp();
+  writeFileSync(join(folder, 'cv.txt'), 'Seven years of tea');
+  writeFileSync(
+    join(folder, 'up.html'),
+    '<input type=file onchange="files[0].text().then((text) => this.after(text))">',
+  );
+  model.say('type(1, "cv.txt")', 'wait("Seven")');
+  await routebench(folder, ['do', 'up.html', 'Attach my CV', ...flags, '--file', 'cv.txt']);
+  expect(model.requests.at(-1)!.text).toMatch(/type its name.*"cv.txt"[^]*Seven years of tea/);
+});
+
 test('bad input exits with 2, and quotes no secret', async () => {
   const { url, flags } = await setUp();
   for (const [args, words] of [
     [[url, 'Go', '--data', 'hunter2!'], '--data number 1'],
     [[`${url}/hunter2`, 'Go', '--data', 'p=hunter2'], 'status 404'],
     [['hunter2.html', 'Go', '--data', 'p=hunter2'], 'neither a file'],
+    [[url, 'Go', '--file', 'none.txt'], 'no file none.txt'],
     [[url, ' '], 'Give the goal'],
     [[url, 'Go', '--allow', 'all'], 'Choose from pay'],
   ] as const) {

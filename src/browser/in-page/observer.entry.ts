@@ -10,7 +10,7 @@ import { addRoots } from './flat-tree.js';
 import { focusedElement } from './hands-purpose.js';
 import * as hands from './hands.js';
 import { keyOf, listening, lookUp } from './registry.js';
-import { releasePicker } from './select-picker.js';
+import { dropPickers, releasePicker } from './select-picker.js';
 import { addSelectors, fitsOf, pathOf } from './selectors.js';
 import { Walk } from './walk.js';
 
@@ -57,6 +57,7 @@ const api = {
   capture,
   possibleHosts: (): Element[] => hosts,
   addRoots,
+  dropPickers,
   addListening: (...nodes: Node[]): void => nodes.forEach((node) => listening.add(node)),
   dropListening: (...nodes: Node[]): void => nodes.forEach((node) => listening.delete(node)),
   aim,

@@ -12,6 +12,7 @@ const CSS_TEXT = `
   select:is(:hover, :open), select:is(:hover, :open)::picker(select) { appearance: base-select !important }
   select:is(:hover, :open) { overflow: clip; white-space: nowrap; align-items: center }`;
 
+let watching = new AbortController();
 let undo: (() => void) | undefined;
 let pressed: HTMLSelectElement | undefined;
 
@@ -36,7 +37,15 @@ function onPress(this: HTMLSelectElement): void {
 }
 
 export function makePickable(select: HTMLSelectElement): void {
-  select.addEventListener('pointerdown', onPress);
+  select.addEventListener('pointerdown', onPress, { signal: watching.signal });
+}
+
+/** Leaves every select as it was found. */
+export function dropPickers(): void {
+  watching.abort();
+  watching = new AbortController();
+  if (pressed) undo?.();
+  pressed = undefined;
 }
 
 /** Gives the last select its own look back, if its list has closed. */

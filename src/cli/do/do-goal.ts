@@ -3,7 +3,7 @@ import { launchBrowser } from '../../browser/launch.js';
 import { EXIT, messageOf, UsageError } from '../../errors.js';
 import { AgentError, type Outcome } from '../../library/agent-error.js';
 import { Engine } from '../../library/engine.js';
-import { checkText } from '../../library/options.js';
+import { checkFiles, checkText } from '../../library/options.js';
 import { connect, routeOf } from '../../library/set-up.js';
 import type { AgentOptions } from '../../library/types.js';
 import { NO_USAGE } from '../../records/episode.js';
@@ -45,6 +45,7 @@ async function optionsOf(flags: DoFlags): Promise<AgentOptions> {
     timeoutMs: flags.timeout && flags.timeout * 1000,
     route: await routeOf(flags),
     sites: flags.site,
+    files: flags.file,
     confirm: process.stdin.isTTY && process.stderr.isTTY ? askPerson : undefined,
     onStep: (step) => showStep(step, ++steps),
   };
@@ -81,6 +82,7 @@ async function play(
   flags: DoFlags,
 ): Promise<Ending> {
   checkText('the goal', goal);
+  checkFiles(flags.file);
   const options = await optionsOf(flags);
   // A replay needs no key; anything else should not open a browser only to find that there is none.
   connect(options, { dryRun: flags.cache !== undefined });
