@@ -21,7 +21,7 @@ export async function killBrowser(keeper) {
 }
 
 /** Plays an episode of two clicks. `onCall` and `onCheck` may meddle, and `calls` lists the steps that were paid for. */
-export async function playCounter(keeper, { onCall, onCheck, task, route = text } = {} as any) {
+export async function playCounter(keeper, { onCall, onCheck, task, route = text } = {}) {
   const calls: number[] = [];
   const model = {
     ...measuresOf('mock'),
@@ -47,5 +47,5 @@ export async function playCounter(keeper, { onCall, onCheck, task, route = text 
     model,
     settings: { scope: 'viewport', viewport: { width: 400, height: 300 }, locale: 'en-US' },
   };
-  return { ...(await playEpisode(job as any, keeper, new AbortController().signal)), calls };
+  return { ...(await playEpisode(job, keeper, new AbortController().signal)), calls };
 }
