@@ -25,7 +25,7 @@ const WITHOUT_LOOK = {
 
 /** A variant keeps the `create` of the route that it comes from. */
 const comesFrom = (route: RouteDefinition, ...origins: RouteDefinition[]): boolean =>
-  origins.some(({ create }) => create === route.create);
+  origins.some((origin) => origin.create === route.create);
 
 /** For each option that would change nothing on a route: why. */
 export function idleOptions(route: RouteDefinition): Partial<Record<keyof RouteOptions, string>> {

@@ -105,6 +105,17 @@ test('a real run on a device plays every own route, and replays with no flag', a
   expect(scores(again)).toEqual(scores(first));
 });
 
+test('do plays an own route on a device', async () => {
+  const server = await startProvider({});
+  onTestFinished(() => server.close());
+  const size =
+    "defineRoute({ name: 'size', guide: 'Read.', observe: ({ snapshot }) => `Width ${snapshot.viewport.width}` })";
+  const cwd = folderWith({ [NAME]: configOf(size), 'a.html': '<p>Hello' });
+  const line = `do a.html Look. --route size --device pixel7 --max-steps 1 --model openai:any --base-url ${server.url}`;
+  const { stderr } = await routebench(cwd, argumentsOf(line));
+  expect(server.requests.at(-1)?.text, stderr).toContain('Width 980');
+});
+
 test("an outside agent's browser is the device", async () => {
   const agent = `import { writeFileSync } from 'node:fs';
     import { chromium } from ${JSON.stringify(import.meta.resolve('playwright'))};

@@ -6,7 +6,7 @@ const root = scratch();
 let folders = 0;
 
 /** A new folder with these files. */
-export function folderWith(files: Record<string, string>) {
+export function folderWith(files: Record<string, string | Buffer>) {
   const folder = join(root, String(++folders));
   for (const [name, text] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });

@@ -7,7 +7,7 @@ import { UsageError } from '../../src/errors.js';
 import { loadSuite } from '../../src/tasks/files/load.js';
 import { configOf, examples, folderWith, NAME } from './files.js';
 
-const flagsFor = (text: string, more = {}, name = NAME) => ({
+const flagsFor = (text: string | Buffer, more = {}, name = NAME) => ({
   config: join(folderWith({ [name]: text, ...more }), name),
 });
 const load = (...routes: string[]) => ownRoutes(flagsFor(configOf(...routes)));
@@ -73,6 +73,11 @@ test.each([
   const error = await load(route).catch((thrown) => thrown);
   expect(error).toBeInstanceOf(UsageError);
   expect(error.message).toContain(message);
+});
+
+test('a prompt in another encoding is refused, not garbled', async () => {
+  const text = Buffer.from(configOf("{ name: 'a', base: 'text', prompt: 'Café' }"), 'latin1');
+  await expect(ownRoutes(flagsFor(text))).rejects.toThrow('not UTF-8');
 });
 
 test('a fingerprint follows options, bases and imported code, and not the other variants', async () => {

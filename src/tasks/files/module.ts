@@ -1,6 +1,7 @@
 // Runs a user's TypeScript or JavaScript: task files and the config file alike.
 import { createJiti } from 'jiti';
-import { mkdirSync } from 'node:fs';
+import { isUtf8 } from 'node:buffer';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { LineCounter } from 'yaml';
@@ -32,6 +33,9 @@ const jiti = createJiti(import.meta.url, {
 const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*['"](\.\.?\/[^'"\n]+)['"]/g;
 
 export async function importModule(path: string): Promise<Record<string, unknown>> {
+  // Its goals and prompts would reach the model garbled.
+  if (!isUtf8(readFileSync(resolve(path))))
+    throw refusal([`${path}: this is not UTF-8; save the file as UTF-8.`]);
   try {
     return await jiti.import(resolve(path));
   } catch (error) {
