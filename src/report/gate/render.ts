@@ -25,7 +25,7 @@ function changeTables({ columns, method, tokensEstimated, routesNeedModel }: Com
   ];
   const spending: (Field<ColumnChange> | false)[] = [
     ['Steps', (c) => fromTo(c.steps, decimal)],
-    [tokensEstimated ? 'Tokens (estimated)' : 'Tokens', (c) => fromTo(c.tokens, whole) + growth(c.tokens)],
+    [tokensEstimated ? 'Tokens\n(estimated)' : 'Tokens', (c) => fromTo(c.tokens, whole) + growth(c.tokens)],
     columns.some(({ cost }) => cost.base ?? cost.next) && ['Cost', (c) => fromTo(c.cost, money)],
     columns.some(({ ms }) => ms) && ['Time', ({ ms }) => (ms ? fromTo(ms, duration) : NONE)],
   ];
@@ -35,7 +35,7 @@ function changeTables({ columns, method, tokensEstimated, routesNeedModel }: Com
   return [
     tableOf(title, columns, [
       ...success,
-      ['Change in points (95% CI)', (c) => gapWithInterval(c.difference)],
+      ['Change in points\n(95% CI)', (c) => gapWithInterval(c.difference)],
     ]),
     tableOf('Per episode', columns, [route, ...spending]),
   ];
