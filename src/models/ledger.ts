@@ -39,9 +39,19 @@ export const billSchema = z.union([chargeSchema, z.enum(['free', 'lost'])]);
 export type Bill = z.infer<typeof billSchema>;
 export type Settle = (bill: Bill) => void;
 
+function plus(spent: Spent, { charge, ceiling }: Entry): Spent {
+  if (!charge) return spent;
+  const usage = { ...spent.usage, estimated: spent.usage.estimated || charge.usage.estimated };
+  for (const part of ['input', 'output', 'cached', 'reasoning'] as const) usage[part] += charge.usage[part];
+  const cost = spent.cost && sumByCurrency([...spent.cost, charge.cost]);
+  return { calls: spent.calls + 1, lost: spent.lost + (ceiling ? 1 : 0), usage, cost };
+}
+
 /** Records spending, and lets a call start only if the budget covers the most that it can cost. */
 export class Ledger {
-  private readonly entries = new Map<string, Entry>();
+  private readonly unsettled = new Map<string, Entry>();
+  /** Settled calls are only summed, so that a long run's memory stays flat. */
+  private settled: Spent = { calls: 0, lost: 0, usage: NO_USAGE, cost: [] };
   private readonly changes = new Changes();
   /** In the budget's unit, with each unsettled call at its ceiling. */
   private committed = 0;
@@ -77,16 +87,7 @@ export class Ledger {
   }
 
   spent(): Spent {
-    const usage: Usage = { ...NO_USAGE };
-    const paid = [...this.entries.values()].flatMap(({ charge, ceiling }) =>
-      charge ? { ...charge, ceiling } : [],
-    );
-    for (const { usage: used } of paid) {
-      for (const part of ['input', 'output', 'cached', 'reasoning'] as const) usage[part] += used[part];
-      usage.estimated ||= used.estimated;
-    }
-    const cost = sumByCurrency(paid.map((call) => call.cost));
-    return { calls: paid.length, lost: paid.filter((call) => call.ceiling).length, usage, cost };
+    return [...this.unsettled.values()].reduce(plus, this.settled);
   }
 
   private exhausted({ amount, unit }: Budget, needed: number): ModelError {
@@ -108,9 +109,11 @@ export class Ledger {
   }
 
   private enter(entry: Entry): void {
-    const earlier = this.entries.get(entry.id);
+    const earlier = this.unsettled.get(entry.id);
     this.committed += this.weigh(entry) - (earlier ? this.weigh(earlier) : 0);
-    this.entries.set(entry.id, entry);
+    if (entry.ceiling) return void this.unsettled.set(entry.id, entry);
+    this.unsettled.delete(entry.id);
+    this.settled = plus(this.settled, entry);
   }
 
   private record(entry: Entry): void {

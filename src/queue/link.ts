@@ -55,7 +55,7 @@ export class Link {
       const cause = (error as NodeJS.ErrnoException).code ?? link.describe(error);
       const remedy = /NOAUTH|WRONGPASS/.test(cause)
         ? `give its password in ${PASSWORD_VARIABLE}`
-        : 'check the address, and that it is running';
+        : 'check the address, and that Redis 6.2 or later runs there';
       throw new UsageError(`Cannot use Redis at ${address.name} (${cause}); ${remedy}.`);
     }
   }
@@ -108,8 +108,8 @@ export class Link {
       // The event has the cause, where `connect` says only that it failed. Later errors are outages, said below.
       for (const redis of both) redis.on('error', reject);
       Promise.all(both.map((redis) => redis.connect()))
-        // A replica, or a user who may not publish, is found now.
-        .then(() => this.commands.multi().srem(`${PREFIX}:runs`, '').publish(`${PREFIX}:test`, '').exec())
+        // A replica, a Redis before 6.2, or a user who may not publish, is found now.
+        .then(() => this.commands.multi().getdel(`${PREFIX}:test`).publish(`${PREFIX}:test`, '').exec())
         .then(resolve, reject);
     });
     this.isUp = true;
