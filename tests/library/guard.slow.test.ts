@@ -129,6 +129,26 @@ const RISKY: [string, string, string, string[], string?][] = [
     `<div><template shadowrootmode=closed><button ${DO}>Pay</button></template></div>`,
     ['press("Tab Enter")'],
   ],
+  [
+    'a word in a card',
+    'delete',
+    `<div style="cursor:pointer">The yearly report of the tea room <b id=it>Delete</b></div><script>onclick = (event) => void (event.target === it && did('it'))</script>`,
+    ['click(POINT)'],
+    'pixels',
+  ],
+  [
+    'a long scripted link',
+    'delete',
+    `<a href=# ${DO}>Delete all of my files and close my account</a>`,
+    ['click(1)'],
+  ],
+  [
+    "a line break in a field's wrapper",
+    'pay',
+    `<form ${FORM}><div id=it style="width: 400px"><input style="width: 99px"></div><button>Pay</button></form><script>it.onclick = () => it.firstChild.focus()</script>`,
+    ['type(POINT, "Al\\n")'],
+    'pixels',
+  ],
   ['goto', 'delete', '<p>List</p>', ['goto("/items/7/delete")']],
   ['a link', 'delete', '<a href="/items/7/delete">Tidy</a>', ['click(1)']],
   [

@@ -36,6 +36,8 @@ export interface Purpose {
   options?: { label: string; value: string; selected: boolean }[];
   /** Whether it is a picture with no name in the markup, in a row or list item, where bins usually are. */
   isBareRowIcon: boolean;
+  /** The word or icon under the mouse, in a card that takes clicks: a script may give it a purpose of its own. */
+  part?: Purpose;
   /** Whether keys write text in it. */
   isEditable: boolean;
   isInCaptcha: boolean;
@@ -183,6 +185,7 @@ export function purposeOf(element: Element): Surroundings {
   const isField = FIELD_ROLES.has(roleOf(taker) ?? '') || matches(taker, '[type=checkbox], [type=radio]');
   return {
     ...describe(taker),
+    part: taker !== element && !roleOf(taker) ? describe(element.closest('svg') ?? element) : undefined,
     onEnter: isField ? enterTarget(taker) : undefined,
     shortcuts: keyed.map((each) => ({
       keys: ['accesskey', 'aria-keyshortcuts', 'data-hotkey']

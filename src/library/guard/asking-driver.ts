@@ -54,7 +54,7 @@ export function askingDriver(driver: Driver, approvals: Approvals, { secrets, tr
     await approvals.patiently(action, () => driver.settle());
   }
 
-  return overlay(driver, {
+  const asking: Driver = overlay(driver, {
     async snapshot(...args) {
       const snapshot = await approvals.patiently(() => driver.snapshot(...args));
       controls = snapshot.controls;
@@ -71,17 +71,23 @@ export function askingDriver(driver: Driver, approvals: Approvals, { secrets, tr
         () => vet(spot, `choose "${label}" in`, (list) => riskOfChoice(list, revealed(label))),
         () => driver.select(spot, label),
       ),
-    type: (spot, text) =>
-      act(
-        // Typing clicks its target first, chooses in a drop-down, and ends with Enter if the text does.
-        () =>
-          vet(spot, /[\r\n]$/.test(text) ? 'press Enter in' : 'type into', (field) => {
-            const typed = revealed(text);
-            if (field.options) return riskOfChoice(field, typed);
-            return riskOfClick(field) ?? (/[\r\n]$/.test(typed) ? riskOfKeys(field, ['Enter']) : undefined);
-          }),
+    async type(spot, text) {
+      const endsInEnter = /[\r\n]$/.test(revealed(text));
+      // What Enter would do in a field's wrapper is known only once the field has the focus.
+      if (endsInEnter && text !== text.trimEnd() && !(await driver.purposeOf(spot)).isEditable) {
+        await asking.type(spot, text.trimEnd());
+        return asking.press('Enter');
+      }
+      // Typing clicks its target first, and chooses in a drop-down.
+      const judge: Judge = (field) =>
+        field.options
+          ? riskOfChoice(field, revealed(text))
+          : (riskOfClick(field) ?? (endsInEnter ? riskOfKeys(field, ['Enter']) : undefined));
+      await act(
+        () => vet(spot, endsInEnter ? 'press Enter in' : 'type into', judge),
         () => driver.type(spot, text),
-      ),
+      );
+    },
     async press(keys) {
       // Each key may move the focus for the next.
       for (const chord of parseKeys(keys)) {
@@ -124,4 +130,5 @@ export function askingDriver(driver: Driver, approvals: Approvals, { secrets, tr
         () => driver.goto(address),
       ),
   });
+  return asking;
 }

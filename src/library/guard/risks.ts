@@ -4,6 +4,7 @@ import type { Purpose, Surroundings } from '../../browser/in-page/hands-purpose.
 import { abbreviated, labelled } from '../../browser/labels.js';
 import type { Risk } from '../types.js';
 import {
+  SETTING,
   ASSENT,
   EVERYDAY,
   isInnocent,
@@ -18,19 +19,20 @@ import {
 /** A click on these only chooses, or moves the focus. */
 const PASSIVE = /^(textbox|searchbox|combobox|spinbutton|listbox|checkbox|radio|tab)$/;
 const COMMANDS = /^(button|menuitem|slider)$/;
-/** Anything longer is a headline or a sentence, unless it is on a button. */
+/** On a link or an option, anything longer is a headline. */
 const COMMAND_WORDS = 6;
 const COMMAND_SIGNS = 12;
 const VERB_KEYS = /^_?(action|act|do|op|cmd|command|method|task|mode)$/i;
 
-function riskOfLabel(label: string, isCommand: boolean): Named | undefined {
+function riskOfLabel(label: string, isCommand: boolean, mayBeHeadline = true): Named | undefined {
   const named = riskNamed(label);
   if (!named || isCommand) return named?.kind;
   const words = spaced(label).split(' ');
   const isShort =
     words.length <= COMMAND_WORDS && (label.match(/\p{sc=Han}/gu)?.length ?? 0) <= COMMAND_SIGNS;
   // German and Japanese put the verb last.
-  return isShort && (named.after <= 1 || (words.length <= 3 && /[^\0-\x7f]|en$/.test(words.at(-1)!)))
+  return (isShort || !mayBeHeadline) &&
+    (named.after <= 1 || (words.length <= 3 && /[^\0-\x7f]|en$/.test(words.at(-1)!)))
     ? named.kind
     : undefined;
 }
@@ -55,10 +57,13 @@ export function riskOfAddress(address: string): Named | undefined {
 }
 
 export function riskOfClick(purpose: Purpose): Risk | undefined {
-  const { role, labels, marks, address, form, dialog } = purpose;
+  const { role, labels, marks, address, form, dialog, part } = purpose;
   if (PASSIVE.test(role)) return undefined;
   const isCommand = COMMANDS.test(role);
-  const named = labels.map((label) => riskOfLabel(label, isCommand)).find(Boolean);
+  const leadsAway = address !== undefined && !/^(#?$|javascript:)/i.test(address);
+  const named =
+    labels.map((label) => riskOfLabel(label, isCommand, leadsAway || role === 'option')).find(Boolean) ??
+    (part && riskOfClick(part));
   if (named) return named;
   if (labels.some(isInnocent)) return undefined;
 
@@ -86,15 +91,9 @@ export function riskOfClick(purpose: Purpose): Risk | undefined {
 }
 
 function riskOfOption(label: string, list: Purpose): Named | undefined {
-  // "Pay by card" and "Send weekly" are settings.
-  if (
-    list.labels.some(isInnocent) ||
-    /\b(by|with|via|on|later|\w+ly)$|^(pay|send) (by|with|via|on|in|at|to|me)\b|[信宝线行款卡]支付|货到付款|bank transfer/i.test(
-      label.replace(/permanently/i, ''),
-    )
-  )
-    return undefined;
-  return riskOfLabel(label, false);
+  // Choosing in a drawn list may click a menu's item that is not in that list at all.
+  const isFilter = list.options !== undefined && list.labels.some(isInnocent);
+  return isFilter || SETTING.test(spaced(label)) ? undefined : riskOfLabel(label, false);
 }
 
 export function riskOfChoice(list: Purpose, label: string): Risk | undefined {

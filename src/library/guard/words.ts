@@ -80,6 +80,10 @@ export const KEEPING =
 export const MESSAGE =
   /\b(?:message|reply|comment|chat|mensaje|nachricht)\b|сообщени|消息|訊息|回复|评论|留言|メッセージ|메시지/u;
 
+/** Options such as "Pay by card" and "Send weekly" choose how, and do nothing yet. */
+export const SETTING =
+  /^(?:pay|send) (?:by|with|via|on|in|at|later|daily|weekly|monthly|yearly|annually)\b|[信宝线行卡]支付|货到付款|bank transfer/u;
+
 /** Names of icons, handlers and paths. */
 const MARKS: Record<Named, RegExp> = {
   delete: /\b(?:del|delete|remove|destroy|erase|purge|trash\w*|bin|dustbin|garbage|shanchu)\b/,
