@@ -81,7 +81,7 @@ test('shards together spend one budget; a shard resumes as itself, and a merged 
   expect([merged.code, merged.stderr]).toEqual([3, expect.stringMatching(/Unfinished: shard 2\/2/)]);
   const { code, stdout } = await command('run', '--resume', 'merged', '--json');
   expect([code, JSON.parse(stdout).bill.calls]).toEqual([0, server.requests.length]);
-  expectEachOnce(join(home, 'merged'));
+  expectEachOnce(join(home, 'merged'), { afterErrors: true });
   expect(server.requests.filter(isEpisode)).toHaveLength(12 * 2);
 });
 

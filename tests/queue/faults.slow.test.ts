@@ -125,7 +125,7 @@ describe.runIf(hasRedis())('a queued run', () => {
     expect(readJournal(folder).filter(({ outcome }) => outcome === 'pass').length).toBeGreaterThan(1);
 
     await succeeds(resume('--budget', '1M'));
-    expect(readRun(folder).episodes.filter(({ outcome }) => outcome === 'pass')).toHaveLength(24);
+    expectEachOnce(folder, { afterErrors: true });
   });
 
   test('keeps one rate limit for all workers, through an outage too', async () => {
@@ -209,7 +209,7 @@ describe.runIf(hasRedis())('a queued run', () => {
     expectEachOnce(folder);
   });
 
-  test('shares a Redis and a worker with another run, and scores as a local run does', async () => {
+  test('shares a Redis with another run, and scores as a local run does', async () => {
     const { redis, home, folder, run, worker, isClean } = await setUp();
     const mock = ['run', '--task', 'canvas-text,new-tab'];
     const runs = [

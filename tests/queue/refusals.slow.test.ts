@@ -4,6 +4,7 @@ import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from 'no
 import { createServer } from 'node:net';
 import { join, resolve } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { readRun } from '../../src/records/folder.js';
 import { scratch } from '../cli/command.js';
 import { freePort, hasRedis, PASSWORD, startRedis } from './redis.js';
 import { expectEachOnce, KEY, launch, machine, MODEL, model } from './set-up.js';
@@ -43,6 +44,40 @@ describe.runIf(hasRedis())('a worker', () => {
     launch(home, ['worker', ...queue, ...server.flags]);
     expect((await run.done).code).toBe(0);
     expectEachOnce(join(home, 'run'));
+  });
+
+  test("plays a config's route on a device, and an agent, from its own file and command", async () => {
+    const [redis, server] = [await startRedis(), await model()];
+    const [home, same, other] = [3, 3, 4].map((history, at) => {
+      const folder = machine(cwd, `configured-${at}`, 1);
+      const routes = [{ name: 'short', base: 'text', history }];
+      writeFileSync(join(folder, 'routebench.config.ts'), `export default ${JSON.stringify({ routes })};`);
+      return folder;
+    });
+    writeFileSync(
+      join(same, 'agent.mjs'),
+      `const { OPENAI_BASE_URL, OPENAI_API_KEY } = process.env;
+      await fetch(OPENAI_BASE_URL + '/chat/completions', {
+        method: 'POST',
+        headers: { authorization: 'Bearer ' + OPENAI_API_KEY, 'content-type': 'application/json' },
+        body: JSON.stringify({ model: 'any', messages: [{ role: 'user', content: 'From the agent.' }] }),
+      });`,
+    );
+    const flags = ['--queue', redis.url, ...server.flags];
+    const choices = ['--route', 'short', '--device', 'Pixel 7', '--budget', '1M', '--out', 'run', '--json'];
+    const run = launch(home, ['run', ...flags, ...choices, '--agent', 'node agent.mjs'], {});
+    const worker = (folder) =>
+      launch(folder, ['worker', ...flags, '--once', '--agent', 'node agent.mjs']).done;
+    expect((await worker(other)).stderr).toMatch(/the definition of short has changed/);
+    expect((await worker(same)).code).toBe(0);
+    expect(JSON.parse((await run.done).stdout).bill).toMatchObject({
+      calls: server.requests.length,
+      lost: 0,
+    });
+    expect(readRun(join(home, 'run')).episodes).toMatchObject([
+      { route: 'short', outcome: 'pass' },
+      { route: 'agent', outcome: 'fail', steps: 1 },
+    ]);
   });
 
   test('takes no address, file or command from an offer, and no other version', async () => {

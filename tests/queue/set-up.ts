@@ -63,9 +63,10 @@ export const filesIn = (folder) =>
     .map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'latin1'));
 
 /** Every planned episode has one line, a pass, and its trace and images on disk. */
-export function expectEachOnce(folder) {
+export function expectEachOnce(folder, { afterErrors = false } = {}) {
   const { info, episodes } = readRun(folder);
-  expect(readJournal(folder).map(keyOf).sort()).toEqual(plannedEpisodes(info).map(keyOf).sort());
+  const lines = readJournal(folder).filter(({ outcome }) => !afterErrors || outcome !== 'error');
+  expect(lines.map(keyOf).sort()).toEqual(plannedEpisodes(info).map(keyOf).sort());
   for (const episode of episodes) {
     const { steps } = readTrace(folder, episode);
     expect([episode.outcome, steps.map(({ action }) => action)]).toEqual([
