@@ -99,15 +99,15 @@ async function locate(sight: Sight, naming: Naming, thing: Thing, asked: Kind): 
     .controls(sight, kind)
     .filter(({ box }) => !thing.role || sight.roleAt(box) === thing.role);
   const found = await drawnAs(sight, thing);
-  let seen = found ? naming.name(sight, found, controls, thing, kind) : controls;
-  if (seen.length === 0 && thing.text !== undefined && !(thing.icon ?? thing.colour))
-    seen = await captioned(
-      sight,
-      [...controls, ...(thing.exact ? [] : (naming.items?.(sight, controls) ?? []))],
-      thing,
-    );
-  const rows = seen.map(({ box, target }) => ({ box: asTallAsItsButton(controls, box), target }));
-  const fits = anchors ? anchors.flatMap((anchor) => belongingTo(rows, anchor)) : seen;
+  const atAnchors = (seen: Seen[]): Seen[] => anchors?.flatMap((anchor) => belongingTo(seen, anchor)) ?? seen;
+  const named = found ? naming.name(sight, found, controls, thing, kind) : controls;
+  let fits = atAnchors(named.map(({ box, target }) => ({ box: asTallAsItsButton(controls, box), target })));
+  // The words may have been read on every row but the one that counts.
+  if (fits.length === 0 && thing.text !== undefined && !(thing.icon ?? thing.colour)) {
+    const items = thing.exact ? [] : (naming.items?.(sight, controls) ?? []);
+    const candidates = [...controls, ...items].filter((one) => atAnchors([one]).length > 0);
+    fits = atAnchors(await captioned(sight, candidates, thing));
+  }
   const targets = [...new Set(fits.map(({ target }) => target))];
   // Twin icons or colours leave nothing to choose by, and the reader does not guess.
   return targets.length > 1 && (thing.icon ?? thing.colour) ? [] : targets;
