@@ -26,19 +26,33 @@ export function startRun(
   return { child, done };
 }
 
-/** Starts the model that repeats the run in `recording`. `flags` send a run to it. */
+export interface RecordedModel {
+  /** What sends a run to it. */
+  flags: string[];
+  /** Holds replies back until this many calls are waiting, and lets them go once `look` has run. */
+  withWaiting(calls: number, look: () => void): Promise<void>;
+  stop(): void;
+}
+
+/** Starts the model that repeats the run in `recording`. */
 export async function startRecordedModel(
   recording: string,
   delayMs: number,
   onAsked: (asked: Asked) => void,
-): Promise<{ flags: string[]; stop(): void }> {
+): Promise<RecordedModel> {
   const child = fork(built('benchmarks/scale/recorded-model.js'), [recording, String(delayMs)], {
     execArgv: [],
   });
   const [port] = (await once(child, 'message')) as [number];
-  child.on('message', onAsked);
+  child.on('message', (said: Asked | 'held') => (said === 'held' ? child.emit('held') : onAsked(said)));
   return {
     flags: ['--model', 'openai:recorded', '--base-url', `http://127.0.0.1:${port}/v1`],
+    async withWaiting(calls, look) {
+      child.send(calls);
+      await once(child, 'held');
+      look();
+      child.send(0);
+    },
     stop: () => child.disconnect(),
   };
 }

@@ -35,6 +35,19 @@ function completion(content: string, usage?: Usage): string {
   });
 }
 
+// The parent may ask that replies be held back until so many are due. Asking for none lets them go.
+let toHold = 0;
+const held: (() => void)[] = [];
+process.on('message', (count: number) => {
+  toHold = count;
+  for (const send of held.splice(0)) send();
+});
+
+function deliver(send: () => void): void {
+  if (toHold === 0) send();
+  else if (held.push(send) === toHold) process.send?.('held');
+}
+
 const server = createServer((request, response) => {
   const at = Date.now();
   const answer = (body: string): void => {
@@ -44,7 +57,7 @@ const server = createServer((request, response) => {
     if (!reply) return void response.end(completion(UNRECORDED));
     process.send?.({ step, at } satisfies Asked);
     const left = Math.max(0, at + Number(delayMs) - Date.now());
-    setTimeout(() => response.end(completion(reply.text, reply.usage)), left);
+    setTimeout(deliver, left, () => response.end(completion(reply.text, reply.usage)));
   };
   text(request).then(answer, () => response.destroy());
 });

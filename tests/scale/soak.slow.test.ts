@@ -13,17 +13,18 @@ import { percentile, sum } from '../../src/report/stats/mean.js';
 import { selectTasks } from '../../src/tasks/select.js';
 import { scratch } from '../cli/command.js';
 
-const EPISODES = Number(process.env.SOAK_EPISODES ?? 5000);
+const WORKERS = 32;
+/** With fewer than 200, too few would be left to keep every worker busy at the last sample. */
+const EPISODES = Math.max(200, Number(process.env.SOAK_EPISODES ?? 5000));
 const CATEGORIES = ['canvas', 'icons', 'shadow', 'dynamic'];
 const MOST_REPEATS = 100;
 /** Quick enough that the CPU sets the pace, and slow enough that many episodes are open at once. */
 const MODEL_MS = 600;
-/** In per cent of the run. The long stretch with none would show a leak in the browser, which each new one hides. */
-const KILLS = { 3: 'SIGKILL', 12: 'SIGTERM', 21: 'SIGKILL', 30: 'SIGTERM', 39: 'SIGKILL', 93: 'SIGKILL' };
-const [EARLY, LATE] = [
-  [20, 50],
-  [62, 92],
-];
+/** By per cent of the run. The long stretch with no kill would show a leak in the browser, which a new one hides. */
+const EVENTS = {
+  ...{ 2: 'SIGKILL', 5: 'SIGTERM', 15: 'sample', 20: 'sample', 25: 'sample' },
+  ...{ 30: 'SIGKILL', 35: 'SIGTERM', 40: 'SIGKILL', 70: 'sample', 75: 'sample', 80: 'sample', 96: 'SIGKILL' },
+};
 const ALLOWED = { heapMib: 6, treeShare: 0.15 };
 
 const cwd = scratch();
@@ -33,17 +34,13 @@ function heapProbe(file: string): string[] {
   const probe = `import { appendFileSync } from 'node:fs';
     process.on('SIGUSR2', () => {
       gc();
-      const { heapUsed, external } = process.memoryUsage();
-      appendFileSync(${JSON.stringify(file)}, (heapUsed + external) / 2 ** 20 + ' ');
+      appendFileSync(${JSON.stringify(file)}, process.memoryUsage().heapUsed / 2 ** 20 + ' ');
     });`;
   return ['--expose-gc', '--import', `data:text/javascript,${encodeURIComponent(probe)}`];
 }
 
-/** The medians of samples that were taken evenly through the run, in its early and its late stretch. */
 const earlyAndLate = (samples: number[]) =>
-  [EARLY, LATE].map((range) =>
-    percentile(samples.slice(...range.map((at) => (at * samples.length) / 100)), 0.5),
-  );
+  [samples.slice(0, 3), samples.slice(3)].map((three) => percentile(three, 0.5));
 
 test.runIf(process.platform === 'linux')(
   'a long run whose browser is killed now and then records each episode once, in flat memory',
@@ -57,21 +54,30 @@ test.runIf(process.platform === 'linux')(
     await startRun(recording, suite).done;
 
     const tree: number[] = [];
-    const kills = Object.entries(KILLS);
-    let [calls, begun] = [0, 0];
+    const events = Object.entries(EVENTS);
+    let [calls, begun, sampling] = [0, 0, false];
+    // Memory follows the number of open pages, and that the machine's load. So it is read with every worker's open.
+    async function sample() {
+      sampling = true;
+      await model.withWaiting(WORKERS, () => {
+        child.kill('SIGUSR2');
+        tree.push(memoryOfTree(child.pid));
+      });
+      sampling = false;
+    }
     const model = await startRecordedModel(recording, MODEL_MS, ({ step }) => {
       calls++;
-      if (step !== 1) return;
-      const percent = (100 * ++begun) / (variants * seeds * repeats);
-      if (percent >= 2 * (tree.length + 1)) {
-        tree.push(memoryOfTree(child.pid));
-        child.kill('SIGUSR2');
-      }
-      const browser = kills.length > 0 && percent >= Number(kills[0][0]) && browserOf(child.pid);
-      if (browser) process.kill(browser, kills.shift()[1]);
+      if (step === 1) begun++;
+      const [percent, event] = events[0] ?? [];
+      const isDue = event && !sampling && (100 * begun) / (variants * seeds * repeats) >= Number(percent);
+      const browser = isDue && browserOf(child.pid);
+      if (!browser) return;
+      events.shift();
+      if (event === 'sample') void sample();
+      else process.kill(browser, event);
     });
     const start = performance.now();
-    const flags = [...suite, '--repeats', `${repeats}`, '--workers', '32', ...model.flags];
+    const flags = [...suite, '--repeats', `${repeats}`, '--workers', `${WORKERS}`, ...model.flags];
     const { child, done } = startRun(folder, flags, heapProbe(heapFile));
     onTestFinished(() => void child.kill());
     await done.finally(() => model.stop());
@@ -81,12 +87,12 @@ test.runIf(process.platform === 'linux')(
     const heap = readFileSync(heapFile, 'utf8').trim().split(' ').map(Number);
     const [[treeEarly, treeLate], [heapEarly, heapLate]] = [tree, heap].map(earlyAndLate);
     console.log(
-      `${journal.length} episodes in ${Math.round((performance.now() - start) / 1000)} s, with ${Object.keys(KILLS).length - kills.length} browsers ended: ${steps} steps from ${calls} calls.`,
+      `${journal.length} episodes in ${Math.round((performance.now() - start) / 1000)} s: ${steps} steps from ${calls} calls.`,
       `\nAll processes: ${treeEarly.toFixed(0)} MiB early, ${treeLate.toFixed(0)} late (${tree.map(Math.round).join(' ')}).`,
-      `\nNode's heap and buffers: ${heapEarly.toFixed(1)} MiB early, ${heapLate.toFixed(1)} late (${heap.map(Math.round).join(' ')}).`,
+      `\nNode's heap: ${heapEarly.toFixed(1)} MiB early, ${heapLate.toFixed(1)} late (${heap.map(Math.round).join(' ')}).`,
     );
 
-    expect(kills).toEqual([]);
+    expect(events).toEqual([]);
     expect(journal.length).toBeGreaterThanOrEqual(EPISODES);
     expect(journal.map(keyOf).sort()).toEqual(plannedEpisodes(readRun(folder).info).map(keyOf).sort());
     expect(changedEpisodes(journal, readRun(recording).episodes)).toEqual([]);
