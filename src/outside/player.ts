@@ -1,5 +1,6 @@
 import { UsageError } from '../errors.js';
-import type { Player } from '../runner/player.js';
+import { AGENT, type Player } from '../runner/player.js';
+import { fingerprintOf } from '../tasks/fingerprint.js';
 import { type Agent, AgentSeat } from './seat.js';
 
 const DEFAULT_TIMEOUT_MS = 300_000;
@@ -10,11 +11,14 @@ export function agentPlayer(command: string, options: { timeoutMs?: number } = {
   if (command.trim() === '') throw new UsageError('--agent needs a command, such as "node agent.js".');
   if (!(timeoutMs > 0)) throw new UsageError("The agent's time limit must be above zero.");
   const agent: Agent = { command, timeoutMs, started: false };
+  const fingerprint = fingerprintOf([], command);
   return {
-    name: 'agent',
+    name: AGENT,
     // What it will send is unknown, and a probe of the wrong kind would turn away a model that suits it.
     sends: { textOnly: false, images: false },
-    instructions: command,
+    // The command may hold a secret, so it is kept nowhere.
+    instructions: `A command with the fingerprint ${fingerprint}.`,
+    fingerprint,
     seat: (browser) => new AgentSeat(agent, browser.options),
   };
 }

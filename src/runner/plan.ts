@@ -2,7 +2,6 @@ import { UsageError } from '../errors.js';
 import type { Model } from '../models/model.js';
 import { packageVersion } from '../paths.js';
 import { FORMAT, plannedEpisodes, type RunInfo, taskInfoSchema } from '../records/run.js';
-import { fingerprintOf } from '../tasks/fingerprint.js';
 import type { Task } from '../tasks/task.js';
 import type { EpisodeJob } from './episode.js';
 import type { Player } from './player.js';
@@ -29,9 +28,7 @@ export function makePlan(
     startedAt: new Date().toISOString(),
     ...choices,
     tasks: tasks.map((task) => taskInfoSchema.parse(task)),
-    prompts: Object.fromEntries(
-      players.map(({ name, instructions }) => [name, fingerprintOf([], instructions)]),
-    ),
+    prompts: Object.fromEntries(players.map(({ name, fingerprint }) => [name, fingerprint])),
     versions: {
       routebench: packageVersion('routebench'),
       playwright: packageVersion('playwright'),

@@ -4,7 +4,11 @@ import { renderInstructions } from '../agent/prompt.js';
 import { ModelError } from '../models/model.js';
 import type { FailReason } from '../records/episode.js';
 import type { RouteDefinition } from '../routes/route.js';
+import { fingerprintOf } from '../tasks/fingerprint.js';
 import type { BrowserKeeper } from './browser-keeper.js';
+
+/** The name of the column that `--agent` adds. */
+export const AGENT = 'agent';
 
 /** A player's place in one episode. */
 export interface Seat {
@@ -19,8 +23,10 @@ export interface Seat {
 
 /** Whoever is given a page and a goal: a column of the tables. */
 export interface Player extends Pick<RouteDefinition, 'name' | 'sends'> {
-  /** What it is told besides the goal. A run keeps a fingerprint of this. */
+  /** What it is told besides the goal. Every trace holds this. */
   instructions: string;
+  /** Changes when its instructions or its command do. */
+  fingerprint: string;
   /** Present when the player is our own loop. */
   route?: RouteDefinition;
   seat(browser: BrowserKeeper): Seat;
@@ -44,10 +50,12 @@ export class CannotPlay extends ModelError {
 }
 
 export function routePlayer(route: RouteDefinition): Player {
+  const instructions = renderInstructions(route);
   return {
     name: route.name,
     sends: route.sends,
-    instructions: renderInstructions(route),
+    instructions,
+    fingerprint: fingerprintOf([], instructions),
     route,
     seat: (browser) => ({
       newContext: (options) => browser.newContext(options),

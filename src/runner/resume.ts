@@ -1,5 +1,6 @@
 import { UsageError } from '../errors.js';
 import type { RunInfo, Settings } from '../records/run.js';
+import { AGENT } from './player.js';
 
 function facts({ kind, settings, tasks }: RunInfo): Record<string, unknown> {
   const sorted: Settings = {
@@ -28,7 +29,10 @@ export function changesBetween(before: RunInfo, now: RunInfo): string[] {
     if (!(route in now.prompts)) continue;
     if (before.ownRoutes?.[route]?.fingerprint !== now.ownRoutes?.[route]?.fingerprint)
       changes.push(`the definition of ${route} has changed`);
-    else if (now.prompts[route] !== hash) changes.push(`the instructions of ${route} have changed`);
+    else if (now.prompts[route] !== hash)
+      changes.push(
+        route === AGENT ? 'the --agent command has changed' : `the instructions of ${route} have changed`,
+      );
   }
   for (const [model, terms] of Object.entries(before.served ?? {}))
     for (const term of ['server', 'price'] as const) {

@@ -6,6 +6,7 @@ import { makePlan } from '../../src/runner/plan.js';
 import { agentPlayer } from '../../src/outside/player.js';
 import { readTrace } from '../../src/records/folder.js';
 import { Journal } from '../../src/runner/journal.js';
+import { changesBetween } from '../../src/runner/resume.js';
 import { refusal } from '../models/provider-server.js';
 import { image, setUp } from '../models/set-up.js';
 import { agent, play } from './play.js';
@@ -74,4 +75,11 @@ test("on a user's site an agent has the saved login, and cannot leave", async ()
     { scene: { guard: {} }, settings: { auth: 'auth.json' } },
   );
   expect(episode.answer).toBe('127.0.0.1 user=ada');
+});
+
+test("a run keeps an agent's command only as a fingerprint, and notices another", () => {
+  const [first, second] = ['tok-1', 'tok-2'].map((token) => agentPlayer(`node agent.js --token ${token}`));
+  const infoOf = (player) => makePlan([], [player], { settings: { routes: ['agent'], models: [] } }).info;
+  expect(JSON.stringify([first, infoOf(first)])).not.toContain('tok-1');
+  expect(changesBetween(infoOf(first), infoOf(second))).toEqual(['the --agent command has changed']);
 });

@@ -6,8 +6,8 @@ import { join, resolve } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { readRun } from '../../src/records/folder.js';
 import { scratch } from '../cli/command.js';
-import { freePort, hasRedis, PASSWORD, startRedis } from './redis.js';
-import { expectEachOnce, KEY, launch, machine, MODEL, model } from './set-up.js';
+import { freePort, hasRedis, PASSWORD, startRedis, tap } from './redis.js';
+import { expectEachOnce, filesIn, KEY, launch, machine, MODEL, model } from './set-up.js';
 
 const cwd = scratch();
 
@@ -63,11 +63,11 @@ describe.runIf(hasRedis())('a worker', () => {
         body: JSON.stringify({ model: 'any', messages: [{ role: 'user', content: 'From the agent.' }] }),
       });`,
     );
-    const flags = ['--queue', redis.url, ...server.flags];
+    const { url, traffic } = await tap(redis);
+    const flags = ['--queue', url, ...server.flags, '--agent', `node agent.mjs --token ${KEY}`];
     const choices = ['--route', 'short', '--device', 'Pixel 7', '--budget', '1M', '--out', 'run', '--json'];
-    const run = launch(home, ['run', ...flags, ...choices, '--agent', 'node agent.mjs'], {});
-    const worker = (folder) =>
-      launch(folder, ['worker', ...flags, '--once', '--agent', 'node agent.mjs']).done;
+    const run = launch(home, ['run', ...flags, ...choices], {});
+    const worker = (folder) => launch(folder, ['worker', ...flags, '--once']).done;
     expect((await worker(other)).stderr).toMatch(/the definition of short has changed/);
     expect((await worker(same)).code).toBe(0);
     expect(JSON.parse((await run.done).stdout).bill).toMatchObject({
@@ -78,6 +78,7 @@ describe.runIf(hasRedis())('a worker', () => {
       { route: 'short', outcome: 'pass' },
       { route: 'agent', outcome: 'fail', steps: 1 },
     ]);
+    expect([traffic(), ...filesIn(join(home, 'run'))].join()).not.toContain(KEY);
   });
 
   test('takes no address, file or command from an offer, and no other version', async () => {

@@ -6,13 +6,12 @@ import { DEFAULT_MODEL } from '../../models/default-model.js';
 import { readRunInfo } from '../../records/folder.js';
 import type { RunInfo } from '../../records/run.js';
 import { makePlan, type Plan } from '../../runner/plan.js';
-import { type Player, routePlayer } from '../../runner/player.js';
+import { AGENT, type Player, routePlayer } from '../../runner/player.js';
 import type { RunFlags } from '../run.js';
 import { chooseTasks } from '../suite-flags.js';
 import { needingModel, pointToConfig } from './own-routes.js';
 
 const MOST_EPISODES = 1_000_000;
-const AGENT = 'agent';
 const ONLY_FOR_REAL = {
   textModel: '--text-model',
   baseUrl: '--base-url',

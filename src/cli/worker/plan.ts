@@ -5,6 +5,7 @@ import type { Offer } from '../../queue/board.js';
 import { parseRecord } from '../../records/folder.js';
 import { type RunInfo, runInfoSchema } from '../../records/run.js';
 import type { Plan } from '../../runner/plan.js';
+import { AGENT } from '../../runner/player.js';
 import { changesBetween } from '../../runner/resume.js';
 import { type RunFlags, runCommand } from '../run.js';
 import { choosePlan } from '../run/choices.js';
@@ -50,7 +51,7 @@ export function refuseOtherRun(offered: RunInfo, own: RunInfo): void {
 
 /** Makes the plan afresh from this machine's files, and refuses it unless it is the run's. */
 export async function rebuildPlan(offered: RunInfo, { agent, suite }: WorkerFlags): Promise<Plan> {
-  const typed = offered.settings.routes.includes('agent') ? { agent } : {};
+  const typed = offered.settings.routes.includes(AGENT) ? { agent } : {};
   const plan = await choosePlan(runCommand.opts<RunFlags>(), typed, offered).catch((error: unknown) => {
     if (!(error instanceof UsageError) || suite !== undefined || !/\btask\b/.test(error.message)) throw error;
     throw new UsageError(`The run has tasks that are not built in; give the worker the same --suite.`);

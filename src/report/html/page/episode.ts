@@ -120,7 +120,7 @@ function traceCards(view: EpisodeView, episode: Episode): TemplateResult {
   if ('problem' in trace) return html`<p class="notice">The steps cannot be shown: ${trace.problem}</p>`;
   return html`<details>
       <summary>
-        ${trace.output === undefined ? 'Instructions, sent with every step' : "The agent's command and output"}
+        ${trace.output === undefined ? 'Instructions, sent with every step' : "The agent's output"}
       </summary>
       ${verbatim('Instructions', trace.instructions)}
       ${trace.output ? verbatim('Output', trace.output) : nothing}
