@@ -50,6 +50,6 @@ export interface Task extends TaskInfo {
   /** Whether it has secrets or masks, which hold only for a player that looks through our driver. */
   hides?: boolean;
   /** Says that an episode was cut short in another process, so that the next one here resets its back end first. */
-  spoil?(): void;
+  spoil?(seed: number): void;
   open(seed: number): Promise<Scene>;
 }

@@ -38,6 +38,8 @@ export async function playPlan(
     signal.addEventListener('abort', () => void browser.close());
     if (!flags.dryRun) journal.begin({ ...info, versions: { ...info.versions, browser: version } });
     const jobs = journal.unscored(jobsOf(plan, source.models));
+    // A killed run reset nothing. Backwards, so that each task is left with the seed that it had reached.
+    if (flags.resume !== undefined) for (const { task, key } of jobs.toReversed()) task.spoil?.(key.seed);
     try {
       await preflight(plan, jobs, source, browser, flags, signal);
     } catch (error) {

@@ -40,7 +40,7 @@ async function playEpisodes({ line, plan, source, accounts, browser, say }: Post
     const model = source.models.find(({ name }) => name === key.model);
     if (!task || !player || !model)
       throw new UsageError('The coordinator dealt an episode that is not in its run.');
-    if (again) task.spoil?.();
+    if (again) task.spoil?.(key.seed);
     const played = await playEpisode(
       { key, task, player, model, settings: info.settings },
       browser,

@@ -27,6 +27,14 @@ export function fill(
   );
 }
 
+/** Whether a hook's own text asks for a value from `setup`. A script or function may read one unseen. */
+export function namesValues(hook: Hook | undefined): boolean {
+  if (typeof hook !== 'object') return false;
+  return 'run' in hook
+    ? /ROUTEBENCH_(?!(SEED|URL)\b)/.test(hook.run)
+    : JSON.stringify(hook).search(SLOT) >= 0;
+}
+
 /** What a command prints. Values and secrets reach it as variables, so that none is read as shell code. */
 export async function runCommand(
   command: string,

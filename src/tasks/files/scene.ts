@@ -5,8 +5,8 @@ import { seededRandom } from '../random.js';
 import type { Scene } from '../task.js';
 import type { Start } from './address.js';
 import { judgeEntry } from './check.js';
-import { fill, runHook, SLOT, type Stage } from './hooks.js';
-import type { TaskEntry } from './schema.js';
+import { fill, namesValues, runHook, SLOT, type Stage } from './hooks.js';
+import type { TaskEntry, Values } from './schema.js';
 
 /** A task's entry, with what was worked out from it as it loaded. */
 export interface Prepared {
@@ -19,12 +19,18 @@ export interface Prepared {
   shares?: string;
 }
 
-const lastInLine = new Map<string, Promise<void>>();
-/** Tasks whose last reset failed, and must work before they are played again. */
-const unclean = new WeakSet<Prepared>();
+/** An episode that was not reset. Its values are unknown if another process played it. */
+interface Left {
+  seed: number;
+  values?: Values;
+}
 
-export function markUnclean(task: Prepared): void {
-  if (task.entry.reset) unclean.add(task);
+const lastInLine = new Map<string, Promise<void>>();
+/** For each task, an episode that must be undone before the next is played. */
+const unclean = new WeakMap<Prepared, Left>();
+
+export function markUnclean(task: Prepared, seed: number): void {
+  if (task.entry.reset) unclean.set(task, { seed });
 }
 
 /** Waits until no other scene of this back end is open. Returns what ends the turn. */
@@ -56,13 +62,25 @@ export async function openScene(task: Prepared, seed: number): Promise<Scene> {
   const { secrets } = task.guard;
   const site = await serve(task);
   const endTurn = await takeTurn(task.shares);
-  const random = seededRandom(`${entry.id}:${seed}`);
-  const stage: Stage = { seed, random, values: {}, folder, url: site.url, secrets };
+  const stageOf = (seed: number): Stage => {
+    const random = seededRandom(`${entry.id}:${seed}`);
+    return { seed, random, values: {}, folder, url: site.url, secrets };
+  };
+  let stage = stageOf(seed);
 
   async function reset(): Promise<void> {
-    unclean.add(task);
+    unclean.set(task, stage);
     await runHook('reset', entry.reset, stage);
     unclean.delete(task);
+  }
+  /** `setup` is run on a back end that is not clean only if `reset` cannot do without its values. */
+  async function undo({ seed, values }: Left): Promise<void> {
+    stage = { ...stageOf(seed), values: values ?? {} };
+    if (values || !entry.setup) return reset();
+    if (!namesValues(entry.reset)) await reset().catch(() => undefined);
+    if (!unclean.has(task)) return;
+    stage.values = await runHook('setup', entry.setup, stage).catch(() => ({}));
+    await reset();
   }
   async function close(): Promise<void> {
     try {
@@ -74,7 +92,9 @@ export async function openScene(task: Prepared, seed: number): Promise<Scene> {
   }
 
   try {
-    if (unclean.has(task)) await reset();
+    const left = unclean.get(task);
+    if (left) await undo(left);
+    stage = stageOf(seed);
     const values = (stage.values = await runHook('setup', entry.setup, stage));
     const { answer, text, url } = entry.check;
     const slots = JSON.stringify([

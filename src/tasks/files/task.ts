@@ -105,7 +105,7 @@ export function makeTask(given: TaskEntry, home: Home): Task {
       const rules = [goal, entry.check, solution, maxSteps, setup, entry.reset, given.allow, given.mask];
       return (fingerprint ??= fingerprintOf([], [page, code, rules]));
     },
-    spoil: () => markUnclean(prepared),
+    spoil: (seed) => markUnclean(prepared, seed),
     open: (seed) => openScene(prepared, seed),
   };
 }

@@ -73,6 +73,34 @@ test('hooks run round each episode, one episode at a time, and give it values', 
   expect(log).toEqual(['tok-1234', { order: 'A&7' }, 'tok-1234', { order: 'A&7' }]);
 });
 
+test('an episode that was not reset is undone before the next, with its values', async () => {
+  const log: string[] = [];
+  let isDown = false;
+  const { url } = await site({
+    '/seed': (_, response) => (log.push('setup'), response.end('{"order":"A7"}')),
+    '/reset': ({ body }, response) => {
+      log.push(`reset ${body.order}`);
+      response.writeHead(isDown ? 500 : 200).end();
+    },
+  });
+  const entry = (order) => ({
+    ...{ url, check: { answer: 1 }, setup: { request: 'POST /seed' } },
+    reset: { request: 'POST /reset', body: { order } },
+  });
+  const [whole, named] = await loadSuite(suite([entry('all'), entry('{order}')]));
+  for (const task of [whole, named]) {
+    task.spoil(1);
+    await (await task.open(1)).close();
+  }
+  expect(log.splice(0).join()).toBe('reset all,setup,reset all,setup,reset A7,setup,reset A7');
+
+  isDown = true;
+  await expect((await named.open(1)).close()).rejects.toThrow('status 500');
+  isDown = false;
+  await (await named.open(2)).close();
+  expect(log.join()).toBe('setup,reset A7,reset A7,setup,reset A7');
+});
+
 test('a set-up that fails says why without its secret, and is undone', async () => {
   const entry = {
     url: 'index.html',
