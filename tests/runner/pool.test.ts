@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readJournal } from '../../src/records/folder.js';
-import { routes } from '../../src/routes/index.js';
+import { selectRoutes } from '../../src/routes/index.js';
 import { text } from '../../src/routes/text.js';
 import { scores, scratch } from '../cli/command.js';
 import { killBrowser } from './counter.js';
@@ -11,6 +11,7 @@ const cwd = scratch();
 
 test('outcomes and tokens are the same at 1 and 4 workers', async () => {
   const tasks = ['chart-value', 'new-tab', 'cross-origin-frame'];
+  const routes = selectRoutes(['all']);
   const one = await playOnMock(join(cwd, 'one'), tasks, routes, { workers: 1 });
   const four = await playOnMock(join(cwd, 'four'), tasks, routes, { workers: 4 });
   expect(one.episodes.filter(({ outcome }) => outcome === 'pass')).toHaveLength(8);
