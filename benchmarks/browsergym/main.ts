@@ -1,6 +1,5 @@
 import { Command, Option } from 'commander';
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { availableParallelism, cpus, loadavg } from 'node:os';
 import { dirname, join } from 'node:path';
 import { EXIT, UsageError } from '../../src/errors.js';
 import { packageRoot } from '../../src/paths.js';
@@ -8,6 +7,7 @@ import { count, list } from '../../src/report/format.js';
 import { markdownDocument, markdownList, markdownTable } from '../../src/report/markdown-layout.js';
 import { sum } from '../../src/report/stats/mean.js';
 import { tableOf } from '../../src/report/tables.js';
+import { describeMachine } from '../machine.js';
 import { HOW_TO_GET } from '../miniwob/folder.js';
 import { MOVES } from './episodes.js';
 import { PEER_VERSION } from './peer.js';
@@ -30,7 +30,7 @@ const { miniwobDir, seeds, out } = command
 if (!miniwobDir) command.error(`This needs the MiniWoB++ pages; ${HOW_TO_GET}.`);
 if (!/^[1-9]\d*$/.test(seeds)) command.error('Give --seeds a whole number from 1.');
 
-const loadBefore = loadavg()[0] ?? 0;
+const machine = describeMachine();
 const { results, browserVersion } = await race(miniwobDir, Number(seeds)).catch((error: unknown) => {
   if (error instanceof UsageError) command.error(error.message);
   throw error;
@@ -43,7 +43,7 @@ const episodes = results.image;
 const markdown = markdownDocument([
   '## MiniWoB++ beside BrowserGym',
   markdownList([
-    `${availableParallelism()} cores of ${cpus()[0]?.model}; load average ${loadBefore.toFixed(1)} before the run. BrowserGym ${PEER_VERSION} and routebench on the same Chromium ${browserVersion}, ${new Date().toISOString().slice(0, 10)}.`,
+    `${machine} BrowserGym ${PEER_VERSION} and routebench on the same Chromium ${browserVersion}, ${new Date().toISOString().slice(0, 10)}.`,
     `${count(episodes.length, 'scripted episode')} and ${count(
       sum(episodes, ({ steps }) => steps),
       'action',

@@ -1,12 +1,12 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { arch, availableParallelism, cpus, loadavg, platform, totalmem } from 'node:os';
 import { dirname, join } from 'node:path';
 import { EXIT } from '../../src/errors.js';
 import { packageRoot } from '../../src/paths.js';
 import { count } from '../../src/report/format.js';
 import { markdownDocument, markdownList, markdownTable } from '../../src/report/markdown-layout.js';
 import { tableOf } from '../../src/report/tables.js';
+import { describeMachine } from '../machine.js';
 import type { Findings } from './findings.js';
 import { marks } from './measures/marks.js';
 import { scale } from './measures/scale.js';
@@ -47,7 +47,7 @@ const flags = new Command('npm run speed --')
 const asked = TIMED_PAGES.filter(
   ({ name, group }) => flags.page?.some((n) => n === name || n === group) ?? true,
 );
-const loadBefore = loadavg()[0] ?? 0;
+const machine = describeMachine();
 const stage = await openStage({ pages: asked, peers: flags.peers, rounds: flags.rounds });
 const absent = asked.filter((page) => !stage.pages.includes(page)).map(({ name }) => name);
 const findings: Findings[] = [];
@@ -75,7 +75,7 @@ const targets = tableOf(
 const markdown = markdownDocument([
   '## Speed',
   markdownList([
-    `${availableParallelism()} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, ${platform()} ${arch()}; load average ${loadBefore.toFixed(1)} before the run.`,
+    machine,
     `${versions.join(', ')}.`,
     `${new Date().toISOString().slice(0, 10)}, in ${Math.round(process.uptime())} s. Times are medians, of ${count(flags.rounds, 'sample')} when warm. A lead is the best peer's time over ours.`,
     ...(absent.length > 0 ? [`Not on this machine, so not measured: ${absent.join(', ')}.`] : []),

@@ -5,7 +5,7 @@ const CONTROL = new RegExp(String.raw`^\[(\w+)\] (\S+) (${QUOTED})(.*)$`);
 const VALUE = new RegExp(`value=(${QUOTED})`);
 
 /** `[id] role "name"` and its state, or else words of the page. */
-export function readLine(line: string, group: number): Line {
+function readLine(line: string, group: number): Line {
   const [, id, role = '', name = '""', state = ''] = CONTROL.exec(line) ?? [];
   if (id === undefined) return { text: line.replace(/^#+ /, ''), group };
   const value = VALUE.exec(state)?.[1];
@@ -27,3 +27,6 @@ export const numberedLines: PageFormat = {
   lines: (page) =>
     page.split('\n\n').flatMap((block, group) => block.split('\n').map((line) => readLine(line, group))),
 };
+
+/** Boxes and contexts follow a control's state, and covered controls come before the opening. */
+export const anchorLines: PageFormat = { ...numberedLines, opening: 'Page, with ids:' };

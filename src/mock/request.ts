@@ -1,8 +1,7 @@
 // Reads a prompt as a model would: by its wording, with no help from the code that wrote it.
 import type { PointSpace } from '../models/points.js';
-import { anchorLines } from './anchor-reader.js';
-import { numberedLines } from './numbered-lines.js';
-import { proseLines } from './prose-reader.js';
+import { anchorLines, numberedLines } from './numbered-lines.js';
+import { proseLines } from './prose-lines.js';
 import type { Line, PageFormat } from './reader.js';
 
 export interface Pane {

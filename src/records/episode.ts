@@ -45,7 +45,7 @@ export const aimSchema = z.object({
 });
 export type Aim = z.infer<typeof aimSchema>;
 
-export const failReasonSchema = z.enum([
+const failReasonSchema = z.enum([
   'wrong-answer',
   'wrong-state',
   'gave-up',
@@ -60,8 +60,7 @@ export const failReasonSchema = z.enum([
 ]);
 export type FailReason = z.infer<typeof failReasonSchema>;
 
-export const errorReasonSchema = z.enum(['provider', 'browser', 'harness', 'budget']);
-export type ErrorReason = z.infer<typeof errorReasonSchema>;
+const errorReasonSchema = z.enum(['provider', 'browser', 'harness', 'budget']);
 
 /** `seed` and `repeat` count from 1. */
 export const episodeKeySchema = z.object({

@@ -6,7 +6,7 @@ export const FORMAT = 1;
 const positive = z.number().int().positive();
 
 /** Whatever can change a score. A run is resumed only with the same settings. */
-export const settingsSchema = z.object({
+const settingsSchema = z.object({
   routes: z.array(z.string()).min(1),
   models: z.array(z.string()).min(1),
   /** The model for steps with no image, when it is another one. */
