@@ -1,8 +1,8 @@
 import {
   appendFileSync,
-  constants,
   copyFileSync,
   existsSync,
+  linkSync,
   mkdirSync,
   readdirSync,
   renameSync,
@@ -31,6 +31,15 @@ export interface Recordable {
 function replaceFile(path: string, text: string): void {
   writeFileSync(`${path}.new`, text, { flush: true });
   renameSync(`${path}.new`, path);
+}
+
+/** A trace's files are replaced and never changed, so two folders may hold the same one. Across disks it is copied. */
+function shareFile(from: string, to: string): void {
+  try {
+    linkSync(from, to);
+  } catch {
+    copyFileSync(from, to);
+  }
 }
 
 function fileName(text: string): string {
@@ -88,7 +97,7 @@ export class Journal {
     const target = join(this.folder, record.trace);
     mkdirSync(target, { recursive: true });
     for (const file of readdirSync(source, { withFileTypes: true }).filter((entry) => entry.isFile()))
-      copyFileSync(join(source, file.name), join(target, file.name), constants.COPYFILE_FICLONE);
+      shareFile(join(source, file.name), join(target, file.name));
     appendFileSync(this.path, `${JSON.stringify(record)}\n`);
   }
 
