@@ -53,10 +53,11 @@ export class Link {
     } catch (error) {
       link.close();
       const cause = (error as NodeJS.ErrnoException).code ?? link.describe(error);
-      const remedy = /NOAUTH|WRONGPASS/.test(cause)
+      const denial = /NOAUTH|WRONGPASS/.exec(cause)?.[0];
+      const remedy = denial
         ? `give its password in ${PASSWORD_VARIABLE}`
         : 'check the address, and that Redis 6.2 or later runs there';
-      throw new UsageError(`Cannot use Redis at ${address.name} (${cause}); ${remedy}.`);
+      throw new UsageError(`Cannot use Redis at ${address.name} (${denial ?? cause}); ${remedy}.`);
     }
   }
 

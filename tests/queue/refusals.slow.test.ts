@@ -68,6 +68,7 @@ describe.runIf(hasRedis())('a worker', () => {
     const choices = ['--route', 'short', '--device', 'Pixel 7', '--budget', '1M', '--out', 'run', '--json'];
     const run = launch(home, ['run', ...flags, ...choices], {});
     const worker = (folder) => launch(folder, ['worker', ...flags, '--once']).done;
+    expect((await worker(machine(cwd, 'bare', 1))).stderr).toMatch(/give the worker a copy with --config/);
     expect((await worker(other)).stderr).toMatch(/the definition of short has changed/);
     expect((await worker(same)).code).toBe(0);
     expect(JSON.parse((await run.done).stdout).bill).toMatchObject({

@@ -1,3 +1,4 @@
+import { findConfig } from '../../config/find.js';
 import { UsageError } from '../../errors.js';
 import { DEFAULT_MODEL } from '../../models/default-model.js';
 import { packageVersion } from '../../paths.js';
@@ -50,7 +51,9 @@ export function refuseOtherRun(offered: RunInfo, own: RunInfo): void {
 }
 
 /** Makes the plan afresh from this machine's files, and refuses it unless it is the run's. */
-export async function rebuildPlan(offered: RunInfo, { agent, suite }: WorkerFlags): Promise<Plan> {
+export async function rebuildPlan(offered: RunInfo, { agent, suite, config }: WorkerFlags): Promise<Plan> {
+  if (offered.ownRoutes && findConfig(config) === undefined)
+    throw new UsageError('The run has routes from a config file; give the worker a copy with --config FILE.');
   const typed = offered.settings.routes.includes(AGENT) ? { agent } : {};
   const plan = await choosePlan(runCommand.opts<RunFlags>(), typed, offered).catch((error: unknown) => {
     if (!(error instanceof UsageError) || suite !== undefined || !/\btask\b/.test(error.message)) throw error;
