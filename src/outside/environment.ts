@@ -1,4 +1,5 @@
 import { PROVIDERS } from '../models/providers.js';
+import { PASSWORD_VARIABLE } from '../queue/address.js';
 
 export interface Briefing {
   goal: string;
@@ -13,7 +14,7 @@ const KEY_NAME = /API_?KEY|^(ANTHROPIC_AUTH_TOKEN|AZURE_OPENAI_KEY|AWS_BEARER_TO
 /** Anything shorter is a stand-in such as `none`, which other variables may hold by chance. */
 const SHORTEST_KEY = 12;
 
-/** An agent's variables: its briefing, and ours without any key to a model. */
+/** An agent's variables: its briefing, and ours without any key to a model or the queue. */
 export function environmentFor(briefing: Briefing, ours = process.env): NodeJS.ProcessEnv {
   const entries = Object.entries(ours).map(([name, value = '']) => ({ name, value }));
   const keys = entries
@@ -21,6 +22,7 @@ export function environmentFor(briefing: Briefing, ours = process.env): NodeJS.P
     .map(({ value }) => value.trim());
   const secret = [
     'ROUTEBENCH_API_KEY',
+    PASSWORD_VARIABLE,
     ...Object.values(PROVIDERS).flatMap(({ keyVariable }) => keyVariable ?? []),
     ...entries
       .filter(({ name, value }) => KEY_NAME.test(name) || keys.some((key) => value.includes(key)))

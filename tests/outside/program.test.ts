@@ -100,10 +100,12 @@ test('an agent inherits no key, under any name, and cannot load one from .env', 
     OPENAI_API_KEY: key,
     GROQ_API_KEY: 'other',
     COPY: `Bearer ${key}`,
+    ROUTEBENCH_REDIS_PASSWORD: 'a-password',
     HOME: '/home',
     NO_PROXY: 'a',
   };
   const env = environmentFor({ key: 'throwaway', maxSteps: 5 }, ours);
   expect(env).toMatchObject({ OPENAI_API_KEY: 'throwaway', GROQ_API_KEY: '', COPY: '', ZHIPUAI_API_KEY: '' });
   expect(env).toMatchObject({ HOME: '/home', NO_PROXY: 'a,127.0.0.1', ROUTEBENCH_MAX_STEPS: '5' });
+  expect(env.ROUTEBENCH_REDIS_PASSWORD).toBe('');
 });
