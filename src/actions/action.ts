@@ -9,7 +9,7 @@ export type Target =
   /** An id, a selector, or a description that came without a point. */
   | { kind: 'name'; name: string; at?: Point }
   | { kind: 'point'; point: Point; description?: string }
-  /** The field that was just clicked: models that act by coordinates are trained to click, then type. */
+  /** The field that has the focus: models that act by coordinates are trained to click, then type. */
   | { kind: 'focus' };
 
 /** What a target should be: any control, one that takes text or a choice, or only a place. */

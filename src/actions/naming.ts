@@ -1,6 +1,8 @@
 /** How a route's model names a target and writes a reply. Examples hold no real target: small models copy them. */
 export interface Naming {
-  kind: 'number' | 'id' | 'selector' | 'point' | 'described-point';
+  kind: 'number' | 'id' | 'own-id' | 'selector' | 'point' | 'described-point';
+  /** What a target is, in a sentence. */
+  noun: string;
   /** What stands for a target in an example, and for a second one. */
   one: string;
   other: string;
@@ -15,6 +17,8 @@ export interface Naming {
   /** An example of an action. The keys are those of its JSON form. */
   call: (verb: string, args?: Record<string, string>) => string;
   json?: boolean;
+  /** Whether a point's first number is its y, unless the axes are named. */
+  yFirst?: boolean;
 }
 
 export const isPointing = ({ kind }: Naming): boolean => kind === 'point' || kind === 'described-point';
@@ -27,6 +31,7 @@ function named(one: string, other: string): Pick<Naming, 'one' | 'other' | 'the'
 
 export const byNumber: Naming = {
   kind: 'number',
+  noun: 'a number',
   ...named('N', 'M'),
   legend: 'N and M stand for the numbers of elements',
   reminder: "N is an element's number",
@@ -35,14 +40,23 @@ export const byNumber: Naming = {
 
 export const byId: Naming = {
   kind: 'id',
+  noun: 'an id',
   ...named('E', 'F'),
   legend: 'E and F stand for the ids of elements',
   reminder: "E is an element's id",
   caution: 'An element keeps its id from step to step, but use only ids that you see now.',
 };
 
+/** The ids of a user's route may be any word, and need not last. */
+export const byOwnId: Naming = {
+  ...byId,
+  kind: 'own-id',
+  caution: 'Use only ids that you see now.',
+};
+
 export const bySelector: Naming = {
   kind: 'selector',
+  noun: 'a selector',
   ...named('S', 'T'),
   legend: 'S and T stand for CSS selectors',
   reminder: 'S is a selector from the page',
@@ -56,6 +70,7 @@ export const bySelector: Naming = {
 
 export const byPoint: Naming = {
   kind: 'point',
+  noun: 'a point',
   one: 'X, Y',
   other: 'X2, Y2',
   legend: 'X, Y and X2, Y2 stand for points of the screenshot',
@@ -70,6 +85,18 @@ export const byDescribedPoint: Naming = {
   kind: 'described-point',
   one: 'X, Y, "what"',
   other: 'X2, Y2, "where"',
-  legend: `${byPoint.legend}, and "what" for the words on the thing there, or its label`,
+  legend: `${byPoint.legend}, and "what" and "where" for the words on the thing there, or its label`,
   reminder: `${byPoint.reminder} and "what" says what is there`,
 };
+
+/** The same naming for a model that writes y first, whose examples must not say otherwise. */
+export function withYFirst(naming: Naming): Naming {
+  const turn = (text: string): string => text.replace(/X(2?), Y2?/g, 'Y$1, X$1');
+  const { one, other, legend, reminder, the } = naming;
+  return {
+    ...naming,
+    ...{ one: turn(one), other: turn(other), legend: turn(legend), reminder: turn(reminder) },
+    the: (...given) => turn(the(...given)),
+    yFirst: true,
+  };
+}

@@ -1,6 +1,8 @@
 import type { Action, ActionDefinition, ParsedReply } from './action.js';
-import { Arguments, Misfit, plainName } from './arguments.js';
+import { Arguments } from './arguments.js';
+import { Misfit, plainName } from './given.js';
 import { byNumber, type Naming } from './naming.js';
+import { inOurTerms } from './reply/dialects.js';
 import { parseJson } from './reply/json.js';
 import { type Candidate, RANK, Scan } from './reply/scan.js';
 import { unwrap } from './reply/unwrap.js';
@@ -99,9 +101,10 @@ function read(
   const hint = new RegExp(`[("]${naming.one}`).test(form) ? `, where ${naming.reminder}` : '';
   try {
     if (!call.args) throw new Misfit('has unbalanced quotes or brackets');
-    const args = new Arguments(call.verb, call.args, naming);
-    const run = definition.read(args);
-    return { ...call, action: { name, text: `${name}(${args.close()})`, run } };
+    const ours = inOurTerms({ name, args: call.args, asFields: call.asFields }, naming);
+    const args = new Arguments(call.verb, ours.args, naming);
+    const run = (all.find((each) => each.name === ours.name) ?? definition).read(args);
+    return { ...call, action: { name: ours.name, text: `${ours.name}(${args.close()})`, run } };
   } catch (error) {
     if (!(error instanceof Misfit)) throw error;
     return { ...call, problem: `Your ${name} ${error.message}: write it like ${form}${hint}.` };

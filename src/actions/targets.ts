@@ -7,10 +7,27 @@ export type Written = Exclude<Target, { kind: 'focus' }>;
 const NUMBER = String.raw`-?\d{1,9}(?:\.\d{1,20})?`;
 const ELEMENT = /^(?:(?:element|id|index|mark)[ _:]?)?#?(-?\d{1,9})(?:\.0)?$/i;
 const ID = /^(?:(?:element|id) )?[#@]?((?=.*\d)[a-z][a-z\d]{1,20})$/i;
+/** What a user's route may call a control: one word, with nothing that a call's syntax uses. */
+export const OWN_ID = /^[\p{L}\p{N}_#@][\p{L}\p{N}_./-]{0,59}$/u;
 /** The start of a control's line, copied from the observation. */
 const COPIED_LINE = /^\[(\w{1,20})\] [a-z]+ "[^"]*"$/;
 const INSIDE = new RegExp(String.raw` (${NUMBER}) ?%,? (${NUMBER}) ?%$`);
 const POINT_OR_BOX = new RegExp(`^${NUMBER} ${NUMBER}(?: ${NUMBER} ${NUMBER})?$`);
+const AXIS = new RegExp(`([xy]) ?[=:] ?(${NUMBER})`, 'gi');
+
+/** A point whose axes are named, so that it is read alike whichever comes first for the model. */
+export const withAxes = (x: string, y: string): string => `x=${x} y=${y}`;
+
+/** A point in the model's own order, or a box as its centre. */
+function readPoint(text: string, { yFirst }: Naming): Point | undefined {
+  const plain = text.replace(/^at |(?<=\d) ?px\b/gi, '');
+  const numbers = plain.replace(AXIS, '$2');
+  if (!POINT_OR_BOX.test(numbers)) return undefined;
+  const [a = 0, b = 0, c = a, d = b] = numbers.split(' ').map(Number);
+  const [first, second] = [(a + c) / 2, (b + d) / 2];
+  const isTurned = (yFirst ? /^x/i : /^y/i).test(plain);
+  return isTurned ? { x: second, y: first } : { x: first, y: second };
+}
 
 /** A target's text without the place inside it. Nothing, if that place is not inside. */
 function splitInside(text: string): { rest: string; at?: Point } | undefined {
@@ -22,7 +39,8 @@ function splitInside(text: string): { rest: string; at?: Point } | undefined {
 }
 
 /** Reads an element's name, with any place inside it; or a point, or a box as its centre. */
-export function readTarget(written: string, { kind }: Naming): Written | undefined {
+export function readTarget(written: string, naming: Naming): Written | undefined {
+  const { kind } = naming;
   const plain =
     COPIED_LINE.exec(written)?.[1] ??
     written
@@ -32,14 +50,14 @@ export function readTarget(written: string, { kind }: Naming): Written | undefin
       .trim();
   const { rest, ...inside } = splitInside(kind === 'selector' ? written.trim() : plain) ?? { rest: '' };
   if (kind === 'selector') return rest === '' ? undefined : { kind: 'name', name: rest, ...inside };
+  if (kind === 'own-id') return OWN_ID.test(rest) ? { kind: 'name', name: rest, ...inside } : undefined;
   const number = ELEMENT.exec(rest)?.[1];
   if (number !== undefined) return { kind: 'number', id: Number(number), ...inside };
   const id = kind === 'id' ? ID.exec(rest)?.[1] : undefined;
   if (id !== undefined) return { kind: 'name', name: id.toLowerCase(), ...inside };
 
-  if (!POINT_OR_BOX.test(plain)) return undefined;
-  const [left = 0, top = 0, right = left, bottom = top] = plain.split(' ').map(Number);
-  return { kind: 'point', point: { x: (left + right) / 2, y: (top + bottom) / 2 } };
+  const point = readPoint(plain, naming);
+  return point && { kind: 'point', point };
 }
 
 const short = (value: number): number => Number(value.toFixed(4));
@@ -52,6 +70,6 @@ export function writeTarget(target: Written, { kind }: Naming): string {
   }
   const { at } = target;
   const name =
-    target.kind === 'number' ? target.id : kind === 'id' ? target.name : JSON.stringify(target.name);
+    target.kind === 'number' ? target.id : kind.endsWith('id') ? target.name : JSON.stringify(target.name);
   return at ? `${name}, ${short(at.x * 100)}%, ${short(at.y * 100)}%` : String(name);
 }

@@ -4,6 +4,7 @@ import { ActionFailure, type Driver } from '../browser/driver-types.js';
 import type { Scope } from '../browser/snapshot-types.js';
 import type { Model } from '../models/model.js';
 import type { EpisodeKey } from '../records/episode.js';
+import { inOrderOf } from '../routes/points.js';
 import type { LastResult, Route, RouteDefinition, View } from '../routes/route.js';
 import { observe, takeView } from './observe.js';
 import { Progress, stateOf } from './progress.js';
@@ -35,8 +36,9 @@ export type PlayEnd =
 /** Observe, decide, act, until the model or a limit ends it. The page is settled when this is called. */
 export async function play(given: Play): Promise<PlayEnd> {
   const { driver, goal, model, episode, signal, steps } = given;
-  const { actions, naming } = given.route;
-  const instructions = renderInstructions(given.route);
+  const definition = inOrderOf(given.route, model);
+  const { actions, naming } = definition;
+  const instructions = renderInstructions(definition);
   const route = given.route.create();
   const progress = new Progress();
   const startUrl = driver.page.url();
@@ -109,7 +111,10 @@ async function act(
 ): Promise<Pick<LastResult, 'effect' | 'failure'>> {
   const resolve: Stage['resolve'] = async (target, purpose) => {
     const { aim, ...spot } = await route.resolve(target, view, purpose);
-    step.aim ??= aim;
+    const start = performance.now();
+    step.aim ??= await aim?.();
+    // Measuring a miss is for our record, and no part of the route's time.
+    step.ms.act -= performance.now() - start;
     return spot;
   };
   try {

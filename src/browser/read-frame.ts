@@ -1,7 +1,16 @@
 import { type FrameCapture, type FrameView, LIMITS } from './frame-types.js';
 import type { NodeFacts, Serialised, World } from './world.js';
 
-const CLICK_EVENTS = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup']);
+/** With `drop`, an empty drop zone gets a number that a drag can name. */
+const CLICK_EVENTS = new Set([
+  'drop',
+  'click',
+  'dblclick',
+  'mousedown',
+  'mouseup',
+  'pointerdown',
+  'pointerup',
+]);
 
 /** Tells the in-page code which nodes have a click listener, which no script can ask. False if there are too many. */
 async function syncListeners(world: World): Promise<boolean> {

@@ -73,7 +73,7 @@ export function readRequest(text: string, image?: Buffer): Request {
     image,
     isCrop: /^A picture of element \d+/m.test(head),
     space: readSpace(head),
-    wantsDescription: /^click\(X, Y, "/m.test(head),
+    wantsDescription: /^click\([XY], [XY], "/m.test(head),
     wantsJson: /^Reply with one JSON object/m.test(head),
   };
 }

@@ -10,6 +10,7 @@ import { liveModel } from './live-model.js';
 import type { Model } from './model.js';
 import { describePrice, pricerFor, readOverrides } from './prices.js';
 import { probeClient } from './probe.js';
+import { traitsOf } from './providers.js';
 import { PATIENCE } from './retry.js';
 
 export interface ConnectOptions {
@@ -125,7 +126,11 @@ export function connectModels(options: ConnectOptions): Connection {
       priced.map(({ name, endpoint: { url }, price }) => [
         name,
         // A local server often comes back on another port, and is still the same server.
-        { server: url.hostname + url.pathname, price: describePrice(price) },
+        {
+          server: url.hostname + url.pathname,
+          price: describePrice(price),
+          coordinates: traitsOf(name).coordinates,
+        },
       ]),
     ),
   };

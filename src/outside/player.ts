@@ -17,7 +17,7 @@ export function agentPlayer(command: string, options: { timeoutMs?: number } = {
     // What it will send is unknown, and a probe of the wrong kind would turn away a model that suits it.
     sends: { textOnly: false, images: false },
     // The command may hold a secret, so it is kept nowhere.
-    instructions: `A command with the fingerprint ${fingerprint}.`,
+    instructions: () => `A command with the fingerprint ${fingerprint}.`,
     fingerprint,
     seat: (browser) => new AgentSeat(agent, browser.options),
   };

@@ -87,8 +87,13 @@ export const runInfoSchema = z.object({
     })
     .partial()
     .optional(),
-  /** For each real model: the server that was called, and the price that was applied. */
-  served: z.record(z.string(), z.object({ server: z.string(), price: z.string() })).optional(),
+  /** For each real model: the server that was called, the price that was applied, and how it writes a point unless a variant says. */
+  served: z
+    .record(
+      z.string(),
+      z.object({ server: z.string(), price: z.string(), coordinates: z.string().optional() }),
+    )
+    .optional(),
   /** routebench, node, playwright, browser, platform. */
   versions: z.record(z.string(), z.string()),
 });

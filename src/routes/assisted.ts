@@ -1,5 +1,5 @@
 import { byDescribedPoint } from '../actions/naming.js';
-import { correct } from './correction.js';
+import { correct } from './assisted/correction.js';
 import { pixels } from './pixels.js';
 import { pointingRoute } from './points.js';
 import type { RouteDefinition } from './route.js';
@@ -8,7 +8,10 @@ export const assisted: RouteDefinition = {
   ...pixels,
   name: 'assisted',
   about: "A plain screenshot; a point and a description, corrected from the page's structure",
-  guide: `${pixels.guide} With each point, say what is there: if the point is a little off, that is used to find the thing.`,
+  guide:
+    `${pixels.guide} With each point, say what is there: if the point is a little off, that is used to find the thing. ` +
+    'Copy its words in the language of the page, or name its icon. ' +
+    'If there are several alike, add "for" and words from its row or card.',
   naming: byDescribedPoint,
   create: () => pointingRoute(correct),
 };

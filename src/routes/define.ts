@@ -1,6 +1,7 @@
 // Makes a whole route from the little that a user writes, and keeps their mistakes from passing for a model's.
 import { look, standardActions } from '../actions/index.js';
-import { byId, byNumber, byPoint } from '../actions/naming.js';
+import { byNumber, byOwnId, byPoint } from '../actions/naming.js';
+import { OWN_ID } from '../actions/targets.js';
 import { Unresponsive, within } from '../browser/deadline.js';
 import { ActionFailure } from '../browser/driver-types.js';
 import type { Control } from '../browser/snapshot-types.js';
@@ -8,7 +9,8 @@ import { messageOf, UsageError } from '../errors.js';
 import type { Image } from '../models/model.js';
 import { resolveNumber } from './numbers.js';
 import type { RouteOptions } from './options.js';
-import { asAimed, pointingRoute } from './points.js';
+import { pointingRoute } from './points.js';
+import { plainSize } from './screenshot.js';
 import { readShown } from './shown.js';
 import type { LastResult, Observation, Route, RouteDefinition, View } from './route.js';
 
@@ -58,10 +60,19 @@ function textFrom(name: string, part: string, call: () => unknown): string {
   throw new UsageError(`The ${part} of route ${name} gave ${typeof given}; have it return text.`);
 }
 
+/** An id that no reply could name would pass for the model's failure. */
+function idFrom(name: string, call: () => unknown): string {
+  const id = textFrom(name, 'targets', call);
+  if (OWN_ID.test(id)) return id;
+  throw new UsageError(
+    `The targets of route ${name} gave the id ${JSON.stringify(id)}; give one word of up to 60 letters, digits, -, _, . or /.`,
+  );
+}
+
 function create(own: OwnRoute): Route {
   const { name, targets, images = 'never' } = own;
   const memory = {};
-  const pointing = targets === 'points' ? pointingRoute(asAimed) : undefined;
+  const pointing = targets === 'points' ? pointingRoute() : undefined;
   let ids = new Map<Control, string>();
 
   async function show(view: OwnView, last?: LastResult): Promise<Observation> {
@@ -79,9 +90,12 @@ function create(own: OwnRoute): Route {
   }
 
   const resolveId: Route['resolve'] = (target) => {
-    const id =
-      target.kind === 'name' ? target.name : target.kind === 'number' ? String(target.id) : undefined;
-    const [control, twin] = [...ids.keys()].filter((each) => ids.get(each) === id);
+    const id = target.kind === 'name' ? target.name : undefined;
+    const called = (fold: (text?: string) => string | undefined): Control[] =>
+      [...ids.keys()].filter((each) => fold(ids.get(each)) === fold(id));
+    const [exact, twin] = called((text) => text?.normalize('NFKC'));
+    const [loose, other] = called((text) => text?.toLowerCase());
+    const control = exact ?? (other ? undefined : loose);
     if (twin)
       throw new UsageError(
         `Route ${name} gives two controls the id ${JSON.stringify(id)}; make each id unique.`,
@@ -95,19 +109,16 @@ function create(own: OwnRoute): Route {
       let shot: Promise<Buffer> | undefined;
       const view = { ...given, memory, screenshot: () => (shot ??= given.screenshot()) };
       if (typeof targets === 'function')
-        ids = new Map(
-          view.snapshot.controls.map((each) => [each, textFrom(name, 'targets', () => targets(each, view))]),
-        );
+        ids = new Map(view.snapshot.controls.map((each) => [each, idFrom(name, () => targets(each, view))]));
       const { text, image } = await show(view, last);
       const escalation = image && last?.effect?.kind === 'look' ? 'look' : undefined;
       if (!pointing) return { text, image, escalation };
-      const plain = await pointing.observe(view);
-      const { width, height } = plain.image!;
+      const { width, height } = await plainSize(view);
       if (image?.width !== width || image.height !== height)
         throw new UsageError(
           `Route ${name} takes points, so give an image of the plain screenshot's size, ${width}×${height}.`,
         );
-      return { text: [plain.text, text].filter(Boolean).join('\n'), image };
+      return { text: [pointing.caption(view, image), text].filter(Boolean).join('\n'), image };
     },
     resolve: (...given) =>
       (pointing ?? { resolve: typeof targets === 'function' ? resolveId : resolveNumber }).resolve(...given),
@@ -122,7 +133,7 @@ export function routeOf(own: OwnRoute): RouteDefinition {
   const options = Object.entries({ imageWidth, jpegQuality, scope, history, prompt, coordinates });
   return {
     ...{ name, about, guide },
-    naming: typeof targets === 'function' ? byId : targets === 'points' ? byPoint : byNumber,
+    naming: typeof targets === 'function' ? byOwnId : targets === 'points' ? byPoint : byNumber,
     actions: own.look ? [...standardActions, look] : standardActions,
     sends: { textOnly: images !== 'always', images: images !== 'never' },
     options: Object.fromEntries(options.filter(([, value]) => value !== undefined)),

@@ -8,6 +8,13 @@ import { DEFAULT_OPTIONS, type RouteOptions } from './options.js';
 /** Full-resolution colour, or thin frames and small coloured words would smear. */
 const JPEG = { chromaSubsampling: '4:4:4', optimiseCoding: false };
 
+/** The size at which a picture is sent, and its share of the original's. */
+export function shrunk(size: Size, imageWidth: number): Size & { shrink: number } {
+  const shrink = Math.min(1, imageWidth / size.width);
+  const { width, height } = scaled({ x: 0, y: 0, width: size.width, height: size.height }, shrink);
+  return { shrink, width, height };
+}
+
 /**
  * A screenshot of the viewport, at any pixel ratio, with a frame and a number on each mark; with `region`,
  * only that part of it. Boxes are in CSS pixels. Drawing on the image keeps marks above the page's top layer.
@@ -26,8 +33,7 @@ export async function drawMarks(
   const ratio = shot.width / viewport.width;
   const cut = intersect(scaled(region, ratio), { x: 0, y: 0, width: shot.width, height: shot.height });
   if (!cut) throw new RangeError('The region to crop lies outside the screenshot.');
-  const shrink = Math.min(1, imageWidth / cut.width);
-  const { width, height } = scaled({ ...cut, x: 0, y: 0 }, shrink);
+  const { shrink, width, height } = shrunk(cut, imageWidth);
   source.extract({ left: cut.x, top: cut.y, width: cut.width, height: cut.height });
   if (shrink < 1) source.resize(width, height, { fit: 'fill' });
   const [data, glyphs] = await Promise.all([source.removeAlpha().raw().toBuffer(), digitGlyphs()]);

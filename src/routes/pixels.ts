@@ -1,6 +1,6 @@
 import { standardActions } from '../actions/index.js';
 import { byPoint } from '../actions/naming.js';
-import { asAimed, pointingRoute } from './points.js';
+import { pointingRoute } from './points.js';
 import type { RouteDefinition } from './route.js';
 
 export const pixels: RouteDefinition = {
@@ -10,5 +10,7 @@ export const pixels: RouteDefinition = {
   naming: byPoint,
   actions: standardActions,
   sends: { textOnly: false, images: true },
-  create: () => pointingRoute(asAimed),
+  // What a wider scope adds is not in the picture, and no point must be measured against it or moved to it.
+  options: { scope: 'viewport' },
+  create: () => pointingRoute(),
 };

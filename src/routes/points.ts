@@ -1,44 +1,20 @@
 // What the routes that name targets by coordinates share.
 import type { Purpose, Target } from '../actions/action.js';
+import { isPointing, withYFirst } from '../actions/naming.js';
 import { ActionFailure } from '../browser/driver-types.js';
-import type { Control } from '../browser/snapshot-types.js';
-import { area, type Box, centre, contains, intersect, type Point } from '../geometry.js';
+import type { Control, Snapshot } from '../browser/snapshot-types.js';
+import { centre, contains, intersect, type Point, type Size } from '../geometry.js';
 import { fromSpace, type PointSpace, spaceOf, toSpace } from '../models/points.js';
+import { aimOf, isField, type Pointed } from './aim.js';
 import { describeOverflow } from './header.js';
-import type { Resolved, Route, View } from './route.js';
+import { optionsOf, type RouteOptions } from './options.js';
+import type { Resolved, Route, RouteDefinition, View } from './route.js';
 import { plainScreenshot } from './screenshot.js';
 
-/** A target in CSS pixels of the viewport, with what lies there. A description may come without a point. */
-export interface Pointed {
-  point?: Point;
-  description?: string;
-  purpose: Exclude<Purpose, 'place'>;
-  /** The controls in view, and the one that the point is on. */
-  controls: Control[];
-  hit?: Control;
-}
+const ANY_SIZE = { width: 1280, height: 800 };
 
-const FIELDS = /^(textbox|searchbox|combobox|spinbutton|listbox|slider)$/;
-export const isField = ({ role }: Control): boolean => FIELDS.test(role);
-
-export function distance({ x, y }: Point, box: Box): number {
-  const outside = (at: number, start: number, length: number): number =>
-    Math.max(start - at, 0, at - start - length);
-  return Math.round(Math.hypot(outside(x, box.x, box.width), outside(y, box.y, box.height)) * 10) / 10;
-}
-
-export function nearest(controls: Control[], point: Point): Control | undefined {
-  return controls.toSorted(
-    (a, b) => distance(point, a.box) - distance(point, b.box) || area(a.box) - area(b.box),
-  )[0];
-}
-
-/** The point as it was given, and how far it fell from any control. */
-export function asAimed({ point, controls, hit }: Pointed): Resolved {
-  if (!point) throw new ActionFailure('Name the target by its point in the screenshot.');
-  const near = nearest(controls, point);
-  return { point, aim: { miss: hit ? 0 : near ? distance(point, near.box) : null, corrected: false } };
-}
+const spaceFor = ({ coordinates }: RouteOptions, model: View['model'], image: Size): PointSpace =>
+  coordinates ? spaceOf(coordinates, image) : model.pointSpace(image);
 
 function describeSpace({ width, height, yFirst }: PointSpace): string {
   const [across, down] = [
@@ -49,7 +25,7 @@ function describeSpace({ width, height, yFirst }: PointSpace): string {
 }
 
 /** Screenshots show no scroll bars, so without these lines nothing would tell that a pane has more. */
-function paneLines({ snapshot: { controls, viewport } }: View, space: PointSpace): string[] {
+function paneLines({ controls, viewport }: Snapshot, space: PointSpace): string[] {
   return controls.flatMap(({ box, more }) => {
     const shown = intersect(box, { x: 0, y: 0, ...viewport });
     if (!more || !shown) return [];
@@ -58,53 +34,81 @@ function paneLines({ snapshot: { controls, viewport } }: View, space: PointSpace
   });
 }
 
-/** A route that sends a plain screenshot, and leaves it to `settleOn` where a point on a control ends up. */
-export function pointingRoute(settleOn: (pointed: Pointed) => Resolved): Route {
-  let space: PointSpace;
-  let lastClick: { url: string; point: Point } | undefined;
+function inViewport(written: Point, space: PointSpace, { width, height }: Size): Point {
+  // Taken at its word, such a point would click the page's corner and be told that all went well.
+  if ([written.x, written.y].every((share) => share > 0 && share < 1))
+    throw new ActionFailure(
+      'Give the point in whole numbers, on the scale that is stated, not in fractions.',
+    );
+  const { x, y } = fromSpace(written, space, { width, height });
+  if (!contains({ x: 0, y: 0, width, height }, { x, y }))
+    throw new ActionFailure('That point is outside the screenshot; scroll to reach what is out of view.');
+  // The far edge itself belongs to the last pixel.
+  return { x: Math.min(x, width - 1), y: Math.min(y, height - 1) };
+}
 
-  function pointOf(target: Target, { snapshot }: View): Point | undefined {
-    if (target.kind === 'focus') return lastClick?.url === snapshot.url ? lastClick.point : undefined;
-    if (target.kind !== 'point') return undefined;
-    const { width, height } = snapshot.viewport;
-    const { x, y } = fromSpace(target.point, space, snapshot.viewport);
-    if (!contains({ x: 0, y: 0, width, height }, { x, y }))
-      throw new ActionFailure('That point is outside the screenshot; scroll to reach what is out of view.');
-    // The far edge itself belongs to the last pixel.
-    return { x: Math.min(x, width - 1), y: Math.min(y, height - 1) };
+/** A drop-down that is open has passed the focus to its list. */
+function focusedField(controls: Control[]): Control {
+  const [field, other] = controls.filter(
+    (control) =>
+      isField(control) && (control.hints?.includes('focused') || (control.options && control.expanded)),
+  );
+  if (field && !other) return field;
+  throw new ActionFailure('Give the point of the field, before the text.');
+}
+
+async function pointed(
+  target: Target,
+  point: Point | undefined,
+  { snapshot, driver }: View,
+  purpose: Purpose,
+): Promise<Pointed> {
+  const whole = { x: 0, y: 0, ...snapshot.viewport };
+  return {
+    point,
+    description: 'name' in target ? target.name : 'description' in target ? target.description : undefined,
+    purpose,
+    controls: snapshot.controls.filter(({ role, box }) => role !== 'pane' && intersect(box, whole)),
+    hit: point && (await driver.controlAt(point)),
+    lines: snapshot.lines,
+  };
+}
+
+export interface Pointing extends Route {
+  /** What the model is told of an image of the viewport. Its next points are read as that image's. */
+  caption(view: View, image: Size): string;
+}
+
+/** A route that sends a plain screenshot, and acts where the model points unless `correct` moves the point. */
+export function pointingRoute(correct?: (pointed: Pointed) => Resolved): Pointing {
+  let space: PointSpace;
+
+  function caption({ snapshot, model, options }: View, image: Size): string {
+    space = spaceFor(options, model, image);
+    return [...paneLines(snapshot, space), 'The screenshot is attached.', describeSpace(space)].join('\n');
   }
 
   return {
+    caption,
     async observe(view) {
       const image = await plainScreenshot(view);
-      const { coordinates } = view.options;
-      space = coordinates ? spaceOf(coordinates, image) : view.model.pointSpace(image);
-      const lines = [...paneLines(view, space), 'The screenshot is attached.', describeSpace(space)];
-      return { text: lines.join('\n'), image };
+      return { text: caption(view, image), image };
     },
     async resolve(target, view, purpose) {
-      const point = pointOf(target, view);
+      const { controls, viewport } = view.snapshot;
+      if (target.kind === 'focus') return { control: focusedField(controls) };
+      const point = target.kind === 'point' ? inViewport(target.point, space, viewport) : undefined;
       if (point && purpose === 'place') return { point };
-      const { url, viewport } = view.snapshot;
-      const controls = view.snapshot.controls.filter(
-        ({ role, box }) => role !== 'pane' && intersect(box, { x: 0, y: 0, ...viewport }),
-      );
-      const hit = point && (await view.driver.controlAt(point));
-      if (target.kind === 'focus') {
-        if (point && hit && isField(hit)) return { point };
-        throw new ActionFailure('Give the point of the field, before the text.');
-      }
-      const description =
-        target.kind === 'point' ? target.description : target.kind === 'name' ? target.name : undefined;
-      const resolved = settleOn({
-        point,
-        description,
-        controls,
-        hit,
-        purpose: purpose === 'field' ? purpose : 'control',
-      });
-      lastClick = { url, point: 'point' in resolved ? resolved.point : centre(resolved.control.box) };
-      return resolved;
+      const find = (): Promise<Pointed> => pointed(target, point, view, purpose);
+      if (correct && target.kind !== 'number') return correct(await find());
+      if (point) return { point, aim: async () => aimOf(point, await find()) };
+      throw new ActionFailure('Name the target by its point in the screenshot.');
     },
   };
+}
+
+/** A route as one model plays it: its examples give a point's numbers in that model's order. */
+export function inOrderOf(route: RouteDefinition, model: View['model']): RouteDefinition {
+  const isTurned = isPointing(route.naming) && spaceFor(optionsOf(route), model, ANY_SIZE).yFirst;
+  return isTurned ? { ...route, naming: withYFirst(route.naming) } : route;
 }

@@ -34,8 +34,8 @@ export interface Observation {
   escalation?: EscalationCause;
 }
 
-/** Where to act and, for a target that was a point, how well the model aimed. */
-export type Resolved = Spot & { aim?: Aim };
+/** Where to act and, for a target that was a point, how to find out how well the model aimed. */
+export type Resolved = Spot & { aim?: () => Aim | Promise<Aim> };
 
 /** A route at work in one episode. */
 export interface Route {

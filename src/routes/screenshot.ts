@@ -1,6 +1,6 @@
-import { type Box, grow, intersect } from '../geometry.js';
+import { type Box, grow, intersect, type Size } from '../geometry.js';
 import type { Image } from '../models/model.js';
-import { drawMarks } from './marks.js';
+import { drawMarks, shrunk } from './marks.js';
 import type { View } from './route.js';
 
 type Sight = Pick<View, 'snapshot' | 'screenshot'> & Partial<Pick<View, 'options'>>;
@@ -20,4 +20,10 @@ export async function markedScreenshot(view: Sight, focus?: Box): Promise<Image>
 /** The viewport, with no marks. */
 export async function plainScreenshot(view: Sight): Promise<Image> {
   return drawMarks(await view.screenshot(), view.snapshot.viewport, [], undefined, view.options);
+}
+
+/** The size of the plain screenshot, without the time that making it takes. */
+export async function plainSize(view: View): Promise<Size> {
+  const { default: sharp } = await import('sharp');
+  return shrunk(await sharp(await view.screenshot()).metadata(), view.options.imageWidth);
 }

@@ -1,8 +1,9 @@
 import type { BrowserContext, BrowserContextOptions, Page } from 'playwright';
 import { type Play, play, type PlayEnd } from '../agent/loop.js';
 import { renderInstructions } from '../agent/prompt.js';
-import { ModelError } from '../models/model.js';
+import { type Model, ModelError } from '../models/model.js';
 import type { FailReason } from '../records/episode.js';
+import { inOrderOf } from '../routes/points.js';
 import type { RouteDefinition } from '../routes/route.js';
 import { fingerprintOf } from '../tasks/fingerprint.js';
 import type { BrowserKeeper } from './browser-keeper.js';
@@ -24,7 +25,7 @@ export interface Seat {
 /** Whoever is given a page and a goal: a column of the tables. */
 export interface Player extends Pick<RouteDefinition, 'name' | 'sends'> {
   /** What it is told besides the goal. Every trace holds this. */
-  instructions: string;
+  instructions(model: Model): string;
   /** Changes when its instructions or its command do. */
   fingerprint: string;
   /** Present when the player is our own loop. */
@@ -50,12 +51,11 @@ export class CannotPlay extends ModelError {
 }
 
 export function routePlayer(route: RouteDefinition): Player {
-  const instructions = renderInstructions(route);
   return {
     name: route.name,
     sends: route.sends,
-    instructions,
-    fingerprint: fingerprintOf([], instructions),
+    instructions: (model) => renderInstructions(inOrderOf(route, model)),
+    fingerprint: fingerprintOf([], renderInstructions(route)),
     route,
     seat: (browser) => ({
       newContext: (options) => browser.newContext(options),

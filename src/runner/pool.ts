@@ -46,7 +46,7 @@ export async function playAll(pool: Pool): Promise<string | undefined> {
       queue.done(job);
       const { error, episode } = played;
       if (signal.aborted && episode.outcome === 'error') return;
-      pool.onEpisode(await journal.add(played, job.player.instructions));
+      pool.onEpisode(await journal.add(played, job.player.instructions(job.model)));
       providerErrors = episode.reason === 'provider' ? providerErrors + 1 : 0;
       if (error instanceof ModelError && (error.kind === 'fatal' || error.kind === 'budget'))
         stopping.abort(error.message);

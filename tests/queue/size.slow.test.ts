@@ -31,7 +31,7 @@ async function coordinate(redis, name, info) {
   const jobs = plannedEpisodes(info).map((key) => ({
     key,
     task: {},
-    player: { instructions: '' },
+    player: { instructions: () => '' },
     model: { price: () => null },
   }));
   const pool = { jobs, workers: 1000, journal, signal, elsewhere: coordinator.play, onEpisode: say };

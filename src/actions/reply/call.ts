@@ -1,4 +1,4 @@
-import type { Argument } from '../arguments.js';
+import type { Argument } from '../given.js';
 
 /** A verb and its arguments, not yet checked against any action. */
 export interface Call {
@@ -89,7 +89,11 @@ export function readArguments(text: string, start: number): Read<Argument[]> | u
     at += separator.length;
 
     // A colon marks a keyword only before a quote or a lone number: `Total: 42 kg` and `http://` are text.
-    const keyword = matchAt(/([a-z]\w{0,30}) ?(?:[=＝]|[:：](?= ?(?:["'“]|\d+ ?[,，)）])))\s*/y, text, at);
+    const keyword = matchAt(
+      /([a-z]\w{0,30}|[XY][12]?) ?(?:[=＝]|[:：](?= ?(?:["'“]|\d+ ?[,，)）])))\s*/y,
+      text,
+      at,
+    );
     at += keyword?.[0].length ?? 0;
     const quoted = text.charAt(at) in CLOSING_QUOTES;
     const read = quoted ? readString(text, at, /\s*[,，)）]/y) : readBare(text, at);

@@ -1,4 +1,4 @@
-import type { Argument } from '../arguments.js';
+import type { Argument } from '../given.js';
 import { matchAt, type Read } from './call.js';
 
 const NAMES =

@@ -1,5 +1,6 @@
 import { jsonrepair } from 'jsonrepair';
-import { type Argument, plainName } from '../arguments.js';
+import { type Argument, plainName } from '../given.js';
+import { withAxes } from '../targets.js';
 import { type Call, matchAt, type Read } from './call.js';
 
 const MAX_REPAIR_LENGTH = 10_000;
@@ -59,7 +60,8 @@ const isObject = (value: unknown): value is Record<string, unknown> =>
 function toArgument(value: unknown, key?: string): Argument {
   if (typeof value === 'string') return { key, text: value, form: 'quoted' };
   const isPoint = isObject(value) && 'x' in value && 'y' in value;
-  return { key, text: JSON.stringify(isPoint ? [value.x, value.y] : value), form: 'bare' };
+  const text = isPoint ? withAxes(JSON.stringify(value.x), JSON.stringify(value.y)) : JSON.stringify(value);
+  return { key, text, form: 'bare' };
 }
 
 function toArguments(value: unknown): Argument[] {

@@ -1,8 +1,8 @@
-import type { Argument } from '../arguments.js';
+import type { Argument } from '../given.js';
 import { matchAt, readString } from './call.js';
 
 const TARGET =
-  /(?:\[\d+\] [a-z]+ "[^"]*"$|[[【][^[\]【】]*[\]】]|(?:on )?((?:element )?#?\d+|up|down|left|right)(?=$|[\s;；,，]))/iy;
+  /(?:\[\d+\] [a-z]+ "[^"]*"$|[[【][^[\]【】]*[\]】]|(?:on )?((?:element )?[#e]?\d+|up|down|left|right)(?=$|[\s;；,，]))/iy;
 
 /**
  * Arguments without parentheses, as in `Click [9]`, `Type [3]; tea`, `ANSWER; 42` or `scroll down`.

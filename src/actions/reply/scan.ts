@@ -1,4 +1,4 @@
-import type { Argument } from '../arguments.js';
+import type { Argument } from '../given.js';
 import { type Call, matchAt, readArguments } from './call.js';
 import { readFields } from './fields.js';
 import { cutObject, findCall, findNote, parseJson } from './json.js';

@@ -2,7 +2,7 @@ import type { ActionDefinition } from '../action.js';
 
 export const finish: ActionDefinition = {
   name: 'finish',
-  aliases: ['finished', 'done', 'answer', 'final_answer', 'stop'],
+  aliases: ['finished', 'done', 'answer', 'final_answer', 'stop', 'terminate'],
   help: ({ call }) =>
     `${call('finish', { answer: '"answer"' })}: end when the goal is reached, giving only the value asked for, or "done" if none was`,
   read(args) {

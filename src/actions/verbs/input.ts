@@ -2,7 +2,7 @@ import { type ActionDefinition, onPage } from '../action.js';
 
 export const type: ActionDefinition = {
   name: 'type',
-  aliases: ['fill', 'input', 'input_text', 'type_text'],
+  aliases: ['fill', 'input', 'input_text', 'type_text', 'type_text_at'],
   help: ({ call, one, the }) =>
     `${call('type', { selector: one, text: '"text"' })}: replace what is in ${the('field')} with the text; no need to click it first`,
   read(args) {
@@ -26,7 +26,7 @@ export const select: ActionDefinition = {
 
 export const press: ActionDefinition = {
   name: 'press',
-  aliases: ['key', 'hotkey', 'press_key', 'key_press', 'keyboard_press', 'send_keys'],
+  aliases: ['key', 'hotkey', 'press_key', 'key_press', 'keyboard_press', 'send_keys', 'key_combination'],
   help: ({ call }) =>
     `${call('press', { key: '"Enter"' })}: press a key, such as "Enter", "Escape" or "Control+a"`,
   read(args) {

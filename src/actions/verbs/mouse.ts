@@ -3,7 +3,7 @@ import { isPointing } from '../naming.js';
 
 export const click: ActionDefinition = {
   name: 'click',
-  aliases: ['left_click', 'left_single', 'tap', 'click_element', 'click_element_by_index'],
+  aliases: ['left_click', 'left_single', 'tap', 'click_at', 'click_element', 'click_element_by_index'],
   help(naming) {
     const { call, one, the } = naming;
     const inside = `. ${call('click', { selector: one, at: '40%, 60%' })} clicks inside it, 40% from its left and 60% from its top`;
@@ -27,7 +27,7 @@ export const doubleClick: ActionDefinition = {
 
 export const hover: ActionDefinition = {
   name: 'hover',
-  aliases: ['mouse_move', 'mouse_over', 'move_to'],
+  aliases: ['mouse_move', 'mouse_over', 'move_to', 'hover_at'],
   help: ({ call, one, the }) => `${call('hover', { selector: one })}: hold the mouse over ${the('element')}`,
   read(args) {
     const target = args.target();
@@ -38,8 +38,13 @@ export const hover: ActionDefinition = {
 export const drag: ActionDefinition = {
   name: 'drag',
   aliases: ['drag_and_drop', 'left_drag', 'left_click_drag'],
-  help: ({ call, one, other, the }) =>
-    `${call('drag', { from: one, to: other })}: drag ${the('element')} onto ${the('element', 'other')}`,
+  help(naming) {
+    const { call, one, other, the } = naming;
+    const does = isPointing(naming)
+      ? `drag ${the('element')} to ${the('place', 'other')}, as to move a card or a slider's handle`
+      : `drag ${the('element')} onto ${the('element', 'other')}`;
+    return `${call('drag', { from: one, to: other })}: ${does}`;
+  },
   read(args) {
     const from = args.target('start');
     const to = args.target('end');

@@ -2,7 +2,7 @@ import { type ActionDefinition, onPage } from '../action.js';
 
 export const scroll: ActionDefinition = {
   name: 'scroll',
-  aliases: ['scroll_down', 'scroll_up', 'scroll_left', 'scroll_right'],
+  aliases: ['scroll_down', 'scroll_up', 'scroll_left', 'scroll_right', 'scroll_at', 'scroll_document'],
   help: ({ call, one, the }) =>
     `${call('scroll', { direction: 'down' })}: scroll the page down (or up, left, right). ${call('scroll', { direction: 'down', selector: one })} scrolls inside ${the('element')}`,
   read(args) {
@@ -34,7 +34,7 @@ export const goto: ActionDefinition = {
 
 export const wait: ActionDefinition = {
   name: 'wait',
-  aliases: ['wait_for', 'sleep', 'noop'],
+  aliases: ['wait_for', 'sleep', 'noop', 'wait_5_seconds'],
   help: ({ call }) =>
     `${call('wait')}: wait while the page is loading. ${call('wait', { text: '"Saved"' })} waits until that text appears`,
   read(args) {
