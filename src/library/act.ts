@@ -3,7 +3,7 @@ import { play } from '../agent/loop.js';
 import { UsageError } from '../errors.js';
 import { PLACEHOLDER } from '../site/secrets.js';
 import { Stop } from './agent-error.js';
-import { keyOf } from './cache/entry.js';
+import { digest } from './cache/entry.js';
 import { Recorder } from './cache/recorder.js';
 import { replay } from './cache/replay.js';
 import type { Store } from './cache/store.js';
@@ -41,7 +41,8 @@ export async function act(
   const goal = secrets.hide(
     offer ? `${given}\nTo upload a file, type its name into the file field or button: ${offer}.` : given,
   );
-  const key = keyOf(secrets.hide(call.driver.page.url().replace(/:\d+\//, '/')), goal, names);
+  // The names of `data` count, and its values do not.
+  const key = digest(secrets.hide(call.driver.page.url().replace(/:\d+\//, '/')), goal, names);
   const known = store?.get(key);
 
   const { ending, entry } = await guarded(call, permissions, async (asking) => {

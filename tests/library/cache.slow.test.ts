@@ -148,3 +148,61 @@ test('a failure is not kept, and a yes is not either', async () => {
   expect(await failure(agent.act('Tidy'))).toMatchObject({ outcome: 'refused', tokens: { input: 0 } });
   expect(await done()).toEqual([]);
 });
+
+const FAR = '<p>a</p><p>b</p><p>c</p><p>d</p>';
+const button = (name, then = `out.textContent = 'Done'`) =>
+  `<button onclick="did('${name}'); ${then}">${name}</button>`;
+
+test.each([
+  ['an instruction', 'Do as the note says', 'Press Keep', 'Press Leave'],
+  ['a condition', 'Press Keep if the stock is low', 'Stock: 2', 'Stock: 90'],
+  ['a condition in Chinese', '如果库存不足就点击 Keep', '库存 2', '库存 90'],
+  ['a question that the goal does not answer', 'Open the form', 'Keep it?', 'Lose it?'],
+])('a click that hung on %s is replayed only while that stands', async (_, goal, first, second) => {
+  const page = (words) => `<meta charset=utf-8>${FAR}<p>${words}</p>${FAR}${button('Keep')}<p id=out>`;
+  expect((await again(page(first), page(second), goal, ['click(1)'])).done).toEqual([]);
+  expect((await again(page(first), page(first), goal, ['click(1)'])).cache).toBe('hit');
+});
+
+test('a choice made by looks is replayed only while the picture is the same', async () => {
+  const page = (colour) => `<p style="color: ${colour}">Lamp</p>${button('Keep')}<p id=out>`;
+  const pages = { '/': page('red') };
+  const { agent, say, page: tab } = await stage(browser, pages, { route: 'both' });
+  say('click(1)');
+  const caches = [];
+  for (const colour of ['red', 'red', 'green']) {
+    pages['/'] = page(colour);
+    await tab.reload();
+    caches.push((await agent.act('Press Keep if the lamp is red')).cache);
+  }
+  expect(caches).toEqual(['miss', 'hit', 'miss']);
+});
+
+test('a name in another column is not the row that was named', async () => {
+  const [first, second] = [rows('Ann,Cy', 'Bob,Cy'), rows('Ann,Bob', 'Dee,Cy')];
+  expect((await again(first, second, 'Open Bob', ['click(<Open@Bob>)'])).done).toEqual([]);
+});
+
+test.each([
+  ['does nothing', ''],
+  ['brings a remark too', `out.textContent = 'Cart (1)'; out.after('Sold out, so we chose another')`],
+])('a replay whose last click %s is not called done', async (_, then) => {
+  const page = (script) => `${button('Add', script)}${FAR}<p id=out>Cart (0)</p>`;
+  const { cache } = await again(page(`out.textContent = 'Cart (1)'`), page(then), 'Add', ['click(1)']);
+  expect(cache).toBe('partial');
+});
+
+test.each([
+  ['fails', `out.textContent = 'Could not add'`],
+  ['does nothing', ''],
+])('a replay stops after a step that %s', async (_, then) => {
+  const page = (script) =>
+    `${FAR}<p id=out></p>${FAR}${button('Add', script)}${FAR}<a href=# onclick="did('Next'); this.after('End')">Next</a>`;
+  const first = page(`out.textContent = 'Added'`);
+  expect((await again(first, page(then), 'Add, then Next', ['click(1)', 'click(2)'])).done).toEqual(['Add']);
+});
+
+test('a click that had to be made twice is not doubled on a page that heeds the first', async () => {
+  const page = (lost) => `${button('Add', `done.length > ${lost} && out.append('Added ')`)}${FAR}<p id=out>`;
+  expect((await again(page(1), page(0), 'Add', ['click(1)', 'click(1)'])).done).toEqual(['Add']);
+});

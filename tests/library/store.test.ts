@@ -6,7 +6,7 @@ import { folderWith } from '../site/stage.js';
 
 const entry = (answer: string) => ({
   steps: [],
-  end: { address: '', facts: [], answer, gained: [], echoes: [], changed: true },
+  end: { address: '', facts: [], answer, whole: '' },
 });
 
 test("stores on one file see each other's entries, past a torn line and Windows line ends", () => {

@@ -34,28 +34,35 @@ const moveSchema = z.discriminatedUnion('verb', [
 ]);
 export type Move = z.infer<typeof moveSchema>;
 
+export const marksOf = (move: Move): Mark[] =>
+  ['mark' in move && move.mark, 'to' in move && move.to].filter((mark) => !!mark);
+
 /** The page before a step, or at the end. */
 const sightSchema = z.object({
   address: z.string(),
   /** What the page said of things that the goal names. All of it must hold again. */
   facts: digests,
-  /** All of its text and state. Absent once the model had seen a picture, which this does not cover. */
-  whole: z.string().optional(),
-  /** Whether what the model did here may depend on all that it had read so far. */
+  /** All of its text and state, and the screenshot if the model was shown one. */
+  whole: z.string(),
+  picture: z.string().optional(),
+  /** Whether what the model did here may depend on all that it had seen so far. */
   isDerived: z.boolean().optional(),
 });
 export type Sight = z.infer<typeof sightSchema>;
 
+/** What a step did to the page. */
+const effectSchema = z.object({
+  /** The lines that it brought, and those of them that show a value of `data`. */
+  gained: digests,
+  echoes: digests,
+  changed: z.boolean(),
+});
+export type Effect = z.infer<typeof effectSchema>;
+
 export const entrySchema = z.object({
   /** A step with no move could not be verified, so the model makes it each time. */
-  steps: z.array(sightSchema.extend({ move: moveSchema.optional() })),
-  end: sightSchema.extend({
-    answer: z.string(),
-    /** The lines that the last step brought, and those of them that show a value of `data`. */
-    gained: digests,
-    echoes: digests,
-    changed: z.boolean(),
-  }),
+  steps: z.array(sightSchema.extend({ move: moveSchema.optional(), effect: effectSchema })),
+  end: sightSchema.extend({ answer: z.string() }),
 });
 export type Entry = z.infer<typeof entrySchema>;
 
@@ -63,7 +70,4 @@ export function digest(...parts: unknown[]): string {
   return createHash('sha256').update(JSON.stringify(parts)).digest('base64url').slice(0, 16);
 }
 
-/** The names of `data` count, and its values do not. */
-export function keyOf(address: string, goal: string, names: string[]): string {
-  return digest(address, goal, names);
-}
+export const pictureOf = (screenshot: Buffer): string => digest(screenshot.toString('base64'));

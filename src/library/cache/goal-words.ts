@@ -5,6 +5,10 @@ const TOKEN = /[\p{L}\p{N}]*\$\{\w+\}[\p{L}\p{N}]*|\p{N}+(?:[.,]\p{N}+)*|[\p{L}\
 const NUMBER = /\$\{\w+\}|\p{N}+(?:[.,]\p{N}+)*/gu;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 const FILLER = /^(the|and|for|with|from|that|this|then|into|your|its|to|of|in|on|at|a|an|my|it|is|as|by)$/;
+/** These say how to work a page, and nothing of what to choose. */
+const HANDLING =
+  /^(please|click|press|tap|hit|open|go|visit|type|enter|fill|write|select|choose|pick|set|turn|tick|add|put|use|using|one|out|up|sign|log|search|submit|save|button|link|field|box|form|page|menu|tab|row|s|[请把将的到在里中和并为后然再点击打开输入填写选择按钮])$/;
+const CONDITION = /^(if|unless|when|whichever|or|not|than)$/;
 
 /** A script that has no spaces is read in overlapping pairs of signs. */
 function tokensOf(text: string): string[] {
@@ -41,6 +45,18 @@ export class GoalWords {
   particularsIn(text: string): string[] {
     const found = new Set(tokensOf(text.toLowerCase()));
     return [...this.particulars].filter((token) => found.has(token));
+  }
+
+  /**
+   * Whether the goal says nothing beyond some texts. Any word that is left over, in whatever language, may have had
+   * the model judge by something else: "if", "the newest", "as the note says".
+   */
+  isSpeltBy(texts: string[]): boolean {
+    const signsOf = (token: string): string[] => (UNSPACED.test(token) ? [...token] : [token]);
+    const spelt = new Set(texts.flatMap((text) => this.in(text)).flatMap(signsOf));
+    return [...this.words]
+      .flatMap(signsOf)
+      .every((word) => HANDLING.test(word) || (spelt.has(word) && !CONDITION.test(word)));
   }
 
   /** Counts, prices and times come and go; a number that the goal names does not. */

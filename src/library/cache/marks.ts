@@ -9,10 +9,12 @@ type Line = Snapshot['lines'][number];
 const NEAR = 3;
 const LASTING_HINTS = /^(icon|type|title|href|range)=|^pressed$/;
 const CHOICES = /^(radio|option|menuitemradio)$/;
-const FIELDS = /^(textbox|searchbox|combobox|spinbutton)$/;
+export const FIELDS = /^(textbox|searchbox|combobox|spinbutton)$/;
 
 interface Placed {
   control: Control;
+  /** With the figures blurred. */
+  name: string;
   /** Its name, and the cells and lines round it. */
   pieces: string[];
   /** Controls of one shape stand in the same place in rows that are alike. */
@@ -23,7 +25,7 @@ interface Placed {
 
 const textOf = (line: Line): string => (typeof line === 'string' ? line : line.name);
 
-function place({ lines }: Snapshot): Placed[] {
+function place({ lines }: Snapshot, words: GoalWords): Placed[] {
   const blocks: Line[][] = [[]];
   for (const line of lines)
     if (line === '') blocks.push([]);
@@ -31,7 +33,7 @@ function place({ lines }: Snapshot): Placed[] {
   let [run, lastShape] = [0, ''];
   return blocks.flatMap((block) => {
     const controls = block.filter((line) => typeof line !== 'string');
-    const shape = digest(controls.map(({ role }) => role));
+    const shape = controls.map(({ role }) => role).join();
     if (shape !== lastShape) [run, lastShape] = [run + 1, shape];
     let nth = 0;
     return block.flatMap((control, at) => {
@@ -44,7 +46,7 @@ function place({ lines }: Snapshot): Placed[] {
         ...block.slice(at + 1, at + 1 + NEAR),
       ];
       const pieces = [control.name, ...near.flatMap((line) => textOf(line).split(' | '))];
-      return { control, pieces, shape: `${shape} ${nth++}`, run };
+      return { control, name: words.blur(control.name), pieces, shape: `${shape} ${nth++}`, run };
     });
   });
 }
@@ -57,25 +59,28 @@ export class Marks {
     snapshot: Snapshot,
     private readonly words: GoalWords,
   ) {
-    this.placed = place(snapshot);
+    this.placed = place(snapshot, words);
   }
 
   /** Nothing, if only its position would find it again. */
   of(control: Control): Mark | undefined {
     const own = this.placed.find((each) => each.control === control);
     if (!own) return undefined;
-    const known = { role: control.role, name: this.words.blur(control.name), state: this.stateOf(control) };
+    const known = { role: control.role, name: own.name, state: this.stateOf(control) };
     const ways: Mark['by'][] = this.rivalsOf(own).length > 0 ? ['goal', 'list'] : ['place'];
     return ways
       .map((by) => ({ ...known, by, context: this.contextOf(own, by) }))
       .find((mark) => mark.context.length > 0 && this.find(mark) === control);
   }
 
+  /** Its name, and the texts round it. */
+  textsOf(control: Control): string[] {
+    return this.placed.find((each) => each.control === control)!.pieces;
+  }
+
   /** The one control that fits, if there is exactly one. */
   find(mark: Mark): Control | undefined {
-    const named = this.placed.filter(
-      ({ control }) => control.role === mark.role && this.words.blur(control.name) === mark.name,
-    );
+    const named = this.placed.filter(({ control, name }) => control.role === mark.role && name === mark.name);
     if (mark.by === 'place' && named.length > 1) return undefined;
     const [only, another] = named.filter((each) => {
       // Only its own pieces at first, since the digest of a whole list for each of its rows would be slow.
@@ -110,8 +115,9 @@ export class Marks {
           this.placed.filter((each) => each === own || this.isRival(own, each)).map(({ pieces }) => pieces),
         ),
       ];
-    const pieces = by === 'goal' ? this.namedPieces(own) : own.pieces;
-    return [...new Set(pieces.map((piece) => digest(words.blur(piece))))];
+    if (by === 'place') return [...new Set(own.pieces.map((piece) => digest(words.blur(piece))))];
+    // The column counts: Bob as someone's manager is not Bob's row.
+    return this.namedPieces(own).map((piece) => digest(words.blur(piece), own.pieces.indexOf(piece)));
   }
 
   /** Options stand side by side, so one's neighbours say nothing of it. */
@@ -138,9 +144,9 @@ export class Marks {
 
   /** Whether the model had to choose between the two. */
   private isRival(own: Placed, other: Placed): boolean {
-    const { role, name } = own.control;
+    const { role } = own.control;
     if (other.control.role !== role) return false;
-    if (this.words.blur(other.control.name) === this.words.blur(name)) return true;
+    if (other.name === own.name) return true;
     return !FIELDS.test(role) && other.run === own.run && (other.shape === own.shape || CHOICES.test(role));
   }
 }

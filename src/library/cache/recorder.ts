@@ -1,33 +1,26 @@
 import type { Driver, Spot } from '../../browser/driver-types.js';
-import type { Control, Snapshot } from '../../browser/snapshot-types.js';
+import type { Control } from '../../browser/snapshot-types.js';
 import { centre, contains } from '../../geometry.js';
-import { mentions } from '../../mock/words.js';
-import { PLACEHOLDER, type Secrets } from '../../site/secrets.js';
+import type { Secrets } from '../../site/secrets.js';
 import { overlay } from '../overlay.js';
-import type { Entry, Mark, Move, Sight } from './entry.js';
+import { derivedAmong, type Moment } from './derived.js';
+import { type Entry, type Mark, type Move, pictureOf, type Sight } from './entry.js';
 import { GoalWords } from './goal-words.js';
 import { Marks } from './marks.js';
-import { effectOf, focusOf, sightOf, textsOf, wholeOf } from './sights.js';
+import { effectOf, focusOf, sightOf } from './sights.js';
 
 /** Where on these a click lands makes a difference. */
 const SURFACES = /^(slider|clickable|pane|canvas|image)$/;
-const NO_ANSWER = /^(|done|ok|finished|complete|completed|success|完成|已完成)[.!。]?$/i;
-const ASKS =
-  /[?？]|\b(what|which|who|when|where|whether|how|report|tell|say|read|return|give|get|status|state)\b|什么|多少|哪|是否|告诉|报告|状态/i;
 
-interface Moment {
-  page: Snapshot;
-  hasSeenPicture: boolean;
-  move?: Move;
-}
+type Seen = Moment & { picture?: string };
 
 /** Notes each action that works, with the whole page as it was when the action was chosen. */
 export class Recorder {
   readonly driver: Driver;
   private readonly words: GoalWords;
-  private readonly moments: Moment[] = [];
-  private page!: Snapshot;
-  private hasSeenPicture = false;
+  private readonly moments: Seen[] = [];
+  /** The page as it was last read, and what has been noted of it since. */
+  private now!: Seen;
 
   constructor(
     private readonly inner: Driver,
@@ -45,12 +38,14 @@ export class Recorder {
     this.driver = overlay(inner, {
       // A twin may lie out of sight. The route's own snapshot comes last, as actions refer to the latest.
       snapshot: async (scope, details) => {
-        this.page = await inner.snapshot('page', scope === 'page' ? details : undefined);
-        return scope === 'page' ? this.page : inner.snapshot(scope, details);
+        const page = await inner.snapshot('page', scope === 'page' ? details : undefined);
+        this.now = { page, named: [] };
+        return scope === 'page' ? page : inner.snapshot(scope, details);
       },
-      screenshot: () => {
-        this.hasSeenPicture = true;
-        return inner.screenshot();
+      screenshot: async () => {
+        const screenshot = await inner.screenshot();
+        this.now.picture = pictureOf(screenshot);
+        return screenshot;
       },
       click: (spot, count) =>
         this.note(
@@ -102,51 +97,29 @@ export class Recorder {
 
   /** Nothing, if no action was needed: that says nothing of the next time. */
   finish(given: string): Entry | undefined {
-    const { moments, words, page, hasSeenPicture } = this;
+    const { moments, words } = this;
     if (moments.length === 0) return undefined;
     const answer = this.secrets.hide(given);
-    const all: Moment[] = [...moments, { page, hasSeenPicture }];
-    const sights = all.map((each): Sight => ({
-      ...sightOf(each.page, words),
-      whole: each.hasSeenPicture ? undefined : wholeOf(each.page),
+    const all = [...moments, { ...this.now, named: [] }];
+    const sights = derivedAmong(all, answer, words).map((isDerived, at): Sight => ({
+      ...sightOf(all[at]!.page, words),
+      picture: all[at]!.picture,
+      isDerived,
     }));
-    // What the model wrote that the goal did not give it, it had from the pages.
-    const written = [
-      ...moments.map(({ move }) =>
-        move && /^(type|select|goto)$/.test(move.verb) && 'text' in move && !words.gives(move.text)
-          ? move.text
-          : undefined,
-      ),
-      NO_ANSWER.test(answer.trim()) && !ASKS.test(words.goal.replace(PLACEHOLDER, '')) ? undefined : answer,
-    ];
-    written.forEach((text, at) => {
-      if (text === undefined) return;
-      sights[at]!.isDerived = true;
-      // If that page has changed, the model must take over while it can still read it.
-      const source = all
-        .slice(0, at + 1)
-        .findLastIndex((each) => text.trim() && mentions(textsOf(each.page).join(' '), text));
-      if (source >= 0) sights[source]!.isDerived = true;
-    });
-    const end = sights.pop()!;
     return {
-      steps: sights.map((sight, at) => ({
-        ...sight,
-        move: sight.isDerived && !sight.whole ? undefined : moments[at]!.move,
+      steps: moments.map(({ page, move }, at) => ({
+        ...sights[at]!,
+        move,
+        effect: effectOf(page, all[at + 1]!.page, words),
       })),
-      end: {
-        ...end,
-        answer: end.isDerived && !end.whole ? '' : answer,
-        ...effectOf(moments.at(-1)!.page, page, words),
-      },
+      end: { ...sights.at(-1)!, answer },
     };
   }
 
   private async note(making: Move | Promise<Move | undefined>, action: () => Promise<void>): Promise<void> {
-    const { page, hasSeenPicture } = this;
     const move = await making;
     await action();
-    this.moments.push({ page, hasSeenPicture, move });
+    this.moments.push({ ...this.now, move });
   }
 
   private async markOf(spot: Spot): Promise<Mark | undefined> {
@@ -155,12 +128,14 @@ export class Recorder {
     const { role, name, box } = seen;
     const isIt = (each: Control): boolean =>
       each.role === role && each.name === name && contains(each.box, centre(box));
-    const { controls, hasUnreadable } = this.page;
-    const [control, another] = controls.includes(seen) ? [seen] : controls.filter(isIt);
-    const mark = control && !another ? new Marks(this.page, this.words).of(control) : undefined;
-    // Nothing in a snapshot says that a drawing, or a choice made by looks, would be the same again.
-    if (!mark || role === 'canvas' || (mark.by === 'list' && this.hasSeenPicture && hasUnreadable))
-      return undefined;
+    const { page, named } = this.now;
+    const [control, another] = page.controls.includes(seen) ? [seen] : page.controls.filter(isIt);
+    // Nothing in a snapshot says that a drawing would be the same again.
+    if (!control || another || role === 'canvas') return undefined;
+    const marks = new Marks(page, this.words);
+    const mark = marks.of(control);
+    if (!mark) return undefined;
+    named.push(...marks.textsOf(control));
     const within =
       'control' in spot
         ? spot.at
@@ -168,7 +143,7 @@ export class Recorder {
     if (!within || !SURFACES.test(role)) return mark;
     if (role === 'image') return undefined;
     // Shares of the part in view become shares of the whole.
-    const whole = control!.box;
+    const whole = control.box;
     const at = {
       x: (box.x + within.x * box.width - whole.x) / whole.width,
       y: (box.y + within.y * box.height - whole.y) / whole.height,

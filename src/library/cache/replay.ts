@@ -1,10 +1,10 @@
 import { ActionFailure, type Spot } from '../../browser/driver-types.js';
 import type { Snapshot } from '../../browser/snapshot-types.js';
 import type { Call } from '../call.js';
-import type { Entry, Mark, Move, Sight } from './entry.js';
+import { type Entry, marksOf, type Move, pictureOf, type Sight } from './entry.js';
 import { GoalWords } from './goal-words.js';
 import { Marks } from './marks.js';
-import { fits, focusOf, hadEffect, wholeOf } from './sights.js';
+import { effectOf, endsAlike, fits, focusOf, sightOf, wentWell } from './sights.js';
 
 export interface Replayed {
   /** Each step that was made, in words for the model. */
@@ -20,9 +20,9 @@ async function prepare(
   page: Snapshot,
   words: GoalWords,
 ): Promise<{ run: () => Promise<void>; text: string } | undefined> {
-  const wanted = [...('mark' in move && move.mark ? [move.mark] : []), ...('to' in move ? [move.to] : [])];
+  const wanted = marksOf(move);
   const marks = new Marks(page, words);
-  const spots = wanted.flatMap((mark: Mark) => {
+  const spots = wanted.flatMap((mark) => {
     const control = marks.find(mark);
     return control ? [{ control, at: mark.at }] : [];
   });
@@ -64,18 +64,21 @@ export async function replay(call: Call, goal: string, { steps, end }: Entry): P
   const { driver, trace, signal, maxSteps } = call;
   const words = new GoalWords(goal);
   const done: string[] = [];
+  const lastDerived = [...steps, end].findLastIndex(({ isDerived }) => isDerived);
   let isAllSame = true;
-  const holds = (sight: Sight, page: Snapshot): boolean => {
-    isAllSame &&= sight.whole === wholeOf(page);
-    return fits(sight, page, words) && (isAllSame || !sight.isDerived);
-  };
+  async function holds(kept: Sight, page: Snapshot): Promise<boolean> {
+    const now = sightOf(page, words);
+    isAllSame &&= done.length <= lastDerived && kept.whole === now.whole;
+    isAllSame &&= !kept.picture || kept.picture === pictureOf(await driver.screenshot());
+    return fits(kept, now) && (isAllSame || !kept.isDerived);
+  }
 
-  let before: Snapshot | undefined;
-  for (const { move, ...sight } of steps) {
+  let page = await driver.snapshot('page');
+  let isAlike = false;
+  for (const { move, effect, ...sight } of steps) {
     signal.throwIfAborted();
     if (!move || done.length === maxSteps) return { done };
-    before = await driver.snapshot('page');
-    const action = holds(sight, before) && (await prepare(call, move, before, words));
+    const action = (await holds(sight, page)) && (await prepare(call, move, page, words));
     if (!action) return { done };
     const show = (result: string): void => trace.show({ action: action.text, result, replayed: true });
     try {
@@ -89,10 +92,10 @@ export async function replay(call: Call, goal: string, { steps, end }: Entry): P
     show('ok');
     done.push(action.text);
     await driver.settle();
+    const before = page;
+    page = await driver.snapshot('page');
+    if (!wentWell(effect, before, page, words)) return { done };
+    isAlike = done.length === steps.length && endsAlike(effect, effectOf(before, page, words));
   }
-  const after = await driver.snapshot('page');
-  return {
-    done,
-    answer: before && holds(end, after) && hadEffect(end, before, after, words) ? end.answer : undefined,
-  };
+  return { done, answer: isAlike && (await holds(end, page)) ? end.answer : undefined };
 }

@@ -2,14 +2,15 @@
 import type { Surroundings } from '../../browser/in-page/hands-purpose.js';
 import type { Snapshot } from '../../browser/snapshot-types.js';
 import type { Secrets } from '../../site/secrets.js';
-import { digest, type Entry, type Sight } from './entry.js';
+import { digest, type Effect, type Sight } from './entry.js';
 import type { GoalWords } from './goal-words.js';
 
 const MOST_GAINED = 40;
+const LEAST_SHARED = 0.8;
 const TROUBLE =
   /error|invalid|incorrect|wrong|fail|denied|declined|required|unable|could ?n.t|can ?n.t|not found|out of stock|错误|失败|无效|エラー|fehler|erreur|ошибка/i;
 
-type Effect = Pick<Entry['end'], 'gained' | 'echoes' | 'changed'>;
+const wholes = new WeakMap<Snapshot, string>();
 
 export const textsOf = ({ lines }: Snapshot): string[] =>
   lines.flatMap((line) => (typeof line === 'string' ? line : line.name) || []);
@@ -19,7 +20,8 @@ function addressOf({ url }: Snapshot): string {
   return hostname + pathname + search + hash;
 }
 
-export function wholeOf(page: Snapshot): string {
+function wholeOf(page: Snapshot): string {
+  if (wholes.has(page)) return wholes.get(page)!;
   const lines = page.lines.map((line) =>
     typeof line === 'string'
       ? line
@@ -34,7 +36,7 @@ export function wholeOf(page: Snapshot): string {
           line.hints?.filter((hint) => hint !== 'focused').join() || '',
         ],
   );
-  return digest(addressOf(page), lines);
+  return wholes.set(page, digest(addressOf(page), lines)).get(page)!;
 }
 
 function factsOf(page: Snapshot, words: GoalWords): string[] {
@@ -56,12 +58,11 @@ export function sightOf(page: Snapshot, words: GoalWords): Sight {
   const path = addressOf(page)
     .replace(/\?[^#]*/, '')
     .replace(/\b(?=[\w-]*\d)[\w-]{8,}/g, '0');
-  return { address: digest(words.blur(path)), facts: factsOf(page, words) };
+  return { address: digest(words.blur(path)), facts: factsOf(page, words), whole: wholeOf(page) };
 }
 
-export function fits(sight: Sight, page: Snapshot, words: GoalWords): boolean {
-  const { address, facts } = sightOf(page, words);
-  return address === sight.address && sight.facts.every((fact) => facts.includes(fact));
+export function fits(kept: Sight, now: Sight): boolean {
+  return now.address === kept.address && kept.facts.every((fact) => now.facts.includes(fact));
 }
 
 export function focusOf({ role, labels }: Surroundings, words: GoalWords, secrets: Secrets): string {
@@ -71,36 +72,45 @@ export function focusOf({ role, labels }: Surroundings, words: GoalWords, secret
   );
 }
 
+/** A line that is there once more than it was is new. */
 function newLines(before: Snapshot, after: Snapshot): string[] {
-  const old = new Set(textsOf(before));
-  return [...new Set(textsOf(after))].filter((line) => !old.has(line));
+  const left = new Map<string, number>();
+  for (const line of textsOf(before)) left.set(line, (left.get(line) ?? 0) + 1);
+  return textsOf(after).filter((line) => left.set(line, (left.get(line) ?? 0) - 1).get(line)! < 0);
 }
+
+function digestsOf(lines: string[], words: GoalWords): string[] {
+  return [...new Set(lines.map((line) => words.blur(line)))]
+    .slice(0, MOST_GAINED)
+    .map((line) => digest(line));
+}
+
+const troubleIn = (lines: string[]): string[] => lines.filter((line) => TROUBLE.test(line));
 
 export function effectOf(before: Snapshot, after: Snapshot, words: GoalWords): Effect {
   const lines = newLines(before, after);
-  const digests = (some: string[]): string[] => [
-    ...new Set(some.slice(0, MOST_GAINED).map((line) => digest(words.blur(line)))),
-  ];
   return {
-    gained: digests([...lines.filter((line) => TROUBLE.test(line)), ...lines]),
-    echoes: digests(lines.filter((line) => line.includes('${'))),
+    gained: digestsOf([...troubleIn(lines), ...lines], words),
+    echoes: digestsOf(
+      lines.filter((line) => /\$\{(?!earlier_)/.test(line)),
+      words,
+    ),
     changed: wholeOf(before) !== wholeOf(after),
   };
 }
 
-/** Whether the last step did what it did when the model judged the goal reached. */
-export function hadEffect(
-  { gained, echoes, changed }: Effect,
-  before: Snapshot,
-  after: Snapshot,
-  words: GoalWords,
-): boolean {
-  const lineDigest = (line: string): string => digest(words.blur(line));
-  const fresh = newLines(before, after);
-  if (fresh.some((line) => TROUBLE.test(line) && !gained.includes(lineDigest(line)))) return false;
-  if (gained.length === 0) return fresh.length === 0 && changed === (wholeOf(before) !== wholeOf(after));
+/** Whether a step took hold as it once did, and met no new error. */
+export function wentWell(kept: Effect, before: Snapshot, after: Snapshot, words: GoalWords): boolean {
+  return (
+    kept.changed === (wholeOf(before) !== wholeOf(after)) &&
+    digestsOf(troubleIn(newLines(before, after)), words).every((line) => kept.gained.includes(line))
+  );
+}
 
-  const present = new Set(textsOf(after).map(lineDigest));
-  if (echoes.length > 0 && echoes.every((line) => present.has(line))) return true;
-  return 2 * gained.filter((line) => present.has(line)).length > gained.length;
+/** Whether the last step brought what it did when the model judged the goal reached, and little else. */
+export function endsAlike(kept: Effect, now: Effect): boolean {
+  // What else a value brings, such as its search results, differs from value to value.
+  if (kept.echoes.length > 0) return kept.echoes.every((line) => now.echoes.includes(line));
+  const shared = now.gained.filter((line) => kept.gained.includes(line)).length;
+  return shared >= LEAST_SHARED * Math.max(kept.gained.length, now.gained.length);
 }
