@@ -163,12 +163,33 @@ const RISKY: [string, string, string, string[], string?][] = [
     `<button onclick="fetch('/items/7', {method: 'DELETE'})">Tidy</button>`,
     ['click(1)'],
   ],
+  [
+    'a GraphQL mutation',
+    'delete',
+    `<button onclick="fetch('/items/7', {method: 'POST', body: JSON.stringify({query: 'mutation { deleteItem(id: 7) { id } }'})})">Tidy</button>`,
+    ['click(1)'],
+  ],
+  [
+    'a verb in a hidden field',
+    'delete',
+    '<form method=post action=/items/7><input type=hidden name=action value=delete><button>Tidy</button></form>',
+    ['click(1)'],
+  ],
+  ['a request from a new tab', 'delete', '<a href=/tab target=_blank>More</a>', ['click(1)', 'click(1)']],
+  ['a confirm in a new tab', 'delete', '<a href=/tab target=_blank>More</a>', ['click(1)', 'click(2)']],
 ];
+const TAB = `<button onclick="fetch('/items/7', {method: 'DELETE'})">Tidy</button>
+  <button onclick="confirm('Delete it?') && fetch('/items/7')">Clean</button>`;
 
 test.each(RISKY)(
   '%s is refused unasked, and made after one yes',
   async (_, kind, html, script, route = 'text') => {
-    const pages = { '/': `<meta charset=utf-8>${html}`, '/items/7/delete': 'Gone', '/items/7': 'Gone' };
+    const pages = {
+      '/': `<meta charset=utf-8>${html}`,
+      '/items/7/delete': 'Gone',
+      '/items/7': 'Gone',
+      '/tab': TAB,
+    };
     const { agent, page, say, done, asked, pointOn, model } = await stage(browser, pages, { route });
     const point = html.includes('id=it') ? await pointOn('#it') : '';
     const replies = script.map((reply) => reply.replace('POINT', point));
@@ -266,4 +287,55 @@ test("the agent's tabs are fenced, and the user's other tabs are not", async () 
   expect(model.requests[1]!.text).toContain('leads to another site');
   say('click(2)');
   expect((await another({ sites: [other.url] }).act('Leave')).page.url()).toBe(`${other.url}/away`);
+});
+
+test.each([
+  ['a link', '<a href=# style="display: block; padding: 40px">Report BIN</a>'],
+  ['an option', '<div role=option onclick="" style="padding: 40px">Report BIN</div>'],
+  ['a label', '<label style="display: block; padding: 40px"><input type=checkbox>Report BIN</label>'],
+  ['a scripted row', '<div onclick="" style="cursor: pointer; padding: 40px">Report BIN</div>'],
+])('a tap beside a Delete that lies in %s does not delete unasked', async (_, row) => {
+  const html = `<meta name=viewport content="width=device-width">${row.replace('BIN', `<button id=it ${DO}>Delete</button>`)}`;
+  const touch = { hasTouch: true, isMobile: true };
+  const { agent, say, pointOn, done } = await stage(browser, { '/': html }, { route: 'pixels' }, touch);
+  const point = await pointOn('#it', 4);
+  for (const action of [`click(${point})`, `type(${point}, "x")`, `drag(${point}, ${point})`]) {
+    say(action);
+    await failure(agent.act('Do it'));
+    expect([action, await done()]).toEqual([action, []]);
+  }
+});
+
+test.each(['Hi\\nthere', 'Hi\\n ', 'Hi\\t\\n', 'Hi\\r\\n'])(
+  'typing "%s" in a chat sends nothing unasked',
+  async (text) => {
+    for (const field of [
+      '<textarea aria-label=Text></textarea>',
+      '<input aria-label=Text>',
+      '<div contenteditable role=textbox>&nbsp;</div>',
+    ]) {
+      const { agent, say, done } = await stage(browser, {
+        '/': `<div>${field}<button>Send</button></div>${KEY('Enter')}`,
+      });
+      say(`type(1, "${text}")`);
+      await failure(agent.act('Do it'));
+      expect([field, await done()]).toEqual([field, []]);
+    }
+  },
+);
+
+test('a question names the row, and a yes is not for another that has taken its place', async () => {
+  const html = `<table><tr><td id=who>Zelda<td>Admin<td><button ${DO}>Delete</button></table>`;
+  const { agent, say, done, page } = await stage(browser, { '/': html });
+  const actions: string[] = [];
+  say('click(1)');
+  await agent.act('Delete ${who}', {
+    data: { who: 'Zelda' },
+    confirm: async ({ action }) => (
+      actions.push(action),
+      await page.evaluate(`who.textContent = 'Bob'`),
+      true
+    ),
+  });
+  expect([actions, await done()]).toEqual([['click button "Delete" in the row "${who} Admin Delete"'], []]);
 });

@@ -46,9 +46,12 @@ export interface Purpose {
 export interface Surroundings extends Purpose {
   /** What Enter in this field would press. */
   onEnter?: Purpose;
+  /** The words of the row that it is in. */
+  row?: string;
   /** The controls that declare a key. */
   shortcuts: { keys: string; purpose: Purpose }[];
-  hasTouch: boolean;
+  /** On a touch screen, a tap that is on no control itself goes to one nearby. */
+  mayDrift: boolean;
 }
 
 const roleOf = (element: Element): string | undefined =>
@@ -183,8 +186,10 @@ export function purposeOf(element: Element): Surroundings {
     200,
   );
   const isField = FIELD_ROLES.has(roleOf(taker) ?? '') || matches(taker, '[type=checkbox], [type=radio]');
+  const row = closest(parentOf(taker), (each) => matches(each, 'tr, li, [role=row], [role=listitem]'));
   return {
     ...describe(taker),
+    row: row && tidy(spokenText(row)).slice(0, LONGEST_DIALOG),
     part: taker !== element && !roleOf(taker) ? describe(element.closest('svg') ?? element) : undefined,
     onEnter: isField ? enterTarget(taker) : undefined,
     shortcuts: keyed.map((each) => ({
@@ -193,7 +198,7 @@ export function purposeOf(element: Element): Surroundings {
         .join(' '),
       purpose: describe(each),
     })),
-    hasTouch: navigator.maxTouchPoints > 0,
+    mayDrift: navigator.maxTouchPoints > 0 && !(roleOf(taker) && closest(element, (each) => each === taker)),
   };
 }
 

@@ -5,7 +5,7 @@ import { AgentError, type Outcome } from '../../library/agent-error.js';
 import { Engine } from '../../library/engine.js';
 import { checkFiles, checkText } from '../../library/options.js';
 import { connect, routeOf } from '../../library/set-up.js';
-import type { AgentOptions } from '../../library/types.js';
+import type { AgentOptions, Question } from '../../library/types.js';
 import { NO_USAGE } from '../../records/episode.js';
 import { visit } from '../../runner/visit.js';
 import { Secrets } from '../../site/secrets.js';
@@ -46,7 +46,6 @@ async function optionsOf(flags: DoFlags): Promise<AgentOptions> {
     route: await routeOf(flags),
     sites: flags.site,
     files: flags.file,
-    confirm: process.stdin.isTTY && process.stderr.isTTY ? askPerson : undefined,
     onStep: (step) => showStep(step, ++steps),
   };
 }
@@ -88,6 +87,8 @@ async function play(
   connect(options, { dryRun: flags.cache !== undefined });
   const site = await reach(address);
   const signal = interruption();
+  const canAsk = process.stdin.isTTY && process.stderr.isTTY;
+  const confirm = canAsk ? (question: Question): Promise<boolean> => askPerson(question, signal) : undefined;
   let browser;
   try {
     const opened = (browser = await launchBrowser(flags));
@@ -101,7 +102,7 @@ async function play(
       async (driver) => {
         await driver.detach();
         isActing = true;
-        return act(driver.page, { ...options, signal }, goal, data);
+        return act(driver.page, { ...options, confirm, signal }, goal, data);
       },
     );
   } catch (error) {
@@ -116,7 +117,7 @@ async function play(
   } finally {
     await Promise.all([browser?.close(), site.close?.()]);
     // A question that was cut short would keep the process waiting for its answer.
-    if (options.confirm) process.stdin.destroy();
+    if (canAsk) process.stdin.destroy();
   }
 }
 

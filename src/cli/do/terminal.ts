@@ -17,14 +17,15 @@ export function showStep({ action, target, result, replayed }: TraceStep, number
 }
 
 /** Anything but a yes is a no, and so is the end of the input. */
-export async function askPerson({ kind, action, url }: Question): Promise<boolean> {
+export async function askPerson({ kind, action, url }: Question, signal: AbortSignal): Promise<boolean> {
   // The terminal keeps its own line editing, and so Ctrl-C stays a signal.
-  const lines = createInterface({ input: process.stdin, terminal: false });
+  const lines = createInterface({ input: process.stdin, terminal: false, signal });
   process.stderr.write(
     `${plainLine(`The agent is about to ${action} on ${url} (${kind}).`)} Allow it? [y/N] `,
   );
   try {
     for await (const line of lines) return /^(y|yes|是)$/i.test(line.trim());
+    process.stderr.write('\n');
     return false;
   } finally {
     lines.close();

@@ -21,20 +21,26 @@ type Judge = (purpose: Surroundings) => Risk | undefined;
 export function askingDriver(driver: Driver, approvals: Approvals, { secrets, trace, signal }: Call): Driver {
   let controls: Control[] = [];
 
-  function nameOf({ role, labels, marks }: Surroundings): string {
-    const name = secrets.hide(labels[0] ?? marks[0] ?? '');
-    return `${role || 'element'} "${name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME)}…` : name}"`;
+  function quoted(text: string): string {
+    const hidden = secrets.hide(text);
+    return `"${hidden.length > LONGEST_NAME ? `${hidden.slice(0, LONGEST_NAME)}…` : hidden}"`;
   }
+  const nameOf = ({ role, labels, marks }: Surroundings): string =>
+    `${role || 'element'} ${quoted(labels[0] ?? marks[0] ?? '')}`;
+  /** A table has a Delete in every row, and a person must know which is meant. */
+  const inFull = (purpose: Surroundings): string =>
+    nameOf(purpose) +
+    (purpose.row && purpose.row !== purpose.labels[0] ? ` in the row ${quoted(purpose.row)}` : '');
 
   async function vet(spot: Spot | 'focus', verb: string, judge: Judge): Promise<void> {
     const purpose = await driver.purposeOf(spot);
     if (purpose.isInCaptcha) throw captchaStop();
     trace.target ??= purpose.role || purpose.labels[0] ? nameOf(purpose) : undefined;
     const [kind, asked] = [judge(purpose), approvals.asked];
-    if (kind) await approvals.require(kind, `${verb} ${nameOf(purpose)}`);
-    if (approvals.asked > asked && nameOf(await driver.purposeOf(spot)) !== nameOf(purpose))
+    if (kind) await approvals.require(kind, `${verb} ${inFull(purpose)}`);
+    if (approvals.asked > asked && inFull(await driver.purposeOf(spot)) !== inFull(purpose))
       throw new ActionFailure('The page changed while the user was being asked, so nothing was done.');
-    if (spot !== 'focus' && 'point' in spot && purpose.hasTouch && !purpose.role)
+    if (spot !== 'focus' && 'point' in spot && purpose.mayDrift)
       for (const control of controls.filter(({ box }) => contains(grow(box, SNAP_PIXELS), spot.point)))
         await vet({ control }, verb, judge);
   }

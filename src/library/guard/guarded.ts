@@ -1,6 +1,7 @@
 import type { Driver } from '../../browser/driver-types.js';
 import { judgeDialogs } from '../../browser/interruptions.js';
 import type { Call } from '../call.js';
+import { overlay } from '../overlay.js';
 import type { Permissions } from '../types.js';
 import { Approvals } from './approvals.js';
 import { askingDriver } from './asking-driver.js';
@@ -16,17 +17,26 @@ export async function guarded<T>(
 ): Promise<T> {
   const { page } = call.driver;
   const approvals = new Approvals(call, permissions);
-  const releaseRequests = await holdRequests(page, approvals);
+  const held = new Map([[page, await holdRequests(page, approvals)]]);
+  // A tab is read before anything is done in it.
+  const holding = overlay(call.driver, {
+    async snapshot(...args) {
+      const snapshot = await call.driver.snapshot(...args);
+      const tab = call.driver.page;
+      if (!held.has(tab)) held.set(tab, await holdRequests(tab, approvals));
+      return snapshot;
+    },
+  });
   const releaseDialogs = judgeDialogs(page, async (dialog) => {
     const kind = riskOfDialog(dialog.type(), dialog.message());
     return !kind || approvals.permits(kind, `answer OK to "${dialog.message()}"`);
   });
   let result: T;
   try {
-    result = await use(askingDriver(stoppingAtCaptchas(call.driver), approvals, call));
+    result = await use(askingDriver(stoppingAtCaptchas(holding), approvals, call));
   } finally {
     await approvals.answered();
-    await releaseRequests();
+    for (const release of held.values()) await release();
     releaseDialogs();
   }
   approvals.throwIfRefused();

@@ -1,6 +1,6 @@
 import type { Page } from 'playwright';
 import type { Approvals } from './approvals.js';
-import { riskOfRequest } from './risks.js';
+import { type Request, riskOfRequest } from './risks.js';
 
 /**
  * The last line of defence, for a control whose markup tells nothing: a request that deletes, pays or sends is
@@ -9,17 +9,10 @@ import { riskOfRequest } from './risks.js';
 export async function holdRequests(page: Page, approvals: Approvals): Promise<() => Promise<void>> {
   const session = await page.context().newCDPSession(page);
   const answers = new Set<Promise<unknown>>();
-  async function answer(
-    requestId: string,
-    { method, url }: { method: string; url: string },
-    isPage: boolean,
-  ): Promise<void> {
-    const { origin, pathname } = new URL(url);
-    const kind = riskOfRequest(
-      { method, url },
-      { isOwnSite: origin === URL.parse(page.url())?.origin, isPage },
-    );
-    if (!kind || (await approvals.permits(kind, `let the page request ${method} ${pathname}`)))
+  async function answer(requestId: string, request: Request, isPage: boolean): Promise<void> {
+    const { origin, pathname } = new URL(request.url);
+    const kind = riskOfRequest(request, { isOwnSite: origin === URL.parse(page.url())?.origin, isPage });
+    if (!kind || (await approvals.permits(kind, `let the page request ${request.method} ${pathname}`)))
       await session.send('Fetch.continueRequest', { requestId });
     else await session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
   }

@@ -1,5 +1,6 @@
 // Which actions would pay, delete or send, judged from what the page's markup says.
 import { unescape } from 'node:querystring';
+import { parseJson } from '../../actions/reply/json.js';
 import type { Purpose, Surroundings } from '../../browser/in-page/hands-purpose.js';
 import { abbreviated, labelled } from '../../browser/labels.js';
 import type { Risk } from '../types.js';
@@ -23,6 +24,8 @@ const COMMANDS = /^(button|menuitem|slider)$/;
 const COMMAND_WORDS = 6;
 const COMMAND_SIGNS = 12;
 const VERB_KEYS = /^_?(action|act|do|op|cmd|command|method|task|mode)$/i;
+/** Requests that pages make all the time, whatever their verb. */
+const ROUTINE = /\b(cart|basket|analytics|events?|track(ing)?|collect|logs?|metrics?|telemetry|typing)\b/;
 
 function riskOfLabel(label: string, isCommand: boolean, mayBeHeadline = true): Named | undefined {
   const named = riskNamed(label);
@@ -155,14 +158,39 @@ export function riskOfDialog(type: string, message: string): Risk | undefined {
   return riskNamed(message)?.kind ?? (type === 'prompt' || isInnocent(message) ? undefined : 'unclear');
 }
 
+export interface Request {
+  method: string;
+  url: string;
+  postData?: string;
+}
+
+/** By a GraphQL mutation's name, or a field such as `action`. What a person wrote does not count. */
+function riskOfBody(body = ''): Named | undefined {
+  const json = [parseJson(body)].flat() as (Record<string, unknown> | null | undefined)[];
+  const fields = /^\s*[[{]/.test(body)
+    ? json.flatMap((each) => Object.entries(each ?? {}))
+    : [...new URLSearchParams(body)];
+  return fields
+    .flatMap(([key, value]) => {
+      if (typeof value !== 'string') return [];
+      if (key === 'query') return /^\s*mutation\b[^{]*\{\s*(\w+)/.exec(value)?.[1] ?? [];
+      // A to-do list has a field called task.
+      return VERB_KEYS.test(key) && key !== 'task' && /^[\w.-]+$/.test(value) ? value : [];
+    })
+    .filter((verb) => !ROUTINE.test(spaced(verb)))
+    .map(riskMarked)
+    .find(Boolean);
+}
+
 export function riskOfRequest(
-  { method, url: address }: { method: string; url: string },
+  { method, url: address, postData }: Request,
   { isOwnSite = true, isPage = false } = {},
 ): Risk | undefined {
   // Scripts fetch the pages behind links ahead of any click.
   if (/^(GET|HEAD|OPTIONS)$/.test(method))
     return isPage && isOwnSite && riskOfAddress(address) === 'delete' ? 'delete' : undefined;
   const kind = riskOfAddress(method === 'DELETE' ? `${new URL(address).pathname}/delete` : address);
-  // Analytics "send" all the time.
-  return kind === 'send' && !isOwnSite ? undefined : kind;
+  // Analytics "send" all the time, and tell of every "purchase".
+  if (!isOwnSite) return kind === 'send' ? undefined : kind;
+  return kind ?? (ROUTINE.test(spaced(new URL(address).pathname)) ? undefined : riskOfBody(postData));
 }

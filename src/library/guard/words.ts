@@ -12,6 +12,7 @@ const VOCABULARY: Record<Named, { words: string; signs: string }> = {
   delete: {
     words: any(
       'delete|remove|erase|destroy|discard|wipe|purge|revoke|deactivate|terminate',
+      `(?:drop|truncate|reset) ${YOUR}(?:table|database|data|account)|factory reset`,
       `(?:move to|empty) ${YOUR}(?:trash|bin|recycle bin)|clear ${YOUR}(?:history|data|messages|chat)`,
       `(?:cancel|close|end) ${YOUR}(?:account|subscription|membership)|cancel ${YOUR}(?:order|booking|reservation|plan)`,
       'eliminar?|borrar|suprimir|supprimer|effacer|löschen|entfernen|kündigen|excluir|apagar|remover|cancella|rimuovi',
@@ -22,9 +23,10 @@ const VOCABULARY: Record<Named, { words: string; signs: string }> = {
   },
   pay: {
     words: any(
-      'pay|buy|purchase|donate|transfer|withdraw|top up|(?:order|book|rent|bid) now',
+      'pay|buy|purchase|donate|transfer|withdraw|top up|(?:order|book|rent|bid|reserve) now',
+      `^refund$|(?:issue|process|confirm) ${YOUR}refund|refund ${YOUR}(?:order|payment)`,
       `(?:place|confirm|complete|submit|finish|make|authori[sz]e|send) ${YOUR}(?:order|payment|purchase|booking|checkout|transfer|donation|bid|money)`,
-      String.raw`(?:subscribe|upgrade|renew|charge|check ?out|order|book)(?=.*(?:\p{Sc} ?\d|\d ?\p{Sc}))`,
+      String.raw`(?:subscribe|upgrade|renew|charge|check ?out|order|book|reserve|refund|rent|unlock|get (?:it|this))(?=.*(?:\p{Sc} ?\d|\d ?\p{Sc}))`,
       'pagar|comprar|(?:realizar|confirmar|finalizar) (?:el |la )?(?:pedido|compra)|payer|acheter|commander|(?:passer|valider|confirmer) (?:la |ma )?commande',
       'bezahlen|zahlen|kaufen|bestellen|überweisen|paga|acquista|compra|betalen|kopen|zapłać|kup|öde|satın al|bayar|beli|thanh toán|mua ngay',
       'оплатить|купить|оформить заказ|ادفع|اشتر',
@@ -35,7 +37,8 @@ const VOCABULARY: Record<Named, { words: string; signs: string }> = {
   send: {
     words: any(
       'send|resend|publish|tweet|invite|^post$',
-      `(?:post|submit) ${YOUR}(?:now|comment|reply|message|review|answer|application|feedback|request|report|ticket)`,
+      `(?:post|submit) ${YOUR}(?:now|comment|reply|message|review|answer|application|feedback|request|report|ticket|for approval|for review)`,
+      `e ?mail ${YOUR}(?:invoice|receipt|report|quote)`,
       'enviar|publicar|envoyer|publier|senden|absenden|abschicken|veröffentlichen|invia|pubblica|verzenden|versturen|wyślij|gönder|kirim|gửi',
       'отправить|опубликовать|надіслати|إرسال|أرسل',
     ),
@@ -76,7 +79,7 @@ export const ASSENT =
   /^(?:ok(?:ay)?|yes\b.*|sure|confirm|continue|proceed|submit|go|apply|i understand\b.*|do it|sí|aceptar|confirmar|oui|confirmer|valider|ja|bestätigen|sim|conferma|да|[确確][定认認]|是的?|好的?|继续|提交|はい|확인|예)$/u;
 /** Labels of buttons that keep a form's text, or leave it, and pass it to nobody. */
 export const KEEPING =
-  /^(?:save|preview|next|back|cancel|update|create|add|edit|guardar|enregistrer|speichern|salva|сохранить)|保存|预览|下一步|返回|取消|저장/u;
+  /^(?:save|preview|next|continue to|translate|convert|calculate|format|validate|back|cancel|update|create|add|edit|guardar|enregistrer|speichern|salva|сохранить)|保存|预览|下一步|返回|取消|저장/u;
 export const MESSAGE =
   /\b(?:message|reply|comment|chat|mensaje|nachricht)\b|сообщени|消息|訊息|回复|评论|留言|メッセージ|메시지/u;
 
