@@ -23,7 +23,7 @@ const schemas = {
     prices: z.string(),
     budget: z.string('expected text such as "2USD" or "500k"'),
     route: z.union(
-      [z.string(), z.looseObject({ name: z.string() })],
+      [z.string(), z.looseObject({ name: z.string(), create: callback })],
       'expected a name, or what defineRoute gives',
     ),
     config: z.string(),

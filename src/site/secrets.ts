@@ -1,3 +1,4 @@
+import { rewritingsOf } from './rewritings.js';
 import { SHORTEST_SECRET, Spellings } from './spellings.js';
 
 export { SHORTEST_SECRET };
@@ -20,6 +21,8 @@ export interface Found {
 /** Values that may reach a page, and nothing else. */
 export class Secrets {
   private spellings = new Map<string, Spellings>();
+  /** What pages make of values. Like a short value, each counts only as a word or number of its own. */
+  private parts = new Set<string>();
 
   /** Only `values` can be typed. `hidden` (value → name) may hold more: what other tasks leave on a site. */
   constructor(
@@ -35,14 +38,22 @@ export class Secrets {
 
   /** The secrets of the next call: only `values` can be typed, and all earlier ones stay hidden. */
   followedBy(values: Record<string, string>): Secrets {
+    const rewritings = Object.entries(values).flatMap(([name, value]) => rewritingsOf(name, value));
+    const taken = new Set([...Object.keys(values), ...rewritings.map(([name]) => name)]);
     const hidden = new Map(
       // Under its old name, an earlier value would be taken for the new one.
       [...this.hidden].map(([value, name], at) => [
         value,
-        Object.hasOwn(values, name) ? `earlier_${name}_${at + 1}` : name,
+        taken.has(name) ? `earlier_${name}_${at + 1}` : name,
       ]),
     );
-    return Object.assign(new Secrets(values, hidden), { spellings: this.spellings });
+    const parts = new Set([
+      ...this.parts,
+      ...rewritings.map(([, text]) => text).filter((text) => !hidden.has(text)),
+    ]);
+    for (const [name, text] of rewritings) hidden.set(text, name);
+    for (const value of Object.values(values)) parts.delete(value);
+    return Object.assign(new Secrets(values, hidden), { spellings: this.spellings, parts });
   }
 
   /** The same, but `reveal` gives back every hidden value. */
@@ -61,7 +72,10 @@ export class Secrets {
     for (const [value, name] of this.hidden) {
       if (!this.spellings.has(value)) this.spellings.set(value, new Spellings(value));
       for (const [start, end] of this.spellings.get(value)!.in(text))
-        if (value.length >= SHORTEST_SECRET || !(isInWord(start) || isInWord(end)))
+        if (
+          (value.length >= SHORTEST_SECRET && !this.parts.has(value)) ||
+          !(isInWord(start) || isInWord(end))
+        )
           all.push({ name, start, end });
     }
     all.sort((a, b) => a.start - b.start || b.end - a.end);

@@ -30,7 +30,7 @@ function jsonIn(reply: string): unknown {
   return start < 0 ? undefined : parseJson(part, { repair: depth === 0 });
 }
 
-function mapStrings(value: unknown, change: (text: string) => unknown): unknown {
+export function mapStrings(value: unknown, change: (text: string) => unknown): unknown {
   if (typeof value === 'string') return change(value);
   if (Array.isArray(value)) return value.map((item) => mapStrings(item, change));
   if (typeof value !== 'object' || value === null) return value;

@@ -8,6 +8,7 @@ import type { Call } from '../call.js';
 import { stoppingAtCaptchas } from '../guard/captcha.js';
 import { checkText } from '../options.js';
 import type { Checked, Extracted, Observed, Schema, Spending } from '../types.js';
+import { mapStrings } from './answers.js';
 import { Reader } from './read.js';
 import { describeSchema } from './schemas.js';
 
@@ -27,7 +28,9 @@ async function looking<T>({ driver }: Call, look: () => Promise<T>): Promise<T> 
 }
 
 async function answer<Value>(call: Call, question: string, schema: Schema<Value>): Promise<Value> {
-  const shape = { schema, described: await describeSchema(schema) };
+  // A description or a literal may hold a value of `data`.
+  const described = mapStrings(await describeSchema(schema), (text) => call.secrets.hide(text));
+  const shape = { schema, described: described as Record<string, unknown> };
   return looking(call, () =>
     new Reader({ ...call, driver: stoppingAtCaptchas(call.driver) }, question, shape).read(),
   );

@@ -9,6 +9,7 @@ import { Stop } from '../agent-error.js';
 import type { Call } from '../call.js';
 import { type Answer, readAnswer, type Shape } from './answers.js';
 import { fromTheTop } from './scroll-places.js';
+import { isWindowed } from './windowed.js';
 
 const LOOKED: LastResult = { effect: { kind: 'look' }, unchanged: true, repeated: false };
 const LONGEST_QUOTE = 2000;
@@ -41,7 +42,7 @@ export class Reader<Value> {
 
   async read(): Promise<Value> {
     const { route, driver } = this.call;
-    const whole = route.sends.textOnly ? await this.readText() : undefined;
+    const whole = route.sends.textOnly && !(await isWindowed(driver)) ? await this.readText() : undefined;
     const answer =
       !whole || whole.kind === 'look'
         ? await fromTheTop(driver.page, () => this.readScreens(whole && LOOKED))
@@ -113,7 +114,7 @@ export class Reader<Value> {
     if (trace.steps.length === maxSteps)
       throw new Stop(
         'step-limit',
-        `It had not read all of the page after ${maxSteps} steps; allow more, or use a text route.`,
+        `It had not read all of the page after ${maxSteps} steps; allow more with maxSteps, or narrow the page first.`,
       );
     const instructions = [
       'You answer a question about a web page. You cannot act on the page.',
