@@ -1,6 +1,7 @@
 import { UsageError } from '../errors.js';
 import type { Model } from '../models/model.js';
 import { packageVersion } from '../paths.js';
+import { type EpisodeKey, keyOf } from '../records/episode.js';
 import { FORMAT, plannedEpisodes, type RunInfo, taskInfoSchema } from '../records/run.js';
 import type { Task } from '../tasks/task.js';
 import type { EpisodeJob } from './episode.js';
@@ -39,13 +40,18 @@ export function makePlan(
   return { info, tasks, players };
 }
 
-export function jobsOf({ info, tasks, players }: Plan, models: Model[]): EpisodeJob[] {
+/** Finds the task, player and model that an episode's key names. */
+export function jobFinder({ info, tasks, players }: Plan, models: Model[]): (key: EpisodeKey) => EpisodeJob {
   const tasksById = new Map(tasks.map((task) => [task.id, task]));
-  return plannedEpisodes(info).map((key) => {
+  return (key) => {
     const task = tasksById.get(key.task);
     const player = players.find(({ name }) => name === key.route);
     const model = models.find(({ name }) => name === key.model);
-    if (!task || !player || !model) throw new Error(`Nothing can play ${JSON.stringify(key)}.`);
+    if (!task || !player || !model) throw new UsageError(`The run has no episode ${keyOf(key)}.`);
     return { key, task, player, model, settings: info.settings };
-  });
+  };
+}
+
+export function jobsOf(plan: Plan, models: Model[]): EpisodeJob[] {
+  return plannedEpisodes(plan.info).map(jobFinder(plan, models));
 }

@@ -2,11 +2,9 @@
 import { findConfig, shortPath } from '../../config/find.js';
 import { type ConfigRoute, OWN } from '../../config/routes.js';
 import type { RunInfo, Settings } from '../../records/run.js';
-import { plain } from '../../report/plain.js';
 import { GROUPS } from '../../routes/index.js';
 import type { RunFlags } from '../run.js';
-
-const say = (line: string): void => console.error(plain(line));
+import { say } from './progress.js';
 
 /** Whoever wrote a config may expect a group to hold its routes. */
 export function pointToConfig({ route = ['all'], config }: RunFlags): void {

@@ -9,7 +9,7 @@ import type { Say } from '../../queue/link.js';
 import { count } from '../../report/format.js';
 import { BrowserKeeper } from '../../runner/browser-keeper.js';
 import { playEpisode } from '../../runner/episode.js';
-import type { Plan } from '../../runner/plan.js';
+import { jobFinder, type Plan } from '../../runner/plan.js';
 import { openSource, probe, type Source } from '../run/source.js';
 import type { WorkerFlags } from '../worker.js';
 import { readOffered, rebuildPlan, refuseOtherRun } from './plan.js';
@@ -27,25 +27,17 @@ interface Post {
 }
 
 async function playEpisodes({ line, plan, source, accounts, browser, say }: Post): Promise<void> {
-  const { info, players } = plan;
-  const tasks = new Map(plan.tasks.map((task) => [task.id, task]));
+  const { info, tasks, players } = plan;
+  const jobOf = jobFinder(plan, source.models);
   // A budget that cannot pay for a probe is not this worker's fault. An episode will find it, and stop the run.
   await probe(source, players, line.signal).catch((error: unknown) => {
     if (!(error instanceof ModelError)) throw error;
   });
-  say(`Playing a run of ${count(tasks.size, 'task')} on ${info.settings.models.join(', ')}.`);
+  say(`Playing a run of ${count(tasks.length, 'task')} on ${info.settings.models.join(', ')}.`);
   await consume(line, info.workers, async (key, again) => {
-    const task = tasks.get(key.task);
-    const player = players.find(({ name }) => name === key.route);
-    const model = source.models.find(({ name }) => name === key.model);
-    if (!task || !player || !model)
-      throw new UsageError('The coordinator dealt an episode that is not in its run.');
-    if (again) task.spoil?.(key.seed);
-    const played = await playEpisode(
-      { key, task, player, model, settings: info.settings },
-      browser,
-      line.signal,
-    );
+    const job = jobOf(key);
+    if (again) job.task.spoil?.(key.seed);
+    const played = await playEpisode(job, browser, line.signal);
     await accounts.flush();
     if (!line.signal.aborted) say(`${key.task} ${key.route} seed ${key.seed}: ${played.episode.outcome}`);
     return played;
