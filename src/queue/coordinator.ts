@@ -35,12 +35,19 @@ function shareable({ source = {}, settings, ...info }: RunInfo): RunInfo {
   };
 }
 
+/** What the ids of all attempts at one run begin with. */
+const familyOf = (folder: string): string => fingerprintOf([], [hostname(), realpathSync(folder)]);
+
+/** Ends what a killed coordinator left, so that its workers stop. The folder must be locked by this process. */
+export async function withdrawEarlier(link: Link, folder: string): Promise<void> {
+  for (const { run } of (await readOffers(link)) ?? [])
+    if (run.startsWith(familyOf(folder))) await withdraw(link, run);
+}
+
 /** Has workers play a run's episodes. All that matters is held here, so whatever Redis forgets is put there again. */
 export class Coordinator {
   private readonly tickets = new Tickets((ticket) => this.enqueueSoon(ticket));
   private readonly roster: Roster;
-  /** What the ids of all attempts at this run begin with. */
-  private readonly family: string;
   private readonly offer: Offer;
   private readonly serving = new Set<string>();
   private readonly fresh: Ticket[] = [];
@@ -53,8 +60,7 @@ export class Coordinator {
 
   constructor(private readonly given: Coordination) {
     const { info, folder, timeoutMs, signal } = given;
-    this.family = fingerprintOf([], [hostname(), realpathSync(folder)]);
-    const run = `${this.family}-${randomBytes(6).toString('hex')}`;
+    const run = `${familyOf(folder)}-${randomBytes(6).toString('hex')}`;
     const version = info.versions.routebench ?? '';
     this.offer = { run, version, postedAt: Date.now(), timeoutMs, info: shareable(info) };
     this.roster = new Roster({ ...given, tickets: this.tickets, collect: (ticket) => this.collect(ticket) });
@@ -64,12 +70,8 @@ export class Coordinator {
   readonly play: PlayElsewhere = (job, stopping) => this.tickets.play(job, stopping);
 
   async start(): Promise<void> {
-    const { link, timeoutMs } = this.given;
-    // The folder is ours now, so these are what a killed coordinator left.
-    for (const { run } of (await readOffers(link)) ?? [])
-      if (run.startsWith(this.family)) await withdraw(link, run);
     await this.mend();
-    this.timer = setInterval(() => this.pulse(), pulseMs(timeoutMs));
+    this.timer = setInterval(() => this.pulse(), pulseMs(this.given.timeoutMs));
   }
 
   async close(): Promise<void> {

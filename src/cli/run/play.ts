@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { ModelError } from '../../models/model.js';
-import type { Coordination } from '../../queue/coordinator.js';
+import { type Coordination, Coordinator, withdrawEarlier } from '../../queue/coordinator.js';
 import { BrowserKeeper } from '../../runner/browser-keeper.js';
 import type { EpisodeJob } from '../../runner/episode.js';
 import { estimate } from '../../runner/estimate.js';
@@ -37,6 +37,8 @@ export async function playPlan(
     setMaxListeners(0, signal);
     signal.addEventListener('abort', () => void browser.close());
     if (!flags.dryRun) journal.begin({ ...info, versions: { ...info.versions, browser: version } });
+    // Before any hook runs here, or a worker could act on a back end after its reset.
+    if (queueing) await withdrawEarlier(queueing.link, folder);
     const jobs = journal.unscored(jobsOf(plan, source.models));
     // A killed run reset nothing. Backwards, so that each task is left with the seed that it had reached.
     if (flags.resume !== undefined) for (const { task, key } of jobs.toReversed()) task.spoil?.(key.seed);
@@ -55,7 +57,6 @@ export async function playPlan(
     if (!queueing || jobs.length === 0) return await playAll(pool).finally(progress.stop);
 
     await browser.close();
-    const { Coordinator } = await import('../../queue/coordinator.js');
     const coordinator = new Coordinator({
       ...{ ...queueing, info, folder, signal },
       admission: source.connection?.admission,
