@@ -13,6 +13,8 @@ export interface Control {
   name: string;
   /** The visible part, in CSS pixels of the top viewport. */
   box: Box;
+  /** With the `page` scope: scrolled out of the window or of a pane, so that something else may be drawn in its box. */
+  outOfSight?: true;
   /** Live state. A password field has `filled` and never a `value`. */
   value?: string;
   filled?: boolean;

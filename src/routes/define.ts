@@ -1,14 +1,13 @@
 // Makes a whole route from the little that a user writes, and keeps their mistakes from passing for a model's.
 import { look, standardActions } from '../actions/index.js';
 import { byNumber, byOwnId, byPoint } from '../actions/naming.js';
-import { OWN_ID } from '../actions/targets.js';
 import { Unresponsive, within } from '../browser/deadline.js';
-import { ActionFailure } from '../browser/driver-types.js';
 import type { Control } from '../browser/snapshot-types.js';
 import { messageOf, UsageError } from '../errors.js';
 import type { Image } from '../models/model.js';
 import { resolveNumber } from './numbers.js';
 import type { RouteOptions } from './options.js';
+import { OwnIds } from './own-ids.js';
 import { pointingRoute } from './points.js';
 import { plainSize } from './screenshot.js';
 import { readShown } from './shown.js';
@@ -60,20 +59,11 @@ function textFrom(name: string, part: string, call: () => unknown): string {
   throw new UsageError(`The ${part} of route ${name} gave ${typeof given}; have it return text.`);
 }
 
-/** An id that no reply could name would pass for the model's failure. */
-function idFrom(name: string, call: () => unknown): string {
-  const id = textFrom(name, 'targets', call);
-  if (OWN_ID.test(id)) return id;
-  throw new UsageError(
-    `The targets of route ${name} gave the id ${JSON.stringify(id)}; give one word of up to 60 letters, digits, -, _, . or /.`,
-  );
-}
-
 function create(own: OwnRoute): Route {
   const { name, targets, images = 'never' } = own;
   const memory = {};
   const pointing = targets === 'points' ? pointingRoute() : undefined;
-  let ids = new Map<Control, string>();
+  const ids = typeof targets === 'function' ? new OwnIds(name) : undefined;
 
   async function show(view: OwnView, last?: LastResult): Promise<Observation> {
     let shown: unknown;
@@ -89,27 +79,12 @@ function create(own: OwnRoute): Route {
     return readShown(shown, name, images);
   }
 
-  const resolveId: Route['resolve'] = (target) => {
-    const id = target.kind === 'name' ? target.name : undefined;
-    const called = (fold: (text?: string) => string | undefined): Control[] =>
-      [...ids.keys()].filter((each) => fold(ids.get(each)) === fold(id));
-    const [exact, twin] = called((text) => text?.normalize('NFKC'));
-    const [loose, other] = called((text) => text?.toLowerCase());
-    const control = exact ?? (other ? undefined : loose);
-    if (twin)
-      throw new UsageError(
-        `Route ${name} gives two controls the id ${JSON.stringify(id)}; make each id unique.`,
-      );
-    if (!control) throw new ActionFailure('No element has that id; use one that you see now.');
-    return { control, at: 'at' in target ? target.at : undefined };
-  };
-
   return {
     async observe(given, last) {
       let shot: Promise<Buffer> | undefined;
       const view = { ...given, memory, screenshot: () => (shot ??= given.screenshot()) };
       if (typeof targets === 'function')
-        ids = new Map(view.snapshot.controls.map((each) => [each, idFrom(name, () => targets(each, view))]));
+        ids?.assign(view.snapshot.controls, (each) => textFrom(name, 'targets', () => targets(each, view)));
       const { text, image } = await show(view, last);
       const escalation = image && last?.effect?.kind === 'look' ? 'look' : undefined;
       if (!pointing) return { text, image, escalation };
@@ -120,9 +95,8 @@ function create(own: OwnRoute): Route {
         );
       return { text: [pointing.caption(view, image), text].filter(Boolean).join('\n'), image };
     },
-    resolve: (...given) =>
-      (pointing ?? { resolve: typeof targets === 'function' ? resolveId : resolveNumber }).resolve(...given),
-    nameOf: (control) => ids.get(control),
+    resolve: (...given) => (pointing ?? ids ?? { resolve: resolveNumber }).resolve(...given),
+    nameOf: (control) => ids?.nameOf(control),
     parse: own.parse && ((reply) => textFrom(name, 'parse', () => own.parse!(reply))),
   };
 }

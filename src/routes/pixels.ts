@@ -10,7 +10,7 @@ export const pixels: RouteDefinition = {
   naming: byPoint,
   actions: standardActions,
   sends: { textOnly: false, images: true },
-  // What a wider scope adds is not in the picture, and no point must be measured against it or moved to it.
+  // What a wider scope adds is not in the picture, so reading it would only add to the route's time.
   options: { scope: 'viewport' },
   create: () => pointingRoute(),
 };

@@ -1,5 +1,4 @@
 // What the routes that name targets by coordinates share.
-import type { Purpose, Target } from '../actions/action.js';
 import { isPointing, withYFirst } from '../actions/naming.js';
 import { ActionFailure } from '../browser/driver-types.js';
 import type { Control, Snapshot } from '../browser/snapshot-types.js';
@@ -26,9 +25,9 @@ function describeSpace({ width, height, yFirst }: PointSpace): string {
 
 /** Screenshots show no scroll bars, so without these lines nothing would tell that a pane has more. */
 function paneLines({ controls, viewport }: Snapshot, space: PointSpace): string[] {
-  return controls.flatMap(({ box, more }) => {
+  return controls.flatMap(({ box, more, outOfSight }) => {
     const shown = intersect(box, { x: 0, y: 0, ...viewport });
-    if (!more || !shown) return [];
+    if (!more || !shown || outOfSight) return [];
     const { x, y } = toSpace(centre(shown), space, viewport);
     return `Pane at ${x}, ${y}: ${describeOverflow(more)}`;
   });
@@ -57,21 +56,19 @@ function focusedField(controls: Control[]): Control {
   throw new ActionFailure('Give the point of the field, before the text.');
 }
 
-async function pointed(
-  target: Target,
-  point: Point | undefined,
+/** What lies at a point and round it. */
+async function sightOf(
   { snapshot, driver }: View,
-  purpose: Purpose,
-): Promise<Pointed> {
-  const whole = { x: 0, y: 0, ...snapshot.viewport };
-  return {
-    point,
-    description: 'name' in target ? target.name : 'description' in target ? target.description : undefined,
-    purpose,
-    controls: snapshot.controls.filter(({ role, box }) => role !== 'pane' && intersect(box, whole)),
+  point?: Point,
+): Promise<Pick<Pointed, 'controls' | 'lines' | 'hit'>> {
+  const look = async ({ controls, lines }: Snapshot): ReturnType<typeof sightOf> => ({
+    controls: controls.filter(({ role, outOfSight }) => role !== 'pane' && !outOfSight),
+    lines,
     hit: point && (await driver.controlAt(point)),
-    lines: snapshot.lines,
-  };
+  });
+  const seen = await look(snapshot);
+  // If the page was drawn again while the model thought, a good point is on no control that was listed.
+  return seen.hit ? seen : look(await driver.snapshot('viewport'));
 }
 
 export interface Pointing extends Route {
@@ -99,7 +96,14 @@ export function pointingRoute(correct?: (pointed: Pointed) => Resolved): Pointin
       if (target.kind === 'focus') return { control: focusedField(controls) };
       const point = target.kind === 'point' ? inViewport(target.point, space, viewport) : undefined;
       if (point && purpose === 'place') return { point };
-      const find = (): Promise<Pointed> => pointed(target, point, view, purpose);
+      const description =
+        'name' in target ? target.name : 'description' in target ? target.description : undefined;
+      const find = async (): Promise<Pointed> => ({
+        point,
+        description,
+        purpose,
+        ...(await sightOf(view, point)),
+      });
       if (correct && target.kind !== 'number') return correct(await find());
       if (point) return { point, aim: async () => aimOf(point, await find()) };
       throw new ActionFailure('Name the target by its point in the screenshot.');

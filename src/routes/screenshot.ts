@@ -13,7 +13,7 @@ export async function markedScreenshot(view: Sight, focus?: Box): Promise<Image>
   const { viewport, controls } = view.snapshot;
   const whole = { x: 0, y: 0, ...viewport };
   const region = focus && intersect(grow(focus, CROP_MARGIN), whole);
-  const marks = controls.filter(({ box }) => intersect(box, region ?? whole));
+  const marks = controls.filter(({ box, outOfSight }) => !outOfSight && intersect(box, region ?? whole));
   return drawMarks(await view.screenshot(), viewport, marks, region, view.options);
 }
 

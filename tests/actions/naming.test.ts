@@ -2,7 +2,15 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { PIECES } from '../../scripts/reply-properties.js';
 import { standardActions as actions } from '../../src/actions/index.js';
-import { byDescribedPoint, byId, byNumber, byPoint, bySelector } from '../../src/actions/naming.js';
+import {
+  byDescribedPoint,
+  byId,
+  byNumber,
+  byOwnId,
+  byPoint,
+  bySelector,
+  withYFirst,
+} from '../../src/actions/naming.js';
 import { parseReply } from '../../src/actions/parse.js';
 
 const parse = (naming, reply) => parseReply(reply, { actions, naming, cutOff: false });
@@ -23,8 +31,37 @@ describe('by point', () =>
     ['type("42")', 'type("42")'],
     ['type(10, 20)', undefined],
     ['scroll(down, 10, 20)', 'scroll(down, 10, 20)'],
+    ['click(X=640, Y=400)', 'click(640, 400)'],
+    ['click(640px, 400px)', 'click(640, 400)'],
+    ['Action: click at (640, 400)', 'click(640, 400)'],
+    ['click_at(y=3, x=5)', 'click(5, 3)'],
+    ['drag(X=1, Y=2, X2=3, Y2=4)', 'drag(1, 2, 3, 4)'],
+    ['drag_and_drop(x=1, y=2, destination_x=3, destination_y=4)', 'drag(1, 2, 3, 4)'],
+    ['scroll(down, 500)', 'scroll(down)'],
+    ["scroll(start_box='[5,6]', direction='down', step=5)", 'scroll(down, 5, 6)'],
+    [
+      '{"action": "scroll", "coordinate": [5, 6], "scroll_direction": "up", "scroll_amount": 3}',
+      'scroll(up, 5, 6)',
+    ],
+    ['{"type": "scroll", "x": 5, "y": 6, "scroll_x": 0, "scroll_y": -600}', 'scroll(up, 5, 6)'],
+    ['{"action": "scroll", "pixels": -300}', undefined],
+    ['{"action": "terminate", "status": "success"}', 'finish()'],
+    ['{"action": "terminate", "status": "failure"}', 'fail()'],
+    ['{"action": "terminate", "status": "unsure"}', undefined],
+    ['type("tea", enter=true)', 'type("tea")'],
+    ['type(1, 2, "tea", "Search box")', undefined],
+    ['type(1, 2, "tea", clear=false)', undefined],
     ['click("Save")', undefined],
     ['click(X, Y)', undefined],
+  ]));
+
+describe('by point, y first', () =>
+  reads(withYFirst(byPoint), [
+    ['click(1, 2)', 'click(1, 2)'],
+    ['click(x=2, y=1)', 'click(1, 2)'],
+    ['{"action": "click", "point": {"x": 2, "y": 1}}', 'click(1, 2)'],
+    ['ACTION: click | COORD: y=1, x=2', 'click(1, 2)'],
+    ['drag(x1=2, y1=1, x2=4, y2=3)', 'drag(1, 2, 3, 4)'],
   ]));
 
 describe('by point and description', () => {
@@ -53,6 +90,16 @@ describe('by point and description', () => {
     ['ACTION: press | TARGET: Enter', 'press("Enter")'],
     ['ACTION: finish | TARGET: 42 | COORD: N/A', 'finish("42")'],
     ['ACTION: click | TARGET: Save | COORD: 0,0', 'click("Save")'],
+    ['click(1, 2, what="Save")', 'click(1, 2, "Save")'],
+    ['click(1, 2, label="Save")', 'click(1, 2, "Save")'],
+    ['click("Save", 1, 2)', 'click(1, 2, "Save")'],
+    ['click(1, 2, "1,200")', 'click(1, 2, "1,200")'],
+    ["left_click(start_box='[1,2]', element_info='Save')", 'click(1, 2, "Save")'],
+    ['{"action": "click", "target": "15", "coord": [1, 2]}', 'click(1, 2, "15")'],
+    ['ACTION: click | TARGET: 搜索 | COORD: x=1, y=2 | TEXT: none', 'click(1, 2, "搜索")'],
+    ['ACTION: finish | TARGET: 42 | COORD: 5,6', 'finish("42")'],
+    ['ACTION: done | TARGET: the total | ANSWER: 42', 'finish("42")'],
+    ['ACTION: wait | TARGET: page to load', 'wait()'],
     ['ACTION: type | TARGET: Search | COORD: 1,2', undefined],
     ['click(X, Y, "what")', undefined],
   ]);
@@ -72,8 +119,18 @@ describe('by id', () =>
     ['type(e3, "tea")', 'type(e3, "tea")'],
     ['drag(e3, e7)', 'drag(e3, e7)'],
     ['scroll(down, e3)', 'scroll(down, e3)'],
+    ['Action: type e3 "tea"', 'type(e3, "tea")'],
     ['click(E)', undefined],
     ['drag(e3, F)', undefined],
+  ]));
+
+describe("by a route's own id", () =>
+  reads(byOwnId, [
+    ['click(AB)', 'click(AB)'],
+    ['click("save-2")', 'click(save-2)'],
+    ['type([007], "tea")', 'type(007, "tea")'],
+    ['drag(保存, b.c)', 'drag(保存, b.c)'],
+    ['click(the button)', undefined],
   ]));
 
 describe('by selector', () => {
@@ -84,6 +141,10 @@ describe('by selector', () => {
     ['{"action": "drag", "from": "#a", "to": "#b"}', 'drag("#a", "#b")'],
     ['{"action": "scroll", "direction": "down", "selector": "ul"}', 'scroll(down, "ul")'],
     ['click("#save")', 'click("#save")'],
+    ['{"action": "click", "selector": "#a", "text": ""}', 'click("#a")'],
+    ['{"action": "type", "selector": "#a", "text": ""}', 'type("#a", "")'],
+    ['{"action": "scroll", "direction": "down", "selector": "body"}', 'scroll(down)'],
+    ['{"action": "click", "selector": "#map", "at": [40, 60]}', undefined],
     ['{"action": "click"}', undefined],
   ]);
 
@@ -94,7 +155,7 @@ describe('by selector', () => {
   });
 });
 
-describe.each([byNumber, byId, bySelector, byPoint, byDescribedPoint])('$kind', (naming) => {
+describe.each([byNumber, byId, byOwnId, bySelector, byPoint, byDescribedPoint])('$kind', (naming) => {
   test('every example in the instructions is read, once it names a target', () => {
     const real = { N: 3, M: 4, E: 'e3', F: 'e4', S: '#a', T: '#b', X: 1, Y: 2, X2: 3, Y2: 4 };
     for (const { name, help } of actions) {

@@ -26,14 +26,21 @@ export function playWith(
   page,
   replies,
   scene = {},
-  { modelName = 'mock', options = {}, viewport = { width: 1280, height: 800 } } = {},
+  {
+    modelName = 'mock',
+    options = {},
+    viewport = { width: 1280, height: 800 },
+    onCall = async (_tab) => {},
+  } = {},
 ) {
   html = page;
+  let tab;
   const usage = { input: 100, output: 10, cached: 0, reasoning: 0, estimated: false };
   const model = {
     ...measuresOf(modelName),
     price: () => ({ amount: 0, currency: 'USD' }),
     async complete({ step }) {
+      await onCall(tab);
       const text = replies[Math.min(step, replies.length) - 1];
       if (text instanceof Error) throw text;
       const cost = { amount: 0.25, currency: 'USD' };
@@ -50,12 +57,11 @@ export function playWith(
   };
   const settings = { scope: 'viewport', viewport, locale: 'en-US' };
   const key = { task: 't', seed: 1, repeat: 1, route: routeName, model: 'm' };
-  const job = {
-    key,
-    task,
-    player: routePlayer({ ...selectRoutes([routeName])[0], options }),
-    model,
-    settings,
+  const player = routePlayer({ ...selectRoutes([routeName])[0], options });
+  const seat = (keeper) => {
+    const taken = player.seat(keeper);
+    return { ...taken, play: (given) => ((tab = given.driver.page), taken.play(given)) };
   };
+  const job = { key, task, player: { ...player, seat }, model, settings };
   return playEpisode(job, browser, new AbortController().signal);
 }

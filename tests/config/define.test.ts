@@ -38,6 +38,7 @@ test("a route's own mistakes are usage errors that name it", () =>
       [{ ...always, observe: (view) => ({ image: plainScreenshot(view) }) }, /put await/],
       [{ ...always, observe: () => ({ image: Buffer.from('no') }) }, /cannot be read/],
       [{ targets: ({ id }) => id }, /targets of route mine gave number/],
+      [{ targets: ({ role, name }) => `${role} ${name}` }, /gave the id "button Save"/],
     ];
     for (const [own, message] of mistakes) {
       const error = await begin(driver, own).catch((thrown) => thrown);
@@ -67,6 +68,7 @@ test('targets may be ids of its own, or points of a shrunk image', () =>
     const ids = await begin(driver, { targets: ({ name }) => name.toLowerCase() });
     const named = (name: string) => ids.route.resolve({ kind: 'name', name }, ids.view, 'control');
     expect(named('save')).toMatchObject({ control: { id: 1 } });
+    expect(named('Save')).toMatchObject({ control: { id: 1 } });
     expect(() => named('close')).toThrow(ActionFailure);
     expect(() => named('open')).toThrow(UsageError);
 

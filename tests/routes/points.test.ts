@@ -1,4 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { measuresOf } from '../../src/models/measures.js';
+import { pixels } from '../../src/routes/pixels.js';
+import { routePlayer } from '../../src/runner/player.js';
 import { playWith } from '../agent/scripted.js';
 
 const at = (x, y, width = 100, height = 40) =>
@@ -10,9 +13,10 @@ const PAGE = `<body oninput="location.hash = event.target.id + '=' + event.targe
   <button id="bin" ${at(100, 300, 30, 30)}></button> <button id="order" ${at(200, 300)}>Order 12</button>
   <button id="edit1" ${at(100, 400)}>Edit</button> <button id="edit2" ${at(100, 500)}>Edit</button>
   <input id="q" placeholder="Search" ${at(400, 20, 200)}> <button id="go" ${at(610, 20)}>Search</button>
+  <input id="who" ${at(400, 100)}> <select id="size" ${at(520, 100)}><option>S<option>XL</select>
   <canvas id="map" ${at(500, 400, 300, 200)}></canvas>
   <label style="position:absolute;left:900px;top:600px"><input id="ok" type="checkbox">I agree to all of these terms</label>
-  <div ${at(900, 300, 200, 100).replace('margin', 'overflow:auto;margin')}><p style="height:500px">Secret words</p></div>`;
+  <div ${at(900, 300, 200, 100).replace('margin', 'overflow:auto;margin')}><p style="height:200px">Secret words</p><button>Below</button></div>`;
 
 async function play(route, replies, how = {}) {
   const { episode, steps } = await playWith(route, PAGE, [...replies, 'finish("42")'], {}, how);
@@ -40,6 +44,27 @@ describe('pixels', () => {
     const { steps, done } = await play('pixels', [reply], { modelName, options });
     expect(steps[0].prompt).toContain(told);
     expect(done).toEqual(['save']);
+  });
+
+  test('a model that writes y first is shown that order, and may name its axes', async () => {
+    const replies = ['click(x=750, y=250)'];
+    const { steps, done } = await play('pixels', replies, { modelName: 'gemini:gemini-3-pro' });
+    expect([steps[0].action, ...done]).toEqual(['click(250, 750)', 'save']);
+    const told = routePlayer(pixels).instructions(measuresOf('gemini:gemini-3-pro'));
+    expect(told).toContain('drag(Y, X, Y2, X2)');
+  });
+
+  test('text with no point follows the focus, and a point in fractions is refused', async () => {
+    const replies = [
+      'click(450, 120)',
+      'press("Shift+Tab Shift+Tab")',
+      'type("tea")',
+      'click(550, 120)',
+      'type("XL")',
+    ];
+    const { steps, done } = await play('pixels', [...replies, 'click(0.75, 0.25)']);
+    expect([done[2], done[4]]).toEqual(['q=tea', 'size=XL']);
+    expect(steps[5].result).toContain('not in fractions');
   });
 
   test('types at a point or into the field just clicked, and refuses what it cannot place', async () => {
@@ -84,6 +109,36 @@ test('assisted corrects a miss from the description, counts it, and leaves a goo
     cases,
   );
   expect(steps[cases.length].result).toContain('give its point too');
+});
+
+test('a control that is scrolled out of its pane is neither marked nor aimed at, whatever the scope', async () => {
+  const wide = { options: { scope: 'page' } };
+  const { episode } = await play('assisted', ['click(920, 545, "Below")'], wide);
+  expect(episode.aims).toMatchObject([{ corrected: false }]);
+  expect(episode.aims[0].miss).toBeGreaterThan(40);
+  const page = `<div style="height:50px;overflow:auto"><p style="height:99px"></p><button>Below</button></div>`;
+  const [near, far] = [
+    await playWith('both', page, ['fail()']),
+    await playWith('both', page, ['fail()'], {}, wide),
+  ];
+  expect(far.steps[0].prompt).toContain('Below');
+  expect(far.steps[0].image.data.equals(near.steps[0].image.data)).toBe(true);
+});
+
+test('a page that is drawn again while the model thinks makes no good point a miss', async () => {
+  const page = `<p id="list"></p><script>
+    const draw = () => (list.innerHTML = '<button ${at(100, 100)} onclick="location.hash = 1">Save</button>');
+    draw();</script>`;
+  const onCall = (tab) => tab.evaluate('draw()');
+  const { episode, steps } = await playWith(
+    'assisted',
+    page,
+    ['click(150, 120, "Save")', 'fail()'],
+    {},
+    { onCall },
+  );
+  expect(episode.aims).toEqual([{ step: 1, miss: 0, corrected: false }]);
+  expect(steps[1].prompt).toContain('#1');
 });
 
 test('both sends the text and the marked screenshot at every step', async () => {

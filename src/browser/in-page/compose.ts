@@ -149,9 +149,8 @@ export class Composer {
       : written.map((line) => line.replace(/^\\?# /, ''));
     const control: FrameControl = describe(candidate, box, name, texts, all && !isRow);
     const { role } = control;
-    if (PICTURE_ROLES.has(role) || (!control.name && role !== 'pane')) {
-      this.hasUnreadable ||= intersect(box, candidate.place.view) !== undefined;
-    }
+    if (!intersect(box, candidate.place.view)) control.outOfSight = true;
+    else if (PICTURE_ROLES.has(role) || (!control.name && role !== 'pane')) this.hasUnreadable = true;
     if (isRow) return [...inner, control];
     // A list box's options have lines of their own, unless some are scrolled out of it.
     if (role === 'listbox' && inner.length > 0 && !control.more) delete control.options;

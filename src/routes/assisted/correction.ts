@@ -5,7 +5,7 @@ import type { Point } from '../../geometry.js';
 import type { Aim } from '../../records/episode.js';
 import { aimOf, distance, isField, missOf, nearest, type Pointed } from '../aim.js';
 import type { Resolved } from '../route.js';
-import { type Fit, fitTo } from './description.js';
+import { CONTAINED, type Fit, fitTo } from './description.js';
 
 /** A point on nothing, this near a control, was meant for it, whatever the description. In CSS pixels. */
 const NEAR_MISS = 12;
@@ -24,9 +24,10 @@ type Judged = Fit & { control: Control };
 
 /** Of twins, which fit a description alike, only those in the row that it names are left. */
 function inNamedRows(all: Judged[]): Judged[] {
+  const grade = ({ name }: Judged): Fit['name'] => name && Math.min(name, CONTAINED);
   const most = new Map<Fit['name'], number>();
-  for (const { name, surroundings } of all) most.set(name, Math.max(surroundings, most.get(name) ?? 0));
-  return all.filter(({ name, surroundings }) => surroundings === most.get(name));
+  for (const each of all) most.set(grade(each), Math.max(each.surroundings, most.get(grade(each)) ?? 0));
+  return all.filter((each) => each.surroundings === most.get(grade(each)));
 }
 
 function onlyNamesake(all: Judged[]): Control | undefined {

@@ -15,14 +15,15 @@ const KINDS: [RegExp, RegExp][] = [
   [/\b(button|icon)\b|按钮|图标/, /^(button|clickable)$/],
 ];
 /** What names the surroundings, as in "Delete on the row of Order 12" and "订单12的删除". */
-const SURROUNDINGS = / (?:in|on|of|for|at|next to|beside|near|under|below|above) .*| ?\(.*|^.*(?:的| row )/g;
+const SURROUNDINGS =
+  / (?:in|on|of|for|at|next to|beside|near|under|below|above|after|before|(?:to the )?(?:left|right) of) .*| ?\(.*|^.*(?:的| row )/g;
 /** What says nothing of a row's own words: "below Order 12" is in another row, and "row 2" holds no 2. */
 const ELSEWHERE =
   /\b(?:below|above|under|after|before) .*|.*[上下][面方]|\b(?:row|line|item|column) \d+|\d+(?:st|nd|rd|th) \w+|第\d+|\b(?:in|on|of|for|at|to|next to)\b/g;
 const QUOTED = /(?<![a-z])["“'‘「](.+?)["”'’」](?![a-z])/;
 const SHOWN_HINT = /^(?:placeholder|icon|title)="(.*)"$/;
 /** The fit when all of one's words are among the other's, as with "Remove" and "Remove the blue kettle". */
-const CONTAINED = 0.7;
+export const CONTAINED = 0.7;
 
 export interface Fit {
   /** From 0 to 1, where 1 is the same words. Absent if the control is called nothing. */

@@ -30,10 +30,10 @@ test('finds a closed root among many possible hosts, and a banner hung on the en
 test('lists what only a script makes clickable, but not a root that delegates', async () => {
   const { page, text } =
     await open(`<div id="root"><p id="a">Property</p><div id="b">Listener</div><a>Anchor</a>
-    <p>Plain</p><span style="cursor: pointer">Hand <b>cursor</b></span></div>
+    <p>Plain</p><span style="cursor: pointer">Hand <b>cursor</b></span><p ondrop="1">Bin</p></div>
     <script>a.onclick = f = () => {}; for (const on of [b, root, document.body]) on.addEventListener('click', f)</script>`);
   expect(await text()).toBe(
-    '[1] clickable "Property"\n[2] clickable "Listener"\n[3] clickable "Anchor"\nPlain\n[4] clickable "Hand cursor"',
+    '[1] clickable "Property"\n[2] clickable "Listener"\n[3] clickable "Anchor"\nPlain\n[4] clickable "Hand cursor"\n[5] clickable "Bin"',
   );
   await page.evaluate('a.onclick = null');
   expect(await text()).toMatch(/^Property\n/);
