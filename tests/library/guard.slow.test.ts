@@ -325,8 +325,8 @@ test.each(['Hi\\nthere', 'Hi\\n ', 'Hi\\t\\n', 'Hi\\r\\n'])(
 );
 
 test('a question names the row, and a yes is not for another that has taken its place', async () => {
-  const html = `<table><tr><td id=who>Zelda<td>Admin<td><button ${DO}>Delete</button></table>`;
-  const { agent, say, done, page } = await stage(browser, { '/': html });
+  const html = `<table><tr><td id=who>Zelda<td>Admin<td class=pay>90k<td><button ${DO}>Delete</button></table>`;
+  const { agent, say, done, page } = await stage(browser, { '/': html }, { mask: ['.pay'] });
   const actions: string[] = [];
   say('click(1)');
   await agent.act('Delete ${who}', {
@@ -338,4 +338,44 @@ test('a question names the row, and a yes is not for another that has taken its 
     ),
   });
   expect([actions, await done()]).toEqual([['click button "Delete" in the row "${who} Admin Delete"'], []]);
+});
+
+test.each(['text', 'som', 'anchors', 'selectors', 'pixels', 'assisted'])(
+  'on %s, a row that takes the place of the one that the model saw is left alone',
+  async (route) => {
+    const row = (name) =>
+      `<li><b>${name}</b> <button id=${name} onclick="did(this.previousElementSibling.textContent)">Archive</button>`;
+    const html = `<ul>${['Ann', 'Bob', 'Cyd'].map(row).join('')}</ul>`;
+    const { agent, say, done, page, pointOn } = await stage(browser, { '/': html }, { route });
+    const point = await pointOn('#Bob');
+    say(async ({ text }) => {
+      await page.evaluate(
+        `document.querySelectorAll('b').forEach((each, at) => each.textContent = ['New', 'Ann', 'Bob'][at])`,
+      );
+      const replies = {
+        anchors: `click(${[...text.matchAll(/\[(\w+)\] button "Archive"/g)][1]?.[1]})`,
+        selectors: '{"action":"click","selector":"#Bob"}',
+        pixels: `click(${point})`,
+        assisted: `click(${point}, "Archive")`,
+      };
+      return replies[route] ?? 'click(2)';
+    });
+    await agent.act('Archive Bob');
+    expect(await done()).toEqual(/pixels|assisted/.test(route) ? [] : ['Bob']);
+  },
+);
+
+test('rows that differ by a short number are told apart, and a ticking one is still acted on', async () => {
+  const row = (number) =>
+    `<li>Order <b>${number}</b> <button onclick="did(this.previousElementSibling.textContent)">Ship</button>`;
+  const clock = `<li>Bid <i>0:59</i> <a href=# onclick="did('bid')">Pay</a><li>Sold <a href=#>See</a>`;
+  const { agent, say, done, page } = await stage(browser, { '/': `<ul>${row(12)}${row(11)}${clock}</ul>` });
+  const after = (script, reply) => () => page.evaluate(script).then(() => reply);
+  const tick = `document.querySelector('i').firstChild.data = '0:' + (--window.left || (window.left = 58))`;
+  say(
+    after(`document.querySelectorAll('b').forEach((each, at) => each.textContent = 13 - at)`, 'click(1)'),
+    after(tick, 'click(3)'),
+  );
+  await agent.act('Ship 12 and pay', { confirm: () => page.evaluate(tick).then(() => true) });
+  expect(await done()).toEqual(['12', 'bid']);
 });

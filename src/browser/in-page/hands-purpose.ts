@@ -189,7 +189,8 @@ export function purposeOf(element: Element): Surroundings {
   const row = closest(parentOf(taker), (each) => matches(each, 'tr, li, [role=row], [role=listitem]'));
   return {
     ...describe(taker),
-    row: row && tidy(spokenText(row)).slice(0, LONGEST_DIALOG),
+    // Only what is drawn, so that a masked cell stays out.
+    row: row instanceof HTMLElement ? tidy(row.innerText).slice(0, LONGEST_DIALOG) : undefined,
     part: taker !== element && !roleOf(taker) ? describe(element.closest('svg') ?? element) : undefined,
     onEnter: isField ? enterTarget(taker) : undefined,
     shortcuts: keyed.map((each) => ({

@@ -1,9 +1,8 @@
 // Tells a control from all others by what stands round it, and finds it again on a later visit.
 import type { Control, Snapshot } from '../../browser/snapshot-types.js';
+import { blocksOf, textOf } from '../blocks.js';
 import { digest, type Mark } from './entry.js';
 import type { GoalWords } from './goal-words.js';
-
-type Line = Snapshot['lines'][number];
 
 /** How many lines on each side count as a control's context, within its row or card. */
 const NEAR = 3;
@@ -23,17 +22,9 @@ interface Placed {
   run: number;
 }
 
-const textOf = (line: Line): string => (typeof line === 'string' ? line : line.name);
-
-function place({ lines }: Snapshot, words: GoalWords): Placed[] {
-  const blocks: Line[][] = [[]];
-  for (const line of lines)
-    if (line === '') blocks.push([]);
-    else blocks.at(-1)!.push(line);
+function place(snapshot: Snapshot, words: GoalWords): Placed[] {
   let [run, lastShape] = [0, ''];
-  return blocks.flatMap((block) => {
-    const controls = block.filter((line) => typeof line !== 'string');
-    const shape = controls.map(({ role }) => role).join();
+  return blocksOf(snapshot).flatMap(({ lines: block, controls, shape }) => {
     if (shape !== lastShape) [run, lastShape] = [run + 1, shape];
     let nth = 0;
     return block.flatMap((control, at) => {

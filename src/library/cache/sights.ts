@@ -2,6 +2,7 @@
 import type { Surroundings } from '../../browser/in-page/hands-purpose.js';
 import type { Snapshot } from '../../browser/snapshot-types.js';
 import type { Secrets } from '../../site/secrets.js';
+import { textOf } from '../blocks.js';
 import { digest, type Effect, type Sight } from './entry.js';
 import type { GoalWords } from './goal-words.js';
 
@@ -12,8 +13,7 @@ const TROUBLE =
 
 const wholes = new WeakMap<Snapshot, string>();
 
-export const textsOf = ({ lines }: Snapshot): string[] =>
-  lines.flatMap((line) => (typeof line === 'string' ? line : line.name) || []);
+export const textsOf = ({ lines }: Snapshot): string[] => lines.map(textOf).filter(Boolean);
 
 function addressOf({ url }: Snapshot): string {
   const { hostname, pathname, search, hash } = new URL(url);

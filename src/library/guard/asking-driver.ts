@@ -14,6 +14,7 @@ import { riskOfAddress, riskOfChoice, riskOfClick, riskOfKeys } from './risks.js
 /** How far a touch screen moves a tap that missed, to reach a control. */
 const SNAP_PIXELS = 30;
 const LONGEST_NAME = 80;
+const CLOCK = /\d+(:\d\d)+|\d+ ?(s|secs?|seconds?)\b/g;
 
 type Judge = (purpose: Surroundings) => Risk | undefined;
 
@@ -31,6 +32,8 @@ export function askingDriver(driver: Driver, approvals: Approvals, { secrets, tr
   const inFull = (purpose: Surroundings): string =>
     nameOf(purpose) +
     (purpose.row && purpose.row !== purpose.labels[0] ? ` in the row ${quoted(purpose.row)}` : '');
+  const isSame = (one: Surroundings, other: Surroundings): boolean =>
+    inFull(one).replace(CLOCK, '') === inFull(other).replace(CLOCK, '');
 
   async function vet(spot: Spot | 'focus', verb: string, judge: Judge): Promise<void> {
     const purpose = await driver.purposeOf(spot);
@@ -38,7 +41,7 @@ export function askingDriver(driver: Driver, approvals: Approvals, { secrets, tr
     trace.target ??= purpose.role || purpose.labels[0] ? nameOf(purpose) : undefined;
     const [kind, asked] = [judge(purpose), approvals.asked];
     if (kind) await approvals.require(kind, `${verb} ${inFull(purpose)}`);
-    if (approvals.asked > asked && inFull(await driver.purposeOf(spot)) !== inFull(purpose))
+    if (approvals.asked > asked && !isSame(await driver.purposeOf(spot), purpose))
       throw new ActionFailure('The page changed while the user was being asked, so nothing was done.');
     if (spot !== 'focus' && 'point' in spot && purpose.mayDrift)
       for (const control of controls.filter(({ box }) => contains(grow(box, SNAP_PIXELS), spot.point)))

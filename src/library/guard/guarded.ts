@@ -8,6 +8,7 @@ import { askingDriver } from './asking-driver.js';
 import { stoppingAtCaptchas } from './captcha.js';
 import { holdRequests } from './requests.js';
 import { riskOfDialog } from './risks.js';
+import { keepingToRows } from './same-row.js';
 
 /** Hands `use` a driver whose actions, and the dialogs and requests that follow them, are asked about first. */
 export async function guarded<T>(
@@ -33,7 +34,7 @@ export async function guarded<T>(
   });
   let result: T;
   try {
-    result = await use(askingDriver(stoppingAtCaptchas(holding), approvals, call));
+    result = await use(keepingToRows(askingDriver(stoppingAtCaptchas(holding), approvals, call), call));
   } finally {
     await approvals.answered();
     for (const release of held.values()) await release();
