@@ -1,21 +1,10 @@
+import type { Play } from '../agent/loop.js';
 import type { Step } from '../agent/step.js';
-import type { Driver } from '../browser/driver-types.js';
-import type { Scope } from '../browser/snapshot-types.js';
-import type { Model } from '../models/model.js';
-import type { EpisodeKey } from '../records/episode.js';
-import type { RouteDefinition } from '../routes/route.js';
 import type { Secrets } from '../site/secrets.js';
 import type { TraceStep } from './types.js';
 
 /** All that one call works with. */
-export interface Call {
-  driver: Driver;
-  route: RouteDefinition;
-  model: Model;
-  episode: EpisodeKey;
-  scope: Scope;
-  maxSteps: number;
-  signal: AbortSignal;
+export interface Call extends Omit<Play, 'goal' | 'steps' | 'onStep' | 'isOver'> {
   secrets: Secrets;
   trace: Trace;
 }
