@@ -92,9 +92,7 @@ async function findAndLaunch<T>(options: LaunchOptions, launch: Launch<T>): Prom
   );
 }
 
-/** Gets a browser if there is none, and otherwise starts nothing. */
+/** Gets a browser if there is none. Only starting one shows that it has the libraries it needs. */
 export async function ensureBrowser(): Promise<void> {
-  const machine = thisMachine();
-  if (chosenBrowser(undefined, machine) ?? installedBrowsers(false, machine)[0]) return;
   await (await launchBrowser()).close();
 }
