@@ -26,12 +26,7 @@ export function playWith(
   page,
   replies,
   scene = {},
-  {
-    modelName = 'mock',
-    options = {},
-    viewport = { width: 1280, height: 800 },
-    onCall = async (_tab) => {},
-  } = {},
+  { modelName = 'mock', options = {}, viewport = { width: 1280, height: 800 }, onCall = undefined } = {},
 ) {
   html = page;
   let tab;
@@ -40,7 +35,7 @@ export function playWith(
     ...measuresOf(modelName),
     price: () => ({ amount: 0, currency: 'USD' }),
     async complete({ step }) {
-      await onCall(tab);
+      await onCall?.(tab);
       const text = replies[Math.min(step, replies.length) - 1];
       if (text instanceof Error) throw text;
       const cost = { amount: 0.25, currency: 'USD' };

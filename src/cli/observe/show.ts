@@ -3,6 +3,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, extname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { observe, takeView } from '../../agent/observe.js';
+import { warmUp } from '../../agent/warm-up.js';
 import { launchBrowser } from '../../browser/launch.js';
 import { chooseRoute } from '../../config/routes.js';
 import { messageOf, UsageError } from '../../errors.js';
@@ -38,7 +39,7 @@ export async function showObservation(address: string, flags: ObserveFlags): Pro
   if (flags.image !== undefined && !/^\.(jpe?g|png|webp)$/i.test(extname(flags.image)))
     throw new UsageError('The file for --image must end in .jpg, .png or .webp.');
 
-  const browser = await launchBrowser(flags);
+  const [browser] = await Promise.all([launchBrowser(flags), warmUp([route])]);
   interruption().addEventListener('abort', () => void browser.close());
   try {
     await visit(browser, { url }, flags, async (driver) => {

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { warmUp } from '../../agent/warm-up.js';
 import { ModelError } from '../../models/model.js';
 import { type Coordination, Coordinator, withdrawEarlier } from '../../queue/coordinator.js';
 import { BrowserKeeper } from '../../runner/browser-keeper.js';
@@ -32,7 +33,8 @@ export async function playPlan(
   const browser = new BrowserKeeper(flags);
   const journal = new Journal(folder);
   try {
-    const version = (await browser.get()).version();
+    const [launched] = await Promise.all([browser.get(), warmUp(plan.players)]);
+    const version = launched.version();
     const signal = interruption();
     setMaxListeners(0, signal);
     signal.addEventListener('abort', () => void browser.close());

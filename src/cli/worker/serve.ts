@@ -1,4 +1,5 @@
 import { hostname } from 'node:os';
+import { warmUp } from '../../agent/warm-up.js';
 import { UsageError } from '../../errors.js';
 import { parseBudget } from '../../models/budget.js';
 import { ModelError } from '../../models/model.js';
@@ -33,6 +34,7 @@ async function playEpisodes({ line, plan, source, accounts, browser, say }: Post
   await probe(source, players, line.signal).catch((error: unknown) => {
     if (!(error instanceof ModelError)) throw error;
   });
+  await warmUp(players);
   say(`Playing a run of ${count(tasks.length, 'task')} on ${info.settings.models.join(', ')}.`);
   await consume(line, info.workers, async (key, again) => {
     const job = jobOf(key);

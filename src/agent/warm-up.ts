@@ -1,0 +1,9 @@
+import { countTokens } from '../models/tokens.js';
+import { digitGlyphs } from '../routes/mark-style.js';
+import type { RouteDefinition } from '../routes/route.js';
+
+/** Loads what a first step would, so that no route's time includes it. Best done while the browser starts. */
+export async function warmUp(routes: Pick<RouteDefinition, 'sends'>[]): Promise<void> {
+  if (routes.some(({ sends }) => sends.images)) await digitGlyphs();
+  countTokens('');
+}
