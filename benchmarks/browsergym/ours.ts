@@ -1,8 +1,6 @@
 import type { Model } from '../../src/models/model.js';
 import { mockModel } from '../../src/models/mock-model.js';
 import type { RouteDefinition } from '../../src/routes/route.js';
-import { markedScreenshot } from '../../src/routes/screenshot.js';
-import { pageText, text } from '../../src/routes/text.js';
 import type { BrowserKeeper } from '../../src/runner/browser-keeper.js';
 import { playEpisode } from '../../src/runner/episode.js';
 import { routePlayer } from '../../src/runner/player.js';
@@ -13,15 +11,6 @@ import type { Move, Result } from './episodes.js';
 
 /** A task's own window takes the place of this viewport. */
 const PAGE = { viewport: { width: 1280, height: 800 }, locale: 'en-US' };
-
-/** The most that any route observes, and so the match for BrowserGym's trees and screenshot. */
-export const textAndImage: RouteDefinition = {
-  ...text,
-  create: () => ({
-    ...text.create(),
-    observe: async (view) => ({ text: pageText(view), image: await markedScreenshot(view) }),
-  }),
-};
 
 function actionFor({ role, name, index = 0, text }: Move, prompt: string): string {
   // A name is enough, and surer: a button that fills a tab is listed once, as the tab.

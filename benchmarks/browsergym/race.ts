@@ -1,6 +1,7 @@
 import { chromium } from 'playwright';
 import { chosenBrowser, installedBrowsers } from '../../src/browser/find.js';
 import { ensureBrowser } from '../../src/browser/launch.js';
+import { both } from '../../src/routes/both.js';
 import type { RouteDefinition } from '../../src/routes/route.js';
 import { text } from '../../src/routes/text.js';
 import { BrowserKeeper } from '../../src/runner/browser-keeper.js';
@@ -8,7 +9,7 @@ import { serveSite } from '../../src/tasks/server.js';
 import { findPages } from '../miniwob/folder.js';
 import { loadMiniwob } from '../miniwob/index.js';
 import { MOVES, type Result, verify } from './episodes.js';
-import { playOnOurs, readGoal, textAndImage } from './ours.js';
+import { playOnOurs, readGoal } from './ours.js';
 import { installPeer, pageSeeds, playOnPeer } from './peer.js';
 
 export const SIDES = {
@@ -58,7 +59,7 @@ export async function race(
       };
       const turn = {
         shipped: await peer(true),
-        image: await ours(textAndImage),
+        image: await ours(both),
         sleepless: await peer(false),
         text: await ours(text),
       };
