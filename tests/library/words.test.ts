@@ -29,6 +29,7 @@ test.each([
     'send',
     'Send|Send message|Post|Post comment|Publish|Submit application|Email invoice|发送|發佈|送信|보내기|Absenden|Envoyer|Enviar|Отправить',
   ],
+  ['unclear', 'Subscribe|Order|Reserve|Share|Forward|Comment|$4.99|12,50 €|转发'],
 ])('buttons that %s are known in many languages', (kind, labels) => {
   expect(each(labels).filter((label) => clickOn('button', label) !== kind)).toEqual([]);
 });

@@ -5,8 +5,8 @@ import type { Purpose, Surroundings } from '../../browser/in-page/hands-purpose.
 import { abbreviated, labelled } from '../../browser/labels.js';
 import type { Risk } from '../types.js';
 import {
-  SETTING,
   ASSENT,
+  DOUBTFUL,
   EVERYDAY,
   isInnocent,
   KEEPING,
@@ -14,6 +14,7 @@ import {
   type Named,
   riskMarked,
   riskNamed,
+  SETTING,
   spaced,
 } from './words.js';
 
@@ -87,6 +88,7 @@ export function riskOfClick(purpose: Purpose): Risk | undefined {
   const keeps = words.some((label) => KEEPING.test(label));
   if (form?.hasCard && !keeps) return 'pay';
   if (form?.hasMessage && !form.hasPassword && !keeps) return 'send';
+  if (isCommand && labels.some((label) => DOUBTFUL.test(spaced(label)))) return 'unclear';
   const isBare =
     labels.every((label) => /^[×✕✖✗❌xX]\p{M}?$/u.test(label)) &&
     !marks.some((mark) => isInnocent(mark) || /cart/i.test(mark));

@@ -80,6 +80,9 @@ export const ASSENT =
 /** Labels of buttons that keep a form's text, or leave it, and pass it to nobody. */
 export const KEEPING =
   /^(?:save|preview|next|continue to|translate|convert|calculate|format|validate|back|cancel|update|create|add|edit|guardar|enregistrer|speichern|salva|сохранить)|保存|预览|下一步|返回|取消|저장/u;
+/** A button that says only this may open a form, or may do it at once. */
+export const DOUBTFUL =
+  /^(?:subscribe|upgrade|renew|order|book|reserve|share|forward|comment|订阅|续费|预订|分享|转发|\p{Sc} ?[\d ]+|[\d ]+\p{Sc})$/u;
 export const MESSAGE =
   /\b(?:message|reply|comment|chat|mensaje|nachricht)\b|сообщени|消息|訊息|回复|评论|留言|メッセージ|메시지/u;
 
