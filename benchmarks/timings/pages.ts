@@ -6,7 +6,7 @@ import type { Stage } from './row.js';
 
 export const HEADING = 'Open orders';
 export const BUTTON = 'Show the summary';
-export const SUMMARY = 'Every order is packed';
+const SUMMARY = 'Every order is packed';
 export const GOAL = 'Show the summary of the orders.';
 
 const GOODS = ['kettle', 'lamp', 'blanket', 'teapot', 'mirror', 'basket', 'clock', 'stool'];
