@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import type { Browser, Page } from 'playwright';
-import { packageFolder, packageRoot } from '../src/paths.js';
+import { packageFolder, packageRoot } from '../src/base/paths.js';
 import { installOnDemand } from './on-demand.js';
 
 const PACKAGES = {

@@ -19,7 +19,7 @@ try {
   if (!isBuilt()) await import('./build.mjs');
   // Once, here, rather than in every test worker at the same moment.
   if (program === 'vitest') {
-    await (await load('dist/src/browser/launch.js')).ensureBrowser();
+    await (await load('dist/src/browser/launch/launch.js')).ensureBrowser();
     ensureRedis();
   }
 } catch (error) {

@@ -2,10 +2,10 @@
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { builtInTasks } from '../benchmarks/tasks/index.js';
-import { launchBrowser } from '../src/browser/launch.js';
-import { packageRoot } from '../src/paths.js';
-import { markedScreenshot } from '../src/routes/screenshot.js';
-import { visit } from '../src/runner/visit.js';
+import { launchBrowser } from '../src/browser/launch/launch.js';
+import { packageRoot } from '../src/base/paths.js';
+import { markedScreenshot } from '../src/routes/marks/screenshot.js';
+import { visit } from '../src/runtime/visit.js';
 import { selectTasks } from '../src/tasks/select.js';
 
 const file = join(packageRoot, 'results', 'som_demo.png');

@@ -1,12 +1,12 @@
 import { Command, Option } from 'commander';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { EXIT, UsageError } from '../../src/errors.js';
-import { packageRoot } from '../../src/paths.js';
+import { EXIT, UsageError } from '../../src/base/errors.js';
+import { packageRoot } from '../../src/base/paths.js';
 import { count, list } from '../../src/report/format.js';
-import { markdownDocument, markdownList, markdownTable } from '../../src/report/markdown-layout.js';
+import { markdownDocument, markdownList, markdownTable } from '../../src/report/formats/markdown-layout.js';
 import { sum } from '../../src/report/stats/mean.js';
-import { tableOf } from '../../src/report/tables.js';
+import { tableOf } from '../../src/report/tables/tables.js';
 import { describeMachine } from '../machine.js';
 import { HOW_TO_GET } from '../miniwob/folder.js';
 import { MOVES } from './episodes.js';

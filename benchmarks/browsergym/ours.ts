@@ -1,10 +1,10 @@
 import type { Model } from '../../src/models/model.js';
 import { mockModel } from '../../src/models/mock-model.js';
 import type { RouteDefinition } from '../../src/routes/route.js';
-import type { BrowserKeeper } from '../../src/runner/browser-keeper.js';
+import type { BrowserSupervisor } from '../../src/runner/browser-supervisor.js';
 import { playEpisode } from '../../src/runner/episode.js';
 import { routePlayer } from '../../src/runner/player.js';
-import { visit } from '../../src/runner/visit.js';
+import { visit } from '../../src/runtime/visit.js';
 import { goalOf, type Task } from '../../src/tasks/task.js';
 import { standingOf } from '../miniwob/protocol.js';
 import type { Move, Result } from './episodes.js';
@@ -38,14 +38,14 @@ function scriptedModel(moves: Move[]): Model {
   };
 }
 
-export async function readGoal(browser: BrowserKeeper, task: Task, seed: number): Promise<string> {
+export async function readGoal(browser: BrowserSupervisor, task: Task, seed: number): Promise<string> {
   const scene = await task.open(seed);
   return visit(browser, scene, PAGE, ({ page }) => goalOf(scene, page)).finally(() => scene.close());
 }
 
 /** One episode through the runner and loop that every run uses, from opening the task to closing it. */
 export async function playOnOurs(
-  browser: BrowserKeeper,
+  browser: BrowserSupervisor,
   route: RouteDefinition,
   { task, seed, moves }: { task: Task; seed: number; moves: Move[] },
 ): Promise<Result> {

@@ -3,8 +3,8 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { messageOf, UsageError } from '../../src/errors.js';
-import { packageRoot } from '../../src/paths.js';
+import { messageOf, UsageError } from '../../src/base/errors.js';
+import { packageRoot } from '../../src/base/paths.js';
 import type { Result, Scripted } from './episodes.js';
 
 export const PEER_VERSION = '0.14.3';

@@ -1,10 +1,10 @@
 import { chromium } from 'playwright';
-import { chosenBrowser, installedBrowsers } from '../../src/browser/find.js';
-import { ensureBrowser } from '../../src/browser/launch.js';
+import { chosenBrowser, installedBrowsers } from '../../src/browser/launch/find.js';
+import { ensureBrowser } from '../../src/browser/launch/launch.js';
 import { both } from '../../src/routes/both.js';
 import type { RouteDefinition } from '../../src/routes/route.js';
 import { text } from '../../src/routes/text.js';
-import { BrowserKeeper } from '../../src/runner/browser-keeper.js';
+import { BrowserSupervisor } from '../../src/runner/browser-supervisor.js';
 import { serveSite } from '../../src/tasks/server.js';
 import { findPages } from '../miniwob/folder.js';
 import { loadMiniwob } from '../miniwob/index.js';
@@ -39,7 +39,7 @@ export async function race(
   installPeer();
   const seeds = await pageSeeds(Array.from({ length: rounds }, (_, round) => round + 1));
   const path = await browserPath();
-  const [browser, site] = [new BrowserKeeper({ browser: path }), await serveSite(findPages(folder))];
+  const [browser, site] = [new BrowserSupervisor({ browser: path }), await serveSite(findPages(folder))];
   const results: Record<Side, Result[]> = { image: [], text: [], shipped: [], sleepless: [] };
   try {
     for (const [round, seed] of seeds.entries()) {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Page } from 'playwright';
-import { packageRoot } from '../../src/paths.js';
-import { fingerprintOf } from '../../src/tasks/fingerprint.js';
+import { packageRoot } from '../../src/base/paths.js';
+import { fingerprintOf } from '../../src/base/fingerprint.js';
 import type { Scene, Task } from '../../src/tasks/task.js';
 import { CATEGORIES, CONTINUOUS, VISUAL } from './catalogue.js';
 import { findPages, pageOf } from './folder.js';

@@ -1,8 +1,8 @@
 // Measures the snapshot against Chromium's accessibility tree. docs/observation.md defines the figures.
 import Table from 'cli-table3';
 import type { Page } from 'playwright';
-import { launchBrowser } from '../../src/browser/launch.js';
-import { Observer } from '../../src/browser/observer.js';
+import { launchBrowser } from '../../src/browser/launch/launch.js';
+import { Observer } from '../../src/browser/snapshot/observer.js';
 import type { Control } from '../../src/browser/snapshot-types.js';
 import { serveRealPages } from '../real-pages.js';
 import { readReferences } from './reference.js';

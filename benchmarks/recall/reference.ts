@@ -1,5 +1,5 @@
 import type { CDPSession } from 'playwright';
-import type { Box } from '../../src/geometry.js';
+import type { Box } from '../../src/base/geometry.js';
 
 const ROLES = new Set(
   (

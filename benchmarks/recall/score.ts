@@ -1,5 +1,5 @@
 import type { Control } from '../../src/browser/snapshot-types.js';
-import { area, type Box, intersect } from '../../src/geometry.js';
+import { area, type Box, intersect } from '../../src/base/geometry.js';
 import type { Reference } from './reference.js';
 
 /** Things that have a number but are not controls, and have no counterpart in the accessibility tree. */

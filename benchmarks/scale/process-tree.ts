@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { descendantsOf } from '../../src/outside/descendants.js';
+import { descendantsOf } from '../../src/extensions/external-agent/descendants.js';
 import { sum } from '../../src/report/stats/mean.js';
 
 /** Linux reports CPU time in hundredths of a second, whatever its own tick. */

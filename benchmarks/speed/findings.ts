@@ -1,6 +1,6 @@
-import { groupBy } from '../../src/report/columns.js';
+import { groupBy } from '../../src/report/analysis/columns.js';
 import { NONE } from '../../src/report/format.js';
-import type { Table } from '../../src/report/tables.js';
+import type { Table } from '../../src/report/tables/tables.js';
 import type { TimedPage } from './page-list.js';
 import type { Tool } from './tools/tool.js';
 

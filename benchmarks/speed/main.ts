@@ -1,11 +1,11 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { EXIT } from '../../src/errors.js';
-import { packageRoot } from '../../src/paths.js';
+import { EXIT } from '../../src/base/errors.js';
+import { packageRoot } from '../../src/base/paths.js';
 import { count } from '../../src/report/format.js';
-import { markdownDocument, markdownList, markdownTable } from '../../src/report/markdown-layout.js';
-import { tableOf } from '../../src/report/tables.js';
+import { markdownDocument, markdownList, markdownTable } from '../../src/report/formats/markdown-layout.js';
+import { tableOf } from '../../src/report/tables/tables.js';
 import { describeMachine } from '../machine.js';
 import type { Findings } from './findings.js';
 import { marks } from './measures/marks.js';

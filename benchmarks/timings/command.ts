@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { EXIT } from '../../src/errors.js';
-import { packageRoot } from '../../src/paths.js';
+import { EXIT } from '../../src/base/errors.js';
+import { packageRoot } from '../../src/base/paths.js';
 
 /** Runs Node to its end and gives what it printed. */
 export async function node(args: string[], goodExits: number[] = [EXIT.done]): Promise<string> {

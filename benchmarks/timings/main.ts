@@ -1,9 +1,9 @@
 import { Command, Option } from 'commander';
 import { countUpTo } from '../../src/cli/page-flags.js';
-import { EXIT } from '../../src/errors.js';
+import { EXIT } from '../../src/base/errors.js';
 import { count, decimal, NONE, whole } from '../../src/report/format.js';
-import { markdownDocument, markdownList, markdownTable } from '../../src/report/markdown-layout.js';
-import { tableOf } from '../../src/report/tables.js';
+import { markdownDocument, markdownList, markdownTable } from '../../src/report/formats/markdown-layout.js';
+import { tableOf } from '../../src/report/tables/tables.js';
 import { describeMachine } from '../machine.js';
 import { race, type Trial } from '../speed/timing.js';
 import { commandRows } from './command-rows.js';

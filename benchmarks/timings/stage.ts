@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Browser } from 'playwright';
-import { launchBrowser } from '../../src/browser/launch.js';
+import { launchBrowser } from '../../src/browser/launch/launch.js';
 import { instantModel } from './instant-model.js';
 import type { Stage } from './row.js';
 

@@ -1,7 +1,7 @@
-import type { Driver, Spot } from '../browser/driver-types.js';
-import type { Point } from '../geometry.js';
+import type { Driver, ResolvedTarget } from '../browser/driver-types.js';
+import type { Point } from '../base/geometry.js';
 import type { Arguments } from './arguments.js';
-import type { Naming } from './naming.js';
+import type { TargetSyntax } from './target-syntax.js';
 
 /** What a model pointed at, before a route has resolved it. `at` is a share of the element's box, 0 to 1. */
 export type Target =
@@ -16,15 +16,15 @@ export type Target =
 export type Purpose = 'control' | 'field' | 'place';
 
 /** What an action may use. `resolve` throws `ActionFailure` for a target that was not shown. */
-export interface Stage {
+export interface ActionContext {
   driver: Driver;
-  resolve: (target: Target, purpose: Purpose) => Promise<Spot>;
+  resolve: (target: Target, purpose: Purpose) => Promise<ResolvedTarget>;
 }
 
 /** What the loop must do after an action, beyond observing again. */
 export type Effect =
   | { kind: 'acted' }
-  | { kind: 'look'; spot?: Spot }
+  | { kind: 'look'; spot?: ResolvedTarget }
   | { kind: 'finish'; answer: string }
   | { kind: 'fail'; reason: string };
 
@@ -33,7 +33,7 @@ export interface Action {
   name: string;
   /** In the action language, such as `type(3, "tea")`. */
   text: string;
-  run(stage: Stage): Promise<Effect>;
+  run(stage: ActionContext): Promise<Effect>;
 }
 
 /** One verb of the action language. */
@@ -42,7 +42,7 @@ export interface ActionDefinition {
   /** What models call it elsewhere. Case and underscores do not matter. */
   aliases: string[];
   /** Its line in the instructions: an example call, a colon, and what it does. */
-  help: (naming: Naming) => string;
+  help: (naming: TargetSyntax) => string;
   /** Takes its arguments, in the order of its syntax, and returns what running it does. */
   read(args: Arguments): Action['run'];
 }
@@ -58,7 +58,7 @@ export interface ParsedReply {
 }
 
 /** The running of an action that works on the page. */
-export function onPage(act: (stage: Stage) => Promise<void>): Action['run'] {
+export function onPage(act: (stage: ActionContext) => Promise<void>): Action['run'] {
   return async (stage) => {
     await act(stage);
     return { kind: 'acted' };

@@ -1,6 +1,6 @@
 import type { Target } from './action.js';
-import { type Argument, Given, isNumber, misfit, plainName, TEXT_KEY } from './given.js';
-import { isPointing, type Naming } from './naming.js';
+import { type Argument, Given, isNumber, misfit, plainName, TEXT_KEY } from './parse/argument-list.js';
+import { isPointing, type TargetSyntax } from './target-syntax.js';
 import { type Place, takeTarget } from './target-arguments.js';
 import { writeTarget } from './targets.js';
 
@@ -18,7 +18,7 @@ export class Arguments {
   constructor(
     private readonly verb: string,
     all: Argument[],
-    private readonly naming: Naming,
+    private readonly naming: TargetSyntax,
   ) {
     this.given = new Given(all);
   }

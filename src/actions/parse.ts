@@ -1,15 +1,15 @@
 import type { Action, ActionDefinition, ParsedReply } from './action.js';
 import { Arguments } from './arguments.js';
-import { Misfit, plainName } from './given.js';
-import { byNumber, type Naming } from './naming.js';
-import { inOurTerms } from './reply/dialects.js';
-import { parseJson } from './reply/json.js';
-import { type Candidate, RANK, Scan } from './reply/scan.js';
-import { unwrap } from './reply/unwrap.js';
+import { ArgumentError, plainName } from './parse/argument-list.js';
+import { byNumber, type TargetSyntax } from './target-syntax.js';
+import { normaliseDialect } from './parse/dialects.js';
+import { parseJson } from './parse/json.js';
+import { type Candidate, RANK, Scan } from './parse/scan.js';
+import { unwrap } from './parse/unwrap.js';
 
 export interface ParseOptions {
   actions: ActionDefinition[];
-  naming?: Naming;
+  naming?: TargetSyntax;
   /** Whether the reply stopped at the token limit. */
   cutOff: boolean;
 }
@@ -22,7 +22,7 @@ const MAX_CANDIDATES = 200;
 /** What the model was told of an earlier reply, copied from its history. */
 const COPIED_ADVICE = /^.{0,8}\(no action\) -> .*$/gm;
 
-const exampleOf = ({ call, one }: Naming): string => call('click', { selector: one });
+const exampleOf = ({ call, one }: TargetSyntax): string => call('click', { selector: one });
 
 const refuse = (problem: string, note?: string): ParsedReply => ({ note, problem, repaired: false });
 
@@ -85,7 +85,7 @@ function read(
   call: Candidate,
   definition: ActionDefinition | undefined,
   all: ActionDefinition[],
-  naming: Naming,
+  naming: TargetSyntax,
 ): Reading {
   if (!definition) {
     const fault = /^\w{1,30}$/.test(call.verb)
@@ -100,13 +100,13 @@ function read(
   const form = /^.*?[)}](?=: )/.exec(help(naming))?.[0] ?? name;
   const hint = new RegExp(`[("]${naming.one}`).test(form) ? `, where ${naming.reminder}` : '';
   try {
-    if (!call.args) throw new Misfit('has unbalanced quotes or brackets');
-    const ours = inOurTerms({ name, args: call.args, asFields: call.asFields }, naming);
+    if (!call.args) throw new ArgumentError('has unbalanced quotes or brackets');
+    const ours = normaliseDialect({ name, args: call.args, asFields: call.asFields }, naming);
     const args = new Arguments(call.verb, ours.args, naming);
     const run = (all.find((each) => each.name === ours.name) ?? definition).read(args);
     return { ...call, action: { name: ours.name, text: `${ours.name}(${args.close()})`, run } };
   } catch (error) {
-    if (!(error instanceof Misfit)) throw error;
+    if (!(error instanceof ArgumentError)) throw error;
     return { ...call, problem: `Your ${name} ${error.message}: write it like ${form}${hint}.` };
   }
 }

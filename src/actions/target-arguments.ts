@@ -1,6 +1,6 @@
 // Which of a call's arguments make up a target.
-import { type Argument, type Given, isNumber, misfit, TEXT_KEY } from './given.js';
-import { isPointing, type Naming } from './naming.js';
+import { type Argument, type Given, isNumber, misfit, TEXT_KEY } from './parse/argument-list.js';
+import { isPointing, type TargetSyntax } from './target-syntax.js';
 import { readTarget, withAxes, type Written, writeTarget } from './targets.js';
 
 /** Where a target stands among the arguments, which decides how a row of numbers is divided. */
@@ -21,7 +21,7 @@ const NO_TARGET = /^(window|page|body|html|)$/i;
 const isShare = (arg?: Argument): boolean => /^[\d.]+ ?%$/.test(arg?.text.normalize('NFKC') ?? '');
 
 /** How many of the next arguments make up the target. */
-function widthOf(positional: Argument[], place: Place, naming: Naming): number {
+function widthOf(positional: Argument[], place: Place, naming: TargetSyntax): number {
   if (isShare(positional[1]) && isShare(positional[2])) return 3;
   const numbers = [...positional, undefined].findIndex((arg) => !isNumber(arg) || arg?.form === 'quoted');
   const endsInQuote = positional[numbers]?.form === 'quoted';
@@ -36,18 +36,18 @@ function takeNamed(given: Given, place: Place): string[] {
   return xy.length === 0 ? texts : [...texts, xy.length === 2 ? withAxes(xy[0]!, xy[1]!) : ''];
 }
 
-function takePositional(given: Given, place: Place, naming: Naming): string[] {
+function takePositional(given: Given, place: Place, naming: TargetSyntax): string[] {
   const parts = given.shift(widthOf(given.positional, place, naming));
   return parts.length > 0 ? [parts.join(' ')] : [];
 }
 
-function onlyOne(targets: Written[], naming: Naming): Written | undefined {
+function onlyOne(targets: Written[], naming: TargetSyntax): Written | undefined {
   if (new Set(targets.map((each) => writeTarget(each, naming))).size > 1)
     misfit('names more than one target');
   return targets[0];
 }
 
-function elementIn(texts: string[], given: Given, naming: Naming): Written | undefined {
+function elementIn(texts: string[], given: Given, naming: TargetSyntax): Written | undefined {
   const inside = given.take('at').map((text) => ` ${text.replace(/[,\s]+/g, ' ')}`);
   const target = onlyOne(
     texts.flatMap((text) => readTarget(text + inside.join(''), naming) ?? []),
@@ -58,7 +58,7 @@ function elementIn(texts: string[], given: Given, naming: Naming): Written | und
 }
 
 /** Whether the next argument says what is at a point, and is not the action's text or a second point. */
-function descriptionFollows(given: Given, place: Place, naming: Naming): boolean {
+function descriptionFollows(given: Given, place: Place, naming: TargetSyntax): boolean {
   const [next, another] = given.positional;
   if (next?.form !== 'quoted') return false;
   if (place === 'start') return readTarget(next.text, naming)?.kind !== 'point';
@@ -68,7 +68,7 @@ function descriptionFollows(given: Given, place: Place, naming: Naming): boolean
 }
 
 /** A point with the words that go with it, which a route that has no use for them leaves out. */
-function pointIn(texts: string[], given: Given, place: Place, naming: Naming): Written | undefined {
+function pointIn(texts: string[], given: Given, place: Place, naming: TargetSyntax): Written | undefined {
   const isPoint = (text: string): boolean => readTarget(text, naming)?.kind === 'point';
   const target = onlyOne(
     texts.filter(isPoint).flatMap((text) => readTarget(text, naming) ?? []),
@@ -87,7 +87,7 @@ function pointIn(texts: string[], given: Given, place: Place, naming: Naming): W
 }
 
 /** Takes the next target, if there is one. */
-export function takeTarget(given: Given, place: Place, naming: Naming): Written | undefined {
+export function takeTarget(given: Given, place: Place, naming: TargetSyntax): Written | undefined {
   const texts = takeNamed(given, place);
   const onlyDescribes = isPointing(naming) && !texts.some((text) => readTarget(text, naming));
   if (texts.length === 0 || (onlyDescribes && isNumber(given.positional[1])))

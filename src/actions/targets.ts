@@ -1,6 +1,6 @@
-import type { Point } from '../geometry.js';
+import type { Point } from '../base/geometry.js';
 import type { Target } from './action.js';
-import type { Naming } from './naming.js';
+import type { TargetSyntax } from './target-syntax.js';
 
 export type Written = Exclude<Target, { kind: 'focus' }>;
 
@@ -19,7 +19,7 @@ const AXIS = new RegExp(`([xy]) ?[=:] ?(${NUMBER})`, 'gi');
 export const withAxes = (x: string, y: string): string => `x=${x} y=${y}`;
 
 /** A point in the model's own order, or a box as its centre. */
-function readPoint(text: string, { yFirst }: Naming): Point | undefined {
+function readPoint(text: string, { yFirst }: TargetSyntax): Point | undefined {
   const plain = text.replace(/^at |(?<=\d) ?px\b/gi, '');
   const numbers = plain.replace(AXIS, '$2');
   if (!POINT_OR_BOX.test(numbers)) return undefined;
@@ -39,7 +39,7 @@ function splitInside(text: string): { rest: string; at?: Point } | undefined {
 }
 
 /** Reads an element's name, with any place inside it; or a point, or a box as its centre. */
-export function readTarget(written: string, naming: Naming): Written | undefined {
+export function readTarget(written: string, naming: TargetSyntax): Written | undefined {
   const { kind } = naming;
   const plain =
     COPIED_LINE.exec(written)?.[1] ??
@@ -63,7 +63,7 @@ export function readTarget(written: string, naming: Naming): Written | undefined
 const short = (value: number): number => Number(value.toFixed(4));
 
 /** A target in the action language. */
-export function writeTarget(target: Written, { kind }: Naming): string {
+export function writeTarget(target: Written, { kind }: TargetSyntax): string {
   if (target.kind === 'point') {
     const { point, description } = target;
     return `${short(point.x)}, ${short(point.y)}${description ? `, ${JSON.stringify(description)}` : ''}`;

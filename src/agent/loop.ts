@@ -1,10 +1,10 @@
-import type { Action, Effect, Stage } from '../actions/action.js';
+import type { Action, Effect, ActionContext } from '../actions/action.js';
 import { parseReply } from '../actions/parse.js';
 import { ActionFailure, type Driver } from '../browser/driver-types.js';
 import type { Scope } from '../browser/snapshot-types.js';
 import type { Model } from '../models/model.js';
 import type { EpisodeKey } from '../records/episode.js';
-import { inOrderOf } from '../routes/points.js';
+import { inOrderOf } from '../routes/points/pointing-route.js';
 import type { LastResult, Route, RouteDefinition, View } from '../routes/route.js';
 import { observe, takeView } from './observe.js';
 import { Progress, stateOf } from './progress.js';
@@ -109,7 +109,7 @@ async function act(
   view: View,
   step: Step,
 ): Promise<Pick<LastResult, 'effect' | 'failure'>> {
-  const resolve: Stage['resolve'] = async (target, purpose) => {
+  const resolve: ActionContext['resolve'] = async (target, purpose) => {
     const { aim, ...spot } = await route.resolve(target, view, purpose);
     const start = performance.now();
     step.aim ??= await aim?.();

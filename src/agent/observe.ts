@@ -1,6 +1,6 @@
 import type { Driver } from '../browser/driver-types.js';
 import type { Scope } from '../browser/snapshot-types.js';
-import { renderHeader } from '../routes/header.js';
+import { renderHeader } from '../routes/text/header.js';
 import { optionsOf } from '../routes/options.js';
 import type { LastResult, Observation, Route, RouteDefinition, View } from '../routes/route.js';
 

@@ -1,5 +1,5 @@
-import { countTokens } from '../models/tokens.js';
-import { digitGlyphs } from '../routes/mark-style.js';
+import { countTokens } from '../models/providers/tokens.js';
+import { digitGlyphs } from '../routes/marks/style.js';
 import type { RouteDefinition } from '../routes/route.js';
 
 /** Loads what a first step would, so that no route's time includes it. Best done while the browser starts. */

@@ -1,10 +1,10 @@
 import type { Page } from 'playwright';
-import type { Point } from '../geometry.js';
-import type { Surroundings } from './in-page/hands-purpose.js';
+import type { Point } from '../base/geometry.js';
+import type { Surroundings } from './in-page/input/element-intent.js';
 import type { Control, Detail, Scope, Snapshot } from './snapshot-types.js';
 
 /** Where to act: a control of the latest snapshot (`at` is a share of its box, 0 to 1), or a viewport point. */
-export type Spot = { control: Control; at?: Point } | { point: Point };
+export type ResolvedTarget = { control: Control; at?: Point } | { point: Point };
 
 export type Direction = 'up' | 'down' | 'left' | 'right';
 
@@ -35,20 +35,20 @@ export interface Driver {
   /** The control of the latest snapshot that a click at a point would go to. A pane does not count. */
   controlAt(point: Point): Promise<Control | undefined>;
   /** What the markup says that a spot, or the focused element, is for. */
-  purposeOf(spot: Spot | 'focus'): Promise<Surroundings>;
+  purposeOf(spot: ResolvedTarget | 'focus'): Promise<Surroundings>;
   /** The viewport as an encoded image, at any pixel ratio. */
   screenshot(): Promise<Buffer>;
   /** Waits, under a cap, for what the last action or navigation set going. */
   settle(): Promise<void>;
   /** Sentences on dialogs, downloads and tabs since the last call. */
   takeNotices(): string[];
-  click(spot: Spot, count?: 1 | 2): Promise<void>;
-  hover(spot: Spot): Promise<void>;
-  type(spot: Spot, text: string): Promise<void>;
-  select(spot: Spot, label: string): Promise<void>;
+  click(spot: ResolvedTarget, count?: 1 | 2): Promise<void>;
+  hover(spot: ResolvedTarget): Promise<void>;
+  type(spot: ResolvedTarget, text: string): Promise<void>;
+  select(spot: ResolvedTarget, label: string): Promise<void>;
   press(keys: string): Promise<void>;
-  drag(from: Spot, to: Spot): Promise<void>;
-  scroll(direction: Direction, pane?: Spot): Promise<void>;
+  drag(from: ResolvedTarget, to: ResolvedTarget): Promise<void>;
+  scroll(direction: Direction, pane?: ResolvedTarget): Promise<void>;
   back(): Promise<void>;
   /** `address` is absolute, or relative to the current page. */
   goto(address: string): Promise<void>;

@@ -1,22 +1,22 @@
 import type { Page } from 'playwright';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import { within } from './deadline.js';
 import { countdown, ifInTime } from './patience.js';
 import { ActionFailure, type Driver, type DriverOptions } from './driver-types.js';
-import type { Hands } from './hands.js';
-import { pressKeys } from './keys.js';
-import { back, checkAddress, goto } from './navigation.js';
+import type { InputContext } from './input/context.js';
+import { pressKeys } from './input/keys.js';
+import { back, checkAddress, goto } from './input/navigation.js';
 import { Notices } from './notices.js';
-import { click, drag, hover } from './pointer.js';
-import { scroll } from './scrolling.js';
-import { select } from './selecting.js';
-import { settle } from './settle.js';
+import { click, drag, hover } from './input/pointer.js';
+import { scroll } from './input/scrolling.js';
+import { select } from './input/selecting.js';
+import { settle } from './settle/settle.js';
 import type { Detail, Scope, Snapshot } from './snapshot-types.js';
 import { isWebAddress, Tabs } from './tabs.js';
-import { type } from './typing.js';
-import { Uploads } from './uploads.js';
-import { waitForChange, waitForText } from './waiting.js';
-import { installWatcher } from './watcher.js';
+import { type } from './input/typing.js';
+import { Uploads } from './input/uploads.js';
+import { waitForChange, waitForText } from './settle/waiting.js';
+import { installWatcher } from './settle/tracker.js';
 
 const TIMEOUT_MS = 30_000;
 
@@ -35,7 +35,7 @@ export async function attachDriver(page: Page, options: DriverOptions = {}): Pro
 
   const bounded = <T>(work: Promise<T>): Promise<T> =>
     within(timeoutMs, Promise.race([tabs.front.crash, work]));
-  const settled: Hands['settle'] = (how) => settle(tabs, notices, caps, how?.skipAnimations);
+  const settled: InputContext['settle'] = (how) => settle(tabs, notices, caps, how?.skipAnimations);
 
   /** Reads from the front tab. If a tab or a document came or went meanwhile, reads what took its place. */
   async function read<T>(capture: () => Promise<T>): Promise<T> {
@@ -49,7 +49,7 @@ export async function attachDriver(page: Page, options: DriverOptions = {}): Pro
   const look = (scope: Scope, details?: Detail[]): Promise<Snapshot> =>
     read(() => tabs.front.observer.snapshot(scope, details));
 
-  async function act(action: (hands: Hands) => Promise<unknown>): Promise<void> {
+  async function act(action: (hands: InputContext) => Promise<unknown>): Promise<void> {
     const tab = tabs.front;
     if (tab.page.isClosed() && tabs.hasTabBehind) throw new ActionFailure('The tab has closed.');
     tab.traffic.forget();

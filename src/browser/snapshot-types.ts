@@ -1,4 +1,4 @@
-import type { Box, Size } from '../geometry.js';
+import type { Box, Size } from '../base/geometry.js';
 
 export type Scope = 'viewport' | 'page';
 

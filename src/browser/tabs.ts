@@ -1,8 +1,8 @@
 import type { Frame, Page } from 'playwright';
 import { answerInterruptions } from './interruptions.js';
 import type { Notices } from './notices.js';
-import { Observer } from './observer.js';
-import { isEmptyTab, Traffic } from './traffic.js';
+import { Observer } from './snapshot/observer.js';
+import { isEmptyTab, Traffic } from './settle/network-activity.js';
 
 export interface Tab {
   page: Page;

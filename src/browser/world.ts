@@ -1,6 +1,6 @@
 import type { CDPSession } from 'playwright';
-import { messageOf } from '../errors.js';
-import { readBundle } from '../paths.js';
+import { messageOf } from '../base/errors.js';
+import { readBundle } from '../base/paths.js';
 import type { Api } from './in-page/observer.entry.js';
 
 /** A node as the protocol's deep serialisation describes it. */

@@ -1,5 +1,5 @@
 import type { CDPSession, Frame, Page } from 'playwright';
-import { messageOf } from '../errors.js';
+import { messageOf } from '../base/errors.js';
 import { isDocumentGone, World } from './world.js';
 
 const ATTEMPTS = 4;

@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError } from 'commander';
-import { type Risk, RISKS } from '../library/types.js';
+import { type Risk, RISKS } from '../extensions/library/types.js';
 import { addModelFlags, type ModelFlags } from './model-flags.js';
 import { addPageFlags, countUpTo, list, type PageFlags } from './page-flags.js';
 

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import type { Run, RunInfo } from '../records/run.js';
 import type { GateOptions } from '../report/gate/gate.js';
 

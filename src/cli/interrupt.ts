@@ -1,4 +1,4 @@
-import { EXIT } from '../errors.js';
+import { EXIT } from '../base/errors.js';
 
 /** npm passes a terminal's Ctrl-C on to us as well, so one press can arrive twice. */
 const ECHO_MS = 1000;

@@ -26,7 +26,7 @@ const listings = {
     }));
   },
   async models(): Promise<Listing> {
-    const { PROVIDERS } = await import('../models/providers.js');
+    const { PROVIDERS } = await import('../models/providers/providers.js');
     return [
       { model: 'mock', key: '', address: 'built in, and the default' },
       ...Object.entries(PROVIDERS).map(([name, { keyVariable = '', urls }]) => ({
@@ -37,7 +37,7 @@ const listings = {
     ];
   },
   async devices(): Promise<Listing> {
-    const { allDevices } = await import('../browser/devices.js');
+    const { allDevices } = await import('../browser/launch/devices.js');
     return allDevices().map(({ name, viewport, deviceScaleFactor, hasTouch }) => ({
       device: name,
       viewport: `${viewport.width}x${viewport.height}`,

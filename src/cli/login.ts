@@ -8,7 +8,7 @@ export const loginCommand: Command = new Command('login')
   .option('--out <file>', 'where to save it', '.auth/login.json')
   .option('--browser <path>', 'a Chromium-based browser to use')
   .action(async (url: string, { out, browser }: { out: string; browser?: string }) => {
-    const { recordLogin } = await import('../site/login.js');
+    const { recordLogin } = await import('../runtime/login/login.js');
     const entered = (): Promise<void> => {
       console.error('Sign in, in the window that has opened. Then press Enter here, or close the window.');
       return new Promise((resolve) => process.stdin.once('data', () => resolve()));

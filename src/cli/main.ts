@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { EXIT, UsageError } from '../errors.js';
-import { packageVersion } from '../paths.js';
+import { EXIT, UsageError } from '../base/errors.js';
+import { packageVersion } from '../base/paths.js';
 import { plain } from '../report/plain.js';
 import { compareCommand } from './compare.js';
 import { doCommand } from './do.js';

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Scope } from '../browser/snapshot-types.js';
-import type { Size } from '../geometry.js';
+import type { Size } from '../base/geometry.js';
 
 export interface PageFlags {
   scope: Scope;
@@ -46,7 +46,7 @@ function parseLocale(text: string): string {
 async function applyDevice(command: Command): Promise<void> {
   const given = command.opts<PageFlags>().device;
   if (given === undefined) return;
-  const { name, viewport } = (await import('../browser/devices.js')).findDevice(given);
+  const { name, viewport } = (await import('../browser/launch/devices.js')).findDevice(given);
   command.setOptionValueWithSource('device', name, 'cli');
   if (command.getOptionValueSource('viewport') !== 'cli')
     command.setOptionValueWithSource('viewport', viewport, 'implied');

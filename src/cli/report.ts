@@ -8,7 +8,7 @@ export const reportCommand: Command = addGateFlags(new Command('report'))
   .action(async (folder: string, flags: GateFlags & { json?: boolean }) => {
     const gate = await prepareGate(flags);
     const { writeReports } = await import('../report/write.js');
-    const { renderTerminal } = await import('../report/terminal.js');
+    const { renderTerminal } = await import('../report/formats/terminal.js');
     const { run, analysis } = await writeReports(folder);
     const { text, data, exitCode } = await gate(run);
     if (flags.json) console.log(JSON.stringify({ ...analysis, gate: data }, null, 2));

@@ -1,7 +1,7 @@
-import { UsageError } from '../errors.js';
-import { type OwnRoute, routeOf } from '../routes/define.js';
+import { UsageError } from '../base/errors.js';
+import { type OwnRoute, routeOf } from '../routes/custom/define.js';
 import type { RouteDefinition } from '../routes/route.js';
-import { idleOptions, type Variant } from '../routes/variant.js';
+import { idleOptions, type Variant } from '../routes/custom/variant.js';
 import { FieldError, mistakesInCode } from '../tasks/files/mistakes.js';
 import { ownRouteSchema } from './schema.js';
 

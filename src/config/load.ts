@@ -2,7 +2,7 @@ import { readText } from '../records/folder.js';
 import { GROUPS, namesOf, routes as builtIn } from '../routes/index.js';
 import { optionsOf } from '../routes/options.js';
 import type { RouteDefinition } from '../routes/route.js';
-import { type Variant, vary } from '../routes/variant.js';
+import { type Variant, vary } from '../routes/custom/variant.js';
 import {
   FieldError,
   mistakesInCode,
@@ -12,7 +12,7 @@ import {
   suggest,
 } from '../tasks/files/mistakes.js';
 import { importModule, lineFinder, withImports } from '../tasks/files/module.js';
-import { fingerprintOf } from '../tasks/fingerprint.js';
+import { fingerprintOf } from '../base/fingerprint.js';
 import { idleAmong } from './define.js';
 import { shortPath } from './find.js';
 import { type ConfigRoute, OWN } from './routes.js';

@@ -1,4 +1,4 @@
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import type { RunInfo } from '../records/run.js';
 import { isBuiltIn, selectRoutes } from '../routes/index.js';
 import type { RouteDefinition } from '../routes/route.js';

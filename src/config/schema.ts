@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CONVENTIONS } from '../models/points.js';
+import { CONVENTIONS } from '../models/providers/points.js';
 import { DEFAULT_OPTIONS } from '../routes/options.js';
 
 /** A name becomes a folder, a column and a key. Windows keeps some names for devices. */

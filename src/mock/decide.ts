@@ -1,13 +1,13 @@
 import { z } from 'zod';
-import { pixelReader } from './pixel-reader.js';
-import { pointReader } from './point-reader.js';
-import type { Move, Reader } from './reader.js';
+import { pixelReader } from './readers/pixel-reader.js';
+import { pointReader } from './readers/point-reader.js';
+import type { Move, Reader } from './readers/reader.js';
 import { writeReply } from './reply.js';
 import type { Request } from './request.js';
 import { anySees, scroll, search } from './search.js';
 import type { Script, Step, Thing } from './solution.js';
 import { fillIn, planFor } from './template.js';
-import { textReader } from './text-reader.js';
+import { textReader } from './readers/text-reader.js';
 
 /** All that the mock remembers. It travels in the `Note:` line, so the server keeps nothing. */
 const noteSchema = z.object({

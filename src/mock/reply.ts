@@ -1,7 +1,7 @@
 // Writes a move in the form that the request asks for.
 import sharp from 'sharp';
-import { toSpace } from '../models/points.js';
-import type { Move } from './reader.js';
+import { toSpace } from '../models/providers/points.js';
+import type { Move } from './readers/reader.js';
 import type { Request } from './request.js';
 
 const TEXT_KEYS: Record<string, string> = {

@@ -1,8 +1,8 @@
 // Reads a prompt as a model would: by its wording, with no help from the code that wrote it.
-import type { PointSpace } from '../models/points.js';
-import { anchorLines, numberedLines } from './numbered-lines.js';
-import { proseLines } from './prose-lines.js';
-import type { Line, PageFormat } from './reader.js';
+import type { PointSpace } from '../models/providers/points.js';
+import { anchorLines, numberedLines } from './readers/numbered-lines.js';
+import { proseLines } from './readers/prose-lines.js';
+import type { Line, PageFormat } from './readers/reader.js';
 
 export interface Pane {
   /** As the prompt names it. */

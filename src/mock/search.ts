@@ -1,6 +1,6 @@
 // What the reader does when a step's thing is not in what it was shown.
 import type { Note } from './decide.js';
-import type { Move, Reader } from './reader.js';
+import type { Move, Reader } from './readers/reader.js';
 import type { Request } from './request.js';
 import type { Step, Thing } from './solution.js';
 

@@ -1,6 +1,6 @@
 import express, { type Express } from 'express';
 import { z } from 'zod';
-import { messageOf } from '../errors.js';
+import { messageOf } from '../base/errors.js';
 import { decide } from './decide.js';
 import { readRequest } from './request.js';
 import type { Playbook } from './solution.js';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { packageRoot } from '../paths.js';
+import { packageRoot } from '../base/paths.js';
 import type { Playbook, Script } from './solution.js';
 
 export interface Mock {

@@ -1,17 +1,17 @@
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import type { RunInfo } from '../records/run.js';
-import { Admission, type Admitter } from './admission.js';
-import { checkPriced, parseBudget } from './budget.js';
-import { Client } from './client.js';
-import { requireKey, resolveEndpoint } from './endpoint.js';
-import { readEnvironment } from './environment.js';
-import { Ledger, type Spent } from './ledger.js';
-import { liveModel } from './live-model.js';
+import { CallGate, type Admitter } from './spending/call-gate.js';
+import { checkPriced, parseBudget } from './spending/budget.js';
+import { Client } from './client/client.js';
+import { requireKey, resolveEndpoint } from './providers/endpoint.js';
+import { readEnvironment } from '../base/environment.js';
+import { Ledger, type Spent } from './spending/ledger.js';
+import { liveModel } from './client/live-model.js';
 import type { Model } from './model.js';
-import { describePrice, pricerFor, readOverrides } from './prices.js';
-import { probeClient } from './probe.js';
-import { traitsOf } from './providers.js';
-import { PATIENCE } from './retry.js';
+import { describePrice, pricerFor, readOverrides } from './spending/prices.js';
+import { probeClient } from './client/probe.js';
+import { traitsOf } from './providers/providers.js';
+import { DEFAULT_RETRY_POLICY } from './client/retry.js';
 
 export interface ConnectOptions {
   /** Each as `provider:name`. */
@@ -49,7 +49,7 @@ export interface Connection {
   /** Tries each kind of call that the run needs. Throws a UsageError, or a `budget` ModelError. */
   probe(needs: { text: boolean; image: boolean }, signal: AbortSignal): Promise<void>;
   spent(): Spent;
-  admission: Admission;
+  admission: CallGate;
   served: NonNullable<RunInfo['served']>;
 }
 
@@ -73,11 +73,15 @@ export function connectModels(options: ConnectOptions): Connection {
     rateLimit,
     portion = 1,
     timeoutMs = DEFAULT_TIMEOUT_MS,
-    backoffMs = PATIENCE.firstMs,
+    backoffMs = DEFAULT_RETRY_POLICY.firstMs,
   } = options;
   if (!(timeoutMs > 0 && timeoutMs <= LONGEST_TIMEOUT_MS))
     throw new UsageError('The time limit for a model call must be above zero and at most a day.');
-  const patience = { ...PATIENCE, firstMs: backoffMs, longestMs: Math.min(PATIENCE.longestMs, timeoutMs) };
+  const patience = {
+    ...DEFAULT_RETRY_POLICY,
+    firstMs: backoffMs,
+    longestMs: Math.min(DEFAULT_RETRY_POLICY.longestMs, timeoutMs),
+  };
   const environment = readEnvironment();
   const overrides = options.prices === undefined ? {} : readOverrides(options.prices);
   const budget = options.budget === undefined ? undefined : parseBudget(options.budget);
@@ -93,7 +97,7 @@ export function connectModels(options: ConnectOptions): Connection {
     options.ledger,
     (model, usage) => priced.find(({ name }) => name === model)?.price(usage) ?? null,
   );
-  const admission = new Admission(ledger, options.concurrency, rateLimit && rateLimit * portion);
+  const admission = new CallGate(ledger, options.concurrency, rateLimit && rateLimit * portion);
   const served = priced.map(({ name, endpoint, price }) => {
     const client = new Client(endpoint, price, options.admitter ?? admission, timeoutMs);
     const model = liveModel(client, patience);

@@ -1,6 +1,6 @@
-import type { Size } from '../geometry.js';
+import type { Size } from '../base/geometry.js';
 import type { EpisodeKey, Money, Usage } from '../records/episode.js';
-import type { PointSpace } from './points.js';
+import type { PointSpace } from './providers/points.js';
 
 export interface Image extends Size {
   data: Buffer;

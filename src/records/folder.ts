@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { z } from 'zod';
-import { messageOf, UsageError } from '../errors.js';
+import { messageOf, UsageError } from '../base/errors.js';
 import { type Episode, episodeSchema, keyOf } from './episode.js';
 import { FILES, TRACE_FILE } from './files.js';
 import { FORMAT, plannedEpisodes, type Run, type RunInfo, runInfoSchema } from './run.js';

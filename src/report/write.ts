@@ -2,11 +2,11 @@ import { join } from 'node:path';
 import { FILES } from '../records/files.js';
 import { readRun } from '../records/folder.js';
 import type { Run } from '../records/run.js';
-import { analyse, type Analysis } from './analysis.js';
-import { episodesCsv, summaryCsv } from './csv.js';
+import { analyse, type Analysis } from './analysis/analysis.js';
+import { episodesCsv, summaryCsv } from './formats/csv.js';
 import { writeHtmlReport } from './html/write.js';
-import { renderMarkdown } from './markdown.js';
-import { writeOutput } from './output-file.js';
+import { renderMarkdown } from './formats/markdown.js';
+import { writeOutput } from './formats/output-file.js';
 
 /** Rebuilds every table and report in a run folder from its records. */
 export async function writeReports(folder: string): Promise<{ run: Run; analysis: Analysis }> {

@@ -1,13 +1,13 @@
 import type { Target } from '../actions/action.js';
 import { standardActions } from '../actions/index.js';
-import { byId } from '../actions/naming.js';
+import { byId } from '../actions/target-syntax.js';
 import { ActionFailure } from '../browser/driver-types.js';
 import type { Snapshot } from '../browser/snapshot-types.js';
 import { type Diagnosis, diagnoseListed, diagnoseMissing } from './anchors/advice.js';
 import { renderChanges, type Seen } from './anchors/changes.js';
 import { renderCovered, renderPage } from './anchors/entries.js';
 import { Ids } from './anchors/ids.js';
-import { oneLine } from './page-text.js';
+import { oneLine } from './text/page-text.js';
 import type { Route, RouteDefinition } from './route.js';
 
 const ANY_REMEDY = 'another element or action; scroll or wait if what you need is not here';

@@ -1,7 +1,7 @@
-import { byDescribedPoint } from '../actions/naming.js';
-import { correct } from './assisted/correction.js';
+import { byDescribedPoint } from '../actions/target-syntax.js';
+import { correct } from './points/correction/correction.js';
 import { pixels } from './pixels.js';
-import { pointingRoute } from './points.js';
+import { pointingRoute } from './points/pointing-route.js';
 import type { RouteDefinition } from './route.js';
 
 export const assisted: RouteDefinition = {

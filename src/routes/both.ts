@@ -1,6 +1,6 @@
 import type { RouteDefinition } from './route.js';
 import { resolveNumber } from './numbers.js';
-import { markedScreenshot } from './screenshot.js';
+import { markedScreenshot } from './marks/screenshot.js';
 import { pageText, text } from './text.js';
 
 export const both: RouteDefinition = {

@@ -1,9 +1,9 @@
 import { look, standardActions } from '../actions/index.js';
-import { byNumber } from '../actions/naming.js';
+import { byNumber } from '../actions/target-syntax.js';
 import type { EscalationCause } from '../records/episode.js';
 import { resolveNumber } from './numbers.js';
 import type { LastResult, Route, RouteDefinition } from './route.js';
-import { markedScreenshot } from './screenshot.js';
+import { markedScreenshot } from './marks/screenshot.js';
 import { pageText, text } from './text.js';
 
 function causeOf(last: LastResult, triggers: EscalationCause[]): EscalationCause | undefined {

@@ -1,4 +1,4 @@
-import { unknownName } from '../errors.js';
+import { unknownName } from '../base/errors.js';
 import { anchors } from './anchors.js';
 import { assisted } from './assisted.js';
 import { both } from './both.js';

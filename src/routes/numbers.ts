@@ -1,9 +1,12 @@
 import type { Target } from '../actions/action.js';
-import { ActionFailure, type Spot } from '../browser/driver-types.js';
+import { ActionFailure, type ResolvedTarget } from '../browser/driver-types.js';
 import type { View } from './route.js';
 
 /** Resolves a target on routes that name things by number. */
-export function resolveNumber(target: Target, { snapshot: { controls } }: Pick<View, 'snapshot'>): Spot {
+export function resolveNumber(
+  target: Target,
+  { snapshot: { controls } }: Pick<View, 'snapshot'>,
+): ResolvedTarget {
   if (target.kind !== 'number') throw new ActionFailure('Name an element by its number, not by coordinates.');
   const control = controls.find(({ id }) => id === target.id);
   if (control) return { control, at: target.at };

@@ -1,5 +1,5 @@
 import type { Scope } from '../browser/snapshot-types.js';
-import type { Convention } from '../models/points.js';
+import type { Convention } from '../models/providers/points.js';
 import type { EscalationCause } from '../records/episode.js';
 
 /** What a variant of a route may change. */

@@ -1,6 +1,6 @@
 import { standardActions } from '../actions/index.js';
-import { byPoint } from '../actions/naming.js';
-import { pointingRoute } from './points.js';
+import { byPoint } from '../actions/target-syntax.js';
+import { pointingRoute } from './points/pointing-route.js';
 import type { RouteDefinition } from './route.js';
 
 export const pixels: RouteDefinition = {

@@ -1,6 +1,6 @@
 import type { ActionDefinition, Effect, Purpose, Target } from '../actions/action.js';
-import type { Naming } from '../actions/naming.js';
-import type { ActionFailure, Driver, Spot } from '../browser/driver-types.js';
+import type { TargetSyntax } from '../actions/target-syntax.js';
+import type { ActionFailure, Driver, ResolvedTarget } from '../browser/driver-types.js';
 import type { Control, Detail, Snapshot } from '../browser/snapshot-types.js';
 import type { Image, Model } from '../models/model.js';
 import type { Aim, EscalationCause } from '../records/episode.js';
@@ -35,7 +35,7 @@ export interface Observation {
 }
 
 /** Where to act and, for a target that was a point, how to find out how well the model aimed. */
-export type Resolved = Spot & { aim?: () => Aim | Promise<Aim> };
+export type Resolved = ResolvedTarget & { aim?: () => Aim | Promise<Aim> };
 
 /** A route at work in one episode. */
 export interface Route {
@@ -56,7 +56,7 @@ export interface RouteDefinition {
   about: string;
   /** The part of the instructions that explains its observations. */
   guide: string;
-  naming: Naming;
+  naming: TargetSyntax;
   actions: ActionDefinition[];
   /** What its snapshots must hold beyond the usual. */
   details?: Detail[];

@@ -1,9 +1,9 @@
 import { standardActions } from '../actions/index.js';
-import { bySelector } from '../actions/naming.js';
+import { bySelector } from '../actions/target-syntax.js';
 import { ActionFailure } from '../browser/driver-types.js';
 import type { Control } from '../browser/snapshot-types.js';
 import type { RouteDefinition, View } from './route.js';
-import { renderProse } from './selectors-prose.js';
+import { renderProse } from './text/prose.js';
 
 const COPY = 'copy one from the description';
 

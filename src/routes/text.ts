@@ -1,7 +1,7 @@
 import { standardActions } from '../actions/index.js';
-import { byNumber } from '../actions/naming.js';
+import { byNumber } from '../actions/target-syntax.js';
 import { resolveNumber } from './numbers.js';
-import { renderPageText } from './page-text.js';
+import { renderPageText } from './text/page-text.js';
 import type { RouteDefinition, View } from './route.js';
 
 export function pageText({ snapshot }: View): string {

@@ -1,10 +1,10 @@
 import { standardActions } from '../actions/index.js';
-import { byNumber } from '../actions/naming.js';
+import { byNumber } from '../actions/target-syntax.js';
 import type { Snapshot } from '../browser/snapshot-types.js';
-import { describeOverflow } from './header.js';
+import { describeOverflow } from './text/header.js';
 import { resolveNumber } from './numbers.js';
 import type { RouteDefinition } from './route.js';
-import { markedScreenshot } from './screenshot.js';
+import { markedScreenshot } from './marks/screenshot.js';
 
 /** Screenshots show no scroll bars, so without these lines nothing would tell that a pane has more. */
 function paneLines({ controls }: Snapshot): string[] {

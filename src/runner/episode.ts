@@ -1,17 +1,17 @@
 import type { Browser, Page } from 'playwright';
 import type { PlayEnd } from '../agent/loop.js';
 import type { Step } from '../agent/step.js';
-import { messageOf, UsageError } from '../errors.js';
+import { messageOf, UsageError } from '../base/errors.js';
 import { type Model, ModelError } from '../models/model.js';
 import type { Episode, EpisodeKey } from '../records/episode.js';
 import type { Settings } from '../records/run.js';
 import { goalOf, type Task, type Verdict } from '../tasks/task.js';
-import type { BrowserKeeper } from './browser-keeper.js';
-import { Turns } from './cores.js';
-import { CannotPlay, type Player, PlayerFailure, type Seat } from './player.js';
+import type { BrowserSupervisor } from './browser-supervisor.js';
+import { CpuSlot } from './cpu-scheduler.js';
+import { CannotPlay, type Player, PlayerFailure, type PlayerInstance } from './player.js';
 import { reusingReplies } from './reused-replies.js';
 import { totals } from './totals.js';
-import { visit } from './visit.js';
+import { visit } from '../runtime/visit.js';
 
 export interface EpisodeJob {
   key: EpisodeKey;
@@ -42,7 +42,7 @@ const LULL_MS = 500;
  */
 export async function playEpisode(
   job: EpisodeJob,
-  browser: BrowserKeeper,
+  browser: BrowserSupervisor,
   signal: AbortSignal,
 ): Promise<Played> {
   const lost: Played[] = [];
@@ -65,8 +65,8 @@ export async function playEpisode(
 }
 
 /** A second play would meet what the first did to a site that outlives the episode, and might do it twice. */
-function leftItsMark({ shares, resets }: Task, steps: Step[]): boolean {
-  return shares !== undefined && !resets && steps.some(({ action }) => action !== undefined);
+function leftItsMark({ backendKey, resets }: Task, steps: Step[]): boolean {
+  return backendKey !== undefined && !resets && steps.some(({ action }) => action !== undefined);
 }
 
 /** The play that got furthest stands for all, since it holds the most of what was paid for. */
@@ -79,23 +79,23 @@ function givenUp(plays: Played[], detail: string): Played {
 /** `doubted` is the browser, when its end may be what ended the play. */
 async function playOnce(
   job: EpisodeJob,
-  browser: BrowserKeeper,
+  browser: BrowserSupervisor,
   signal: AbortSignal,
 ): Promise<Played & { doubted?: Browser }> {
   const { key, task, model, settings } = job;
-  const seat = job.player.seat(browser);
+  const instance = job.player.instantiate(browser);
   const steps: Step[] = [];
   const told: Pick<Episode, 'goal' | 'answer'> = { goal: '' };
   let blame: 'harness' | 'browser' = 'harness';
   let doubted: Browser | undefined;
-  const newContext: Seat['newContext'] = async (options) => {
-    const context = await seat.newContext(options);
+  const newContext: PlayerInstance['newContext'] = async (options) => {
+    const context = await instance.newContext(options);
     doubted = context.browser() ?? undefined;
     return context;
   };
 
   // The turn is given up only for the model: a wait between an action and the next look would change what is seen.
-  const turns = new Turns();
+  const turns = new CpuSlot();
   const queued = await turns.take('opening');
   const complete: Model['complete'] = async (call) => {
     turns.give();
@@ -107,9 +107,9 @@ async function playOnce(
   const played = (score: Score): Played => {
     addQueue(steps[0], queued);
     return {
-      episode: { ...key, ...score, ...told, ...totals(steps, model, seat.leadMs) },
+      episode: { ...key, ...score, ...told, ...totals(steps, model, instance.leadMs) },
       steps,
-      output: seat.output,
+      output: instance.output,
     };
   };
 
@@ -120,10 +120,10 @@ async function playOnce(
       blame = 'browser';
       const score = await visit({ newContext }, scene, settings, async (driver) => {
         told.goal = await goalOf(scene, driver.page);
-        const front = (): Page => seat.front ?? driver.page;
+        const front = (): Page => instance.front ?? driver.page;
         // Another program keeps its own pace.
         if (!job.player.route) turns.give();
-        const end = await seat.play({
+        const end = await instance.play({
           driver,
           goal: told.goal,
           model: { ...model, complete },

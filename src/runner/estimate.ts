@@ -1,15 +1,15 @@
 import { observe, takeView } from '../agent/observe.js';
 import { renderInstructions, renderStep } from '../agent/prompt.js';
-import type { Size } from '../geometry.js';
-import { measuresOf } from '../models/measures.js';
+import type { Size } from '../base/geometry.js';
+import { measuresOf } from '../models/client/measures.js';
 import type { Model } from '../models/model.js';
 import type { Money, Usage } from '../records/episode.js';
 import type { Settings } from '../records/run.js';
 import type { RouteDefinition } from '../routes/route.js';
 import { goalOf, type Task } from '../tasks/task.js';
-import type { BrowserKeeper } from './browser-keeper.js';
+import type { BrowserSupervisor } from './browser-supervisor.js';
 import type { EpisodeJob } from './episode.js';
-import { visit } from './visit.js';
+import { visit } from '../runtime/visit.js';
 
 /** Tokens of a two-line reply, and of the history and note that later steps carry. */
 const REPLY_TOKENS = 50;
@@ -38,7 +38,7 @@ async function firstPrompts(
   task: Task,
   routes: RouteDefinition[],
   settings: Settings,
-  browser: BrowserKeeper,
+  browser: BrowserSupervisor,
 ): Promise<Sample[]> {
   const scene = await task.open(1);
   try {
@@ -73,7 +73,7 @@ function forecast(model: Model, samples: Sample[], steps: number): Forecast {
 }
 
 /** What some episodes would cost, for each model and route. No model is called. */
-export async function estimate(jobs: EpisodeJob[], browser: BrowserKeeper): Promise<Estimate[]> {
+export async function estimate(jobs: EpisodeJob[], browser: BrowserSupervisor): Promise<Estimate[]> {
   const distinct = <K extends keyof EpisodeJob>(field: K): EpisodeJob[K][] => [
     ...new Set(jobs.map((job) => job[field])),
   ];

@@ -15,19 +15,19 @@ export class JobQueue {
   take(): EpisodeJob | undefined {
     if (this.released.length > 0) return this.released.shift();
     for (let job = this.fresh.next().value; job; job = this.fresh.next().value) {
-      const { shares } = job.task;
-      if (shares === undefined) return job;
-      if (this.waiting.get(shares)?.push(job)) continue;
-      this.waiting.set(shares, []);
+      const { backendKey } = job.task;
+      if (backendKey === undefined) return job;
+      if (this.waiting.get(backendKey)?.push(job)) continue;
+      this.waiting.set(backendKey, []);
       return job;
     }
     return undefined;
   }
 
-  done({ task: { shares } }: EpisodeJob): void {
-    if (shares === undefined) return;
-    const next = this.waiting.get(shares)?.shift();
+  done({ task: { backendKey } }: EpisodeJob): void {
+    if (backendKey === undefined) return;
+    const next = this.waiting.get(backendKey)?.shift();
     if (next) this.released.push(next);
-    else this.waiting.delete(shares);
+    else this.waiting.delete(backendKey);
   }
 }

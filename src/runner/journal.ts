@@ -10,7 +10,7 @@ import {
 } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join, resolve, sep } from 'node:path';
-import { messageOf, UsageError } from '../errors.js';
+import { messageOf, UsageError } from '../base/errors.js';
 import type { Image } from '../models/model.js';
 import { type Episode, type EpisodeKey, keyOf } from '../records/episode.js';
 import { FILES, TRACE_FILE } from '../records/files.js';

@@ -1,6 +1,6 @@
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import type { Model } from '../models/model.js';
-import { packageVersion } from '../paths.js';
+import { packageVersion } from '../base/paths.js';
 import { type EpisodeKey, keyOf } from '../records/episode.js';
 import { FORMAT, plannedEpisodes, type RunInfo, taskInfoSchema } from '../records/run.js';
 import type { Task } from '../tasks/task.js';
@@ -19,7 +19,7 @@ export function makePlan(
   players: Player[],
   choices: Omit<RunInfo, 'format' | 'startedAt' | 'tasks' | 'prompts' | 'versions'>,
 ): Plan {
-  const guarded = players.some(({ route }) => !route) && tasks.find(({ hides }) => hides);
+  const guarded = players.some(({ route }) => !route) && tasks.find(({ hasPrivateData }) => hasPrivateData);
   if (guarded)
     throw new UsageError(
       `The secrets and masks of ${guarded.id} cannot be kept from an outside agent; leave the task out with --task.`,

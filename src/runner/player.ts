@@ -3,16 +3,16 @@ import { type Play, play, type PlayEnd } from '../agent/loop.js';
 import { renderInstructions } from '../agent/prompt.js';
 import { type Model, ModelError } from '../models/model.js';
 import type { FailReason } from '../records/episode.js';
-import { inOrderOf } from '../routes/points.js';
+import { inOrderOf } from '../routes/points/pointing-route.js';
 import type { RouteDefinition } from '../routes/route.js';
-import { fingerprintOf } from '../tasks/fingerprint.js';
-import type { BrowserKeeper } from './browser-keeper.js';
+import { fingerprintOf } from '../base/fingerprint.js';
+import type { BrowserSupervisor } from './browser-supervisor.js';
 
 /** The name of the column that `--agent` adds. */
 export const AGENT = 'agent';
 
 /** A player's place in one episode. */
-export interface Seat {
+export interface PlayerInstance {
   /** Fresh browser storage. The runner opens the task's page in it, and closes it at the end. */
   newContext(options?: BrowserContextOptions): Promise<BrowserContext>;
   play(given: Omit<Play, 'route'>): Promise<PlayEnd>;
@@ -30,7 +30,7 @@ export interface Player extends Pick<RouteDefinition, 'name' | 'sends'> {
   fingerprint: string;
   /** Present when the player is our own loop. */
   route?: RouteDefinition;
-  seat(browser: BrowserKeeper): Seat;
+  instantiate(browser: BrowserSupervisor): PlayerInstance;
 }
 
 /** A player broke down by its own fault, which fails the episode. */
@@ -57,7 +57,7 @@ export function routePlayer(route: RouteDefinition): Player {
     instructions: (model) => renderInstructions(inOrderOf(route, model)),
     fingerprint: fingerprintOf([], renderInstructions(route)),
     route,
-    seat: (browser) => ({
+    instantiate: (browser) => ({
       newContext: (options) => browser.newContext(options),
       play: (given) => play({ ...given, route }),
     }),

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { ModelError } from '../models/model.js';
 import type { Episode } from '../records/episode.js';
-import type { BrowserKeeper } from './browser-keeper.js';
+import type { BrowserSupervisor } from './browser-supervisor.js';
 import { type EpisodeJob, playEpisode } from './episode.js';
 import { JobQueue } from './job-queue.js';
 import type { Journal, Recordable } from './journal.js';
@@ -18,7 +18,7 @@ export type PlayElsewhere = (job: EpisodeJob, stopping: AbortSignal) => Promise<
 export interface Pool {
   jobs: EpisodeJob[];
   workers: number;
-  browser: BrowserKeeper;
+  browser: BrowserSupervisor;
   elsewhere?: PlayElsewhere;
   journal: Journal;
   /** Stops play at once. Episodes under way are not recorded. */

@@ -1,4 +1,4 @@
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import type { RunInfo, Settings } from '../records/run.js';
 import { AGENT } from './player.js';
 

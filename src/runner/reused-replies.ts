@@ -4,7 +4,7 @@ import type { Call, Image, Model, Reply } from '../models/model.js';
 async function looksAlike(before?: Image, now?: Image): Promise<boolean> {
   if (!before || !now) return before === now;
   if (before.width !== now.width || before.height !== now.height) return false;
-  const { imageDifference } = await import('../models/image-difference.js');
+  const { imageDifference } = await import('../models/replies/image-difference.js');
   return (await imageDifference(before.data, now.data)) === undefined;
 }
 

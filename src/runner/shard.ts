@@ -6,8 +6,8 @@ export type Shard = NonNullable<RunInfo['shard']>;
 /** The ids of the tasks on each shared back end. Its name is left out, since that may be a path on this machine. */
 export function sharingGroups(tasks: Task[]): string[][] | undefined {
   const groups = new Map<string, string[]>();
-  for (const { id, shares } of tasks)
-    if (shares !== undefined && !groups.get(shares)?.push(id)) groups.set(shares, [id]);
+  for (const { id, backendKey } of tasks)
+    if (backendKey !== undefined && !groups.get(backendKey)?.push(id)) groups.set(backendKey, [id]);
   return groups.size > 0 ? [...groups.values()] : undefined;
 }
 

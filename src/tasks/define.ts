@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { UsageError } from '../errors.js';
+import { UsageError } from '../base/errors.js';
 import type { Step } from '../mock/solution.js';
-import { packageRoot } from '../paths.js';
+import { packageRoot } from '../base/paths.js';
 import { type Check, judge } from './checks.js';
-import { fingerprintOf, sourceOf } from './fingerprint.js';
+import { fingerprintOf, sourceOf } from '../base/fingerprint.js';
 import { type Backend, pagesFolder, sharedPages } from './pages.js';
 import { type Random, seededRandom } from './random.js';
 import type { Task } from './task.js';

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { packageRoot } from '../paths.js';
+import { packageRoot } from '../base/paths.js';
 
 /** What stands behind an episode's pages. */
 export interface Backend {

@@ -1,5 +1,5 @@
 import picomatch from 'picomatch';
-import { unknownName } from '../errors.js';
+import { unknownName } from '../base/errors.js';
 import type { Task } from './task.js';
 
 /** The tasks that some glob matches by id, by category or as `category/id`, in the suite's order. */

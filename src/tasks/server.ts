@@ -6,7 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { basename, join } from 'node:path';
 import { unescape } from 'node:querystring';
 import { z } from 'zod';
-import { packageFolder } from '../paths.js';
+import { packageFolder } from '../base/paths.js';
 import type { PageEvent } from './checks.js';
 import { publicFile } from './folder.js';
 import { type Backend, sharedPages } from './pages.js';

@@ -1,9 +1,9 @@
 import type { Page } from 'playwright';
-import type { Size } from '../geometry.js';
+import type { Size } from '../base/geometry.js';
 import type { Script } from '../mock/solution.js';
 import type { Episode, FailReason } from '../records/episode.js';
 import type { TaskInfo } from '../records/run.js';
-import type { Guard } from '../site/guard.js';
+import type { SitePolicy } from '../runtime/site-policy.js';
 
 /** How play stopped: the model finished or gave up, or the task said that it was over. */
 export type Ending = { kind: 'finish'; answer: string } | { kind: 'fail'; reason: string } | { kind: 'over' };
@@ -19,7 +19,7 @@ export interface Scene {
   /** For pages that are made for a window of one size. */
   window?: { viewport: Size; deviceScaleFactor?: number };
   /** For pages that are not ours: keeps the agent on their site, and what is private from the model. */
-  guard?: Guard;
+  guard?: SitePolicy;
   /** Runs once the page has loaded, before it settles. */
   prepare?(page: Page): Promise<void>;
   /** A function reads the goal from the settled page. */
@@ -42,14 +42,14 @@ export interface Task extends TaskInfo {
   /** What lets the mock play it. */
   script?: Script;
   /** Episodes of tasks that name the same back end here run one at a time. */
-  shares?: string;
+  backendKey?: string;
   /** Whether a hook undoes what an episode did to that back end. */
   resets?: boolean;
   /** The file and line of a task that a user wrote. */
   writtenAt?: string;
   /** Whether it has secrets or masks, which hold only for a player that looks through our driver. */
-  hides?: boolean;
+  hasPrivateData?: boolean;
   /** Says that an episode was cut short in another process, so that the next one here resets its back end first. */
-  spoil?(seed: number): void;
+  markDirty?(seed: number): void;
   open(seed: number): Promise<Scene>;
 }

@@ -1,7 +1,7 @@
 // Replies that a small model really gave, by copying from its prompt.
 import { expect, test } from 'vitest';
 import { look, standardActions } from '../../src/actions/index.js';
-import { byNumber } from '../../src/actions/naming.js';
+import { byNumber } from '../../src/actions/target-syntax.js';
 import { parseReply } from '../../src/actions/parse.js';
 
 const actions = [...standardActions, look];

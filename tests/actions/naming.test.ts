@@ -10,7 +10,7 @@ import {
   byPoint,
   bySelector,
   withYFirst,
-} from '../../src/actions/naming.js';
+} from '../../src/actions/target-syntax.js';
 import { parseReply } from '../../src/actions/parse.js';
 
 const parse = (naming, reply) => parseReply(reply, { actions, naming, cutOff: false });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { look, standardActions } from '../../src/actions/index.js';
-import { byNumber } from '../../src/actions/naming.js';
+import { byNumber } from '../../src/actions/target-syntax.js';
 import { parseReply } from '../../src/actions/parse.js';
 import { ActionFailure } from '../../src/browser/driver-types.js';
 

@@ -1,8 +1,8 @@
 import { createServer } from 'node:http';
 import { afterAll, beforeAll } from 'vitest';
-import { measuresOf } from '../../src/models/measures.js';
+import { measuresOf } from '../../src/models/client/measures.js';
 import { selectRoutes } from '../../src/routes/index.js';
-import { BrowserKeeper } from '../../src/runner/browser-keeper.js';
+import { BrowserSupervisor } from '../../src/runner/browser-supervisor.js';
 import { playEpisode } from '../../src/runner/episode.js';
 import { routePlayer } from '../../src/runner/player.js';
 
@@ -11,7 +11,7 @@ export let url;
 const server = createServer((_, response) => response.setHeader('content-type', 'text/html').end(html));
 
 beforeAll(async () => {
-  browser = new BrowserKeeper({});
+  browser = new BrowserSupervisor({});
   await new Promise((resolve) => server.listen(0, '127.0.0.1', () => resolve(0)));
   url = `http://127.0.0.1:${(server.address() as { port: number }).port}/shop?page=2`;
 });
@@ -53,10 +53,10 @@ export function playWith(
   const settings = { scope: 'viewport', viewport, locale: 'en-US' };
   const key = { task: 't', seed: 1, repeat: 1, route: routeName, model: 'm' };
   const player = routePlayer({ ...selectRoutes([routeName])[0], options });
-  const seat = (keeper) => {
-    const taken = player.seat(keeper);
+  const instantiate = (keeper) => {
+    const taken = player.instantiate(keeper);
     return { ...taken, play: (given) => ((tab = given.driver.page), taken.play(given)) };
   };
-  const job = { key, task, player: { ...player, seat }, model, settings };
+  const job = { key, task, player: { ...player, instantiate }, model, settings };
   return playEpisode(job, browser, new AbortController().signal);
 }

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { builtInTasks } from '../../benchmarks/tasks/index.js';
-import { launchBrowser } from '../../src/browser/launch.js';
+import { launchBrowser } from '../../src/browser/launch/launch.js';
 import { chores, questions, watch } from './plays.js';
 
 const SEED = Number(process.env.TASK_SEED ?? 1);

@@ -1,8 +1,8 @@
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
-import { contextOptions, findDevice } from '../../src/browser/devices.js';
-import { MARK_COLOUR } from '../../src/routes/mark-style.js';
-import { markedScreenshot } from '../../src/routes/screenshot.js';
+import { contextOptions, findDevice } from '../../src/browser/launch/devices.js';
+import { MARK_COLOUR } from '../../src/routes/marks/style.js';
+import { markedScreenshot } from '../../src/routes/marks/screenshot.js';
 import { GOAL, onDevice, redBox, TAG } from './on-device.js';
 
 test('a device is found in any case and spacing, and a typo gets suggestions', () => {

@@ -4,10 +4,10 @@ import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
-import { chosenBrowser, installedBrowsers } from '../../src/browser/find.js';
-import { downloadBrowser, installCommand } from '../../src/browser/install.js';
-import { launchBrowser } from '../../src/browser/launch.js';
-import { UsageError } from '../../src/errors.js';
+import { chosenBrowser, installedBrowsers } from '../../src/browser/launch/find.js';
+import { downloadBrowser, installCommand } from '../../src/browser/launch/install.js';
+import { launchBrowser } from '../../src/browser/launch/launch.js';
+import { UsageError } from '../../src/base/errors.js';
 
 let home;
 beforeEach(() => void (home = mkdtempSync(join(tmpdir(), 'routebench-'))));

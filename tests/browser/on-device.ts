@@ -1,9 +1,9 @@
 import sharp from 'sharp';
 import type { Browser } from 'playwright';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
-import { contextOptions, findDevice } from '../../src/browser/devices.js';
+import { contextOptions, findDevice } from '../../src/browser/launch/devices.js';
 import { attachDriver } from '../../src/browser/driver.js';
-import { launchBrowser } from '../../src/browser/launch.js';
+import { launchBrowser } from '../../src/browser/launch/launch.js';
 
 let browser: Browser;
 beforeAll(async () => void (browser = await launchBrowser()));

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
-import { launchBrowser } from '../../src/browser/launch.js';
+import { launchBrowser } from '../../src/browser/launch/launch.js';
 
 test('a focused field shows its caret in every screenshot', async () => {
   const browser = await launchBrowser();

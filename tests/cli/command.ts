@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
-import { packageRoot } from '../../src/paths.js';
+import { packageRoot } from '../../src/base/paths.js';
 
 const inherited = Object.entries(process.env).filter(
   ([name]) => !/^npm_|_API_KEY$|_BASE_URL$|_proxy$/i.test(name),

@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { packageRoot } from '../../src/paths.js';
-import { scriptedModel } from '../library/stage.js';
-import { site } from '../site/stage.js';
+import { packageRoot } from '../../src/base/paths.js';
+import { scriptedModel } from '../extensions/library/stage.js';
+import { site } from '../runtime/stage.js';
 import { routebench, scratch, start } from './command.js';
 
 const folder = scratch();

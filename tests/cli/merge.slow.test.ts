@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readRun, readTrace } from '../../src/records/folder.js';
-import { expectEachOnce, isEpisode, launch, machine, model } from '../queue/set-up.js';
+import { expectEachOnce, isEpisode, launch, machine, model } from '../extensions/distributed/set-up.js';
 import { scratch } from './command.js';
 import { infoOf, writeShards } from './shards.js';
 

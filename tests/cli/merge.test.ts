@@ -7,7 +7,7 @@ import { keyOf } from '../../src/records/episode.js';
 import { readRun, readTrace } from '../../src/records/folder.js';
 import { plannedEpisodes } from '../../src/records/run.js';
 import { portionOf, sharingGroups } from '../../src/runner/shard.js';
-import { expectEachOnce, launch, machine, model } from '../queue/set-up.js';
+import { expectEachOnce, launch, machine, model } from '../extensions/distributed/set-up.js';
 import { scratch } from './command.js';
 import { infoOf, writeShards } from './shards.js';
 
@@ -40,7 +40,7 @@ test('shards hold each episode once, keep a shared back end in one, and their po
       fc.integer({ min: 1, max: 12 }),
       fc.integer({ min: 1, max: 3 }),
       (shared, count, seeds) => {
-        const tasks = shared.map((shares, index) => ({ id: `t${index}`, shares }));
+        const tasks = shared.map((backendKey, index) => ({ id: `t${index}`, backendKey }));
         const whole = infoOf(
           tasks.map(({ id }) => id),
           seeds,

@@ -1,7 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { expectEachOnce, isEpisode, launch, machine, model, until } from '../queue/set-up.js';
+import {
+  expectEachOnce,
+  isEpisode,
+  launch,
+  machine,
+  model,
+  until,
+} from '../extensions/distributed/set-up.js';
 import { scratch } from './command.js';
 
 const cwd = scratch();

@@ -3,12 +3,12 @@ import { afterAll, expect, test } from 'vitest';
 import { observe, takeView } from '../../src/agent/observe.js';
 import { ActionFailure, type Driver } from '../../src/browser/driver-types.js';
 import { defineRoute, markedScreenshot, type OwnRoute, plainScreenshot } from '../../src/config/index.js';
-import { UsageError } from '../../src/errors.js';
-import { measuresOf } from '../../src/models/measures.js';
-import { BrowserKeeper } from '../../src/runner/browser-keeper.js';
-import { visit } from '../../src/runner/visit.js';
+import { UsageError } from '../../src/base/errors.js';
+import { measuresOf } from '../../src/models/client/measures.js';
+import { BrowserSupervisor } from '../../src/runner/browser-supervisor.js';
+import { visit } from '../../src/runtime/visit.js';
 
-const browser = new BrowserKeeper({});
+const browser = new BrowserSupervisor({});
 afterAll(() => browser.close());
 
 const url = 'data:text/html,<button>Save</button><button>Open</button><button>Open</button>';

@@ -3,7 +3,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { renderInstructions } from '../../src/agent/prompt.js';
 import { findConfig } from '../../src/config/find.js';
 import { chooseRoute, chooseRoutes, ownRoutes } from '../../src/config/routes.js';
-import { UsageError } from '../../src/errors.js';
+import { UsageError } from '../../src/base/errors.js';
 import { loadSuite } from '../../src/tasks/files/load.js';
 import { configOf, examples, folderWith, NAME } from './files.js';
 

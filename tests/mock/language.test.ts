@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { decide } from '../../src/mock/decide.js';
-import { numberedLines } from '../../src/mock/numbered-lines.js';
+import { numberedLines } from '../../src/mock/readers/numbered-lines.js';
 import type { Script } from '../../src/mock/solution.js';
 import { looksLike } from '../../src/mock/words.js';
 

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { launchBrowser } from '../../src/browser/launch.js';
-import { pixelReader } from '../../src/mock/pixel-reader.js';
-import { closeReader } from '../../src/mock/pixels/see.js';
-import { pointReader } from '../../src/mock/point-reader.js';
-import { drawMarks } from '../../src/routes/marks.js';
+import { launchBrowser } from '../../src/browser/launch/launch.js';
+import { pixelReader } from '../../src/mock/readers/pixel-reader.js';
+import { closeReader } from '../../src/mock/vision/see.js';
+import { pointReader } from '../../src/mock/readers/point-reader.js';
+import { drawMarks } from '../../src/routes/marks/draw.js';
 import { serveSite } from '../../src/tasks/server.js';
 
 const viewport = { width: 420, height: 800 };

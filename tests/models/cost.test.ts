@@ -1,8 +1,8 @@
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
-import { UsageError } from '../../src/errors.js';
-import { parseBudget } from '../../src/models/budget.js';
+import { UsageError } from '../../src/base/errors.js';
+import { parseBudget } from '../../src/models/spending/budget.js';
 import { completion } from './provider-server.js';
 import { BOTH, call, connect, image, setUp, signal } from './set-up.js';
 

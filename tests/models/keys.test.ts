@@ -4,9 +4,9 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer, request as relay } from 'node:http';
 import { inspect } from 'node:util';
 import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { UsageError } from '../../src/errors.js';
-import { resolveEndpoint } from '../../src/models/endpoint.js';
-import { readEnvironment } from '../../src/models/environment.js';
+import { UsageError } from '../../src/base/errors.js';
+import { resolveEndpoint } from '../../src/models/providers/endpoint.js';
+import { readEnvironment } from '../../src/base/environment.js';
 import { completion, refusal } from './provider-server.js';
 import { BOTH, call, connect, failure, serve, setUp, signal, ZHIPU_KEY } from './set-up.js';
 

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { UsageError } from '../../src/errors.js';
+import { UsageError } from '../../src/base/errors.js';
 import { completion, randomFaults, refusal } from './provider-server.js';
 import { BOTH, connect, failure, serve, setUp, signal } from './set-up.js';
 

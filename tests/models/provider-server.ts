@@ -4,7 +4,7 @@ import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'nod
 import type { AddressInfo } from 'node:net';
 import { text as readBody } from 'node:stream/consumers';
 import sharp from 'sharp';
-import { CELLS, countTokens, imageTokens } from '../../src/models/tokens.js';
+import { CELLS, countTokens, imageTokens } from '../../src/models/providers/tokens.js';
 
 export interface Received {
   headers: IncomingHttpHeaders;

@@ -2,10 +2,10 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { launchBrowser } from '../../src/browser/launch.js';
-import { imageDifference } from '../../src/models/image-difference.js';
-import { replayModels } from '../../src/models/replay.js';
-import { packageFolder } from '../../src/paths.js';
+import { launchBrowser } from '../../src/browser/launch/launch.js';
+import { imageDifference } from '../../src/models/replies/image-difference.js';
+import { replayModels } from '../../src/models/replies/replay.js';
+import { packageFolder } from '../../src/base/paths.js';
 import { call, failure, image, setUp } from './set-up.js';
 
 const { episode } = call();

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { countTokens } from '../../src/models/tokens.js';
+import { countTokens } from '../../src/models/providers/tokens.js';
 import { completion } from './provider-server.js';
 import { call, image, setUp } from './set-up.js';
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { measuresOf } from '../../src/models/measures.js';
-import { fromSpace } from '../../src/models/points.js';
-import { countTokens } from '../../src/models/tokens.js';
+import { measuresOf } from '../../src/models/client/measures.js';
+import { fromSpace } from '../../src/models/providers/points.js';
+import { countTokens } from '../../src/models/providers/tokens.js';
 
 const screen = { width: 1280, height: 800 };
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { analyse } from '../../src/report/analysis.js';
+import { analyse } from '../../src/report/analysis/analysis.js';
 import { type Recipe, syntheticRun } from './synthetic-run.js';
 
 const analysed = (recipe: Recipe) => analyse(syntheticRun(recipe));

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { packageRoot } from '../../src/paths.js';
+import { packageRoot } from '../../src/base/paths.js';
 
 const built = (file: string) => join(packageRoot, 'dist', 'src', file);
 export const builtUrl = (file: string) => pathToFileURL(built(file)).href;

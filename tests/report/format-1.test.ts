@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { readRun, readTrace } from '../../src/records/folder.js';
-import { analyse } from '../../src/report/analysis.js';
-import { summaryCsv } from '../../src/report/csv.js';
+import { analyse } from '../../src/report/analysis/analysis.js';
+import { summaryCsv } from '../../src/report/formats/csv.js';
 import { baselineOf, baselineText, readBaseline } from '../../src/report/gate/baseline.js';
 import { compareFiles } from '../../src/report/gate/gate.js';
 

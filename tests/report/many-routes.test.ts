@@ -1,14 +1,14 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { prepareGate } from '../../src/cli/gate-flags.js';
 import type { Run } from '../../src/records/run.js';
-import { analyse } from '../../src/report/analysis.js';
-import { episodesCsv, summaryCsv } from '../../src/report/csv.js';
+import { analyse } from '../../src/report/analysis/analysis.js';
+import { episodesCsv, summaryCsv } from '../../src/report/formats/csv.js';
 import { baselineOf, readBaseline } from '../../src/report/gate/baseline.js';
 import { compare } from '../../src/report/gate/compare.js';
 import { comparisonJunit } from '../../src/report/gate/junit.js';
 import { comparisonMarkdown, comparisonText } from '../../src/report/gate/render.js';
-import { renderMarkdown } from '../../src/report/markdown.js';
-import { renderTerminal } from '../../src/report/terminal.js';
+import { renderMarkdown } from '../../src/report/formats/markdown.js';
+import { renderTerminal } from '../../src/report/formats/terminal.js';
 import { scratch } from './scratch.js';
 import { EIGHT, FIFTEEN, type Recipe, syntheticRun, writeRun } from './synthetic-run.js';
 

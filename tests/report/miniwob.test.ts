@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { analyse } from '../../src/report/analysis.js';
-import { episodesCsv, summaryCsv } from '../../src/report/csv.js';
-import { renderMarkdown } from '../../src/report/markdown.js';
-import { renderTerminal } from '../../src/report/terminal.js';
+import { analyse } from '../../src/report/analysis/analysis.js';
+import { episodesCsv, summaryCsv } from '../../src/report/formats/csv.js';
+import { renderMarkdown } from '../../src/report/formats/markdown.js';
+import { renderTerminal } from '../../src/report/formats/terminal.js';
 import { syntheticRun } from './synthetic-run.js';
 
 const SCORES = [

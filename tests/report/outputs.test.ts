@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { analyse } from '../../src/report/analysis.js';
-import { episodesCsv, summaryCsv } from '../../src/report/csv.js';
+import { analyse } from '../../src/report/analysis/analysis.js';
+import { episodesCsv, summaryCsv } from '../../src/report/formats/csv.js';
 import { money, percent } from '../../src/report/format.js';
-import { renderMarkdown } from '../../src/report/markdown.js';
+import { renderMarkdown } from '../../src/report/formats/markdown.js';
 import { plain } from '../../src/report/plain.js';
-import { renderTerminal } from '../../src/report/terminal.js';
+import { renderTerminal } from '../../src/report/formats/terminal.js';
 import { writeReports } from '../../src/report/write.js';
 import { scratch } from './scratch.js';
 import { EIGHT, syntheticRun, writeRun } from './synthetic-run.js';

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { grow, intersect } from '../../src/geometry.js';
-import { see } from '../../src/mock/pixels/see.js';
-import { MarkCanvas } from '../../src/routes/mark-canvas.js';
-import { placeBadges } from '../../src/routes/mark-placement.js';
-import { drawMarks } from '../../src/routes/marks.js';
+import { grow, intersect } from '../../src/base/geometry.js';
+import { see } from '../../src/mock/vision/see.js';
+import { MarkCanvas } from '../../src/routes/marks/canvas.js';
+import { placeBadges } from '../../src/routes/marks/placement.js';
+import { drawMarks } from '../../src/routes/marks/draw.js';
 
 const viewport = { width: 1280, height: 800 };
 const blank = (size, background = 'white') =>

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Control } from '../../src/browser/snapshot-types.js';
-import { renderPageText } from '../../src/routes/page-text.js';
+import { renderPageText } from '../../src/routes/text/page-text.js';
 
 const control = (rest: Partial<Control>): Control => ({
   id: 1,

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { measuresOf } from '../../src/models/measures.js';
+import { measuresOf } from '../../src/models/client/measures.js';
 import { pixels } from '../../src/routes/pixels.js';
 import { routePlayer } from '../../src/runner/player.js';
 import { playWith } from '../agent/scripted.js';

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { Cores, type Need } from '../../src/runner/cores.js';
+import { CpuScheduler, type Need } from '../../src/runner/cpu-scheduler.js';
 import { cpuTimes } from '../../src/runner/cpu-times.js';
 import { scratch } from '../cli/command.js';
 
@@ -12,7 +12,10 @@ afterEach(() => void vi.useRealTimers());
 
 /** Two cores of a machine that keeps this many busy and this many idle. */
 function machine(busy: number, idle: number) {
-  const cores = new Cores(2, () => ({ busy: busy * performance.now(), idle: idle * performance.now() }));
+  const cores = new CpuScheduler(2, () => ({
+    busy: busy * performance.now(),
+    idle: idle * performance.now(),
+  }));
   const admitted = new Map<string, () => void>();
   return {
     admitted,

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { measuresOf } from '../../src/models/measures.js';
+import { measuresOf } from '../../src/models/client/measures.js';
 import { text } from '../../src/routes/text.js';
 import { playEpisode } from '../../src/runner/episode.js';
 import { routePlayer } from '../../src/runner/player.js';

@@ -1,8 +1,8 @@
 import { afterAll, expect, test } from 'vitest';
-import { BrowserKeeper } from '../../src/runner/browser-keeper.js';
+import { BrowserSupervisor } from '../../src/runner/browser-supervisor.js';
 import { browserProcess, playCounter } from './counter.js';
 
-const keeper = new BrowserKeeper({});
+const keeper = new BrowserSupervisor({});
 afterAll(() => keeper.close());
 
 /** Plays 12 episodes, 3 at a time, and signals the browser a while after the first call. */

@@ -1,16 +1,16 @@
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { vision } from '../../src/routes/vision.js';
-import { BrowserKeeper } from '../../src/runner/browser-keeper.js';
+import { BrowserSupervisor } from '../../src/runner/browser-supervisor.js';
 import { browserProcess, killBrowser, playCounter } from './counter.js';
 
-const keeper = new BrowserKeeper({});
+const keeper = new BrowserSupervisor({});
 afterAll(() => keeper.close());
 
 const WHOLE = { outcome: 'pass', steps: 3, cost: { amount: 3 } };
 const killAt = (fatal) => (step) => step === fatal && killBrowser(keeper);
 
 test('an episode whose browser is killed is played again, and no reply is paid for twice', async () => {
-  const task = { shares: 'shop', resets: true };
+  const task = { backendKey: 'shop', resets: true };
   const { episode, calls } = await playCounter(keeper, { onCall: killAt(2), route: vision, task });
   expect(episode).toMatchObject(WHOLE);
   expect(calls).toEqual([1, 2, 3]);
@@ -24,7 +24,7 @@ test('a check that failed because the browser had died is not scored', async () 
 });
 
 test('an episode that has acted on a site with no reset is not played again, and keeps its cost', async () => {
-  const { episode, calls } = await playCounter(keeper, { onCall: killAt(2), task: { shares: 'shop' } });
+  const { episode, calls } = await playCounter(keeper, { onCall: killAt(2), task: { backendKey: 'shop' } });
   expect(episode).toMatchObject({ outcome: 'error', reason: 'browser', cost: { amount: 2 } });
   expect(episode.detail).toContain('no reset');
   expect(calls).toEqual([1, 2]);
@@ -64,7 +64,7 @@ test('an error of the episode itself is not played again, and the browser is kep
 });
 
 test('a context that was made in advance is handed out once, and only for the same options', async () => {
-  const keeper = new BrowserKeeper({});
+  const keeper = new BrowserSupervisor({});
   onTestFinished(() => keeper.close());
   const open = async (locale) => {
     const context = await keeper.newContext({ locale });

@@ -2,7 +2,7 @@ import { builtInTasks } from '../../benchmarks/tasks/index.js';
 import { startMock } from '../../src/mock/start.js';
 import { mockModel } from '../../src/models/mock-model.js';
 import { readRun } from '../../src/records/folder.js';
-import { BrowserKeeper } from '../../src/runner/browser-keeper.js';
+import { BrowserSupervisor } from '../../src/runner/browser-supervisor.js';
 import { Journal } from '../../src/runner/journal.js';
 import { jobsOf, makePlan } from '../../src/runner/plan.js';
 import { routePlayer } from '../../src/runner/player.js';
@@ -23,7 +23,7 @@ export async function playOnMock(folder, globs, routes, { workers = 3, onStart, 
     margin: 0.1,
     workers,
   });
-  const [mock, browser, journal] = [await startMock(tasks), new BrowserKeeper({}), new Journal(folder)];
+  const [mock, browser, journal] = [await startMock(tasks), new BrowserSupervisor({}), new Journal(folder)];
   try {
     onStart?.(browser);
     journal.begin(plan.info);

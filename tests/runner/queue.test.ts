@@ -1,9 +1,9 @@
 import { afterAll, expect, test, vi } from 'vitest';
-import { BrowserKeeper } from '../../src/runner/browser-keeper.js';
-import { cores } from '../../src/runner/cores.js';
+import { BrowserSupervisor } from '../../src/runner/browser-supervisor.js';
+import { cores } from '../../src/runner/cpu-scheduler.js';
 import { playCounter } from './counter.js';
 
-const keeper = new BrowserKeeper({});
+const keeper = new BrowserSupervisor({});
 afterAll(() => keeper.close());
 
 test('an episode waits for the CPU before it opens and after each reply, and that is no part of a phase', async () => {

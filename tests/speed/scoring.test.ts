@@ -5,7 +5,7 @@ import { referenceOf } from '../../benchmarks/speed/reference.js';
 import { race, warmTrial } from '../../benchmarks/speed/timing.js';
 import { ariaContent, playwright } from '../../benchmarks/speed/tools/playwright.js';
 import { stagehandContent } from '../../benchmarks/speed/tools/stagehand.js';
-import { launchBrowser } from '../../src/browser/launch.js';
+import { launchBrowser } from '../../src/browser/launch/launch.js';
 
 describe('what an observation keeps', () => {
   test('one listed control stands for one control only', () => {

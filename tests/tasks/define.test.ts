@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, expect, test } from 'vitest';
 import { builtInTasks } from '../../benchmarks/tasks/index.js';
-import { UsageError } from '../../src/errors.js';
-import { packageRoot } from '../../src/paths.js';
+import { UsageError } from '../../src/base/errors.js';
+import { packageRoot } from '../../src/base/paths.js';
 import { answered, defineTask, did, gaveUp, never, number } from '../../src/tasks/index.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'routebench-'));

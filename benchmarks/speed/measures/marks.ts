@@ -1,5 +1,5 @@
-import { tableOf } from '../../../src/report/tables.js';
-import { markedScreenshot } from '../../../src/routes/screenshot.js';
+import { tableOf } from '../../../src/report/tables/tables.js';
+import { markedScreenshot } from '../../../src/routes/marks/screenshot.js';
 import { type Findings, judge, ms, pageLabel, times } from '../findings.js';
 import type { Stage } from '../stage.js';
 import { race, type Trial } from '../timing.js';

@@ -2,7 +2,7 @@ import type { HeapProfiler } from 'node:inspector';
 import { Session } from 'node:inspector/promises';
 import type { Page } from 'playwright';
 import { sum } from '../../../src/report/stats/mean.js';
-import { tableOf } from '../../../src/report/tables.js';
+import { tableOf } from '../../../src/report/tables/tables.js';
 import { type Findings, judge, ms, times } from '../findings.js';
 import { LAST_WORDS } from '../server.js';
 import type { Stage } from '../stage.js';

@@ -1,4 +1,4 @@
-import { tableOf } from '../../../src/report/tables.js';
+import { tableOf } from '../../../src/report/tables/tables.js';
 import { type Findings, judge, lead, ms, times } from '../findings.js';
 import type { Stage } from '../stage.js';
 import { eachTool, race } from '../timing.js';

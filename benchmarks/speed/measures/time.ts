@@ -1,5 +1,5 @@
 import type { Scope } from '../../../src/browser/snapshot-types.js';
-import { type Table, tableOf } from '../../../src/report/tables.js';
+import { type Table, tableOf } from '../../../src/report/tables/tables.js';
 import type { TimedPage } from '../page-list.js';
 import { type Findings, judge, lead, ms, pageLabel, times } from '../findings.js';
 import type { Stage } from '../stage.js';

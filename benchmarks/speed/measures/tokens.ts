@@ -1,6 +1,6 @@
-import { countTokens } from '../../../src/models/tokens.js';
+import { countTokens } from '../../../src/models/providers/tokens.js';
 import { list, whole } from '../../../src/report/format.js';
-import { tableOf } from '../../../src/report/tables.js';
+import { tableOf } from '../../../src/report/tables/tables.js';
 import type { TimedPage } from '../page-list.js';
 import { type Findings, judge, lead, pageLabel, times } from '../findings.js';
 import { controlsKept, type Kept, shareKept, wordsKept } from '../kept.js';

@@ -1,7 +1,7 @@
 import type { Page } from 'playwright';
 import type { Driver } from '../../../src/browser/driver-types.js';
 import type { Scope } from '../../../src/browser/snapshot-types.js';
-import { renderPageText } from '../../../src/routes/page-text.js';
+import { renderPageText } from '../../../src/routes/text/page-text.js';
 import type { Tool } from './tool.js';
 
 const CONTROL = /^\s*\[\d+\] \S+(.*)$/gm;

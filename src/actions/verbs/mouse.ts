@@ -1,5 +1,5 @@
 import { type ActionDefinition, onPage } from '../action.js';
-import { isPointing } from '../naming.js';
+import { isPointing } from '../target-syntax.js';
 
 export const click: ActionDefinition = {
   name: 'click',

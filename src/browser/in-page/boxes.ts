@@ -1,6 +1,6 @@
-import { area, type Box, intersect } from '../../geometry.js';
-import type { Placement } from '../frame-types.js';
-import { pointInParent } from '../placement.js';
+import { area, type Box, intersect } from '../../base/geometry.js';
+import type { Placement } from '../snapshot/frame-types.js';
+import { pointInParent } from '../snapshot/placement.js';
 import type { Overflow } from '../snapshot-types.js';
 import { parentOf, rectOf, unshadowed } from './flat-tree.js';
 import { screenScroll } from './sight.js';

@@ -1,4 +1,4 @@
-import { type Box, centre, intersect, type Point } from '../../geometry.js';
+import { type Box, centre, intersect, type Point } from '../../base/geometry.js';
 import { closest, isWithin, rootOf, unshadowed } from './flat-tree.js';
 
 /** The centre first, then a grid, so that a control that is partly covered is still reached. */

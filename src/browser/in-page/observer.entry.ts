@@ -1,18 +1,18 @@
-import { intersect } from '../../geometry.js';
-import type { FrameCapture, FrameLine, FrameView } from '../frame-types.js';
-import { aim, aimThrough, elementAt, painted, reveal, takersOf } from './aim.js';
-import { addAnchors } from './anchors.js';
+import { intersect } from '../../base/geometry.js';
+import type { FrameCapture, FrameLine, FrameView } from '../snapshot/frame-types.js';
+import { aim, aimThrough, elementAt, painted, reveal, takersOf } from './input/aim.js';
+import { addAnchors } from './identity/anchors.js';
 import { hasMore } from './boxes.js';
 import { viewportBox } from './sight.js';
-import { Composer } from './compose.js';
-import { Cover } from './cover.js';
+import { Composer } from './snapshot/compose.js';
+import { Cover } from './snapshot/cover.js';
 import { addRoots } from './flat-tree.js';
-import { focusedElement } from './hands-purpose.js';
-import * as hands from './hands.js';
+import { focusedElement } from './input/element-intent.js';
+import * as hands from './input/index.js';
 import { keyOf, listening, lookUp } from './registry.js';
-import { dropPickers, releasePicker } from './select-picker.js';
-import { addSelectors, fitsOf, pathOf } from './selectors.js';
-import { Walk } from './walk.js';
+import { dropPickers, releasePicker } from './input/select-picker.js';
+import { addSelectors, fitsOf, pathOf } from './identity/selectors.js';
+import { Walk } from './snapshot/walk.js';
 
 /** As many possible hosts as are worth describing along with the capture. */
 const FEW_HOSTS = 250;

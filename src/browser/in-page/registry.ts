@@ -1,5 +1,5 @@
 // What outlives a walk. Nothing is written to the page, and nothing keeps a removed element alive.
-import type { Box } from '../../geometry.js';
+import type { Box } from '../../base/geometry.js';
 
 export interface Entry {
   element: WeakRef<Element>;

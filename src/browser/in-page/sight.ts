@@ -1,6 +1,6 @@
 // On a phone the screen may show only a part of the window: a page that is wider than its viewport tag
 // says, or one that is zoomed in. The DOM measures from the window's corner, and input from the screen's.
-import type { Box, Point } from '../../geometry.js';
+import type { Box, Point } from '../../base/geometry.js';
 import type { Overflow } from '../snapshot-types.js';
 
 /** Only a mobile browser has `orientation`. Elsewhere the visual viewport would leave out the scroll bars. */

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import { UsageError } from '../../errors.js';
-import { readEnvironment } from '../../models/environment.js';
+import { UsageError } from '../../base/errors.js';
+import { readEnvironment } from '../../base/environment.js';
 
 /** No message quotes what was given, since any of it may be the secret. */
 export function readData(given: string[] = []): Record<string, string> {

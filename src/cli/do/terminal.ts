@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline/promises';
-import type { Outcome } from '../../library/agent-error.js';
-import type { Acted, Question, Spending, TraceStep } from '../../library/types.js';
+import type { Outcome } from '../../extensions/library/agent-error.js';
+import type { Acted, Question, Spending, TraceStep } from '../../extensions/library/types.js';
 import { count, marked, money, whole } from '../../report/format.js';
 import { plain, plainLine } from '../../report/plain.js';
 

@@ -1,12 +1,12 @@
 import { existsSync, readdirSync, renameSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { messageOf, UsageError } from '../../errors.js';
-import { Ledger } from '../../models/ledger.js';
+import { messageOf, UsageError } from '../../base/errors.js';
+import { Ledger } from '../../models/spending/ledger.js';
 import { FILES } from '../../records/files.js';
 import { plannedEpisodes } from '../../records/run.js';
-import { isScored } from '../../report/columns.js';
+import { isScored } from '../../report/analysis/columns.js';
 import { count } from '../../report/format.js';
-import { realPath } from '../../report/output-file.js';
+import { realPath } from '../../report/formats/output-file.js';
 import { plain } from '../../report/plain.js';
 import { writeReports } from '../../report/write.js';
 import { prepareGate } from '../gate-flags.js';

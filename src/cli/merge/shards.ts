@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../base/errors.js';
 import { FILES } from '../../records/files.js';
 import { readRun, readRunInfo } from '../../records/folder.js';
 import type { Run, RunInfo } from '../../records/run.js';

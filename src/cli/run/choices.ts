@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { findConfig } from '../../config/find.js';
 import { chooseRoutes, isOwnRoute } from '../../config/routes.js';
-import { unknownName, UsageError } from '../../errors.js';
-import { DEFAULT_MODEL } from '../../models/default-model.js';
+import { unknownName, UsageError } from '../../base/errors.js';
+import { DEFAULT_MODEL } from '../../models/providers/default-model.js';
 import { readRunInfo } from '../../records/folder.js';
 import type { RunInfo } from '../../records/run.js';
 import { makePlan, type Plan } from '../../runner/plan.js';
@@ -63,7 +63,7 @@ async function choosePlayers({ route = ['all'], agent, agentTimeout, config }: R
   if (agent === undefined && route.includes(AGENT))
     throw new UsageError('The agent column needs its command; give it with --agent "COMMAND".');
   if (agent === undefined) return players;
-  const { agentPlayer } = await import('../../outside/player.js');
+  const { agentPlayer } = await import('../../extensions/external-agent/player.js');
   return [...players, agentPlayer(agent, { timeoutMs: agentTimeout && agentTimeout * 1000 })];
 }
 
@@ -78,7 +78,7 @@ export async function choosePlan(
   const models = flags.model ?? (flags.real ? [DEFAULT_MODEL] : undefined);
   for (const [name, flag] of Object.entries(ONLY_FOR_REAL))
     if (!models && name in typed) throw new UsageError(`${flag} is for a real model; add --real or --model.`);
-  if (flags.auth !== undefined) (await import('../../site/auth.js')).readAuth(flags.auth);
+  if (flags.auth !== undefined) (await import('../../runtime/login/auth.js')).readAuth(flags.auth);
 
   const asked = await choosePlayers(flags);
   const chosen = await chooseTasks(flags);

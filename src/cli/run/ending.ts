@@ -1,14 +1,14 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { EXIT } from '../../errors.js';
-import type { Spent } from '../../models/ledger.js';
+import { EXIT } from '../../base/errors.js';
+import type { Spent } from '../../models/spending/ledger.js';
 import { FILES } from '../../records/files.js';
 import { plannedEpisodes, type Run } from '../../records/run.js';
-import type { Analysis } from '../../report/analysis.js';
-import { isScored } from '../../report/columns.js';
+import type { Analysis } from '../../report/analysis/analysis.js';
+import { isScored } from '../../report/analysis/columns.js';
 import { count } from '../../report/format.js';
 import { plain } from '../../report/plain.js';
-import { renderTerminal } from '../../report/terminal.js';
+import { renderTerminal } from '../../report/formats/terminal.js';
 import type { Gate } from '../gate-flags.js';
 import { describeSpending } from './plan-text.js';
 

@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../base/errors.js';
 import { FILES } from '../../records/files.js';
 import { readJournal } from '../../records/folder.js';
 import type { RunInfo } from '../../records/run.js';

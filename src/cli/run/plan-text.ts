@@ -1,5 +1,5 @@
 import Table from 'cli-table3';
-import type { Spent } from '../../models/ledger.js';
+import type { Spent } from '../../models/spending/ledger.js';
 import { sumByCurrency } from '../../records/money.js';
 import { plannedEpisodes, type RunInfo } from '../../records/run.js';
 import { count, money, whole } from '../../report/format.js';

@@ -1,8 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import { warmUp } from '../../agent/warm-up.js';
 import { ModelError } from '../../models/model.js';
-import { type Coordination, Coordinator, withdrawEarlier } from '../../queue/coordinator.js';
-import { BrowserKeeper } from '../../runner/browser-keeper.js';
+import { type Coordination, Coordinator, withdrawEarlier } from '../../extensions/distributed/coordinator.js';
+import { BrowserSupervisor } from '../../runner/browser-supervisor.js';
 import type { EpisodeJob } from '../../runner/episode.js';
 import { estimate } from '../../runner/estimate.js';
 import { Journal } from '../../runner/journal.js';
@@ -30,7 +30,7 @@ export async function playPlan(
   queueing?: Queueing,
 ): Promise<string | undefined> {
   const { info } = plan;
-  const browser = new BrowserKeeper(flags);
+  const browser = new BrowserSupervisor(flags);
   const journal = new Journal(folder);
   try {
     const [launched] = await Promise.all([browser.get(), warmUp(plan.players)]);
@@ -43,7 +43,7 @@ export async function playPlan(
     if (queueing) await withdrawEarlier(queueing.link, folder);
     const jobs = journal.unscored(jobsOf(plan, source.models));
     // A killed run reset nothing. Backwards, so that each task is left with the seed that it had reached.
-    if (flags.resume !== undefined) for (const { task, key } of jobs.toReversed()) task.spoil?.(key.seed);
+    if (flags.resume !== undefined) for (const { task, key } of jobs.toReversed()) task.markDirty?.(key.seed);
     try {
       await preflight(plan, jobs, source, browser, flags, signal);
     } catch (error) {
@@ -84,7 +84,7 @@ async function preflight(
   { info, players }: Plan,
   jobs: EpisodeJob[],
   source: Source,
-  browser: BrowserKeeper,
+  browser: BrowserSupervisor,
   { dryRun, json, queue }: RunFlags,
   signal: AbortSignal,
 ): Promise<void> {

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { EXIT, UsageError } from '../../errors.js';
-import type { Link } from '../../queue/link.js';
+import { EXIT, UsageError } from '../../base/errors.js';
+import type { Link } from '../../extensions/distributed/link.js';
 import { FILES } from '../../records/files.js';
 import { readRunInfo } from '../../records/folder.js';
 import type { RunInfo } from '../../records/run.js';
-import { repliesIn } from '../../runner/kept-replies.js';
+import { repliesIn } from '../../models/replies/kept-replies.js';
 import type { Plan } from '../../runner/plan.js';
 import { refuseChanges } from '../../runner/resume.js';
 import { prepareGate } from '../gate-flags.js';
@@ -33,7 +33,7 @@ function place(plan: Plan, flags: RunFlags, resumed?: RunInfo): Plan {
 
 async function openLink({ queue, dryRun }: RunFlags): Promise<Link | undefined> {
   if (queue === undefined || dryRun) return undefined;
-  return (await import('../../queue/link.js')).Link.open(queue, say);
+  return (await import('../../extensions/distributed/link.js')).Link.open(queue, say);
 }
 
 /** The `run` command. `typed` holds only the flags that the user gave. Returns the exit code. */

@@ -1,5 +1,5 @@
-import { UsageError } from '../../errors.js';
-import { formatBudget, parseBudget } from '../../models/budget.js';
+import { UsageError } from '../../base/errors.js';
+import { formatBudget, parseBudget } from '../../models/spending/budget.js';
 import { readRunInfo } from '../../records/folder.js';
 import { plannedEpisodes, type RunInfo } from '../../records/run.js';
 import { count } from '../../report/format.js';

@@ -1,7 +1,7 @@
-import type { Admitter } from '../../models/admission.js';
+import type { Admitter } from '../../models/spending/call-gate.js';
 import type { Connection } from '../../models/connect.js';
 import type { Model } from '../../models/model.js';
-import { keepingReplies, type KeptReplies } from '../../runner/kept-replies.js';
+import { keepingReplies, type KeptReplies } from '../../models/replies/kept-replies.js';
 import type { Plan } from '../../runner/plan.js';
 import type { Player } from '../../runner/player.js';
 import { portionOf } from '../../runner/shard.js';
@@ -28,7 +28,7 @@ export async function openSource(
 ): Promise<Source> {
   const { replay, baseUrl, budget, prices, timeout, rateLimit } = info.source ?? {};
   if (replay !== undefined) {
-    const { replayModels } = await import('../../models/replay.js');
+    const { replayModels } = await import('../../models/replies/replay.js');
     return { models: replayModels(replay) };
   }
   if (info.kind === 'mock') {

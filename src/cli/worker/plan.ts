@@ -1,8 +1,8 @@
 import { findConfig } from '../../config/find.js';
-import { UsageError } from '../../errors.js';
-import { DEFAULT_MODEL } from '../../models/default-model.js';
-import { packageVersion } from '../../paths.js';
-import type { Offer } from '../../queue/board.js';
+import { UsageError } from '../../base/errors.js';
+import { DEFAULT_MODEL } from '../../models/providers/default-model.js';
+import { packageVersion } from '../../base/paths.js';
+import type { Offer } from '../../extensions/distributed/board.js';
 import { parseRecord } from '../../records/folder.js';
 import { type RunInfo, runInfoSchema } from '../../records/run.js';
 import type { Plan } from '../../runner/plan.js';

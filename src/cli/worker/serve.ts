@@ -1,14 +1,14 @@
 import { hostname } from 'node:os';
 import { warmUp } from '../../agent/warm-up.js';
-import { UsageError } from '../../errors.js';
-import { parseBudget } from '../../models/budget.js';
+import { UsageError } from '../../base/errors.js';
+import { parseBudget } from '../../models/spending/budget.js';
 import { ModelError } from '../../models/model.js';
-import { RemoteAccounts } from '../../queue/accounts.js';
-import { consume } from '../../queue/consumer.js';
-import { CUT, type Line } from '../../queue/line.js';
-import type { Say } from '../../queue/link.js';
+import { RemoteAccounts } from '../../extensions/distributed/accounts.js';
+import { consume } from '../../extensions/distributed/consumer.js';
+import { CUT, type Line } from '../../extensions/distributed/line.js';
+import type { Say } from '../../extensions/distributed/link.js';
 import { count } from '../../report/format.js';
-import { BrowserKeeper } from '../../runner/browser-keeper.js';
+import { BrowserSupervisor } from '../../runner/browser-supervisor.js';
 import { playEpisode } from '../../runner/episode.js';
 import { jobFinder, type Plan } from '../../runner/plan.js';
 import { openSource, probe, type Source } from '../run/source.js';
@@ -23,7 +23,7 @@ interface Post {
   plan: Plan;
   source: Source;
   accounts: RemoteAccounts;
-  browser: BrowserKeeper;
+  browser: BrowserSupervisor;
   say: Say;
 }
 
@@ -38,7 +38,7 @@ async function playEpisodes({ line, plan, source, accounts, browser, say }: Post
   say(`Playing a run of ${count(tasks.length, 'task')} on ${info.settings.models.join(', ')}.`);
   await consume(line, info.workers, async (key, again) => {
     const job = jobOf(key);
-    if (again) job.task.spoil?.(key.seed);
+    if (again) job.task.markDirty?.(key.seed);
     const played = await playEpisode(job, browser, line.signal);
     await accounts.flush();
     if (!line.signal.aborted) say(`${key.task} ${key.route} seed ${key.seed}: ${played.episode.outcome}`);
@@ -52,7 +52,7 @@ async function joinRun(line: Line, flags: WorkerFlags, say: Say): Promise<void> 
   const { budget } = offered.source ?? {};
   const accounts = new RemoteAccounts(line, budget === undefined ? undefined : parseBudget(budget));
   const source = await openSource(plan, { admitter: accounts, replies: accounts });
-  const browser = new BrowserKeeper(flags);
+  const browser = new BrowserSupervisor(flags);
   line.signal.addEventListener('abort', () => void browser.close());
   try {
     refuseOtherRun(offered, { ...plan.info, served: source.connection?.served });

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { EXIT, messageOf } from '../../errors.js';
-import { type Offer, readOffers, sweep } from '../../queue/board.js';
-import { CUT, Line } from '../../queue/line.js';
-import { Link } from '../../queue/link.js';
+import { EXIT, messageOf } from '../../base/errors.js';
+import { type Offer, readOffers, sweep } from '../../extensions/distributed/board.js';
+import { CUT, Line } from '../../extensions/distributed/line.js';
+import { Link } from '../../extensions/distributed/link.js';
 import { interruption } from '../interrupt.js';
 import { say } from '../run/progress.js';
 import type { WorkerFlags } from '../worker.js';

@@ -1,14 +1,14 @@
 import { statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { z } from 'zod';
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../base/errors.js';
 import { episodeSchema, keyOf } from '../../records/episode.js';
 import { FILES } from '../../records/files.js';
 import { parseRecord, readRun, readText } from '../../records/folder.js';
 import { plannedEpisodes, type Run, runInfoSchema } from '../../records/run.js';
-import { isScored } from '../columns.js';
-import { tokensOf, totalMs } from '../figures.js';
-import { partOf } from '../part.js';
+import { isScored } from '../analysis/columns.js';
+import { tokensOf, totalMs } from '../analysis/figures.js';
+import { partOf } from '../analysis/part.js';
 
 const resultSchema = episodeSchema
   .pick({ task: true, route: true, model: true, seed: true, repeat: true })

@@ -8,8 +8,8 @@ import {
   passed,
   samples,
   type TaskGroup,
-} from '../columns.js';
-import { type Cost, costOf } from '../figures.js';
+} from '../analysis/columns.js';
+import { type Cost, costOf } from '../analysis/figures.js';
 import { type Estimate, estimate } from '../stats/interval.js';
 import { weightedMean } from '../stats/mean.js';
 import type { Baseline, Result } from './baseline.js';

@@ -1,4 +1,4 @@
-import { passed, samples, type TaskGroup } from '../columns.js';
+import { passed, samples, type TaskGroup } from '../analysis/columns.js';
 import { count, list, percent, pValue, signed } from '../format.js';
 import { detectableAt, tooFewTasks } from '../stats/detectable.js';
 import { EPSILON, mean } from '../stats/mean.js';

@@ -1,6 +1,6 @@
-import { EXIT, UsageError } from '../../errors.js';
+import { EXIT, UsageError } from '../../base/errors.js';
 import type { RunInfo } from '../../records/run.js';
-import { MEANINGS } from '../analysis.js';
+import { MEANINGS } from '../analysis/analysis.js';
 import { list, points } from '../format.js';
 import type { Baseline } from './baseline.js';
 import { changeOf, type ColumnChange, matchColumns, type MatchedColumn } from './change.js';

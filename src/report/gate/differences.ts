@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isScored } from '../columns.js';
+import { isScored } from '../analysis/columns.js';
 import { count, list } from '../format.js';
 import { type Baseline, unscored } from './baseline.js';
 

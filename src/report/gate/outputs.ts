@@ -1,9 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../base/errors.js';
 import { FILES } from '../../records/files.js';
 import type { RunInfo } from '../../records/run.js';
-import { checkWritable, realPath } from '../output-file.js';
+import { checkWritable, realPath } from '../formats/output-file.js';
 import { savedKind } from './baseline.js';
 
 export interface Outputs {

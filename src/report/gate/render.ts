@@ -1,8 +1,8 @@
 import { decimal, duration, gapWithInterval, list, money, NONE, percent, signed, whole } from '../format.js';
-import { markdownDocument, markdownList, markdownTable, markdownText } from '../markdown-layout.js';
-import { MOST_ACROSS } from '../selection.js';
-import { type Field, type Table, tableOf } from '../tables.js';
-import { blocks, paragraph, terminalTable } from '../terminal-layout.js';
+import { markdownDocument, markdownList, markdownTable, markdownText } from '../formats/markdown-layout.js';
+import { MOST_ACROSS } from '../analysis/selection.js';
+import { type Field, type Table, tableOf } from '../tables/tables.js';
+import { blocks, paragraph, terminalTable } from '../formats/terminal-layout.js';
 import type { ColumnChange, Sides, TaskChange } from './change.js';
 import { type Comparison, findingsOf } from './compare.js';
 

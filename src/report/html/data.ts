@@ -1,6 +1,6 @@
 import { FILES } from '../../records/files.js';
 import type { Run } from '../../records/run.js';
-import type { Analysis } from '../analysis.js';
+import type { Analysis } from '../analysis/analysis.js';
 
 /** What report.html holds. The traces lie beside it. */
 export interface ReportData extends Pick<Run, 'info' | 'episodes'> {

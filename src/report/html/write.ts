@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { packageRoot, readBundle } from '../../paths.js';
+import { packageRoot, readBundle } from '../../base/paths.js';
 import { FILES } from '../../records/files.js';
 import type { Run } from '../../records/run.js';
-import type { Analysis } from '../analysis.js';
+import type { Analysis } from '../analysis/analysis.js';
 import { DATA_ID, type ReportData } from './data.js';
 import { writeTracePacks } from './packs.js';
 

@@ -1,6 +1,6 @@
 // What changed between two steps, in a few lines.
 import type { Snapshot } from '../../browser/snapshot-types.js';
-import { oneLine, stateWords } from '../page-text.js';
+import { oneLine, stateWords } from '../text/page-text.js';
 import { mention, quote } from './entries.js';
 import { scrollOf } from './ids.js';
 import type { Identified } from './pairing.js';

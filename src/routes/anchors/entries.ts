@@ -1,6 +1,6 @@
 // How a control is written: its id and state, then its box, visibility and context.
 import type { Context, Control, Obstacle, Snapshot } from '../../browser/snapshot-types.js';
-import { oneLine, renderPageText, stateWords } from '../page-text.js';
+import { oneLine, renderPageText, stateWords } from '../text/page-text.js';
 import type { Identified } from './pairing.js';
 import { Rows } from './rows.js';
 

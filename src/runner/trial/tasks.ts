@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { text } from '../../tasks/answers.js';
 import { answered, didOnly } from '../../tasks/checks.js';
 import { defineTask, type TaskDefinition } from '../../tasks/define.js';
-import { sourceOf } from '../../tasks/fingerprint.js';
+import { sourceOf } from '../../base/fingerprint.js';
 import type { Task } from '../../tasks/task.js';
 
 const WORDS = ['maple', 'cedar', 'harbor', 'meadow'];

@@ -1,11 +1,11 @@
-import type { LaunchOptions } from '../../browser/launch.js';
-import { UsageError } from '../../errors.js';
+import type { LaunchOptions } from '../../browser/launch/launch.js';
+import { UsageError } from '../../base/errors.js';
 import { startMock } from '../../mock/start.js';
 import { mockModel } from '../../models/mock-model.js';
 import type { Settings } from '../../records/run.js';
 import type { RouteDefinition } from '../../routes/route.js';
 import type { Task } from '../../tasks/task.js';
-import { BrowserKeeper } from '../browser-keeper.js';
+import { BrowserSupervisor } from '../browser-supervisor.js';
 import { type Played, playEpisode } from '../episode.js';
 import { routePlayer } from '../player.js';
 import { pictured, written } from './tasks.js';
@@ -26,7 +26,7 @@ export async function unreadable(
   launch: LaunchOptions,
 ): Promise<string[]> {
   const settings = { ...given, maxSteps: undefined, auth: undefined };
-  const browser = new BrowserKeeper({ ...launch, headed: false });
+  const browser = new BrowserSupervisor({ ...launch, headed: false });
   const mock = await startMock([written, ...pictured]);
   const model = mockModel(mock.baseUrl);
 

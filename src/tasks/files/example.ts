@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { messageOf, UsageError } from '../../errors.js';
-import { packageRoot } from '../../paths.js';
+import { messageOf, UsageError } from '../../base/errors.js';
+import { packageRoot } from '../../base/paths.js';
 import { taskFileJsonSchema } from './schema.js';
 
 const EXAMPLE = ['tasks.yaml', 'shop/index.html', 'shop/cart.html', 'shop/style.css'];

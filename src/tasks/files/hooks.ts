@@ -1,7 +1,7 @@
 import { exec } from 'node:child_process';
 import { promisify } from 'node:util';
-import { messageOf } from '../../errors.js';
-import type { Secrets } from '../../site/secrets.js';
+import { messageOf } from '../../base/errors.js';
+import type { Secrets } from '../../runtime/privacy/secrets.js';
 import type { Hook, HookContext, Values } from './schema.js';
 
 const TIMEOUT_S = 120;

@@ -1,7 +1,7 @@
 import type { Browser } from 'playwright';
-import { messageOf } from '../../errors.js';
-import { visit, type VisitOptions } from '../../runner/visit.js';
-import { readAuth } from '../../site/auth.js';
+import { messageOf } from '../../base/errors.js';
+import { visit, type VisitOptions } from '../../runtime/visit.js';
+import { readAuth } from '../../runtime/login/auth.js';
 import type { Task } from '../task.js';
 import { refusal } from './mistakes.js';
 

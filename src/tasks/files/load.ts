@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { UsageError } from '../../errors.js';
-import { type Environment, readEnvironment } from '../../models/environment.js';
+import { UsageError } from '../../base/errors.js';
+import { type Environment, readEnvironment } from '../../base/environment.js';
 import { readText } from '../../records/folder.js';
 import type { Task } from '../task.js';
 import { CODE_FILE, DATA_FILE, definesRoutes, isRunFolder, looksLikeTasks } from './kinds.js';

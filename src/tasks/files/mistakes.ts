@@ -1,6 +1,6 @@
 import { closest, distance } from 'fastest-levenshtein';
 import { z } from 'zod';
-import { UsageError } from '../../errors.js';
+import { UsageError } from '../../base/errors.js';
 import { type TaskFile, taskFileSchema } from './schema.js';
 
 export type Field = PropertyKey[];

@@ -5,8 +5,8 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { LineCounter } from 'yaml';
-import { messageOf } from '../../errors.js';
-import { packageRoot } from '../../paths.js';
+import { messageOf } from '../../base/errors.js';
+import { packageRoot } from '../../base/paths.js';
 import { readText } from '../../records/folder.js';
 import { type Field, refusal } from './mistakes.js';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { unescape } from 'node:querystring';
-import { fingerprintOf } from '../fingerprint.js';
+import { fingerprintOf } from '../../base/fingerprint.js';
 import { publicFile, WEB_TYPES } from '../folder.js';
 
 const MENTION = new RegExp(

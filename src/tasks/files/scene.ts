@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import type { Guard } from '../../site/guard.js';
-import type { Secrets } from '../../site/secrets.js';
+import type { SitePolicy } from '../../runtime/site-policy.js';
+import type { Secrets } from '../../runtime/privacy/secrets.js';
 import { seededRandom } from '../random.js';
 import type { Scene } from '../task.js';
 import type { Start } from './address.js';
@@ -13,7 +13,7 @@ export interface Prepared {
   entry: TaskEntry;
   folder: string;
   start: Start;
-  guard: Guard & { secrets: Secrets };
+  guard: SitePolicy & { secrets: Secrets };
   /** Scripts that compute answers or set the stage, which no page may read. */
   scripts: string[];
   shares?: string;

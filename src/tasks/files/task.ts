@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { dirname, parse, resolve } from 'node:path';
-import type { Environment } from '../../models/environment.js';
-import { fingerprintOf } from '../fingerprint.js';
+import type { Environment } from '../../base/environment.js';
+import { fingerprintOf } from '../../base/fingerprint.js';
 import type { Task } from '../task.js';
 import { allowedOrigin, type Start, startOf } from './address.js';
 import { compile } from './check.js';
@@ -89,11 +89,11 @@ export function makeTask(given: TaskEntry, home: Home): Task {
   const { id, goal, solution, setup, maxSteps = 15, weight = 1, visual = false } = entry;
   let fingerprint: string | undefined;
   return {
-    ...{ id, maxSteps, weight, visual, shares, writtenAt },
+    ...{ id, maxSteps, weight, visual, backendKey: shares, writtenAt },
     resets: entry.reset !== undefined,
     category: entry.category ?? parse(file).name.replace(/\.tasks?$/, ''),
     about: entry.about ?? given.goal.trim().split('\n', 1)[0]!,
-    get hides() {
+    get hasPrivateData() {
       return guard.secrets.any || Boolean(guard.mask?.length);
     },
     // With no values to read out of it, a goal is one slot, and braces in it mean nothing to the mock.
@@ -105,7 +105,7 @@ export function makeTask(given: TaskEntry, home: Home): Task {
       const rules = [goal, entry.check, solution, maxSteps, setup, entry.reset, given.allow, given.mask];
       return (fingerprint ??= fingerprintOf([], [page, code, rules]));
     },
-    spoil: (seed) => markUnclean(prepared, seed),
+    markDirty: (seed) => markUnclean(prepared, seed),
     open: (seed) => openScene(prepared, seed),
   };
 }

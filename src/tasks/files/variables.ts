@@ -1,5 +1,5 @@
-import type { Environment } from '../../models/environment.js';
-import { PLACEHOLDER, Secrets, SHORTEST_SECRET } from '../../site/secrets.js';
+import type { Environment } from '../../base/environment.js';
+import { PLACEHOLDER, Secrets, SHORTEST_SECRET } from '../../runtime/privacy/secrets.js';
 import { FieldError } from './mistakes.js';
 import type { TaskEntry } from './schema.js';
 

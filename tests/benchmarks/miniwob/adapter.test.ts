@@ -5,10 +5,10 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { verify } from '../../../benchmarks/browsergym/episodes.js';
 import { TASK_NAMES } from '../../../benchmarks/miniwob/catalogue.js';
 import { loadMiniwob } from '../../../benchmarks/miniwob/index.js';
-import { UsageError } from '../../../src/errors.js';
-import { closeReader, see } from '../../../src/mock/pixels/see.js';
-import { renderPageText } from '../../../src/routes/page-text.js';
-import { markedScreenshot } from '../../../src/routes/screenshot.js';
+import { UsageError } from '../../../src/base/errors.js';
+import { closeReader, see } from '../../../src/mock/vision/see.js';
+import { renderPageText } from '../../../src/routes/text/page-text.js';
+import { markedScreenshot } from '../../../src/routes/marks/screenshot.js';
 import { opened, played } from './play.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'miniwob-'));

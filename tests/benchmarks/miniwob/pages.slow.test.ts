@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { HOW_TO_GET, loadMiniwob } from '../../../benchmarks/miniwob/index.js';
-import { renderPageText } from '../../../src/routes/page-text.js';
+import { renderPageText } from '../../../src/routes/text/page-text.js';
 import { opened, played } from './play.js';
 
 const folder = process.env.MINIWOB_DIR;

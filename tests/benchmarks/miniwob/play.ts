@@ -2,14 +2,14 @@ import { afterAll } from 'vitest';
 import { startMock } from '../../../src/mock/start.js';
 import { mockModel } from '../../../src/models/mock-model.js';
 import { selectRoutes } from '../../../src/routes/index.js';
-import { BrowserKeeper } from '../../../src/runner/browser-keeper.js';
+import { BrowserSupervisor } from '../../../src/runner/browser-supervisor.js';
 import { playEpisode } from '../../../src/runner/episode.js';
 import { routePlayer } from '../../../src/runner/player.js';
-import { visit } from '../../../src/runner/visit.js';
+import { visit } from '../../../src/runtime/visit.js';
 import { goalOf, type Task } from '../../../src/tasks/task.js';
 
 const PAGE = { viewport: { width: 1280, height: 800 }, locale: 'en-US' };
-const browser = new BrowserKeeper({});
+const browser = new BrowserSupervisor({});
 afterAll(() => browser.close());
 
 /** Opens a task as a run does. */

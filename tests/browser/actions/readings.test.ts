@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ActionFailure } from '../../../src/browser/driver-types.js';
-import { fieldValue } from '../../../src/browser/field-values.js';
-import { parseKeys } from '../../../src/browser/keys.js';
+import { fieldValue } from '../../../src/browser/input/field-values.js';
+import { parseKeys } from '../../../src/browser/input/keys.js';
 
 test.each([
   ['ENTER', [['Enter']]],

@@ -4,7 +4,7 @@ import type { Browser } from 'playwright';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import type { DriverOptions } from '../../../src/browser/driver-types.js';
 import { attachDriver } from '../../../src/browser/driver.js';
-import { launchBrowser } from '../../../src/browser/launch.js';
+import { launchBrowser } from '../../../src/browser/launch/launch.js';
 
 type Site = Record<string, string | RequestListener>;
 

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { attachDriver } from '../../../src/browser/driver.js';
-import { launchBrowser } from '../../../src/browser/launch.js';
-import { centre } from '../../../src/geometry.js';
+import { launchBrowser } from '../../../src/browser/launch/launch.js';
+import { centre } from '../../../src/base/geometry.js';
 import { shadow, usePages } from './pages.js';
 
 const at = (x, y, width, height) =>

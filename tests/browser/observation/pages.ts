@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import type { Browser, BrowserContextOptions, Page } from 'playwright';
 import { afterAll, afterEach, beforeAll } from 'vitest';
-import { launchBrowser } from '../../../src/browser/launch.js';
-import { Observer } from '../../../src/browser/observer.js';
+import { launchBrowser } from '../../../src/browser/launch/launch.js';
+import { Observer } from '../../../src/browser/snapshot/observer.js';
 import type { Scope } from '../../../src/browser/snapshot-types.js';
-import { renderPageText } from '../../../src/routes/page-text.js';
+import { renderPageText } from '../../../src/routes/text/page-text.js';
 
 /** Serves markup from loopback to a real browser, for the tests of one file. */
 export function usePages(launch: () => Promise<Browser> = launchBrowser) {

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { launchBrowser } from '../../../src/browser/launch.js';
-import { centre, contains } from '../../../src/geometry.js';
-import { closeReader, see } from '../../../src/mock/pixels/see.js';
-import { drawMarks } from '../../../src/routes/marks.js';
+import { launchBrowser } from '../../../src/browser/launch/launch.js';
+import { centre, contains } from '../../../src/base/geometry.js';
+import { closeReader, see } from '../../../src/mock/vision/see.js';
+import { drawMarks } from '../../../src/routes/marks/draw.js';
 import { serveSite } from '../../../src/tasks/server.js';
 
 const viewport = { width: 1280, height: 800 };

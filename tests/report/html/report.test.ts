@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Browser, Page } from 'playwright';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
-import { launchBrowser } from '../../../src/browser/launch.js';
+import { launchBrowser } from '../../../src/browser/launch/launch.js';
 import { readRun, readTrace } from '../../../src/records/folder.js';
 import type { Run } from '../../../src/records/run.js';
-import { analyse } from '../../../src/report/analysis.js';
+import { analyse } from '../../../src/report/analysis/analysis.js';
 import { writeHtmlReport } from '../../../src/report/html/write.js';
 import { FIFTEEN, type Recipe, syntheticRun, writeRun } from '../synthetic-run.js';
 

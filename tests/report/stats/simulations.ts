@@ -1,4 +1,4 @@
-import { analyse } from '../../../src/report/analysis.js';
+import { analyse } from '../../../src/report/analysis/analysis.js';
 import { baselineOf } from '../../../src/report/gate/baseline.js';
 import { compare } from '../../../src/report/gate/compare.js';
 import { estimate } from '../../../src/report/stats/interval.js';

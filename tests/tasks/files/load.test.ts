@@ -2,12 +2,12 @@ import fc from 'fast-check';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { UsageError } from '../../../src/errors.js';
+import { UsageError } from '../../../src/base/errors.js';
 import { isAt } from '../../../src/tasks/files/check.js';
 import { writeExample } from '../../../src/tasks/files/example.js';
 import { loadSuite } from '../../../src/tasks/files/load.js';
 import { readYaml } from '../../../src/tasks/files/yaml.js';
-import { folderWith } from '../../site/stage.js';
+import { folderWith } from '../../runtime/stage.js';
 
 const task = (more = '', check = 'answer: 7') =>
   `tasks:\n  - id: one\n    url: ./index.html\n    goal: Report the total.\n    check:\n      ${check}\n${more}`;
@@ -121,7 +121,7 @@ test('a folder gives its task files, and passes over data, schemas and app code'
       export default { tasks: [{ id: 'plain', url: 'http://127.0.0.1:9/', goal: 'Count.', check: { answer: () => 3 } }] } satisfies TaskFile;`,
   });
   writeExample(folder);
-  expect((await loadSuite(folder)).map(({ id, shares }) => [id, shares])).toEqual([
+  expect((await loadSuite(folder)).map(({ id, backendKey: shares }) => [id, shares])).toEqual([
     ['made', undefined],
     ['plain', 'localhost:9'],
     ['add-to-cart', undefined],

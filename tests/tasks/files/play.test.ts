@@ -2,10 +2,10 @@ import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { visit } from '../../../src/runner/visit.js';
+import { visit } from '../../../src/runtime/visit.js';
 import { refuseIdleChecks } from '../../../src/tasks/files/idle.js';
 import { loadSuite } from '../../../src/tasks/files/load.js';
-import { folderWith, options, sharedBrowser, site } from '../../site/stage.js';
+import { folderWith, options, sharedBrowser, site } from '../../runtime/stage.js';
 
 const browser = await sharedBrowser();
 const suite = (tasks, files = {}, defaults = {}) => {
@@ -89,7 +89,7 @@ test('an episode that was not reset is undone before the next, with its values',
   });
   const [whole, named] = await loadSuite(suite([entry('all'), entry('{order}')]));
   for (const task of [whole, named]) {
-    task.spoil(1);
+    task.markDirty(1);
     await (await task.open(1)).close();
   }
   expect(log.splice(0).join()).toBe('reset all,setup,reset all,setup,reset A7,setup,reset A7');

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import type { Aim, Episode, Phases, Usage } from '../../../records/episode.js';
 import type { StepRecord } from '../../../records/trace.js';
-import { aimsOf } from '../../aims.js';
+import { aimsOf } from '../../analysis/aims.js';
 import { count, duration, money, pixels, whole } from '../../format.js';
 import { ESCALATIONS, outcomeBadge, phaseNames } from './labels.js';
 import { linkTo, type Place } from './place.js';

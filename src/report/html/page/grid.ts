@@ -1,10 +1,10 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { live } from 'lit-html/directives/live.js';
-import type { Analysis } from '../../analysis.js';
-import { type ColumnName, groupBy } from '../../columns.js';
+import type { Analysis } from '../../analysis/analysis.js';
+import { type ColumnName, groupBy } from '../../analysis/columns.js';
 import { NEEDS_MODEL, percent } from '../../format.js';
-import type { Cell } from '../../grid.js';
-import { isCrowded } from '../../selection.js';
+import type { Cell } from '../../tables/grid.js';
+import { isCrowded } from '../../analysis/selection.js';
 import { type Outcome, outcomeBadge, outcomeMarks, outcomeOf } from './labels.js';
 import { gridPlace, linkTo, type Place, replacePlace } from './place.js';
 import { filterOf, FILTERS, type Row, shownRows } from './rows.js';

@@ -1,8 +1,8 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import type { EpisodeKey, EscalationCause } from '../../../records/episode.js';
-import type { Analysis } from '../../analysis.js';
+import type { Analysis } from '../../analysis/analysis.js';
 import { count } from '../../format.js';
-import type { HybridFigures } from '../../hybrid.js';
+import type { HybridFigures } from '../../analysis/hybrid.js';
 import { ESCALATIONS } from './labels.js';
 import { card, paragraphs } from './parts.js';
 import { linkTo } from './place.js';

@@ -1,9 +1,9 @@
 import { axisY, barX, ruleX, text } from '@observablehq/plot';
 import { html, type TemplateResult } from 'lit-html';
-import type { Analysis } from '../../analysis.js';
-import type { ColumnFigures, Latency } from '../../figures.js';
+import type { Analysis } from '../../analysis/analysis.js';
+import type { ColumnFigures, Latency } from '../../analysis/figures.js';
 import { duration, NONE } from '../../format.js';
-import { isCrowded } from '../../selection.js';
+import { isCrowded } from '../../analysis/selection.js';
 import { chart, labelWidth, shortened } from './chart.js';
 import { card, type Field, routeTable } from './parts.js';
 

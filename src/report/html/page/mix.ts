@@ -1,8 +1,8 @@
 import { dot, link, ruleX, text } from '@observablehq/plot';
 import type { TemplateResult } from 'lit-html';
-import type { Analysis } from '../../analysis.js';
+import type { Analysis } from '../../analysis/analysis.js';
 import { count, list, percent } from '../../format.js';
-import { coinciding, type Line, type Mix, successAt } from '../../mix.js';
+import { coinciding, type Line, type Mix, successAt } from '../../analysis/mix.js';
 import { chart, labelWidth, pointLabels, SUCCESS_FRAME, SUCCESS_HEIGHT } from './chart.js';
 import { card, paragraphs } from './parts.js';
 import { seriesOf } from './series.js';

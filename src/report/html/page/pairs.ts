@@ -1,9 +1,9 @@
 import { html, type TemplateResult } from 'lit-html';
-import type { Analysis } from '../../analysis.js';
+import type { Analysis } from '../../analysis/analysis.js';
 import { count, gapWithInterval, points, pValue } from '../../format.js';
-import type { Pair } from '../../pairs.js';
-import { shownPairs } from '../../selection.js';
-import { matchupTable } from '../../run-tables.js';
+import type { Pair } from '../../analysis/pairs.js';
+import { shownPairs } from '../../analysis/selection.js';
+import { matchupTable } from '../../tables/run-tables.js';
 import { card, paragraphs, plainTable, table } from './parts.js';
 
 function pairTable(label: string, pairs: Pair[], kind: Analysis['kind']): TemplateResult {

@@ -1,8 +1,8 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
-import type { Analysis } from '../../analysis.js';
-import type { ColumnFigures } from '../../figures.js';
+import type { Analysis } from '../../analysis/analysis.js';
+import type { ColumnFigures } from '../../analysis/figures.js';
 import { NEEDS_MODEL } from '../../format.js';
-import type { Table } from '../../tables.js';
+import type { Table } from '../../tables/tables.js';
 import { seriesName } from './series.js';
 
 /** A column of a table: its heading and what it shows of a row. `false` leaves it out. */

@@ -1,7 +1,7 @@
 import { html, type TemplateResult } from 'lit-html';
 import { styleMap } from 'lit-html/directives/style-map.js';
-import type { Analysis } from '../../analysis.js';
-import type { ColumnFigures } from '../../figures.js';
+import type { Analysis } from '../../analysis/analysis.js';
+import type { ColumnFigures } from '../../analysis/figures.js';
 import { NONE, withInterval } from '../../format.js';
 import { routeTable } from './parts.js';
 import { seriesOf } from './series.js';

@@ -1,10 +1,10 @@
 import { html, type TemplateResult } from 'lit-html';
-import type { Analysis } from '../../analysis.js';
-import type { ColumnFigures } from '../../figures.js';
+import type { Analysis } from '../../analysis/analysis.js';
+import type { ColumnFigures } from '../../analysis/figures.js';
 import { decimal, marked, money, NONE, percent, whole, withInterval } from '../../format.js';
-import type { CategoryRow, Cell } from '../../grid.js';
-import { routesRunDown } from '../../selection.js';
-import { aimTable } from '../../run-tables.js';
+import type { CategoryRow, Cell } from '../../tables/grid.js';
+import { routesRunDown } from '../../analysis/selection.js';
+import { aimTable } from '../../tables/run-tables.js';
 import { card, type Field, plainTable, routeTable, table, unreadFields } from './parts.js';
 import { seriesOf } from './series.js';
 

@@ -1,5 +1,5 @@
 import { html, type TemplateResult } from 'lit-html';
-import type { ColumnName } from '../../columns.js';
+import type { ColumnName } from '../../analysis/columns.js';
 
 /** How many colours report.css names. */
 const COLOURS = 16;

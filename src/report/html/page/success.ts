@@ -1,9 +1,9 @@
 import { dot, ruleX, ruleY } from '@observablehq/plot';
 import { html, type TemplateResult } from 'lit-html';
-import type { Analysis } from '../../analysis.js';
-import { sharedCurrency } from '../../figures.js';
+import type { Analysis } from '../../analysis/analysis.js';
+import { sharedCurrency } from '../../analysis/figures.js';
 import { marked, money, whole } from '../../format.js';
-import { isCrowded } from '../../selection.js';
+import { isCrowded } from '../../analysis/selection.js';
 import { chart, labelWidth, pointLabels, SUCCESS_FRAME, SUCCESS_HEIGHT } from './chart.js';
 import { card } from './parts.js';
 import { type PriceAxis, ranking } from './ranking.js';

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
-import type { Analysis } from '../../analysis.js';
+import type { Analysis } from '../../analysis/analysis.js';
 import { money, whole } from '../../format.js';
-import { isCrowded } from '../../selection.js';
+import { isCrowded } from '../../analysis/selection.js';
 import type { ReportData } from '../data.js';
 import { ceilingCard } from './hybrid.js';
 import { latencyCard } from './latency.js';

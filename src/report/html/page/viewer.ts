@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { keyed } from 'lit-html/directives/keyed.js';
 import { styleMap } from 'lit-html/directives/style-map.js';
-import type { ColumnName } from '../../columns.js';
+import type { ColumnName } from '../../analysis/columns.js';
 import { episodeColumn } from './episode.js';
 import { taskLink } from './grid.js';
 import { outcomeMarks, outcomeOf } from './labels.js';

@@ -1,0 +1,115 @@
+import { jsonrepair } from 'jsonrepair';
+import { type Argument, plainName } from './argument-list.js';
+import { withAxes } from '../targets.js';
+import { type Call, matchAt, type Read } from './call.js';
+
+const MAX_REPAIR_LENGTH = 10_000;
+const MAX_DEPTH = 20;
+const FULL_WIDTH: Record<string, string> = {
+  '｛': '{',
+  '｝': '}',
+  '［': '[',
+  '］': ']',
+  '：': ':',
+  '，': ',',
+};
+const CLOSERS: Record<string, string> = { '"': '"', "'": "'", '“': '”' };
+const VERB_KEYS = ['action', 'actions', 'nextaction', 'actiontype', 'function', 'tool', 'name', 'type'];
+const ARGUMENT_KEYS = ['arguments', 'args', 'parameters', 'params', 'actioninput', 'actioninputs', 'input'];
+
+/** The balanced object at `start`, with its brackets paired and its punctuation plain. Strings are untouched. */
+export function cutObject(text: string, start: number): Read<string> | undefined {
+  const open: string[] = [];
+  let value = '';
+  let closer: string | undefined;
+  for (let at = start; at < text.length && open.length <= MAX_DEPTH; at++) {
+    let char = text.charAt(at);
+    if (closer) {
+      if (char === '\\') char += text.charAt(++at);
+      else if (char === closer) closer = undefined;
+    } else {
+      char = at === start ? '{' : (FULL_WIDTH[char] ?? char);
+      // As a number, 42.50 would lose its zero and a long code its last digits.
+      const digits = char === ':' && matchAt(/: ?(-?\d+(?:\.\d+)?)(?=\s*[,}])/y, text, at);
+      if (digits && String(Number(digits[1])) !== digits[1]) {
+        char = `:"${digits[1]}"`;
+        at += digits[0].length - 1;
+      }
+      closer = CLOSERS[char];
+      if (char === '{' || char === '[') open.push(char === '{' ? '}' : ']');
+      else if (char === '}' || char === ']') char = open.pop() ?? '';
+    }
+    value += char;
+    if (open.length === 0) return { value, end: at + 1 };
+  }
+  return undefined;
+}
+
+/** Undefined when it is not JSON. */
+export function parseJson(source: string, { repair = false } = {}): unknown {
+  try {
+    return JSON.parse(repair && source.length <= MAX_REPAIR_LENGTH ? jsonrepair(source) : source);
+  } catch {
+    return undefined;
+  }
+}
+
+const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+function toArgument(value: unknown, key?: string): Argument {
+  if (typeof value === 'string') return { key, text: value, form: 'quoted' };
+  const isPoint = isObject(value) && 'x' in value && 'y' in value;
+  const text = isPoint ? withAxes(JSON.stringify(value.x), JSON.stringify(value.y)) : JSON.stringify(value);
+  return { key, text, form: 'bare' };
+}
+
+function toArguments(value: unknown): Argument[] {
+  if (value === null || value === true) return [];
+  if (Array.isArray(value)) return value.map((item) => toArgument(item));
+  if (!isObject(value)) return [toArgument(value)];
+  return Object.entries(value).flatMap(([key, item]) => {
+    if (item === null) return [];
+    const nested = ARGUMENT_KEYS.includes(plainName(key)) && (key !== 'input' || typeof item === 'object');
+    return nested ? toArguments(decoded(item)) : toArgument(item, key);
+  });
+}
+
+/** Tool calls carry their arguments as JSON inside a string. */
+function decoded(value: unknown): unknown {
+  const inner = typeof value === 'string' && value.startsWith('{') && cutObject(value, 0);
+  return (inner && parseJson(inner.value)) || value;
+}
+
+/** The action in a JSON value: a call, or a string that is written in some other syntax. Of a list, the first. */
+export function findCall(value: unknown, isVerb: (name: string) => boolean): Call | string | undefined {
+  if (Array.isArray(value)) return findCall(value[0], isVerb);
+  if (!isObject(value)) return undefined;
+  const fields = Object.entries(value);
+  const named = VERB_KEYS.flatMap((wanted) => fields.filter(([key]) => plainName(key) === wanted));
+
+  for (const [key, verb] of named) {
+    if (typeof verb !== 'string' || !isVerb(verb)) continue;
+    // A tool call's envelope says `"type": "function"`.
+    const rest = fields.filter(
+      ([other, item]) => other !== key && !(other === 'type' && item === 'function'),
+    );
+    return { verb, args: toArguments(Object.fromEntries(rest)) };
+  }
+  for (const [key, inner] of [...named, ...fields.filter(([key]) => ARGUMENT_KEYS.includes(key))]) {
+    const first: unknown = Array.isArray(inner) ? inner[0] : inner;
+    if (typeof first === 'string' && /action/i.test(key) && !first.startsWith('{')) return first;
+    const found = findCall(decoded(first), isVerb);
+    if (found) return found;
+  }
+  // `{"click": 3}`. Beside other fields, `"done": false` or `"type": "button"` is only a remark.
+  const [only, other] = fields.filter(([key]) => !/^(note|thought)$/i.test(key));
+  return only && !other && isVerb(only[0]) && only[1] !== false
+    ? { verb: only[0], args: toArguments(only[1]) }
+    : undefined;
+}
+
+export function findNote(value: unknown): string | undefined {
+  const note = isObject(value) ? (value.note ?? value.Note ?? value.memory) : undefined;
+  return typeof note === 'string' ? note : undefined;
+}

@@ -1,0 +1,172 @@
+import type { Argument } from './argument-list.js';
+import { type Call, matchAt, readArguments } from './call.js';
+import { readFields } from './fields.js';
+import { cutObject, findCall, findNote, parseJson } from './json.js';
+import { readNativeArguments } from './native.js';
+
+/** How plainly a call is marked as the action. */
+export const RANK = { sentence: 0, line: 1, labelled: 2 } as const;
+
+export interface Candidate extends Call {
+  rank: number;
+  start: number;
+  end: number;
+  /** Whether it was written as `ACTION: … | TARGET: …`. */
+  asFields?: boolean;
+}
+
+/** Broken syntax may be read to the end of the reply, so its amount is limited to keep time linear. */
+const MAX_BROKEN = 20;
+const LONG_LINE = 1000;
+const LABEL = String.raw`[*_]{0,2} ?[:：](?:\*\*|__)?`;
+const NOTE = String.raw`^[ \t>*_#-]{0,8}(?:note|笔记|备注)${LABEL}`;
+const ACTION = String.raw`(?:(?:next |final )?action|动作|操作)${LABEL}`;
+const TOKEN = new RegExp(
+  [
+    `(?<note>${NOTE})`,
+    String.raw`(?<label>(?:^[ \t>*_#\d.-]{0,8}|(?<=[.!。] ?))${ACTION}(?:\s|\*|\`\`\`[a-z]*\n|\`){0,40}(?:["'“](?=\w+\())?)`,
+    String.raw`(?<object>[{｛[]\s{0,40}(?:["'“]\w{1,30}["'”]|(?<!\[)\w{1,30}) ?[:：])`,
+    String.raw`(?<string>(?<!\w)"[^"\n]*"|“[^“”\n]*”|(?<!\w)'[^'\n]*'(?!\w))`,
+    String.raw`(?<word>(?:double[ -](?=click)|go (?=back))?[a-z_]\w*)`,
+  ].join('|'),
+  'gim',
+);
+const ACTION_LINE = new RegExp(`^[ \\t>*_#-]{0,8}${ACTION}`, 'im');
+const LINE_START = /(?<=(?:^|\n)(?:[ \t>*`[-]|\d[.)]){0,16})/y;
+const NEGATED =
+  /(?<=(?:\b(?:not|never|cannot|avoid|already|tried|instead of|rather than)|n['’]t|不要|不能|已经)(?: to| use| call| did)? ?`?)/iy;
+const PLURAL = /\(e?s\)/y;
+/** What may follow a verb on a line of its own, with no label or bracket, and still be no sentence. */
+const TERSE = /^(?:\w+ (?:\d+|up|down)|wait|go[ _]?back)$/i;
+const HISTORY_RESULT = / -> (?:ok|failed)/y;
+
+/** Reads a reply once from left to right, for its note and for everything that could be its action. */
+export class Scan {
+  note?: string;
+  readonly candidates: Candidate[] = [];
+  private broken = 0;
+  private labelEnd = -1;
+
+  constructor(
+    private readonly text: string,
+    private readonly isVerb: (name: string) => boolean,
+    private readonly nested = false,
+  ) {
+    for (let at = 0, token; !this.garbled && (token = matchAt(TOKEN, text, at));) {
+      const { note, label, object, word } = token.groups ?? {};
+      at = token.index + token[0].length;
+      if (note) at = this.readNote(at);
+      else if (label) this.labelEnd = at;
+      else if (object) at = this.readObject(token.index);
+      else if (word) at = this.readWord(word, token.index);
+    }
+  }
+
+  get garbled(): boolean {
+    return this.broken > MAX_BROKEN;
+  }
+
+  private lineEnd(from: number): number {
+    const end = this.text.indexOf('\n', from);
+    return end < 0 ? this.text.length : end;
+  }
+
+  /** The first note runs on to the `Action:` line, if one follows. */
+  private readNote(from: number): number {
+    const end = this.lineEnd(from);
+    if (this.note !== undefined) return end;
+    const more = this.candidates.length > 0 ? 0 : Math.max(0, this.text.slice(end).search(ACTION_LINE));
+    this.note = this.text
+      .slice(from, end + more)
+      .replace(/^```\w*$/gm, '')
+      .trim();
+    return end + more;
+  }
+
+  private readObject(start: number): number {
+    const cut = cutObject(this.text, start);
+    const end = cut?.end ?? this.lineEnd(start);
+    let value = cut && parseJson(cut.value);
+    if (value === undefined) {
+      this.broken++;
+      value = cut && parseJson(cut.value, { repair: true });
+    }
+    this.note ??= findNote(value);
+    const found = findCall(value, this.isVerb);
+    const call = typeof found === 'string' ? this.readInner(found) : found;
+    const rank = start === this.labelEnd ? RANK.labelled : RANK.line;
+    if (call) this.candidates.push({ ...call, rank, start, end });
+    else if (value === undefined && /action/i.test(this.text.slice(start, end)))
+      this.candidates.push({ verb: '', rank, start, end });
+    return end;
+  }
+
+  private readInner(action: string): Call {
+    const [only, other] = this.nested ? [] : new Scan(`Action: ${action}`, this.isVerb, true).candidates;
+    return only && !other ? only : { verb: action };
+  }
+
+  private readWord(verb: string, start: number): number {
+    const after = start + verb.length;
+    const known = this.isVerb(verb);
+    const bracket = matchAt(/ ?[(（]/y, this.text, after)?.[0];
+    if ((!known && bracket?.length !== 1) || matchAt(PLURAL, this.text, after)) return after;
+
+    let rank: number = RANK.sentence;
+    if (start === this.labelEnd) rank = RANK.labelled;
+    else if (matchAt(LINE_START, this.text, start)) rank = RANK.line;
+    if (rank === RANK.sentence && (!known || bracket?.length === 2)) return after;
+    const fields = rank === RANK.labelled ? readFields(verb, this.text, after) : undefined;
+    if (fields) return this.add({ verb, args: fields.value, rank, start, end: fields.end, asFields: true });
+    return bracket
+      ? this.readCall(verb, start, after + bracket.length, rank)
+      : this.readNative(verb, start, rank);
+  }
+
+  private readCall(verb: string, start: number, inside: number, rank: number): number {
+    const read = readArguments(this.text, inside);
+    if (!read) this.broken++;
+    const end = read?.end ?? this.lineEnd(inside);
+    if (matchAt(HISTORY_RESULT, this.text, end)) return this.lineEnd(end);
+    const opensSentence = rank === RANK.line && matchAt(/`? (?!then |and |\w+\()\p{L}/uy, this.text, end);
+    // In "Answer (in kg)" the parenthesis is an aside, so its words are not taken as text.
+    const aside = rank !== RANK.labelled && inside > start + verb.length + 1;
+    const args = read?.value.map((arg): Argument =>
+      aside && arg.form === 'bare' ? { ...arg, form: 'loose' } : arg,
+    );
+    return this.add({ verb, args, rank: opensSentence || aside ? RANK.sentence : rank, start, end });
+  }
+
+  /** Without parentheses a verb is usually just a word, so its place and what follows must both fit. */
+  private readNative(verb: string, start: number, rank: number): number {
+    const after = start + verb.length;
+    if (rank === RANK.sentence) {
+      const target = /^click$/i.test(verb) && matchAt(/ \[\d{1,9}\]/y, this.text, after)?.[0];
+      if (!target) return after;
+      return this.add({ verb, args: readNativeArguments(target), rank, start, end: after + target.length });
+    }
+    const end = this.lineEnd(after);
+    const rest = this.text
+      .slice(after, end)
+      .trimEnd()
+      .replace(/(?:`{1,3}|\*\*)$/, '');
+    const args = readNativeArguments(rest);
+    const marked = /^ ?[[【;；]/.test(rest);
+    const wordy = args.some(({ form, text }) => form === 'loose' && !/^(?:\d+|up|down)$/.test(text));
+    if (marked || (rank === RANK.labelled && !wordy)) return this.add({ verb, args, rank, start, end });
+    if (rest.length > LONG_LINE) this.broken++;
+    if (rank === RANK.labelled || TERSE.test(verb + rest))
+      this.add({ verb, args, rank: RANK.sentence, start, end: after });
+    return after;
+  }
+
+  private add(candidate: Candidate): number {
+    const { rank, start, end } = candidate;
+    if (rank === RANK.sentence && matchAt(NEGATED, this.text, start)) return end;
+    // A second call on a line is as plainly marked as the first.
+    const before = this.candidates.at(-1);
+    const sameLine = before && !this.text.slice(before.end, start).includes('\n');
+    this.candidates.push(sameLine ? { ...candidate, rank: Math.max(rank, before.rank) } : candidate);
+    return end;
+  }
+}

@@ -1,0 +1,134 @@
+// The `anchors` detail: each control's context and visibility, the covered controls, and where earlier ones are.
+import { area, type Box, centre, intersect } from '../../../base/geometry.js';
+import { type FrameCapture, type FrameLine, type FrameView, LIMITS } from '../../snapshot/frame-types.js';
+import type { Anchor, Context, Whereabouts } from '../../snapshot-types.js';
+import { viewportBox } from '../sight.js';
+import type { Composer } from '../snapshot/compose.js';
+import { Contexts, type Found } from './contexts.js';
+import type { Layer } from '../snapshot/cover.js';
+import { describe } from '../snapshot/describe.js';
+import { attribute, closest, matches, parentOf, rectOf, styleOf, tagOf } from '../flat-tree.js';
+import { hitAt, reaches } from '../hit-test.js';
+import { givenName, labelOf, shorten } from '../snapshot/names.js';
+import { Obstacles } from './obstacles.js';
+import type { Candidate } from '../snapshot/parts.js';
+import { documentName, keyOf, lookUp, nodeName } from '../registry.js';
+import { PICTURE_ROLES } from '../snapshot/roles.js';
+import { shownTexts } from './shown-texts.js';
+import { Siblings } from './siblings.js';
+
+const TRAITS = ['href', 'name', 'data-id', 'data-key', 'data-action'];
+
+/** The keys of the controls and frames that have been listed in this document. */
+const everListed = new Set<number>();
+
+const sizeable = (box: Box | undefined): Box | undefined =>
+  box && Math.min(box.width, box.height) >= 2 ? box : undefined;
+
+function sightOf({ element, face, box, place, role }: Candidate): Anchor['sight'] {
+  const visible = sizeable(intersect(box, place.view));
+  if (!visible) return 'out of view';
+  const hit = hitAt(centre(visible));
+  const isClear =
+    role === 'pane' ||
+    PICTURE_ROLES.has(role) ||
+    reaches(hit, element, face) ||
+    closest(face, (each) => each === hit);
+  if (!isClear) return 'partly covered';
+  return area(visible) < 0.9 * area(box) ? 'partly in view' : undefined;
+}
+
+function traitsOf(element: Element): string {
+  // Only in these is the value a fixed name, and not something that was entered.
+  const names = matches(element, '[type=radio], [type=checkbox], button') ? [...TRAITS, 'value'] : TRAITS;
+  return shorten(names.flatMap((name) => attribute(element, name) ?? []).join(' '), LIMITS.name);
+}
+
+/** Judged against the nearest pane that cuts it off, or else the viewport. */
+function whereaboutsOf(face: Element): Whereabouts {
+  if (!face.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return 'hidden';
+  const { x, y } = centre(rectOf(face));
+  const sideOf = (view: Box): Whereabouts | undefined => {
+    if (y < view.y || y > view.y + view.height) return y < view.y ? 'above' : 'below';
+    if (x < view.x || x > view.x + view.width) return x < view.x ? 'left' : 'right';
+    return undefined;
+  };
+  const cuts = (each: Element): boolean =>
+    !matches(each, 'html, body') && /auto|scroll/.test(styleOf(each).overflow) && !!sideOf(rectOf(each));
+  const pane = closest(parentOf(face), cuts);
+  return sideOf(pane ? rectOf(pane) : viewportBox()) ?? 'hidden';
+}
+
+class Anchorer {
+  private readonly contexts = new Contexts();
+  private readonly siblings = new Siblings();
+
+  anchorOf(element: Element, face: Element): Anchor {
+    const found = this.around(face);
+    const row = found.find((each) => each.row)?.element;
+    const steps: number[] = [];
+    for (let each: Element | undefined = face; each && each !== row; each = parentOf(each))
+      steps.push(this.siblings.indexOf(each));
+    const contexts = found.map(({ kind, texts, row }): Context => ({ kind, texts, row }));
+    return {
+      node: nodeName(keyOf(element)),
+      frames: [],
+      contexts,
+      near: found.find((each) => each.row)?.texts ?? this.contexts.near(face),
+      traits: traitsOf(element),
+      path: steps.join('.'),
+    };
+  }
+
+  /** An item that holds only the control, as in a row's menu of links, says less than the row that it is in. */
+  private around(face: Element): Found[] {
+    const found = this.contexts.of(face).filter(({ element, row }) => row || element !== face);
+    const [inner, outer] = found.filter(({ row }) => row);
+    const isBare = outer && inner!.texts.join() === shownTexts(face).join() && tagOf(face) === 'a';
+    return isBare && outer.kind === 'row' ? found.filter((each) => each !== inner) : found;
+  }
+}
+
+/** Gives each line its anchor, and adds a line for each covered control. */
+export function addAnchors(
+  lines: FrameLine[],
+  { offered, passedOver }: Composer,
+  layers: Layer[],
+  view: FrameView,
+): FrameCapture['anchors'] {
+  const anchorer = new Anchorer();
+  const candidates = new Map([...offered.keys()].map((candidate) => [candidate.element, candidate]));
+  for (const line of lines) {
+    if (typeof line === 'string') continue;
+    const { element, face } = lookUp(line.key)!;
+    const anchor = anchorer.anchorOf(element, face);
+    const candidate = candidates.get(element);
+    if ('view' in line) {
+      const frame = { kind: 'frame', texts: [shorten(labelOf(element), 100)].filter(Boolean) };
+      line.inherited = { node: anchor.node, contexts: [frame, ...anchor.contexts] };
+    } else line.anchor = { ...anchor, sight: candidate && sightOf(candidate) };
+  }
+
+  const obstacles = new Obstacles(layers, [...candidates.keys()], view.holes);
+  const covered = passedOver.filter(
+    ({ element, role, box, place }) =>
+      role !== 'pane' && !candidates.has(element) && sizeable(intersect(box, place.reach)),
+  );
+  for (const candidate of covered.slice(0, LIMITS.covered)) {
+    const { element, face, box, place } = candidate;
+    const visible = sizeable(intersect(box, place.view));
+    const control = describe(candidate, visible ?? box, givenName(element).name, shownTexts(face), true);
+    const coveredBy = obstacles.over(face, visible);
+    lines.push({ ...control, anchor: { ...anchorer.anchorOf(element, face), coveredBy } });
+  }
+
+  const listed = new Set(lines.flatMap((line) => (typeof line === 'string' ? [] : line.key)));
+  const elsewhere: Record<string, Whereabouts> = {};
+  for (const key of everListed) {
+    const face = lookUp(key)?.face;
+    if (!face) everListed.delete(key);
+    else if (!listed.has(key)) elsewhere[nodeName(key)] = whereaboutsOf(face);
+  }
+  for (const key of listed) everListed.add(key);
+  return { document: documentName, elsewhere };
+}

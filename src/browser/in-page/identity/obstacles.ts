@@ -1,0 +1,70 @@
+// What lies between the mouse and a control.
+import { type Box, centre, contains } from '../../../base/geometry.js';
+import type { Obstacle } from '../../snapshot-types.js';
+import { viewportBox } from '../sight.js';
+import { DIALOG, titleOf } from './contexts.js';
+import type { Layer } from '../snapshot/cover.js';
+import { closest, isWithin, matches, parentOf, styleOf, unshadowed } from '../flat-tree.js';
+import { hitAt } from '../hit-test.js';
+import { keyOf, nodeName } from '../registry.js';
+
+const MOST_CONTROLS = 5;
+
+const nameless = (kind: string): Obstacle => ({ kind, texts: [], controls: [] });
+
+/** The outermost positioned thing round `hit` that `face` is not part of. */
+function layerAround(hit: Element, face: Element): Element {
+  let layer = hit;
+  const shared = closest(hit, (each) => isWithin(face, each));
+  for (let each: Element | undefined = hit; each && each !== shared; each = parentOf(each)) {
+    const { position } = styleOf(each);
+    if (position === 'fixed' || matches(each, DIALOG)) return each;
+    if (position !== 'static') layer = each;
+  }
+  return layer;
+}
+
+export class Obstacles {
+  private readonly known = new Map<Element, Obstacle>();
+
+  /** `reachable` are the controls that nothing covers. */
+  constructor(
+    private readonly layers: Layer[],
+    private readonly reachable: Element[],
+    private readonly holes: Box[],
+  ) {}
+
+  /** `visible` is absent for a control out of view, which only a backdrop over everything can cover. */
+  over(face: Element, visible: Box | undefined): Obstacle {
+    const point = centre(visible ?? viewportBox());
+    if (this.holes.some((hole) => contains(hole, point))) return nameless('something outside its frame');
+    const hit = hitAt(point);
+    if (!hit || isWithin(face, hit)) return nameless('a part of the page that takes no clicks');
+    const layer = layerAround(hit, face);
+    if (!this.known.has(layer)) this.known.set(layer, this.describe(layer));
+    return this.known.get(layer)!;
+  }
+
+  private describe(layer: Element): Obstacle {
+    const shown = this.speakerFor(layer);
+    const controls = this.reachable
+      .filter((control) => isWithin(control, shown))
+      .slice(0, MOST_CONTROLS)
+      .map((control) => nodeName(keyOf(control)));
+    const kind = styleOf(shown).position === 'static' ? 'another element' : 'overlay';
+    return { kind: matches(shown, DIALOG) ? 'dialog' : kind, texts: titleOf(shown), controls };
+  }
+
+  /** A backdrop says nothing: what has to be dismissed is the dialog in it, or drawn on it. */
+  private speakerFor(layer: Element): Element {
+    if (matches(layer, DIALOG)) return layer;
+    const inner = [...unshadowed(layer).querySelectorAll(DIALOG)].find((each) => each.checkVisibility());
+    if (inner || titleOf(layer).length > 0) return inner ?? layer;
+    const { previousElementSibling: before, nextElementSibling: after } = unshadowed(layer);
+    const live = this.layers
+      .filter(({ position }) => position === 'fixed' || position === 'absolute')
+      .map(({ element }) => element)
+      .filter((element) => element === before || element === after || matches(element, DIALOG));
+    return live.findLast((element) => this.reachable.some((each) => isWithin(each, element))) ?? layer;
+  }
+}

@@ -1,0 +1,129 @@
+// Writes a selector for each control, and tells which controls a model's selector fits.
+import type { FrameLine } from '../../snapshot/frame-types.js';
+import { PIERCE } from '../../snapshot/piercing.js';
+import { matches, tagOf, unshadowed } from '../flat-tree.js';
+import { lookUp } from '../registry.js';
+import { type Token, tokensOf } from './selector-tokens.js';
+import { Siblings } from './siblings.js';
+
+type Root = Document | ShadowRoot;
+
+/** A token, with the elements before and after this one that it also matches. */
+interface Use extends Token {
+  element: Element;
+  before?: Element;
+  after?: Element;
+}
+
+const rootAround = (element: Element): Root => unshadowed(element).getRootNode() as Root;
+
+/** The hosts of the shadow roots round an element, outermost first, and then itself. */
+function hostsDownTo(element: Element): Element[] {
+  const root = rootAround(element);
+  return root instanceof ShadowRoot ? [...hostsDownTo(root.host), element] : [element];
+}
+
+/** The way from the top of an element's tree, by position. `above` may know a shorter way to its parent. */
+function byPosition(element: Element, siblings: Siblings, above: (parent: Element) => string): string {
+  const { parentElement: parent, parentNode } = unshadowed(element);
+  if (parentNode instanceof Document) return ':root';
+  const tag = CSS.escape(tagOf(element));
+  const step = `${matches(element, tag) ? tag : ''}:nth-child(${siblings.indexOf(element) + 1})`;
+  return `${parent ? above(parent) : ':host'} > ${step}`;
+}
+
+/** Indexes a tree once: asking it about each candidate selector would take quadratic time. */
+class Writer {
+  private readonly uses = new Map<Element, Use[]>();
+  private readonly written = new Map<Element, string>();
+  private readonly siblings = new Siblings();
+
+  constructor(root: Root) {
+    const latest = new Map<string, Use>();
+    for (const element of root.querySelectorAll('*')) {
+      const uses = tokensOf(element).map((token): Use => {
+        // Case does not count in some attributes, nor in an old page's ids and classes.
+        const key = token.text.toLowerCase();
+        const before = latest.get(key);
+        const use = { ...token, element, before: before?.element };
+        if (before) before.after = element;
+        latest.set(key, use);
+        return use;
+      });
+      this.uses.set(element, uses);
+    }
+  }
+
+  selectorOf(element: Element): string {
+    if (!this.written.has(element)) this.written.set(element, this.write(element));
+    return this.written.get(element)!;
+  }
+
+  /** The best token that no other element has, within `scope` or else in the whole tree. */
+  private alone(element: Element, scope?: Element): Use | undefined {
+    const isRival = (other?: Element): boolean =>
+      other !== undefined && (!scope || unshadowed(scope).contains(other));
+    return this.uses
+      .get(element)!
+      .find(
+        (use) => use.isUsable && !isRival(use.before) && !isRival(use.after) && matches(element, use.text),
+      );
+  }
+
+  private write(element: Element): string {
+    const own = this.alone(element);
+    if (own?.isName) return own.text;
+    let widest: { scope: Element; text: string } | undefined;
+    let marked: string | undefined;
+    for (let scope = unshadowed(element).parentElement; scope; scope = unshadowed(scope).parentElement) {
+      const text = this.alone(element, scope)?.text;
+      if (!text) break;
+      const mark = this.alone(scope);
+      if (mark?.isName) return `${mark.text} ${text}`;
+      marked ??= mark && `${mark.text} ${text}`;
+      widest = { scope, text };
+    }
+    return (
+      own?.text ??
+      marked ??
+      (widest && `${this.selectorOf(widest.scope)} ${widest.text}`) ??
+      byPosition(element, this.siblings, (parent) => this.selectorOf(parent))
+    );
+  }
+}
+
+export function addSelectors(lines: FrameLine[]): void {
+  const writers = new Map<Root, Writer>();
+  const write = (element: Element): string => {
+    const root = rootAround(element);
+    if (!writers.has(root)) writers.set(root, new Writer(root));
+    return writers.get(root)!.selectorOf(element);
+  };
+  for (const line of lines)
+    if (typeof line !== 'string')
+      line.selector = hostsDownTo(lookUp(line.key)!.element).map(write).join(PIERCE);
+}
+
+export function pathOf(key: number): string {
+  const siblings = new Siblings();
+  const path = (element: Element): string => byPosition(element, siblings, path);
+  const element = lookUp(key)?.element;
+  return element ? hostsDownTo(element).map(path).join(PIERCE) : ':not(*)';
+}
+
+/** For each key, and each host down to its element, which of the selectors match. One that has gone fits none. */
+export function fitsOf(keys: number[], selectors: string[]): Record<number, boolean[][]> | 'invalid' {
+  try {
+    for (const selector of selectors) document.createDocumentFragment().querySelector(selector);
+  } catch {
+    return 'invalid';
+  }
+  const fits = (key: number): boolean[][] => {
+    const { element, face } = lookUp(key) ?? {};
+    if (!element || !face) return [selectors.map(() => false)];
+    return hostsDownTo(element).map((each) =>
+      selectors.map((selector) => matches(each, selector) || (each === element && matches(face, selector))),
+    );
+  };
+  return Object.fromEntries(keys.map((key) => [key, fits(key)]));
+}

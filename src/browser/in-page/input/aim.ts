@@ -1,0 +1,93 @@
+import { area, intersect, type Point } from '../../../base/geometry.js';
+import type { Aim } from '../../snapshot/frame-types.js';
+import { pointInFrame, pointInParent } from '../../snapshot/placement.js';
+import { drawnBox, placementOf } from '../boxes.js';
+import { fromScreen, toScreen, viewportBox } from '../sight.js';
+import { attribute, closest, isWithin, parentOf, rectOf, tagOf } from '../flat-tree.js';
+import { hitAt, pointsOn, reaches } from '../hit-test.js';
+import { mayHideRoot } from '../snapshot/possible-hosts.js';
+import { keyOf, listening, lookUp } from '../registry.js';
+import { controlRole } from '../snapshot/roles.js';
+import { isDisabled } from '../snapshot/states.js';
+
+/** Whether a click on `hit` would go to a control inside the target, such as a link in a label. */
+function hitsInnerControl(hit: Element | undefined, element: Element, face: Element): boolean {
+  const isControl = (each: Element): boolean =>
+    listening.has(each) || controlRole(each, tagOf(each), attribute(each, 'role')) !== undefined;
+  const taker = closest(hit, (each) => each === face || isControl(each));
+  return taker !== face && taker !== element;
+}
+
+/** The points of this frame that reach an observed element, best first. */
+export function aim(key: number, at?: Point): Aim {
+  const entry = lookUp(key);
+  if (!entry) return 'gone';
+  const { element, face, seen = { x: 0, y: 0, width: 1, height: 1 } } = entry;
+  const box = face === document.documentElement ? viewportBox() : drawnBox(face);
+  if (area(box) === 0 || getComputedStyle(face).visibility !== 'visible') return 'gone';
+  if (isDisabled(element)) return 'disabled';
+  if (at) {
+    const inside = (share: number, size: number): number => Math.min(Math.max(share * size, 0.5), size - 1);
+    const point = {
+      x: box.x + inside(seen.x + at.x * seen.width, box.width),
+      y: box.y + inside(seen.y + at.y * seen.height, box.height),
+    };
+    if (!intersect({ ...point, width: 1, height: 1 }, viewportBox())) return [];
+    const hit = hitAt(point);
+    // A chart may be several canvases and overlays, stacked in one wrapper; so may a text area and its grips.
+    const wrapper = /^(canvas|textarea)$/.test(tagOf(face)) && parentOf(face);
+    const inStack = hit && wrapper && area(rectOf(wrapper)) < 1.2 * area(box) && isWithin(hit, wrapper);
+    return inStack || reaches(hit, element, face) ? [toScreen(point)] : [];
+  }
+  const visible = intersect(box, viewportBox());
+  const [own, shared]: [Point[], Point[]] = [[], []];
+  for (const point of visible ? pointsOn(face, visible) : []) {
+    const hit = hitAt(point);
+    if (reaches(hit, element, face)) (hitsInnerControl(hit, element, face) ? shared : own).push(point);
+    // Only a parent frame can rule a point out later.
+    if (own.length > 0 && window === window.parent) break;
+  }
+  return [...own, ...shared].map(toScreen);
+}
+
+/** Those of a child frame's points at which the mouse reaches that frame, in this frame's pixels. */
+export function aimThrough(key: number, points: Point[]): Aim {
+  const frame = lookUp(key)?.element;
+  if (!frame) return 'gone';
+  const placement = placementOf(frame);
+  const inSight = (point: Point): boolean =>
+    intersect({ ...point, width: 1, height: 1 }, viewportBox()) !== undefined;
+  return points
+    .map((point) => pointInParent(point, placement))
+    .filter((point) => inSight(point) && hitAt(point) === frame)
+    .map(toScreen);
+}
+
+export function reveal(key: number, where: ScrollLogicalPosition): void {
+  lookUp(key)?.face.scrollIntoView({ block: where, inline: where, behavior: 'instant' });
+}
+
+/** Waits for two frames, but not for ever: a hidden frame draws none. */
+export function painted(): Promise<void> {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => requestAnimationFrame(() => resolve()));
+    setTimeout(resolve, 200);
+  });
+}
+
+/** The element at a point: its key, itself, the point inside it if it is a frame, and whether it may be a host. */
+export function elementAt(onScreen: Point): [number, Element, number[], boolean] | [] {
+  const point = fromScreen(onScreen);
+  const element = hitAt(point);
+  if (!element) return [];
+  const inner = /^i?frame$/.test(tagOf(element)) ? pointInFrame(point, placementOf(element)) : undefined;
+  return [keyOf(element), element, inner ? [inner.x, inner.y] : [], mayHideRoot(element)];
+}
+
+/** The keys of what a click on an element may go to, innermost first: its ancestors, and the controls of labels. */
+export function takersOf(key: number): number[] {
+  const takers: Element[] = [];
+  for (let each = lookUp(key)?.element; each; each = parentOf(each))
+    takers.push(each, ...(each instanceof HTMLLabelElement && each.control ? [each.control] : []));
+  return takers.map(keyOf);
+}

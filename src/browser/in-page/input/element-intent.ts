@@ -1,0 +1,213 @@
+// What the markup says that an element is for, so that a guard can judge an action before it is made.
+import { attribute, closest, matches, parentOf, rootOf, tagOf, unshadowed } from '../flat-tree.js';
+import { captionOf, givenName, iconOf, spokenText, tidy, tooltipOf } from '../snapshot/names.js';
+import { keyOf, listening } from '../registry.js';
+import { controlRole, FIELD_ROLES } from '../snapshot/roles.js';
+import { generatedText } from '../snapshot/runs.js';
+
+const LONGEST_LABEL = 200;
+const LONGEST_DIALOG = 600;
+/** How far above a field that has no form its button is looked for. */
+const COMPOSER_LEVELS = 3;
+const WIDEST_ICON = 80;
+const ROWS = 'tr, li:not(nav *), [role=row], [role=listitem], .row, .item';
+const BUTTONS = 'button, input:is([type=submit], [type=button], [type=image]), [role=button]';
+const DIALOGS =
+  'dialog, [role$=dialog], [aria-modal=true], [class*=modal i], [class*=dialog i], [class*=popconfirm i]';
+const CARD_FIELDS =
+  '[autocomplete*="cc-number"], [name*=cardnum i], [name*=card_num i], [name*=card-num i], [name*=cvc i], [name*=cvv i]';
+const CAPTCHAS =
+  ':is([id*=captcha i], [class*=captcha i], [name*=captcha i], .cf-turnstile, [class*=geetest]):not(html, body, form, button)';
+
+export interface Purpose {
+  /** Empty for what is no control. */
+  role: string;
+  /** Its name, words and tooltip: each may say what it does. */
+  labels: string[];
+  /** What the markup calls it: icon, id, classes, handler. */
+  marks: string[];
+  /** Where a link leads, or where a button submits to. */
+  address?: string;
+  /** Of the form that it submits. */
+  form?: { hasCard: boolean; hasMessage: boolean; hasPassword: boolean };
+  /** The words of the dialog that it is in. */
+  dialog?: string;
+  /** Of a native drop-down. */
+  options?: { label: string; value: string; selected: boolean }[];
+  /** Whether it is a picture with no name in the markup, in a row or list item, where bins usually are. */
+  isBareRowIcon: boolean;
+  /** The word or icon under the mouse, in a card that takes clicks: a script may give it a purpose of its own. */
+  part?: Purpose;
+  /** Whether keys write text in it. */
+  isEditable: boolean;
+  isInCaptcha: boolean;
+}
+
+export interface Surroundings extends Purpose {
+  /** What Enter in this field would press. */
+  onEnter?: Purpose;
+  /** The words of the row that it is in. */
+  row?: string;
+  /** The controls that declare a key. */
+  shortcuts: { keys: string; purpose: Purpose }[];
+  /** On a touch screen, a tap that is on no control itself goes to one nearby. */
+  mayDrift: boolean;
+}
+
+const roleOf = (element: Element): string | undefined =>
+  controlRole(element, tagOf(element), attribute(element, 'role'));
+const all = (root: Element, selector: string): Element[] => [...unshadowed(root).querySelectorAll(selector)];
+const formOf = (element: Element): HTMLFormElement | undefined =>
+  'form' in element && element.form instanceof HTMLFormElement ? element.form : undefined;
+const submits = (element: Element): boolean =>
+  (element instanceof HTMLButtonElement || element instanceof HTMLInputElement) &&
+  /^(submit|image)$/.test(element.type);
+
+/** The control that takes a click on an element. */
+function takerOf(element: Element): Element {
+  const declared = closest(element, (each) => roleOf(each) !== undefined || each instanceof HTMLLabelElement);
+  if (declared instanceof HTMLLabelElement) return declared.control ?? declared;
+  const isPointer = (each?: Element): boolean => !!each && getComputedStyle(each).cursor === 'pointer';
+  const scripted = (each: Element): boolean =>
+    !matches(each, 'html, body') &&
+    (listening.has(each) || matches(each, '[onclick]') || (isPointer(each) && !isPointer(parentOf(each))));
+  // A bin inside a linked card has a purpose of its own.
+  const nearest = closest(element, (each) => each === declared || scripted(each)) ?? element;
+  return declared && matches(declared, BUTTONS) ? declared : nearest;
+}
+
+function marksOf(element: Element): string[] {
+  const names = ['id', 'class', 'name', 'data-action', 'data-testid', 'data-method', 'data-turbo-method'];
+  const handler = /[\w.]+(?=\()/.exec(attribute(element, 'onclick') ?? '')?.[0];
+  const verb = matches(element, '[hx-delete]') ? 'delete' : undefined;
+  return [iconOf(element), handler, verb, ...names.map((name) => attribute(element, name))].flatMap(
+    (mark) => mark?.slice(0, LONGEST_LABEL) || [],
+  );
+}
+
+function submission(form: HTMLFormElement, button?: Element): Pick<Purpose, 'address' | 'form'> {
+  const fields = [...unshadowed(form).elements];
+  const has = (selector: string): boolean => fields.some((field) => field.matches(selector));
+  const action = (button && attribute(button, 'formaction')) ?? attribute(form, 'action');
+  return {
+    address: has('[name=_method][value=delete i]') ? '/delete' : (action ?? undefined),
+    form: {
+      hasCard: has(CARD_FIELDS),
+      hasMessage: has('textarea:not([role=combobox], [name=q], [name*=captcha], [name*=address i])'),
+      hasPassword: has('[type=password]'),
+    },
+  };
+}
+
+function describe(element: Element): Purpose {
+  const role = roleOf(element) ?? '';
+  const form = submits(element) ? formOf(element) : undefined;
+  const isField = FIELD_ROLES.has(role);
+  // A region's words are those of the controls in it, which a click beside them does not press.
+  const isRegion =
+    !role && (matches(element, 'html, body') || all(element, `${BUTTONS}, a[href]`).length > 0);
+  const words = isField || isRegion ? '' : spokenText(element) || generatedText(element);
+  const hint = isField ? attribute(element, 'placeholder') : '';
+  const labels = [
+    givenName(element).name,
+    captionOf(element),
+    words,
+    tooltipOf(element),
+    hint,
+    attribute(element, 'alt'),
+  ];
+  const dialog = closest(
+    parentOf(element),
+    (each) =>
+      !matches(each, `html, body, ${BUTTONS}`) &&
+      matches(each, DIALOGS) &&
+      !/foot|action|button|btn/i.test(attribute(each, 'class') ?? ''),
+  );
+  return {
+    role,
+    labels: [...new Set(labels.flatMap((label) => tidy(label ?? '').slice(0, LONGEST_LABEL) || []))],
+    marks: isRegion ? [] : marksOf(element),
+    address: attribute(element, 'href') ?? undefined,
+    ...(form && submission(form, element)),
+    dialog: dialog && spokenText(dialog).slice(0, LONGEST_DIALOG),
+    options:
+      element instanceof HTMLSelectElement
+        ? [...element.options].map(({ label, value, selected }) => ({ label, value, selected }))
+        : undefined,
+    isBareRowIcon:
+      (role === 'button' || (!role && !isRegion && getComputedStyle(element).cursor === 'pointer')) &&
+      !iconOf(element) &&
+      unshadowed(element).getBoundingClientRect().width <= WIDEST_ICON &&
+      closest(element, (each) => matches(each, ROWS)) !== undefined,
+    isEditable: matches(element, ':read-write'),
+    isInCaptcha:
+      /\/(recaptcha|turnstile)\/|hcaptcha|arkoselabs|challenges\.cloudflare/.test(
+        location.origin + location.pathname,
+      ) ||
+      (!matches(element, BUTTONS) &&
+        closest(element, (each) => matches(each, CAPTCHAS) && all(each, '[type=password]').length === 0) !==
+          undefined),
+  };
+}
+
+/** A form's default button, or for a field with no form, such as a chat's, the buttons beside it. */
+function enterTarget(field: Element): Purpose | undefined {
+  const form = formOf(field);
+  const button =
+    form &&
+    [...(form.getRootNode() as Document).querySelectorAll('button, input')].find(
+      (each) => submits(each) && formOf(each) === form,
+    );
+  if (button) return describe(button);
+  let around: Element | undefined = field;
+  let beside: Element[] = [];
+  for (let level = 0; around && level < COMPOSER_LEVELS && beside.length === 0; level++) {
+    around = parentOf(around);
+    beside = around
+      ? all(around, BUTTONS).filter(
+          (each) => field.compareDocumentPosition(each) & Node.DOCUMENT_POSITION_FOLLOWING,
+        )
+      : [];
+  }
+  const [first, ...others] = beside.slice(0, 4).map(describe);
+  // Only a button that sends is taken from among several: a list's first Delete is not what Enter presses.
+  const sender = [first, ...others].find(
+    (each) => each && /send|发送|傳送/i.test([...each.labels, ...each.marks].join()),
+  );
+  const chosen =
+    sender ?? (others.length === 0 && around && all(around, 'li, tr').length === 0 ? first : undefined);
+  return form ? { ...(chosen ?? describe(field)), role: 'button', ...submission(form) } : chosen;
+}
+
+export function purposeOf(element: Element): Surroundings {
+  const taker = takerOf(element);
+  const keyed = [...document.querySelectorAll('[accesskey], [aria-keyshortcuts], [data-hotkey]')].slice(
+    0,
+    200,
+  );
+  const isField = FIELD_ROLES.has(roleOf(taker) ?? '') || matches(taker, '[type=checkbox], [type=radio]');
+  const row = closest(parentOf(taker), (each) => matches(each, 'tr, li, [role=row], [role=listitem]'));
+  return {
+    ...describe(taker),
+    // Only what is drawn, so that a masked cell stays out.
+    row: row instanceof HTMLElement ? tidy(row.innerText).slice(0, LONGEST_DIALOG) : undefined,
+    part: taker !== element && !roleOf(taker) ? describe(element.closest('svg') ?? element) : undefined,
+    onEnter: isField ? enterTarget(taker) : undefined,
+    shortcuts: keyed.map((each) => ({
+      keys: ['accesskey', 'aria-keyshortcuts', 'data-hotkey']
+        .map((name) => attribute(each, name) ?? '')
+        .join(' '),
+      purpose: describe(each),
+    })),
+    mayDrift: navigator.maxTouchPoints > 0 && !(roleOf(taker) && closest(element, (each) => each === taker)),
+  };
+}
+
+/** The element that has the focus in this frame, in the form that `elementAt` gives. */
+export function focusedElement(): [number, Element, number[], boolean] {
+  let element = document.activeElement ?? document.documentElement;
+  for (let inner; (inner = rootOf(element)?.activeElement);) element = inner;
+  const root = unshadowed(element).getRootNode() as Document;
+  element = root.getElementById(attribute(element, 'aria-activedescendant') ?? '') ?? element;
+  return [keyOf(element), element, [0, 0], !rootOf(element)];
+}

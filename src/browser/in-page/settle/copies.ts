@@ -1,0 +1,42 @@
+// Hears what a document copies, whether by the keys or by a button of its own.
+import { listen, patch } from './patch.js';
+import type { Clip } from './types.js';
+
+let latest: Clip | undefined;
+
+function hear(event: Event): void {
+  // Selections in fields count too. A cut removes its selection, so it is read before anyone else hears.
+  const selected = String(getSelection());
+  if (selected) latest = { 'text/plain': selected };
+  const last = (): void => {
+    const data = (event as ClipboardEvent).clipboardData;
+    if (event.defaultPrevented && data?.types.length)
+      latest = Object.fromEntries(data.types.map((type) => [type, data.getData(type)]));
+  };
+  window.addEventListener(event.type, last, { once: true });
+}
+
+export function watchCopies(): void {
+  listen(window, ['copy', 'cut'], hear);
+  // It does not exist on a page that is not secure.
+  const clipboard = (window as Partial<typeof globalThis>).Clipboard?.prototype;
+  patch(clipboard, 'writeText', (call, [text]) => {
+    latest = { 'text/plain': String(text) };
+    return call();
+  });
+  patch(clipboard, 'write', (call, [items]) => {
+    const keep = async (item?: ClipboardItem): Promise<void> => {
+      const types = item?.types.filter((type) => type.startsWith('text/')) ?? [];
+      const texts = types.map(async (type) => [type, await (await item!.getType(type)).text()] as const);
+      latest = Object.fromEntries(await Promise.all(texts));
+    };
+    keep((items as ClipboardItem[] | undefined)?.[0]).catch(() => {});
+    return call();
+  });
+}
+
+export function takeCopy(): Clip | undefined {
+  const taken = latest;
+  latest = undefined;
+  return taken;
+}

@@ -1,0 +1,101 @@
+import { listen, patch } from './patch.js';
+import { CHAIN_MS, spentSoFar } from './work.js';
+
+/** A smooth scroll shows nothing for its first few frames. */
+const SCROLL_START_FRAMES = 5;
+const SCROLL_GAP_FRAMES = 3;
+const SCROLL_KEYS = /^(Page|Arrow|Home$|End$| $)/;
+
+/** Whatever moves for more frames than this in one wait is a ticker or a carousel, and is ignored for good. */
+const RESTLESS_FRAMES = 120;
+
+const restless = new WeakSet<object>();
+const shadowRoots = new Set<WeakRef<ShadowRoot>>();
+const known = new WeakSet<ShadowRoot>();
+/** Scrolling elements, each with the frames to go before it counts as still. */
+const scrolling = new Map<object, number>();
+
+export function watchMotion(): void {
+  listen(window, ['scroll'], scrolled);
+  listen(window, ['wheel', 'hashchange'], () => expectScroll());
+  listen(window, ['keydown'], (event) => SCROLL_KEYS.test((event as KeyboardEvent).key) && expectScroll());
+  // Roots that are declared in markup never pass through attachShadow.
+  listen(window, ['pointerover', 'focusin'], (event) => event.composedPath().forEach(addRoot));
+  for (const name of ['scroll', 'scrollTo', 'scrollBy', 'scrollIntoView']) {
+    for (const owner of [window, Element.prototype]) {
+      patch(owner, name, (call) => {
+        if (spentSoFar() < Infinity) expectScroll();
+        return call();
+      });
+    }
+  }
+  patch(Element.prototype, 'attachShadow', (call) => {
+    const root = call();
+    addRoot(root);
+    return root;
+  });
+  addRootsUnder(document);
+}
+
+/** Returns a check, to call once a frame, of whether anything is on its way to a place of rest. */
+export function motionCheck(skipAnimations: boolean): () => boolean {
+  const framesMoved = new Map<object, number>();
+  return () => {
+    const moving = [...new Set([...stillScrolling(), ...(skipAnimations ? [] : animated())])].filter(
+      (it) => !restless.has(it),
+    );
+    for (const it of moving) {
+      const frames = (framesMoved.get(it) ?? 0) + 1;
+      framesMoved.set(it, frames);
+      if (frames > RESTLESS_FRAMES) restless.add(it);
+    }
+    return moving.length > 0;
+  };
+}
+
+function expectScroll(): void {
+  scrolling.set(window, SCROLL_START_FRAMES);
+}
+
+function scrolled({ target }: Event): void {
+  if (target) scrolling.set(target, SCROLL_GAP_FRAMES);
+}
+
+function stillScrolling(): object[] {
+  for (const [target, frames] of scrolling) {
+    if (frames > 1) scrolling.set(target, frames - 1);
+    else scrolling.delete(target);
+  }
+  return [...scrolling.keys()];
+}
+
+/** The targets of running animations and transitions that end soon. */
+function animated(): object[] {
+  const animations = document.getAnimations();
+  for (const reference of shadowRoots) {
+    const root = reference.deref();
+    if (!root) shadowRoots.delete(reference);
+    else if (root.isConnected) animations.push(...root.getAnimations());
+  }
+  return animations.flatMap(({ playState, effect }) => {
+    // The end of a scroll-driven animation is a percentage, and so no number.
+    const endsSoon = Number(effect?.getComputedTiming().endTime) <= CHAIN_MS;
+    return playState === 'running' && endsSoon ? ((effect as KeyframeEffect).target ?? []) : [];
+  });
+}
+
+function addRoot(root: unknown): void {
+  if (!(root instanceof ShadowRoot) || known.has(root)) return;
+  known.add(root);
+  shadowRoots.add(new WeakRef(root));
+  // Scroll events do not leave a shadow tree. The listener goes with the root, which stays collectable.
+  root.addEventListener('scroll', scrolled, { capture: true, passive: true });
+}
+
+function addRootsUnder(parent: ParentNode): void {
+  for (const { shadowRoot } of parent.querySelectorAll('*')) {
+    if (!shadowRoot) continue;
+    addRoot(shadowRoot);
+    addRootsUnder(shadowRoot);
+  }
+}

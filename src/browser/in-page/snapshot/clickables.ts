@@ -1,0 +1,105 @@
+// Elements that do not say that they are controls, but that a script or a cursor makes one.
+import { area, type Box } from '../../../base/geometry.js';
+import { drawnBox } from '../boxes.js';
+import { attribute } from '../flat-tree.js';
+import type { Candidate, Part } from './parts.js';
+import type { Place } from './place.js';
+import { listening } from '../registry.js';
+
+export type Cue = 'cursor' | 'listener' | 'markup';
+
+/** Controls that may have clickable parts of their own, such as a tab's close button. */
+const COMPOSITE = new Set([undefined, 'clickable', 'tab', 'treeitem', 'combobox']);
+const ONE_LINE = 64;
+/** An area that is no page's backdrop, however small the window. */
+const SMALL = 40_000;
+
+export function cueOf(element: Element, tag: string, pointer: boolean, place: Place): Cue | undefined {
+  if (tag === 'body' || tag === 'html' || !COMPOSITE.has(place.inside)) return undefined;
+  if (tag === 'label' && (element as HTMLLabelElement).control) return undefined;
+  if (pointer && !place.pointer && !place.inside) return 'cursor';
+  if (listening.has(element)) return pointer && !place.inside ? 'cursor' : 'listener';
+  if (place.inside) return undefined;
+  if (attribute(element, 'draggable') === 'true') return 'cursor';
+  const focusable = tag !== 'pre' && attribute(element, 'tabindex') === '0';
+  const anchor = tag === 'a' && !element.id && attribute(element, 'name') === null;
+  return focusable || anchor ? 'markup' : undefined;
+}
+
+function candidatesIn(part: Part): Part[] {
+  return part.children.flatMap((child) =>
+    'text' in child ? [] : [...(child.candidate ? [child] : []), ...candidatesIn(child)],
+  );
+}
+
+/** The length of the text that is not in a control, counted no further than `enough`. */
+function ownText(part: Part, enough: number): number {
+  let length = 0;
+  for (const child of part.children) {
+    if (length >= enough) break;
+    if ('text' in child) length += child.text.trim().length;
+    else if (!child.candidate && child.element.localName !== 'label')
+      length += ownText(child, enough - length);
+  }
+  return length;
+}
+
+/** A custom drop-down is a clickable box round a bare input, with the choice as text beside it: one control. */
+function takeDropDown(part: Part, box: Box): Candidate | undefined {
+  if (box.height > ONE_LINE) return undefined;
+  const fields = candidatesIn(part).filter((inner) => inner.candidate?.role === 'combobox');
+  const field = fields.length === 1 ? fields[0] : undefined;
+  const candidate = field?.candidate;
+  if (
+    !field ||
+    !(candidate?.element instanceof HTMLInputElement) ||
+    box.width > 3 * candidate.box.width + 200
+  ) {
+    return undefined;
+  }
+  field.candidate = undefined;
+  return candidate;
+}
+
+/** A tab or menu item that is nothing but a link or a button is one control, and is clicked there. */
+export function withSoleLink(part: Part, candidate: Candidate): Candidate {
+  if (part.holds !== 1 || !/^(tab|menuitem|treeitem|option)$/.test(candidate.role)) return candidate;
+  const [inner] = candidatesIn(part);
+  const link = inner?.candidate;
+  if (!inner || !link || ownText(part, 1) > 0) return candidate;
+  // A small button on a wordless tab may be what closes it.
+  const fills = link.role === 'button' && area(link.box) > area(candidate.box) / 2;
+  if (link.role !== 'link' && !fills) return candidate;
+  inner.candidate = undefined;
+  part.holds = 0;
+  return { ...candidate, face: link.face, box: link.box };
+}
+
+/** A list that listens for clicks does so for its items or rows. */
+function offerItems(list: Part, place: Place): boolean {
+  const items = list.children.filter(
+    (child): child is Part => 'layout' in child && /item|row/.test(child.layout),
+  );
+  if (items.length < 2) return false;
+  for (const item of items) {
+    const { element } = item;
+    item.candidate = { role: 'clickable', element, face: element, box: drawnBox(element), place };
+  }
+  list.holds = items.length;
+  return true;
+}
+
+/** Decides, once its contents are known, whether an element with a cue is a control or only delegates for some. */
+export function asClickable(part: Part, cue: Cue, box: Box, place: Place): Candidate | undefined {
+  const { element, holds } = part;
+  const candidate = { role: 'clickable', element, face: element, box, place };
+  const share = area(box) / (innerWidth * innerHeight);
+  if (holds === 0) {
+    if (cue === 'cursor') return candidate;
+    if (cue === 'listener' && offerItems(part, place)) return undefined;
+    return (share < 0.25 || area(box) < SMALL) && ownText(part, 400) < 400 ? candidate : undefined;
+  }
+  const dropDown = cue === 'markup' ? undefined : takeDropDown(part, box);
+  if (dropDown) return { ...dropDown, face: element, box, place };
+  return cue === 'cursor' && share < 0.5 && ownText(part, 1) > 0 ? candidate : undefined;
+}

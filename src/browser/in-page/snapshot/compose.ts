@@ -1,0 +1,178 @@
+import { type Box, intersect } from '../../../base/geometry.js';
+import { type FrameControl, type FrameLine, type FrameView, LIMITS } from '../../snapshot/frame-types.js';
+import { boxInFrame } from '../../snapshot/placement.js';
+import { NOWHERE, placementOf, plain } from '../boxes.js';
+import type { Cover } from './cover.js';
+import { describe } from './describe.js';
+import { rectOf } from '../flat-tree.js';
+import { holdsOneThing, isGroup, isText, joinRow } from './grouping.js';
+import { givenName, shorten, tidy } from './names.js';
+import type { Candidate, Part, Run } from './parts.js';
+import type { Place } from './place.js';
+import { keyOf } from '../registry.js';
+import { PICTURE_ROLES } from './roles.js';
+
+/** What is left of a sentence between two links says nothing. */
+const SEPARATOR = /^[,.;:|·/()»›，。、]{1,2}$/;
+
+/** Turns a walk's tree into lines, in reading order. */
+export class Composer {
+  readonly frames: Element[] = [];
+  readonly offered = new Map<Candidate, { box: Box; name: string }>();
+  /** Candidates that are covered, or outside the scope. */
+  readonly passedOver: Candidate[] = [];
+  hasUnreadable = false;
+  private lines: FrameLine[] = [];
+  private text = '';
+  private heading = false;
+  private characters = 0;
+  /** Elements whose text is the name of an offered control, with that name. */
+  private readonly labels = new Map<Element, string>();
+
+  constructor(
+    private readonly cover: Cover,
+    private readonly view: FrameView,
+  ) {}
+
+  compose(root: Part): FrameLine[] {
+    this.offer(root);
+    return this.linesOf(() => this.add(root));
+  }
+
+  /** Comes first, because a label may precede its control. */
+  private offer({ candidate, children }: Part): void {
+    const box = candidate && this.offered.size <= LIMITS.controls && this.cover.boxOf(candidate);
+    if (candidate && box) {
+      const { name, labels } = givenName(candidate.element);
+      this.offered.set(candidate, { box, name });
+      const isNamed = candidate.role !== 'pane' && name.length <= LIMITS.name;
+      for (const label of isNamed ? labels : []) if (label !== candidate.face) this.labels.set(label, name);
+    } else if (candidate && box === undefined) this.passedOver.push(candidate);
+    for (const child of children) if ('children' in child) this.offer(child);
+  }
+
+  private linesOf(write: () => void): FrameLine[] {
+    const { lines, text, heading } = this;
+    Object.assign(this, { lines: [], text: '', heading: false });
+    write();
+    this.endLine();
+    const written = this.lines;
+    Object.assign(this, { lines, text, heading });
+    return written;
+  }
+
+  private endLine(): void {
+    if (!this.text) return;
+    const text = tidy(this.text);
+    this.text = '';
+    if (!text || (SEPARATOR.test(text) && typeof this.lines.at(-1) === 'object')) return;
+    this.lines.push(this.heading ? `# ${text}` : text.replace(/^# /, '\\# '));
+  }
+
+  private push(lines: FrameLine[]): void {
+    this.endLine();
+    for (const line of lines) this.lines.push(line);
+  }
+
+  private addRun(run: Run): void {
+    if (this.characters > LIMITS.characters || (/\S/.test(run.text) && this.cover.hidesText(run))) return;
+    const text = shorten(run.text, LIMITS.characters / 2);
+    if (/\S/.test(text)) this.characters += text.length / 2;
+    for (const [index, piece] of (run.keepsBreaks ? text.split('\n') : [text]).entries()) {
+      if (index > 0) this.endLine();
+      this.text += piece;
+    }
+  }
+
+  private add(part: Part, siblings: Part['children'] = [], index = 0): void {
+    const { candidate, layout, element } = part;
+    const offer = candidate && this.offered.get(candidate);
+    const name = this.labels.get(element);
+    if (part.frame) return this.addFrame(element, part.frame);
+    if (!offer && name === undefined && (layout === 'inline' || layout === 'spaced')) {
+      if (layout === 'spaced') this.text += ' ';
+      this.addChildren(part);
+      if (layout === 'spaced') this.text += ' ';
+      return;
+    }
+    if (!offer && name === undefined && part.holds === 0 && layout !== 'row') return this.addBlock(part);
+    let lines = layout === 'row' ? this.rowLines(part) : this.linesOf(() => this.addBlock(part));
+    if (offer) lines = this.controlLines(part, candidate, offer, lines);
+    else if (name !== undefined && layout !== 'heading' && layout !== 'cell') {
+      lines = lines.filter((line) => typeof line !== 'string' || !name.includes(line));
+    }
+    const apart =
+      candidate?.role === 'pane' || (!holdsOneThing(lines) && isGroup(part, lines, siblings, index));
+    this.push(apart ? ['', ...lines, ''] : lines);
+  }
+
+  private addChildren({ children }: Part): void {
+    children.forEach((child, index) =>
+      'text' in child ? this.addRun(child) : this.add(child, children, index),
+    );
+  }
+
+  private addBlock(part: Part): void {
+    this.endLine();
+    const { heading } = this;
+    this.heading ||= part.layout === 'heading' && !part.candidate;
+    this.addChildren(part);
+    this.endLine();
+    this.heading = heading;
+  }
+
+  private rowLines(row: Part): FrameLine[] {
+    const cellsOf = (part: Part): Part[] =>
+      part.children.flatMap((child) => {
+        if ('text' in child) return [];
+        const isWrapper = child.layout !== 'cell' && !child.candidate;
+        const inner = isWrapper ? cellsOf(child).filter(({ layout }) => layout === 'cell') : [];
+        return inner.length > 0 ? inner : [child];
+      });
+    if (row.children.some((child) => 'text' in child && /\S/.test(child.text))) {
+      return this.linesOf(() => this.addChildren(row));
+    }
+    return joinRow(cellsOf(row).map((cell) => ({ cell, lines: this.linesOf(() => this.add(cell)) })));
+  }
+
+  private controlLines(
+    { layout }: Part,
+    candidate: Candidate,
+    { box, name }: { box: Box; name: string },
+    inner: FrameLine[],
+  ): FrameLine[] {
+    const written = inner.filter(isText);
+    const all = inner.every((line) => typeof line === 'string');
+    const isRow = layout === 'row';
+    const texts = isRow
+      ? (written[0]?.split(' | ').filter(Boolean) ?? [])
+      : written.map((line) => line.replace(/^\\?# /, ''));
+    const control: FrameControl = describe(candidate, box, name, texts, all && !isRow);
+    const { role } = control;
+    if (!intersect(box, candidate.place.view)) control.outOfSight = true;
+    else if (PICTURE_ROLES.has(role) || (!control.name && role !== 'pane')) this.hasUnreadable = true;
+    if (isRow) return [...inner, control];
+    // A list box's options have lines of their own, unless some are scrolled out of it.
+    if (role === 'listbox' && inner.length > 0 && !control.more) delete control.options;
+    let taken = written.length - texts.length;
+    return [control, ...inner.filter((line) => !isText(line) || taken-- <= 0)];
+  }
+
+  private addFrame(element: Element, place: Place): void {
+    const box = plain(rectOf(element));
+    const within = intersect(box, place.reach);
+    const holes =
+      within && Math.min(within.width, within.height) > 2 && this.cover.holesIn(element, box, place);
+    if (!holes) return;
+    const placement = placementOf(element);
+    const view = {
+      scope: this.view.scope,
+      details: this.view.details,
+      window: boxInFrame(intersect(box, place.view) ?? NOWHERE, placement),
+      holes: holes.map((hole) => boxInFrame(hole, placement)),
+      inert: place.inert,
+    };
+    this.frames.push(element);
+    this.push([{ key: keyOf(element), placement, view }]);
+  }
+}

@@ -1,0 +1,145 @@
+import { area, type Box, centre, contains, encloses, intersect, type Point } from '../../../base/geometry.js';
+import type { FrameView } from '../../snapshot/frame-types.js';
+import { contentsBox } from '../boxes.js';
+import { viewportBox } from '../sight.js';
+import { closest, isWithin, tagOf, unshadowed } from '../flat-tree.js';
+import { hitAt, pointsOn, reaches } from '../hit-test.js';
+import type { Candidate, Run } from './parts.js';
+import type { Place } from './place.js';
+import { hasBackground } from './runs.js';
+import { isDisabled } from './states.js';
+
+/** A positioned element, which may lie over others. */
+export interface Layer {
+  element: Element;
+  style: CSSStyleDeclaration;
+  position: string;
+  box: Box;
+  place: Place;
+}
+
+const OPAQUE_TAGS = new Set(['iframe', 'img', 'video']);
+
+/** Decides what is hidden behind something else. Text is hit-tested only where a painted layer overlaps it. */
+export class Cover {
+  private readonly layers: Layer[];
+  private readonly painted: Layer[];
+  /** A backdrop over the whole viewport, which would also lie over anything scrolled into it. */
+  private readonly veiled: boolean;
+
+  constructor(
+    layers: Layer[],
+    private readonly hasModal: boolean,
+    private readonly frame: FrameView,
+  ) {
+    this.layers = layers.flatMap((layer) => {
+      const box = intersect(layer.box, layer.place.view);
+      return box && layer.style.pointerEvents !== 'none' ? [{ ...layer, box }] : [];
+    });
+    const painted = this.layers.filter(
+      ({ element, style, position }) =>
+        position !== 'relative' &&
+        (hasBackground(style) || OPAQUE_TAGS.has(tagOf(element)) || style.backdropFilter !== 'none'),
+    );
+    this.veiled = frame.scope === 'page' && painted.some((layer) => this.isVeil(layer));
+    // On the whole page, a bar that the text scrolls under hides none of it.
+    const scrollsUnder = frame.scope === 'page' && !this.veiled;
+    this.painted = painted.filter(({ position }) => !scrollsUnder || position === 'absolute');
+  }
+
+  /** The box to report for a control that is within the scope and that the mouse could reach. */
+  boxOf({ element, face, box, place, role }: Candidate): Box | undefined {
+    if (place.inert || this.isBehind(place)) return undefined;
+    const within = intersect(box, place.reach);
+    if (!within || Math.min(within.width, within.height) < 2) return undefined;
+    const visible = intersect(box, place.view);
+    if (!visible || Math.min(visible.width, visible.height) < 2)
+      return this.isVeiled(place) ? undefined : box;
+    // What takes no clicks, but is listed all the same, lets them through to an ancestor.
+    const passive = (): boolean => role === 'image' || role === 'canvas' || isDisabled(element);
+    // Most are hit at their centre, and need no more measuring.
+    const middle = centre(visible);
+    if (!this.inHole(middle) && reaches(hitAt(middle), element, face)) return visible;
+    for (const point of pointsOn(face, visible)) {
+      const hit = this.inHole(point) ? undefined : hitAt(point);
+      if (reaches(hit, element, face)) return visible;
+      if (hit && passive() && (isWithin(face, hit) || !this.liesOver(hit, face))) return visible;
+    }
+    return undefined;
+  }
+
+  hidesText({ node, parent, around, place }: Run): boolean {
+    if (this.isBehind(place)) return true;
+    const { holes } = this.frame;
+    const over = this.painted.filter(
+      (layer) => intersect(layer.box, around) && !unshadowed(layer.element).contains(parent),
+    );
+    if (over.length === 0 && holes.length === 0 && !this.veiled) return false;
+    const box = intersect(node === parent ? around : contentsBox(node), place.view);
+    if (!box) return this.isVeiled(place);
+    const y = box.y + box.height / 2;
+    return [0.5, 0.1, 0.9].every((share) => {
+      const point = { x: box.x + box.width * share, y };
+      if (this.inHole(point)) return true;
+      if (!over.some((layer) => contains(layer.box, point))) return false;
+      const hit = hitAt(point);
+      if (!hit || isWithin(hit, parent) || getComputedStyle(parent).pointerEvents === 'none') return false;
+      return this.liesOver(hit, parent) || this.isUnderPaint(point, parent, over);
+    });
+  }
+
+  /** What is drawn over a frame, or nothing if none of the frame can be reached. */
+  holesIn(frame: Element, box: Box, place: Place): Box[] | undefined {
+    if (this.isBehind(place)) return undefined;
+    const visible = intersect(box, place.view);
+    if (!visible) return this.isVeiled(place) ? undefined : [];
+    const showsAt = (point: Point): boolean => {
+      const hit = hitAt(point);
+      return !hit || isWithin(frame, hit);
+    };
+    if (![...pointsOn(frame, visible)].some(showsAt)) return undefined;
+    const overlaps = this.layers.flatMap(({ element, box }) => {
+      const overlap = isWithin(frame, element) ? undefined : intersect(box, visible);
+      const hit = overlap && hitAt(centre(overlap));
+      return overlap && hit && isWithin(hit, element) ? [overlap] : [];
+    });
+    return [...this.frame.holes, ...overlaps];
+  }
+
+  private isBehind(place: Place): boolean {
+    return this.hasModal && place.behind;
+  }
+
+  private isVeiled(place: Place): boolean {
+    return this.veiled && !place.pinned;
+  }
+
+  private inHole(point: Point): boolean {
+    return this.frame.holes.some((hole) => contains(hole, point));
+  }
+
+  /** Whether `hit` belongs to a painted layer that `element` is not part of. */
+  private liesOver(hit: Element, element: Element): boolean {
+    const layer = closest(hit, (each) => this.painted.some((painted) => painted.element === each));
+    return layer !== undefined && !isWithin(element, layer);
+  }
+
+  /** A dialog's clear wrapper may take the hit, with its painted backdrop between it and the text. */
+  private isUnderPaint({ x, y }: Point, element: Element, over: Layer[]): boolean {
+    for (const each of document.elementsFromPoint(x, y)) {
+      if (isWithin(element, each) || isWithin(each, element)) return false;
+      if (over.some((layer) => layer.element === each)) return true;
+    }
+    return false;
+  }
+
+  private isVeil({ element, position, box }: Layer): boolean {
+    const viewport = viewportBox();
+    if (position !== 'fixed' || !encloses(viewport, box) || area(box) < 0.9 * area(viewport)) return false;
+    return [...pointsOn(element, box)].some(({ x, y }) => {
+      const stack = (unshadowed(element).getRootNode() as Document).elementsFromPoint(x, y);
+      const index = stack.indexOf(element);
+      return index >= 0 && stack.slice(index).some((below) => !isWithin(element, below));
+    });
+  }
+}

@@ -1,0 +1,104 @@
+import type { Box } from '../../../base/geometry.js';
+import { type FrameControl, LIMITS } from '../../snapshot/frame-types.js';
+import { attribute } from '../flat-tree.js';
+import { captionOf, iconOf, labelOf, shorten, spokenText, tidy, tooltipOf } from './names.js';
+import type { Candidate } from './parts.js';
+import { register } from '../registry.js';
+import { FIELD_ROLES, PICTURE_ROLES } from './roles.js';
+import { generatedText } from './runs.js';
+import { makePickable } from '../input/select-picker.js';
+import { stateOf } from './states.js';
+
+const WORDY = /[\p{L}\p{N}]/u;
+
+/** Takes from the front of `texts` as many as fit in a name; the rest stay on the page as lines. */
+function takeName(texts: string[], all: boolean): string {
+  const joined = texts.join(' ');
+  if (all && joined.length <= LIMITS.name) return texts.splice(0).join(' ');
+  return texts[0] && texts[0].length > LIMITS.name ? shorten(texts[0], 60) : (texts.shift() ?? '');
+}
+
+function nameFromContents(
+  { element, face, role }: Candidate,
+  given: string,
+  texts: string[],
+  all: boolean,
+): string {
+  const shown = texts.join(' ');
+  if (given) {
+    if (!WORDY.test(shown) || given.toLowerCase().includes(shown.toLowerCase())) texts.length = 0;
+    return given;
+  }
+  const name = captionOf(element) || takeName(texts, all);
+  if (WORDY.test(name)) return name;
+  // A lone symbol says less than the words that come with it.
+  const spoken = spokenText(face);
+  // A tick that CSS draws on a checkbox would read as its state.
+  const generated = role === 'checkbox' || role === 'radio' ? '' : generatedText(face);
+  return (WORDY.test(spoken) ? spoken : tooltipOf(face)) || name || (generated ?? '');
+}
+
+/** What else tells apart a control with no word in its name: a bare icon, a count on a badge, a day of a month. */
+function cluesTo(face: Element, name: string): string[] {
+  const title = tooltipOf(face);
+  const icon = iconOf(face);
+  const href =
+    !name &&
+    !icon &&
+    face instanceof HTMLAnchorElement &&
+    face.pathname !== location.pathname &&
+    face.pathname;
+  return Object.entries({ title: title !== name && title, icon, href }).flatMap(([clue, text]) =>
+    text ? `${clue}=${JSON.stringify(shorten(text, 60))}` : [],
+  );
+}
+
+/**
+ * Names a control and reads its state. `texts` are the lines drawn inside it: those that become its name or value
+ * are taken out, from the front. With `all`, there is nothing else inside it.
+ */
+export function describe(
+  candidate: Candidate,
+  box: Box,
+  given: string,
+  texts: string[],
+  all: boolean,
+): FrameControl {
+  const { role, element, face, box: whole, more } = candidate;
+  const { hints, ...state } = stateOf(element, role);
+  let name: string;
+  if (role === 'pane' || PICTURE_ROLES.has(role)) name = given || labelOf(element);
+  else if (FIELD_ROLES.has(role)) {
+    const placeholder = tidy(
+      attribute(element, 'placeholder') ?? attribute(element, 'aria-placeholder') ?? '',
+    );
+    name = given || placeholder || tooltipOf(element);
+    if (element instanceof HTMLSelectElement) makePickable(element);
+    else if (!state.value && state.filled === undefined && texts.length > 0) {
+      state.value = shorten(texts.splice(0).join(role === 'textbox' ? '\n' : ' '), LIMITS.value);
+    }
+    const isEmpty = !state.value && !state.filled;
+    if (isEmpty && placeholder && placeholder !== name) {
+      hints.push(`placeholder=${JSON.stringify(shorten(placeholder, LIMITS.name))}`);
+    }
+  } else {
+    name = nameFromContents(candidate, given, texts, all);
+    if (!/\p{L}/u.test(name)) hints.push(...cluesTo(face, name));
+  }
+  const seen = {
+    x: (box.x - whole.x) / whole.width,
+    y: (box.y - whole.y) / whole.height,
+    width: box.width / whole.width,
+    height: box.height / whole.height,
+  };
+  const key = register(element, face, seen);
+  return {
+    key,
+    role,
+    name: shorten(name, LIMITS.name),
+    box,
+    ...state,
+    more,
+    ...(hints.length > 0 && { hints }),
+  };
+}

@@ -1,0 +1,93 @@
+import { LIMITS } from '../../snapshot/frame-types.js';
+import { attribute, childrenOf, tagOf, unshadowed } from '../flat-tree.js';
+import { labelsOf } from './labels.js';
+
+const TOOLTIPS = ['title', 'data-tooltip', 'data-title', 'data-original-title', 'data-bs-title', 'data-tip'];
+const SILENT = new Set(['script', 'style', 'select', 'textarea', 'input', 'desc']);
+const ICON_CLASS = /(?:^|\s)(?:fa|bi|mdi|ti|ri|pi|ion|lucide|feather|(?:\w+-)?\w*icon)-([a-z][\w-]*)/g;
+const PICTURE_FILE = /\/(?![\w-]*sprite)([a-z][a-z_-]{0,39})\.(?:png|gif|svg|webp|jpe?g)["?#]/i;
+const ICON_STYLES = /^(solid|regular|light|brands|fw|xs|sm|md|lg|xl|only|btn|button|left|right|wrapper)$/;
+
+/** One line, without the characters that take no room. */
+export function tidy(text: string): string {
+  return text
+    .replace(/[\u200b\u00ad\ufeff\p{Co}]/gu, '')
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim();
+}
+
+export function shorten(text: string, limit: number): string {
+  return text.length > limit ? `${text.slice(0, limit).replace(/[\ud800-\udbff]$/, '')}…` : text;
+}
+
+/** What a screen reader would read from an element's contents. Never a field's value, which may be secret. */
+export function spokenText(root: Element): string {
+  let visited = 0;
+  const read = (node: Node): string => {
+    if (node instanceof Text) return node.data.slice(0, 2 * LIMITS.name);
+    if (!(node instanceof Element) || SILENT.has(tagOf(node)) || ++visited > 200) return '';
+    const { display } = getComputedStyle(node);
+    if (node !== root && display === 'none' && tagOf(node) !== 'title') return '';
+    const label = node === root ? '' : attribute(node, 'aria-label') || attribute(node, 'alt');
+    if (label) return ` ${label} `;
+    const text = childrenOf(node).map(read).join('') || (node !== root && tooltipOf(node)) || '';
+    return display === 'inline' ? text : ` ${text} `;
+  };
+  return tidy(read(root));
+}
+
+export function tooltipOf(element: Element): string {
+  return tidy(TOOLTIPS.map((name) => attribute(element, name)).find(Boolean) ?? '');
+}
+
+/** The words that a picture or an icon carries. */
+export function labelOf(element: Element): string {
+  const title = element instanceof SVGElement ? element.querySelector(':scope > title')?.textContent : '';
+  return (
+    tidy(attribute(element, 'aria-label') || attribute(element, 'alt') || title || '') || tooltipOf(element)
+  );
+}
+
+/** The name that an element is given, not by its contents, and the elements that give it. */
+export function givenName(element: Element): { name: string; labels: Element[] } {
+  const root = unshadowed(element).getRootNode() as Document;
+  const ids = attribute(element, 'aria-labelledby')?.split(/\s+/) ?? [];
+  const from = (labels: Element[]): { name: string; labels: Element[] } => ({
+    name: tidy(labels.map(spokenText).join(' ')),
+    labels,
+  });
+  const referred = from(ids.flatMap((id) => root.getElementById(id) ?? []));
+  if (referred.name) return referred;
+  const name = tidy(attribute(element, 'aria-label') ?? '');
+  const labels = labelsOf(element);
+  return name ? { name, labels } : from(labels);
+}
+
+/** The caption of an input that is a button, or of a region of an image map. */
+export function captionOf(element: Element): string {
+  if (element instanceof HTMLAreaElement) return tidy(element.alt);
+  if (!(element instanceof HTMLInputElement) || !/^(submit|reset|button|image)$/.test(element.type))
+    return '';
+  const standard = { submit: 'Submit', reset: 'Reset' }[element.type] ?? '';
+  return tidy(element.alt || element.value || standard);
+}
+
+/** The name of the file that draws an element, if it is made of words and is no hash or serial number. */
+function pictureFileOf(element: Element): string | undefined {
+  const { content, backgroundImage } = getComputedStyle(element);
+  const source = element instanceof HTMLImageElement ? `"${element.src}"` : content + backgroundImage;
+  return source.includes('"data:') ? undefined : PICTURE_FILE.exec(source)?.[1];
+}
+
+/** What the markup calls the icon on a control that has no name: `fa-trash`, `<use href="#trash">`, `trash.png`. */
+export function iconOf(face: Element): string | undefined {
+  const elements = [face, ...[...unshadowed(face).querySelectorAll('*')].slice(0, 8)];
+  for (const element of elements) {
+    const classes = [...(attribute(element, 'class') ?? '').matchAll(ICON_CLASS)].map((match) => match[1]!);
+    const symbol =
+      tagOf(element) === 'use' ? (element as SVGUseElement).href.baseVal.split('#')[1] : undefined;
+    const icon = attribute(element, 'data-icon') ?? symbol ?? classes.find((name) => !ICON_STYLES.test(name));
+    if (icon) return shorten(icon, 40);
+  }
+  return elements.map(pictureFileOf).find(Boolean);
+}

@@ -1,0 +1,40 @@
+import { type Box, intersect } from '../../../base/geometry.js';
+import { rectOf, rootOf, styleOf, tagOf, unshadowed } from '../flat-tree.js';
+import type { PossibleHosts } from './possible-hosts.js';
+
+/** Finds what is positioned into view from inside off-screen subtrees, reading one property an element. */
+export class OffScreenSearch {
+  /** The elements that are positioned into view, and their ancestors. */
+  readonly leads = new Set<Element>();
+
+  constructor(
+    private readonly view: Box,
+    private readonly hosts: PossibleHosts,
+    private readonly mayGoOn: (depth: number) => boolean,
+  ) {}
+
+  search(element: Element, depth: number): boolean {
+    if (!this.mayGoOn(depth)) return false;
+    const style = styleOf(element);
+    const first = unshadowed(element).firstElementChild;
+    if (first && style.display === 'none') return false;
+    let found = style.position !== 'static' && intersect(rectOf(element), this.view) !== undefined;
+    const root = rootOf(element);
+    if (root) found = this.searchFrom(root.firstElementChild, depth) || found;
+    else if (!first && !element.firstChild) {
+      // A banner's closed root often hangs on an empty element at the end of the page.
+      const tag = tagOf(element);
+      if (tag !== 'span' && element.clientHeight === 0) this.hosts.suspect(element, tag);
+    }
+    found = this.searchFrom(first, depth) || found;
+    if (found) this.leads.add(element);
+    return found;
+  }
+
+  private searchFrom(first: Element | null, depth: number): boolean {
+    let found = false;
+    for (let child = first; child; child = unshadowed(child).nextElementSibling)
+      found = this.search(child, depth + 1) || found;
+    return found;
+  }
+}

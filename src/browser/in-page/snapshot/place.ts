@@ -1,0 +1,86 @@
+// What an element inherits from its ancestors: clipping, inertness, and what kind of control it is in.
+import { type Box, intersect } from '../../../base/geometry.js';
+import type { Overflow } from '../../snapshot-types.js';
+import { EVERYWHERE, hasMore, innerBox, NOWHERE, overflowOf } from '../boxes.js';
+import { matches } from '../flat-tree.js';
+
+export interface Clip {
+  /** What can be seen now. */
+  view: Box;
+  /** What the scope covers: the same, or all that scrolling could bring into view. */
+  reach: Box;
+}
+
+export interface Place extends Clip {
+  /** The clips that apply to descendants with these positions. */
+  absolute: Clip;
+  fixed: Clip;
+  /** In a layer that stays put as the page scrolls. */
+  pinned: boolean;
+  inert: boolean;
+  /** Outside the open modal dialog. */
+  behind: boolean;
+  /** In text that CSS cuts short, which is given in full. */
+  truncated: boolean;
+  pointer: boolean;
+  /** The role of the control that this is part of. */
+  inside?: string;
+  /** In an off-screen subtree whose positioned descendants are already known. */
+  searched: boolean;
+}
+
+/** The place of an element that is out of the flow, and so escapes some of its ancestors' clipping. */
+export function positioned(place: Place, position: string, element: Element, top: Clip): Place {
+  if (position !== 'absolute' && position !== 'fixed') return place;
+  const onTop = matches(element, ':modal, :popover-open');
+  const { view, reach } = onTop ? top : place[position];
+  const pinned = place.pinned || position === 'fixed';
+  return { ...place, view, reach, pinned, truncated: false, ...(onTop && { absolute: top, fixed: top }) };
+}
+
+function limit(box: Box, by: Box, alongX: boolean, alongY: boolean): Box {
+  const { x, width } = alongX ? by : EVERYWHERE;
+  const { y, height } = alongY ? by : EVERYWHERE;
+  return intersect(box, { x, y, width, height }) ?? NOWHERE;
+}
+
+export function scrollable(box: Box, more: Overflow): Box {
+  return {
+    x: box.x - more.left,
+    y: box.y - more.above,
+    width: box.width + more.left + more.right,
+    height: box.height + more.above + more.below,
+  };
+}
+
+/** The place of the children of an element that clips them, and how far a person can scroll it. */
+export function clipped(
+  place: Place,
+  element: Element,
+  style: CSSStyleDeclaration,
+  box: Box,
+  wholePage: boolean,
+): { inner: Place; more?: Overflow } {
+  const { overflowX, overflowY } = style;
+  const scrolls = (overflow: string): boolean => overflow === 'auto' || overflow === 'scroll';
+  const inside = innerBox(element, box);
+  const cut = (outer: Box): Box => limit(outer, inside, overflowX !== 'visible', overflowY !== 'visible');
+  const more = overflowOf(element, style);
+  if (!scrolls(overflowX)) more.left = more.right = 0;
+  if (!scrolls(overflowY)) more.above = more.below = 0;
+  const inner = { ...place, view: cut(place.view), reach: cut(place.reach) };
+  if (inner.reach === NOWHERE) return { inner: { ...inner, truncated: false } };
+  if (!hasMore(more)) {
+    inner.truncated ||= style.textOverflow === 'ellipsis' || style.webkitLineClamp !== 'none';
+    return { inner };
+  }
+  if (wholePage) inner.reach = scrollable(inside, more);
+  return { inner, more };
+}
+
+/** Whether `clip` or `clip-path` leaves nothing, as in text meant for screen readers. */
+export function isClippedAway(style: CSSStyleDeclaration): boolean {
+  return (
+    /^rect\([01]px, [01]px, [01]px, [01]px\)/.test(style.clip) || /^inset\((50|100)%\)/.test(style.clipPath)
+  );
+}

@@ -1,0 +1,259 @@
+import { area, type Box, encloses, grow, intersect } from '../../../base/geometry.js';
+import { type FrameView, LIMITS } from '../../snapshot/frame-types.js';
+import type { Overflow } from '../../snapshot-types.js';
+import { contentsBox, drawnBox, NOWHERE, overflowOf, plain } from '../boxes.js';
+import { viewportBox } from '../sight.js';
+import { asClickable, cueOf, withSoleLink } from './clickables.js';
+import type { Layer } from './cover.js';
+import { attribute, childrenOf, matches, rectOf, styleOf, tagOf } from '../flat-tree.js';
+import { labelOf, shorten } from './names.js';
+import { OffScreenSearch } from './off-screen.js';
+import type { Part } from './parts.js';
+import { type Clip, clipped, isClippedAway, type Place, positioned, scrollable } from './place.js';
+import { PossibleHosts } from './possible-hosts.js';
+import { controlRole, isListBox, isPicture, isSizeable, layoutOf, standInFor } from './roles.js';
+import { generatedText, hasBackground, isTransparent, textWithin } from './runs.js';
+
+const NEVER_DRAWN = new Set('head script style template noscript defs symbol title desc metadata'.split(' '));
+const LEAVES = new Set('input textarea img canvas video audio iframe frame embed progress meter'.split(' '));
+const FIELDS = new Set(['input', 'select', 'textarea']);
+/** How far outside the view a box may lie and still have its children looked at one by one. */
+const MARGIN = 100;
+
+/** What is known of an element while its contents are walked. */
+interface Visit {
+  part: Part;
+  tag: string;
+  style: CSSStyleDeclaration;
+  box: Box;
+  visible: boolean;
+  /** The place of its children. */
+  inner: Place;
+  depth: number;
+  /** Whether its text is where its box is. Known once it has been asked. */
+  isPlain?: boolean;
+}
+
+/** One pass over a frame's flat tree, which keeps what is drawn within the scope. */
+export class Walk {
+  readonly hosts = new PossibleHosts();
+  readonly layers: Layer[] = [];
+  readonly cuts = new Set<string>();
+  readonly more: Overflow;
+  readonly top: Clip;
+  hasUnreadable = false;
+  hasModal = false;
+  private readonly wholePage: boolean;
+  private readonly offScreen: OffScreenSearch;
+  private readonly deadline = performance.now() + LIMITS.walkMs;
+  private elements = 0;
+  private stopped = false;
+
+  constructor(private readonly frame: FrameView) {
+    const root = document.scrollingElement ?? document.documentElement;
+    const view = intersect(viewportBox(), frame.window ?? viewportBox()) ?? NOWHERE;
+    this.wholePage = frame.scope === 'page';
+    this.more = root
+      ? overflowOf(root, getComputedStyle(document.body ?? root))
+      : { above: 0, below: 0, left: 0, right: 0 };
+    this.top = { view, reach: this.wholePage ? scrollable(viewportBox(), this.more) : view };
+    this.offScreen = new OffScreenSearch(view, this.hosts, (depth) => this.mayGoOn(depth));
+  }
+
+  run(): Part | undefined {
+    const { top, wholePage } = this;
+    const fixed = { view: top.view, reach: wholePage ? viewportBox() : top.view };
+    const flags = { pinned: false, truncated: false, pointer: false, searched: false, behind: true };
+    const place = { ...top, absolute: top, fixed, inert: this.frame.inert, ...flags };
+    const root = document.documentElement as Element | null;
+    return root ? this.visit(root, place, viewportBox(), 0) : undefined;
+  }
+
+  private mayGoOn(depth: number): boolean {
+    if (this.stopped) return false;
+    if (
+      ++this.elements > LIMITS.elements ||
+      (this.elements % 256 === 0 && performance.now() > this.deadline)
+    ) {
+      this.cuts.add('the end of a page that is too large to read at once');
+      this.stopped = true;
+    } else if (depth > LIMITS.depth) this.cuts.add(`elements nested more than ${LIMITS.depth} deep`);
+    return !this.stopped && depth <= LIMITS.depth;
+  }
+
+  private visit(element: Element, outer: Place, around: Box, depth: number): Part | undefined {
+    const tag = tagOf(element);
+    if (NEVER_DRAWN.has(tag) || !this.mayGoOn(depth)) return undefined;
+    const style = styleOf(element);
+    const { position } = style;
+    // A region of an image map has no box, yet takes clicks.
+    const display = tag === 'area' ? 'inline' : style.display;
+    if (display === '' && element.parentElement) this.hosts.suspect(element.parentElement);
+    if (display === 'none' || display === '') return undefined;
+    // A transparent field is often laid over the drawing of one, and takes its clicks.
+    if (style.opacity === '0' && !FIELDS.has(tag)) return undefined;
+
+    let place = positioned(outer, position, element, this.top);
+    const declared = attribute(element, 'role');
+    const layout = layoutOf(tag, declared, display);
+    const flows = display === 'contents' || (display === 'inline' && position === 'static');
+    const own = flows ? undefined : rectOf(element);
+    const box = own ? plain(own) : around;
+    const part: Part = { element, layout, children: [], holds: 0 };
+    if (own && !this.wholePage && this.isOffScreen(element, box, place)) {
+      const { offScreen } = this;
+      const leads = place.searched ? offScreen.leads.has(element) : offScreen.search(element, depth);
+      if (!leads) return layout === 'inline' ? undefined : part;
+      place = { ...place, searched: true };
+    }
+    if (own && (position === 'absolute' || area(box) <= 1) && isClippedAway(style)) return undefined;
+    if (place !== outer && tag === 'dialog' && matches(element, ':modal')) {
+      this.hasModal = true;
+      place = { ...place, behind: false, inert: this.frame.inert };
+    }
+    if (attribute(element, 'inert') !== null) place = { ...place, inert: true };
+    this.hosts.notice(element, tag, own);
+
+    const visible = style.visibility === 'visible';
+    if (visible && own && position !== 'static') this.layers.push({ element, style, position, box, place });
+    const standsFor = tag === 'label' ? (element as HTMLLabelElement).control : null;
+    const control = standsFor && standInFor(standsFor) === element ? standsFor : element;
+    if (tag === 'input' && standInFor(element)) return undefined;
+    const role = controlRole(
+      control,
+      tagOf(control),
+      control === element ? declared : attribute(control, 'role'),
+    );
+    const pointer = /pointer|grab/.test(style.cursor);
+    const cue = role || !visible ? undefined : cueOf(element, tag, pointer, place);
+
+    let inner = place;
+    let more: Overflow | undefined;
+    if (own && style.overflow !== 'visible' && !this.scrollsPage(tag)) {
+      ({ inner, more } = clipped(place, element, style, box, this.wholePage));
+    }
+    // An open select's list is in the top layer.
+    if (tag === 'select' && matches(element, ':open')) inner = { ...place, ...this.top, pinned: true };
+    if (position !== 'static' || (own && inner.view !== inner.absolute.view && style.transform !== 'none')) {
+      inner = { ...inner, absolute: inner };
+    }
+    const inside = role ?? (cue === 'cursor' ? 'clickable' : place.inside);
+    if (pointer !== inner.pointer || inside !== inner.inside) inner = { ...inner, pointer, inside };
+
+    const visit = { part, tag, style, box, visible, inner, depth };
+    const isEmpty = this.visitContents(visit);
+    if (!visible) return part;
+    const drawn = (): Box => drawnBox(element, own && box);
+    const offer = (role: string): void => {
+      part.candidate = withSoleLink(part, {
+        role,
+        element: control,
+        face: element,
+        box: drawn(),
+        place,
+        more,
+      });
+    };
+    if (role) offer(role);
+    else if (tag === 'iframe' || tag === 'frame') part.frame = place;
+    else if (more) offer('pane');
+    else if (tag === 'canvas') offer('canvas');
+    else {
+      if (cue) part.candidate = asClickable(part, cue, drawn(), place);
+      if (isPicture(tag, declared) || isEmpty) this.visitDrawing(visit, isPicture(tag, declared), offer);
+    }
+    return part;
+  }
+
+  /** Overflow set on the root, or on the body of a root that sets none, is the viewport's. */
+  private scrollsPage(tag: string): boolean {
+    return (
+      tag === 'html' || (tag === 'body' && getComputedStyle(document.documentElement).overflow === 'visible')
+    );
+  }
+
+  private isOffScreen(element: Element, box: Box, { reach, truncated }: Place): boolean {
+    const near = grow(reach, MARGIN);
+    if (truncated || intersect(grow(box, 1), near)) return false;
+    if (box.y > near.y + near.height || box.x > near.x + near.width) return true;
+    // Contents may overflow a box that lies above or to the left.
+    return !intersect({ ...box, width: element.scrollWidth + 1, height: element.scrollHeight + 1 }, near);
+  }
+
+  /** Walks an element's children, and says whether it has none. */
+  private visitContents(visit: Visit): boolean {
+    const { part, tag, style, box, visible, inner, depth } = visit;
+    const { element } = part;
+    if (LEAVES.has(tag)) return tag === 'progress' || tag === 'meter';
+    if (element instanceof HTMLSelectElement && !isListBox(element) && !matches(element, ':open'))
+      return false;
+    let nodes = childrenOf(element);
+    if (tag === 'details' && !(element as HTMLDetailsElement).open) {
+      nodes = nodes.filter((node) => node instanceof Element && tagOf(node) === 'summary').slice(0, 1);
+    } else if (part.layout !== 'inline' && style.contentVisibility === 'hidden') return false;
+
+    let isEmpty = true;
+    let legible: boolean | undefined;
+    let keeps: boolean | undefined;
+    for (const node of nodes) {
+      if (node instanceof Element) {
+        isEmpty = false;
+        const child = this.visit(node, inner, box, depth + 1);
+        if (!child) continue;
+        part.children.push(child);
+        part.holds += child.holds + (child.candidate || child.frame ? 1 : 0);
+      } else if (node instanceof Text) {
+        const isBlank = !/\S/.test(node.data);
+        isEmpty &&= isBlank;
+        if (!isBlank) legible ??= visible && (!isTransparent(style.color) || style.backgroundClip === 'text');
+        const text = isBlank ? node.data : legible && this.textOf(node, visit);
+        if (!text) continue;
+        const keepsBreaks =
+          text.includes('\n') && (keeps ??= style.getPropertyValue('white-space-collapse') !== 'collapse');
+        part.children.push({ text, node, parent: element, around: box, place: inner, keepsBreaks });
+      }
+    }
+    if (isEmpty) this.hosts.suspect(element, tag);
+    return isEmpty;
+  }
+
+  private textOf(node: Text, visit: Visit): string {
+    const { part, tag, style, box: around, inner: place } = visit;
+    if (tag === 'option') return intersect(around, place.reach) ? node.data : '';
+    // Measuring text is the dearest step, and most lies in a box that nothing clips. A `div` may be a host.
+    const isClear =
+      tag !== 'div' && around.height > 1 && encloses(place.reach, { ...around, height: around.height + 2 });
+    if (isClear && (visit.isPlain ??= style.fontSize !== '0px' && style.textIndent === '0px'))
+      return node.data;
+    const box = contentsBox(node);
+    if (box.height === 0) this.hosts.suspect(part.element);
+    if (place.truncated && box.height > 0 && intersect(around, place.reach))
+      return shorten(node.data, LIMITS.value);
+    return encloses(place.reach, box) && box.height > 1 ? node.data : textWithin(node, box, place.reach);
+  }
+
+  /** A picture, or an empty element that CSS may draw on. */
+  private visitDrawing(
+    { part, tag, style, inner }: Visit,
+    isPicture: boolean,
+    offer: (role: string) => void,
+  ): void {
+    const { element } = part;
+    if (!isPicture && element instanceof SVGElement) return;
+    const box = plain(rectOf(element));
+    if (!intersect(box, inner.reach)) return;
+    const isLarge = isSizeable(box) && (isPicture || style.backgroundImage.includes('url('));
+    if (isLarge && (!inner.inside || part.candidate)) return offer('image');
+    const generated = isPicture ? '' : generatedText(element);
+    const isDrawn = isPicture || generated !== undefined || hasBackground(style);
+    // An image's words are part of the name of the control that it is in; an icon's only repeat that name.
+    const speaks = isDrawn && !part.candidate && (tag === 'img' || !inner.inside);
+    const text = generated || (speaks ? labelOf(element) : '');
+    if (text && part.children.length === 0) {
+      part.children.push({ text: ` ${text} `, node: element, parent: element, around: box, place: inner });
+    }
+    const isPatch =
+      isDrawn && Math.min(box.width, box.height) >= 4 && intersect(box, inner.view) !== undefined;
+    if (isPatch && (isLarge || (!text && !inner.inside))) this.hasUnreadable = true;
+  }
+}

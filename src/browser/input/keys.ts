@@ -1,0 +1,87 @@
+import type { Page } from 'playwright';
+import { pressChord } from './clipboard.js';
+import { ActionFailure } from '../driver-types.js';
+
+const MODIFIERS = ['ControlOrMeta', 'Alt', 'Shift'];
+
+const NAMED = [
+  ...'Enter Tab Escape Backspace Delete Insert Home End PageUp PageDown Space ContextMenu CapsLock'.split(
+    ' ',
+  ),
+  ...'ArrowUp ArrowDown ArrowLeft ArrowRight Alt Shift'.split(' '),
+  ...Array.from({ length: 12 }, (_, index) => `F${index + 1}`),
+];
+
+const ALIASES: Record<string, string> = {
+  // A model cannot know the browser's platform, so Control and Command both mean its shortcut key.
+  ControlOrMeta: 'controlormeta ctrl ctl control cmd command meta super win mod ⌘',
+  Alt: 'option opt',
+  Enter: 'return ret cr kpenter numpadenter',
+  Escape: 'esc',
+  Backspace: 'bksp bs',
+  Delete: 'del',
+  Insert: 'ins',
+  PageUp: 'pgup prior',
+  PageDown: 'pgdn pgdown pagedn',
+  Space: 'spacebar',
+  ArrowUp: 'up uparrow ↑',
+  ArrowDown: 'down downarrow ↓',
+  ArrowLeft: 'left leftarrow ←',
+  ArrowRight: 'right rightarrow →',
+  '+': 'plus',
+  '-': 'minus',
+  ',': 'comma',
+};
+
+const KEYS = new Map([
+  ...NAMED.map((key) => [key.toLowerCase(), key] as const),
+  ...Object.entries(ALIASES).flatMap(([key, names]) => names.split(' ').map((name) => [name, key] as const)),
+]);
+
+const MOST_CHORDS = 50;
+
+/** Reads `Ctrl+A`, `ctrl-a`, `CTRL, A` or `Tab Tab Enter` as chords: the keys to hold, then the key to press. */
+export function parseKeys(text: string): string[][] {
+  const whole = keyNamed(text.replace('\n', 'Enter').replace('\t', 'Tab')) ?? keyNamed(text.trim());
+  if (whole) return [[whole]];
+  const joined = text.replace(/\b(page|arrow)[\s_-]+(up|down|left|right)\b/gi, '$1$2').trim();
+  const chords: string[][] = [];
+  let held: string[] = [];
+  // A separator stands for itself where a key is due, as in `Ctrl++`.
+  for (const [, name = ''] of joined.matchAll(/([^\s+,-]+|[+,-])\s*[+,-]?\s*/g)) {
+    const key = keyNamed(name);
+    if (!key) throw unknownKey();
+    if (MODIFIERS.includes(key)) {
+      held.push(key);
+      continue;
+    }
+    chords.push([...held, key.length === 1 && held.length > 0 ? inChord(key, held) : key]);
+    held = [];
+  }
+  if (held.length > 0) chords.push(held);
+  if (chords.length === 0) throw unknownKey();
+  if (chords.length > MOST_CHORDS) throw new ActionFailure(`Press at most ${MOST_CHORDS} keys at a time.`);
+  return chords;
+}
+
+/** Every name is checked before any key goes down, so a bad one leaves nothing held. */
+export async function pressKeys(page: Page, text: string): Promise<void> {
+  for (const chord of parseKeys(text)) await pressChord(page, chord.join('+'));
+}
+
+function keyNamed(name: string): string | undefined {
+  if (/^[ -~]$/.test(name)) return name;
+  const plain = name.toLowerCase().replace(/[\s_]/g, '');
+  return KEYS.get(plain) ?? /^(?:key(?=[a-z]$)|digit(?=\d$))(.)$/.exec(plain)?.[1];
+}
+
+/** `Ctrl+A` is written with a capital, but means the unshifted key. */
+function inChord(character: string, held: string[]): string {
+  return held.includes('Shift') ? character.toUpperCase() : character.toLowerCase();
+}
+
+function unknownKey(): ActionFailure {
+  return new ActionFailure(
+    'That is not a key name. Use one like Enter, Tab, Escape, ArrowDown or Control+A; use type for text.',
+  );
+}

@@ -1,0 +1,44 @@
+import { ifInTime } from '../patience.js';
+import { ActionFailure } from '../driver-types.js';
+import type { InputContext } from './context.js';
+import { isWebAddress } from '../tabs.js';
+
+/** The address in full, if it is a web address on one of `origins`. */
+export function checkAddress(address: string, base: string, origins: Set<string>): string {
+  const url = URL.parse(address, base) ?? URL.parse(address);
+  if (!url || !isWebAddress(url.href)) {
+    throw new ActionFailure('goto takes a path such as "/help", or an http or https address.');
+  }
+  if (!origins.has(url.origin)) {
+    throw new ActionFailure(
+      'That address is on another site. Give a path such as "/help", or follow a link.',
+    );
+  }
+  return url.href;
+}
+
+export async function goto(hands: InputContext, url: string): Promise<void> {
+  const { observer, traffic } = hands;
+  const outcome = await ifInTime(hands.timeLeft(), observer.session.send('Page.navigate', { url }));
+  if (!outcome) {
+    await traffic.stopNavigating();
+    throw new ActionFailure('That address did not answer in time.');
+  }
+  if (outcome.isDownload) return traffic.expect('download');
+  const { errorText } = outcome;
+  // An error status is a page like any other, and an aborted navigation leaves the page where it was.
+  if (!errorText || /ERR_ABORTED|ERR_HTTP_RESPONSE_CODE_FAILURE/.test(errorText)) return;
+  await hands.settle();
+  await back(hands);
+  throw new ActionFailure('That address could not be loaded.');
+}
+
+/** Steps back in the tab's history, and says whether there was a web page to step back to. */
+export async function back({ observer: { session }, traffic }: InputContext): Promise<boolean> {
+  const { entries, currentIndex } = await session.send('Page.getNavigationHistory');
+  const previous = entries[currentIndex - 1];
+  if (!previous || !isWebAddress(previous.url)) return false;
+  traffic.expect('navigation');
+  await session.send('Page.navigateToHistoryEntry', { entryId: previous.id });
+  return true;
+}

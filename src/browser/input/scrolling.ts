@@ -1,0 +1,70 @@
+import type { Point } from '../../base/geometry.js';
+import { ActionFailure, type Direction, type ResolvedTarget } from '../driver-types.js';
+import type { InputContext } from './context.js';
+import { Finger, usesTouch } from './touch.js';
+
+const ENDS = { up: 'top', down: 'bottom', left: 'left edge', right: 'right edge' };
+const SWIPE_STEPS = 8;
+
+export async function scroll(
+  hands: InputContext,
+  direction: Direction,
+  pane?: ResolvedTarget,
+): Promise<void> {
+  if (await (pane ? scrollPane(hands, direction, pane) : scrollMain(hands, direction))) return;
+  throw new ActionFailure(
+    `Nothing moved: ${pane ? 'that' : 'the page'} is already at its ${ENDS[direction]}.`,
+  );
+}
+
+/** Scrolls the pane that `spot` is or lies in, and says whether it moved. */
+export async function scrollPane(
+  hands: InputContext,
+  direction: Direction,
+  spot: ResolvedTarget,
+  panesOnly = false,
+): Promise<boolean> {
+  const result = await hands.observer.run(spot, 'scrollPane', direction, panesOnly);
+  if (typeof result === 'boolean') return result;
+  // What is left scrolls by script, such as a virtual list or a map.
+  const point = await hands.observer.aim(spot);
+  if (await moves(hands, point, () => turnWheel(hands, point, result))) return true;
+  // Only a pane that hides some of its content is swiped: elsewhere a swipe could draw, or move a slider.
+  const maySwipe =
+    (await usesTouch(hands)) && (await hands.observer.run(spot, 'scrollPane', direction, true));
+  return maySwipe !== false && moves(hands, point, () => swipe(hands, point, result));
+}
+
+async function scrollMain(hands: InputContext, direction: Direction): Promise<boolean> {
+  const { cssVisualViewport: view } = await hands.observer.session.send('Page.getLayoutMetrics');
+  const [right, bottom] = [view.clientWidth - 1, view.clientHeight - 1];
+  const middle = { x: right / 2, y: bottom / 2 };
+  // Any point outside a frame reaches the top document.
+  for (const point of [{ x: 0, y: 0 }, { x: right, y: bottom }, middle]) {
+    const result = await hands.observer.run({ point }, 'scrollMain', direction);
+    if (typeof result === 'boolean') return result;
+    if (result) return scrollPane(hands, direction, { point: result });
+  }
+  return scrollPane(hands, direction, { point: middle });
+}
+
+/** Whether a gesture moves what lies at a point. */
+async function moves(hands: InputContext, point: Point, gesture: () => Promise<void>): Promise<boolean> {
+  const before = await hands.observer.run({ point }, 'position');
+  await gesture();
+  await hands.settle({ skipAnimations: true });
+  return before !== (await hands.observer.run({ point }, 'position'));
+}
+
+async function turnWheel({ page }: InputContext, point: Point, delta: Point): Promise<void> {
+  await page.mouse.move(point.x, point.y);
+  await page.mouse.wheel(delta.x, delta.y);
+}
+
+async function swipe(hands: InputContext, from: Point, delta: Point): Promise<void> {
+  const finger = new Finger(hands);
+  await finger.move(from.x, from.y);
+  await finger.down();
+  await finger.move(from.x - delta.x, from.y - delta.y, { steps: SWIPE_STEPS });
+  await finger.up();
+}

@@ -1,0 +1,98 @@
+import { type Browser, type BrowserContext, type BrowserContextOptions, chromium } from 'playwright';
+import { messageOf, UsageError } from '../../base/errors.js';
+import { chosenBrowser, installedBrowsers, type Machine, playwrightBuilds } from './find.js';
+import { downloadBrowser, installCommand, installSystemBrowser } from './install.js';
+
+export interface LaunchOptions {
+  /** The path of a Chromium-based browser. ROUTEBENCH_BROWSER is the default. */
+  browser?: string;
+  headed?: boolean;
+  /** More switches for Chromium. */
+  args?: string[];
+}
+
+const SWITCHES = [
+  // Text is drawn as alike on every machine as switches can make it.
+  '--disable-lcd-text',
+  '--font-render-hinting=none',
+  // The same page gives the same screenshot, whenever it is taken and whatever was drawn before.
+  '--disable-blink-features=CaretBlinking',
+  '--disable-partial-raster',
+  // Playwright already turns off background networking, sync and updates; these are what is left.
+  '--disable-domain-reliability',
+  '--disable-client-side-phishing-detection',
+  '--no-pings',
+];
+
+/** Why a browser would not start, where installing something can mend it. */
+const INCOMPLETE =
+  /error while loading shared libraries[^\n]*|missing dependencies|requires the chromium snap/;
+
+const thisMachine = (): Machine => ({
+  platform: process.platform,
+  env: process.env,
+  playwrightChromium: chromium.executablePath(),
+});
+
+type Launch<T> = (how: Parameters<typeof chromium.launch>[0]) => Promise<T>;
+
+function wouldNotStart(path: string, error: unknown): UsageError {
+  if (/XServer|Missing X server/.test(String(error)))
+    return new UsageError('There is no display to show a window on: leave out --headed.');
+  const cause = INCOMPLETE.exec(String(error))?.[0] ?? messageOf(error);
+  return new UsageError(
+    `${path} did not start (${cause}): name a working Chrome, Edge or Chromium with --browser.`,
+  );
+}
+
+/** Starts a browser, getting one first if there is none. The caller closes it, on a signal too. */
+export function launchBrowser(options: LaunchOptions = {}): Promise<Browser> {
+  return findAndLaunch(options, (how) => chromium.launch(how));
+}
+
+/** Starts a browser whose only storage is a fresh, temporary profile. Closing the context ends it. */
+export function launchProfile(
+  options: LaunchOptions,
+  settings: BrowserContextOptions,
+): Promise<BrowserContext> {
+  return findAndLaunch(options, (how) => chromium.launchPersistentContext('', { ...settings, ...how }));
+}
+
+async function findAndLaunch<T>(options: LaunchOptions, launch: Launch<T>): Promise<T> {
+  const { headed = false, args = [] } = options;
+  const signals = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
+  const start = (executablePath: string): Promise<T> =>
+    launch({ executablePath, headless: !headed, args: [...SWITCHES, ...args], ...signals });
+  const machine = thisMachine();
+  const chosen = chosenBrowser(options.browser, machine);
+  if (chosen) return start(chosen).catch((error) => Promise.reject(wouldNotStart(chosen, error)));
+
+  const root = process.getuid?.() === 0;
+  const { shell, full } = playwrightBuilds(machine);
+  const skipDownload = (headed ? full : (shell ?? full)) ?? machine.env.PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD;
+  const remedies = [
+    undefined,
+    ...(skipDownload ? [] : [downloadBrowser]),
+    ...(root ? [installSystemBrowser] : []),
+  ];
+  for (const remedy of remedies) {
+    await remedy?.(headed, machine);
+    let refusal: UsageError | undefined;
+    for (const path of installedBrowsers(headed, machine)) {
+      try {
+        return await start(path);
+      } catch (error) {
+        if (!INCOMPLETE.test(String(error))) refusal ??= wouldNotStart(path, error);
+      }
+    }
+    if (refusal) throw refusal;
+  }
+  throw new UsageError(
+    `There is no working browser: install Chrome, name one with --browser or ROUTEBENCH_BROWSER, or run: ${installCommand(headed, machine, root)}`,
+  );
+}
+
+/** Gets a browser if there is none. Only starting one shows that it has the libraries it needs. */
+export async function ensureBrowser(): Promise<void> {
+  await (await launchBrowser()).close();
+}

@@ -1,0 +1,36 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import { countdown } from '../patience.js';
+import { ActionFailure } from '../driver-types.js';
+import { plain } from '../input/labels.js';
+import type { Scope, Snapshot } from '../snapshot-types.js';
+
+const LOOK_EVERY_MS = 50;
+
+type Look = (scope: Scope) => Promise<Snapshot>;
+
+/** Waits for `text` anywhere on the page, as the snapshot reads it: in frames and shadow roots too. */
+export async function waitForText(look: Look, text: string, capMs: number): Promise<void> {
+  const shows = async (): Promise<boolean> => {
+    const { lines } = await look('page');
+    const words = lines.map((line) => (typeof line === 'string' ? line : `${line.name} ${line.value ?? ''}`));
+    return plain(words.join(' ')).includes(plain(text));
+  };
+  if (!(await until(shows, capMs))) throw new ActionFailure('That text did not appear.');
+}
+
+/** Waits for the page to differ from `seen`. A change in a drawing cannot be told, so the cap is no failure. */
+export async function waitForChange(look: Look, seen: Snapshot, capMs: number): Promise<void> {
+  // These looks ask for no details.
+  const state = ({ url, lines }: Snapshot): string =>
+    JSON.stringify([url, lines], (key, value: unknown) => (key === 'selector' ? undefined : value));
+  await until(async () => state(await look(seen.scope)) !== state(seen), capMs);
+}
+
+async function until(holds: () => Promise<boolean>, capMs: number): Promise<boolean> {
+  const left = countdown(capMs);
+  while (!(await holds())) {
+    if (left() === 0) return false;
+    await pause(LOOK_EVERY_MS);
+  }
+  return true;
+}

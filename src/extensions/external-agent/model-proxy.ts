@@ -1,0 +1,71 @@
+import express, { type ErrorRequestHandler, type Response } from 'express';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import type { AddressInfo } from 'node:net';
+import { z } from 'zod';
+import { messageOf } from '../../base/errors.js';
+import { type Chat, ModelError } from '../../models/model.js';
+import { requestSchema } from './chat.js';
+import { asEvents } from './stream.js';
+
+const LARGEST_REQUEST = '64mb';
+
+export interface Proxy {
+  baseUrl: string;
+  /** Worth nothing anywhere else, or after the episode. */
+  key: string;
+  close(): void;
+}
+
+/** Every refusal is one that clients do not retry: what was worth retrying has been. */
+function refuse(response: Response, status: number, message: string, code: string | null = null): void {
+  response.status(status).json({ error: { message, type: 'invalid_request_error', param: null, code } });
+}
+
+// eslint-disable-next-line @typescript-eslint/no-unused-vars -- Express knows an error handler by its four parameters.
+const explain: ErrorRequestHandler = (error: Error & { status?: number }, _request, response, _next) => {
+  const tooLong = error instanceof ModelError && error.kind === 'too-long';
+  refuse(response, error.status ?? 400, messageOf(error), tooLong ? 'context_length_exceeded' : null);
+};
+
+/** An OpenAI-compatible server on loopback for one episode. `answer` gives a request's chat completion. */
+export async function startProxy(
+  model: string,
+  answer: (body: Chat['body']) => Promise<unknown>,
+): Promise<Proxy> {
+  const key = `sk-episode-${randomBytes(18).toString('hex')}`;
+  const app = express();
+  app.use((request, response, next) => {
+    if (request.headers.authorization === `Bearer ${key}`) next();
+    else refuse(response, 401, 'Send the key in OPENAI_API_KEY as a bearer token.', 'invalid_api_key');
+  });
+  app.get('/v1/models', (_, response) => {
+    response.json({
+      object: 'list',
+      data: [{ id: model, object: 'model', created: 0, owned_by: 'routebench' }],
+    });
+  });
+  const readJson = express.json({ limit: LARGEST_REQUEST, type: () => true });
+  app.post('/v1/chat/completions', readJson, async (request, response) => {
+    const { data, error } = requestSchema.safeParse(request.body);
+    if (error) return refuse(response, 400, z.prettifyError(error).replace(/\s+/g, ' '));
+    // The provider is asked for a whole reply, which can be retried and always states its usage.
+    const { stream, stream_options: streaming, ...body } = data;
+    const completion = await answer(body);
+    if (stream)
+      response.type('text/event-stream').end(asEvents(completion, streaming?.include_usage ?? false));
+    else response.json(completion);
+  });
+  app.use(({ path }, response) =>
+    refuse(response, 404, `routebench serves POST /v1/chat/completions, not ${path}.`),
+  );
+  app.use(explain);
+
+  const server = app.listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  return {
+    baseUrl: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
+    key,
+    close: () => server.close().closeAllConnections(),
+  };
+}

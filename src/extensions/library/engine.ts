@@ -1,0 +1,136 @@
+import type { Page } from 'playwright';
+import { messageOf, UsageError } from '../../base/errors.js';
+import { type Model, ModelError } from '../../models/model.js';
+import { NO_USAGE } from '../../records/episode.js';
+import type { RouteDefinition } from '../../routes/route.js';
+import { totals } from '../../runner/totals.js';
+import { Secrets } from '../../runtime/privacy/secrets.js';
+import { act } from './act.js';
+import { AgentError, type Outcome, Stop } from './agent-error.js';
+import { borrow, inTurn } from './borrow.js';
+import { Store } from './action-cache/store.js';
+import { type Call, Trace } from './call.js';
+import { checkFiles, checkOptions, checkText } from './options.js';
+import { check, extract, observePage } from './extract/calls.js';
+import { type LateModel, lateModel, routeOf } from './set-up.js';
+import type * as Api from './types.js';
+
+const MAX_STEPS = 20;
+const UNKNOWN: Api.Spending = { tokens: NO_USAGE, cost: null, trace: [] };
+
+function outcomeOf(error: unknown): Outcome {
+  if (error instanceof Stop) return error.outcome;
+  if (error instanceof UsageError) return 'usage';
+  return error instanceof ModelError && error.kind === 'budget' ? 'budget' : 'error';
+}
+
+/** Messages that are shared with the command line name its flags. */
+const asOptions = (message: string): string =>
+  message.replace(
+    /--(budget|prices|model|text-model|base-url|max-output|config|timeout)\b/g,
+    (_, flag: string) => {
+      const name =
+        flag === 'timeout' ? 'timeoutMs' : flag.replace(/-(.)/, (_, first: string) => first.toUpperCase());
+      return `the ${name} option`;
+    },
+  );
+
+function spendingOf(trace: Trace, model: Model): Api.Spending {
+  const { tokens, cost } = totals(trace.steps, model);
+  const { input, output, cached, reasoning, estimated } = tokens;
+  return { tokens: { input, output, cached, reasoning, estimated }, cost, trace: trace.shown };
+}
+
+/** An agent at work: what its calls share, and the frame round each of them. */
+export class Engine<OwnPage extends Api.AnyPage> implements Api.Agent<OwnPage> {
+  private secrets = new Secrets();
+  private parts?: Promise<LateModel & { route: RouteDefinition; store?: Store }>;
+
+  /** `reword` puts a message in the terms of whoever set the options. */
+  constructor(
+    private readonly page: OwnPage,
+    private readonly options: Api.AgentOptions,
+    private readonly reword = asOptions,
+  ) {}
+
+  act(goal: string, given: Api.ActOptions = {}): Promise<Api.Acted<OwnPage>> {
+    return this.call('act', given, async (call) => {
+      checkText('the goal', goal);
+      checkFiles(this.options.files);
+      const { allow = this.options.allow, confirm = this.options.confirm } = given;
+      const store = given.cache === false ? undefined : (await this.setUp()).store;
+      const acted = await act(call, goal, { allow, confirm, files: this.options.files, store });
+      return { ...acted, page: call.driver.page as unknown as OwnPage };
+    });
+  }
+
+  extract<Value>(what: string, schema: Api.Schema<Value>, given = {}): Promise<Api.Extracted<Value>> {
+    return this.call('call', given, (call) => extract(call, what, schema));
+  }
+
+  check(claim: string, given = {}): Promise<Api.Checked> {
+    return this.call('call', given, (call) => check(call, claim));
+  }
+
+  observe(given = {}): Promise<Api.Observed> {
+    return this.call('call', given, observePage);
+  }
+
+  async spent(): Promise<Omit<Api.Spending, 'trace'>> {
+    return (await this.setUp()).spent();
+  }
+
+  private setUp(): NonNullable<typeof this.parts> {
+    return (this.parts ??= (async () => {
+      const { options } = this;
+      const { cache = true } = options;
+      const store = cache === false ? undefined : new Store(cache === true ? undefined : cache);
+      return { ...lateModel(options), route: await routeOf(options), store };
+    })());
+  }
+
+  private async call<Result>(
+    kind: 'act' | 'call',
+    given: Api.ActOptions,
+    work: (call: Call) => Promise<Result>,
+  ): Promise<Result & Api.Spending> {
+    const page = this.page as unknown as Page;
+    let [signal, spending] = [new AbortController().signal, (): Api.Spending => UNKNOWN];
+    try {
+      if (typeof (page as Partial<Page> | undefined)?.mainFrame !== 'function')
+        throw new UsageError('Give createAgent a Playwright Page, as from await browser.newPage().');
+      checkOptions('agent', this.options);
+      checkOptions(kind, given);
+      signal = AbortSignal.any([this.options.signal, given.signal].filter((each) => each !== undefined));
+      const {
+        maxSteps = this.options.maxSteps ?? MAX_STEPS,
+        onStep = this.options.onStep,
+        data = {},
+      } = given;
+      const values = Object.fromEntries(Object.entries(data).map(([name, value]) => [name, String(value)]));
+      const trace = new Trace(onStep);
+      return await inTurn(page, signal, async () => {
+        const secrets = (this.secrets = this.secrets.followedBy(values));
+        const { model, route } = await this.setUp();
+        spending = () => spendingOf(trace, model);
+        const episode = { task: kind, seed: 1, repeat: 1, route: route.name, model: model.name };
+        const { scope = 'viewport' } = this.options;
+        try {
+          const result = await borrow(page, this.options, secrets, (driver) =>
+            work({ driver, route, model, episode, scope, maxSteps, signal, secrets, trace }),
+          );
+          return { ...result, ...spending() };
+        } catch (error) {
+          trace.tell(signal.aborted ? 'aborted' : outcomeOf(error));
+          throw error;
+        }
+      });
+    } catch (error) {
+      if (signal.aborted) throw new AgentError('aborted', 'The call was interrupted.', spending());
+      // Our own endings are written from what is already hidden; a short value could be in their figures.
+      const message =
+        error instanceof Stop ? error.message : this.secrets.hide(this.reword(messageOf(error)));
+      throw new AgentError(outcomeOf(error), message, spending());
+    }
+  }
+}

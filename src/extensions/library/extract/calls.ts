@@ -1,0 +1,71 @@
+// The three calls that only look.
+import { z } from 'zod';
+import { observe, takeView } from '../../../agent/observe.js';
+import { judgeDialogs } from '../../../browser/interruptions.js';
+import { NO_USAGE } from '../../../records/episode.js';
+import { Stop } from '../agent-error.js';
+import type { Call } from '../call.js';
+import { stoppingAtCaptchas } from '../approvals/captcha.js';
+import { checkText } from '../options.js';
+import type { Checked, Extracted, Observed, Schema, Spending } from '../types.js';
+import { mapStrings } from './answers.js';
+import { Reader } from './read.js';
+import { describeSchema } from './schemas.js';
+
+type Found<Result> = Promise<Omit<Result, keyof Spending>>;
+
+const verdict = z.object({ reason: z.string(), holds: z.boolean() });
+
+/** Whatever the page asks meanwhile is answered with Cancel, as it would be with no agent there. */
+async function looking<T>({ driver }: Call, look: () => Promise<T>): Promise<T> {
+  const release = judgeDialogs(driver.page, (dialog) => Promise.resolve(dialog.type() === 'alert'));
+  try {
+    await driver.settle();
+    return await look();
+  } finally {
+    release();
+  }
+}
+
+async function answer<Value>(call: Call, question: string, schema: Schema<Value>): Promise<Value> {
+  // A description or a literal may hold a value of `data`.
+  const described = mapStrings(await describeSchema(schema), (text) => call.secrets.hide(text));
+  const shape = { schema, described: described as Record<string, unknown> };
+  return looking(call, () =>
+    new Reader({ ...call, driver: stoppingAtCaptchas(call.driver) }, question, shape).read(),
+  );
+}
+
+export async function extract<Value>(
+  call: Call,
+  what: string,
+  schema: Schema<Value>,
+): Found<Extracted<Value>> {
+  checkText('what to extract', what);
+  return { value: await answer(call, `Extract: ${what}`, schema) };
+}
+
+export async function check(call: Call, claim: string): Found<Checked> {
+  checkText('the claim', claim);
+  const question = `Claim: ${claim}\nDoes the page show this to be true? Give the evidence in a sentence, then your verdict.`;
+  try {
+    const { holds, reason } = await answer(call, question, verdict);
+    return { holds, reason: call.secrets.hide(reason) };
+  } catch (error) {
+    if (error instanceof Stop && error.outcome === 'not-found')
+      return { holds: false, reason: error.message };
+    throw error;
+  }
+}
+
+export function observePage(call: Call): Found<Observed> {
+  const { driver, route, model } = call;
+  return looking(call, async () => {
+    const view = await takeView(driver, route, call);
+    const { text, image } = await observe(route.create(), view);
+    const tokens = model.estimate(text, image);
+    const cost = model.price({ ...NO_USAGE, input: tokens }, { image: image !== undefined });
+    call.trace.show({ result: 'ok', replayed: false, prompt: text, image });
+    return { text, image, elements: view.snapshot.controls, estimate: { tokens, cost } };
+  });
+}

@@ -1,0 +1,74 @@
+import { statSync } from 'node:fs';
+import { basename } from 'node:path';
+import { z } from 'zod';
+import { UsageError } from '../../base/errors.js';
+import { RISKS } from './types.js';
+
+const LONGEST_TEXT = 100_000;
+
+const callback = z.custom((value) => typeof value === 'function', 'expected a function');
+const count = z.int().positive();
+const call = { maxSteps: count.max(500), signal: z.instanceof(AbortSignal), onStep: callback };
+const permissions = { allow: z.array(z.enum(RISKS)), confirm: callback };
+
+const schemas = {
+  agent: {
+    ...call,
+    ...permissions,
+    model: z.string(),
+    textModel: z.string(),
+    baseUrl: z.string(),
+    timeoutMs: count,
+    maxOutput: count,
+    prices: z.string(),
+    budget: z.string('expected text such as "2USD" or "500k"'),
+    route: z.union(
+      [z.string(), z.looseObject({ name: z.string(), create: callback })],
+      'expected a name, or what defineRoute gives',
+    ),
+    config: z.string(),
+    scope: z.enum(['viewport', 'page']),
+    sites: z.array(z.url({ protocol: /^https?$/, error: 'expected an address such as https://example.com' })),
+    mask: z.array(z.string().min(1)),
+    files: z.array(z.string()),
+    cache: z.union([z.string().min(1), z.boolean()], 'expected a file name, or false'),
+  },
+  act: {
+    ...call,
+    ...permissions,
+    data: z.record(
+      z.string().regex(/^[A-Za-z_]\w*$/),
+      z.union([z.string().max(LONGEST_TEXT), z.number()], 'expected text or a number'),
+      'expected an object whose names are letters, digits and _',
+    ),
+    cache: z.boolean(),
+  },
+  call,
+};
+
+/** A misspelt option is refused, since it may be the one that was meant to limit or hide something. */
+export function checkOptions(kind: keyof typeof schemas, options: unknown): void {
+  const [issue] = z.strictObject(schemas[kind]).partial().safeParse(options).error?.issues ?? [];
+  if (!issue) return;
+  if (issue.code === 'unrecognized_keys')
+    throw new UsageError(
+      `Unknown option ${issue.keys.join(', ')}; choose from ${Object.keys(schemas[kind]).join(', ')}.`,
+    );
+  throw new UsageError(
+    `Mend the option ${z.core.toDotPath(issue.path) || 'object'}: ${issue.message.replace('Invalid input: ', '')}.`,
+  );
+}
+
+/** A model knows a file by its base name. */
+export function checkFiles(paths: readonly string[] = []): void {
+  const names = paths.map((path) => basename(path));
+  const missing = paths.find((path) => !statSync(path, { throwIfNoEntry: false })?.isFile());
+  if (missing !== undefined) throw new UsageError(`There is no file ${missing} to upload; mend its path.`);
+  const twin = names.find((name, at) => names.indexOf(name) < at);
+  if (twin) throw new UsageError(`Two files to upload are called ${twin}; rename one.`);
+}
+
+export function checkText(name: string, text: unknown): void {
+  if (typeof text !== 'string' || !text.trim() || text.length > LONGEST_TEXT)
+    throw new UsageError(`Give ${name} in words, of at most ${LONGEST_TEXT} characters.`);
+}

@@ -1,0 +1,50 @@
+// How things in an image stand to one another.
+import { area, type Box, centre, contains } from '../../base/geometry.js';
+
+/** How far under its label, or its heading, a thing still belongs to it. */
+const REACH = 48;
+const CARD_REACH = 160;
+
+export function onRow(a: Box, b: Box): boolean {
+  return Math.abs(centre(a).y - centre(b).y) <= Math.max(a.height, b.height) / 2;
+}
+
+export function inColumn(a: Box, b: Box): boolean {
+  return a.x < b.x + b.width && b.x < a.x + a.width;
+}
+
+/** The empty distance between two boxes. */
+export function gap(a: Box, b: Box): number {
+  const across = Math.max(0, a.x - b.x - b.width, b.x - a.x - a.width);
+  const down = Math.max(0, a.y - b.y - b.height, b.y - a.y - a.height);
+  return Math.hypot(across, down);
+}
+
+/** Row by row, and along each row. */
+export function readingOrder(a: Box, b: Box): number {
+  return onRow(a, b) && !inColumn(a, b) ? a.x - b.x : a.y - b.y;
+}
+
+export function nearestFirst<T extends { box: Box }>(items: T[], to: Box): T[] {
+  return items.toSorted((a, b) => gap(a.box, to) - gap(b.box, to));
+}
+
+export function isRightOf(box: Box, label: Box): boolean {
+  return onRow(box, label) && box.x > centre(label).x;
+}
+
+export function isUnder(box: Box, label: Box, reach = REACH): boolean {
+  return inColumn(box, label) && box.y > centre(label).y && gap(box, label) <= reach;
+}
+
+/** What shares the anchor's row or, failing that, its card. */
+export function belongingTo<T extends { box: Box }>(items: T[], anchor: Box): T[] {
+  const row = items.filter(({ box }) => onRow(box, anchor));
+  const card = items.filter(({ box }) => box.y > anchor.y && gap(box, anchor) <= CARD_REACH);
+  return nearestFirst(row.length > 0 ? row : card, anchor);
+}
+
+/** The smallest of the items that hold the middle of `box`. */
+export function holder<T extends { box: Box }>(items: T[], box: Box): T | undefined {
+  return items.filter((item) => contains(item.box, centre(box))).sort((a, b) => area(a.box) - area(b.box))[0];
+}

@@ -1,0 +1,134 @@
+// Finds what is drawn as a control: an area of one shade, closed by a border or by another shade.
+import { area, type Box, encloses, grow } from '../../base/geometry.js';
+import type { Blob, Raster } from './raster.js';
+import { isTick } from './roles.js';
+
+/** How far JPEG takes a flat area's brightness from where it began. */
+const FLAT = 11;
+/** The inside of the browser's own checkbox. */
+const SMALLEST = 10;
+const THICKEST_BORDER = 5;
+/** The share of its box that a circle spans, and a box with round corners. */
+const [ROUND, BOXY] = [0.68, 0.86];
+/** Nothing this narrow is a control unless it is square: it is the eye of a letter. */
+const LETTER_EYE = 20;
+const LARGEST_LETTER = 28;
+const TALLEST_LINE = 56;
+/** What is left of a rounded corner once the border's straight parts are gone. */
+const CORNER = 3;
+
+export interface Outline {
+  box: Box;
+  border: number;
+}
+
+interface Area extends Blob {
+  /** The pixels from each row's first to its last, with whatever is drawn between them. */
+  spanned: number;
+}
+
+function flood({ grey, width, height }: Raster, taken: Uint8Array, seed: number): Area {
+  const shade = grey[seed]!;
+  const fits = (at: number): boolean => taken[at] === 0 && Math.abs(grey[at]! - shade) <= FLAT;
+  const rows = new Map<number, [number, number]>();
+  const stack = [seed];
+  let pixels = 0;
+  for (let at = stack.pop(); at !== undefined; at = stack.pop()) {
+    if (taken[at]) continue;
+    const y = Math.floor(at / width);
+    const start = y * width;
+    let [from, to] = [at, at + 1];
+    while (from > start && fits(from - 1)) from--;
+    while (to < start + width && fits(to)) to++;
+    taken.fill(1, from, to);
+    pixels += to - from;
+    const [left, right] = rows.get(y) ?? [width, 0];
+    rows.set(y, [Math.min(left, from - start), Math.max(right, to - start)]);
+    for (const step of [y > 0 ? -width : 0, y < height - 1 ? width : 0]) {
+      for (let next = from + step, open = false; next < to + step; next++) {
+        const opens = fits(next);
+        if (opens && !open) stack.push(next);
+        open = opens;
+      }
+    }
+  }
+  const spans = [...rows.values()];
+  const x = Math.min(...spans.map(([left]) => left));
+  return {
+    x,
+    y: Math.min(...rows.keys()),
+    width: Math.max(...spans.map(([, right]) => right)) - x,
+    height: rows.size,
+    pixels,
+    spanned: spans.reduce((sum, [left, right]) => sum + right - left, 0),
+  };
+}
+
+function isShaped(found: Area): boolean {
+  const { width, height, pixels, spanned } = found;
+  if (Math.min(width, height) < SMALLEST) return false;
+  // A bold letter spans its box too, but does not fill what it spans.
+  if (Math.max(width, height) <= LARGEST_LETTER && pixels < 0.9 * spanned) return false;
+  if (Math.abs(width - height) <= 2) return spanned >= ROUND * area(found);
+  return width > LETTER_EYE && spanned >= BOXY * area(found) && pixels > spanned / 2;
+}
+
+function flatAreas(raster: Raster): Box[] {
+  const { grey, width, height } = raster;
+  const taken = new Uint8Array(grey.length);
+  const around = [-width - 1, -width, -width + 1, -1, 1, width - 1, width, width + 1];
+  const areas: Box[] = [];
+  for (
+    let at = taken.indexOf(0, width + 1);
+    at >= 0 && at < (height - 1) * width - 1;
+    at = taken.indexOf(0, at + 1)
+  ) {
+    if (around.some((step) => Math.abs(grey[at + step]! - grey[at]!) > FLAT / 2)) continue;
+    const found = flood(raster, taken, at);
+    // What runs off the top or the sides is the page, or a bar across it.
+    if (found.x > 0 && found.y > 0 && found.x + found.width < width && isShaped(found)) areas.push(found);
+  }
+  return areas;
+}
+
+/** The thickness of the line along the top of an area. None, where a fill meets the page. */
+function borderOf({ grey, width }: Raster, inside: Box): number {
+  const x = inside.x + (inside.width >> 1);
+  const above = (rows: number): number => grey[Math.max(0, inside.y - rows) * width + x]!;
+  const line = above(1);
+  for (let rows = 1; rows <= THICKEST_BORDER; rows++)
+    if (Math.abs(above(rows + 1) - line) > 2 * FLAT) return rows;
+  return 0;
+}
+
+/** The outlines that hold no other: fields, buttons, ticks and swatches, but not the cards round them. */
+export function findOutlines(raster: Raster): Outline[] {
+  const areas = flatAreas(raster);
+  // A field may hold an icon, such as a calendar.
+  const holds = (outer: Box, inner: Box): boolean =>
+    area(inner) < area(outer) &&
+    encloses(outer, inner) &&
+    !(isTick(inner) && !isTick(outer) && outer.height <= TALLEST_LINE);
+  return areas
+    .filter((outer) => !areas.some((inner) => holds(outer, inner)))
+    .map((inside) => {
+      const border = borderOf(raster, inside);
+      return { box: grow(inside, border), border };
+    });
+}
+
+/** Hides borders as a mark's frame does, and ticks whole, so that neither joins the words beside it. */
+export function withoutOutlines(raster: Raster, outlines: Outline[]): Raster {
+  const marked = raster.marked.slice();
+  for (const { box, border } of outlines) {
+    const { x, y, width, height } = grow(box, 1);
+    const rim = border + 1;
+    for (let row = Math.max(0, -y); row < height; row++) {
+      const depth = Math.min(row, height - 1 - row);
+      const hidden = depth < rim || isTick(box) ? width : depth < rim + CORNER ? rim + CORNER : rim;
+      const start = (y + row) * raster.width + x;
+      marked.fill(1, start, start + hidden).fill(1, start + width - hidden, start + width);
+    }
+  }
+  return { ...raster, marked };
+}

@@ -1,0 +1,84 @@
+// Cuts an image into the shapes that could be phrases or icons.
+import { area, type Box, centre } from '../../base/geometry.js';
+import { type Blob, blobsIn, type Raster } from './raster.js';
+
+/** A step in brightness that is neither JPEG noise nor a faint rule. */
+const EDGE = 44;
+const TALLEST_LETTER = 64;
+const SHORTEST_PHRASE = 8;
+/** Wider than a space, narrower than the gap between cells. */
+const WORD_GAP = 10;
+const ICON_GAP = 3;
+
+/** The outlines of all that is drawn on the page, marks aside. */
+export function strokesIn({ grey, marked, width, height }: Raster): Blob[] {
+  const edges = new Uint8Array(grey.length);
+  for (let y = 1; y < height - 2; y++) {
+    for (let at = y * width + 1, end = at + width - 3; at < end; at++) {
+      const shade = grey[at]!;
+      if (Math.abs(shade - grey[at + 1]!) > EDGE && !marked[at] && !marked[at + 1])
+        edges[at] = edges[at + 1] = 1;
+      if (Math.abs(shade - grey[at + width]!) > EDGE && !marked[at] && !marked[at + width])
+        edges[at] = edges[at + width] = 1;
+    }
+  }
+  return blobsIn(edges, width).filter((blob) => blob.height <= TALLEST_LETTER);
+}
+
+export function union(a: Box, b: Box): Box {
+  const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
+  const width = Math.max(a.x + a.width, b.x + b.width) - x;
+  return { x, y, width, height: Math.max(a.y + a.height, b.y + b.height) - y };
+}
+
+/** Joins boxes, left to right, that are near enough across (`reach`) and down, and that `parted` does not part. */
+export function join(
+  parts: Box[],
+  reach: (group: Box) => number,
+  down: number,
+  parted: (group: Box, part: Box) => boolean = () => false,
+): Box[] {
+  const done: Box[] = [];
+  let open: Box[] = [];
+  for (const part of parts.toSorted((a, b) => a.x - b.x)) {
+    let joined = part;
+    open = open.filter((group) => {
+      if (part.x - group.x - group.width > reach(group)) return !done.push(group);
+      const apart = Math.max(group.y - part.y - part.height, part.y - group.y - group.height);
+      if (apart > down || parted(group, part)) return true;
+      joined = union(joined, group);
+      return false;
+    });
+    open.push(joined);
+  }
+  return [...done, ...open].sort((a, b) => a.y - b.y || a.x - b.x);
+}
+
+/** A rule, or the border of a field, button or bar: nearly all of it lies along its box. */
+function isBorder(blob: Blob): boolean {
+  const { width, height, pixels } = blob;
+  // A pen stroke has an edge on both sides, so it is never this thin.
+  if (Math.max(width, height) > 18 && pixels < 2.6 * (width + height)) return true;
+  if (height <= 4) return width > 24;
+  if (width <= 4) return height > 28;
+  return Math.max(width, height) > 30 && pixels < Math.min(0.3 * area(blob), 7 * (width + height));
+}
+
+export function phraseBoxes({ marked, width }: Raster, strokes: Blob[]): Box[] {
+  const frameBetween = (group: Box, part: Box): boolean => {
+    const row = Math.floor(centre(part).y) * width;
+    return marked.subarray(row + group.x + group.width, row + part.x).some(Boolean);
+  };
+  const letters = strokes.filter((blob) => !isBorder(blob));
+  return join(letters, ({ height }) => Math.max(WORD_GAP, height / 2), 0, frameBetween).filter(
+    (box) => box.height >= SHORTEST_PHRASE && box.height <= TALLEST_LETTER && box.width > 4,
+  );
+}
+
+export function iconBoxes(strokes: Blob[]): Box[] {
+  return join(
+    strokes.filter(({ width, height }) => Math.max(width, height) <= 30),
+    () => ICON_GAP,
+    ICON_GAP,
+  );
+}

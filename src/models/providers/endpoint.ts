@@ -1,0 +1,96 @@
+import { UsageError } from '../../base/errors.js';
+import type { Environment, Variable } from '../../base/environment.js';
+import { parseModelName, type Provider } from './providers.js';
+
+/** The key for a server that is not the provider's own. */
+const OTHER_KEY = 'ROUTEBENCH_API_KEY';
+
+/** Where a model is served, and with what key. */
+export interface Endpoint {
+  /** `provider:name`. */
+  name: string;
+  /** The name that the server knows. */
+  model: string;
+  provider: Provider;
+  url: URL;
+  /** Whether the server is the vendor's own. */
+  official: boolean;
+  key?: Variable;
+  /** The variable to set if the server wants a key. */
+  keyVariable: string;
+  proxy?: Proxy;
+  /** The user's own limit on a reply's tokens. */
+  maxOutput?: number;
+}
+
+export interface Proxy {
+  url: string;
+  /** Hosts to reach directly, as in NO_PROXY. */
+  except: string;
+}
+
+function isLoopback({ hostname }: URL): boolean {
+  return /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/.test(hostname);
+}
+
+/** The address is never quoted back, since a mistyped one may hold a secret. */
+function parseBaseUrl(text: string, from: string): URL {
+  const url = URL.parse(text);
+  if (!url || !/^https?:$/.test(url.protocol))
+    throw new UsageError(`${from} must be an http:// or https:// address, such as http://127.0.0.1:8080/v1.`);
+  if (url.username || url.password || url.search || url.hash)
+    throw new UsageError(
+      `${from} must have no user, password, query or fragment; put a key in ${OTHER_KEY}.`,
+    );
+  url.pathname = url.pathname.replace(/(\/chat\/completions)?\/*$/, '');
+  return url;
+}
+
+function proxyFor(url: URL, environment: Environment): Proxy | undefined {
+  const scheme = url.protocol === 'https:' ? ['https_proxy', 'HTTPS_PROXY'] : [];
+  const proxy = environment(...scheme, 'http_proxy', 'HTTP_PROXY', 'all_proxy', 'ALL_PROXY');
+  if (!proxy || isLoopback(url)) return undefined;
+  const address = URL.parse(proxy.value.includes('://') ? proxy.value : `http://${proxy.value}`);
+  if (!address || !/^https?:$/.test(address.protocol))
+    throw new UsageError(
+      `${proxy.name} in ${proxy.source} must be the address of an http:// or https:// proxy.`,
+    );
+  return { url: address.href, except: environment('no_proxy', 'NO_PROXY')?.value ?? '' };
+}
+
+function checkKey({ name, value, source }: Variable, { keyVariable, keyShape }: Provider): void {
+  if (!/^[!-~]+$/.test(value))
+    throw new UsageError(
+      `${name} in ${source} holds a space or a character that no key has; paste the key again.`,
+    );
+  if (name === keyVariable && keyShape && !keyShape.pattern.test(value))
+    throw new UsageError(`${name} in ${source} should be ${keyShape.description}; paste the whole key.`);
+}
+
+export function resolveEndpoint(
+  name: string,
+  baseUrl: string | undefined,
+  environment: Environment,
+): Endpoint {
+  const { provider, model } = parseModelName(name);
+  const saved = baseUrl === undefined ? environment(provider.urlVariable) : undefined;
+  const url = parseBaseUrl(baseUrl ?? saved?.value ?? provider.urls[0], saved?.name ?? '--base-url');
+  const official = provider.urls.some((own) => new URL(own).origin === url.origin);
+
+  // A vendor's key goes to the vendor, to this machine, or to an address that was saved beside it.
+  const own = environment(provider.keyVariable);
+  const trusted = official || isLoopback(url) || (saved !== undefined && saved.source === own?.source);
+  const other = official && provider.keyVariable ? undefined : environment(OTHER_KEY);
+  const key = other ?? (trusted ? own : undefined);
+  const keyVariable = (trusted && provider.keyVariable) || OTHER_KEY;
+  if (key) checkKey(key, provider);
+  return { name, model, provider, url, official, key, keyVariable, proxy: proxyFor(url, environment) };
+}
+
+/** Only a server that is not a vendor's may do without a key. */
+export function requireKey({ name, provider, official, key, keyVariable }: Endpoint): void {
+  if (!key && provider.keyVariable && (official || !provider.generic))
+    throw new UsageError(
+      `${name} needs a key: set ${keyVariable} in the environment or in a .env file in this folder.`,
+    );
+}

@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import type { Usage } from '../../records/episode.js';
+import { countTokens } from '../providers/tokens.js';
+
+const count = z.number().int().nonnegative().catch(0);
+
+/** A provider's `usage`. Whatever is absent or nonsense reads as 0, meaning "not given". */
+export const reportedSchema = z.object({
+  prompt_tokens: count,
+  completion_tokens: count,
+  total_tokens: count,
+  prompt_cache_hit_tokens: count,
+  prompt_tokens_details: z
+    .object({ cached_tokens: count, cache_write_tokens: count })
+    .optional()
+    .catch(undefined),
+  completion_tokens_details: z.object({ reasoning_tokens: count }).optional().catch(undefined),
+  cost: z.number().nonnegative().optional().catch(undefined),
+});
+export type Reported = z.infer<typeof reportedSchema>;
+
+/** Counts cached tokens once within input and reasoning once within output, and estimates what is missing. */
+export function normaliseUsage(
+  reported: Reported,
+  sent: number,
+  written: { text: string; reasoning: string },
+): Usage {
+  const { prompt_tokens: prompt, completion_tokens: completion, total_tokens: total } = reported;
+  const cached = reported.prompt_tokens_details?.cached_tokens || reported.prompt_cache_hit_tokens;
+  const reasoning = reported.completion_tokens_details?.reasoning_tokens ?? 0;
+  // A part larger than its whole was counted apart from it.
+  const input = cached > prompt ? prompt + cached : prompt;
+  const stated = reasoning > completion ? completion + reasoning : completion;
+  // Gemini's thinking shows only in the total.
+  const beyond = input > 0 ? total - input - stated : 0;
+  const output = stated + Math.max(0, beyond);
+
+  const thought = output > 0 ? 0 : countTokens(written.reasoning);
+  const guessed = output > 0 ? 0 : countTokens(written.text) + thought;
+  return {
+    input: input || sent,
+    output: output || guessed,
+    cached,
+    reasoning: reasoning || (stated > 0 ? output - stated : thought),
+    estimated: input === 0 || guessed > 0,
+  };
+}
+
+/**
+ * Whether a server counted fewer input tokens than any vocabulary could make of the text, or stopped counting
+ * at a round context size. Images are left out: what they cost varies too much to accuse anyone.
+ */
+export function seemsCut(counted: number, text: string): boolean {
+  const tokens = countTokens(text);
+  // Other vocabularies come close to ours on ASCII, but may be far more compact on Chinese.
+  const ascii = Math.min(tokens, countTokens(text.replace(/[^\0-\x7f]+/g, '')));
+  const fewest = 0.8 * ascii + 0.4 * (tokens - ascii) - 50;
+  const atContextSize = counted >= 2000 && (counted + 4) % 2048 <= 8;
+  return counted < fewest || (atContextSize && counted < 0.97 * tokens);
+}

@@ -1,0 +1,98 @@
+import type { Run, RunInfo } from '../../records/run.js';
+import { type Ceiling, ceilingsOf } from './ceiling.js';
+import { columnsOf } from './columns.js';
+import { type ColumnFigures, type Cost, costOf, figuresOf, tokensOf } from './figures.js';
+import { count, list } from '../format.js';
+import { type CategoryRow, gridOf, playsOf, type TaskRow } from '../tables/grid.js';
+import { type HybridFigures, hybridsOf } from './hybrid.js';
+import { type Matchup, matchupsOf } from './matchups.js';
+import { type Mix, mixOf } from './mix.js';
+import { type Pair, pairsOf } from './pairs.js';
+import { partOf } from './part.js';
+import { sum } from '../stats/mean.js';
+import { type Verdict, verdictOf } from './verdict.js';
+import { warningsOf } from './warnings.js';
+
+/** Everything that any output shows, as plain JSON. Its strings are raw text: escape them for the medium. */
+export interface Analysis {
+  kind: RunInfo['kind'];
+  /** The run in a line, such as "zhipu:glm-4v-plus: 32 tasks × 3 seeds × 3 routes". */
+  title: string;
+  /** What a mock or replay run means, in a line that every output shows. Null on a real run. */
+  meaning: string | null;
+  /** Whether every planned episode has a score. */
+  complete: boolean;
+  /** The number of episodes that `cost.forVolume` prices. */
+  volume: number;
+  margin: number;
+  verdict: Verdict;
+  /** Errors, missing episodes, a second model, cut prompts, a model not asked for. Every output shows them. */
+  warnings: string[];
+  /** The chosen tasks that a mock run did not play, for want of a solution. They count in no figure. */
+  needModel: string[];
+  /** The chosen routes that the mock cannot read. They have no column. */
+  routesNeedModel: string[];
+  /** Null unless the figures are of one shard. */
+  shard: NonNullable<RunInfo['shard']> | null;
+  /** One for each model × route. */
+  columns: ColumnFigures[];
+  pairs: Pair[];
+  matchups: Matchup[];
+  categories: CategoryRow[];
+  tasks: TaskRow[];
+  mix: Mix;
+  ceilings: Ceiling[];
+  hybrids: HybridFigures[];
+  /** What the recorded episodes used, errors included. Probes and failed calls are in the run's ledger alone. */
+  spent: { tokens: number; estimated: boolean; cost: Cost };
+}
+
+export const MEANINGS: Record<RunInfo['kind'], string | null> = {
+  mock: "Mock run: success is whether a route carries enough for a scripted reader, not a model's skill or speed; tokens are estimates of real requests; harness time is real.",
+  replay: "Replay: the replies, tokens, cost and model time are the recording's; no model was called.",
+  real: null,
+};
+
+function titleOf(info: RunInfo): string {
+  const { models, routes, seeds, repeats } = info.settings;
+  const part = partOf(info);
+  const sizes = [count(info.tasks.length, 'task'), count(seeds, 'seed')];
+  if (repeats > 1) sizes.push(count(repeats, 'repeat'));
+  return `${list(models)}: ${part ? `${part}, from ` : ''}${[...sizes, count(routes.length, 'route')].join(' × ')}`;
+}
+
+export function analyse(run: Run): Analysis {
+  const { info } = run;
+  const columns = columnsOf(run);
+  const planned = playsOf(info).length;
+  const figures = columns.map((column) => figuresOf(column, run, planned));
+  const pairs = pairsOf(columns);
+  const grid = gridOf(columns, info);
+  // An error that came before any reply has no price, and cost nothing.
+  const billed = run.episodes.filter((e) => e.outcome !== 'error' || tokensOf(e) > 0);
+  return {
+    kind: info.kind,
+    title: titleOf(info),
+    meaning: MEANINGS[info.kind],
+    complete: figures.every(({ counts }) => counts.scored === counts.planned),
+    volume: info.volume,
+    margin: info.margin,
+    verdict: verdictOf(columns, figures, pairs, info),
+    warnings: warningsOf(run, figures),
+    needModel: info.needModel ?? [],
+    routesNeedModel: info.routesNeedModel ?? [],
+    shard: info.shard ?? null,
+    columns: figures,
+    pairs,
+    matchups: matchupsOf(columns, pairs, info),
+    ...grid,
+    mix: mixOf(columns, grid.tasks),
+    ceilings: ceilingsOf(columns, info),
+    hybrids: hybridsOf(columns, info),
+    spent: {
+      tokens: sum(billed, tokensOf),
+      estimated: billed.some(({ tokens }) => tokens.estimated),
+      cost: costOf(billed, (amountOf) => sum(billed, amountOf)),
+    },
+  };
+}

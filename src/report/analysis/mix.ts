@@ -1,0 +1,76 @@
+import { type Column, groupBy, passed, samples } from './columns.js';
+import { list, percent } from '../format.js';
+import type { TaskRow } from '../tables/grid.js';
+import { HEADLINE } from './lineage.js';
+import { everyPair } from './pairs.js';
+import { EPSILON, sum, weightedMean } from '../stats/mean.js';
+
+/** Success on other tasks and on visual ones. A mix lies on the line between. */
+export interface Line {
+  label: string;
+  plain: number;
+  visual: number;
+}
+
+/** `below` is ahead while visual tasks are less than `share` of the mix, and `above` after that. */
+export interface Flip {
+  below: string;
+  above: string;
+  share: number;
+}
+
+export interface Mix {
+  /** Whether tasks differ in weight. */
+  weighted: boolean;
+  visualShare: number;
+  /** For the columns that scored both kinds of task. */
+  lines: Line[];
+  /** Where the lead changes hands, and where text and vision cross. The first of coinciding lines stands for all. */
+  flips: Flip[];
+  sentences: string[];
+}
+
+/** Lines in groups that coincide. */
+export function coinciding<T extends Line>(lines: T[]): T[][] {
+  return [...groupBy(lines, ({ plain, visual }) => `${plain.toFixed(9)} ${visual.toFixed(9)}`).values()];
+}
+
+export const successAt = ({ plain, visual }: Line, share: number): number => plain + (visual - plain) * share;
+
+export function mixOf(columns: Column[], tasks: TaskRow[]): Mix {
+  const lines = columns.flatMap(({ label, route, model, tasks: groups }) => {
+    const successOn = (visual: boolean): number | null => {
+      const some = groups.filter(({ task }) => task.visual === visual);
+      return weightedMean(samples(some, passed));
+    };
+    const [plain, visual] = [successOn(false), successOn(true)];
+    return plain === null || visual === null ? [] : { label, route, model, plain, visual };
+  });
+  const crossings = everyPair(coinciding(lines)).flatMap(([ones, others]) => {
+    const [a, b] = [ones[0]!, others[0]!];
+    const [onPlain, onVisual] = [a.plain - b.plain, a.visual - b.visual];
+    if (onPlain * onVisual > -(EPSILON ** 1.5)) return [];
+    const share = onPlain / (onPlain - onVisual);
+    const leads = lines.every((line) => successAt(line, share) <= successAt(a, share) + EPSILON);
+    const pure = (some: typeof lines): typeof lines =>
+      some.filter(({ route }) => route === HEADLINE.text || route === HEADLINE.vision);
+    const textMeetsVision = pure(ones).some((one) => pure(others).some(({ model }) => model === one.model));
+    if (!leads && !textMeetsVision) return [];
+    const [below, above] = (onPlain > 0 ? [ones, others] : [others, ones]).map((group) =>
+      (leads ? group : pure(group)).map(({ label }) => label),
+    );
+    return { below: below!, above: above!, share };
+  });
+  crossings.sort((a, b) => a.share - b.share);
+  const visualShare = sum(tasks, ({ visual, share }) => (visual ? share : 0));
+  return {
+    weighted: new Set(tasks.map(({ weight }) => weight)).size > 1,
+    visualShare,
+    lines: lines.map(({ label, plain, visual }) => ({ label, plain, visual })),
+    flips: crossings.map(({ below, above, share }) => ({ below: below[0]!, above: above[0]!, share })),
+    sentences: crossings.map(
+      ({ below, above, share }) =>
+        `${list(above, 3)} ${above.length > 1 ? 'overtake' : 'overtakes'} ${list(below, 3)} when over ${percent(share)} of tasks are visual; here ${percent(visualShare)} are.`,
+    ),
+  };
+}

@@ -1,0 +1,66 @@
+import type { Column } from './columns.js';
+import { greatestLead, sharedLead } from './leads.js';
+import { ALPHA, type Estimate, estimate } from '../stats/interval.js';
+import { EPSILON } from '../stats/mean.js';
+import { chanceOfGain, holm } from '../stats/paired-test.js';
+
+/** Column `a` against column `b`, named by label. */
+export interface Pair {
+  a: string;
+  b: string;
+  /** `a`'s success less `b`'s, on the episodes that both scored. Its interval is for this pair alone. */
+  difference: Estimate | null;
+  /** Tasks that both scored, and those on which each did better. */
+  tasks: number;
+  aWins: number;
+  bWins: number;
+  /** Episodes that only one of the two scored. The test counts them against whichever is ahead. */
+  unpaired: number;
+  /** Two-sided, before and after Holm's correction over all pairs. */
+  p: number;
+  adjustedP: number;
+  /** The one shown to be better. */
+  winner: string | null;
+}
+
+function pairOf(a: Column, b: Column): Omit<Pair, 'adjustedP'> {
+  const differences = sharedLead(a, b);
+  const chanceAhead = (one: Column, other: Column): number =>
+    chanceOfGain(greatestLead(other, one).map(({ value, weight }) => ({ value: -value, weight })));
+  const [forA, forB] = [chanceAhead(a, b), chanceAhead(b, a)];
+  return {
+    a: a.label,
+    b: b.label,
+    difference: estimate(differences, -1),
+    tasks: differences.length,
+    aWins: differences.filter(({ value }) => value > EPSILON).length,
+    bWins: differences.filter(({ value }) => value < -EPSILON).length,
+    unpaired: a.slots.filter((episode, slot) => !episode !== !b.slots[slot]).length,
+    p: Math.min(2 * forA, 2 * forB, 1),
+    winner: forA < forB ? a.label : b.label,
+  };
+}
+
+export function everyPair<T>(items: readonly T[]): [T, T][] {
+  return items.flatMap((a, index) => items.slice(index + 1).map((b): [T, T] => [a, b]));
+}
+
+export function pairsOf(columns: Column[]): Pair[] {
+  const pairs = everyPair(columns).map(([a, b]) => pairOf(a, b));
+  const adjusted = holm(pairs.map(({ p }) => p));
+  return pairs.map((pair, index) => {
+    const adjustedP = adjusted[index] ?? 1;
+    return { ...pair, adjustedP, winner: adjustedP <= ALPHA ? pair.winner : null };
+  });
+}
+
+function reversed(pair: Pair): Pair {
+  const { a, b, aWins, bWins, difference: gap } = pair;
+  const difference = gap && { value: 0 - gap.value, low: 0 - gap.high, high: 0 - gap.low };
+  return { ...pair, a: b, b: a, aWins: bWins, bWins: aWins, difference };
+}
+
+/** One column against each of the others, with it as `a`. */
+export function pairsWith(label: string, pairs: Pair[]): Pair[] {
+  return pairs.flatMap((pair) => (pair.a === label ? pair : pair.b === label ? reversed(pair) : []));
+}

@@ -1,0 +1,55 @@
+import type { Episode } from '../../records/episode.js';
+import type { Run } from '../../records/run.js';
+import { isScored, tally } from './columns.js';
+import type { ColumnFigures } from './figures.js';
+import { count, list, listCounts } from '../format.js';
+import { partOf } from './part.js';
+import { sum } from '../stats/mean.js';
+
+const NAMED = 5;
+
+/** Providers answer under the bare name, often with a date, a build number or `latest` after it. */
+function isSameModel(asked: string, answered: string): boolean {
+  const bare = (name: string): string =>
+    name
+      .toLowerCase()
+      .replace(/^.*\//, '')
+      .replace(/[-:@](latest|\d{4}-\d\d-\d\d|\d{3,8})$/, '');
+  return [asked, asked.replace(/^[^:]*:/, '')].some((name) => bare(name) === bare(answered));
+}
+
+/** Whatever a reader must know before trusting the figures, a sentence each. */
+export function warningsOf({ info, episodes }: Run, columns: ColumnFigures[]): string[] {
+  const { textModel } = info.settings;
+  const { needModel = [], routesNeedModel = [] } = info;
+  const part = partOf(info);
+  const errors = episodes.filter((episode) => !isScored(episode));
+  const missing = sum(columns, ({ counts }) => counts.missing);
+  const cut = episodes.filter(({ promptCut }) => promptCut);
+  const mute = episodes.filter(({ reason }) => reason === 'bad-replies' || reason === 'prompt-too-long');
+  const cutOff = sum(columns, ({ replies }) => replies.cutOff);
+  const strangers = ({ model, answeredBy }: Episode): string[] =>
+    answeredBy
+      .filter((name) => name && ![model, textModel ?? model].some((asked) => isSameModel(asked, name)))
+      .map((name) => `${name} for ${model}`);
+  const swapped = info.kind === 'mock' ? [] : episodes.flatMap(strangers);
+  return [
+    part !== null &&
+      `These figures are of ${part} alone; "routebench merge" joins the shards into the whole run.`,
+    errors.length > 0 &&
+      `${count(errors.length, 'episode')} ended in an error (${listCounts(tally(errors.map((e) => e.reason ?? 'unknown')))}). Errors are not failures, and no rate counts them.`,
+    missing > 0 && `${count(missing, 'planned episode')} never ended, so the run is incomplete.`,
+    needModel.length > 0 &&
+      `${count(needModel.length, 'task')} ${needModel.length > 1 ? 'need' : 'needs'} a real model, since the mock has no solution: ${list(needModel, NAMED)}. What was not played is no failure, and no rate counts it.`,
+    routesNeedModel.length > 0 &&
+      `${count(routesNeedModel.length, 'route')} ${routesNeedModel.length > 1 ? 'need' : 'needs'} a real model, being unreadable to the mock: ${list(routesNeedModel, 20)}.`,
+    textModel !== undefined && `Two models played: steps with no image went to ${textModel}.`,
+    cut.length > 0 &&
+      `The provider seems to have cut the prompt in ${count(cut.length, 'episode')} (${listCounts(tally(cut.map((e) => e.route)))}), which makes a route look cheaper and worse than it is.`,
+    cutOff > 0 &&
+      `The output limit cut off ${count(cutOff, 'answer')} from the model; --max-output raises it.`,
+    mute.length > 0 &&
+      `${count(mute.length, 'episode')} failed before any check, on unusable replies or too long a prompt (${listCounts(tally(mute.map((e) => e.route)))}).`,
+    swapped.length > 0 && `Another model answered than the one asked for: ${listCounts(tally(swapped))}.`,
+  ].filter((warning) => warning !== false);
+}

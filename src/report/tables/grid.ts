@@ -1,0 +1,75 @@
+import { plannedEpisodes, type RunInfo, type TaskInfo } from '../../records/run.js';
+import { type Column, groupBy, passed } from '../analysis/columns.js';
+import { sum, weightedMean } from '../stats/mean.js';
+
+/** One column's results on some tasks. `success` is weighted, and null when nothing was scored. */
+export interface Cell {
+  passed: number;
+  scored: number;
+  errors: number;
+  missing: number;
+  success: number | null;
+}
+
+/** `share` is of the run's total weight. `cells` are in column order. */
+export interface CategoryRow {
+  category: string;
+  tasks: number;
+  share: number;
+  cells: Cell[];
+}
+
+export interface TaskRow extends Omit<TaskInfo, 'fingerprint'> {
+  share: number;
+  cells: Cell[];
+}
+
+/** The tasks, seeds and repeats that each column is to play: in a shard, only its own. */
+export function playsOf(info: RunInfo): { task: string; seed: number; repeat: number }[] {
+  return plannedEpisodes({ ...info, settings: { ...info.settings, routes: [''], models: [''] } });
+}
+
+function taskRows(columns: Column[], info: RunInfo): TaskRow[] {
+  const plays = groupBy(playsOf(info), ({ task }) => task);
+  const tasks = info.tasks.filter(({ id }) => plays.has(id));
+  const total = sum(tasks, ({ weight }) => weight);
+  const played = columns.map(({ episodes }) => groupBy(episodes, ({ task }) => task));
+  return tasks.map(({ id, category, visual, weight }) => {
+    const cells = played.map((episodesOf) => {
+      const ended = episodesOf.get(id) ?? [];
+      const errors = sum(ended, ({ outcome }) => Number(outcome === 'error'));
+      const [passes, scored] = [sum(ended, passed), ended.length - errors];
+      const missing = plays.get(id)!.length - ended.length;
+      return { passed: passes, scored, errors, missing, success: scored > 0 ? passes / scored : null };
+    });
+    return { id, category, visual, weight, share: weight / total, cells };
+  });
+}
+
+function categoryCell(rows: TaskRow[], column: number): Cell {
+  const total = (field: Exclude<keyof Cell, 'success'>): number =>
+    sum(rows, ({ cells }) => cells[column]![field]);
+  const successes = rows.flatMap(({ cells, weight }) => {
+    const value = cells[column]!.success;
+    return value === null ? [] : { value, weight };
+  });
+  return {
+    passed: total('passed'),
+    scored: total('scored'),
+    errors: total('errors'),
+    missing: total('missing'),
+    success: weightedMean(successes),
+  };
+}
+
+/** Results by task and by category. */
+export function gridOf(columns: Column[], info: RunInfo): { tasks: TaskRow[]; categories: CategoryRow[] } {
+  const tasks = taskRows(columns, info);
+  const categories = [...groupBy(tasks, ({ category }) => category)].map(([category, rows]) => ({
+    category,
+    tasks: rows.length,
+    share: sum(rows, ({ share }) => share),
+    cells: columns.map((_, column) => categoryCell(rows, column)),
+  }));
+  return { tasks, categories };
+}

@@ -1,0 +1,95 @@
+// Moves a point that missed onto the control that the model described.
+import { ActionFailure } from '../../../browser/driver-types.js';
+import type { Control } from '../../../browser/snapshot-types.js';
+import type { Point } from '../../../base/geometry.js';
+import type { Aim } from '../../../records/episode.js';
+import { aimOf, distance, isField, missOf, nearest, type Pointed } from '../aim.js';
+import type { Resolved } from '../../route.js';
+import { CONTAINED, type Fit, fitTo } from './description.js';
+
+/** A point on nothing, this near a control, was meant for it, whatever the description. In CSS pixels. */
+const NEAR_MISS = 12;
+/** How far a description may move a point, unless it is the name of one control alone. */
+const REACH = 150;
+/** A name that shares less than this with the description is no reason to move. */
+const LEAST_FIT = 0.5;
+/** What counts for a control, beside the fit of its name. Lying at the end of the reach costs `distance`. */
+const WEIGHTS = { hit: 0.25, kind: 0.4, distance: 0.5 };
+/** Where the place inside matters, so that a point on one is never a miss. */
+const SURFACES = /^(canvas|image|slider)$/;
+/** A click that is meant for no control, as to close a menu. */
+const BARE_PAGE = /\b(blank|empty (space|area|part)|outside|background|backdrop|overlay)\b|空白|遮罩/i;
+
+type Judged = Fit & { control: Control };
+
+/** Of twins, which fit a description alike, only those in the row that it names are left. */
+function inNamedRows(all: Judged[]): Judged[] {
+  const grade = ({ name }: Judged): Fit['name'] => name && Math.min(name, CONTAINED);
+  const most = new Map<Fit['name'], number>();
+  for (const each of all) most.set(grade(each), Math.max(each.surroundings, most.get(grade(each)) ?? 0));
+  return all.filter((each) => each.surroundings === most.get(grade(each)));
+}
+
+function onlyNamesake(all: Judged[]): Control | undefined {
+  const [only, twin] = inNamedRows(all).filter(({ name }) => name === 1);
+  return twin ? undefined : only?.control;
+}
+
+/** Whether a point may be moved to a control, given the one that it is on. */
+function isRival({ control, name, isOfKind }: Judged, point: Point, hit?: Judged): boolean {
+  const away = distance(point, control.box);
+  if (away > REACH) return false;
+  // Nothing contradicts an icon with no name but its like in another row.
+  if (hit && hit.name === undefined) return name === undefined;
+  // A field is often called after the button beside it, as with "Search".
+  if (hit && isField(hit.control) && !isField(control) && !isOfKind) return false;
+  return name === undefined ? !hit && away <= NEAR_MISS : name >= LEAST_FIT;
+}
+
+/** Of the controls within reach, the one that has most for it. */
+function likeliest(all: Judged[], point: Point, hit?: Judged): Control | undefined {
+  const score = ({ control, name = LEAST_FIT, isOfKind }: Judged): number =>
+    name +
+    (isOfKind ? WEIGHTS.kind : 0) +
+    (control === hit?.control ? WEIGHTS.hit : (-WEIGHTS.distance * distance(point, control.box)) / REACH);
+  const rivals = all.filter((each) => each === hit || isRival(each, point, hit));
+  return inNamedRows(rivals).sort((a, b) => score(b) - score(a))[0]?.control;
+}
+
+function meant(all: Judged[], point: Point, { description = '', hit }: Pointed): Control | undefined {
+  const namesake = onlyNamesake(all);
+  if (hit && SURFACES.test(hit.role)) return hit;
+  if (!namesake && BARE_PAGE.test(description)) return undefined;
+  const near = nearest(
+    all.map(({ control }) => control),
+    point,
+  );
+  return (
+    likeliest(
+      all,
+      point,
+      all.find(({ control }) => control === hit),
+    ) ?? (near && distance(point, near.box) <= NEAR_MISS ? near : namesake)
+  );
+}
+
+export function correct(pointed: Pointed): Resolved {
+  const { point, description = '', purpose, controls, lines } = pointed;
+  const fit = fitTo(description, lines);
+  const usable = controls.filter((control) => purpose !== 'field' || isField(control));
+  const all = usable.map((control) => ({ control, ...fit(control) }));
+  if (!point) {
+    const control = onlyNamesake(all);
+    if (control) return { control, aim: () => ({ miss: null, corrected: true }) };
+    throw new ActionFailure('That description alone does not single out one thing; give its point too.');
+  }
+  const control = meant(all, point, pointed);
+  if (!control || control === pointed.hit) return { point, aim: () => aimOf(point, pointed) };
+  const aim = (): Aim => ({ miss: missOf(point, control), corrected: true });
+  if (!SURFACES.test(control.role)) return { control, aim };
+  // On a slider or a canvas the nearest place is meant, not the middle.
+  const { x, y, width, height } = control.box;
+  const share = (offset: number, length: number): number => Math.min(1, Math.max(0, offset / length));
+  const at = { x: share(point.x - x, width), y: share(point.y - y, height) };
+  return { control, at, aim };
+}

@@ -1,0 +1,118 @@
+// What the routes that name targets by coordinates share.
+import { isPointing, withYFirst } from '../../actions/target-syntax.js';
+import { ActionFailure } from '../../browser/driver-types.js';
+import type { Control, Snapshot } from '../../browser/snapshot-types.js';
+import { centre, contains, intersect, type Point, type Size } from '../../base/geometry.js';
+import { fromSpace, type PointSpace, spaceOf, toSpace } from '../../models/providers/points.js';
+import { aimOf, isField, type Pointed } from './aim.js';
+import { describeOverflow } from '../text/header.js';
+import { optionsOf, type RouteOptions } from '../options.js';
+import type { Resolved, Route, RouteDefinition, View } from '../route.js';
+import { plainScreenshot } from '../marks/screenshot.js';
+
+const ANY_SIZE = { width: 1280, height: 800 };
+
+const spaceFor = ({ coordinates }: RouteOptions, model: View['model'], image: Size): PointSpace =>
+  coordinates ? spaceOf(coordinates, image) : model.pointSpace(image);
+
+function describeSpace({ width, height, yFirst }: PointSpace): string {
+  const [across, down] = [
+    `from 0 at the left to ${width} at the right`,
+    `from 0 at the top to ${height} at the bottom`,
+  ];
+  return `Points: the first number runs ${yFirst ? down : across}, the second ${yFirst ? across : down}.`;
+}
+
+/** Screenshots show no scroll bars, so without these lines nothing would tell that a pane has more. */
+function paneLines({ controls, viewport }: Snapshot, space: PointSpace): string[] {
+  return controls.flatMap(({ box, more, outOfSight }) => {
+    const shown = intersect(box, { x: 0, y: 0, ...viewport });
+    if (!more || !shown || outOfSight) return [];
+    const { x, y } = toSpace(centre(shown), space, viewport);
+    return `Pane at ${x}, ${y}: ${describeOverflow(more)}`;
+  });
+}
+
+function inViewport(written: Point, space: PointSpace, { width, height }: Size): Point {
+  // Taken at its word, such a point would click the page's corner and be told that all went well.
+  if ([written.x, written.y].every((share) => share > 0 && share < 1))
+    throw new ActionFailure(
+      'Give the point in whole numbers, on the scale that is stated, not in fractions.',
+    );
+  const { x, y } = fromSpace(written, space, { width, height });
+  if (!contains({ x: 0, y: 0, width, height }, { x, y }))
+    throw new ActionFailure('That point is outside the screenshot; scroll to reach what is out of view.');
+  // The far edge itself belongs to the last pixel.
+  return { x: Math.min(x, width - 1), y: Math.min(y, height - 1) };
+}
+
+/** A drop-down that is open has passed the focus to its list. */
+function focusedField(controls: Control[]): Control {
+  const [field, other] = controls.filter(
+    (control) =>
+      isField(control) && (control.hints?.includes('focused') || (control.options && control.expanded)),
+  );
+  if (field && !other) return field;
+  throw new ActionFailure('Give the point of the field, before the text.');
+}
+
+/** What lies at a point and round it. */
+async function sightOf(
+  { snapshot, driver }: View,
+  point?: Point,
+): Promise<Pick<Pointed, 'controls' | 'lines' | 'hit'>> {
+  const look = async ({ controls, lines }: Snapshot): ReturnType<typeof sightOf> => ({
+    controls: controls.filter(({ role, outOfSight }) => role !== 'pane' && !outOfSight),
+    lines,
+    hit: point && (await driver.controlAt(point)),
+  });
+  const seen = await look(snapshot);
+  // If the page was drawn again while the model thought, a good point is on no control that was listed.
+  return seen.hit ? seen : look(await driver.snapshot('viewport'));
+}
+
+export interface Pointing extends Route {
+  /** What the model is told of an image of the viewport. Its next points are read as that image's. */
+  caption(view: View, image: Size): string;
+}
+
+/** A route that sends a plain screenshot, and acts where the model points unless `correct` moves the point. */
+export function pointingRoute(correct?: (pointed: Pointed) => Resolved): Pointing {
+  let space: PointSpace;
+
+  function caption({ snapshot, model, options }: View, image: Size): string {
+    space = spaceFor(options, model, image);
+    return [...paneLines(snapshot, space), 'The screenshot is attached.', describeSpace(space)].join('\n');
+  }
+
+  return {
+    caption,
+    async observe(view) {
+      const image = await plainScreenshot(view);
+      return { text: caption(view, image), image };
+    },
+    async resolve(target, view, purpose) {
+      const { controls, viewport } = view.snapshot;
+      if (target.kind === 'focus') return { control: focusedField(controls) };
+      const point = target.kind === 'point' ? inViewport(target.point, space, viewport) : undefined;
+      if (point && purpose === 'place') return { point };
+      const description =
+        'name' in target ? target.name : 'description' in target ? target.description : undefined;
+      const find = async (): Promise<Pointed> => ({
+        point,
+        description,
+        purpose,
+        ...(await sightOf(view, point)),
+      });
+      if (correct && target.kind !== 'number') return correct(await find());
+      if (point) return { point, aim: async () => aimOf(point, await find()) };
+      throw new ActionFailure('Name the target by its point in the screenshot.');
+    },
+  };
+}
+
+/** A route as one model plays it: its examples give a point's numbers in that model's order. */
+export function inOrderOf(route: RouteDefinition, model: View['model']): RouteDefinition {
+  const isTurned = isPointing(route.naming) && spaceFor(optionsOf(route), model, ANY_SIZE).yFirst;
+  return isTurned ? { ...route, naming: withYFirst(route.naming) } : route;
+}

@@ -1,0 +1,50 @@
+// A page in sentences. All that a page says is in quotes, and only a control's sentence starts with "A" or "An".
+import type { Control, Snapshot } from '../../browser/snapshot-types.js';
+import { oneLine, stateWords } from './page-text.js';
+
+const NOUNS: Record<string, string> = {
+  textbox: 'text field',
+  searchbox: 'search field',
+  spinbutton: 'number field',
+  combobox: 'drop-down',
+  listbox: 'list box',
+  radio: 'radio button',
+  clickable: 'clickable area',
+  pane: 'scrolling pane',
+};
+
+/** How a state's label reads in a sentence. */
+const PHRASES: Record<string, string> = {
+  value: 'holding',
+  options: 'offering',
+  placeholder: 'prompting',
+  type: 'of type',
+  range: 'ranging over',
+  icon: 'with the icon',
+  title: 'titled',
+  href: 'leading to',
+};
+
+function describeControl(control: Control): string {
+  const noun = NOUNS[control.role] ?? control.role;
+  const clauses = stateWords(control).map((word) =>
+    word
+      .replace(/^(\w+)=/, (whole, label: string) => (PHRASES[label] ? `${PHRASES[label]} ` : whole))
+      .replace(/^more /, 'with more '),
+  );
+  const subject = [/^[aeiou]/.test(noun) ? 'An' : 'A', noun, control.name && JSON.stringify(control.name)];
+  const state = clauses.length > 0 ? `, ${clauses.join(', ')},` : '';
+  return `${subject.filter(Boolean).join(' ')}${state} is at \`${control.selector}\`.`;
+}
+
+/** A paragraph for each row, card or other group. */
+export function renderProse({ lines }: Snapshot): string {
+  const isText = (line?: string | Control): boolean => typeof line === 'string' && !/^(# |$)/.test(line);
+  const sentences = lines.map((line, index) => {
+    if (typeof line !== 'string') return describeControl(line);
+    if (line.startsWith('# ')) return `The heading is ${JSON.stringify(line.slice(2))}.`;
+    const quoted = line && JSON.stringify(line.replace(/^\\# /, '# '));
+    return line && !isText(lines[index - 1]) ? `It says ${quoted}` : quoted;
+  });
+  return sentences.map(oneLine).join('\n') || 'The page shows nothing.';
+}

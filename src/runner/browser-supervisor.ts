@@ -1,0 +1,155 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Browser, BrowserContext, BrowserContextOptions } from 'playwright';
+import { within } from '../browser/deadline.js';
+import { launchBrowser, type LaunchOptions } from '../browser/launch/launch.js';
+import { cores } from './cpu-scheduler.js';
+
+/** Browsers in a row that may be lost under one request for a context. */
+const LAUNCHES = 3;
+const PULSE_EVERY_MS = 5000;
+/** Less than a page is given, so that a frozen browser is not taken for so many hung pages. */
+const PULSE_PATIENCE_MS = 20_000;
+
+interface Spare {
+  options?: BrowserContextOptions;
+  context: Promise<BrowserContext | undefined>;
+}
+
+/** The run's one browser, started again if it dies, begins to close, or freezes. */
+export class BrowserSupervisor {
+  private current?: Promise<Browser>;
+  private readonly launches = new WeakMap<Browser, Promise<Browser>>();
+  private readonly closing = new Set<Promise<void>>();
+  /** What gives up each context that the current browser is opening. */
+  private readonly opening = new Set<() => void>();
+  private closed = false;
+  private spares: Spare[] = [];
+  private lastAsked?: Pick<Spare, 'options'>;
+  private preparing = false;
+
+  constructor(readonly options: LaunchOptions) {}
+
+  get(): Promise<Browser> {
+    if (this.closed) return Promise.reject(new Error('The browser has been closed.'));
+    return (this.current ??= this.launch());
+  }
+
+  /** Storage that nobody has used, with one blank page. */
+  async newContext(options?: BrowserContextOptions): Promise<BrowserContext> {
+    this.lastAsked = { options };
+    for (let spare = this.spares.shift(); spare; spare = this.spares.shift()) {
+      const context = await spare.context;
+      if (context?.pages().length === 1 && isDeepStrictEqual(spare.options, options)) return context;
+      await context?.close().catch(() => undefined);
+    }
+    for (let tries = 1; ; tries++) {
+      let browser: Browser | undefined;
+      try {
+        return await this.open((browser = await this.get()), options);
+      } catch (error) {
+        if (tries === LAUNCHES || (browser && !(await this.hasLost(browser)))) throw error;
+      }
+    }
+  }
+
+  /** Makes a context like the last one when a core is free, so that a later episode need not wait for it. */
+  async prepare(): Promise<void> {
+    const { lastAsked, options } = this;
+    // A headed browser would show it as an empty window.
+    if (!lastAsked || options.headed || this.preparing || this.spares.length >= cores.count) return;
+    this.preparing = true;
+    const endTurn = await cores.take('spare');
+    const context = this.get()
+      .then((browser) => this.open(browser, lastAsked.options))
+      .catch(() => undefined);
+    this.spares.push({ ...lastAsked, context });
+    await context;
+    this.preparing = false;
+    endTurn();
+  }
+
+  /** Whether this is a browser of ours that can play no more. One that is closing stays connected, so it is tried. */
+  async hasLost(browser: Browser): Promise<boolean> {
+    if (!this.launches.has(browser)) return false;
+    await this.open(browser)
+      .then((context) => context.close())
+      .catch(() => this.retire(browser));
+    return !this.isCurrent(browser);
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    const browser = await this.current?.catch(() => undefined);
+    if (browser) this.retire(browser);
+    await Promise.all(this.closing);
+  }
+
+  private isCurrent(browser: Browser): boolean {
+    return this.launches.get(browser) === this.current;
+  }
+
+  /** Playwright never settles `newPage` if the browser dies as the page starts. */
+  private open(browser: Browser, options?: BrowserContextOptions): Promise<BrowserContext> {
+    return new Promise((resolve, reject) => {
+      const giveUp = (): void => reject(new Error('The browser was lost.'));
+      if (!this.isCurrent(browser)) return giveUp();
+      this.opening.add(giveUp);
+      void blankContext(browser, options)
+        .then(resolve, reject)
+        .finally(() => this.opening.delete(giveUp));
+    });
+  }
+
+  private launch(): Promise<Browser> {
+    const launch: Promise<Browser> = launchBrowser(this.options).then(
+      (browser) => {
+        this.launches.set(browser, launch);
+        this.watch(browser);
+        return browser;
+      },
+      (error: unknown) => {
+        this.current = undefined;
+        throw error;
+      },
+    );
+    return launch;
+  }
+
+  /** Calls into a frozen browser never return, unless it is ended. */
+  private watch(browser: Browser): void {
+    const pulse = async (): Promise<void> => (await browser.newBrowserCDPSession()).detach();
+    const timer = setInterval(
+      () => void within(PULSE_PATIENCE_MS, pulse()).catch(() => this.retire(browser)),
+      PULSE_EVERY_MS,
+    ).unref();
+    browser.once('disconnected', () => {
+      clearInterval(timer);
+      this.retire(browser);
+    });
+  }
+
+  /** Playwright kills a browser that does not close when asked. Nobody but `close` waits for that. */
+  private retire(browser: Browser): void {
+    if (!this.isCurrent(browser)) return;
+    this.current = undefined;
+    this.spares = [];
+    for (const giveUp of this.opening) giveUp();
+    this.opening.clear();
+    const closing: Promise<void> = browser
+      .close()
+      .catch(() => undefined)
+      .finally(() => this.closing.delete(closing));
+    this.closing.add(closing);
+  }
+}
+
+async function blankContext(browser: Browser, options?: BrowserContextOptions): Promise<BrowserContext> {
+  const context = await browser.newContext(options);
+  try {
+    await context.newPage();
+    return context;
+  } catch (error) {
+    await context.close().catch(() => undefined);
+    throw error;
+  }
+}

@@ -1,0 +1,18 @@
+import type { Page } from 'playwright';
+import { Observer } from '../../browser/snapshot/observer.js';
+import { mentions } from '../../mock/words.js';
+import { unmasked } from '../privacy/masking.js';
+
+/**
+ * Whether some words are drawn anywhere on a page, in its frames and shadow roots too, masked or not.
+ * What is typed in a field does not count: an agent could put it there.
+ */
+export async function shows(page: Page, words: string): Promise<boolean> {
+  const observer = await Observer.attach(page);
+  try {
+    const { lines } = await unmasked(page, () => observer.snapshot('page'));
+    return mentions(lines.map((line) => (typeof line === 'string' ? line : line.name)).join(' '), words);
+  } finally {
+    await observer.detach();
+  }
+}
