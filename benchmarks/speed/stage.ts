@@ -55,7 +55,11 @@ async function startPeers(port: number, origin: string): Promise<Tool[]> {
   const require = createRequire(installOnDemand(PEERS));
   const about = await fetch(`http://127.0.0.1:${port}/json/version`);
   const { webSocketDebuggerUrl: cdpUrl } = (await about.json()) as { webSocketDebuggerUrl: string };
-  return [await stagehand(require, cdpUrl, origin), await playwrightMcp(require, cdpUrl)];
+  return [
+    await stagehand(require, cdpUrl, origin),
+    await playwrightMcp(require, cdpUrl),
+    await playwrightMcp(require, cdpUrl, { waits: false }),
+  ];
 }
 
 export async function openStage(options: StageOptions): Promise<Stage> {

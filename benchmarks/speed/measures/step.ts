@@ -13,6 +13,11 @@ interface Clicked {
   stale: (tool: Tool) => number;
 }
 
+/** A peer that is quick because it missed the click's effect has not done the same work. */
+function leadOverFresh({ figures, stale }: Clicked, ours: Tool): number | undefined {
+  return lead(new Map([...figures].filter(([tool]) => tool === ours || stale(tool) === 0)), ours);
+}
+
 export async function step({
   tools: all,
   ours,
@@ -48,12 +53,11 @@ export async function step({
       tool.name,
       ({ figures, stale }) => `${ms(figures.get(tool))}, ${stale(tool)} stale`,
     ]),
-    peers && ['Lead', ({ figures }) => times(lead(figures, ours.viewport))],
+    peers && ['Lead over the best fresh peer', (row) => times(leadOverFresh(row, ours.viewport))],
   ]);
-  // After any other button, the page's own delay is most of the time.
-  const instant = rows.slice(0, 1).map(({ page, figures }) => {
-    const value = lead(figures, ours.viewport);
-    return { page, value, met: (value ?? 0) >= 8 };
+  const leads = rows.map((row) => {
+    const value = leadOverFresh(row, ours.viewport);
+    return { page: row.page, value, met: (value ?? 0) >= 2 };
   });
   const fresh = rows.map(({ page, stale }) => ({
     page,
@@ -62,7 +66,7 @@ export async function step({
   }));
   return {
     targets: [
-      ...judge('Click, settle, observe', '8× faster than Playwright MCP', instant),
+      ...judge('Click, settle, observe', '2× faster, at equal freshness', leads),
       ...judge('Stale observations', 'none', fresh, String),
     ],
     tables: [table],

@@ -18,8 +18,15 @@ interface Mcp {
   createConnection(config: object, context: () => Promise<BrowserContext>): Promise<End>;
 }
 
-/** The server runs in this process with its default waits, which spares it the usual pipe. */
-export async function playwrightMcp(require: NodeJS.Require, cdpUrl: string): Promise<Tool> {
+/**
+ * The server runs in this process, which spares it the usual pipe.
+ * By default it waits 500 ms after each action; `waits: false` turns that off.
+ */
+export async function playwrightMcp(
+  require: NodeJS.Require,
+  cdpUrl: string,
+  { waits = true } = {},
+): Promise<Tool> {
   const itsOwn = createRequire(require.resolve('@playwright/mcp'));
   const { chromium } = itsOwn('playwright-core') as typeof import('playwright');
   const browser = await chromium.connectOverCDP(cdpUrl);
@@ -28,7 +35,8 @@ export async function playwrightMcp(require: NodeJS.Require, cdpUrl: string): Pr
 
   const outputDir = mkdtempSync(join(tmpdir(), 'routebench-mcp-'));
   const mcp = require('@playwright/mcp') as Mcp;
-  const server = await mcp.createConnection({ outputDir }, () => Promise.resolve(context));
+  const config = waits ? { outputDir } : { outputDir, timeouts: { settle: 0 } };
+  const server = await mcp.createConnection(config, () => Promise.resolve(context));
   const sdk = <T>(path: string): T => require(`@modelcontextprotocol/sdk/${path}.js`) as T;
   const { Client } = sdk<{ Client: new (about: object) => Client }>('client/index');
   const { InMemoryTransport } = sdk<{ InMemoryTransport: { createLinkedPair(): unknown[] } }>('inMemory');
@@ -54,7 +62,7 @@ export async function playwrightMcp(require: NodeJS.Require, cdpUrl: string): Pr
     return file ? readFileSync(join(outputDir, basename(file)), 'utf8') : reply;
   };
   return {
-    name: 'Playwright MCP',
+    name: waits ? 'Playwright MCP' : 'Playwright MCP, no wait',
     kind: 'peer',
     scope: 'page',
     tab,
