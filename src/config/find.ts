@@ -3,6 +3,8 @@ import { dirname, relative, resolve } from 'node:path';
 import { UsageError } from '../base/errors.js';
 import { CODE_FILE, CONFIG_NAMES } from '../tasks/files/kinds.js';
 
+export const CONFIG_OPTION = { option: '--config' };
+
 const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
 
 export function shortPath(file: string): string {
@@ -25,9 +27,16 @@ export function findConfig(given?: string): string | undefined {
       .map((folder) => names.map((name) => resolve(folder, name)).filter(isFile))
       .find((files) => files.length > 0) ?? [];
   if (another)
-    throw new UsageError(`Both ${found} and ${another} are here; remove one, or name one with --config.`);
+    throw new UsageError(
+      (option) => `Both ${found} and ${another} are here; remove one, or name one with ${option}.`,
+      CONFIG_OPTION,
+    );
   if (given === undefined) return found;
-  if (!found) throw new UsageError(`There is no config file ${given}; give its path with --config.`);
+  if (!found)
+    throw new UsageError(
+      (option) => `There is no config file ${given}; give its path with ${option}.`,
+      CONFIG_OPTION,
+    );
   if (!CODE_FILE.test(found))
     throw new UsageError(`${given} is not a config file, whose name ends in .ts, .js or .mjs.`);
   return found;

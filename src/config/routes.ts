@@ -2,7 +2,7 @@ import { UsageError } from '../base/errors.js';
 import type { RunInfo } from '../records/run.js';
 import { isBuiltIn, selectRoutes } from '../routes/index.js';
 import type { RouteDefinition } from '../routes/route.js';
-import { findConfig } from './find.js';
+import { CONFIG_OPTION, findConfig } from './find.js';
 
 /** A route of a config file, with what a run records of it. */
 export type ConfigRoute = RouteDefinition & {
@@ -32,7 +32,9 @@ export async function chooseRoutes(names: string[], flags: ConfigFlags = {}): Pr
   const own = flags.config === undefined && names.every(isBuiltIn) ? [] : await ownRoutes(flags);
   if (own.length === 0 && names.some((name) => name.toLowerCase() === OWN))
     throw new UsageError(
-      'You have no routes of your own; list them in routebench.config.ts, or name a file with --config.',
+      (option) =>
+        `You have no routes of your own; list them in routebench.config.ts, or name a file with ${option}.`,
+      CONFIG_OPTION,
     );
   return selectRoutes(names, new Map(own.length > 0 ? [[OWN, own]] : []));
 }

@@ -1,3 +1,4 @@
+import { CodedError, type Wording } from '../base/errors.js';
 import type { Size } from '../base/geometry.js';
 import type { EpisodeKey, Money, Usage } from '../records/episode.js';
 import type { PointSpace } from './providers/points.js';
@@ -79,11 +80,12 @@ export interface Model {
  * A call that gave no reply. `fatal` (bad key, no balance, unknown model) and `budget` stop the run;
  * `too-long` fails the episode; `failed` makes it an error.
  */
-export class ModelError extends Error {
+export class ModelError extends CodedError {
   constructor(
     readonly kind: 'fatal' | 'budget' | 'too-long' | 'failed',
-    message: string,
+    wording: Wording,
+    option?: string,
   ) {
-    super(message);
+    super(wording, { code: 'model', option });
   }
 }

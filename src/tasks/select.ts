@@ -10,10 +10,12 @@ export function selectTasks(suite: Task[], globs: string[]): Task[] {
       [id, category, `${category}/${id}`].some((name) => matches(name)),
     );
     if (found.length > 0) return found;
-    throw unknownName('task', glob, [
-      ...new Set(suite.map(({ category }) => category)),
-      ...suite.map(({ id }) => id),
-    ]);
+    throw unknownName(
+      'task',
+      glob,
+      [...new Set(suite.map(({ category }) => category)), ...suite.map(({ id }) => id)],
+      '--task',
+    );
   });
   const wanted = new Set(chosen);
   return suite.filter((task) => wanted.has(task));

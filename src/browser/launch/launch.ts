@@ -38,7 +38,10 @@ type Launch<T> = (how: Parameters<typeof chromium.launch>[0]) => Promise<T>;
 
 function wouldNotStart(path: string, error: unknown): UsageError {
   if (/XServer|Missing X server/.test(String(error)))
-    return new UsageError('There is no display to show a window on: leave out --headed.');
+    return new UsageError('There is no display to show a window on: leave out --headed.', {
+      code: 'no-display',
+      option: '--headed',
+    });
   const cause = INCOMPLETE.exec(String(error))?.[0] ?? messageOf(error);
   return new UsageError(
     `${path} did not start (${cause}): name a working Chrome, Edge or Chromium with --browser.`,

@@ -1,5 +1,5 @@
 import { findConfig } from '../../config/find.js';
-import { UsageError } from '../../base/errors.js';
+import { hasCode, UsageError } from '../../base/errors.js';
 import { DEFAULT_MODEL } from '../../models/providers/default-model.js';
 import { packageVersion } from '../../base/paths.js';
 import type { Offer } from '../../extensions/distributed/board.js';
@@ -56,7 +56,7 @@ export async function rebuildPlan(offered: RunInfo, { agent, suite, config }: Wo
     throw new UsageError('The run has routes from a config file; give the worker a copy with --config FILE.');
   const typed = offered.settings.routes.includes(AGENT) ? { agent } : {};
   const plan = await choosePlan(runCommand.opts<RunFlags>(), typed, offered).catch((error: unknown) => {
-    if (!(error instanceof UsageError) || suite !== undefined || !/\btask\b/.test(error.message)) throw error;
+    if (suite !== undefined || !hasCode(error, 'unknown-name') || error.option !== '--task') throw error;
     throw new UsageError(`The run has tasks that are not built in; give the worker the same --suite.`);
   });
   refuseOtherRun(offered, plan.info);

@@ -24,16 +24,12 @@ function outcomeOf(error: unknown): Outcome {
   return error instanceof ModelError && error.kind === 'budget' ? 'budget' : 'error';
 }
 
-/** Messages that are shared with the command line name its flags. */
-const asOptions = (message: string): string =>
-  message.replace(
-    /--(budget|prices|model|text-model|base-url|max-output|config|timeout)\b/g,
-    (_, flag: string) => {
-      const name =
-        flag === 'timeout' ? 'timeoutMs' : flag.replace(/-(.)/, (_, first: string) => first.toUpperCase());
-      return `the ${name} option`;
-    },
-  );
+/** The library's name for a flag: `--base-url` is "the baseUrl option". */
+function asOption(flag: string): string {
+  if (!flag.startsWith('--')) return flag;
+  const name = flag.slice(2).replace(/-(.)/g, (_, first: string) => first.toUpperCase());
+  return `the ${name === 'timeout' ? 'timeoutMs' : name} option`;
+}
 
 function spendingOf(trace: Trace, model: Model): Api.Spending {
   const { tokens, cost } = totals(trace.steps, model);
@@ -46,11 +42,11 @@ export class Engine<OwnPage extends Api.AnyPage> implements Api.Agent<OwnPage> {
   private secrets = new Secrets();
   private parts?: Promise<LateModel & { route: RouteDefinition; store?: Store }>;
 
-  /** `reword` puts a message in the terms of whoever set the options. */
+  /** `nameOption` names a flag in the terms of whoever set the options. */
   constructor(
     private readonly page: OwnPage,
     private readonly options: Api.AgentOptions,
-    private readonly reword = asOptions,
+    private readonly nameOption = asOption,
   ) {}
 
   act(goal: string, given: Api.ActOptions = {}): Promise<Api.Acted<OwnPage>> {
@@ -129,7 +125,7 @@ export class Engine<OwnPage extends Api.AnyPage> implements Api.Agent<OwnPage> {
       if (signal.aborted) throw new AgentError('aborted', 'The call was interrupted.', spending());
       // Our own endings are written from what is already hidden; a short value could be in their figures.
       const message =
-        error instanceof Stop ? error.message : this.secrets.hide(this.reword(messageOf(error)));
+        error instanceof Stop ? error.message : this.secrets.hide(messageOf(error, this.nameOption));
       throw new AgentError(outcomeOf(error), message, spending());
     }
   }

@@ -44,12 +44,14 @@ export async function probeClient(
       const reply = await withRetries(() => client.attempt(prompt, signal), brisk, signal);
       if (!reply.cutOff || reply.text.trim() !== '') return reply;
       throw new UsageError(
-        `${endpoint.name} spent its ${outputLimit(endpoint)} output tokens before it began to answer; raise --max-output.`,
+        (option) =>
+          `${endpoint.name} spent its ${outputLimit(endpoint)} output tokens before it began to answer; raise ${option}.`,
+        { option: '--max-output' },
       );
     } catch (error) {
       if (!(error instanceof ProviderError)) throw error;
       if (error.reason === 'rejected') return error;
-      throw new UsageError(error.message);
+      throw new UsageError(error.wording, error);
     }
   };
 
@@ -61,8 +63,11 @@ export async function probeClient(
       throw error;
     });
     if (other instanceof ProviderError) throw new UsageError(text.message);
+    const { detail } = text;
     throw new UsageError(
-      `${endpoint.name} refuses calls with no image (${text.detail}); give those steps to another model with --text-model PROVIDER:NAME.`,
+      (option) =>
+        `${endpoint.name} refuses calls with no image (${detail}); give those steps to another model with ${option} PROVIDER:NAME.`,
+      { option: '--text-model' },
     );
   }
   if (!needs.image) return;

@@ -37,10 +37,14 @@ function isLoopback({ hostname }: URL): boolean {
 function parseBaseUrl(text: string, from: string): URL {
   const url = URL.parse(text);
   if (!url || !/^https?:$/.test(url.protocol))
-    throw new UsageError(`${from} must be an http:// or https:// address, such as http://127.0.0.1:8080/v1.`);
+    throw new UsageError(
+      (option) => `${option} must be an http:// or https:// address, such as http://127.0.0.1:8080/v1.`,
+      { option: from },
+    );
   if (url.username || url.password || url.search || url.hash)
     throw new UsageError(
-      `${from} must have no user, password, query or fragment; put a key in ${OTHER_KEY}.`,
+      (option) => `${option} must have no user, password, query or fragment; put a key in ${OTHER_KEY}.`,
+      { option: from },
     );
   url.pathname = url.pathname.replace(/(\/chat\/completions)?\/*$/, '');
   return url;

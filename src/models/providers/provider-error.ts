@@ -9,8 +9,10 @@ import type { Answer } from '../client/transport.js';
 interface Cause {
   kind: ModelError['kind'];
   retry?: true;
+  /** The flag that the way out names. */
+  option?: string;
   /** What happened, and the way out. */
-  say(endpoint: Endpoint): [string, string?];
+  say(endpoint: Endpoint, option: string): [string, string?];
 }
 
 const checkUrl = 'check that the server is up, the base URL (most end in /v1) and any proxy variable';
@@ -48,7 +50,8 @@ const CAUSES = {
   late: {
     kind: 'failed',
     retry: true,
-    say: () => ['did not answer in time', 'if it is only slow, raise --timeout'],
+    option: '--timeout',
+    say: (_, option) => ['did not answer in time', `if it is only slow, raise ${option}`],
   },
   unreachable: {
     kind: 'failed',
@@ -72,13 +75,16 @@ export class ProviderError extends ModelError {
     readonly retryAfterMs = 0,
   ) {
     const cause: Cause = CAUSES[reason];
-    const [what, remedy] = cause.say(endpoint);
     const plain = stripVTControlCharacters(detail).replace(/[\s\p{C}]+/gu, ' ');
     const safe = redactor(endpoint.key?.value)(plain)
       .slice(0, 300)
       .trim()
       .replace(/[.。]$/, '');
-    super(cause.kind, `${endpoint.name} ${what} (${safe})${remedy ? `; ${remedy}` : ''}.`);
+    const wording = (option: string): string => {
+      const [what, remedy] = cause.say(endpoint, option);
+      return `${endpoint.name} ${what} (${safe})${remedy ? `; ${remedy}` : ''}.`;
+    };
+    super(cause.kind, wording, cause.option);
     this.retry = cause.retry ?? false;
     this.detail = safe;
   }

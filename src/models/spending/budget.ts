@@ -45,7 +45,9 @@ export function checkPriced({ unit }: Budget, model: Model): void {
   const price = model.price({ input: 1, output: 1, cached: 0, reasoning: 0, estimated: true });
   if (!price)
     throw new UsageError(
-      `The price of ${model.name} at this address is unknown, so a budget in ${unit} cannot be kept; give it with --prices, or a budget in tokens such as 500k.`,
+      (option) =>
+        `The price of ${model.name} at this address is unknown, so a budget in ${unit} cannot be kept; give it with ${option}, or a budget in tokens such as 500k.`,
+      { option: '--prices' },
     );
   if (price.currency !== unit)
     throw new UsageError(

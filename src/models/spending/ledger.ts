@@ -96,7 +96,9 @@ export class Ledger {
     );
     return new ModelError(
       'budget',
-      `The budget of ${all} has ${left} left, and the next call may take ${next}; raise --budget.`,
+      (option) =>
+        `The budget of ${all} has ${left} left, and the next call may take ${next}; raise ${option}.`,
+      '--budget',
     );
   }
 

@@ -55,7 +55,9 @@ export function readOverrides(path: string): Overrides {
       parseModelName(name);
     } catch {
       throw new UsageError(
-        `${path} prices ${JSON.stringify(name)}; name each model as --model does, PROVIDER:NAME.`,
+        (option) =>
+          `${path} prices ${JSON.stringify(name)}; name each model as ${option} does, PROVIDER:NAME.`,
+        { option: '--model' },
       );
     }
   return overrides;

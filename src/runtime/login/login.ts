@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { BrowserContext } from 'playwright';
 import { launchBrowser } from '../../browser/launch/launch.js';
 import { isWebAddress } from '../../browser/tabs.js';
-import { messageOf, UsageError } from '../../base/errors.js';
+import { hasCode, messageOf, UsageError } from '../../base/errors.js';
 import { readText } from '../../records/folder.js';
 import { isSavedLogin } from '../../tasks/files/kinds.js';
 import { type Auth, isEmpty, saveAuth, sessionStorageOf } from './auth.js';
@@ -45,7 +45,7 @@ export async function recordLogin(url: string, file: string, options: LoginOptio
   if (existsSync(file) && !isSavedLogin(readText(file)))
     throw new UsageError(`${file} is not a saved login, and would be lost; choose another --out.`);
   const browser = await launchBrowser({ browser: options.browser, headed: true }).catch((error: unknown) => {
-    if (!messageOf(error).includes('no display')) throw error;
+    if (!hasCode(error, 'no-display')) throw error;
     throw new UsageError(
       'There is no display for a window: sign in on a machine with one, and copy the file here.',
     );
