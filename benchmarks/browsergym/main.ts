@@ -1,11 +1,11 @@
 import { Command, Option } from 'commander';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { sum } from '../../src/base/values.js';
 import { EXIT, UsageError } from '../../src/base/errors.js';
 import { packageRoot } from '../../src/base/paths.js';
 import { count, list } from '../../src/report/format.js';
 import { markdownDocument, markdownList, markdownTable } from '../../src/report/formats/markdown-layout.js';
-import { sum } from '../../src/report/stats/mean.js';
 import { tableOf } from '../../src/report/tables/tables.js';
 import { describeMachine } from '../machine.js';
 import { HOW_TO_GET } from '../miniwob/folder.js';

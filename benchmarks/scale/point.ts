@@ -1,8 +1,9 @@
 import { join } from 'node:path';
+import { sum } from '../../src/base/values.js';
 import type { Episode, Phases } from '../../src/records/episode.js';
 import { readRun } from '../../src/records/folder.js';
 import type { Run } from '../../src/records/run.js';
-import { percentile, sum } from '../../src/report/stats/mean.js';
+import { percentile } from '../../src/report/stats/mean.js';
 import { changedEpisodes, withRecorded } from './changed.js';
 import { startRecordedModel, startRun } from './command.js';
 import { cpuOfTree, memoryOfTree } from './process-tree.js';

@@ -1,4 +1,4 @@
-import { sum } from '../../src/report/stats/mean.js';
+import { sum } from '../../src/base/values.js';
 
 /**
  * The calls that were served between two moments. One that lies partly outside counts by its part within, since

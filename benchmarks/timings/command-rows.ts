@@ -1,8 +1,9 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { readText } from '../../src/base/files.js';
 import { FILES } from '../../src/records/files.js';
-import { readJournal, readText } from '../../src/records/folder.js';
+import { readJournal } from '../../src/records/folder.js';
 import { plannedEpisodes } from '../../src/records/run.js';
 import type { Trial } from '../speed/timing.js';
 import { node, routebench } from './command.js';

@@ -1,9 +1,9 @@
+import { parseJson } from '../base/values.js';
 import type { Action, ActionDefinition, ParsedReply } from './action.js';
 import { Arguments } from './arguments.js';
 import { ArgumentError, plainName } from './parse/argument-list.js';
 import { byNumber, type TargetSyntax } from './target-syntax.js';
 import { normaliseDialect } from './parse/dialects.js';
-import { parseJson } from './parse/json.js';
 import { type Candidate, RANK, Scan } from './parse/scan.js';
 import { unwrap } from './parse/unwrap.js';
 

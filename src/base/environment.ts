@@ -1,6 +1,6 @@
+import { readText } from './files.js';
 import { parse } from 'dotenv';
 import { statSync } from 'node:fs';
-import { readText } from '../records/folder.js';
 
 export interface Variable {
   name: string;

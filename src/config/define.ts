@@ -2,7 +2,7 @@ import { UsageError } from '../base/errors.js';
 import { type OwnRoute, routeOf } from '../routes/custom/define.js';
 import type { RouteDefinition } from '../routes/route.js';
 import { idleOptions, type Variant } from '../routes/custom/variant.js';
-import { FieldError, mistakesInCode } from '../tasks/files/mistakes.js';
+import { FieldError, mistakesInCode } from '../base/field-errors.js';
 import { ownRouteSchema } from './schema.js';
 
 export interface Config {

@@ -1,17 +1,10 @@
-import { readText } from '../records/folder.js';
+import { readText } from '../base/files.js';
 import { GROUPS, namesOf, routes as builtIn } from '../routes/index.js';
 import { optionsOf } from '../routes/options.js';
 import type { RouteDefinition } from '../routes/route.js';
 import { type Variant, vary } from '../routes/custom/variant.js';
-import {
-  FieldError,
-  mistakesInCode,
-  placeOf,
-  refusal,
-  type Source,
-  suggest,
-} from '../tasks/files/mistakes.js';
-import { importModule, lineFinder, withImports } from '../tasks/files/module.js';
+import { FieldError, mistakesInCode, placeOf, refusal, type Source, suggest } from '../base/field-errors.js';
+import { importModule, lineFinder, withImports } from '../base/user-modules.js';
 import { fingerprintOf } from '../base/fingerprint.js';
 import { idleAmong } from './define.js';
 import { shortPath } from './find.js';

@@ -1,6 +1,6 @@
+import { sum } from '../base/values.js';
 import { existsSync, readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
-import { sum } from '../report/stats/mean.js';
 
 /** Milliseconds so far. `idle` is the whole machine's, but a container's neighbours do not count as `busy`. */
 export function cpuTimes(group = '/sys/fs/cgroup'): { busy: number; idle: number } {

@@ -1,15 +1,7 @@
-import {
-  appendFileSync,
-  copyFileSync,
-  existsSync,
-  linkSync,
-  mkdirSync,
-  readdirSync,
-  renameSync,
-  writeFileSync,
-} from 'node:fs';
+import { appendFileSync, copyFileSync, existsSync, linkSync, mkdirSync, readdirSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join, resolve, sep } from 'node:path';
+import { writeFileAtomic } from '../base/files.js';
 import { messageOf, UsageError } from '../base/errors.js';
 import type { Image } from '../models/model.js';
 import { type Episode, type EpisodeKey, keyOf } from '../records/episode.js';
@@ -25,12 +17,6 @@ export interface Recordable {
   episode: Omit<Episode, 'trace'>;
   steps: (Omit<StepRecord, 'image' | 'earlierImages'> & { image?: Image; earlierImages?: Image[] })[];
   output?: string;
-}
-
-/** A crash leaves the old file or the new one, never a part. */
-function replaceFile(path: string, text: string): void {
-  writeFileSync(`${path}.new`, text, { flush: true });
-  renameSync(`${path}.new`, path);
 }
 
 /** A trace's files are replaced and never changed, so two folders may hold the same one. Across disks it is copied. */
@@ -65,8 +51,8 @@ export class Journal {
     const earlier = readJournal(this.folder);
     for (const { trace } of earlier) this.traces.add(trace.toLowerCase());
     // Writing it again drops a last line that a crash cut short.
-    replaceFile(this.path, earlier.map((episode) => `${JSON.stringify(episode)}\n`).join(''));
-    replaceFile(join(this.folder, FILES.info), `${JSON.stringify(info, null, 2)}\n`);
+    writeFileAtomic(this.path, earlier.map((episode) => `${JSON.stringify(episode)}\n`).join(''));
+    writeFileAtomic(join(this.folder, FILES.info), `${JSON.stringify(info, null, 2)}\n`);
   }
 
   /** The jobs that have neither passed nor failed yet. */

@@ -1,8 +1,8 @@
+import { sum } from '../base/values.js';
 import { noTime, type Step } from '../agent/step.js';
 import type { Model } from '../models/model.js';
 import { type Episode, NO_USAGE } from '../records/episode.js';
 import { sumByCurrency } from '../records/money.js';
-import { sum } from '../report/stats/mean.js';
 
 type Totals = Pick<
   Episode,

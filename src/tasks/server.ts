@@ -1,11 +1,11 @@
+import { createServer } from 'node:http';
 import express, { type Express, type RequestHandler } from 'express';
-import { once } from 'node:events';
 import { realpathSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import type { AddressInfo } from 'node:net';
 import { basename, join } from 'node:path';
 import { unescape } from 'node:querystring';
 import { z } from 'zod';
+import { listenOnLoopback } from '../base/loopback.js';
 import { packageFolder } from '../base/paths.js';
 import type { PageEvent } from './checks.js';
 import { publicFile } from './folder.js';
@@ -84,14 +84,6 @@ function publicFiles(folder: string, withheld: string[] = []): RequestHandler {
 }
 
 async function listen(app: Express): Promise<Omit<Site, 'events'>> {
-  const server = app.listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
-    close: () =>
-      new Promise((resolve) => {
-        server.close(() => resolve());
-        server.closeAllConnections();
-      }),
-  };
+  const { origin, close } = await listenOnLoopback(createServer(app));
+  return { url: `${origin}/`, close };
 }

@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { sum } from '../../src/base/values.js';
 import { changedEpisodes } from '../../benchmarks/scale/changed.js';
 import { startRecordedModel, startRun } from '../../benchmarks/scale/command.js';
 import { browserOf, memoryOfTree } from '../../benchmarks/scale/process-tree.js';
@@ -9,7 +10,7 @@ import { builtInTasks } from '../../benchmarks/tasks/index.js';
 import { keyOf } from '../../src/records/episode.js';
 import { readJournal, readRun, readTrace } from '../../src/records/folder.js';
 import { plannedEpisodes } from '../../src/records/run.js';
-import { percentile, sum } from '../../src/report/stats/mean.js';
+import { percentile } from '../../src/report/stats/mean.js';
 import { selectTasks } from '../../src/tasks/select.js';
 import { scratch } from '../cli/command.js';
 

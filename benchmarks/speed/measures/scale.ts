@@ -1,7 +1,7 @@
 import type { HeapProfiler } from 'node:inspector';
 import { Session } from 'node:inspector/promises';
 import type { Page } from 'playwright';
-import { sum } from '../../../src/report/stats/mean.js';
+import { sum } from '../../../src/base/values.js';
 import { tableOf } from '../../../src/report/tables/tables.js';
 import { type Findings, judge, ms, times } from '../findings.js';
 import { LAST_WORDS } from '../server.js';

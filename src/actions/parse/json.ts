@@ -1,4 +1,5 @@
 import { jsonrepair } from 'jsonrepair';
+import { parseJson } from '../../base/values.js';
 import { type Argument, plainName } from './argument-list.js';
 import { withAxes } from '../targets.js';
 import { type Call, matchAt, type Read } from './call.js';
@@ -45,10 +46,10 @@ export function cutObject(text: string, start: number): Read<string> | undefined
   return undefined;
 }
 
-/** Undefined when it is not JSON. */
-export function parseJson(source: string, { repair = false } = {}): unknown {
+/** The value of JSON as models miswrite it, such as with single quotes, or undefined when it is beyond repair. */
+export function repairJson(source: string): unknown {
   try {
-    return JSON.parse(repair && source.length <= MAX_REPAIR_LENGTH ? jsonrepair(source) : source);
+    return JSON.parse(source.length <= MAX_REPAIR_LENGTH ? jsonrepair(source) : source);
   } catch {
     return undefined;
   }

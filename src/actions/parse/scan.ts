@@ -1,7 +1,8 @@
+import { parseJson } from '../../base/values.js';
 import type { Argument } from './argument-list.js';
 import { type Call, matchAt, readArguments } from './call.js';
 import { readFields } from './fields.js';
-import { cutObject, findCall, findNote, parseJson } from './json.js';
+import { cutObject, findCall, findNote, repairJson } from './json.js';
 import { readNativeArguments } from './native.js';
 
 /** How plainly a call is marked as the action. */
@@ -89,7 +90,7 @@ export class Scan {
     let value = cut && parseJson(cut.value);
     if (value === undefined) {
       this.broken++;
-      value = cut && parseJson(cut.value, { repair: true });
+      value = cut && repairJson(cut.value);
     }
     this.note ??= findNote(value);
     const found = findCall(value, this.isVerb);

@@ -1,7 +1,7 @@
+import { sum } from '../../base/values.js';
 import type { CallGate } from '../../models/spending/call-gate.js';
 import { keyOf } from '../../records/episode.js';
 import { count } from '../../report/format.js';
-import { sum } from '../../report/stats/mean.js';
 import type { KeptReplies } from '../../models/replies/kept-replies.js';
 import { Calls } from './calls.js';
 import type { Say } from './link.js';

@@ -1,6 +1,5 @@
-import { once } from 'node:events';
+import { listenOnLoopback } from '../../base/loopback.js';
 import { createServer, request as send } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { type RawData, WebSocket, WebSocketServer } from 'ws';
 
 export interface Relay {
@@ -78,12 +77,12 @@ export async function startRelay(cdpUrl: URL, onTab: (targetId: string) => void)
       ),
     );
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const listening = await listenOnLoopback(server);
   return {
-    url: `ws://127.0.0.1:${(server.address() as AddressInfo).port}${cdpUrl.pathname}`,
+    url: `ws://127.0.0.1:${listening.port}${cdpUrl.pathname}`,
     close() {
       for (const agent of sockets.clients) agent.terminate();
-      server.close().closeAllConnections();
+      void listening.close();
     },
   };
 }

@@ -1,8 +1,8 @@
+import { createServer } from 'node:http';
 import express, { type ErrorRequestHandler, type Response } from 'express';
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
-import type { AddressInfo } from 'node:net';
 import { z } from 'zod';
+import { listenOnLoopback } from '../../base/loopback.js';
 import { messageOf } from '../../base/errors.js';
 import { type Chat, ModelError } from '../../models/model.js';
 import { requestSchema } from './chat.js';
@@ -61,11 +61,6 @@ export async function startProxy(
   );
   app.use(explain);
 
-  const server = app.listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  return {
-    baseUrl: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
-    key,
-    close: () => server.close().closeAllConnections(),
-  };
+  const { origin, close } = await listenOnLoopback(createServer(app));
+  return { baseUrl: `${origin}/v1`, key, close: () => void close() };
 }

@@ -1,8 +1,9 @@
 import { calcPrice } from '@pydantic/genai-prices';
 import { z } from 'zod';
+import { readText } from '../../base/files.js';
 import { UsageError } from '../../base/errors.js';
 import { type Money, NO_USAGE, type Usage } from '../../records/episode.js';
-import { parseRecord, readText } from '../../records/folder.js';
+import { parseRecord } from '../../records/folder.js';
 import type { Endpoint } from '../providers/endpoint.js';
 import { parseModelName } from '../providers/providers.js';
 

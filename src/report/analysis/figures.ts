@@ -1,9 +1,10 @@
+import { sum } from '../../base/values.js';
 import type { Episode, Money, Phases } from '../../records/episode.js';
 import type { Run, RunInfo } from '../../records/run.js';
 import { type AimFigures, aimsOf } from './aims.js';
 import { type Column, type ColumnName, groupBy, isScored, passed, samples, tally } from './columns.js';
 import { type Estimate, estimate } from '../stats/interval.js';
-import { mean, percentile, sum, weightedMean } from '../stats/mean.js';
+import { mean, percentile, weightedMean } from '../stats/mean.js';
 
 /** One amount for each currency, never to be added. Null when unknown; empty when there is nothing to price. */
 export type Cost = Money[] | null;

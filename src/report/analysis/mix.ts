@@ -1,9 +1,10 @@
+import { sum } from '../../base/values.js';
 import { type Column, groupBy, passed, samples } from './columns.js';
 import { list, percent } from '../format.js';
 import type { TaskRow } from '../tables/grid.js';
 import { HEADLINE } from './lineage.js';
 import { everyPair } from './pairs.js';
-import { EPSILON, sum, weightedMean } from '../stats/mean.js';
+import { EPSILON, weightedMean } from '../stats/mean.js';
 
 /** Success on other tasks and on visual ones. A mix lies on the line between. */
 export interface Line {

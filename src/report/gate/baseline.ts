@@ -1,10 +1,11 @@
 import { statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { z } from 'zod';
+import { readText } from '../../base/files.js';
 import { UsageError } from '../../base/errors.js';
 import { episodeSchema, keyOf } from '../../records/episode.js';
 import { FILES } from '../../records/files.js';
-import { parseRecord, readRun, readText } from '../../records/folder.js';
+import { parseRecord, readRun } from '../../records/folder.js';
 import { plannedEpisodes, type Run, runInfoSchema } from '../../records/run.js';
 import { isScored } from '../analysis/columns.js';
 import { tokensOf, totalMs } from '../analysis/figures.js';

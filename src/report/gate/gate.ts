@@ -1,9 +1,9 @@
+import { sum } from '../../base/values.js';
 import { EXIT } from '../../base/errors.js';
 import { plannedEpisodes, type Run, type RunInfo } from '../../records/run.js';
 import { isScored } from '../analysis/columns.js';
 import { count } from '../format.js';
 import { realPath, writeOutput } from '../formats/output-file.js';
-import { sum } from '../stats/mean.js';
 import { blocks, paragraph } from '../formats/terminal-layout.js';
 import { type Baseline, baselineOf, baselineText, readBaseline, unscored } from './baseline.js';
 import { checkKinds, checkTimes, compare, type Comparison, type Rules } from './compare.js';

@@ -1,5 +1,6 @@
 import jStat from 'jstat';
-import { EPSILON, type Sample, sum, weightedMean } from './mean.js';
+import { sum } from '../../base/values.js';
+import { EPSILON, type Sample, weightedMean } from './mean.js';
 
 export const ALPHA = 0.05;
 

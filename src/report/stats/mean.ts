@@ -1,11 +1,11 @@
+import { sum } from '../../base/values.js';
+
+export { sum };
+
 /** What one task contributes to a figure. Tasks, not episodes, are the independent units. */
 export interface Sample {
   value: number;
   weight: number;
-}
-
-export function sum<T>(items: readonly T[], of: (item: T) => number): number {
-  return items.reduce((total, item) => total + of(item), 0);
 }
 
 export function mean<T>(items: readonly T[], of: (item: T) => number): number {

@@ -1,4 +1,5 @@
-import { EPSILON, type Sample, sum } from './mean.js';
+import { sum } from '../../base/values.js';
+import { EPSILON, type Sample } from './mean.js';
 
 /** Sizes are rounded to the finest of these grids that is quick. Each has many divisors, so ties survive. */
 const GRIDS = [2520, 420, 60, 12];

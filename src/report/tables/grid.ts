@@ -1,6 +1,7 @@
+import { sum } from '../../base/values.js';
 import { plannedEpisodes, type RunInfo, type TaskInfo } from '../../records/run.js';
 import { type Column, groupBy, passed } from '../analysis/columns.js';
-import { sum, weightedMean } from '../stats/mean.js';
+import { weightedMean } from '../stats/mean.js';
 
 /** One column's results on some tasks. `success` is weighted, and null when nothing was scored. */
 export interface Cell {

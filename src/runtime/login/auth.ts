@@ -1,9 +1,7 @@
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
 import type { BrowserContext, Page } from 'playwright';
 import { z } from 'zod';
+import { readText, writeFileAtomic } from '../../base/files.js';
 import { messageOf, UsageError } from '../../base/errors.js';
-import { readText } from '../../records/folder.js';
 
 const items = z.array(z.object({ name: z.string(), value: z.string() }));
 const origin = z.url({ protocol: /^https?$/ });
@@ -92,13 +90,9 @@ export async function sessionStorageOf(context: BrowserContext): Promise<Auth['s
 
 /** Only its owner can read the file, from its first byte, and an older one is replaced whole. */
 export function saveAuth(file: string, auth: Auth): void {
-  const draft = `${file}.${process.pid}`;
   try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(draft, JSON.stringify(auth, null, 2), { mode: 0o600 });
-    renameSync(draft, file);
+    writeFileAtomic(file, JSON.stringify(auth, null, 2), { mode: 0o600 });
   } catch (error) {
-    rmSync(draft, { force: true });
     throw new UsageError(`Cannot write ${file}: ${messageOf(error)}.`);
   }
 }

@@ -2,10 +2,10 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BrowserContext } from 'playwright';
+import { readText } from '../../base/files.js';
 import { launchBrowser } from '../../browser/launch/launch.js';
 import { isWebAddress } from '../../browser/tabs.js';
 import { hasCode, messageOf, UsageError } from '../../base/errors.js';
-import { readText } from '../../records/folder.js';
 import { isSavedLogin } from '../../tasks/files/kinds.js';
 import { type Auth, isEmpty, saveAuth, sessionStorageOf } from './auth.js';
 

@@ -10,7 +10,7 @@ import { answered } from '../checks.js';
 import type { Ending, Verdict } from '../task.js';
 import { asksForVersion, expectedAnswer, isPlainNumber } from './expected.js';
 import { fill, runCommand, SLOT, type Stage } from './hooks.js';
-import { type Field, FieldError } from './mistakes.js';
+import { type Field, FieldError } from '../../base/field-errors.js';
 import type { CheckEntry, EndContext } from './schema.js';
 
 const SCRIPT_MS = 30_000;

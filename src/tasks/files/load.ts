@@ -1,14 +1,19 @@
 import { readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { taskFileSchema } from './schema.js';
+import { readText } from '../../base/files.js';
 import { UsageError } from '../../base/errors.js';
 import { type Environment, readEnvironment } from '../../base/environment.js';
-import { readText } from '../../records/folder.js';
 import type { Task } from '../task.js';
 import { CODE_FILE, DATA_FILE, definesRoutes, isRunFolder, looksLikeTasks } from './kinds.js';
-import { FieldError, placeOf, refusal, type Source, validate } from './mistakes.js';
+import { FieldError, placeOf, refusal, type Source, validate } from '../../base/field-errors.js';
 import { PageFiles } from './page-files.js';
 import { makeTask, type Suite } from './task.js';
 import { readYaml } from './yaml.js';
+
+const HOOK_FORMS = new Map(
+  ['setup', 'reset'].map((field) => [field, '{ run: COMMAND } or { request: POST /path }']),
+);
 
 const canHoldTasks = (name: string): boolean => DATA_FILE.test(name) || CODE_FILE.test(name);
 
@@ -31,7 +36,9 @@ function environmentOf(file: string): Environment {
 }
 
 function tasksOf(source: Source, suite: Suite): Task[] {
-  const { defaults = {}, tasks } = validate(source);
+  if (Array.isArray(source.data) || typeof source.data !== 'object' || source.data === null)
+    throw refusal([`${placeOf(source, [])}: it must start with "tasks:", and list the tasks under that.`]);
+  const { defaults = {}, tasks } = validate(taskFileSchema, source, HOOK_FORMS);
   const home = { file: source.path, environment: environmentOf(source.path), ...suite };
   const mistakes: string[] = [];
   const made = tasks.flatMap((own, index) => {

@@ -6,7 +6,7 @@ import type { Task } from '../task.js';
 import { allowedOrigin, type Start, startOf } from './address.js';
 import { compile } from './check.js';
 import { CODE_FILE } from './kinds.js';
-import { FieldError } from './mistakes.js';
+import { FieldError } from '../../base/field-errors.js';
 import type { PageFiles } from './page-files.js';
 import { markUnclean, openScene, type Prepared } from './scene.js';
 import type { TaskEntry } from './schema.js';

@@ -1,7 +1,7 @@
-import { readText } from '../../records/folder.js';
+import { readText } from '../../base/files.js';
 import type { Task } from '../task.js';
-import type { Field, Source } from './mistakes.js';
-import { importModule, lineFinder } from './module.js';
+import type { Field, Source } from '../../base/field-errors.js';
+import { importModule, lineFinder } from '../../base/user-modules.js';
 
 const isTask = (value: unknown): value is Task => typeof (value as Task | undefined)?.open === 'function';
 

@@ -1,6 +1,6 @@
 import type { Environment } from '../../base/environment.js';
 import { PLACEHOLDER, Secrets, SHORTEST_SECRET } from '../../runtime/privacy/secrets.js';
-import { FieldError } from './mistakes.js';
+import { FieldError } from '../../base/field-errors.js';
 import type { TaskEntry } from './schema.js';
 
 function valueOf(name: string, field: string, environment: Environment): string {

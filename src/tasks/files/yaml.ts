@@ -2,10 +2,10 @@
 // would turn the code 007 into 7, and cut "Order #12" short.
 import { type Document, isAlias, isMap, isNode, isPair, isScalar, isSeq, LineCounter } from 'yaml';
 import { parseDocument, type Scalar, visit, type YAMLError } from 'yaml';
+import { readText } from '../../base/files.js';
 import { messageOf } from '../../base/errors.js';
-import { readText } from '../../records/folder.js';
 import { asksForVersion, isPlainNumber } from './expected.js';
-import { type Field, placeOf, refusal, type Source } from './mistakes.js';
+import { type Field, placeOf, refusal, type Source } from '../../base/field-errors.js';
 
 const NUMBERS = new Set(['maxSteps', 'weight', 'number']);
 const SWITCHES = new Set(['visual', 'optional', 'shares', 'signedIn']);

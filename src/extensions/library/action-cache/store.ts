@@ -1,7 +1,8 @@
 // The cache's file is a log: one line an entry, added in one write, so processes need no lock. A later line stands.
-import { appendFileSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { parseJson } from '../../../actions/parse/json.js';
+import { writeFileAtomic } from '../../../base/files.js';
+import { parseJson } from '../../../base/values.js';
 import { messageOf, UsageError } from '../../../base/errors.js';
 import { type Entry, entrySchema, FORMAT } from './entry.js';
 
@@ -45,8 +46,7 @@ export class Store {
   /** An entry that another process adds at this very moment is lost, which costs it one miss. */
   private compact(file: string): void {
     this.refresh();
-    writeFileSync(`${file}.${process.pid}`, `${[...this.lines.values()].join('\n')}\n`, { mode: 0o600 });
-    renameSync(`${file}.${process.pid}`, file);
+    writeFileAtomic(file, `${[...this.lines.values()].join('\n')}\n`, { mode: 0o600 });
   }
 
   private refresh(): void {

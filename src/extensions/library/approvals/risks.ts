@@ -1,6 +1,6 @@
 // Which actions would pay, delete or send, judged from what the page's markup says.
 import { unescape } from 'node:querystring';
-import { parseJson } from '../../../actions/parse/json.js';
+import { parseJson } from '../../../base/values.js';
 import type { Purpose, Surroundings } from '../../../browser/in-page/input/element-intent.js';
 import { abbreviated, labelled } from '../../../browser/input/labels.js';
 import type { Risk } from '../types.js';

@@ -1,4 +1,5 @@
-import { parseJson } from '../../../actions/parse/json.js';
+import { repairJson } from '../../../actions/parse/json.js';
+import { parseJson } from '../../../base/values.js';
 import { unwrap } from '../../../actions/parse/unwrap.js';
 import type { Secrets } from '../../../runtime/privacy/secrets.js';
 import type { Schema } from '../types.js';
@@ -27,7 +28,7 @@ function jsonIn(reply: string): unknown {
   const start = text.includes('{') && !text.startsWith('[') ? text.indexOf('{') : text.indexOf('[');
   const part = text.slice(start, text.lastIndexOf(text[start] === '{' ? '}' : ']') + 1);
   const depth = (part.match(/[[{]/g)?.length ?? 0) - (part.match(/[\]}]/g)?.length ?? 0);
-  return start < 0 ? undefined : parseJson(part, { repair: depth === 0 });
+  return start < 0 ? undefined : (depth === 0 ? repairJson : parseJson)(part);
 }
 
 export function mapStrings(value: unknown, change: (text: string) => unknown): unknown {

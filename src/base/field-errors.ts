@@ -1,19 +1,20 @@
+// Turns a schema's complaints about a user's file into sentences that name the file, line and field:
+//   tasks.yaml:7: tasks[0].gaol: no such field; did you mean "goal"?
 import { closest, distance } from 'fastest-levenshtein';
 import { z } from 'zod';
-import { UsageError } from '../../base/errors.js';
-import { type TaskFile, taskFileSchema } from './schema.js';
+import { UsageError } from './errors.js';
 
 export type Field = PropertyKey[];
 
-/** A task file as read, before it is known to be right. */
+/** A task or config file as read, before it is known to be right. */
 export interface Source {
   path: string;
   data: unknown;
-  /** The line of a field, or of the nearest thing round it that is there. */
+  /** The line of a field, or of the nearest enclosing field that exists. */
   lineOf(field: Field): number;
 }
 
-/** Something wrong in one field of a task, found where the file and line are not known. */
+/** Something wrong in one field, found where the file and line are not known. */
 export class FieldError extends Error {
   constructor(
     readonly field: Field,
@@ -21,6 +22,13 @@ export class FieldError extends Error {
   ) {
     super(message);
   }
+}
+
+/** How a file is written, which decides the advice. */
+export interface Syntax {
+  isYaml: boolean;
+  /** By a field's name, how to describe its forms, where "fields" or "text" would say too little. */
+  forms?: ReadonlyMap<PropertyKey, string>;
 }
 
 const MOST_SHOWN = 10;
@@ -69,14 +77,16 @@ function describe(issue: z.core.$ZodRawIssue): string | undefined {
   return issue.code === 'too_big' ? `give at most ${issue.maximum}` : undefined;
 }
 
-function wrongKind(given: unknown, wanted: string[]): string {
+function wrongKind(given: unknown, wanted: string[], { isYaml }: Syntax): string {
   const kinds = [...new Set(wanted)].join(', or ');
   if (given === undefined) return `it is missing; give ${kinds}.`;
-  if (given === null) return `it is empty; give ${kinds}. A value that starts with # needs quotes.`;
+  if (given === null)
+    return `it is empty; give ${kinds}.${isYaml ? ' A value that starts with # needs quotes.' : ''}`;
   if (typeof given === 'string' && /^([\d.]+|true|false)$/.test(given) && /number|true/.test(kinds))
     return `give ${kinds}, with no quotes.`;
   if (typeof given !== 'object') return `give ${kinds}, not ${JSON.stringify(given)}.`;
-  const hint = wanted.includes('text') ? ' Text that has ": " or starts with [ or { needs quotes.' : '';
+  const hint =
+    isYaml && wanted.includes('text') ? ' Text that has ": " or starts with [ or { needs quotes.' : '';
   return `give ${kinds}, not ${Array.isArray(given) ? 'a list' : 'fields'}.${hint}`;
 }
 
@@ -95,7 +105,7 @@ function nearestForm(forms: Issue[][], given: unknown): Issue[] {
   return [{ code: 'unrecognized_keys', keys, path: [], message: [...new Set(known)].join(' ') }];
 }
 
-function explain(issues: Issue[], data: unknown, outer: Field = []): FieldError[] {
+function explain(issues: Issue[], data: unknown, syntax: Syntax, outer: Field = []): FieldError[] {
   // A mistyped name also leaves the right one missing, which need not be said.
   const mistyped = new Set(
     issues.filter(({ code }) => code === 'unrecognized_keys').map(({ path }) => path.join()),
@@ -113,17 +123,18 @@ function explain(issues: Issue[], data: unknown, outer: Field = []): FieldError[
     if (given === undefined && mistyped.has(issue.path.slice(0, -1).join())) return [];
     if (issue.code === 'custom' && mistyped.has(issue.path.join())) return [];
     if (issue.code === 'invalid_type' || issue.code === 'invalid_value')
-      return new FieldError(field, wrongKind(given, [issue.message]));
+      return new FieldError(field, wrongKind(given, [issue.message], syntax));
     if (issue.code !== 'invalid_union') return new FieldError(field, `${issue.message}.`);
     const fitting = issue.errors.filter((form) => !form.some(isWrongKind));
-    if (fitting.length > 0) return explain(nearestForm(fitting, given), data, field);
+    if (fitting.length > 0) return explain(nearestForm(fitting, given), data, syntax, field);
     const kinds = issue.errors
       .flat()
       .filter(({ code }) => code === 'invalid_type' || code === 'invalid_value');
-    const wanted = /^(setup|reset)$/.test(String(field.at(-1)))
-      ? ['{ run: COMMAND } or { request: POST /path }']
-      : kinds.map(({ message }) => message);
-    return new FieldError(field, wrongKind(given, wanted));
+    const form = syntax.forms?.get(field.at(-1) ?? '');
+    return new FieldError(
+      field,
+      wrongKind(given, form ? [form] : kinds.map(({ message }) => message), syntax),
+    );
   });
 }
 
@@ -131,18 +142,13 @@ function explain(issues: Issue[], data: unknown, outer: Field = []): FieldError[
 export function mistakesInCode(schema: z.ZodType, data: unknown): FieldError[] {
   const error = (issue: z.core.$ZodRawIssue): string | undefined =>
     (issue.code === 'invalid_type' && KINDS_IN_CODE[issue.expected]) || describe(issue);
-  const mistakes = explain(schema.safeParse(data, { error }).error?.issues ?? [], data);
-  return mistakes.map(
-    ({ field, message }) =>
-      new FieldError(field, message.replace(/ (A value|Text) that .* needs quotes\.$/, '')),
-  );
+  return explain(schema.safeParse(data, { error }).error?.issues ?? [], data, { isYaml: false });
 }
 
-export function validate(source: Source): TaskFile {
-  if (Array.isArray(source.data) || typeof source.data !== 'object' || source.data === null)
-    throw refusal([`${placeOf(source, [])}: it must start with "tasks:", and list the tasks under that.`]);
-  const parsed = taskFileSchema.safeParse(source.data, { error: describe });
+/** A YAML file's data as the schema parses it, or else one error that lists every mistake. */
+export function validate<T>(schema: z.ZodType<T>, source: Source, forms?: Syntax['forms']): T {
+  const parsed = schema.safeParse(source.data, { error: describe });
   if (parsed.success) return parsed.data;
-  const mistakes = explain(parsed.error.issues, source.data);
+  const mistakes = explain(parsed.error.issues, source.data, { isYaml: true, forms });
   throw refusal(mistakes.map(({ field, message }) => `${placeOf(source, field)}: ${message}`));
 }

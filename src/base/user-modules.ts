@@ -5,10 +5,10 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { LineCounter } from 'yaml';
-import { messageOf } from '../../base/errors.js';
-import { packageRoot } from '../../base/paths.js';
-import { readText } from '../../records/folder.js';
-import { type Field, refusal } from './mistakes.js';
+import { readText } from './files.js';
+import { messageOf } from './errors.js';
+import { packageRoot } from './paths.js';
+import { type Field, refusal } from './field-errors.js';
 
 /** Compiling is most of a load. The results are users' code, so they go in no shared folder, and only this user reads them. */
 function cacheFolder(): string | false {
