@@ -1,6 +1,6 @@
 import type { Page } from 'playwright';
 import { Observer } from '../../browser/snapshot/observer.js';
-import { mentions } from '../../mock/words.js';
+import { mentions } from '../../base/text.js';
 import { unmasked } from '../privacy/masking.js';
 
 /**

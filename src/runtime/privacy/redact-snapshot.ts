@@ -1,7 +1,7 @@
 // Takes secrets and masked words out of a snapshot.
 import type { Driver } from '../../browser/driver-types.js';
 import type { Anchor, Context, Control, Snapshot } from '../../browser/snapshot-types.js';
-import { escapeRegExp } from '../../mock/words.js';
+import { escapeRegExp } from '../../base/text.js';
 import type { Reading } from './in-page/masking.js';
 import { type Secrets, SHORTEST_SECRET } from './secrets.js';
 

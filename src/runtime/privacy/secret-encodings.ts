@@ -1,5 +1,5 @@
 // The ways in which a page, an address or a dialog may write a value that it was given.
-import { escapeRegExp } from '../../mock/words.js';
+import { escapeRegExp } from '../../base/text.js';
 
 /** Anything shorter turns up in ordinary text, so it counts only where it stands as a word or number of its own. */
 export const SHORTEST_SECRET = 4;

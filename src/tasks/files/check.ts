@@ -4,7 +4,7 @@ import { Script } from 'node:vm';
 import type { Page } from 'playwright';
 import { within } from '../../browser/deadline.js';
 import { messageOf } from '../../base/errors.js';
-import { escapeRegExp } from '../../mock/words.js';
+import { escapeRegExp } from '../../base/text.js';
 import { shows } from '../../runtime/login/shown.js';
 import { answered } from '../checks.js';
 import type { Ending, Verdict } from '../task.js';

@@ -1,6 +1,6 @@
 // Which of the model's choices the goal alone does not explain. Those it took from what it saw.
 import type { Snapshot } from '../../../browser/snapshot-types.js';
-import { mentions } from '../../../mock/words.js';
+import { mentions } from '../../../base/text.js';
 import { PLACEHOLDER } from '../../../runtime/privacy/secrets.js';
 import { ASSENT, EVERYDAY, spaced } from '../approvals/words.js';
 import { type Move, marksOf } from './entry.js';

@@ -1,4 +1,4 @@
-import { escapeRegExp } from '../../../mock/words.js';
+import { escapeRegExp } from '../../../base/text.js';
 import { PLACEHOLDER } from '../../../runtime/privacy/secrets.js';
 
 const TOKEN = /[\p{L}\p{N}]*\$\{\w+\}[\p{L}\p{N}]*|\p{N}+(?:[.,]\p{N}+)*|[\p{L}\p{M}]+/gu;
