@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { countUpTo, list } from '../../src/cli/page-flags.js';
+import { countUpTo, list } from '../../src/cli/flags/page.js';
 import { EXIT } from '../../src/base/errors.js';
 import { readRunInfo } from '../../src/records/folder.js';
 import { count, decimal, percent, whole } from '../../src/report/format.js';

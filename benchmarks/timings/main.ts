@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import { countUpTo } from '../../src/cli/page-flags.js';
+import { countUpTo } from '../../src/cli/flags/page.js';
 import { EXIT } from '../../src/base/errors.js';
 import { count, decimal, NONE, whole } from '../../src/report/format.js';
 import { markdownDocument, markdownList, markdownTable } from '../../src/report/formats/markdown-layout.js';

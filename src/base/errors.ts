@@ -59,6 +59,13 @@ export function hasCode(error: unknown, code: ErrorCode): error is CodedError {
   return error instanceof CodedError && error.code === code;
 }
 
+/** Whether a write failed for lack of room: on the disk, in the user's quota, or under a limit on a file's size. */
+export function isDiskFull(error: unknown): boolean {
+  return (
+    error instanceof Error && 'code' in error && ['ENOSPC', 'EDQUOT', 'EFBIG'].includes(String(error.code))
+  );
+}
+
 /** The error for a name that is not one of the valid ones. */
 export function unknownName(
   kind: string,

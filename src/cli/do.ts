@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { type Risk, RISKS } from '../extensions/library/types.js';
-import { addModelFlags, type ModelFlags } from './model-flags.js';
-import { addPageFlags, countUpTo, list, type PageFlags } from './page-flags.js';
+import { addModelFlags, type ModelFlags } from './flags/model.js';
+import { addPageFlags, countUpTo, list, type PageFlags } from './flags/page.js';
 
 export interface DoFlags extends PageFlags, ModelFlags {
   route: string;

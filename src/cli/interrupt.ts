@@ -4,8 +4,7 @@ import { EXIT } from '../base/errors.js';
 const ECHO_MS = 1000;
 
 /** Aborts at Ctrl-C or a request to end, so that a command can tidy up. A second press exits at once. */
-export function interruption(): AbortSignal {
-  const controller = new AbortController();
+export function abortOnInterrupt(controller: AbortController): void {
   let first: number | undefined;
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'])
     process.on(name, () => {
@@ -14,5 +13,10 @@ export function interruption(): AbortSignal {
       if (performance.now() - first > ECHO_MS) process.exit(EXIT.incomplete);
       controller.abort();
     });
+}
+
+export function interruption(): AbortSignal {
+  const controller = new AbortController();
+  abortOnInterrupt(controller);
   return controller.signal;
 }

@@ -1,14 +1,15 @@
 import { Argument, Command } from 'commander';
 import Table from 'cli-table3';
+import { chooseTasks, type SuiteOptions } from '../runner/suites.js';
 import { plain } from '../report/plain.js';
-import { addConfigFlag } from './page-flags.js';
-import { addSuiteFlags, chooseTasks, type SuiteFlags } from './suite-flags.js';
+import { addConfigFlag } from './flags/page.js';
+import { addSuiteFlags } from './flags/suite.js';
 
 type Listing = Record<string, string>[];
-type ListFlags = SuiteFlags & { config?: string; json?: boolean };
+type ListFlags = SuiteOptions & { config?: string; json?: boolean };
 
 const listings = {
-  async tasks(flags: SuiteFlags): Promise<Listing> {
+  async tasks(flags: SuiteOptions): Promise<Listing> {
     return (await chooseTasks(flags)).map(({ id, category, about }) => ({ task: id, category, about }));
   },
   async routes(flags: ListFlags): Promise<Listing> {

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { EXIT, UsageError } from '../base/errors.js';
+import { CodedError, EXIT, UsageError } from '../base/errors.js';
 import { packageVersion } from '../base/paths.js';
 import { plain } from '../report/plain.js';
 import { compareCommand } from './compare.js';
@@ -13,7 +13,7 @@ import { observeCommand } from './observe.js';
 import { reportCommand } from './report.js';
 import { runCommand } from './run.js';
 import { serveCommand } from './serve.js';
-import { refuseSwallowedFlags } from './swallowed-flags.js';
+import { refuseSwallowedFlags } from './flags/swallowed.js';
 import { workerCommand } from './worker.js';
 
 const commands = [
@@ -63,8 +63,8 @@ try {
   await program.parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
-  else if (error instanceof UsageError) {
-    process.exitCode = EXIT.usage;
+  else if (error instanceof CodedError) {
+    process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.incomplete;
     console.error(plain(error.message));
   } else throw error;
 }

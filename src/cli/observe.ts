@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { addPageFlags, type PageFlags } from './page-flags.js';
+import { addPageFlags, type PageFlags } from './flags/page.js';
 
 export interface ObserveFlags extends PageFlags {
   route: string;

@@ -1,29 +1,22 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { RUN_DEFAULTS, type RunOptions } from '../runner/options.js';
 import { addGateFlags, type GateFlags } from './gate-flags.js';
-import { addModelFlags, type ModelFlags } from './model-flags.js';
-import { addPageFlags, countUpTo, list, type PageFlags } from './page-flags.js';
-import { addSuiteFlags, type SuiteFlags } from './suite-flags.js';
+import { addModelFlags } from './flags/model.js';
+import { addPageFlags, countUpTo, list } from './flags/page.js';
+import { addSuiteFlags } from './flags/suite.js';
 
-export interface RunFlags extends SuiteFlags, PageFlags, GateFlags, ModelFlags {
-  route?: string[];
+export interface RunFlags extends Omit<RunOptions, 'agent'>, GateFlags {
   agent?: string;
-  agentTimeout?: number;
-  seeds: number;
-  repeats: number;
-  maxSteps?: number;
-  workers: number;
-  dryRun?: boolean;
-  replay?: string;
-  resume?: string;
-  out?: string;
-  volume: number;
-  margin: number;
-  json?: boolean;
-  rateLimit?: number;
-  shard?: { index: number; count: number };
-  ownBackEnd?: boolean;
   queue?: string;
   workerTimeout: number;
+  json?: boolean;
+}
+
+/** What the runner needs for `--agent COMMAND`. */
+export async function loadAgent(command?: string): Promise<RunOptions['agent']> {
+  if (command === undefined) return undefined;
+  const { agentPlayer } = await import('../extensions/external-agent/player.js');
+  return (limits) => agentPlayer(command, limits);
 }
 
 function points(text: string): number {
@@ -57,10 +50,10 @@ export const runCommand: Command = new Command('run')
   .option('--route <names>', 'comma-separated routes (default: all, which is text, vision and hybrid)', list)
   .option('--agent <command>', 'your own agent, as one more column; alone with --route agent')
   .option('--agent-timeout <seconds>', "the agent's time for one episode", countUpTo(86_400))
-  .option('--seeds <n>', 'variants of each task', countUpTo(1000), 1)
-  .option('--repeats <n>', 'plays of each variant', countUpTo(100), 1)
+  .option('--seeds <n>', 'variants of each task', countUpTo(1000), RUN_DEFAULTS.seeds)
+  .option('--repeats <n>', 'plays of each variant', countUpTo(100), RUN_DEFAULTS.repeats)
   .option('--max-steps <n>', "step limit (default: each task's own)", countUpTo(500))
-  .option('--workers <n>', 'episodes at a time', countUpTo(256), 4);
+  .option('--workers <n>', 'episodes at a time', countUpTo(256), RUN_DEFAULTS.workers);
 
 addModelFlags(runCommand.optionsGroup('Model (default: the keyless mock):'))
   .option('--rate-limit <rate>', 'call each model at most this often, such as 60/min or 5/s', callsAMinute)
@@ -78,17 +71,17 @@ addModelFlags(runCommand.optionsGroup('Model (default: the keyless mock):'))
   )
   .optionsGroup('Many machines:')
   .option('--shard <i/n>', 'play one part of the run, for merge to join', shard)
-  .option('--own-back-end', 'each shard has its own copy of any back end that tasks share')
+  .option('--own-back-end', 'each shard has its own copy of any backend that tasks share')
   .option('--queue <redis-url>', 'have `routebench worker` processes play the episodes')
   .option('--worker-timeout <seconds>', 'give the episodes of a silent worker to others', countUpTo(3600), 30)
   .optionsGroup('Output:')
   .option('--out <dir>', 'the run folder (default: a new one in results/runs)')
   .option('--resume <dir>', 'finish an interrupted run, and retry its errors')
-  .option('--volume <episodes>', 'quote the cost of this many episodes', countUpTo(1e12), 10_000)
+  .option('--volume <episodes>', 'quote the cost of this many episodes', countUpTo(1e12), RUN_DEFAULTS.volume)
   .addOption(
     new Option('--margin <points>', 'success that you would give up for a cheaper route')
       .argParser(points)
-      .default(0.1, '10'),
+      .default(RUN_DEFAULTS.margin, String(RUN_DEFAULTS.margin * 100)),
   )
   .option('--json', 'print the figures as JSON')
   .action(async (flags: RunFlags, command: Command) => {

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { addConfigFlag, countUpTo, list } from './page-flags.js';
+import { addConfigFlag, countUpTo, list } from './flags/page.js';
 import type { RunFlags } from './run.js';
 
 /** What a worker brings itself. Nothing of this kind is taken from the queue. */

@@ -1,8 +1,17 @@
-import { appendFileSync, copyFileSync, existsSync, linkSync, mkdirSync, readdirSync } from 'node:fs';
+import {
+  appendFileSync,
+  copyFileSync,
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  statSync,
+  truncateSync,
+} from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join, resolve, sep } from 'node:path';
 import { writeFileAtomic } from '../base/files.js';
-import { messageOf, UsageError } from '../base/errors.js';
+import { UsageError } from '../base/errors.js';
 import type { Image } from '../models/model.js';
 import { type Episode, type EpisodeKey, keyOf } from '../records/episode.js';
 import { FILES, TRACE_FILE } from '../records/files.js';
@@ -10,7 +19,6 @@ import { readJournal } from '../records/folder.js';
 import type { RunInfo } from '../records/run.js';
 import { type StepRecord, stepSchema, type Trace } from '../records/trace.js';
 import type { EpisodeJob } from './episode.js';
-import { lockFolder } from './lock.js';
 
 /** What is stored of an episode, wherever it was played. */
 export interface Recordable {
@@ -32,22 +40,14 @@ function fileName(text: string): string {
   return text.replace(/[^\p{L}\p{N}.-]+/gu, '_').slice(-60);
 }
 
-/** Writes a run folder, so that being killed at any moment loses no finished episode. */
+/** Writes a run folder, so that neither being killed nor a full disk loses a recorded episode. The caller locks the folder. */
 export class Journal {
-  private unlock?: () => void;
   private readonly traces = new Set<string>();
 
   constructor(private readonly folder: string) {}
 
-  /** Takes the folder for this process, and writes `run.json`. */
+  /** Writes `run.json`, and keeps the episodes of earlier attempts. */
   begin(info: RunInfo): void {
-    try {
-      mkdirSync(this.folder, { recursive: true });
-      this.unlock = lockFolder(this.folder);
-    } catch (error) {
-      if (error instanceof UsageError) throw error;
-      throw new UsageError(`Cannot write ${this.folder}: ${messageOf(error)}.`);
-    }
     const earlier = readJournal(this.folder);
     for (const { trace } of earlier) this.traces.add(trace.toLowerCase());
     // Writing it again drops a last line that a crash cut short.
@@ -70,7 +70,7 @@ export class Journal {
     const { episode } = played;
     const record = { ...episode, trace: this.newTrace(episode) };
     await writeTrace(join(this.folder, record.trace), instructions, played);
-    appendFileSync(this.path, `${JSON.stringify(record)}\n`);
+    this.append(record);
     return record;
   }
 
@@ -84,11 +84,18 @@ export class Journal {
     mkdirSync(target, { recursive: true });
     for (const file of readdirSync(source, { withFileTypes: true }).filter((entry) => entry.isFile()))
       shareFile(join(source, file.name), join(target, file.name));
-    appendFileSync(this.path, `${JSON.stringify(record)}\n`);
+    this.append(record);
   }
 
-  close(): void {
-    this.unlock?.();
+  private append(record: Episode): void {
+    const { size } = statSync(this.path);
+    try {
+      appendFileSync(this.path, `${JSON.stringify(record)}\n`);
+    } catch (error) {
+      // A full disk leaves part of the line, which a later line would join and spoil.
+      truncateSync(this.path, size);
+      throw error;
+    }
   }
 
   private get path(): string {

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { isDiskFull, messageOf } from '../base/errors.js';
 import { ModelError } from '../models/model.js';
 import type { Episode } from '../records/episode.js';
 import type { BrowserSupervisor } from './browser-supervisor.js';
@@ -25,7 +26,7 @@ export interface Pool {
   signal: AbortSignal;
   /** Whether a run of provider errors should stop it. */
   live: boolean;
-  onEpisode(episode: Episode): void;
+  onEpisode?: (episode: Episode) => void;
 }
 
 /** Plays the jobs in order, some at a time. Returns why it stopped early, if it did. */
@@ -46,7 +47,10 @@ export async function playAll(pool: Pool): Promise<string | undefined> {
       queue.done(job);
       const { error, episode } = played;
       if (signal.aborted && episode.outcome === 'error') return;
-      pool.onEpisode(await journal.add(played, job.player.instructions(job.model)));
+      // The model's replies and bills are written as they come, so a full disk may first show inside an episode.
+      if (isDiskFull(error)) throw error;
+      const recorded = await journal.add(played, job.player.instructions(job.model));
+      pool.onEpisode?.(recorded);
       providerErrors = episode.reason === 'provider' ? providerErrors + 1 : 0;
       if (error instanceof ModelError && (error.kind === 'fatal' || error.kind === 'budget'))
         stopping.abort(error.message);
@@ -57,6 +61,13 @@ export async function playAll(pool: Pool): Promise<string | undefined> {
     }
   }
 
-  await Promise.all(Array.from({ length: pool.workers }, work));
+  // When one worker cannot record, no more is begun, and the others end their episodes before the error is thrown.
+  const failures: unknown[] = [];
+  const fail = (error: unknown): void => {
+    failures.push(error);
+    stopping.abort(messageOf(error));
+  };
+  await Promise.all(Array.from({ length: pool.workers }, () => work().catch(fail)));
+  if (failures.length > 0) throw failures[0];
   return signal.aborted ? 'Interrupted.' : (stopping.signal.reason as string | undefined);
 }

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { refuseSwallowedFlags } from '../../src/cli/swallowed-flags.js';
+import { refuseSwallowedFlags } from '../../src/cli/flags/swallowed.js';
 
 const flags = [
   'real',

@@ -40,7 +40,6 @@ export async function playOnMock(folder, globs, routes, { workers = 3, onStart, 
     });
   } finally {
     await Promise.all([mock.stop(), browser.close()]);
-    journal.close();
   }
   return readRun(folder);
 }

@@ -1,13 +1,20 @@
 import Table from 'cli-table3';
+import { nameOfShard, portionOf } from '../../runner/shards/shard.js';
+import { formatBudget, parseBudget } from '../../models/spending/budget.js';
 import type { Spent } from '../../models/spending/ledger.js';
 import { sumByCurrency } from '../../records/money.js';
 import { plannedEpisodes, type RunInfo } from '../../records/run.js';
 import { count, money, whole } from '../../report/format.js';
 import { plain } from '../../report/plain.js';
 import { detectableDifference } from '../../report/stats/detectable.js';
-import type { Estimate, Forecast } from '../../runner/estimate.js';
+import type { Estimate, Forecast } from '../../runner/preflight/estimate.js';
 
 export function describePlan(info: RunInfo, toPlay: number): string {
+  if (!info.shard) return describeWholeRun(info, toPlay);
+  return `${describeWholeRun({ ...info, shard: undefined })}\n${describeShard(info, toPlay)}`;
+}
+
+function describeWholeRun(info: RunInfo, toPlay = Infinity): string {
   const { routes, models, seeds, repeats } = info.settings;
   const planned = plannedEpisodes(info).length;
   const factors = [count(info.tasks.length, 'task'), count(seeds, 'seed'), count(routes.length, 'route')];
@@ -29,6 +36,26 @@ export function describePlan(info: RunInfo, toPlay: number): string {
     );
   }
   return plain(lines.join('\n'));
+}
+
+/** What a shard plays and may spend, in a few lines. */
+function describeShard(info: RunInfo, toPlay: number): string {
+  const { shard, source: { budget, rateLimit } = {} } = info;
+  const [part = 0, all = 0] = [shard, undefined].map((shard) => plannedEpisodes({ ...info, shard }).length);
+  const lines = [
+    `This is ${nameOfShard(shard)}: ${part} of the run's ${count(all, 'episode')}${toPlay < part ? `, ${toPlay} still to play` : ''}.`,
+  ];
+  const portion = portionOf(info);
+  if (budget !== undefined) {
+    const whole = parseBudget(budget);
+    const own = formatBudget({ ...whole, amount: whole.amount * portion });
+    lines.push(`Its part of the budget is ${own}, of ${formatBudget(whole)}.`);
+  }
+  if (rateLimit)
+    lines.push(`Its part of the rate limit is ${+(rateLimit * portion).toPrecision(3)} a minute.`);
+  if (shard?.together)
+    lines.push('Tasks that share a backend stay in one shard; if each shard has a copy, add --own-back-end.');
+  return lines.join('\n');
 }
 
 function total(forecasts: Forecast[]): [tokens: string, cost: string] {

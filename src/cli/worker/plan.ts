@@ -8,8 +8,8 @@ import { type RunInfo, runInfoSchema } from '../../records/run.js';
 import type { Plan } from '../../runner/plan.js';
 import { AGENT } from '../../runner/player.js';
 import { changesBetween } from '../../runner/resume.js';
-import { type RunFlags, runCommand } from '../run.js';
-import { choosePlan } from '../run/choices.js';
+import { loadAgent } from '../run.js';
+import { choosePlan } from '../../runner/choose-plan.js';
 import type { WorkerFlags } from '../worker.js';
 
 /** The offered run, with every file and address in it replaced by this worker's own. */
@@ -54,8 +54,8 @@ export function refuseOtherRun(offered: RunInfo, own: RunInfo): void {
 export async function rebuildPlan(offered: RunInfo, { agent, suite, config }: WorkerFlags): Promise<Plan> {
   if (offered.ownRoutes && findConfig(config) === undefined)
     throw new UsageError('The run has routes from a config file; give the worker a copy with --config FILE.');
-  const typed = offered.settings.routes.includes(AGENT) ? { agent } : {};
-  const plan = await choosePlan(runCommand.opts<RunFlags>(), typed, offered).catch((error: unknown) => {
+  const given = offered.settings.routes.includes(AGENT) ? { agent: await loadAgent(agent) } : {};
+  const plan = await choosePlan(given, offered).catch((error: unknown) => {
     if (suite !== undefined || !hasCode(error, 'unknown-name') || error.option !== '--task') throw error;
     throw new UsageError(`The run has tasks that are not built in; give the worker the same --suite.`);
   });

@@ -11,7 +11,7 @@ import { count } from '../../report/format.js';
 import { BrowserSupervisor } from '../../runner/browser-supervisor.js';
 import { playEpisode } from '../../runner/episode.js';
 import { jobFinder, type Plan } from '../../runner/plan.js';
-import { openSource, probe, type Source } from '../run/source.js';
+import { openSource, probe, type Source } from '../../runner/model-source.js';
 import type { WorkerFlags } from '../worker.js';
 import { readOffered, rebuildPlan, refuseOtherRun } from './plan.js';
 

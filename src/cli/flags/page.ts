@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Scope } from '../browser/snapshot-types.js';
-import type { Size } from '../base/geometry.js';
+import { RUN_DEFAULTS } from '../../runner/options.js';
+import type { Scope } from '../../browser/snapshot-types.js';
+import type { Size } from '../../base/geometry.js';
 
 export interface PageFlags {
   scope: Scope;
@@ -46,7 +47,7 @@ function parseLocale(text: string): string {
 async function applyDevice(command: Command): Promise<void> {
   const given = command.opts<PageFlags>().device;
   if (given === undefined) return;
-  const { name, viewport } = (await import('../browser/launch/devices.js')).findDevice(given);
+  const { name, viewport } = (await import('../../browser/launch/devices.js')).findDevice(given);
   command.setOptionValueWithSource('device', name, 'cli');
   if (command.getOptionValueSource('viewport') !== 'cli')
     command.setOptionValueWithSource('viewport', viewport, 'implied');
@@ -63,15 +64,15 @@ export function addPageFlags(command: Command): Command {
     .addOption(
       new Option('--scope <scope>', 'how much of a page its text covers')
         .choices(['viewport', 'page'])
-        .default('viewport'),
+        .default(RUN_DEFAULTS.scope),
     )
     .addOption(
       new Option('--viewport <WxH>', "window size; outranks a device's own")
         .argParser(parseViewport)
-        .default({ width: 1280, height: 800 }, '1280x800'),
+        .default(RUN_DEFAULTS.viewport, Object.values(RUN_DEFAULTS.viewport).join('x')),
     )
     .option('--device <name>', 'emulate a device, such as "Pixel 7"; see `list devices`')
-    .option('--locale <tag>', "the browser's language", parseLocale, 'en-US')
+    .option('--locale <tag>', "the browser's language", parseLocale, RUN_DEFAULTS.locale)
     .option('--auth <file>', 'start signed in, from a file that `login` saved')
     .option('--browser <path>', 'a Chromium-based browser to use')
     .option('--headed', 'show the browser')

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { UsageError } from '../base/errors.js';
+import { UsageError } from '../../base/errors.js';
 
 /** The lines of npm's settings files, without spaces or quotes. npm exports these just as it does flags. */
 function savedSettings(env: NodeJS.ProcessEnv): string[] {

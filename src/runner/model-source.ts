@@ -1,10 +1,10 @@
-import type { Admitter } from '../../models/spending/call-gate.js';
-import type { Connection } from '../../models/connect.js';
-import type { Model } from '../../models/model.js';
-import { keepingReplies, type KeptReplies } from '../../models/replies/kept-replies.js';
-import type { Plan } from '../../runner/plan.js';
-import type { Player } from '../../runner/player.js';
-import { portionOf } from '../../runner/shard.js';
+import type { Admitter } from '../models/spending/call-gate.js';
+import type { Connection } from '../models/connect.js';
+import type { Model } from '../models/model.js';
+import { keepingReplies, type KeptReplies } from '../models/replies/kept-replies.js';
+import type { Plan } from './plan.js';
+import type { Player } from './player.js';
+import { portionOf } from './shards/shard.js';
 
 /** Where a run's replies come from. Only a real model has a connection, and costs money. */
 export interface Source {
@@ -28,15 +28,15 @@ export async function openSource(
 ): Promise<Source> {
   const { replay, baseUrl, budget, prices, timeout, rateLimit } = info.source ?? {};
   if (replay !== undefined) {
-    const { replayModels } = await import('../../models/replies/replay.js');
+    const { replayModels } = await import('../models/replies/replay.js');
     return { models: replayModels(replay) };
   }
   if (info.kind === 'mock') {
-    const { startMock } = await import('../../mock/start.js');
-    const [mock, { mockModel }] = await Promise.all([startMock(tasks), import('../../models/mock-model.js')]);
+    const { startMock } = await import('../mock/start.js');
+    const [mock, { mockModel }] = await Promise.all([startMock(tasks), import('../models/mock-model.js')]);
     return { models: [mockModel(mock.baseUrl)], close: () => mock.stop() };
   }
-  const { connectModels } = await import('../../models/connect.js');
+  const { connectModels } = await import('../models/connect.js');
   const connection = connectModels({
     baseUrl,
     budget,

@@ -8,7 +8,7 @@ import type { Task } from '../../tasks/task.js';
 import { BrowserSupervisor } from '../browser-supervisor.js';
 import { type Played, playEpisode } from '../episode.js';
 import { routePlayer } from '../player.js';
-import { pictured, written } from './tasks.js';
+import { pictured, written } from './trial-tasks.js';
 
 /** To hold back an image where one is needed is the route's own loss, which the mock can measure. */
 function misread({ episode, steps }: Played): boolean {

@@ -1,15 +1,15 @@
-import { observe, takeView } from '../agent/observe.js';
-import { renderInstructions, renderStep } from '../agent/prompt.js';
-import type { Size } from '../base/geometry.js';
-import { measuresOf } from '../models/client/measures.js';
-import type { Model } from '../models/model.js';
-import type { Money, Usage } from '../records/episode.js';
-import type { Settings } from '../records/run.js';
-import type { RouteDefinition } from '../routes/route.js';
-import { goalOf, type Task } from '../tasks/task.js';
-import type { BrowserSupervisor } from './browser-supervisor.js';
-import type { EpisodeJob } from './episode.js';
-import { visit } from '../runtime/visit.js';
+import { observe, takeView } from '../../agent/observe.js';
+import { renderInstructions, renderStep } from '../../agent/prompt.js';
+import type { Size } from '../../base/geometry.js';
+import { measuresOf } from '../../models/client/measures.js';
+import type { Model } from '../../models/model.js';
+import type { Money, Usage } from '../../records/episode.js';
+import type { Settings } from '../../records/run.js';
+import type { RouteDefinition } from '../../routes/route.js';
+import { goalOf, type Task } from '../../tasks/task.js';
+import type { BrowserSupervisor } from '../browser-supervisor.js';
+import type { EpisodeJob } from '../episode.js';
+import { visit } from '../../runtime/visit.js';
 
 /** Tokens of a two-line reply, and of the history and note that later steps carry. */
 const REPLY_TOKENS = 50;

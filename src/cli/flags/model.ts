@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { countUpTo, list } from './page-flags.js';
+import { countUpTo, list } from './page.js';
 
 export interface ModelFlags {
   real?: boolean;

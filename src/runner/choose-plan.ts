@@ -1,0 +1,168 @@
+// Turns a run's options into a plan: its tasks, its players, and the record that names them.
+// An option that was given outranks a resumed or replayed run's own, which outranks the default.
+import { resolve } from 'node:path';
+import { unknownName, UsageError } from '../base/errors.js';
+import { findConfig, shortPath } from '../config/find.js';
+import { chooseRoutes, type ConfigRoute, isOwnRoute, OWN } from '../config/routes.js';
+import { DEFAULT_MODEL } from '../models/providers/default-model.js';
+import { readRunInfo } from '../records/folder.js';
+import type { RunInfo, Settings } from '../records/run.js';
+import { GROUPS } from '../routes/index.js';
+import { RUN_DEFAULTS, type RunOptions } from './options.js';
+import { makePlan, type Plan } from './plan.js';
+import { AGENT, type Player, routePlayer } from './player.js';
+import { chooseTasks } from './suites.js';
+
+type Options = RunOptions & Required<Pick<RunOptions, keyof typeof RUN_DEFAULTS>>;
+type Notify = (sentence: string) => void;
+
+const MOST_EPISODES = 1_000_000;
+const ONLY_FOR_REAL = {
+  textModel: '--text-model',
+  baseUrl: '--base-url',
+  maxOutput: '--max-output',
+  budget: '--budget',
+  prices: '--prices',
+};
+
+/** The options that would start this run again. */
+function optionsOf(info: RunInfo): RunOptions {
+  const { routes, models, ...settings } = info.settings;
+  return {
+    ...settings,
+    ...info.source,
+    route: [...routes, ...(info.routesNeedModel ?? [])],
+    task: [...info.tasks.map(({ id }) => id), ...(info.needModel ?? [])],
+    model: info.kind === 'mock' ? undefined : models,
+    volume: info.volume,
+    margin: info.margin,
+    workers: info.workers,
+  };
+}
+
+/** A replay takes the recording's tasks and settings, but not its provider or budget. */
+function optionsOfRecording(folder: string, models: string[] = []): RunOptions {
+  const info = readRunInfo(folder);
+  if (info.kind === 'mock')
+    throw new UsageError(`${folder} is a mock run, and only a real model's can be replayed.`);
+  const absent = models.find((model) => !info.settings.models.includes(model));
+  if (absent) throw unknownName('recorded model', absent, info.settings.models);
+  const { suite, miniwobDir, config } = info.source ?? {};
+  return optionsOf({ ...info, source: { suite, miniwobDir, config } });
+}
+
+async function resolveOptions(options: RunOptions, resumed?: RunInfo): Promise<Options> {
+  const given: RunOptions = Object.fromEntries(
+    Object.entries(options).filter(([, value]) => value !== undefined),
+  );
+  const device =
+    given.device === undefined
+      ? undefined
+      : (await import('../browser/launch/devices.js')).findDevice(given.device);
+  return {
+    ...RUN_DEFAULTS,
+    ...(device && { viewport: device.viewport }),
+    ...(given.replay !== undefined && optionsOfRecording(given.replay, given.model)),
+    ...(resumed && optionsOf(resumed)),
+    ...given,
+    ...(device && { device: device.name }),
+  };
+}
+
+async function choosePlayers({ route, agent, agentTimeout, config }: Options): Promise<Player[]> {
+  const names = route.filter((name) => name !== AGENT);
+  const players = (await chooseRoutes(names, { config })).map(routePlayer);
+  if (agent) return [...players, agent({ timeoutMs: agentTimeout && agentTimeout * 1000 })];
+  // A run's files never hold the command: it may hold a secret, and opening a run must not start a program.
+  if (route.includes(AGENT))
+    throw new UsageError('The agent column needs its command; give it with --agent "COMMAND".');
+  return players;
+}
+
+/** Whoever wrote a config may expect a group such as `all` to hold its routes. */
+function mentionUnusedConfig({ route, config }: Options, notify: Notify): void {
+  const file =
+    route.length > 0 && route.every((name) => GROUPS.has(name.toLowerCase())) && findConfig(config);
+  if (file)
+    notify(
+      `The routes of ${shortPath(file)} are not in this run; add them with --route ${route.join()},${OWN}.`,
+    );
+}
+
+/** The names of the user's routes that the mock cannot read. */
+async function routesNeedingModel(
+  own: ConfigRoute[],
+  settings: Settings,
+  { browser }: Options,
+  notify: Notify,
+): Promise<string[]> {
+  if (own.length === 0) return [];
+  const { unreadable } = await import('./preflight/route-trial.js');
+  const names = await unreadable(own, settings, { browser });
+  for (const { name, onlyRewords } of own)
+    if (onlyRewords && !names.includes(name))
+      notify(
+        `${name} changes only instructions, which the mock cannot judge: it will show their tokens, and no more.`,
+      );
+  return names;
+}
+
+export async function choosePlan(
+  given: RunOptions,
+  resumed?: RunInfo,
+  notify: Notify = () => {},
+): Promise<Plan> {
+  const options = await resolveOptions(given, resumed);
+  const models = options.model ?? (options.real ? [DEFAULT_MODEL] : undefined);
+  for (const [name, flag] of Object.entries(ONLY_FOR_REAL))
+    if (!models && given[name as keyof RunOptions] !== undefined)
+      throw new UsageError(`${flag} is for a real model; add --real or --model.`);
+  if (options.auth !== undefined) (await import('../runtime/login/auth.js')).readAuth(options.auth);
+
+  const asked = await choosePlayers(options);
+  const chosen = await chooseTasks(options);
+  const { textModel, seeds, repeats, maxSteps, maxOutput, scope, viewport, device, locale, auth } = options;
+  const settings = {
+    routes: asked.map(({ name }) => name),
+    models: [...new Set(models ?? ['mock'])],
+    ...{ textModel, seeds, repeats, maxSteps, maxOutput, scope, viewport, device, locale, auth },
+  };
+  const episodes = chosen.length * asked.length * seeds * repeats * settings.models.length;
+  if (episodes > MOST_EPISODES)
+    throw new UsageError(
+      `That is ${episodes} episodes, and a run holds ${MOST_EPISODES}; lower --seeds or --repeats.`,
+    );
+
+  const own = asked.flatMap(({ route }) => route ?? []).filter(isOwnRoute);
+  mentionUnusedConfig(options, notify);
+  // A run that has begun keeps what it found then.
+  const routesNeedModel =
+    models || resumed
+      ? (resumed?.routesNeedModel ?? [])
+      : await routesNeedingModel(own, settings, options, notify);
+  const players = asked.filter(({ name }) => !routesNeedModel.includes(name));
+  if (players.length === 0)
+    throw new UsageError(
+      `The mock cannot read ${routesNeedModel.join(' or ')}, so nothing is left to play; add --real or --model.`,
+    );
+  const mockPlays = !models && players.some(({ route }) => route);
+  const tasks = chosen.filter(({ script }) => script || !mockPlays);
+  const needModel = chosen.filter(({ script }) => !script && mockPlays).map(({ id }) => id);
+  if (tasks.length === 0)
+    throw new UsageError(
+      'Each of these tasks needs a real model, having no solution for the mock; add --real or --model.',
+    );
+
+  const { volume, margin, workers, baseUrl, budget, suite, miniwobDir, timeout, agentTimeout } = options;
+  const [prices, replay] = [options.prices, options.replay].map((path) => path && resolve(path));
+  const config = own.length > 0 ? findConfig(options.config) : undefined;
+  return makePlan(tasks, players, {
+    kind: replay ? 'replay' : models ? 'real' : 'mock',
+    settings: { ...settings, routes: players.map(({ name }) => name) },
+    ...{ volume, margin, workers },
+    needModel: needModel.length > 0 ? needModel : undefined,
+    routesNeedModel: routesNeedModel.length > 0 ? routesNeedModel : undefined,
+    ownRoutes: config ? Object.fromEntries(own.map((route) => [route.name, route.own])) : undefined,
+    source: { suite, config, miniwobDir, replay, baseUrl, budget, prices, timeout, agentTimeout },
+  });
+}

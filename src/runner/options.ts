@@ -1,0 +1,57 @@
+// What a run can be asked for. Most options are the flags of `routebench run`, which docs/reference/flags.md describes.
+// This file imports only types, so that the command line can show the defaults without loading the runner.
+import type { LaunchOptions } from '../browser/launch/launch.js';
+import type { Settings } from '../records/run.js';
+import type { Player } from './player.js';
+import type { SuiteOptions } from './suites.js';
+
+export interface RunOptions
+  extends
+    SuiteOptions,
+    Pick<LaunchOptions, 'browser' | 'headed'>,
+    Partial<Omit<Settings, 'routes' | 'models'>> {
+  route?: string[];
+  /** The file of the user's own routes. */
+  config?: string;
+  /** Makes the player of the `agent` column. A run's files never hold the agent's command, so a resumed run needs this again. */
+  agent?: (limits: { timeoutMs?: number }) => Player;
+  /** In seconds. */
+  agentTimeout?: number;
+
+  /** With neither `model` nor `real`, the mock plays. */
+  model?: string[];
+  real?: boolean;
+  baseUrl?: string;
+  /** In seconds. */
+  timeout?: number;
+  budget?: string;
+  prices?: string;
+  /** Calls a minute. */
+  rateLimit?: number;
+  /** The folder of a real run whose recorded replies stand in for the model. */
+  replay?: string;
+
+  workers?: number;
+  shard?: { index: number; count: number };
+  ownBackEnd?: boolean;
+
+  out?: string;
+  resume?: string;
+  /** Plans and estimates, but calls no model and writes nothing. */
+  dryRun?: boolean;
+  volume?: number;
+  /** From 0 to 1. */
+  margin?: number;
+}
+
+export const RUN_DEFAULTS = {
+  route: ['all'],
+  seeds: 1,
+  repeats: 1,
+  workers: 4,
+  scope: 'viewport',
+  viewport: { width: 1280, height: 800 },
+  locale: 'en-US',
+  volume: 10_000,
+  margin: 0.1,
+} satisfies RunOptions;
