@@ -1,7 +1,7 @@
 // What must hold of the reply parser for any input. The tests try a few hundred cases, `npm run fuzz` many more.
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import type { ParsedReply } from '../src/actions/action.js';
+import type { ParsedReply } from '../src/actions/parse.js';
 import { look, standardActions } from '../src/actions/index.js';
 import { parseReply } from '../src/actions/parse.js';
 
@@ -52,20 +52,20 @@ export const properties: Record<string, fc.IProperty<unknown>> = {
     call,
     fc.constantFrom(...wrappings),
     (action, wrap) => {
-      assert.equal(parse(wrap(action)).action?.text, action);
+      assert.equal(parse(wrap(action)).actionText, action);
     },
   ),
   'text in a JSON field arrives unchanged': fc.property(id, text, (index, typed) => {
     const reply = JSON.stringify({ action: 'type', index, text: typed });
-    assert.equal(parse(reply).action?.text, `type(${index}, ${JSON.stringify(typed)})`);
+    assert.equal(parse(reply).actionText, `type(${index}, ${JSON.stringify(typed)})`);
   }),
   'anything gives one short sentence, or an action that reads back as itself': fc.property(text, (reply) => {
-    const { action, problem } = parse(reply);
-    if (action) assert.equal(parse(action.text).action?.text, action.text);
+    const { actionText, problem } = parse(reply);
+    if (actionText) assert.equal(parse(actionText).actionText, actionText);
     else assert.match(problem ?? '', /^[A-Z][^\n.]{10,250}\.$/);
   }),
   'a reply without digits never names a target': fc.property(noise, (reply) => {
-    const name = parse(reply.replace(/\d/g, '')).action?.name ?? '';
+    const name = parse(reply.replace(/\d/g, '')).action?.verb ?? '';
     assert.ok(!['click', 'type', 'drag'].includes(name));
   }),
   'half a call is never run, even if the provider does not say that it was cut': fc.property(

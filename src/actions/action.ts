@@ -1,6 +1,12 @@
-import type { Driver, ResolvedTarget } from '../browser/driver-types.js';
+// How an action is defined. An action itself is plain data, such as { verb: 'type', target, text: 'tea' }.
+//
+// To add one, write its definition in verbs/ and list it in index.ts. The compiler then names each interceptor
+// that has yet to say what it does with the new verb.
+import { z } from 'zod';
 import type { Point } from '../base/geometry.js';
-import type { Arguments } from './arguments.js';
+import type { ResolvedTarget } from '../browser/driver-types.js';
+import type { InputContext } from '../browser/input/context.js';
+import type { ArgumentReader } from './arguments.js';
 import type { TargetSyntax } from './target-syntax.js';
 
 /** What a model pointed at, before a route has resolved it. `at` is a share of the element's box, 0 to 1. */
@@ -15,52 +21,61 @@ export type Target =
 /** What a target should be: any control, one that takes text or a choice, or only a place. */
 export type Purpose = 'control' | 'field' | 'place';
 
-/** What an action may use. `resolve` throws `ActionFailure` for a target that was not shown. */
-export interface ActionContext {
-  driver: Driver;
-  resolve: (target: Target, purpose: Purpose) => Promise<ResolvedTarget>;
-}
-
 /** What the loop must do after an action, beyond observing again. */
 export type Effect =
   | { kind: 'acted' }
-  | { kind: 'look'; spot?: ResolvedTarget }
+  | { kind: 'look'; target?: ResolvedTarget }
   | { kind: 'finish'; answer: string }
   | { kind: 'fail'; reason: string };
 
-/** An action with its arguments. */
-export interface Action {
-  name: string;
-  /** In the action language, such as `type(3, "tea")`. */
-  text: string;
-  run(stage: ActionContext): Promise<Effect>;
-}
+const targetFields = z.registry<{ purpose: Purpose }>();
+
+/** The schema of an argument that names a target. */
+export const targetField = (purpose: Purpose): z.ZodType<Target> =>
+  z.custom<Target>().register(targetFields, { purpose });
+
+/** What a field's target should be, or nothing if the field is not a target. */
+export const purposeOfField = (field: z.core.$ZodType): Purpose | undefined =>
+  targetFields.get(field instanceof z.ZodOptional ? field.unwrap() : field)?.purpose;
+
+/** Arguments whose targets are in another form: resolved on a page, or stored in a cache. */
+export type WithTargets<Args, Form> = { [Key in keyof Args]: Retargeted<Args[Key], Form> };
+type Retargeted<Value, Form> = Value extends Target ? Form : Value;
 
 /** One verb of the action language. */
-export interface ActionDefinition {
-  name: string;
+export interface ActionDefinition<Verb extends string = string, Schema extends z.ZodObject = z.ZodObject> {
+  name: Verb;
   /** What models call it elsewhere. Case and underscores do not matter. */
   aliases: string[];
+  /** Its arguments. The action's type, its tool definition and its form in the cache all follow from this. */
+  schema: Schema;
   /** Its line in the instructions: an example call, a colon, and what it does. */
-  help: (naming: TargetSyntax) => string;
-  /** Takes its arguments, in the order of its syntax, and returns what running it does. */
-  read(args: Arguments): Action['run'];
+  help: (syntax: TargetSyntax) => string;
+  /** Takes its arguments from a model's call, in the order of its syntax. */
+  read(args: ArgumentReader): z.output<Schema>;
 }
 
-export interface ParsedReply {
-  /** The `Note:` line, without its label. */
-  note?: string;
-  action?: Action;
-  /** When there is no action: one sentence that helps the model. */
-  problem?: string;
-  /** Whether the action was read from broken or foreign syntax whose meaning was certain. */
-  repaired: boolean;
+/** An action on the page. It passes through the runtime's interceptors before `perform` is called. */
+export interface PageActionDefinition<
+  Verb extends string = string,
+  Schema extends z.ZodObject = z.ZodObject,
+> extends ActionDefinition<Verb, Schema> {
+  /** Throws `ActionFailure` for what the model can mend. */
+  perform(input: InputContext, args: WithTargets<z.output<Schema>, ResolvedTarget>): Promise<unknown>;
 }
 
-/** The running of an action that works on the page. */
-export function onPage(act: (stage: ActionContext) => Promise<void>): Action['run'] {
-  return async (stage) => {
-    await act(stage);
-    return { kind: 'acted' };
-  };
+/** An action that only tells the agent loop something, and leaves the page alone. */
+export interface LoopActionDefinition<
+  Verb extends string = string,
+  Schema extends z.ZodObject = z.ZodObject,
+> extends ActionDefinition<Verb, Schema> {
+  effect(args: WithTargets<z.output<Schema>, ResolvedTarget>): Effect;
 }
+
+export const definePageAction = <Verb extends string, Schema extends z.ZodObject>(
+  definition: PageActionDefinition<Verb, Schema>,
+): PageActionDefinition<Verb, Schema> => definition;
+
+export const defineLoopAction = <Verb extends string, Schema extends z.ZodObject>(
+  definition: LoopActionDefinition<Verb, Schema>,
+): LoopActionDefinition<Verb, Schema> => definition;

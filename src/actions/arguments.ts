@@ -11,7 +11,7 @@ const HARMLESS_KEY =
 const AS_BY_DEFAULT = /^(button=left|clear(beforetyping)?=true|\w+=(none|null|n\/a|))$/i;
 
 /** Hands a call's arguments to its action, and keeps each as the action language writes it. */
-export class Arguments {
+export class ArgumentReader {
   private readonly written: string[] = [];
   private readonly given: Given;
 

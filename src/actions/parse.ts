@@ -1,6 +1,7 @@
 import { parseJson } from '../base/values.js';
-import type { Action, ActionDefinition, ParsedReply } from './action.js';
-import { Arguments } from './arguments.js';
+import type { ActionDefinition } from './action.js';
+import type { Action } from './index.js';
+import { ArgumentReader } from './arguments.js';
 import { ArgumentError, plainName } from './parse/argument-list.js';
 import { byNumber, type TargetSyntax } from './target-syntax.js';
 import { normaliseDialect } from './parse/dialects.js';
@@ -14,8 +15,20 @@ export interface ParseOptions {
   cutOff: boolean;
 }
 
+export interface ParsedReply {
+  /** The `Note:` line, without its label. */
+  note?: string;
+  action?: Action;
+  /** The action in the action language, such as `type(3, "tea")`. */
+  actionText?: string;
+  /** When there is no action: one sentence that helps the model. */
+  problem?: string;
+  /** Whether the action was read from broken or foreign syntax whose meaning was certain. */
+  repaired: boolean;
+}
+
 type Reading = Candidate &
-  ({ action: Action; problem?: undefined } | { action?: undefined; problem: string });
+  ({ action: Action; actionText: string } | { action?: undefined; actionText?: undefined; problem: string });
 
 const MAX_REPLY_LENGTH = 1_000_000;
 const MAX_CANDIDATES = 200;
@@ -63,8 +76,8 @@ export function parseReply(reply: string, { actions, naming = byNumber, cutOff }
   const given = text.slice(first.start, first.end);
   const repaired = naming.json
     ? parseJson(given) === undefined
-    : squeeze(given) !== squeeze(first.action.text) && !(first.asFields && naming.kind === 'described-point');
-  return { note, action: first.action, repaired };
+    : squeeze(given) !== squeeze(first.actionText) && !(first.asFields && naming.kind === 'described-point');
+  return { note, action: first.action, actionText: first.actionText, repaired };
 }
 
 const squeeze = (call: string): string => call.replace(/\s/g, '');
@@ -73,7 +86,7 @@ const squeeze = (call: string): string => call.replace(/\s/g, '');
 function agreeOrFormList(readings: Reading[], text: string): boolean {
   return readings.every((reading, index) => {
     const before = readings[index - 1];
-    if (!before || reading.action?.text === before.action?.text) return true;
+    if (!before || reading.actionText === before.actionText) return true;
     const between = text
       .slice(before.end, reading.start)
       .replace(/^note:.*|\b(?:action|then|and)\b|```\w*/gim, '');
@@ -102,9 +115,13 @@ function read(
   try {
     if (!call.args) throw new ArgumentError('has unbalanced quotes or brackets');
     const ours = normaliseDialect({ name, args: call.args, asFields: call.asFields }, naming);
-    const args = new Arguments(call.verb, ours.args, naming);
-    const run = (all.find((each) => each.name === ours.name) ?? definition).read(args);
-    return { ...call, action: { name: ours.name, text: `${ours.name}(${args.close()})`, run } };
+    const args = new ArgumentReader(call.verb, ours.args, naming);
+    const values = (all.find((each) => each.name === ours.name) ?? definition).read(args);
+    return {
+      ...call,
+      action: { verb: ours.name, ...values } as Action,
+      actionText: `${ours.name}(${args.close()})`,
+    };
   } catch (error) {
     if (!(error instanceof ArgumentError)) throw error;
     return { ...call, problem: `Your ${name} ${error.message}: write it like ${form}${hint}.` };

@@ -1,18 +1,21 @@
-import type { Action, Effect, ActionContext } from '../actions/action.js';
+import type { Effect, Purpose, Target } from '../actions/action.js';
+import { type Action, effectOf, isPageAction, mapTargets } from '../actions/index.js';
 import { parseReply } from '../actions/parse.js';
-import { ActionFailure, type Driver } from '../browser/driver-types.js';
+import { ActionFailure, type ResolvedTarget } from '../browser/driver-types.js';
 import type { Scope } from '../browser/snapshot-types.js';
 import type { Model } from '../models/model.js';
 import type { EpisodeKey } from '../records/episode.js';
 import { inOrderOf } from '../routes/points/pointing-route.js';
 import type { LastResult, Route, RouteDefinition, View } from '../routes/route.js';
+import type { Runtime } from '../runtime/interceptor.js';
+import type { OpenRuntime } from '../runtime/runtime.js';
 import { observe, takeView } from './observe.js';
 import { Progress, stateOf } from './progress.js';
 import { renderInstructions, renderStep } from './prompt.js';
 import { noTime, type Step, timed } from './step.js';
 
 export interface Play {
-  driver: Driver;
+  runtime: OpenRuntime;
   goal: string;
   route: RouteDefinition;
   model: Model;
@@ -35,20 +38,20 @@ export type PlayEnd =
 
 /** Observe, decide, act, until the model or a limit ends it. The page is settled when this is called. */
 export async function play(given: Play): Promise<PlayEnd> {
-  const { driver, goal, model, episode, signal, steps } = given;
+  const { runtime, goal, model, episode, signal, steps } = given;
   const definition = inOrderOf(given.route, model);
   const { actions, naming } = definition;
   const instructions = renderInstructions(definition);
   const route = given.route.create();
   const progress = new Progress();
-  const startUrl = driver.page.url();
+  const startUrl = runtime.page.url();
   let note: string | undefined;
   let before: (Omit<LastResult, 'unchanged'> & { state: string }) | undefined;
 
   while (steps.length < given.maxSteps) {
     signal.throwIfAborted();
     const ms = noTime();
-    const view = await timed(ms, 'observe', () => takeView(driver, given.route, given));
+    const view = await timed(ms, 'observe', () => takeView(runtime, given.route, given));
     const state = stateOf(view.snapshot);
     const last = before && { ...before, unchanged: state === before.state };
     const seen = await timed(ms, 'observe', () => observe(route, view, { startUrl, last }));
@@ -74,13 +77,14 @@ export async function play(given: Play): Promise<PlayEnd> {
     );
     const observationTokens = Math.max(0, reply.usage.input - rest);
     const said = route.parse?.(reply.text) ?? reply.text;
-    const { action, problem = '', repaired, ...parsed } = parseReply(said, { actions, naming, ...reply });
-    Object.assign(step, { reply, observationTokens, repaired, action: action?.text, result: problem });
+    const parsed = parseReply(said, { actions, naming, ...reply });
+    const { action, actionText, problem = '', repaired } = parsed;
+    Object.assign(step, { reply, observationTokens, repaired, action: actionText, result: problem });
     Object.assign(ms, { model: reply.ms, wait: reply.waitMs });
     note = parsed.note ?? note;
 
-    const repeated = progress.record(state, image, action?.text);
-    const { effect, failure } = action ? await act(action, route, view, step) : {};
+    const repeated = progress.record(state, image, actionText);
+    const { effect, failure } = action ? await act(action, runtime, route, view, step) : {};
     before = { state, effect, failure, repeated };
 
     const ending = effect?.kind === 'finish' || effect?.kind === 'fail' ? effect : undefined;
@@ -89,7 +93,7 @@ export async function play(given: Play): Promise<PlayEnd> {
     given.onStep?.(step);
     if (ending && objection === undefined) return ending;
     if (action && !ending && effect?.kind !== 'look') {
-      await timed(ms, 'settle', () => driver.settle());
+      await timed(ms, 'settle', () => runtime.settle());
       if (await given.isOver?.()) return { kind: 'over' };
     }
     const stuck = progress.stuck();
@@ -105,20 +109,26 @@ export async function play(given: Play): Promise<PlayEnd> {
 /** Runs an action and writes its result on the step. One that failed has no effect. */
 async function act(
   action: Action,
+  runtime: Runtime,
   route: Route,
   view: View,
   step: Step,
 ): Promise<Pick<LastResult, 'effect' | 'failure'>> {
-  const resolve: ActionContext['resolve'] = async (target, purpose) => {
-    const { aim, ...spot } = await route.resolve(target, view, purpose);
+  const resolve = async (target: Target, purpose: Purpose): Promise<ResolvedTarget> => {
+    const { aim, ...resolved } = await route.resolve(target, view, purpose);
     const start = performance.now();
     step.aim ??= await aim?.();
     // Measuring a miss is for our record, and no part of the route's time.
     step.ms.act -= performance.now() - start;
-    return spot;
+    return resolved;
   };
   try {
-    const effect = await timed(step.ms, 'act', () => action.run({ driver: view.driver, resolve }));
+    const effect = await timed(step.ms, 'act', async (): Promise<Effect> => {
+      const resolved = await mapTargets(action, resolve);
+      if (!isPageAction(resolved)) return effectOf(resolved);
+      await runtime.perform(resolved);
+      return { kind: 'acted' };
+    });
     step.result = 'ok';
     return { effect };
   } catch (error) {

@@ -17,6 +17,8 @@ export type ErrorCode =
   | 'model'
   | 'unknown-name'
   | 'no-display'
+  /** The first page did not load, left its site, or is signed out. */
+  | 'first-page'
   | 'folder-locked'
   | 'write-failed';
 

@@ -1,6 +1,7 @@
 import type { Page } from 'playwright';
 import type { Point } from '../base/geometry.js';
 import type { Surroundings } from './in-page/input/element-intent.js';
+import type { InputContext } from './input/context.js';
 import type { Control, Detail, Scope, Snapshot } from './snapshot-types.js';
 
 /** Where to act: a control of the latest snapshot (`at` is a share of its box, 0 to 1), or a viewport point. */
@@ -12,21 +13,18 @@ export type Direction = 'up' | 'down' | 'left' | 'right';
 export class ActionFailure extends Error {}
 
 export interface DriverOptions {
-  /** Origins that `goto` may visit, besides those that the page has been on. */
-  allowedOrigins?: string[];
   /** Paths of the files that may be uploaded. A model knows them by their base names. */
-  files?: string[];
+  files?: readonly string[];
   /** The longest that any method takes, 30 s by default. Settling gets a third of it, and a navigation half. */
   timeoutMs?: number;
 }
 
-/**
- * Eyes and hands on a page that someone else owns, and on the tabs that it opens.
- * Actions throw `ActionFailure` for what a model can mend; anything else thrown ends the episode as an error.
- */
+/** Reads a page and the tabs that it opens. Routes get this as `view.driver`. */
 export interface Driver {
   /** The tab in front. */
   readonly page: Page;
+  /** The snapshot that targets refer to. */
+  readonly lastSnapshot: Snapshot | undefined;
   snapshot(scope: Scope, details?: Detail[]): Promise<Snapshot>;
   /** Those of a snapshot's controls that a CSS selector matches. Throws `ActionFailure` if it is not one. */
   match(selector: string, controls: Control[]): Promise<Control[]>;
@@ -34,25 +32,23 @@ export interface Driver {
   pathTo(control: Control): Promise<string>;
   /** The control of the latest snapshot that a click at a point would go to. A pane does not count. */
   controlAt(point: Point): Promise<Control | undefined>;
-  /** What the markup says that a spot, or the focused element, is for. */
-  purposeOf(spot: ResolvedTarget | 'focus'): Promise<Surroundings>;
+  /** What the markup says that a target, or the focused element, is for. */
+  purposeOf(target: ResolvedTarget | 'focus'): Promise<Surroundings>;
   /** The viewport as an encoded image, at any pixel ratio. */
   screenshot(): Promise<Buffer>;
   /** Waits, under a cap, for what the last action or navigation set going. */
   settle(): Promise<void>;
   /** Sentences on dialogs, downloads and tabs since the last call. */
   takeNotices(): string[];
-  click(spot: ResolvedTarget, count?: 1 | 2): Promise<void>;
-  hover(spot: ResolvedTarget): Promise<void>;
-  type(spot: ResolvedTarget, text: string): Promise<void>;
-  select(spot: ResolvedTarget, label: string): Promise<void>;
-  press(keys: string): Promise<void>;
-  drag(from: ResolvedTarget, to: ResolvedTarget): Promise<void>;
-  scroll(direction: Direction, pane?: ResolvedTarget): Promise<void>;
-  back(): Promise<void>;
-  /** `address` is absolute, or relative to the current page. */
-  goto(address: string): Promise<void>;
-  /** Waits, under a cap, for `text` to appear, or for the page to change. */
-  wait(text?: string): Promise<void>;
+}
+
+export interface AttachedDriver extends Driver {
+  /** The last web address of the front tab. An error page has none of its own. */
+  readonly address: string;
+  /** Every origin that a tab has shown. */
+  readonly visitedOrigins: ReadonlySet<string>;
+  /** Runs one action's input on the front tab, within the time limit. */
+  act(work: (input: InputContext) => Promise<unknown>): Promise<void>;
+  /** Leaves the page open, and as it would be had a person acted on it. */
   detach(): Promise<void>;
 }

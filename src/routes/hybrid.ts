@@ -30,7 +30,7 @@ function create(): Route {
       hasSeenPage &&= given?.unchanged === true;
       const escalation = last && causeOf(last, view.options.triggers);
       if (!escalation) return { text: pageText(view) };
-      const spot = last.effect?.kind === 'look' ? last.effect.spot : undefined;
+      const spot = last.effect?.kind === 'look' ? last.effect.target : undefined;
       // Numbers hold only while the page is unchanged; otherwise the whole screenshot is the safe answer.
       const focus = spot && 'control' in spot && last.unchanged ? spot.control : undefined;
       hasSeenPage ||= !focus;

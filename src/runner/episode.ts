@@ -118,13 +118,13 @@ async function playOnce(
     const scene = await task.open(key.seed);
     try {
       blame = 'browser';
-      const score = await visit({ newContext }, scene, settings, async (driver) => {
-        told.goal = await goalOf(scene, driver.page);
-        const front = (): Page => instance.front ?? driver.page;
+      const score = await visit({ newContext }, scene, settings, async (runtime) => {
+        told.goal = await goalOf(scene, runtime.page);
+        const front = (): Page => instance.front ?? runtime.page;
         // Another program keeps its own pace.
         if (!job.player.route) turns.give();
         const end = await instance.play({
-          driver,
+          runtime,
           goal: told.goal,
           model: { ...model, complete },
           episode: key,

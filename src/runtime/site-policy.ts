@@ -1,4 +1,14 @@
+// What a task may ask of the runtime for its site, and the two interceptors that enforce it.
+import { ActionFailure, type AttachedDriver } from '../browser/driver-types.js';
+import { isWebAddress } from '../browser/tabs.js';
+import { type ActionHandler, type Interceptor, passOn } from './interceptor.js';
+import type { PageMask } from './privacy/masking.js';
+import { redactSnapshot } from './privacy/redact-snapshot.js';
 import type { Secrets } from './privacy/secrets.js';
+import type { NavigationBlocker } from './site-limits.js';
+
+/** With these, a model could spell out an attribute that it may not see, a letter at a time. */
+const PARTIAL_MATCH = /[\^$*]=/;
 
 /** How a site that is not ours is looked after. With none of this given, the agent is still kept on the site. */
 export interface SitePolicy {
@@ -13,4 +23,77 @@ export interface SitePolicy {
   cannotSignIn?: boolean;
   /** Set by a check that held: ending signed out may then have been the goal. */
   passed?: boolean;
+}
+
+/** Puts secrets in on the way to the page, and redacts all that is private on the way back. */
+export function secretsInterceptor(secrets: Secrets, mask?: PageMask): Interceptor {
+  const rethrowRedacted = (error: unknown): Promise<never> => Promise.reject(secrets.hideIn(error));
+  const perform: ActionHandler = (action, next) => next.perform(action).catch(rethrowRedacted);
+  const interceptor: Interceptor = {
+    actions: {
+      type: (action, next) => perform({ ...action, text: secrets.reveal(action.text) }, next),
+      select: (action, next) => perform({ ...action, option: secrets.reveal(action.option) }, next),
+      wait: (action, next) => perform({ ...action, text: action.text && secrets.reveal(action.text) }, next),
+      goto: (action, next) => perform({ ...action, url: secrets.revealInAddress(action.url) }, next),
+      click: perform,
+      double_click: perform,
+      hover: perform,
+      drag: perform,
+      press: perform,
+      scroll: perform,
+      back: perform,
+    },
+    takeNotices: (next) => next.takeNotices().map((notice) => secrets.hide(notice)),
+  };
+  if (!mask) return interceptor;
+  return {
+    ...interceptor,
+    async snapshot(next, scope, details) {
+      // The mask must be read from the same tab as the snapshot, so start again if another came to the front.
+      for (;;) {
+        const { page } = next;
+        const before = await mask.read(page);
+        const snapshot = await next.snapshot(scope, details);
+        if (next.page === page)
+          return redactSnapshot(snapshot, next, secrets, [...before, ...(await mask.read(page))]);
+      }
+    },
+    async match(next, selector, controls) {
+      if (PARTIAL_MATCH.test(selector))
+        throw new ActionFailure(
+          'On this site a selector may not use ^=, $= or *=; copy one from the description.',
+        );
+      return next.match(selector, controls).catch(rethrowRedacted);
+    },
+    screenshot: (next) => mask.screenshot(next.page, () => next.screenshot()),
+  };
+}
+
+/** Checks where a `goto` leads. The blocker stops every other way off the site, in the browser itself. */
+export function siteLimitsInterceptor(driver: AttachedDriver, blocker?: NavigationBlocker): Interceptor {
+  return {
+    actions: {
+      async goto(action, next) {
+        const url = URL.parse(action.url, driver.address) ?? URL.parse(action.url);
+        if (!url || !isWebAddress(url.href))
+          throw new ActionFailure('goto takes a path such as "/help", or an http or https address.');
+        if (!(blocker ? blocker.allows(url.href) : driver.visitedOrigins.has(url.origin))) {
+          const advice = blocker?.rule ?? 'Give a path such as "/help", or follow a link.';
+          throw new ActionFailure(`That address is on another site. ${advice}`);
+        }
+        await next.perform({ ...action, url: url.href });
+      },
+      click: passOn,
+      double_click: passOn,
+      hover: passOn,
+      drag: passOn,
+      type: passOn,
+      select: passOn,
+      press: passOn,
+      scroll: passOn,
+      back: passOn,
+      wait: passOn,
+    },
+    takeNotices: (next) => [...(blocker?.takeNotices() ?? []), ...next.takeNotices()],
+  };
 }

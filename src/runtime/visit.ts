@@ -1,84 +1,108 @@
-import type { Browser, Page } from 'playwright';
+import type { Browser, BrowserContext, Page } from 'playwright';
 import { contextOptions } from '../browser/launch/devices.js';
 import type { Driver } from '../browser/driver-types.js';
 import { attachDriver } from '../browser/driver.js';
-import { messageOf } from '../base/errors.js';
+import { CodedError, messageOf, type Wording } from '../base/errors.js';
 import type { Settings } from '../records/run.js';
 import { applyAuth, type Auth, covers, readAuth } from './login/auth.js';
-import { NavigationBlocker } from './site-limits.js';
-import { guardDriver } from './guarded-driver.js';
 import { Secrets } from './privacy/secrets.js';
 import { signOfSignIn, wentToSignIn } from './login/signed-out.js';
-import { PageMask } from './privacy/masking.js';
+import { type OpenRuntime, openRuntime } from './runtime.js';
 import type { Scene } from '../tasks/task.js';
 
 export type VisitOptions = Pick<Settings, 'viewport' | 'device' | 'locale' | 'auth'>;
 type Visited = Pick<Scene, 'url'> & Partial<Scene>;
+
+/** `field` is the task file's name for the setting that the message mentions. */
+const firstPageError = (wording: Wording, field: string): CodedError =>
+  new CodedError(wording, { code: 'first-page', option: field });
 
 /** Opens a scene's page with fresh storage, lets it settle, and hands it to `use`. */
 export async function visit<T>(
   browser: Pick<Browser, 'newContext'>,
   scene: Visited,
   options: VisitOptions,
-  use: (driver: Driver) => Promise<T>,
+  use: (runtime: OpenRuntime) => Promise<T>,
 ): Promise<T> {
   const { guard } = scene;
   const secrets = guard?.secrets ?? new Secrets();
+  const { page, auth, load } = await prepareVisit(browser, scene, options);
+  try {
+    const sites = guard && [scene.url, ...(guard.allow ?? [])];
+    const runtime = await openRuntime(page, { sites, mask: guard?.mask, secrets, ownsContext: true, load });
+    const result = await use(runtime);
+    // Signing in may pass through another site, so the site limits go first.
+    await runtime.close();
+    if (auth && guard && !guard.passed) await refuseLapsed(runtime.page, scene, auth, options);
+    return result;
+  } catch (error) {
+    throw secrets.hideIn(error);
+  } finally {
+    await closeContext(page.context());
+  }
+}
+
+/** A browser that died after the check must not cost an episode its score. */
+const closeContext = (context: BrowserContext): Promise<void> => context.close().catch(() => undefined);
+
+/** A blank page in a new context, and the `load` for `openRuntime` that opens the scene in it and checks the login. */
+export async function prepareVisit(
+  browser: Pick<Browser, 'newContext'>,
+  scene: Visited,
+  options: VisitOptions,
+): Promise<{ page: Page; auth?: Auth; load: (driver: Driver) => Promise<void> }> {
+  const { guard } = scene;
   const auth = options.auth === undefined || guard?.signedIn === false ? undefined : readAuth(options.auth);
   const context = await browser.newContext({
     ...contextOptions(options),
     // A page that is made for one window is laid out in it, and not at a phone's 980 px.
     ...(scene.window && { ...scene.window, isMobile: false }),
   });
-  try {
-    const page = context.pages()[0] ?? (await context.newPage());
-    const mask = guard?.mask ?? [];
-    const veil = mask.length > 0 || secrets.any ? await PageMask.install(context, mask, secrets) : undefined;
-    const { driver, status } = await open(page, scene, auth);
-    await veil?.read(page);
+  const page =
+    context.pages()[0] ??
+    (await context.newPage().catch(async (error: unknown) => {
+      await closeContext(context);
+      throw error;
+    }));
+
+  async function load(driver: Driver): Promise<void> {
+    const status = await openScene(driver, scene, auth);
     const needsLogin = typeof guard?.signedIn === 'string' || (auth && (guard ?? covers(auth, scene.url)));
     if (needsLogin || (guard?.cannotSignIn && wentToSignIn(page, scene.url)))
       await refuseSignedOut(page, scene, options);
-    if (!guard) return await use(driver);
-
-    const fence = await NavigationBlocker.install(page, sitesOf(page, scene, status));
-    const result = await use(guardDriver(driver, fence, secrets, veil));
-    // Signing in may pass through another site.
-    fence.remove();
-    if (auth && !guard.passed) await refuseLapsed(driver.page, scene, auth, options);
-    return result;
-  } catch (error) {
-    throw secrets.hideIn(error);
-  } finally {
-    // A browser that died after the check must not cost an episode its score.
-    await context.close().catch(() => undefined);
+    if (guard) checkLanding(page, scene, status);
   }
+  return { page, auth, load };
 }
 
-async function open(page: Page, scene: Visited, auth?: Auth): Promise<{ driver: Driver; status?: number }> {
+/** Returns the HTTP status of the scene's page. */
+async function openScene(driver: Driver, scene: Visited, auth?: Auth): Promise<number | undefined> {
+  const { page } = driver;
   if (auth) await applyAuth(page, auth);
-  const driver = await attachDriver(page, { allowedOrigins: scene.guard?.allow });
   const response = await page.goto(scene.url).catch((error: unknown) => {
     if (!scene.guard) throw error;
     const cause = messageOf(error).replace('page.goto: ', '');
-    throw new Error(`The page did not load (${cause}); start the site, or mend url.`);
+    throw firstPageError((url) => `The page did not load (${cause}); start the site, or mend ${url}.`, 'url');
   });
   await scene.prepare?.(page);
   await driver.settle();
-  return { driver, status: response?.status() };
+  return response?.status();
 }
 
-/** The origins that the agent may visit, its own first. A first page may move to https, or to or from www. */
-function sitesOf(page: Page, { url, guard }: Visited, status = 200): string[] {
-  const [asked, landed, allowed] = [new URL(url), new URL(page.url()), guard?.allow ?? []];
+/** A first page may move to https, to or from www, or to an allowed site. */
+function checkLanding(page: Page, { url, guard }: Visited, status = 200): void {
   if (status >= 400) {
-    const fix = status === 401 || status === 403 ? 'give a saved login with --auth' : 'mend url';
-    throw new Error(`The page did not load (status ${status}); ${fix}.`);
+    const fix = (url: string): string =>
+      status === 401 || status === 403 ? 'give a saved login with --auth' : `mend ${url}`;
+    throw firstPageError((url) => `The page did not load (status ${status}); ${fix(url)}.`, 'url');
   }
+  const landed = new URL(page.url());
   const siteOf = ({ host }: URL): string => host.replace(/^www\./, '');
-  if (siteOf(asked) === siteOf(landed) || allowed.includes(landed.origin))
-    return [asked.origin, landed.origin, ...allowed];
-  throw new Error(`The page went to ${landed.origin}; add that to allow, or sign in with login and --auth.`);
+  if (siteOf(new URL(url)) !== siteOf(landed) && !guard?.allow?.includes(landed.origin))
+    throw firstPageError(
+      (allow) => `The page went to ${landed.origin}; add that to ${allow}, or sign in with login and --auth.`,
+      'allow',
+    );
 }
 
 async function refuseSignedOut(
@@ -93,17 +117,21 @@ async function refuseSignedOut(
     auth === undefined
       ? 'Nobody is signed in'
       : `The login in ${auth} has expired${when}, or is not for this site`;
-  const guess =
-    guard && !guard.signedIn
-      ? ' If the page is as it should be, set signedIn to words on it, or to false.'
+  // The setting has no name where it cannot be set, as in `do`.
+  const guess = (signedIn: string): string =>
+    signedIn && guard && !guard.signedIn
+      ? ` If the page is as it should be, set ${signedIn} to words on it, or to false.`
       : '';
-  throw new Error(`${cause}: ${sign}. Save one for --auth with routebench login.${guess}`);
+  throw firstPageError(
+    (signedIn) => `${cause}: ${sign}. Save one for --auth with routebench login.${guess(signedIn)}`,
+    'signedIn',
+  );
 }
 
 /** An episode that failed on a sign-in page is no fault of the model's if the saved login no longer works. */
 async function refuseLapsed(last: Page, scene: Visited, auth: Auth, options: VisitOptions): Promise<void> {
   if (last.isClosed() || !(await signOfSignIn(last, scene.url, scene.guard?.signedIn || undefined))) return;
   const page = await last.context().newPage();
-  await open(page, scene, auth);
+  await openScene(await attachDriver(page), scene, auth);
   await refuseSignedOut(page, scene, options, ' during the episode');
 }

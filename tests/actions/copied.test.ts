@@ -20,5 +20,5 @@ test('no example in the instructions aims at a real element', () => {
 });
 
 test('an action after the copied advice is still run', () => {
-  expect(parse(`1. (no action) -> ${parse('Hm.').problem}\nAction: click(5)`).action?.text).toBe('click(5)');
+  expect(parse(`1. (no action) -> ${parse('Hm.').problem}\nAction: click(5)`).actionText).toBe('click(5)');
 });

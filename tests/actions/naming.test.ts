@@ -15,7 +15,7 @@ import { parseReply } from '../../src/actions/parse.js';
 
 const parse = (naming, reply) => parseReply(reply, { actions, naming, cutOff: false });
 const reads = (naming, cases) =>
-  test.each(cases)('%s is %s', (reply, action) => expect(parse(naming, reply).action?.text).toBe(action));
+  test.each(cases)('%s is %s', (reply, action) => expect(parse(naming, reply).actionText).toBe(action));
 
 describe('by point', () =>
   reads(byPoint, [
@@ -162,7 +162,7 @@ describe.each([byNumber, byId, byOwnId, bySelector, byPoint, byDescribedPoint])(
       const examples = help(naming).match(/\{.*?\}|\b\w+\(.*?\)/g);
       for (const example of examples) {
         const reply = example.replace(/\b(N|M|E|F|S|T|[XY]2?)\b/g, (word) => real[word]);
-        expect(parse(naming, reply), reply).toMatchObject({ action: { name }, repaired: false });
+        expect(parse(naming, reply), reply).toMatchObject({ action: { verb: name }, repaired: false });
       }
     }
   });
@@ -180,8 +180,8 @@ describe.each([byNumber, byId, byOwnId, bySelector, byPoint, byDescribedPoint])(
     ];
     const replies = fc.array(fc.constantFrom(...PIECES, ...more, ...more, ...more), { maxLength: 14 });
     const property = fc.property(replies, (pieces) => {
-      const { action, problem } = parse(naming, pieces.join(''));
-      if (action) expect(parse(naming, action.text).action?.text).toBe(action.text);
+      const { actionText, problem } = parse(naming, pieces.join(''));
+      if (actionText) expect(parse(naming, actionText).actionText).toBe(actionText);
       else expect(problem).toMatch(/^[A-Z][^\n]{10,300}\.$/);
     });
     fc.assert(property, { seed: 7, numRuns: Number(process.env.RUNS ?? 1500) });

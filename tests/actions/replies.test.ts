@@ -121,7 +121,7 @@ const understood = {
 describe.each(Object.entries(understood))('%s', (_, cases) => {
   test.each(cases)('%j means %s', (reply, action) => {
     const parsed = parse(reply);
-    expect(parsed.action?.text ?? parsed.problem).toBe(action);
+    expect(parsed.actionText ?? parsed.problem).toBe(action);
   });
 });
 
@@ -164,7 +164,7 @@ test.each([
   ['right_click(3)\nclick(4)', 'no action right_click'],
 ])('%j is refused: %s', (reply, cause) => {
   const { action, problem } = parse(reply);
-  expect(action?.text).toBeUndefined();
+  expect(action).toBeUndefined();
   expect(problem).toContain(cause);
 });
 

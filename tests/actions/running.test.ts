@@ -1,66 +1,81 @@
 import { expect, test } from 'vitest';
-import { look, standardActions } from '../../src/actions/index.js';
+import { z } from 'zod';
+import {
+  effectOf,
+  look,
+  mapTargets,
+  pageActionSchema,
+  standardActions,
+  toolDefinition,
+} from '../../src/actions/index.js';
 import { byNumber } from '../../src/actions/target-syntax.js';
 import { parseReply } from '../../src/actions/parse.js';
 import { ActionFailure } from '../../src/browser/driver-types.js';
 
 const actions = [...standardActions, look];
 
-/** Runs a reply, and returns its effect with what was asked of the driver. */
-async function run(reply) {
-  const calls = [];
-  const driver = new Proxy(
-    {},
-    {
-      get:
-        (_, name) =>
-        async (...args) =>
-          void calls.push([name, ...args]),
-    },
-  );
-  const resolve = ({ id, at, point }) => {
+/** A reply's action, with its targets resolved. */
+function resolved(reply) {
+  return mapTargets(parseReply(reply, { actions, cutOff: false }).action, ({ id, at, point }) => {
     if (id === 99) throw new ActionFailure('Not shown.');
     return point ? { point } : { control: id, at };
-  };
-  const effect = await parseReply(reply, { actions, cutOff: false }).action.run({ driver, resolve });
-  return { effect, calls };
+  });
 }
 
-const three = { control: 3 };
+const target = { control: 3 };
 
 test.each([
-  ['click(3)', ['click', three]],
-  ['click(3, 40%, 60%)', ['click', { control: 3, at: { x: 0.4, y: 0.6 } }]],
-  ['click(960, 200)', ['click', { point: { x: 960, y: 200 } }]],
-  ['double_click(3)', ['click', three, 2]],
-  ['hover(3)', ['hover', three]],
-  ['type(3, "a\\nb")', ['type', three, 'a\nb']],
-  ['select(3, "Blue")', ['select', three, 'Blue']],
-  ['press("Enter")', ['press', 'Enter']],
-  ['drag(3, 7)', ['drag', three, { control: 7 }]],
-  ['scroll(up)', ['scroll', 'up', undefined]],
-  ['scroll(down, 3)', ['scroll', 'down', three]],
-  ['back()', ['back']],
-  ['goto("/cart")', ['goto', '/cart']],
-  ['wait()', ['wait', undefined]],
-  ['wait("Saved")', ['wait', 'Saved']],
-])('%s reaches the driver', async (reply, call) => {
-  expect(await run(reply)).toEqual({ effect: { kind: 'acted' }, calls: [call] });
+  ['click(3)', { verb: 'click', target }],
+  ['click(3, 40%, 60%)', { verb: 'click', target: { control: 3, at: { x: 0.4, y: 0.6 } } }],
+  ['click(960, 200)', { verb: 'click', target: { point: { x: 960, y: 200 } } }],
+  ['double_click(3)', { verb: 'double_click', target }],
+  ['hover(3)', { verb: 'hover', target }],
+  ['type(3, "a\\nb")', { verb: 'type', target, text: 'a\nb' }],
+  ['select(3, "Blue")', { verb: 'select', target, option: 'Blue' }],
+  ['press("Enter")', { verb: 'press', key: 'Enter' }],
+  ['drag(3, 7)', { verb: 'drag', from: target, to: { control: 7 } }],
+  ['scroll(up)', { verb: 'scroll', direction: 'up' }],
+  ['scroll(down, 3)', { verb: 'scroll', direction: 'down', target }],
+  ['back()', { verb: 'back' }],
+  ['goto("/cart")', { verb: 'goto', url: '/cart' }],
+  ['wait()', { verb: 'wait' }],
+  ['wait("Saved")', { verb: 'wait', text: 'Saved' }],
+])('%s is plain data, which its schema reads back from JSON', async (reply, action) => {
+  expect(await resolved(reply)).toEqual(action);
+  const stored = JSON.parse(JSON.stringify(await resolved(reply)));
+  expect(pageActionSchema(z.looseObject({})).parse(stored)).toEqual(action);
 });
 
 test.each([
   ['finish("42")', { kind: 'finish', answer: '42' }],
   ['fail("none")', { kind: 'fail', reason: 'none' }],
   ['look()', { kind: 'look' }],
-  ['look(3)', { kind: 'look', spot: three }],
-])('%s leaves the page alone', async (reply, effect) => {
-  expect(await run(reply)).toEqual({ effect, calls: [] });
+  ['look(3)', { kind: 'look', target }],
+])('%s only tells the loop something', async (reply, effect) => {
+  expect(effectOf(await resolved(reply))).toEqual(effect);
 });
 
 test.each(['click(99)', 'drag(3, 99)', 'look(99)'])(
   '%s fails on a target that was not shown',
   async (reply) => {
-    await expect(run(reply)).rejects.toThrow(ActionFailure);
+    await expect(resolved(reply)).rejects.toThrow(ActionFailure);
+  },
+);
+
+test.each(actions)(
+  'a call that fills in the tool definition of $name is read as that action',
+  (definition) => {
+    const { name, parameters } = toolDefinition(definition, byNumber);
+    const fields = Object.entries(parameters.properties).map(([key, field]) => [
+      key,
+      field.enum?.[0] ?? (field.description ? '3' : 'Enter'),
+    ]);
+    const reply = JSON.stringify({ name, arguments: Object.fromEntries(fields) });
+    const values = fields.map(([key, value]) => [key, value === '3' ? { kind: 'number', id: 3 } : value]);
+    expect(parseReply(reply, { actions, cutOff: false }).action).toEqual({
+      verb: name,
+      ...Object.fromEntries(values),
+    });
   },
 );
 
@@ -70,6 +85,6 @@ test('every example in a help line is in the action language', () => {
       .replace(/\b[NM]\b/g, '3')
       .match(/\w+\([^)]*\)/g),
   );
-  const read = examples.map((example) => parseReply(example, { actions, cutOff: false }).action?.text);
+  const read = examples.map((example) => parseReply(example, { actions, cutOff: false }).actionText);
   expect(read).toEqual(examples);
 });

@@ -55,7 +55,7 @@ export function playWith(
   const player = routePlayer({ ...selectRoutes([routeName])[0], options });
   const instantiate = (keeper) => {
     const taken = player.instantiate(keeper);
-    return { ...taken, play: (given) => ((tab = given.driver.page), taken.play(given)) };
+    return { ...taken, play: (given) => ((tab = given.runtime.page), taken.play(given)) };
   };
   const job = { key, task, player: { ...player, instantiate }, model, settings };
   return playEpisode(job, browser, new AbortController().signal);

@@ -2,7 +2,7 @@ import sharp from 'sharp';
 import type { Browser } from 'playwright';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { contextOptions, findDevice } from '../../src/browser/launch/devices.js';
-import { attachDriver } from '../../src/browser/driver.js';
+import { drive } from '../runtime/shorthand.js';
 import { launchBrowser } from '../../src/browser/launch/launch.js';
 
 let browser: Browser;
@@ -25,7 +25,7 @@ export async function onDevice(device: string, html: string) {
   const context = await browser.newContext(contextOptions({ device, viewport, locale: 'en-US' }));
   onTestFinished(() => context.close());
   const page = await context.newPage();
-  const driver = await attachDriver(page);
+  const driver = await drive(page);
   await page.goto(
     `data:text/html,${encodeURIComponent(`<!doctype html><body style="margin:0">${html}${LOG}`)}`,
   );

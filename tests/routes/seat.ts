@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest';
 import { ActionFailure } from '../../src/browser/driver-types.js';
-import { attachDriver } from '../../src/browser/driver.js';
+import { drive } from '../runtime/shorthand.js';
 
 /** Plays a route by hand, as the loop would: `look` gives an observation, and `click` the action's result. */
 export function seat(definition, driver, scope = 'viewport') {
@@ -17,7 +17,7 @@ export function seat(definition, driver, scope = 'viewport') {
     },
     async click(name) {
       try {
-        await driver.click(await resolve(name));
+        await driver.perform({ verb: 'click', target: await resolve(name) });
         return 'ok';
       } catch (failure) {
         if (!(failure instanceof ActionFailure)) throw failure;
@@ -29,7 +29,7 @@ export function seat(definition, driver, scope = 'viewport') {
 }
 
 export async function seatAt(definition, page, scope?) {
-  const driver = await attachDriver(page);
+  const driver = await drive(page);
   onTestFinished(() => driver.detach());
   return { page, driver, ...seat(definition, driver, scope) };
 }

@@ -79,7 +79,7 @@ test('wait does not take the selectors of the last snapshot for a change', async
   const { page, driver, look } = await open('<button>Go</button>');
   await look();
   await page.evaluate(`setTimeout(() => document.body.append('Ready'), 200)`);
-  await driver.wait();
+  await driver.perform({ verb: 'wait' });
   expect(await page.innerText('body')).toContain('Ready');
 });
 

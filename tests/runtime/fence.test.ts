@@ -27,17 +27,17 @@ test.each([
   const { home, away } = await sites();
   await visit(where, { url: home.url, guard: {} }, options, async (driver) => {
     for (const way of WAYS) {
-      await driver.click(await named(driver, way));
+      await driver.perform({ verb: 'click', target: await named(driver, way) });
       await driver.settle();
       await expect
         .poll(() => driver.takeNotices().join(), { message: way, timeout: 10_000 })
         .toContain('Stay on this site.');
       expect(driver.page.url(), way).toBe(`${home.url}/`);
     }
-    await expect(driver.goto(away.url)).rejects.toThrow('Stay on this site.');
+    await expect(driver.perform({ verb: 'goto', url: away.url })).rejects.toThrow('Stay on this site.');
     for (const address of ['file:///routebench-none.html', 'chrome://version', 'view-source:' + home.url])
-      await expect(driver.goto(address)).rejects.toThrow('goto takes a path');
-    await driver.goto('/out');
+      await expect(driver.perform({ verb: 'goto', url: address })).rejects.toThrow('goto takes a path');
+    await driver.perform({ verb: 'goto', url: '/out' });
     await driver.settle();
     expect((await driver.snapshot('page')).lines).toContain('Widget');
   });
@@ -48,7 +48,7 @@ test("an allowed site opens, whatever another episode's limits are", async () =>
   const { home, away } = await sites();
   await visit(browser, { url: home.url, guard: {} }, options, () =>
     visit(browser, { url: home.url, guard: { allow: [away.url] } }, options, async (driver) => {
-      await driver.click(await named(driver, 'redirect'));
+      await driver.perform({ verb: 'click', target: await named(driver, 'redirect') });
       await driver.settle();
       expect((await driver.snapshot('page')).lines).toEqual(['Away']);
     }),

@@ -42,7 +42,7 @@ test('a login is saved privately, and brings back cookies and both storages once
   expect(readFileSync(join(auth, '../.gitignore'), 'utf8')).toBe('*\n');
   await play(async (driver) => {
     expect((await driver.snapshot('page')).lines).toEqual(['Hello l1 s1']);
-    await expect(driver.back()).rejects.toThrow('no earlier page');
+    await expect(driver.perform({ verb: 'back' })).rejects.toThrow('no earlier page');
     await driver.page.evaluate('sessionStorage.clear()');
     await driver.page.reload();
     expect((await driver.snapshot('page')).lines).toEqual(['Hello l1 undefined']);

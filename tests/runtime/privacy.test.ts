@@ -75,9 +75,9 @@ test('a typed secret reaches the site, and its echoes come back as its name', as
     { url, guard: { secrets: new Secrets({ CODE: secret }) } },
     options,
     async (driver) => {
-      await driver.type(await named(driver, 'Code'), '${CODE}');
+      await driver.perform({ verb: 'type', target: await named(driver, 'Code'), text: '${CODE}' });
       expect((await named(driver, 'Code')).control.value).toBe('${CODE}');
-      await driver.press('Enter');
+      await driver.perform({ verb: 'press', key: 'Enter' });
       await driver.settle();
       expect(await driver.snapshot('page')).toMatchObject({
         url: `${url}/echo?q=\${CODE}`,

@@ -1,12 +1,13 @@
 import type { Page } from 'playwright';
-import type { Driver } from '../../../src/browser/driver-types.js';
+import { click } from '../../../src/browser/input/pointer.js';
+import type { AttachedDriver } from '../../../src/browser/driver-types.js';
 import type { Scope } from '../../../src/browser/snapshot-types.js';
 import { renderPageText } from '../../../src/routes/text/page-text.js';
 import type { Tool } from './tool.js';
 
 const CONTROL = /^\s*\[\d+\] \S+(.*)$/gm;
 
-export function ours(driver: Driver, scope: Scope): Tool & { tab: Page } {
+export function ours(driver: AttachedDriver, scope: Scope): Tool & { tab: Page } {
   const observe = async (): Promise<string> => renderPageText(await driver.snapshot(scope));
   return {
     name: `routebench, ${scope}`,
@@ -23,7 +24,7 @@ export function ours(driver: Driver, scope: Scope): Tool & { tab: Page } {
       const control = (await driver.snapshot(scope)).controls.find(({ name }) => name === button);
       if (!control) throw new Error(`routebench lists no "${button}".`);
       return async () => {
-        await driver.click({ control });
+        await driver.act((input) => click(input, { control }));
         await driver.settle();
         const seen = await observe();
         return () => seen;

@@ -3,20 +3,6 @@ import { ActionFailure } from '../driver-types.js';
 import type { InputContext } from './context.js';
 import { isWebAddress } from '../tabs.js';
 
-/** The address in full, if it is a web address on one of `origins`. */
-export function checkAddress(address: string, base: string, origins: Set<string>): string {
-  const url = URL.parse(address, base) ?? URL.parse(address);
-  if (!url || !isWebAddress(url.href)) {
-    throw new ActionFailure('goto takes a path such as "/help", or an http or https address.');
-  }
-  if (!origins.has(url.origin)) {
-    throw new ActionFailure(
-      'That address is on another site. Give a path such as "/help", or follow a link.',
-    );
-  }
-  return url.href;
-}
-
 export async function goto(hands: InputContext, url: string): Promise<void> {
   const { observer, traffic } = hands;
   const outcome = await ifInTime(hands.timeLeft(), observer.session.send('Page.navigate', { url }));

@@ -1,13 +1,13 @@
-import type { Page } from 'playwright';
 import { launchBrowser } from '../../browser/launch/launch.js';
 import { EXIT, messageOf, UsageError } from '../../base/errors.js';
 import { AgentError, type Outcome } from '../../extensions/library/agent-error.js';
+import { untilAborted } from '../../extensions/library/borrow.js';
 import { Engine } from '../../extensions/library/engine.js';
 import { checkFiles, checkText } from '../../extensions/library/options.js';
 import { connect, routeOf } from '../../extensions/library/set-up.js';
 import type { AgentOptions, Question } from '../../extensions/library/types.js';
 import { NO_USAGE } from '../../records/episode.js';
-import { visit } from '../../runtime/visit.js';
+import { prepareVisit } from '../../runtime/visit.js';
 import { Secrets } from '../../runtime/privacy/secrets.js';
 import type { DoFlags } from '../do.js';
 import { interruption } from '../interrupt.js';
@@ -17,12 +17,9 @@ import { askPerson, type Ending, showEnding, showStep } from './terminal.js';
 /** A goal that the model fails is a result, as a task is. */
 const RESULTS: (Outcome | 'done')[] = ['done', 'gave-up', 'step-limit', 'loop', 'bad-replies'];
 
-/** Messages that are shared with task files name their fields. */
-const asFlags = (message: string): string =>
-  message
-    .replace('mend url', 'mend the address')
-    .replace('add that to allow', 'allow that with --site')
-    .replace(/ If the page is as it should be.*/, '');
+/** What `do` calls the fields of a task file. It has nothing like `signedIn`. */
+const FIELD_NAMES: Record<string, string> = { url: 'the address', allow: '--site', signedIn: '' };
+const nameOption = (option: string): string => FIELD_NAMES[option] ?? option;
 
 async function optionsOf(flags: DoFlags): Promise<AgentOptions> {
   const {
@@ -50,27 +47,28 @@ async function optionsOf(flags: DoFlags): Promise<AgentOptions> {
   };
 }
 
+/** A failure to open the first page is the user's to fix, so it is thrown and not reported as an outcome. */
 async function act(
-  page: Page,
+  { page, load }: Awaited<ReturnType<typeof prepareVisit>>,
+  url: string,
   options: AgentOptions,
   goal: string,
   data: Record<string, string>,
 ): Promise<Ending> {
+  let loading: Promise<void> | undefined;
+  const engine = new Engine(page, options, nameOption, {
+    sites: [url, ...(options.sites ?? [])],
+    ownsContext: true,
+    load: (driver) => (loading = untilAborted(load(driver), options.signal!)),
+  });
   try {
-    const { answer, cache, tokens, cost, trace } = await new Engine(page, options, String).act(goal, {
-      data,
-    });
+    const { answer, cache, tokens, cost, trace } = await engine.act(goal, { data });
     return { outcome: 'done', answer, cache, tokens, cost, trace };
   } catch (error) {
     if (!(error instanceof AgentError)) throw error;
-    const { outcome, tokens, cost, trace } = error;
-    return {
-      outcome,
-      message: error.message.replace(/allow "(\w+)"/, 'give --allow $1'),
-      tokens,
-      cost,
-      trace,
-    };
+    await loading;
+    const { outcome, message, tokens, cost, trace } = error;
+    return { outcome, message, tokens, cost, trace };
   }
 }
 
@@ -91,22 +89,12 @@ async function play(
   const confirm = canAsk ? (question: Question): Promise<boolean> => askPerson(question, signal) : undefined;
   let browser;
   try {
-    const opened = (browser = await launchBrowser(flags));
-    let isActing = false;
-    signal.addEventListener('abort', () => isActing || void opened.close());
+    browser = await launchBrowser(flags);
     signal.throwIfAborted();
-    return await visit(
-      opened,
-      { url: site.url, guard: { allow: flags.site, passed: true } },
-      flags,
-      async (driver) => {
-        await driver.detach();
-        isActing = true;
-        return act(driver.page, { ...options, confirm, signal }, goal, data);
-      },
-    );
+    const visit = await prepareVisit(browser, { url: site.url, guard: { allow: flags.site } }, flags);
+    return await act(visit, site.url, { ...options, confirm, signal }, goal, data);
   } catch (error) {
-    if (!signal.aborted) throw new UsageError(asFlags(messageOf(error)));
+    if (!signal.aborted) throw new UsageError(messageOf(error, nameOption));
     return {
       outcome: 'aborted',
       message: 'The call was interrupted.',

@@ -52,7 +52,7 @@ export class AgentSeat implements PlayerInstance {
 
   async play(given: Given): Promise<PlayEnd> {
     const cdpUrl = await this.browser.handOver();
-    await given.driver.detach();
+    await given.runtime.detach();
     const { cause, tail } = await this.run(given, cdpUrl);
     // Before the agent is blamed for anything: a browser that died under it is not its fault.
     this.front = await this.browser.takeBack();

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import type { Page } from 'playwright';
 import { play } from '../../agent/loop.js';
 import { UsageError } from '../../base/errors.js';
 import { PLACEHOLDER } from '../../runtime/privacy/secrets.js';
@@ -7,11 +8,14 @@ import { digest } from './action-cache/entry.js';
 import { Recorder } from './action-cache/recorder.js';
 import { replay } from './action-cache/replay.js';
 import type { Store } from './action-cache/store.js';
-import type { Call } from './call.js';
-import { guarded } from './approvals/guarded.js';
+import { Approvals } from './approvals/approvals.js';
+import { approvalsInterceptor } from './approvals/interceptor.js';
+import type { PendingCall } from './call.js';
+import { captchaInterceptor } from './captcha.js';
+import { staleRowInterceptor } from './stale-rows.js';
 import type { Acted, Permissions } from './types.js';
 
-type Ending = Pick<Acted, 'answer' | 'cache'>;
+type ActResult = Pick<Acted<Page>, 'answer' | 'cache' | 'page'>;
 
 /** The goal, with the names of the values that the model may type and with what a replay has done. */
 function briefing(goal: string, names: string[], done: string[]): string {
@@ -29,11 +33,11 @@ function briefing(goal: string, names: string[], done: string[]): string {
 
 /** Replays what the cache knows of a goal, and has the model do the rest. */
 export async function act(
-  call: Call,
+  pending: PendingCall,
   given: string,
   { files = [], store, ...permissions }: Permissions & { files?: readonly string[]; store?: Store },
-): Promise<Ending> {
-  const { secrets, trace } = call;
+): Promise<ActResult> {
+  const { secrets, trace } = pending;
   const names = Object.keys(secrets.values).sort();
   const unknown = [...given.matchAll(PLACEHOLDER)].find(([, name]) => !names.includes(name!));
   if (unknown) throw new UsageError(`The goal names ${unknown[0]}; give its value in data.`);
@@ -41,38 +45,47 @@ export async function act(
   const goal = secrets.hide(
     offer ? `${given}\nTo upload a file, type its name into the file field or button: ${offer}.` : given,
   );
-  // The names of `data` count, and its values do not.
-  const key = digest(secrets.hide(call.driver.page.url().replace(/:\d+\//, '/')), goal, names);
-  const known = store?.get(key);
+  const recorder = store && new Recorder(goal, secrets);
+  const approvals = new Approvals(pending, permissions);
+  const guards = [staleRowInterceptor(trace), approvalsInterceptor(approvals, pending), captchaInterceptor];
 
-  const { ending, entry } = await guarded(call, permissions, async (asking) => {
-    const recorder = store && new Recorder(asking, goal, secrets);
-    const driver = recorder?.driver ?? asking;
-    await driver.settle();
-    const { done, answer } = known ? await replay({ ...call, driver }, goal, known) : { done: [] };
-    if (answer !== undefined) return { ending: { answer, cache: 'hit' } satisfies Ending };
+  let save: (() => void) | undefined;
+  const result = await pending.open(
+    recorder ? [recorder, ...guards] : guards,
+    async (call): Promise<ActResult> => {
+      const { runtime } = call;
+      // The names of `data` count, and its values do not.
+      const key = digest(secrets.hide(runtime.page.url().replace(/:\d+\//, '/')), goal, names);
+      const known = store?.get(key);
+      await runtime.settle();
+      const { done, answer } = known ? await replay(call, goal, known) : { done: [] };
+      if (answer !== undefined) return { answer, cache: 'hit', page: runtime.page };
 
-    const end = await play({
-      ...call,
-      driver,
-      goal: briefing(goal, names, done),
-      maxSteps: call.maxSteps - done.length,
-      steps: trace.steps,
-      onStep: () => trace.tell(),
-    });
-    if (end.kind === 'stopped')
-      throw new Stop(
-        end.reason,
-        end.reason === 'step-limit' ? `It had not finished after ${call.maxSteps} steps.` : end.detail,
-      );
-    if (end.kind !== 'finish')
-      throw new Stop(
-        'gave-up',
-        `The model gave up: ${('reason' in end && end.reason) || 'it gave no reason.'}`,
-      );
-    const cache = store ? (done.length > 0 ? 'partial' : 'miss') : 'off';
-    return { ending: { answer: end.answer, cache } satisfies Ending, entry: recorder?.finish(end.answer) };
-  });
-  if (entry) store!.set(key, entry);
-  return ending;
+      const end = await play({
+        ...call,
+        goal: briefing(goal, names, done),
+        maxSteps: call.maxSteps - done.length,
+        steps: trace.steps,
+        onStep: () => trace.tell(),
+      });
+      if (end.kind === 'stopped')
+        throw new Stop(
+          end.reason,
+          end.reason === 'step-limit' ? `It had not finished after ${call.maxSteps} steps.` : end.detail,
+        );
+      if (end.kind !== 'finish')
+        throw new Stop(
+          'gave-up',
+          `The model gave up: ${('reason' in end && end.reason) || 'it gave no reason.'}`,
+        );
+      const cache = store ? (done.length > 0 ? 'partial' : 'miss') : 'off';
+      const entry = recorder?.finish(end.answer);
+      if (entry) save = () => store!.set(key, entry);
+      return { answer: end.answer, cache, page: runtime.page };
+    },
+  );
+  // A request that the last action caused may have been refused as the runtime closed.
+  approvals.throwIfRefused();
+  save?.();
+  return result;
 }

@@ -1,3 +1,4 @@
+import { CodedError, type Wording } from '../../base/errors.js';
 import type { Spending } from './types.js';
 
 export type Outcome =
@@ -34,11 +35,12 @@ export class AgentError extends Error implements Spending {
 }
 
 /** Ends a call from anywhere within it. No model hears of it, so none can work round it. */
-export class Stop extends Error {
+export class Stop extends CodedError {
   constructor(
     readonly outcome: Outcome,
-    message: string,
+    wording: Wording,
+    option?: string,
   ) {
-    super(message);
+    super(wording, { option });
   }
 }

@@ -1,12 +1,19 @@
 import type { Play } from '../../agent/loop.js';
 import type { Step } from '../../agent/step.js';
+import type { Interceptor } from '../../runtime/interceptor.js';
 import type { Secrets } from '../../runtime/privacy/secrets.js';
 import type { TraceStep } from './types.js';
 
-/** All that one call works with. */
-export interface Call extends Omit<Play, 'goal' | 'steps' | 'onStep' | 'isOver'> {
+/** All that one call of `act`, `extract`, `check` or `observe` works with, once the page is open. */
+export interface AgentCall extends Omit<Play, 'goal' | 'steps' | 'onStep' | 'isOver'> {
   secrets: Secrets;
   trace: Trace;
+}
+
+/** A call that has not touched the page yet. */
+export interface PendingCall extends Omit<AgentCall, 'runtime'> {
+  /** Opens the page's runtime with these interceptors for as long as `use` runs. */
+  open<T>(interceptors: Interceptor[], use: (call: AgentCall) => Promise<T>): Promise<T>;
 }
 
 /** The steps of one call, the model's and the cache's, as its caller sees them. */

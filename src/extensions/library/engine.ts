@@ -4,12 +4,13 @@ import { type Model, ModelError } from '../../models/model.js';
 import { NO_USAGE } from '../../records/episode.js';
 import type { RouteDefinition } from '../../routes/route.js';
 import { totals } from '../../runner/totals.js';
+import { openRuntime, type RuntimeOptions } from '../../runtime/runtime.js';
 import { Secrets } from '../../runtime/privacy/secrets.js';
 import { act } from './act.js';
 import { AgentError, type Outcome, Stop } from './agent-error.js';
-import { borrow, inTurn } from './borrow.js';
+import { checkPage, inTurn } from './borrow.js';
 import { Store } from './action-cache/store.js';
-import { type Call, Trace } from './call.js';
+import { type PendingCall, Trace } from './call.js';
 import { checkFiles, checkOptions, checkText } from './options.js';
 import { check, extract, observePage } from './extract/calls.js';
 import { type LateModel, lateModel, routeOf } from './set-up.js';
@@ -47,6 +48,8 @@ export class Engine<OwnPage extends Api.AnyPage> implements Api.Agent<OwnPage> {
     private readonly page: OwnPage,
     private readonly options: Api.AgentOptions,
     private readonly nameOption = asOption,
+    /** For `do`, which owns the browser and has the runtime load the first page. */
+    private readonly runtimeOptions: RuntimeOptions = {},
   ) {}
 
   act(goal: string, given: Api.ActOptions = {}): Promise<Api.Acted<OwnPage>> {
@@ -56,7 +59,7 @@ export class Engine<OwnPage extends Api.AnyPage> implements Api.Agent<OwnPage> {
       const { allow = this.options.allow, confirm = this.options.confirm } = given;
       const store = given.cache === false ? undefined : (await this.setUp()).store;
       const acted = await act(call, goal, { allow, confirm, files: this.options.files, store });
-      return { ...acted, page: call.driver.page as unknown as OwnPage };
+      return { ...acted, page: acted.page as unknown as OwnPage };
     });
   }
 
@@ -88,7 +91,7 @@ export class Engine<OwnPage extends Api.AnyPage> implements Api.Agent<OwnPage> {
   private async call<Result>(
     kind: 'act' | 'call',
     given: Api.ActOptions,
-    work: (call: Call) => Promise<Result>,
+    work: (call: PendingCall) => Promise<Result>,
   ): Promise<Result & Api.Spending> {
     const page = this.page as unknown as Page;
     let [signal, spending] = [new AbortController().signal, (): Api.Spending => UNKNOWN];
@@ -110,12 +113,20 @@ export class Engine<OwnPage extends Api.AnyPage> implements Api.Agent<OwnPage> {
         const { model, route } = await this.setUp();
         spending = () => spendingOf(trace, model);
         const episode = { task: kind, seed: 1, repeat: 1, route: route.name, model: model.name };
-        const { scope = 'viewport' } = this.options;
+        const { scope = 'viewport', sites = [], mask, files } = this.options;
+        const call = { route, model, episode, scope, maxSteps, signal, secrets, trace };
+        const open: PendingCall['open'] = async (interceptors, use) => {
+          await checkPage(page);
+          const options = { sites: [page.url(), ...sites], mask, files, secrets, ...this.runtimeOptions };
+          const runtime = await openRuntime(page, options, interceptors);
+          try {
+            return await use({ ...call, runtime });
+          } finally {
+            await runtime.close();
+          }
+        };
         try {
-          const result = await borrow(page, this.options, secrets, (driver) =>
-            work({ driver, route, model, episode, scope, maxSteps, signal, secrets, trace }),
-          );
-          return { ...result, ...spending() };
+          return { ...(await work({ ...call, open })), ...spending() };
         } catch (error) {
           trace.tell(signal.aborted ? 'aborted' : outcomeOf(error));
           throw error;
@@ -125,7 +136,9 @@ export class Engine<OwnPage extends Api.AnyPage> implements Api.Agent<OwnPage> {
       if (signal.aborted) throw new AgentError('aborted', 'The call was interrupted.', spending());
       // Our own endings are written from what is already hidden; a short value could be in their figures.
       const message =
-        error instanceof Stop ? error.message : this.secrets.hide(messageOf(error, this.nameOption));
+        error instanceof Stop
+          ? error.wording(this.nameOption(error.option ?? ''))
+          : this.secrets.hide(messageOf(error, this.nameOption));
       throw new AgentError(outcomeOf(error), message, spending());
     }
   }

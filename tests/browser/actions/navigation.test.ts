@@ -97,7 +97,7 @@ test('goto keeps to web addresses on origins that were visited or allowed', asyn
   ];
   for (const address of refused) await expect(driver.goto(address), address).rejects.toThrow(ActionFailure);
   expect(page.url()).toBe(`${origin}/`);
-  const allowing = await open('', { allowedOrigins: [other] });
+  const allowing = await open('', { sites: [other] });
   await allowing.driver.goto(other);
   await click('Across');
   await driver.goto(origin);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Unresponsive } from '../../../src/browser/deadline.js';
-import { attachDriver } from '../../../src/browser/driver.js';
+import { drive } from '../../runtime/shorthand.js';
 import { never, newPage, open, serve, slowly } from './stage.js';
 
 const button = (script: string, extra = '') => `<button id="b">Go</button><p id="out">before</p>${extra}
@@ -119,7 +119,7 @@ test('a page that is already loaded is watched, and left as it was', async () =>
   const page = await newPage();
   await page.goto(origin);
   await page.evaluate('window.kept = [setTimeout, fetch, Element.prototype.attachShadow]');
-  const driver = await attachDriver(page);
+  const driver = await drive(page);
   await driver.click({ control: (await driver.snapshot('viewport')).controls[0] });
   await driver.settle();
   expect(await page.evaluate('out.textContent')).toBe('after');

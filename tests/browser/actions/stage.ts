@@ -2,8 +2,8 @@ import { createServer, type RequestListener, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Browser } from 'playwright';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
-import type { DriverOptions } from '../../../src/browser/driver-types.js';
-import { attachDriver } from '../../../src/browser/driver.js';
+import type { RuntimeOptions } from '../../../src/runtime/runtime.js';
+import { drive } from '../../runtime/shorthand.js';
 import { launchBrowser } from '../../../src/browser/launch/launch.js';
 
 type Site = Record<string, string | RequestListener>;
@@ -37,11 +37,10 @@ export async function newPage(locale = 'en-US') {
 }
 
 /** Opens a page as the runner does. */
-export async function open(site: string | Site, options: DriverOptions & { locale?: string } = {}) {
+export async function open(site: string | Site, options: RuntimeOptions & { locale?: string } = {}) {
   const served = await serve(typeof site === 'string' ? { '/': site } : site);
   const page = await newPage(options.locale);
-  const driver = await attachDriver(page, options);
-  await page.goto(served.origin);
+  const driver = await drive(page, { ...options, load: () => page.goto(served.origin) });
   await driver.settle();
 
   const spot = async (name: string) => {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
-import { attachDriver } from '../../../src/browser/driver.js';
+import { drive } from '../../runtime/shorthand.js';
 import { launchBrowser } from '../../../src/browser/launch/launch.js';
 import { centre } from '../../../src/base/geometry.js';
 import { shadow, usePages } from './pages.js';
@@ -40,7 +40,7 @@ describe.each([
     async (kind, root) => {
       const [wrap, box] = kinds[kind];
       const { page, text } = await open(wrap(root === 'none' ? CONTROLS : shadow(root, CONTROLS)));
-      const driver = await attachDriver(page);
+      const driver = await drive(page);
       const { controls } = await driver.snapshot('viewport');
       expect(controls.map(({ name }) => name)).toEqual(['Go', 'Name']);
       expect(controls[0].box).toEqual(box);
@@ -59,7 +59,7 @@ describe.each([
     ['transform: skewX(-45deg)', { x: 250, y: 96, width: 140, height: 40 }],
   ])('a frame with %s is boxed exactly and clicked', async (style, box) => {
     const { page, text } = await open(frame(serve(CONTROLS, 'localhost'), style));
-    const driver = await attachDriver(page);
+    const driver = await drive(page);
     const [control] = (await driver.snapshot('viewport')).controls;
     for (const side in box) expect(control.box[side], side).toBeCloseTo(box[side], 1);
     await driver.click({ control });
@@ -75,7 +75,7 @@ describe.each([
     process.kill(id, 'SIGSTOP');
     const resumed = sleep(500).then(() => process.kill(id, 'SIGCONT'));
     await page.goto(serve(frame(serve(CONTROLS, 'localhost'))));
-    const driver = await attachDriver(page);
+    const driver = await drive(page);
     await driver.click({ control: (await driver.snapshot('viewport')).controls[0] });
     await resumed;
     await expect.poll(text).toContain('"Go!"');

@@ -3,7 +3,7 @@ import type { Snapshot } from '../../../browser/snapshot-types.js';
 import { mentions } from '../../../base/text.js';
 import { PLACEHOLDER } from '../../../runtime/privacy/secrets.js';
 import { ASSENT, EVERYDAY, spaced } from '../approvals/words.js';
-import { type Move, marksOf } from './entry.js';
+import { argumentOf, marksOf, type Move } from './entry.js';
 import type { GoalWords } from './goal-words.js';
 import { FIELDS } from './marks.js';
 import { textsOf } from './sights.js';
@@ -23,18 +23,18 @@ export interface Moment {
 
 /** Whether a move picks something that the goal does not name. */
 function isOwnChoice(move: Move, words: GoalWords): boolean {
-  if (move.verb === 'press') return !/^(Enter|Tab|Escape)$/i.test(move.text) && !words.gives(move.text);
+  if (move.verb === 'press') return !/^(Enter|Tab|Escape)$/i.test(move.key) && !words.gives(move.key);
   if (move.verb === 'scroll' || move.verb === 'hover') return false;
   return marksOf(move).some(({ by, role, name }) => {
     if (by !== 'place') return by === 'list';
     const isOnward = [ASSENT, EVERYDAY, ONWARD].some((kind) => kind.test(spaced(name)));
-    return !('text' in move || FIELDS.test(role) || isOnward || words.in(name).length > 0);
+    return !(/^(type|select)$/.test(move.verb) || FIELDS.test(role) || isOnward || words.in(name).length > 0);
   });
 }
 
 /** For each moment, of which the last is the ending, whether it holds only while all so far is unchanged. */
 export function derivedAmong(moments: Moment[], answer: string, words: GoalWords): boolean[] {
-  const said = moments.map(({ move }) => (move && 'text' in move && move.verb !== 'wait' ? move.text : ''));
+  const said = moments.map(({ move }) => (move && move.verb !== 'wait' ? argumentOf(move) : ''));
   const lastChoice = words.isSpeltBy([...said, ...moments.flatMap(({ named }) => named)])
     ? moments.findLastIndex(({ move }) => move && isOwnChoice(move, words))
     : moments.length;

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
+import { type PageAction, pageActionSchema, targetsOf } from '../../../actions/index.js';
 
 export const FORMAT = 1;
 
@@ -19,23 +20,29 @@ const markSchema = z.object({
 });
 export type Mark = z.infer<typeof markSchema>;
 
-const moveSchema = z.discriminatedUnion('verb', [
-  z.object({ verb: z.enum(['click', 'double_click', 'hover']), mark: markSchema }),
-  z.object({ verb: z.enum(['type', 'select']), mark: markSchema, text: z.string() }),
-  z.object({ verb: z.literal('drag'), mark: markSchema, to: markSchema }),
-  z.object({ verb: z.literal('press'), text: z.string(), focus: z.string() }),
-  z.object({ verb: z.enum(['goto', 'wait']), text: z.string() }),
-  z.object({
-    verb: z.literal('scroll'),
-    direction: z.enum(['up', 'down', 'left', 'right']),
-    mark: markSchema.optional(),
-  }),
-  z.object({ verb: z.literal('back') }),
-]);
-export type Move = z.infer<typeof moveSchema>;
+/** An action with its targets as marks. A key press also notes what had the focus. */
+export type Move = PageAction<Mark> & { focus?: string };
 
-export const marksOf = (move: Move): Mark[] =>
-  ['mark' in move && move.mark, 'to' in move && move.to].filter((mark) => !!mark);
+/** Format 1 first called every target `mark` and every string `text`. */
+function withCurrentKeys(stored: unknown): unknown {
+  if (typeof stored !== 'object' || stored === null) return stored;
+  const { mark, text, ...move } = stored as Record<string, unknown>;
+  const textKey = { select: 'option', press: 'key', goto: 'url' }[String(move.verb)] ?? 'text';
+  return { [move.verb === 'drag' ? 'from' : 'target']: mark, [textKey]: text, ...move };
+}
+
+const moveSchema = z.preprocess(
+  withCurrentKeys,
+  pageActionSchema(markSchema).and(z.object({ focus: z.string().optional() })),
+);
+
+export const marksOf = (move: Move): Mark[] => targetsOf<Mark>(move);
+
+/** What a move types, chooses, presses, opens or waits for. */
+export const argumentOf = (move: Move): string =>
+  (Object.entries(move).find(
+    ([key, value]) => typeof value === 'string' && !/^(verb|focus|direction)$/.test(key),
+  )?.[1] as string) ?? '';
 
 /** The page before a step, or at the end. */
 const sightSchema = z.object({

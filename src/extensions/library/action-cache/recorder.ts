@@ -1,10 +1,11 @@
+import { mapTargets, type PageAction } from '../../../actions/index.js';
 import type { Driver, ResolvedTarget } from '../../../browser/driver-types.js';
-import type { Control } from '../../../browser/snapshot-types.js';
+import type { Control, Detail, Scope, Snapshot } from '../../../browser/snapshot-types.js';
 import { centre, contains } from '../../../base/geometry.js';
 import type { Secrets } from '../../../runtime/privacy/secrets.js';
-import { overlay } from '../overlay.js';
+import type { ActionHandler, Interceptor, Runtime } from '../../../runtime/interceptor.js';
 import { derivedAmong, type Moment } from './derived.js';
-import { type Entry, type Mark, type Move, pictureOf, type Sight } from './entry.js';
+import { type Entry, type Mark, pictureOf, type Sight } from './entry.js';
 import { GoalWords } from './goal-words.js';
 import { Marks } from './marks.js';
 import { effectOf, focusOf, sightOf } from './sights.js';
@@ -15,84 +16,54 @@ const SURFACES = /^(slider|clickable|pane|canvas|image)$/;
 type Seen = Moment & { picture?: string };
 
 /** Notes each action that works, with the whole page as it was when the action was chosen. */
-export class Recorder {
-  readonly driver: Driver;
+export class Recorder implements Interceptor {
   private readonly words: GoalWords;
   private readonly moments: Seen[] = [];
   /** The page as it was last read, and what has been noted of it since. */
   private now!: Seen;
 
   constructor(
-    private readonly inner: Driver,
     goal: string,
     private readonly secrets: Secrets,
   ) {
     this.words = new GoalWords(goal);
-    const on = async (
-      spot: ResolvedTarget,
-      make: (mark: Mark) => Move | Promise<Move | undefined>,
-    ): Promise<Move | undefined> => {
-      const mark = await this.markOf(spot);
-      return mark && make(mark);
-    };
-    this.driver = overlay(inner, {
-      // A twin may lie out of sight. The route's own snapshot comes last, as actions refer to the latest.
-      snapshot: async (scope, details) => {
-        const page = await inner.snapshot('page', scope === 'page' ? details : undefined);
-        this.now = { page, named: [] };
-        return scope === 'page' ? page : inner.snapshot(scope, details);
-      },
-      screenshot: async () => {
-        const screenshot = await inner.screenshot();
-        this.now.picture = pictureOf(screenshot);
-        return screenshot;
-      },
-      click: (spot, count) =>
-        this.note(
-          on(spot, (mark) => ({ verb: count === 2 ? 'double_click' : 'click', mark })),
-          () => inner.click(spot, count),
-        ),
-      hover: (spot) =>
-        this.note(
-          on(spot, (mark) => ({ verb: 'hover', mark })),
-          () => inner.hover(spot),
-        ),
-      type: (spot, text) =>
-        this.note(
-          on(spot, (mark) => ({ verb: 'type', mark, text: secrets.hide(text) })),
-          () => inner.type(spot, text),
-        ),
-      select: (spot, text) =>
-        this.note(
-          on(spot, (mark) => ({ verb: 'select', mark, text: secrets.hide(text) })),
-          () => inner.select(spot, text),
-        ),
-      drag: (from, end) =>
-        this.note(
-          on(from, (mark) => on(end, (to) => ({ verb: 'drag', mark, to }))),
-          () => inner.drag(from, end),
-        ),
-      press: (text) =>
-        this.note(
-          inner
-            .purposeOf('focus')
-            .then((focus) => ({ verb: 'press', text, focus: focusOf(focus, this.words, secrets) })),
-          () => inner.press(text),
-        ),
-      scroll: async (direction, pane) =>
-        this.note(
-          {
-            verb: 'scroll',
-            direction,
-            mark: pane && 'control' in pane ? await this.markOf({ control: pane.control }) : undefined,
-          },
-          () => inner.scroll(direction, pane),
-        ),
-      back: () => this.note({ verb: 'back' }, () => inner.back()),
-      goto: (text) => this.note({ verb: 'goto', text: secrets.hide(text) }, () => inner.goto(text)),
-      wait: (text = '') =>
-        this.note({ verb: 'wait', text: secrets.hide(text) }, () => inner.wait(text || undefined)),
-    });
+  }
+
+  private readonly record: ActionHandler = (action, next) => this.note(action, next, {});
+
+  readonly actions: Interceptor['actions'] = {
+    click: this.record,
+    double_click: this.record,
+    hover: this.record,
+    drag: this.record,
+    back: this.record,
+    type: (action, next) => this.note(action, next, { text: this.secrets.hide(action.text) }),
+    select: (action, next) => this.note(action, next, { option: this.secrets.hide(action.option) }),
+    goto: (action, next) => this.note(action, next, { url: this.secrets.hide(action.url) }),
+    wait: (action, next) => this.note(action, next, { text: this.secrets.hide(action.text ?? '') }),
+    press: async (action, next) =>
+      this.note(action, next, { focus: focusOf(await next.purposeOf('focus'), this.words, this.secrets) }),
+    // A pane that cannot be found again does not stop a replay: the page is scrolled instead.
+    scroll: async (action, next) => {
+      const pane =
+        action.target && 'control' in action.target ? { control: action.target.control } : undefined;
+      const move = { ...action, target: pane && (await this.markOf(next, pane)) };
+      await next.perform(action);
+      this.moments.push({ ...this.now, move });
+    },
+  };
+
+  /** A twin may lie out of sight. The route's own snapshot comes last, as actions refer to the latest. */
+  async snapshot(next: Runtime, scope: Scope, details?: Detail[]): Promise<Snapshot> {
+    const page = await next.snapshot('page', scope === 'page' ? details : undefined);
+    this.now = { page, named: [] };
+    return scope === 'page' ? page : next.snapshot(scope, details);
+  }
+
+  async screenshot(next: Runtime): Promise<Buffer> {
+    const screenshot = await next.screenshot();
+    this.now.picture = pictureOf(screenshot);
+    return screenshot;
   }
 
   /** Nothing, if no action was needed: that says nothing of the next time. */
@@ -116,14 +87,20 @@ export class Recorder {
     };
   }
 
-  private async note(making: Move | Promise<Move | undefined>, action: () => Promise<void>): Promise<void> {
-    const move = await making;
-    await action();
-    this.moments.push({ ...this.now, move });
+  /** `stored` is what the cache keeps in place of, or beside, the action's own arguments. */
+  private async note(action: PageAction, next: Runtime, stored: Record<string, string>): Promise<void> {
+    let isMarked = true;
+    const marked = await mapTargets(action, async (target: ResolvedTarget) => {
+      const mark = await this.markOf(next, target);
+      isMarked &&= mark !== undefined;
+      return mark!;
+    });
+    await next.perform(action);
+    this.moments.push({ ...this.now, move: isMarked ? { ...marked, ...stored } : undefined });
   }
 
-  private async markOf(spot: ResolvedTarget): Promise<Mark | undefined> {
-    const seen = 'control' in spot ? spot.control : await this.inner.controlAt(spot.point);
+  private async markOf(driver: Driver, spot: ResolvedTarget): Promise<Mark | undefined> {
+    const seen = 'control' in spot ? spot.control : await driver.controlAt(spot.point);
     if (!seen) return undefined;
     const { role, name, box } = seen;
     const isIt = (each: Control): boolean =>

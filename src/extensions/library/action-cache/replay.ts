@@ -1,7 +1,8 @@
+import { mapTargets } from '../../../actions/index.js';
 import { ActionFailure, type ResolvedTarget } from '../../../browser/driver-types.js';
 import type { Snapshot } from '../../../browser/snapshot-types.js';
-import type { Call } from '../call.js';
-import { type Entry, marksOf, type Move, pictureOf, type Sight } from './entry.js';
+import type { AgentCall } from '../call.js';
+import { type Entry, type Mark, marksOf, type Move, pictureOf, type Sight, argumentOf } from './entry.js';
 import { GoalWords } from './goal-words.js';
 import { Marks } from './marks.js';
 import { effectOf, endsAlike, fits, focusOf, sightOf, wentWell } from './sights.js';
@@ -15,7 +16,7 @@ export interface Replayed {
 
 /** Finds a move's targets, and gives the action and its description; or nothing, if a target cannot be verified. */
 async function prepare(
-  { driver, secrets }: Call,
+  { runtime, secrets }: AgentCall,
   move: Move,
   page: Snapshot,
   words: GoalWords,
@@ -27,32 +28,20 @@ async function prepare(
     return control ? [{ control, at: mark.at }] : [];
   });
   if (spots.length < wanted.length) return undefined;
-  if (move.verb === 'press' && move.focus !== focusOf(await driver.purposeOf('focus'), words, secrets))
+  if (move.verb === 'press' && move.focus !== focusOf(await runtime.purposeOf('focus'), words, secrets))
     return undefined;
 
-  const [spot, to] = spots as ResolvedTarget[] as [ResolvedTarget, ResolvedTarget];
-  const said = 'text' in move ? move.text : '';
-  const runs: Record<Move['verb'], () => Promise<void>> = {
-    click: () => driver.click(spot),
-    double_click: () => driver.click(spot, 2),
-    hover: () => driver.hover(spot),
-    type: () => driver.type(spot, said),
-    select: () => driver.select(spot, said),
-    drag: () => driver.drag(spot, to),
-    press: () => driver.press(said),
-    goto: () => driver.goto(said),
-    wait: () => driver.wait(said || undefined),
-    back: () => driver.back(),
-    // A page that has grown shorter needs less scrolling.
-    scroll: () =>
-      driver.scroll((move as Extract<Move, { verb: 'scroll' }>).direction, spot).catch(unlessFailure),
-  };
+  const action = await mapTargets<Mark, ResolvedTarget>(move, (mark) => spots[wanted.indexOf(mark)]!);
+  const said = argumentOf(move);
+  // A page that has grown shorter needs less scrolling.
+  const run = (): Promise<void> =>
+    move.verb === 'scroll' ? runtime.perform(action).catch(unlessFailure) : runtime.perform(action);
   const parts = [
     ...('direction' in move ? [move.direction] : []),
     ...spots.map(({ control }) => `${control.role} ${JSON.stringify(control.name)}`),
     ...(said ? [JSON.stringify(said)] : []),
   ];
-  return { run: runs[move.verb], text: `${move.verb}(${parts.join(', ')})` };
+  return { run, text: `${move.verb}(${parts.join(', ')})` };
 }
 
 function unlessFailure(error: unknown): undefined {
@@ -60,8 +49,8 @@ function unlessFailure(error: unknown): undefined {
 }
 
 /** Makes an entry's steps for as long as each can be verified. */
-export async function replay(call: Call, goal: string, { steps, end }: Entry): Promise<Replayed> {
-  const { driver, trace, signal, maxSteps } = call;
+export async function replay(call: AgentCall, goal: string, { steps, end }: Entry): Promise<Replayed> {
+  const { runtime, trace, signal, maxSteps } = call;
   const words = new GoalWords(goal);
   const done: string[] = [];
   const lastDerived = [...steps, end].findLastIndex(({ isDerived }) => isDerived);
@@ -69,11 +58,11 @@ export async function replay(call: Call, goal: string, { steps, end }: Entry): P
   async function holds(kept: Sight, page: Snapshot): Promise<boolean> {
     const now = sightOf(page, words);
     isAllSame &&= done.length <= lastDerived && kept.whole === now.whole;
-    isAllSame &&= !kept.picture || kept.picture === pictureOf(await driver.screenshot());
+    isAllSame &&= !kept.picture || kept.picture === pictureOf(await runtime.screenshot());
     return fits(kept, now) && (isAllSame || !kept.isDerived);
   }
 
-  let page = await driver.snapshot('page');
+  let page = await runtime.snapshot('page');
   let isAlike = false;
   for (const { move, effect, ...sight } of steps) {
     signal.throwIfAborted();
@@ -86,14 +75,14 @@ export async function replay(call: Call, goal: string, { steps, end }: Entry): P
     } catch (error) {
       show(error instanceof ActionFailure ? `failed: ${error.message}` : 'stopped');
       unlessFailure(error);
-      await driver.settle();
+      await runtime.settle();
       return { done };
     }
     show('ok');
     done.push(action.text);
-    await driver.settle();
+    await runtime.settle();
     const before = page;
-    page = await driver.snapshot('page');
+    page = await runtime.snapshot('page');
     if (!wentWell(effect, before, page, words)) return { done };
     isAlike = done.length === steps.length && endsAlike(effect, effectOf(before, page, words));
   }

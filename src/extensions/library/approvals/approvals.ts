@@ -1,7 +1,7 @@
 import { messageOf } from '../../../base/errors.js';
 import { Stop } from '../agent-error.js';
 import { untilAborted } from '../borrow.js';
-import type { Call } from '../call.js';
+import type { PendingCall } from '../call.js';
 import type { Permissions, Risk } from '../types.js';
 
 const WOULD: Record<Risk, string> = {
@@ -16,6 +16,7 @@ const LONGEST_ACTION = 300;
 export class Approvals {
   /** How many questions have been put. */
   asked = 0;
+  currentUrl = (): string => '';
   private refusal?: Stop;
   private open = 0;
   private latest: Promise<unknown> = Promise.resolve();
@@ -23,7 +24,7 @@ export class Approvals {
   private readonly granted = new Set<Risk>();
 
   constructor(
-    private readonly call: Call,
+    private readonly call: PendingCall,
     private readonly permissions: Permissions,
   ) {}
 
@@ -74,17 +75,25 @@ export class Approvals {
   }
 
   private async ask(kind: Risk, described: string): Promise<void> {
-    const { secrets, driver, signal } = this.call;
+    const { secrets, signal } = this.call;
     const { confirm } = this.permissions;
     const action = secrets.hide(described).slice(0, LONGEST_ACTION);
-    const refuse = (why: string): void => {
-      this.refusal = new Stop('refused', `Refused to ${action}, which ${WOULD[kind]}: ${why}.`);
+    const refuse = (why: (option: string) => string): void => {
+      this.refusal = new Stop(
+        'refused',
+        (option) => `Refused to ${action}, which ${WOULD[kind]}: ${why(option)}.`,
+        '--allow',
+      );
     };
-    if (!confirm) return refuse(`there is nobody to ask; allow "${kind}" if that is wanted`);
+    if (!confirm)
+      return refuse(
+        (option) =>
+          `there is nobody to ask; ${option === '--allow' ? `give --allow ${kind}` : `allow "${kind}"`} if that is wanted`,
+      );
     this.asked++;
     try {
-      const answer = Promise.resolve(confirm({ kind, action, url: secrets.hide(driver.page.url()) }));
-      if ((await untilAborted(answer, signal)) !== true) refuse('the answer was no');
+      const answer = Promise.resolve(confirm({ kind, action, url: secrets.hide(this.currentUrl()) }));
+      if ((await untilAborted(answer, signal)) !== true) refuse(() => 'the answer was no');
     } catch (error) {
       this.refusal = new Stop(
         'error',

@@ -3,9 +3,10 @@ import { z } from 'zod';
 import { observe, takeView } from '../../../agent/observe.js';
 import { judgeDialogs } from '../../../browser/interruptions.js';
 import { NO_USAGE } from '../../../records/episode.js';
+import type { Interceptor } from '../../../runtime/interceptor.js';
 import { Stop } from '../agent-error.js';
-import type { Call } from '../call.js';
-import { stoppingAtCaptchas } from '../approvals/captcha.js';
+import type { AgentCall, PendingCall } from '../call.js';
+import { captchaInterceptor } from '../captcha.js';
 import { checkText } from '../options.js';
 import type { Checked, Extracted, Observed, Schema, Spending } from '../types.js';
 import { mapStrings } from './answers.js';
@@ -17,27 +18,31 @@ type Found<Result> = Promise<Omit<Result, keyof Spending>>;
 const verdict = z.object({ reason: z.string(), holds: z.boolean() });
 
 /** Whatever the page asks meanwhile is answered with Cancel, as it would be with no agent there. */
-async function looking<T>({ driver }: Call, look: () => Promise<T>): Promise<T> {
-  const release = judgeDialogs(driver.page, (dialog) => Promise.resolve(dialog.type() === 'alert'));
-  try {
-    await driver.settle();
-    return await look();
-  } finally {
-    release();
-  }
+function looking<T>(
+  pending: PendingCall,
+  interceptors: Interceptor[],
+  look: (call: AgentCall) => Promise<T>,
+): Promise<T> {
+  return pending.open(interceptors, async (call) => {
+    const release = judgeDialogs(call.runtime.page, (dialog) => Promise.resolve(dialog.type() === 'alert'));
+    try {
+      await call.runtime.settle();
+      return await look(call);
+    } finally {
+      release();
+    }
+  });
 }
 
-async function answer<Value>(call: Call, question: string, schema: Schema<Value>): Promise<Value> {
+async function answer<Value>(call: PendingCall, question: string, schema: Schema<Value>): Promise<Value> {
   // A description or a literal may hold a value of `data`.
   const described = mapStrings(await describeSchema(schema), (text) => call.secrets.hide(text));
   const shape = { schema, described: described as Record<string, unknown> };
-  return looking(call, () =>
-    new Reader({ ...call, driver: stoppingAtCaptchas(call.driver) }, question, shape).read(),
-  );
+  return looking(call, [captchaInterceptor], (opened) => new Reader(opened, question, shape).read());
 }
 
 export async function extract<Value>(
-  call: Call,
+  call: PendingCall,
   what: string,
   schema: Schema<Value>,
 ): Found<Extracted<Value>> {
@@ -45,7 +50,7 @@ export async function extract<Value>(
   return { value: await answer(call, `Extract: ${what}`, schema) };
 }
 
-export async function check(call: Call, claim: string): Found<Checked> {
+export async function check(call: PendingCall, claim: string): Found<Checked> {
   checkText('the claim', claim);
   const question = `Claim: ${claim}\nDoes the page show this to be true? Give the evidence in a sentence, then your verdict.`;
   try {
@@ -58,10 +63,10 @@ export async function check(call: Call, claim: string): Found<Checked> {
   }
 }
 
-export function observePage(call: Call): Found<Observed> {
-  const { driver, route, model } = call;
-  return looking(call, async () => {
-    const view = await takeView(driver, route, call);
+export function observePage(pending: PendingCall): Found<Observed> {
+  return looking(pending, [], async (call) => {
+    const { runtime, route, model } = call;
+    const view = await takeView(runtime, route, call);
     const { text, image } = await observe(route.create(), view);
     const tokens = model.estimate(text, image);
     const cost = model.price({ ...NO_USAGE, input: tokens }, { image: image !== undefined });

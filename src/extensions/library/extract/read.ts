@@ -6,7 +6,7 @@ import type { Scope, Snapshot } from '../../../browser/snapshot-types.js';
 import { area } from '../../../base/geometry.js';
 import type { LastResult, Observation, View } from '../../../routes/route.js';
 import { Stop } from '../agent-error.js';
-import type { Call } from '../call.js';
+import type { AgentCall } from '../call.js';
 import { type Answer, readAnswer, type Shape } from './answers.js';
 import { fromTheTop } from './scroll-places.js';
 import { isWindowed } from './windowed.js';
@@ -31,7 +31,7 @@ export class Reader<Value> {
   private readonly isList: boolean;
 
   constructor(
-    private readonly call: Call,
+    private readonly call: AgentCall,
     private readonly question: string,
     private readonly shape: Shape<Value>,
   ) {
@@ -41,11 +41,11 @@ export class Reader<Value> {
   }
 
   async read(): Promise<Value> {
-    const { route, driver } = this.call;
-    const whole = route.sends.textOnly && !(await isWindowed(driver)) ? await this.readText() : undefined;
+    const { route, runtime } = this.call;
+    const whole = route.sends.textOnly && !(await isWindowed(runtime)) ? await this.readText() : undefined;
     const answer =
       !whole || whole.kind === 'look'
-        ? await fromTheTop(driver.page, () => this.readScreens(whole && LOOKED))
+        ? await fromTheTop(runtime.page, () => this.readScreens(whole && LOOKED))
         : whole;
     if (answer.kind === 'value') return answer.value;
     throw new Stop('not-found', `The model did not find that on the page: ${answer.text}`);
@@ -68,8 +68,8 @@ export class Reader<Value> {
   }
 
   private async readScreens(last?: LastResult): Promise<Accepted<Value>> {
-    const { driver, route } = this.call;
-    await driver.settle();
+    const { runtime, route } = this.call;
+    await runtime.settle();
     for (;;) {
       const view = await this.view('viewport');
       const seen = await observe(route.create(), view, { last });
@@ -81,20 +81,20 @@ export class Reader<Value> {
       if (isLast || (answer.kind === 'value' && !this.isList)) return answer;
       if (answer.kind !== 'missing')
         this.notes.push(answer.kind === 'value' ? JSON.stringify(answer.json) : answer.text);
-      await driver.settle();
+      await runtime.settle();
     }
   }
 
   /** With nothing out of sight, a scroll would turn the wheel, which may zoom a map or change a field. */
   private async scrollOn({ more, controls }: Snapshot): Promise<boolean> {
-    const { driver } = this.call;
+    const { runtime } = this.call;
     const panes = controls
       .filter((control) => (control.more?.below ?? 0) >= 1)
       .sort((a, b) => area(b.box) - area(a.box));
     // A pane is read to its end while it is in view.
     for (const pane of [...panes.map((control) => ({ control })), ...(more.below >= 1 ? [undefined] : [])])
       try {
-        await driver.scroll('down', pane);
+        await runtime.perform({ verb: 'scroll', direction: 'down', target: pane });
         return true;
       } catch (error) {
         if (!(error instanceof ActionFailure)) throw error;
@@ -103,8 +103,8 @@ export class Reader<Value> {
   }
 
   private view(scope: Scope): Promise<View> {
-    const { driver, route, model } = this.call;
-    return takeView(driver, { ...route, options: { ...route.options, scope } }, { scope, model });
+    const { runtime, route, model } = this.call;
+    return takeView(runtime, { ...route, options: { ...route.options, scope } }, { scope, model });
   }
 
   /** One question, and once in a call a second try that says what was wrong. */

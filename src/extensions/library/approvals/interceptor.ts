@@ -1,15 +1,18 @@
-import { ActionFailure, type Driver, type ResolvedTarget } from '../../../browser/driver-types.js';
+import { ActionFailure, type ResolvedTarget } from '../../../browser/driver-types.js';
 import type { Surroundings } from '../../../browser/in-page/input/element-intent.js';
 import { parseKeys } from '../../../browser/input/keys.js';
 import type { Control } from '../../../browser/snapshot-types.js';
 import { contains, grow } from '../../../base/geometry.js';
 import { PLACEHOLDER } from '../../../runtime/privacy/secrets.js';
-import type { Call } from '../call.js';
-import { overlay } from '../overlay.js';
+import type { PendingCall } from '../call.js';
+import { type ActionHandler, type Interceptor, passOn, type Runtime } from '../../../runtime/interceptor.js';
+import { judgeDialogs } from '../../../browser/interruptions.js';
+import { holdRequests } from './requests.js';
+import type { Page } from 'playwright';
 import type { Risk } from '../types.js';
 import type { Approvals } from './approvals.js';
-import { captchaStop } from './captcha.js';
-import { riskOfAddress, riskOfChoice, riskOfClick, riskOfKeys } from './risks.js';
+import { captchaStop } from '../captcha.js';
+import { riskOfAddress, riskOfChoice, riskOfClick, riskOfDialog, riskOfKeys } from './risks.js';
 
 /** How far a touch screen moves a tap that missed, to reach a control. */
 const SNAP_PIXELS = 30;
@@ -19,7 +22,12 @@ const CLOCK = /\d+(:\d\d)+|\d+ ?(s|secs?|seconds?)\b/g;
 type Judge = (purpose: Surroundings) => Risk | undefined;
 
 /** A driver that asks before an action that would pay, delete or send, however its target was named. */
-export function askingDriver(driver: Driver, approvals: Approvals, { secrets, trace, signal }: Call): Driver {
+export function approvalsInterceptor(
+  approvals: Approvals,
+  { secrets, trace, signal }: PendingCall,
+): Interceptor {
+  let driver: Runtime;
+  const held = new Map<Page, () => Promise<void>>();
   let controls: Control[] = [];
 
   function quoted(text: string): string {
@@ -63,29 +71,30 @@ export function askingDriver(driver: Driver, approvals: Approvals, { secrets, tr
     await approvals.patiently(action, () => driver.settle());
   }
 
-  const asking: Driver = overlay(driver, {
-    async snapshot(...args) {
-      const snapshot = await approvals.patiently(() => driver.snapshot(...args));
-      controls = snapshot.controls;
-      return snapshot;
-    },
-    settle: () => approvals.patiently(() => driver.settle()),
-    click: (spot, count) =>
+  const click: ActionHandler<{ verb: 'click' | 'double_click'; target: ResolvedTarget }> = (action) =>
+    act(
+      () => vet(action.target, 'click', riskOfClick),
+      () => driver.perform(action),
+    );
+
+  const actions: Interceptor['actions'] = {
+    click,
+    double_click: click,
+    select: (action) =>
       act(
-        () => vet(spot, 'click', riskOfClick),
-        () => driver.click(spot, count),
+        () =>
+          vet(action.target, `choose "${action.option}" in`, (list) =>
+            riskOfChoice(list, revealed(action.option)),
+          ),
+        () => driver.perform(action),
       ),
-    select: (spot, label) =>
-      act(
-        () => vet(spot, `choose "${label}" in`, (list) => riskOfChoice(list, revealed(label))),
-        () => driver.select(spot, label),
-      ),
-    async type(spot, text) {
+    async type(action, next) {
+      const { target, text } = action;
       const endsInEnter = /[\r\n]$/.test(revealed(text));
       // What Enter would do in a field's wrapper is known only once the field has the focus.
-      if (endsInEnter && text !== text.trimEnd() && !(await driver.purposeOf(spot)).isEditable) {
-        await asking.type(spot, text.trimEnd());
-        return asking.press('Enter');
+      if (endsInEnter && text !== text.trimEnd() && !(await driver.purposeOf(target)).isEditable) {
+        await actions.type({ ...action, text: text.trimEnd() }, next);
+        return actions.press({ verb: 'press', key: 'Enter' }, next);
       }
       // Typing clicks its target first, and chooses in a drop-down.
       const judge: Judge = (field) =>
@@ -93,32 +102,32 @@ export function askingDriver(driver: Driver, approvals: Approvals, { secrets, tr
           ? riskOfChoice(field, revealed(text))
           : (riskOfClick(field) ?? (endsInEnter ? riskOfKeys(field, ['Enter']) : undefined));
       await act(
-        () => vet(spot, endsInEnter ? 'press Enter in' : 'type into', judge),
-        () => driver.type(spot, text),
+        () => vet(target, endsInEnter ? 'press Enter in' : 'type into', judge),
+        () => driver.perform(action),
       );
     },
-    async press(keys) {
+    async press({ key }) {
       // Each key may move the focus for the next.
-      for (const chord of parseKeys(keys)) {
+      for (const chord of parseKeys(key)) {
         const written = chord.join('+').replace(/(^|\+) $/, '$1Space');
         await act(
           () =>
             vet('focus', `press ${written.replace('ControlOrMeta', 'Control')} on`, (focus) =>
               riskOfKeys(focus, chord),
             ),
-          () => driver.press(written),
+          () => driver.perform({ verb: 'press', key: written }),
         );
       }
     },
-    drag: (from, to) =>
+    drag: (action) =>
       act(
         async () => {
-          const end = await driver.purposeOf(to);
+          const end = await driver.purposeOf(action.to);
           // A drag that stays on its control is a click.
-          await vet(from, 'drag', (start) =>
+          await vet(action.from, 'drag', (start) =>
             start.role === 'slider' || nameOf(start) === nameOf(end) ? riskOfClick(start) : undefined,
           );
-          await vet(to, 'drop something on', (bin) =>
+          await vet(action.to, 'drop something on', (bin) =>
             riskOfClick({
               ...bin,
               role: 'button',
@@ -128,16 +137,45 @@ export function askingDriver(driver: Driver, approvals: Approvals, { secrets, tr
               : undefined,
           );
         },
-        () => driver.drag(from, to),
+        () => driver.perform(action),
       ),
-    goto: (address) =>
+    goto: (action) =>
       act(
         () => {
-          const kind = riskOfAddress(URL.parse(revealed(address), driver.page.url())?.href ?? '');
-          return kind && approvals.require(kind, `open ${address}`);
+          const kind = riskOfAddress(URL.parse(revealed(action.url), driver.page.url())?.href ?? '');
+          return kind && approvals.require(kind, `open ${action.url}`);
         },
-        () => driver.goto(address),
+        () => driver.perform(action),
       ),
-  });
-  return asking;
+    hover: passOn,
+    scroll: passOn,
+    back: passOn,
+    wait: passOn,
+  };
+
+  return {
+    actions,
+    async install(next) {
+      driver = next;
+      approvals.currentUrl = () => next.page.url();
+      held.set(next.page, await holdRequests(next.page, approvals));
+      const releaseDialogs = judgeDialogs(next.page, async (dialog) => {
+        const kind = riskOfDialog(dialog.type(), dialog.message());
+        return !kind || approvals.permits(kind, `answer OK to "${dialog.message()}"`);
+      });
+      return async () => {
+        await approvals.answered();
+        for (const release of held.values()) await release();
+        releaseDialogs();
+      };
+    },
+    async snapshot(next, scope, details) {
+      const snapshot = await approvals.patiently(() => next.snapshot(scope, details));
+      controls = snapshot.controls;
+      // A tab is read before anything is done in it.
+      if (!held.has(next.page)) held.set(next.page, await holdRequests(next.page, approvals));
+      return snapshot;
+    },
+    settle: (next) => approvals.patiently(() => next.settle()),
+  };
 }

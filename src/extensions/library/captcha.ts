@@ -1,7 +1,8 @@
-import type { Driver } from '../../../browser/driver-types.js';
-import type { Control, Snapshot } from '../../../browser/snapshot-types.js';
-import { Stop } from '../agent-error.js';
-import { overlay } from '../overlay.js';
+import { targetsOf } from '../../actions/index.js';
+import type { Driver, ResolvedTarget } from '../../browser/driver-types.js';
+import type { Control, Snapshot } from '../../browser/snapshot-types.js';
+import { type ActionHandler, type Interceptor, passOn } from '../../runtime/interceptor.js';
+import { Stop } from './agent-error.js';
 
 /** What a challenge says to its visitor, as opposed to what an article says about challenges. */
 const CHALLENGE = new RegExp(
@@ -36,15 +37,35 @@ export function showsCaptcha({ lines, controls }: Snapshot): boolean {
   return lines.some(isChallenge) && !controls.some((control) => isChallenge(control) && isAnswered(control));
 }
 
-/** A driver that ends the call before a model is shown a challenge. */
-export function stoppingAtCaptchas(driver: Driver): Driver {
-  return overlay(driver, {
-    async snapshot(scope, details) {
-      const snapshot = await driver.snapshot(scope, details);
-      // One that lies out of sight, as in a footer's form, stops nothing.
-      if (showsCaptcha(snapshot) && (scope === 'viewport' || showsCaptcha(await driver.snapshot('viewport'))))
-        throw captchaStop();
-      return snapshot;
-    },
-  });
+async function stopIfInCaptcha(driver: Driver, target: ResolvedTarget | 'focus'): Promise<void> {
+  if ((await driver.purposeOf(target)).isInCaptcha) throw captchaStop();
 }
+
+const checkTargets: ActionHandler = async (action, next) => {
+  for (const target of targetsOf<ResolvedTarget>(action)) await stopIfInCaptcha(next, target);
+  await next.perform(action);
+};
+
+/** Ends the call before a model is shown a challenge, or acts on one. */
+export const captchaInterceptor: Interceptor = {
+  async snapshot(next, scope, details) {
+    const snapshot = await next.snapshot(scope, details);
+    // One that lies out of sight, as in a footer's form, stops nothing.
+    if (showsCaptcha(snapshot) && (scope === 'viewport' || showsCaptcha(await next.snapshot('viewport'))))
+      throw captchaStop();
+    return snapshot;
+  },
+  actions: {
+    click: checkTargets,
+    double_click: checkTargets,
+    type: checkTargets,
+    select: checkTargets,
+    drag: checkTargets,
+    press: (action, next) => stopIfInCaptcha(next, 'focus').then(() => next.perform(action)),
+    hover: passOn,
+    scroll: passOn,
+    back: passOn,
+    goto: passOn,
+    wait: passOn,
+  },
+};
