@@ -1,20 +1,12 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { z } from 'zod';
 import { messageOf, UsageError } from '../base/errors.js';
+import { readText, writeFileAtomic } from '../base/files.js';
 import { type Episode, episodeSchema, keyOf } from './episode.js';
 import { FILES, TRACE_FILE } from './files.js';
-import { FORMAT, plannedEpisodes, type Run, type RunInfo, runInfoSchema } from './run.js';
+import { FORMAT, plannedEpisodes, type Run, type RunInfo, runInfoSchema, type Stop } from './run.js';
 import { type Trace, traceSchema } from './trace.js';
-
-/** A file's text, less any byte-order mark. */
-export function readText(path: string): string {
-  try {
-    return new TextDecoder().decode(readFileSync(path));
-  } catch (error) {
-    throw new UsageError(`Cannot read ${path}: ${messageOf(error)}.`);
-  }
-}
 
 /** Validates JSON text; `where` names it in the error. A `format` newer than ours is named as such. */
 export function parseRecord<T>(schema: z.ZodType<T>, text: string, where: string): T {
@@ -54,6 +46,13 @@ export function readRunInfo(folder: string): RunInfo {
   const path = join(folder, FILES.info);
   if (!existsSync(path)) throw new UsageError(`${folder} is not a run folder: it has no ${FILES.info}.`);
   return parseRecord(runInfoSchema, readText(path), path);
+}
+
+/** Adds to `run.json` why the run ended unfinished, and returns the new record. */
+export function recordStop(folder: string, stopped: Stop): RunInfo {
+  const info = { ...readRunInfo(folder), stopped };
+  writeFileAtomic(join(folder, FILES.info), `${JSON.stringify(info, null, 2)}\n`);
+  return info;
 }
 
 /** The journal's records in order. A last line that a crash cut short is no record. */

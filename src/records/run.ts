@@ -39,6 +39,14 @@ export const taskInfoSchema = z.object({
 });
 export type TaskInfo = z.infer<typeof taskInfoSchema>;
 
+const stopSchema = z.object({
+  /** Why episodes were left unplayed. Absent if all were played, and some ended in an error. */
+  reason: z.string().optional(),
+  /** Flags that `--resume` must be given again. Their values are not stored, since they may hold secrets. */
+  flagsToRepeat: z.array(z.string()),
+});
+export type Stop = z.infer<typeof stopSchema>;
+
 /** `run.json`, written before the first episode. */
 export const runInfoSchema = z.object({
   format: z.literal(FORMAT),
@@ -96,6 +104,8 @@ export const runInfoSchema = z.object({
     .optional(),
   /** routebench, node, playwright, browser, platform. */
   versions: z.record(z.string(), z.string()),
+  /** Added when a run ends unfinished, and dropped when it is resumed. */
+  stopped: stopSchema.optional(),
 });
 export type RunInfo = z.infer<typeof runInfoSchema>;
 
@@ -107,20 +117,24 @@ export interface Run {
 }
 
 /**
- * Every episode of a run, with routes and models innermost so that a provider's slow minute hits them all.
- * For the same reason shards are dealt a task's routes and models together.
+ * Every episode that a folder is to hold, in the suite's own order. `playOrder` gives the order of play.
+ *
+ * Shards take turns to get a task's episodes on one seed and repeat, with all routes and models together. Stored
+ * shards depend on this assignment, so it must not change.
  */
 export function plannedEpisodes(info: Pick<RunInfo, 'settings' | 'tasks' | 'shard'>): EpisodeKey[] {
   const { settings, tasks, shard } = info;
   const { index = 1, count = 1, together = [] } = shard ?? {};
-  // From the last shard backwards, since the first ones get the odd cards of the deal.
-  const fixed = new Map(together.flatMap((ids, group) => ids.map((id) => [id, count - (group % count)])));
+  // Groups are assigned from the last shard backwards, since the first shards get the remainder of the other tasks.
+  const shardOfGroup = new Map(
+    together.flatMap((ids, group) => ids.map((id) => [id, count - (group % count)])),
+  );
   const keys: EpisodeKey[] = [];
-  let dealt = 0;
+  let turn = 0;
   for (let repeat = 1; repeat <= settings.repeats; repeat++)
     for (let seed = 1; seed <= settings.seeds; seed++)
       for (const { id: task } of tasks)
-        if ((fixed.get(task) ?? (dealt++ % count) + 1) === index)
+        if ((shardOfGroup.get(task) ?? (turn++ % count) + 1) === index)
           for (const model of settings.models)
             for (const route of settings.routes) keys.push({ task, seed, repeat, route, model });
   return keys;

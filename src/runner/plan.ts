@@ -2,7 +2,8 @@ import { UsageError } from '../base/errors.js';
 import type { Model } from '../models/model.js';
 import { packageVersion } from '../base/paths.js';
 import { type EpisodeKey, keyOf } from '../records/episode.js';
-import { FORMAT, plannedEpisodes, type RunInfo, taskInfoSchema } from '../records/run.js';
+import { playOrder } from '../records/order.js';
+import { FORMAT, type RunInfo, taskInfoSchema } from '../records/run.js';
 import type { Task } from '../tasks/task.js';
 import type { EpisodeJob } from './episode.js';
 import type { Player } from './player.js';
@@ -53,5 +54,5 @@ export function jobFinder({ info, tasks, players }: Plan, models: Model[]): (key
 }
 
 export function jobsOf(plan: Plan, models: Model[]): EpisodeJob[] {
-  return plannedEpisodes(plan.info).map(jobFinder(plan, models));
+  return playOrder(plan.info).map(jobFinder(plan, models));
 }

@@ -26,8 +26,8 @@ describe('figures', () => {
     expect(columns[0].success!.value).toBeCloseTo(5 / 6);
     expect(complete).toBe(false);
     expect(warnings).toEqual([
+      expect.stringMatching(/^The run is unfinished, with no score for 4 episodes/),
       expect.stringMatching(/^3 episodes.*provider/),
-      expect.stringMatching(/^1 planned/),
     ]);
   });
 
@@ -141,7 +141,18 @@ describe('the verdict', () => {
       edit: ({ route }, index) => (route === 'text' && index < 40 ? { outcome: 'error' } : undefined),
     });
     expect(pairs[0]).toMatchObject({ tasks: 160, unpaired: 40, winner: null });
-    expect(verdict.choice).toBe('vision');
+    expect(verdict.choice).toBeNull();
+  });
+
+  test('no route is recommended when all pass next to nothing', () => {
+    const chance = ({ route }, index) => Number(route === 'hybrid' && index === 0);
+    const { verdict } = analysed({ tasks: 37, chance, info: { margin: 0.15 } });
+    expect(verdict).toMatchObject({ choice: null, headline: expect.stringContaining('none to recommend') });
+  });
+
+  test('a cheap route that passes next to nothing is passed over, however wide the margin', () => {
+    const chance = ({ route }, index) => Number(index < (route === 'text' ? 2 : 20));
+    expect(analysed({ tasks: 100, chance, info: { margin: 0.4 } }).verdict.choice).toBe('hybrid');
   });
 });
 

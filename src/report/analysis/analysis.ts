@@ -1,16 +1,16 @@
 import type { Run, RunInfo } from '../../records/run.js';
 import { type Ceiling, ceilingsOf } from './ceiling.js';
-import { columnsOf } from './columns.js';
-import { type ColumnFigures, type Cost, costOf, figuresOf, tokensOf } from './figures.js';
+import { type ColumnFigures, type Cost, costOf, tokensOf } from './figures.js';
 import { count, list } from '../format.js';
-import { type CategoryRow, gridOf, playsOf, type TaskRow } from '../tables/grid.js';
+import { type CategoryRow, gridOf, type TaskRow } from '../tables/grid.js';
 import { type HybridFigures, hybridsOf } from './hybrid.js';
 import { type Matchup, matchupsOf } from './matchups.js';
 import { type Mix, mixOf } from './mix.js';
-import { type Pair, pairsOf } from './pairs.js';
+import { type Pair } from './pairs.js';
 import { partOf } from './part.js';
 import { sum } from '../stats/mean.js';
-import { type Verdict, verdictOf } from './verdict.js';
+import { type Unfinished, unfinishedOf } from './unfinished.js';
+import { evidenceOf, type Verdict, verdictOf } from './verdict.js';
 import { warningsOf } from './warnings.js';
 
 /** Everything that any output shows, as plain JSON. Its strings are raw text: escape them for the medium. */
@@ -22,6 +22,7 @@ export interface Analysis {
   meaning: string | null;
   /** Whether every planned episode has a score. */
   complete: boolean;
+  unfinished: Unfinished | null;
   /** The number of episodes that `cost.forVolume` prices. */
   volume: number;
   margin: number;
@@ -61,12 +62,14 @@ function titleOf(info: RunInfo): string {
   return `${list(models)}: ${part ? `${part}, from ` : ''}${[...sizes, count(routes.length, 'route')].join(' × ')}`;
 }
 
-export function analyse(run: Run): Analysis {
+/** `folder` is where the run is stored, for the command that finishes it. */
+export function analyse(run: Run, folder = 'DIR'): Analysis {
   const { info } = run;
-  const columns = columnsOf(run);
-  const planned = playsOf(info).length;
-  const figures = columns.map((column) => figuresOf(column, run, planned));
-  const pairs = pairsOf(columns);
+  const unfinished = unfinishedOf(run, folder);
+  const evidence = evidenceOf(run);
+  const { columns, figures, pairs } = evidence;
+  // What another mix of tasks or choice of routes would give is a forecast, which only a whole run supports.
+  const forecastable = unfinished || partOf(info) ? [] : columns;
   const grid = gridOf(columns, info);
   // An error that came before any reply has no price, and cost nothing.
   const billed = run.episodes.filter((e) => e.outcome !== 'error' || tokensOf(e) > 0);
@@ -74,11 +77,12 @@ export function analyse(run: Run): Analysis {
     kind: info.kind,
     title: titleOf(info),
     meaning: MEANINGS[info.kind],
-    complete: figures.every(({ counts }) => counts.scored === counts.planned),
+    complete: !unfinished,
+    unfinished,
     volume: info.volume,
     margin: info.margin,
-    verdict: verdictOf(columns, figures, pairs, info),
-    warnings: warningsOf(run, figures),
+    verdict: verdictOf(evidence),
+    warnings: warningsOf(run, figures, unfinished),
     needModel: info.needModel ?? [],
     routesNeedModel: info.routesNeedModel ?? [],
     shard: info.shard ?? null,
@@ -86,8 +90,8 @@ export function analyse(run: Run): Analysis {
     pairs,
     matchups: matchupsOf(columns, pairs, info),
     ...grid,
-    mix: mixOf(columns, grid.tasks),
-    ceilings: ceilingsOf(columns, info),
+    mix: mixOf(forecastable, grid.tasks),
+    ceilings: ceilingsOf(forecastable, info),
     hybrids: hybridsOf(columns, info),
     spent: {
       tokens: sum(billed, tokensOf),

@@ -34,6 +34,7 @@ export interface ColumnFigures extends ColumnName {
   tokens: Record<'input' | 'output' | 'observation' | 'perEpisode' | 'perSuccess', number | null> & {
     estimated: boolean;
   };
+  /** `forVolume` is a forecast, so it is empty until every planned episode has a score. */
   cost: { perEpisode: Cost; perSuccess: Cost; forVolume: Cost };
   latency: Latency;
   /** Null unless the route clicks by coordinates. */
@@ -160,7 +161,7 @@ export function figuresOf(column: Column, run: Run, planned: number): ColumnFigu
     cost: {
       perEpisode: costFor(1),
       perSuccess: success?.value ? costFor(1 / success.value) : [],
-      forVolume: costFor(volume),
+      forVolume: scored.length === planned ? costFor(volume) : [],
     },
     latency: latencyOf(scored, kind),
     aims: aimsOf(scored),

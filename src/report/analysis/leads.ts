@@ -27,9 +27,9 @@ export function sharedLead(a: Column, b: Column): Sample[] {
 }
 
 /**
- * By task, the most that `a` can be ahead of `b`: where just one of them has no score, `a` is taken to have
- * passed and `b` to have failed. Errors may favour hard episodes, so no claim may rest on leaving them out.
+ * By task, the most that `a` can be ahead of `b`: wherever a score is missing, `a` is taken to have passed and `b`
+ * to have failed. Errors may strike hard episodes more often, so no claim may rest on leaving them out.
  */
 export function greatestLead(a: Column, b: Column): Sample[] {
-  return paired(a, b, (ofA, ofB) => (ofA || ofB ? (ofA ? passed(ofA) : 1) - (ofB ? passed(ofB) : 0) : null));
+  return paired(a, b, (ofA, ofB) => (ofA ? passed(ofA) : 1) - (ofB ? passed(ofB) : 0));
 }

@@ -3,10 +3,9 @@ import type { RunInfo } from '../../records/run.js';
 import { type Column, passed } from './columns.js';
 import { sharedCurrency, tokensOf } from './figures.js';
 import { count, gapWithInterval, percent, points } from '../format.js';
-import { greatestLead, paired } from './leads.js';
+import { paired, sharedLead } from './leads.js';
 import { baseOf, HEADLINE, isHybrid } from './lineage.js';
 import { type Pair, pairsWith } from './pairs.js';
-import { partOf } from './part.js';
 import { ALPHA, type Estimate, upperBound } from '../stats/interval.js';
 import { EPSILON, weightedMean } from '../stats/mean.js';
 import { chanceOfGain } from '../stats/paired-test.js';
@@ -53,7 +52,7 @@ function matchupOf(own: Column, other: Column, pair: Pair, info: RunInfo, level:
     a.slots.filter((episode, slot) => episode && passed(episode) && b.slots[slot]?.outcome === 'fail').length;
   const judged = (): Matchup['success'] => {
     if (pair.winner) return pair.winner === own.label ? 'better' : 'worse';
-    return upperBound(greatestLead(other, own), 1, level) <= info.margin ? 'matches' : 'cannot-tell';
+    return upperBound(sharedLead(other, own), 1, level) <= info.margin ? 'matches' : 'cannot-tell';
   };
   const figures = {
     label: own.label,
@@ -77,16 +76,17 @@ function matchupOf(own: Column, other: Column, pair: Pair, info: RunInfo, level:
 }
 
 export function matchupsOf(columns: Column[], pairs: Pair[], info: RunInfo): Matchup[] {
-  if (partOf(info)) return [];
   const meetings = columns.flatMap((own) => {
     const rivals = [baseOf(own.route, info), isHybrid(own.route, info) && HEADLINE.both];
     return pairsWith(own.label, pairs).flatMap((pair) => {
       const other = columns.find(({ label }) => label === pair.b)!;
-      return other.model === own.model && rivals.includes(other.route) && pair.tasks > 0
-        ? { own, other, pair }
-        : [];
+      return other.model === own.model && rivals.includes(other.route) ? { own, other, pair } : [];
     });
   });
   // Any of them could be wrongly said to match, so they share the 5% between them.
-  return meetings.map(({ own, other, pair }) => matchupOf(own, other, pair, info, ALPHA / meetings.length));
+  const level = ALPHA / meetings.length;
+  // A missing score could change any finding, so both columns must be finished.
+  return meetings
+    .filter(({ own, other }) => ![...own.slots, ...other.slots].includes(undefined))
+    .map(({ own, other, pair }) => matchupOf(own, other, pair, info, level));
 }

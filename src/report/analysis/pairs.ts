@@ -14,7 +14,7 @@ export interface Pair {
   tasks: number;
   aWins: number;
   bWins: number;
-  /** Episodes that only one of the two scored. The test counts them against whichever is ahead. */
+  /** Episodes that only one of the two scored. The test counts every missing score against whichever is ahead. */
   unpaired: number;
   /** Two-sided, before and after Holm's correction over all pairs. */
   p: number;

@@ -22,8 +22,11 @@ export function routesRunDown(analysis: Analysis): boolean {
  * All pairs while they are few, and else the leader's, with words that say so. The correction is over all pairs,
  * so picking the leader after the fact flatters no p-value.
  */
-export function shownPairs({ pairs, columns }: Analysis): { pairs: Pair[]; which: string | null } {
+export function shownPairs({ pairs, columns, complete }: Analysis): { pairs: Pair[]; which: string | null } {
   if (columns.length <= MOST_ACROSS) return { pairs, which: null };
+  // An unfinished run ranks nothing, so it has no leader.
+  const first = columns[0]!.label;
+  if (!complete) return { pairs: pairsWith(first, pairs), which: `${first} against each of the others` };
   const leader = columns.reduce((a, b) => ((b.success?.value ?? -1) > (a.success?.value ?? -1) ? b : a));
   return {
     pairs: pairsWith(leader.label, pairs),

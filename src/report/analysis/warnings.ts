@@ -5,6 +5,7 @@ import type { ColumnFigures } from './figures.js';
 import { count, list, listCounts } from '../format.js';
 import { partOf } from './part.js';
 import { sum } from '../stats/mean.js';
+import { describeUnfinished, type Unfinished } from './unfinished.js';
 
 const NAMED = 5;
 
@@ -19,12 +20,15 @@ function isSameModel(asked: string, answered: string): boolean {
 }
 
 /** Whatever a reader must know before trusting the figures, a sentence each. */
-export function warningsOf({ info, episodes }: Run, columns: ColumnFigures[]): string[] {
+export function warningsOf(
+  { info, episodes }: Run,
+  columns: ColumnFigures[],
+  unfinished: Unfinished | null,
+): string[] {
   const { textModel } = info.settings;
   const { needModel = [], routesNeedModel = [] } = info;
   const part = partOf(info);
   const errors = episodes.filter((episode) => !isScored(episode));
-  const missing = sum(columns, ({ counts }) => counts.missing);
   const cut = episodes.filter(({ promptCut }) => promptCut);
   const mute = episodes.filter(({ reason }) => reason === 'bad-replies' || reason === 'prompt-too-long');
   const cutOff = sum(columns, ({ replies }) => replies.cutOff);
@@ -36,9 +40,9 @@ export function warningsOf({ info, episodes }: Run, columns: ColumnFigures[]): s
   return [
     part !== null &&
       `These figures are of ${part} alone; "routebench merge" joins the shards into the whole run.`,
+    unfinished !== null && describeUnfinished(unfinished),
     errors.length > 0 &&
       `${count(errors.length, 'episode')} ended in an error (${listCounts(tally(errors.map((e) => e.reason ?? 'unknown')))}). Errors are not failures, and no rate counts them.`,
-    missing > 0 && `${count(missing, 'planned episode')} never ended, so the run is incomplete.`,
     needModel.length > 0 &&
       `${count(needModel.length, 'task')} ${needModel.length > 1 ? 'need' : 'needs'} a real model, since the mock has no solution: ${list(needModel, NAMED)}. What was not played is no failure, and no rate counts it.`,
     routesNeedModel.length > 0 &&

@@ -4,6 +4,7 @@ import {
   byTask,
   type ColumnName,
   columnNames,
+  groupBy,
   isScored,
   passed,
   samples,
@@ -20,13 +21,17 @@ export interface Sides<T> {
   next: T;
 }
 
-/** One page, scored on both sides. */
+/** One episode, scored on both sides. */
 export interface Match extends Sides<Result> {
   task: string;
 }
 
+export type MatchGroup = TaskGroup<Match>;
+
 export interface MatchedColumn extends ColumnName {
-  tasks: TaskGroup<Match>[];
+  tasks: MatchGroup[];
+  /** What the test counts as independent: a task on one seed. Its repeats stay together, since they may flip together. */
+  units: MatchGroup[];
 }
 
 /** A task's episodes that passed before and fail now, and the reverse. */
@@ -60,11 +65,15 @@ export function matchColumns(base: Baseline, next: Baseline): MatchedColumn[] {
       const before = earlier.get(keyOf({ ...episode, model: swapped ?? episode.model }));
       return before ? { task: episode.task, base: before, next: episode } : [];
     });
-    return matches.length > 0 ? { ...name, tasks: byTask(next.tasks, matches) } : [];
+    const tasks = byTask(next.tasks, matches);
+    const units = tasks.flatMap(({ task, items }) =>
+      [...groupBy(items, (match) => match.next.seed).values()].map((repeats) => ({ task, items: repeats })),
+    );
+    return matches.length > 0 ? { ...name, tasks, units } : [];
   });
 }
 
-export function meanOnEachSide(tasks: TaskGroup<Match>[], of: (result: Result) => number): Sides<number> {
+export function meanOnEachSide(tasks: MatchGroup[], of: (result: Result) => number): Sides<number> {
   const on = (side: keyof Sides<Result>): number =>
     weightedMean(samples(tasks, (match) => of(match[side]))) ?? 0;
   return { base: on('base'), next: on('next') };

@@ -1,11 +1,11 @@
 import { EXIT, UsageError } from '../../base/errors.js';
 import type { RunInfo } from '../../records/run.js';
 import { MEANINGS } from '../analysis/analysis.js';
-import { list, points } from '../format.js';
 import type { Baseline } from './baseline.js';
-import { changeOf, type ColumnChange, matchColumns, type MatchedColumn } from './change.js';
-import { type Check, growthChecks, lostTaskChecks, reachOf, successChecks } from './checks.js';
+import { changeOf, type ColumnChange, matchColumns } from './change.js';
+import { type Check, exactSuccessChecks, growthChecks, testedSuccessChecks } from './checks.js';
 import { differencesOf, type Finding } from './differences.js';
+import { describeSensitivity } from './sensitivity.js';
 
 /** Tolerances are shares: 0.05 is 5%. */
 export interface Rules {
@@ -49,22 +49,6 @@ export function checkTimes(run: Baseline, { latencyTolerance }: Rules): void {
     );
 }
 
-/** What the tests of success could have shown. */
-function reaches(columns: MatchedColumn[]): string[] {
-  const drops = columns.map((column) => reachOf(column, columns.length));
-  const labels = (able: boolean): string => {
-    const some = columns.filter((_, index) => (drops[index] !== null) === able).map(({ label }) => label);
-    return some.length === columns.length && some.length > 3 ? 'every route' : list(some, 20);
-  };
-  const most = Math.max(0, ...drops.map((drop) => drop ?? 0));
-  return [
-    most > 0 &&
-      `A real model is noisy: on ${labels(true)}, the test can show a drop of about ${points(most)}, and may miss a smaller one.`,
-    drops.includes(null) &&
-      `On ${labels(false)}, the baseline passed too few tasks for the test to be counted on, however large the drop.`,
-  ].filter((text) => text !== false);
-}
-
 /** Failed checks and differences, the gravest first. */
 export function findingsOf({ checks, differences }: Pick<Comparison, 'checks' | 'differences'>): Finding[] {
   const all = [
@@ -83,7 +67,7 @@ export function compare(base: Baseline, next: Baseline, rules: Rules): Compariso
   const matched = matchColumns(base, next);
   const columns = matched.map(changeOf);
   const checks = [
-    ...(noisy ? successChecks(matched) : lostTaskChecks(matched)),
+    ...(noisy ? testedSuccessChecks(matched) : exactSuccessChecks(matched)),
     ...growthChecks(matched, 'tokens', rules.tokenTolerance, noisy),
     ...(rules.latencyTolerance === undefined
       ? []
@@ -108,7 +92,7 @@ export function compare(base: Baseline, next: Baseline, rules: Rules): Compariso
     method: noisy ? 'paired-test' : 'exact',
     headline: headlines[verdict],
     reasons: [
-      ...(noisy && verdict !== 'regression' ? reaches(matched) : []),
+      ...(noisy && verdict !== 'regression' ? describeSensitivity(matched) : []),
       allowable &&
         'If the changes are meant, save a new baseline, or pass --allow-changes to judge what both share.',
     ].filter((reason) => reason !== false),

@@ -2,14 +2,17 @@ import { sum } from '../../base/values.js';
 import { EXIT } from '../../base/errors.js';
 import { plannedEpisodes, type Run, type RunInfo } from '../../records/run.js';
 import { isScored } from '../analysis/columns.js';
-import { count } from '../format.js';
+import { count, list } from '../format.js';
 import { realPath, writeOutput } from '../formats/output-file.js';
+import { EPSILON } from '../stats/mean.js';
 import { blocks, paragraph } from '../formats/terminal-layout.js';
 import { type Baseline, baselineOf, baselineText, readBaseline, unscored } from './baseline.js';
+import { matchColumns } from './change.js';
 import { checkKinds, checkTimes, compare, type Comparison, type Rules } from './compare.js';
 import { comparisonJunit } from './junit.js';
 import { checkOutputs, checkReplaceable, type Outputs } from './outputs.js';
 import { comparisonMarkdown, comparisonText } from './render.js';
+import { tooSmallWarning } from './sensitivity.js';
 
 export interface GateOptions extends Rules, Outputs {
   baseline?: string;
@@ -17,7 +20,7 @@ export interface GateOptions extends Rules, Outputs {
 
 export interface GateResult {
   text: string;
-  data: { comparison: Comparison | null; savedBaseline: string | null };
+  data: { comparison: Comparison | null; savedBaseline: string | null; baselineWarning?: string };
   exitCode: number;
 }
 
@@ -42,7 +45,12 @@ function whyNotSave(next: Baseline, comparison: Comparison | null, replaced?: Ba
   const accept = 'to accept that, save it without --baseline';
   if (comparison.verdict !== 'pass')
     return `the run ${comparison.verdict === 'regression' ? 'regressed' : 'did not pass'}; ${accept}`;
-  const dropped = (replaced?.episodes.length ?? 0) - sum(comparison.columns, ({ episodes }) => episodes);
+  if (!replaced) return undefined;
+  // Or a series of drops, each too small to confirm, would wear the baseline down.
+  const lower = comparison.columns.filter(({ success }) => success.next < success.base - EPSILON);
+  if (lower.length > 0)
+    return `it would lower success on ${list(lower.map(({ label }) => label))}; ${accept}`;
+  const dropped = replaced.episodes.length - sum(comparison.columns, ({ episodes }) => episodes);
   if (dropped > 0) return `it would lose ${count(dropped, 'episode')} that this run did not play; ${accept}`;
   return undefined;
 }
@@ -77,13 +85,15 @@ export function openGate(options: GateOptions, kind?: RunInfo['kind']): (run: Ru
     const saving = refusal
       ? `The baseline was not saved: ${refusal}.`
       : `Saved the baseline to ${saveBaseline}.`;
+    const warning = savedBaseline && next.kind === 'real' ? tooSmallWarning(matchColumns(next, next)) : null;
     return {
       // The run's own tables, printed just above, have said what a mock means.
       text: blocks(
         comparison ? comparisonText({ ...comparison, meaning: null }) : '',
         saveBaseline ? paragraph(saving) : '',
+        warning ? paragraph(warning, '! ') : '',
       ),
-      data: { comparison, savedBaseline },
+      data: { comparison, savedBaseline, baselineWarning: warning ?? undefined },
       exitCode: comparison?.exitCode ?? (unscored(next) > 0 ? EXIT.incomplete : EXIT.done),
     };
   };

@@ -1,11 +1,12 @@
 import { NEEDS_MODEL } from '../format.js';
 import { plainLine } from '../plain.js';
-import type { Check } from './checks.js';
+import { ALL_ROUTES } from './checks.js';
 import type { Comparison } from './compare.js';
+import type { Finding } from './differences.js';
 
 interface Case {
   name: string;
-  result: Check['result'] | 'skipped';
+  result: Finding['level'] | 'pass' | 'skipped';
   text: string;
 }
 
@@ -49,8 +50,11 @@ export function comparisonJunit({
   meaning,
   routesNeedModel,
 }: Comparison): string {
+  const checksOf = (label: string): Case[] =>
+    checks.filter(({ column }) => column === label).map((check) => ({ ...check, name: check.measure }));
   const overall: Case[] = [
     { name: 'summary', result: 'pass', text: `${headline} ${meaning ?? ''}`.trim() },
+    ...checksOf(ALL_ROUTES),
     ...differences.map(({ level, text }, index): Case => {
       return { name: `difference ${index + 1}`, result: level, text };
     }),
@@ -58,7 +62,7 @@ export function comparisonJunit({
   const suites = columns.map(({ label, tasks }): [string, Case[]] => [
     label,
     [
-      ...checks.filter(({ column }) => column === label).map((check) => ({ ...check, name: check.measure })),
+      ...checksOf(label),
       // One task's flip means nothing on a real run, so only an exact gate makes each a test.
       ...(method === 'exact' ? tasks : []).map(({ task, episodes, lost }): Case => ({
         name: `task ${task}`,

@@ -42,12 +42,11 @@ function changeTables({ columns, method, tokensEstimated, routesNeedModel }: Com
 }
 
 /** The tasks that flipped. An exact gate's losses are findings already. */
-function flips({ columns, method, checks }: Comparison, most: number): string[] {
-  // A real model flips some task on every route, so among many routes only those in doubt are worth reading.
+function flips({ columns, method }: Comparison, most: number): string[] {
+  // A real model flips some task on every route, so among many routes only those that fell are worth reading.
   const all = method === 'exact' || columns.length <= MOST_ACROSS;
-  const doubted = new Set(checks.filter(({ result }) => result !== 'pass').map(({ column }) => column));
-  return columns.flatMap(({ label, tasks }) => {
-    if (!all && !doubted.has(label)) return [];
+  return columns.flatMap(({ label, tasks, success }) => {
+    if (!all && success.next >= success.base) return [];
     const line = (way: string, flipped: (change: TaskChange) => boolean): string[] => {
       const ids = tasks.filter(flipped).map(({ task }) => task);
       return ids.length > 0 ? [`${way} on ${label}: ${list(ids, most)}.`] : [];

@@ -5,15 +5,15 @@ const POWER = 0.8;
 /** The share of episodes that end differently when played again with nothing changed. */
 const FLIPS = 0.1;
 
-/** Whether even a loss on every task could be put down to chance. */
-export const tooFewTasks = (tasks: number, level: number): boolean => 0.5 ** tasks > level;
+/** The fewest losses, with no gain beside them, that the sign-flip test confirms at `level`. */
+export const lossesNeeded = (level: number): number => Math.ceil(-Math.log2(level));
 
 /**
  * The smallest gap in success, from 0 to 1, that a one-sided test at `level` shows four times in five. Null when
  * it could show none. It takes the gap to come from whole tasks that one side solves and the other does not.
  */
 export function detectableAt(level: number, tasks: number, episodesPerTask: number): number | null {
-  if (tooFewTasks(tasks, level)) return null;
+  if (tasks < lossesNeeded(level)) return null;
   const [zLevel, zPower] = [jStat.normal.inv(1 - level, 0, 1), jStat.normal.inv(POWER, 0, 1)];
   for (let points = 1; points < 100; points++) {
     const gap = points / 100;

@@ -1,7 +1,10 @@
 declare module 'jstat' {
   const jStat: {
     beta: { inv(p: number, alpha: number, beta: number): number };
-    normal: { inv(p: number, mean: number, deviation: number): number };
+    normal: {
+      inv(p: number, mean: number, deviation: number): number;
+      cdf(x: number, mean: number, deviation: number): number;
+    };
   };
   export default jStat;
 }

@@ -1,18 +1,23 @@
+import jStat from 'jstat';
 import { sum } from '../../base/values.js';
 import { EPSILON, type Sample } from './mean.js';
 
 /** Sizes are rounded to the finest of these grids that is quick. Each has many divisors, so ties survive. */
 const GRIDS = [2520, 420, 60, 12];
 const MAX_WORK = 1e7;
+/** The exact test takes quadratic time. Past this many terms, the normal approximation is as good. */
+const MOST_EXACT_TERMS = 5000;
 
 const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
 
 /**
- * The exact sign-flip test on per-task differences: the chance of a weighted sum this high if each task's two
+ * The exact sign-flip test on paired differences: the chance of a weighted sum this high if each pair's two
  * sides were swapped on the toss of a coin. Rounding ignores signs, so the test stays exact.
  */
 export function chanceOfGain(differences: readonly Sample[]): number {
   const terms = differences.filter(({ value }) => Math.abs(value) > EPSILON).map((d) => d.value * d.weight);
+  if (terms.length > MOST_EXACT_TERMS)
+    return jStat.normal.cdf(-sum(terms, Number), 0, Math.sqrt(sum(terms, (term) => term ** 2)));
   const largest = terms.reduce((most, term) => Math.max(most, Math.abs(term)), 0);
   const grid = GRIDS.find((steps) => terms.length ** 2 * steps <= MAX_WORK) ?? 6;
   const rounded = terms.map((term) => Math.sign(term) * Math.ceil((Math.abs(term) / largest) * grid - 1e-6));

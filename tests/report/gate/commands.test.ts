@@ -59,6 +59,33 @@ describe('a baseline', () => {
     expect(await saved(file, mock({ tasks: 8 }), flags)).toContain('dom-8');
   });
 
+  test('of a real model is not lowered by a drop too small to confirm, unless that is asked for', async () => {
+    const file = scratch()('baseline.json');
+    const losing = (lost) =>
+      syntheticRun({ chance: ({ route }, index) => Number(route !== 'text' || index >= lost) });
+    const before = await saved(file, losing(1));
+    const gate = await prepareGate({ baseline: file, saveBaseline: file });
+    expect(await gate(losing(2))).toMatchObject({
+      exitCode: 0,
+      text: expect.stringContaining('would lower success on text'),
+    });
+    expect(readFileSync(file, 'utf8')).toBe(before);
+    expect((await gate(losing(0))).text).toContain('Saved');
+    expect(await saved(file, losing(1))).toBe(before);
+  });
+
+  test.each([
+    [{ tasks: 4, routes: ['text'], repeats: 5 }, /too small for the gate to show even a total loss/],
+    [{ tasks: 6 }, /total loss on one route alone/],
+    [{ tasks: 5, routes: ['text'] }, /^$/],
+    [{ tasks: 7 }, /^$/],
+    [{ tasks: 1, kind: 'mock' }, /^$/],
+  ])('is said to be too small, when it is saved, only if it is: %j', async (recipe, warning) => {
+    const gate = await prepareGate({ saveBaseline: scratch()('baseline.json') });
+    const { text } = await gate(syntheticRun({ ...recipe, chance: () => 1 } as Recipe));
+    expect(text.replace(/\s+/g, ' ').split('! ')[1] ?? '').toMatch(warning);
+  });
+
   test.each(['real', 'replay'] as const)('of a %s run is not replaced by a mock', async (kind) => {
     const file = scratch()('baseline.json');
     const before = await saved(file, syntheticRun({ kind }));

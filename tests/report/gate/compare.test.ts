@@ -122,29 +122,61 @@ describe('a noisy gate', () => {
     expect(text).toMatch(/Worse on text: canvas-2.*can show a drop of about \d+ points/);
   });
 
-  test('does not pass a drop that it has too few tasks to test', () => {
-    expect(judged(losing(0, 4), losing(4, 4)).exitCode).toBe(3);
-    expect(judged(losing(0, 4), losing(0, 4)).exitCode).toBe(0);
+  test('fails when five of 12 tasks break on all three routes', () => {
+    const broken = (tasks) =>
+      syntheticRun({ tasks: 12, repeats: 3, chance: (_, index) => Number(index >= tasks) });
+    const comparison = judged(broken(0), broken(5));
+    expect(comparison.exitCode).toBe(1);
+    expect(comparison.text).toContain('Regression: Success on all routes went from 100% to 58%');
+    expect(comparisonJunit(comparison)).toContain('failures="1"');
+  });
+
+  test('fails when each of three routes loses five other tasks, and none is gained', () => {
+    const chance = ({ route }, index) =>
+      Number(['text', 'vision', 'hybrid'][Math.floor(index / 5)] !== route);
+    expect(judged(losing(0, 37), syntheticRun({ tasks: 37, chance })).exitCode).toBe(1);
+  });
+
+  test('fails a loss on one route that gains on the others would hide', () => {
+    const run = (chance) =>
+      syntheticRun({ chance: ({ route }, index) => Number(index >= 7 || chance(route)) });
+    const { exitCode, text } = judged(
+      run((route) => route === 'text'),
+      run((route) => route !== 'text'),
+    );
+    expect([exitCode, text]).toEqual([1, expect.stringContaining('Regression: Success on text')]);
+  });
+
+  test('counts seeds as evidence, and not repeats', () => {
+    const exit = (recipe: Recipe) => {
+      const run = (lost) =>
+        syntheticRun({ ...recipe, routes: ['text'], chance: (_, index) => Number(index >= lost) });
+      return judged(run(0), run(2)).exitCode;
+    };
+    expect([exit({ seeds: 3 }), exit({ repeats: 3 })]).toEqual([1, 0]);
+  });
+
+  test('notes a drop that it has too few tasks to confirm, and says that the baseline is too small', () => {
+    const { exitCode, text } = judged(losing(0, 4), losing(4, 4));
+    expect(exitCode).toBe(0);
+    expect(text).toMatch(/Note: Success on all routes went from 100% to 67%.*baseline is too small/);
   });
 
   const solving = (solves: (index: number, seed: number) => boolean) =>
     syntheticRun({ tasks: 33, seeds: 3, chance: ({ seed }, index) => Number(solves(index, seed)) });
   const first = (tasks: number) => solving((index) => index < tasks);
 
-  test.each([0, 4])('does not pass a drop to %i tasks when the baseline passed only five', (left) => {
-    const { exitCode, text } = judged(first(5), first(left));
-    expect(exitCode).toBe(3);
-    expect(text).toContain('the baseline passed only 5 tasks');
+  test.each([0, 4])('fails a drop to %i tasks when the baseline passed only five', (left) => {
+    expect(judged(first(5), first(left)).exitCode).toBe(1);
   });
 
-  test('does not pass a collapse that a lucky episode keeps the test from confirming', () => {
+  test('fails a collapse, in spite of a lucky episode', () => {
     const lucky = (task: number, solved: number) =>
       solving((i, seed) => i < solved || (i === task && seed === 1));
-    const { exitCode, text } = judged(lucky(20, 5), lucky(21, 0));
-    expect([exitCode, text]).toEqual([3, expect.stringContaining('too large to pass')]);
+    expect(judged(lucky(20, 5), lucky(21, 0)).exitCode).toBe(1);
   });
 
-  test.each([0, 5, 8])('claims no drop that a baseline of %i passed tasks could not make', (tasks) => {
+  test.each([0, 1])('claims no drop that a baseline of %i passed tasks could not make', (tasks) => {
     const { exitCode, text } = judged(first(tasks), first(tasks));
     expect([exitCode, text]).toEqual([0, expect.stringContaining('passed too few tasks')]);
     expect(text).not.toContain('can show a drop');
@@ -172,9 +204,8 @@ describe('a noisy gate', () => {
   test.each([
     ['eight tasks', costly(8, 20)],
     ['tasks that it also lost', costly(4, 20, 'fail')],
-  ])('does not pass gross token growth on %s', (_, next) => {
-    const { exitCode, text } = judged(costly(0, 1), next);
-    expect([exitCode, text]).toEqual([3, expect.stringMatching(/Not judged: Tokens.*too large to pass/)]);
+  ])('fails gross token growth on %s', (_, next) => {
+    expect(judged(costly(0, 1), next).exitCode).toBe(1);
   });
 
   test('fails token growth from nothing', () => {

@@ -77,6 +77,13 @@ describe('the summary', () => {
     expect(await region('Success against tokens').count()).toBe(1);
   });
 
+  test('says that tasks are weighted, beside the success and the count that differ', async () => {
+    const run = syntheticRun({ tasks: 7 });
+    run.info.tasks[1].weight = 10;
+    await openFolder(folderOf(run));
+    expect(await region('Routes').innerText()).toMatch(/tasks (are )?weighted/i);
+  });
+
   test('plots tokens where prices are in two currencies', async () => {
     await open({
       edit: ({ route }) => ({ cost: { amount: 1, currency: route === 'text' ? 'CNY' : 'USD' } }),
@@ -86,7 +93,7 @@ describe('the summary', () => {
 
   test.each([{ errors: 1 }, { missing: 1 }])('stands when nothing was scored: %o', async (recipe) => {
     await open(recipe);
-    expect(await textOf('section')).toContain('No verdict');
+    expect(await textOf('section')).toMatch(/No verdict[^]*routebench run --resume/);
     expect(await textOf('main')).not.toMatch(/NaN|undefined|null/);
   });
 

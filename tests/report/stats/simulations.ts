@@ -4,10 +4,18 @@ import { compare } from '../../../src/report/gate/compare.js';
 import { estimate } from '../../../src/report/stats/interval.js';
 import { type Recipe, seededRandom, syntheticRun } from '../synthetic-run.js';
 
+const RULES = { tokenTolerance: 0.05, latencyTolerance: 0.2 };
+
 /** The share of trials in which something happens. Each trial gets a seed of its own. */
 function rate(trials: number, happens: (seed: number) => boolean): number {
   const seeds = seededRandom(7);
   return Array.from({ length: trials }).filter(() => happens(Math.floor(seeds() * 2 ** 31))).length / trials;
+}
+
+/** Prints a figure for the docs, and passes it on. */
+export function shown(what: string, share: number): number {
+  console.log(`${what}: ${(share * 100).toFixed(1)}%`);
+  return share;
 }
 
 /** Kinds of suite: a `share` of tasks pass with chance `easy`, and the rest with chance `hard`. */
@@ -37,9 +45,12 @@ export function coverage(trials: number, { share, easy, hard }: (typeof SUITES)[
   });
 }
 
-/** Three tasks in four are solvable. A slip either way is as likely as makes `flips` of reruns differ. */
+/** The chance of an unusual outcome that makes `flips` of episodes differ between two runs. */
+export const slipFor = (flips: number) => (1 - Math.sqrt(1 - 2 * flips)) / 2;
+
+/** Three tasks in four are solvable, and any episode may slip either way. */
 function noisy(flips: number, solvable = (_route: string, index: number) => index % 4 > 0): Recipe['chance'] {
-  const slip = (1 - Math.sqrt(1 - 2 * flips)) / 2;
+  const slip = slipFor(flips);
   return ({ route }, index) => (solvable(route, index) ? 1 - slip : slip);
 }
 
@@ -47,8 +58,38 @@ function alarms(trials: number, exits: number[], before: Recipe, after: (seed: n
   return rate(trials, (seed) => {
     const base = baselineOf(syntheticRun({ ...before, seed }));
     const next = baselineOf(syntheticRun({ ...before, seed: ~seed, ...after(seed) }));
-    return exits.includes(compare(base, next, { tokenTolerance: 0.05, latencyTolerance: 0.2 }).exitCode);
+    return exits.includes(compare(base, next, RULES).exitCode);
   });
+}
+
+/** The chance of a pass, from the indexes of the task and the route. */
+export type PassChance = (task: number, route: number) => number;
+
+interface SimulatedModel {
+  chance: PassChance;
+  /** The chances in the second run, if they differ. */
+  after?: PassChance;
+  /** Which episodes of a task and seed share one draw of luck: a route's repeats, or those of all routes. */
+  together?: 'repeats' | 'routes';
+}
+
+/** How often the gate gives one of some exit codes. */
+export function gateExits(trials: number, recipe: Recipe, model: SimulatedModel, exits = [1, 3]): number {
+  const { chance, after = chance, together } = model;
+  const routes = recipe.routes ?? ['text', 'vision', 'hybrid'];
+  const played = (seed: number, chanceOf: PassChance) => {
+    const random = seededRandom(seed ^ 0x2545f491);
+    const luck: Record<string, number> = {};
+    const passes: Recipe['chance'] = ({ route, seed }, index) => {
+      const shared = `${index} ${seed} ${together === 'routes' ? '' : route}`;
+      const draw = together ? (luck[shared] ??= random()) : random();
+      return Number(draw < chanceOf(index, routes.indexOf(route)));
+    };
+    return baselineOf(syntheticRun({ ...recipe, seed, chance: passes }));
+  };
+  return rate(trials, (seed) =>
+    exits.includes(compare(played(seed, chance), played(~seed, after), RULES).exitCode),
+  );
 }
 
 /** How often the whole gate exits non-zero on an identical rerun. */

@@ -109,3 +109,12 @@ test('more tasks, more seeds and fewer columns each detect a smaller difference'
   expect(detectableDifference(32, 1, 2)).toBeLessThan(usual);
   expect(detectableDifference(6, 100, 3)).toBeNull();
 });
+
+test('past the size at which the exact test is quick, the approximation agrees with it', () => {
+  const p = (gains: number, losses: number) =>
+    chanceOfGain(
+      Array.from({ length: gains + losses }, (_, i) => ({ value: i < gains ? 1 : -1, weight: 1 })),
+    );
+  expect(p(2571, 2431)).toBeCloseTo(p(2570, 2430), 2);
+  expect(p(2571, 2431)).toBeCloseTo(0.0239, 3);
+});

@@ -18,7 +18,10 @@ export interface PriceAxis {
 export function ranking(analysis: Analysis, axis: PriceAxis): TemplateResult {
   const { columns } = analysis;
   const successOf = ({ success }: ColumnFigures): number => success?.value ?? -1;
-  const ranked = columns.toSorted((a, b) => successOf(b) - successOf(a) || axis.of(a) - axis.of(b));
+  // An unfinished run ranks nothing.
+  const ranked = analysis.complete
+    ? columns.toSorted((a, b) => successOf(b) - successOf(a) || axis.of(a) - axis.of(b))
+    : columns;
   const dearest = Math.max(...columns.map(axis.of)) || 1;
   const track = (column: ColumnFigures, shares: object, marks: TemplateResult, text: string): unknown => {
     const style = styleMap({ '--tone': seriesOf(columns, column.label).colour, ...shares });

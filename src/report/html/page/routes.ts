@@ -27,6 +27,7 @@ export function routesCard(analysis: Analysis): TemplateResult {
   ];
   const notes = [
     'Means over scored episodes; errors are not failures.',
+    analysis.mix.weighted && 'The tasks are weighted, so success differs from passed ÷ scored.',
     columns.some((column) => column.tokens.estimated) && '~ marks an estimate.',
     !priced && 'No cost in money is known for this run.',
   ];

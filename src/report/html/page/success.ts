@@ -2,7 +2,7 @@ import { dot, ruleX, ruleY } from '@observablehq/plot';
 import { html, type TemplateResult } from 'lit-html';
 import type { Analysis } from '../../analysis/analysis.js';
 import { sharedCurrency } from '../../analysis/figures.js';
-import { marked, money, whole } from '../../format.js';
+import { count, marked, money, whole } from '../../format.js';
 import { isCrowded } from '../../analysis/selection.js';
 import { chart, labelWidth, pointLabels, SUCCESS_FRAME, SUCCESS_HEIGHT } from './chart.js';
 import { card } from './parts.js';
@@ -10,14 +10,15 @@ import { type PriceAxis, ranking } from './ranking.js';
 import { seriesOf } from './series.js';
 
 /** Money if every column has a price in one currency, and tokens otherwise. */
-function priceAxis({ columns, volume, spent }: Analysis): PriceAxis {
-  const currency = sharedCurrency(columns.flatMap(({ cost }) => cost.forVolume ?? [null]));
+function priceAxis({ columns, volume, spent, complete }: Analysis): PriceAxis {
+  const figure = complete ? 'forVolume' : 'perEpisode';
+  const currency = sharedCurrency(columns.flatMap(({ cost }) => cost[figure] ?? [null]));
   if (currency !== null)
     return {
       what: 'cost',
-      label: `Cost of ${whole(volume)} episodes, ${currency}`,
-      of: ({ cost }) => cost.forVolume?.[0]?.amount ?? 0,
-      say: ({ cost }) => money(cost.forVolume),
+      label: `Cost of ${complete ? count(volume, 'episode') : 'an episode'}, ${currency}`,
+      of: ({ cost }) => cost[figure]?.[0]?.amount ?? 0,
+      say: ({ cost }) => money(cost[figure]),
     };
   return {
     what: 'tokens',
