@@ -2,6 +2,7 @@
 import { build, stop } from 'esbuild';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { buildFallbackFont } from './fonts.mjs';
 import { copyUsedFiles } from './slim.mjs';
 import { filesUnder, fingerprint, root, sourceFiles, stampFile } from './sources.mjs';
 
@@ -33,6 +34,7 @@ await stop();
 const built = results.flatMap((result) => result.outputFiles);
 rmSync(stampFile, { force: true });
 copyUsedFiles();
+await buildFallbackFont();
 
 // Replace files whole, so that a run that is under way never loads half of one.
 for (const { path, text } of built) {

@@ -1,5 +1,7 @@
+import { join } from 'node:path';
 import { type Browser, type BrowserContext, type BrowserContextOptions, chromium } from 'playwright';
 import { messageOf, UsageError } from '../../base/errors.js';
+import { packageRoot } from '../../base/paths.js';
 import { chosenBrowser, installedBrowsers, type Machine, playwrightBuilds } from './find.js';
 import { downloadBrowser, installCommand, installSystemBrowser } from './install.js';
 
@@ -24,8 +26,11 @@ const SWITCHES = [
   '--no-pings',
 ];
 
-/** Why a browser would not start, where installing something can mend it. */
-const INCOMPLETE =
+/** Adds a font for Chinese after the machine's own. Only Linux reads it; other systems come with such a font. */
+const FONT_CONFIG = join(packageRoot, 'dist', 'fonts', 'fallback.conf');
+
+/** What a browser prints when it cannot start until something else is installed. */
+const MISSING_LIBRARIES =
   /error while loading shared libraries[^\n]*|missing dependencies|requires the chromium snap/;
 
 const thisMachine = (): Machine => ({
@@ -34,15 +39,15 @@ const thisMachine = (): Machine => ({
   playwrightChromium: chromium.executablePath(),
 });
 
-type Launch<T> = (how: Parameters<typeof chromium.launch>[0]) => Promise<T>;
+type Launch<T> = (options: Parameters<typeof chromium.launch>[0]) => Promise<T>;
 
-function wouldNotStart(path: string, error: unknown): UsageError {
+function launchError(path: string, error: unknown): UsageError {
   if (/XServer|Missing X server/.test(String(error)))
     return new UsageError('There is no display to show a window on: leave out --headed.', {
       code: 'no-display',
       option: '--headed',
     });
-  const cause = INCOMPLETE.exec(String(error))?.[0] ?? messageOf(error);
+  const cause = MISSING_LIBRARIES.exec(String(error))?.[0] ?? messageOf(error);
   return new UsageError(
     `${path} did not start (${cause}): name a working Chrome, Edge or Chromium with --browser.`,
   );
@@ -50,7 +55,7 @@ function wouldNotStart(path: string, error: unknown): UsageError {
 
 /** Starts a browser, getting one first if there is none. The caller closes it, on a signal too. */
 export function launchBrowser(options: LaunchOptions = {}): Promise<Browser> {
-  return findAndLaunch(options, (how) => chromium.launch(how));
+  return findAndLaunch(options, (launchOptions) => chromium.launch(launchOptions));
 }
 
 /** Starts a browser whose only storage is a fresh, temporary profile. Closing the context ends it. */
@@ -58,17 +63,20 @@ export function launchProfile(
   options: LaunchOptions,
   settings: BrowserContextOptions,
 ): Promise<BrowserContext> {
-  return findAndLaunch(options, (how) => chromium.launchPersistentContext('', { ...settings, ...how }));
+  return findAndLaunch(options, (launchOptions) =>
+    chromium.launchPersistentContext('', { ...settings, ...launchOptions }),
+  );
 }
 
 async function findAndLaunch<T>(options: LaunchOptions, launch: Launch<T>): Promise<T> {
   const { headed = false, args = [] } = options;
   const signals = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
+  const env = { FONTCONFIG_FILE: FONT_CONFIG, ...process.env };
   const start = (executablePath: string): Promise<T> =>
-    launch({ executablePath, headless: !headed, args: [...SWITCHES, ...args], ...signals });
+    launch({ executablePath, headless: !headed, args: [...SWITCHES, ...args], env, ...signals });
   const machine = thisMachine();
   const chosen = chosenBrowser(options.browser, machine);
-  if (chosen) return start(chosen).catch((error) => Promise.reject(wouldNotStart(chosen, error)));
+  if (chosen) return start(chosen).catch((error) => Promise.reject(launchError(chosen, error)));
 
   const root = process.getuid?.() === 0;
   const { shell, full } = playwrightBuilds(machine);
@@ -80,15 +88,15 @@ async function findAndLaunch<T>(options: LaunchOptions, launch: Launch<T>): Prom
   ];
   for (const remedy of remedies) {
     await remedy?.(headed, machine);
-    let refusal: UsageError | undefined;
+    let failure: UsageError | undefined;
     for (const path of installedBrowsers(headed, machine)) {
       try {
         return await start(path);
       } catch (error) {
-        if (!INCOMPLETE.test(String(error))) refusal ??= wouldNotStart(path, error);
+        if (!MISSING_LIBRARIES.test(String(error))) failure ??= launchError(path, error);
       }
     }
-    if (refusal) throw refusal;
+    if (failure) throw failure;
   }
   throw new UsageError(
     `There is no working browser: install Chrome, name one with --browser or ROUTEBENCH_BROWSER, or run: ${installCommand(headed, machine, root)}`,
