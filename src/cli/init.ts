@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { plain } from '../report/plain.js';
+import { plain } from '../base/plain-text.js';
 
 export const initCommand: Command = new Command('init')
   .description('Write an example task file, with a page for it to run on')

@@ -1,7 +1,7 @@
 import { Argument, Command } from 'commander';
 import Table from 'cli-table3';
 import { chooseTasks, type SuiteOptions } from '../runner/suites.js';
-import { plain } from '../report/plain.js';
+import { plain } from '../base/plain-text.js';
 import { addConfigFlag } from './flags/page.js';
 import { addSuiteFlags } from './flags/suite.js';
 

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { plain } from '../report/plain.js';
+import { plain } from '../base/plain-text.js';
 import { interruption } from './interrupt.js';
 
 export const loginCommand: Command = new Command('login')

@@ -2,7 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { CodedError, EXIT, UsageError } from '../base/errors.js';
 import { packageVersion } from '../base/paths.js';
-import { plain } from '../report/plain.js';
+import { plain } from '../base/plain-text.js';
 import { compareCommand } from './compare.js';
 import { doCommand } from './do.js';
 import { initCommand } from './init.js';

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { plain } from '../report/plain.js';
+import { plain } from '../base/plain-text.js';
 import { addGateFlags, type GateFlags, prepareGate } from './gate-flags.js';
 
 export interface MergeFlags extends GateFlags {
@@ -17,13 +17,16 @@ export async function merge(paths: string[], flags: MergeFlags): Promise<number>
   ]);
   const shards = readShards(paths);
   const gate = await prepareGate(flags, shards[0].info.kind);
-  const merged = await mergeShards(shards, flags.out);
+  const unstored = { '--baseline': flags.baseline, '--save-baseline': flags.saveBaseline };
+  const flagsToRepeat = Object.entries(unstored).flatMap(([flag, value]) =>
+    value === undefined ? [] : flag,
+  );
+  const merged = await mergeShards(shards, flags.out, flagsToRepeat);
   const { episodes, info } = merged.run;
   console.error(`Merged ${count(shards.length, 'shard')}: ${count(episodes.length, 'episode')}.`);
   const browsers = info.versions.browser;
   if (browsers?.includes(',')) console.error(plain(`They were played in different browsers: ${browsers}.`));
-  const forgotten = { '--baseline': flags.baseline, '--save-baseline': flags.saveBaseline };
-  return endRun({ ...merged, folder: flags.out, gate, json: flags.json, forgotten });
+  return endRun({ ...merged, folder: flags.out, gate, json: flags.json });
 }
 
 export const mergeCommand: Command = new Command('merge')

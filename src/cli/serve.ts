@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { once } from 'node:events';
 import { chooseTasks, type SuiteOptions } from '../runner/suites.js';
-import { plain } from '../report/plain.js';
+import { plain } from '../base/plain-text.js';
 import { interruption } from './interrupt.js';
 import { countUpTo } from './flags/page.js';
 import { addSuiteFlags } from './flags/suite.js';

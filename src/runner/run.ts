@@ -102,7 +102,8 @@ export async function runBenchmark(options: BenchmarkOptions = {}): Promise<Benc
     const result = { folder, info: plan.info, stopped, bill: source.connection?.spent() };
     if (options.dryRun) return result;
     const { writeReports } = await import('../report/write.js');
-    return { ...result, reports: await writeReports(folder) };
+    const stop = { reason: stopped, flagsToRepeat: options.flagsToRepeat ?? [] };
+    return { ...result, reports: await writeReports(folder, { stop }) };
   } catch (error) {
     if (!isDiskFull(error)) throw error;
     throw new CodedError(

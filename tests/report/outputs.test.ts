@@ -4,7 +4,7 @@ import { analyse } from '../../src/report/analysis/analysis.js';
 import { episodesCsv, summaryCsv } from '../../src/report/formats/csv.js';
 import { money, percent } from '../../src/report/format.js';
 import { renderMarkdown } from '../../src/report/formats/markdown.js';
-import { plain } from '../../src/report/plain.js';
+import { plain } from '../../src/base/plain-text.js';
 import { renderTerminal } from '../../src/report/formats/terminal.js';
 import { writeReports } from '../../src/report/write.js';
 import { scratch } from './scratch.js';

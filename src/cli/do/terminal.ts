@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline/promises';
 import type { Outcome } from '../../extensions/library/agent-error.js';
 import type { Acted, Question, Spending, TraceStep } from '../../extensions/library/types.js';
 import { count, marked, money, whole } from '../../report/format.js';
-import { plain, plainLine } from '../../report/plain.js';
+import { plain, plainLine } from '../../base/plain-text.js';
 
 export type Ending = Spending &
   (({ outcome: 'done' } & Pick<Acted, 'answer' | 'cache'>) | { outcome: Outcome; message: string });

@@ -9,7 +9,7 @@ import { chooseRoute } from '../../config/routes.js';
 import { messageOf, UsageError } from '../../base/errors.js';
 import { measuresOf } from '../../models/client/measures.js';
 import type { Image } from '../../models/model.js';
-import { plain } from '../../report/plain.js';
+import { plain } from '../../base/plain-text.js';
 import { markedScreenshot } from '../../routes/marks/screenshot.js';
 import { visit } from '../../runtime/visit.js';
 import { interruption } from '../interrupt.js';

@@ -5,7 +5,7 @@ import type { Spent } from '../../models/spending/ledger.js';
 import { sumByCurrency } from '../../records/money.js';
 import { plannedEpisodes, type RunInfo } from '../../records/run.js';
 import { count, money, whole } from '../../report/format.js';
-import { plain } from '../../report/plain.js';
+import { plain } from '../../base/plain-text.js';
 import { detectableDifference } from '../../report/stats/detectable.js';
 import type { Estimate, Forecast } from '../../runner/preflight/estimate.js';
 

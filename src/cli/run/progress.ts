@@ -1,6 +1,6 @@
 import { Presets, SingleBar } from 'cli-progress';
 import type { Episode } from '../../records/episode.js';
-import { plain } from '../../report/plain.js';
+import { plain } from '../../base/plain-text.js';
 
 export interface ProgressBar {
   add: (episode: Episode) => void;

@@ -48,7 +48,7 @@ function refuseGateOnShard({ shard }: RunInfo, { baseline, saveBaseline }: RunFl
 
 /** The `run` command. `typed` holds only the flags that the user gave. Returns the exit code. */
 export async function run(flags: RunFlags, typed: Partial<RunFlags>): Promise<number> {
-  const forgotten = {
+  const unstored = {
     '--agent': typed.agent,
     '--queue': typed.queue,
     '--baseline': typed.baseline,
@@ -62,7 +62,7 @@ export async function run(flags: RunFlags, typed: Partial<RunFlags>): Promise<nu
     ...listener,
     agent: await loadAgent(flags.agent),
     openRemote: queueOpener(flags, typed.workers),
-    flagsToRepeat: Object.entries(forgotten).flatMap(([flag, value]) => (value === undefined ? [] : flag)),
+    flagsToRepeat: Object.entries(unstored).flatMap(([flag, value]) => (value === undefined ? [] : flag)),
     signal: interrupted.signal,
     async onPlan(info) {
       refuseGateOnShard(info, flags);
@@ -75,5 +75,5 @@ export async function run(flags: RunFlags, typed: Partial<RunFlags>): Promise<nu
     },
   });
   if (!reports) return stopped === undefined ? EXIT.done : EXIT.incomplete;
-  return endRun({ ...reports, folder, gate, bill, json: flags.json, stopped, forgotten });
+  return endRun({ ...reports, folder, gate, bill, json: flags.json });
 }

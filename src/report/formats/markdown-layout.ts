@@ -1,5 +1,5 @@
 import { NEEDS_MODEL } from '../format.js';
-import { plainLine } from '../plain.js';
+import { plainLine } from '../../base/plain-text.js';
 import type { Table } from '../tables/tables.js';
 
 /** Text that stays text, on one line. */

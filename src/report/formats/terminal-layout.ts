@@ -1,7 +1,7 @@
 import CliTable from 'cli-table3';
 import wrapAnsi from 'wrap-ansi';
 import { NEEDS_MODEL } from '../format.js';
-import { plain, plainLine } from '../plain.js';
+import { plain, plainLine } from '../../base/plain-text.js';
 import type { Table } from '../tables/tables.js';
 
 /** For a pipe or a file, and the most for prose, since longer lines are hard to read. */

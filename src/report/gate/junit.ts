@@ -1,5 +1,5 @@
 import { NEEDS_MODEL } from '../format.js';
-import { plainLine } from '../plain.js';
+import { plainLine } from '../../base/plain-text.js';
 import { ALL_ROUTES } from './checks.js';
 import type { Comparison } from './compare.js';
 import type { Finding } from './differences.js';

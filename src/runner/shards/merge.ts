@@ -29,18 +29,21 @@ export interface Merged {
   run: Run;
   analysis: Analysis;
   bill?: Spent;
-  /** Which shards lack scores. */
-  stopped: string;
 }
 
-export async function mergeShards(shards: Shards, folder: string): Promise<Merged> {
+/** `flagsToRepeat` are named in the reports of an unfinished run, as flags to give to `--resume` again. */
+export async function mergeShards(
+  shards: Shards,
+  folder: string,
+  flagsToRepeat: string[] = [],
+): Promise<Merged> {
   const reports = await writeWhole(folder, (draft) => {
     joinRecords(shards, draft);
-    return writeReports(draft);
+    return writeReports(draft, { stop: { reason: unfinished(shards), flagsToRepeat }, finalFolder: folder });
   });
   const isReal = shards[0].info.kind === 'real';
   const bill = isReal ? new Ledger(undefined, join(folder, FILES.spending)).spent() : undefined;
-  return { ...reports, bill, stopped: unfinished(shards) };
+  return { ...reports, bill };
 }
 
 /** Fills a folder beside `out` and then renames it, so that `out` is either whole or absent. */
@@ -66,7 +69,8 @@ function unfinished(shards: ShardFolder[]): string {
     const left = plannedEpisodes(shard.info).length - shard.episodes.filter(isScored).length;
     return left > 0 ? `${nameOf(shard)} lacks ${count(left, 'score')}` : [];
   });
-  return `Unfinished: ${lines.join('; ')}.`;
+  const reasons = new Set(shards.flatMap(({ info }) => info.stopped?.reason ?? []));
+  return [`Unfinished: ${lines.join('; ')}.`, ...reasons].join(' ');
 }
 
 /** The first shard's record, with the earliest start and every version that had a part in it. */
