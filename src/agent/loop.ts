@@ -2,6 +2,7 @@ import type { Effect, Purpose, Target } from '../actions/action.js';
 import { type Action, effectOf, isPageAction, mapTargets } from '../actions/index.js';
 import { parseReply } from '../actions/parse.js';
 import { ActionFailure, type ResolvedTarget } from '../browser/driver-types.js';
+import { pageDigest } from '../browser/snapshot/changes.js';
 import type { Scope } from '../browser/snapshot-types.js';
 import type { Model } from '../models/model.js';
 import type { EpisodeKey } from '../records/episode.js';
@@ -10,7 +11,7 @@ import type { LastResult, Route, RouteDefinition, View } from '../routes/route.j
 import type { Runtime } from '../runtime/interceptor.js';
 import type { OpenRuntime } from '../runtime/runtime.js';
 import { observe, takeView } from './observe.js';
-import { Progress, stateOf } from './progress.js';
+import { Progress } from './progress.js';
 import { renderInstructions, renderStep } from './prompt.js';
 import { noTime, type Step, timed } from './step.js';
 
@@ -52,7 +53,7 @@ export async function play(given: Play): Promise<PlayEnd> {
     signal.throwIfAborted();
     const ms = noTime();
     const view = await timed(ms, 'observe', () => takeView(runtime, given.route, given));
-    const state = stateOf(view.snapshot);
+    const state = pageDigest(view.snapshot);
     const last = before && { ...before, unchanged: state === before.state };
     const seen = await timed(ms, 'observe', () => observe(route, view, { startUrl, last }));
     const { image, escalation } = seen;

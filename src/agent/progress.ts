@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import type { Snapshot } from '../browser/snapshot-types.js';
 import type { Image } from '../models/model.js';
 
 const LONGEST_CYCLE = 4;
@@ -8,11 +7,6 @@ const BAD_REPLIES_ALLOWED = 3;
 
 function digest(data: string | Buffer): string {
   return createHash('sha1').update(data).digest('base64');
-}
-
-/** Tells one state of the page from another. Boxes are left out, since hovering and animation nudge them. */
-export function stateOf({ url, more, lines }: Snapshot): string {
-  return digest(JSON.stringify([url, more, lines], (key, value: unknown) => (key === 'box' ? 0 : value)));
 }
 
 /** Watches an episode's moves for signs that it is getting nowhere. */

@@ -7,6 +7,8 @@ export type Detail = 'anchors' | 'selectors';
 
 /** Anything with a number: a control proper, a picture (`canvas`, `image`) or a scrolling `pane`. */
 export interface Control {
+  /** Absent, which tells a control from the other items of a block. */
+  kind?: undefined;
   /** From 1, in reading order; the same in text and in marks. */
   id: number;
   role: string;
@@ -23,12 +25,47 @@ export interface Control {
   expanded?: boolean;
   disabled?: boolean;
   options?: string[];
-  /** Further state, ready to print: `required`, `type=date`, `placeholder="…"`, `icon="trash"`. */
-  hints?: string[];
+  pressed?: true;
+  /** The current page or step, among links or tabs. */
+  current?: true;
+  focused?: true;
+  required?: true;
+  invalid?: true;
+  readonly?: true;
+  multiline?: true;
+  multiple?: true;
+  /** How many of a long list's options are missing from `options`. */
+  unlistedOptions?: number;
+  /** Set only for the types that a model must know of, such as `date`, `file` and `password`. */
+  inputType?: string;
+  range?: { min: number; max: number };
+  /** Set while a field is empty, unless the placeholder is its name. */
+  placeholder?: string;
+  /** Clues from the markup, set only when the name has no letter in it. */
+  title?: string;
+  icon?: string;
+  href?: string;
   /** On a pane: how much of it is scrolled out of sight. */
   more?: Overflow;
   /** With the `selectors` detail: matches this control alone. ` >>> ` steps into a shadow root or frame. */
   selector?: string;
+}
+
+/** A line of the page's text, or the cells of a table row. */
+export type TextItem = { kind: 'text' | 'heading'; text: string } | { kind: 'cells'; cells: string[] };
+
+export type Item = TextItem | Control;
+
+/**
+ * Items that belong together. A block ends wherever a group begins or ends, and a group is a frame, a pane, or
+ * a row, card or form that holds controls. So a card with a form in the middle of it makes three blocks.
+ */
+export interface Block {
+  items: Item[];
+  /** The groups that it lies in, outermost first, numbered within this snapshot. */
+  groups: number[];
+  /** The innermost of them that the markup declares a table row, list item or article. */
+  row?: number;
 }
 
 /** CSS pixels out of sight on each side. */
@@ -91,8 +128,8 @@ export interface Snapshot {
   viewport: Size;
   more: Overflow;
   controls: Control[];
-  /** In reading order: a line of text, a control, or `''` between rows and list items that hold controls. */
-  lines: (string | Control)[];
+  /** All text and controls, in reading order. */
+  blocks: Block[];
   /** Whether something in view is drawn, not written: a canvas, a picture, a nameless control, a bare patch of colour. */
   hasUnreadable: boolean;
   /** What was left out to stay within limits, in a sentence that holds no page text. */

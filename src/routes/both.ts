@@ -1,7 +1,7 @@
 import type { RouteDefinition } from './route.js';
 import { resolveNumber } from './numbers.js';
 import { markedScreenshot } from './marks/screenshot.js';
-import { pageText, text } from './text.js';
+import { textObservation, text } from './text.js';
 
 export const both: RouteDefinition = {
   ...text,
@@ -11,7 +11,7 @@ export const both: RouteDefinition = {
   sends: { textOnly: false, images: true },
   create: () => ({
     observe: async (view) => ({
-      text: `A screenshot is attached.\n${pageText(view)}`,
+      text: `A screenshot is attached.\n${textObservation(view)}`,
       image: await markedScreenshot(view),
     }),
     resolve: resolveNumber,

@@ -4,7 +4,7 @@ import type { EscalationCause } from '../records/episode.js';
 import { resolveNumber } from './numbers.js';
 import type { LastResult, Route, RouteDefinition } from './route.js';
 import { markedScreenshot } from './marks/screenshot.js';
-import { pageText, text } from './text.js';
+import { textObservation, text } from './text.js';
 
 function causeOf(last: LastResult, triggers: EscalationCause[]): EscalationCause | undefined {
   const { effect, failure, unchanged, repeated } = last;
@@ -29,14 +29,14 @@ function create(): Route {
       const last = (latest = isRetry ? latest : given);
       hasSeenPage &&= given?.unchanged === true;
       const escalation = last && causeOf(last, view.options.triggers);
-      if (!escalation) return { text: pageText(view) };
+      if (!escalation) return { text: textObservation(view) };
       const spot = last.effect?.kind === 'look' ? last.effect.target : undefined;
       // Numbers hold only while the page is unchanged; otherwise the whole screenshot is the safe answer.
       const focus = spot && 'control' in spot && last.unchanged ? spot.control : undefined;
       hasSeenPage ||= !focus;
       const caption = focus ? `A picture of element ${focus.id} is attached.` : 'A screenshot is attached.';
       const image = await markedScreenshot(view, focus?.box);
-      return { text: `${caption}\n${pageText(view)}`, image, escalation };
+      return { text: `${caption}\n${textObservation(view)}`, image, escalation };
     },
     resolve: resolveNumber,
     review: (effect, { snapshot, options }) =>

@@ -4,7 +4,7 @@ import { resolveNumber } from './numbers.js';
 import { renderPageText } from './text/page-text.js';
 import type { RouteDefinition, View } from './route.js';
 
-export function pageText({ snapshot }: View): string {
+export function textObservation({ snapshot }: View): string {
   return `Page text:\n${renderPageText(snapshot)}`;
 }
 
@@ -18,7 +18,7 @@ export const text: RouteDefinition = {
   actions: standardActions,
   sends: { textOnly: true, images: false },
   create: () => ({
-    observe: (view) => Promise.resolve({ text: pageText(view) }),
+    observe: (view) => Promise.resolve({ text: textObservation(view) }),
     resolve: resolveNumber,
   }),
 };

@@ -66,10 +66,9 @@ test('text fails the shadow tasks when what is in shadow roots is dropped, and t
   let lightText;
   const keepLight = async (view) => {
     const words = await lightText();
-    const lines = view.snapshot.lines.filter((line) =>
-      words.includes(line.name ?? line.replace(/^#+ /, '').split(/ \| /)[0]),
-    );
-    return { ...view, snapshot: { ...view.snapshot, lines } };
+    const isLight = (item) => words.includes(item.name ?? item.text ?? item.cells[0]);
+    const blocks = view.snapshot.blocks.map((block) => ({ ...block, items: block.items.filter(isLight) }));
+    return { ...view, snapshot: { ...view.snapshot, blocks } };
   };
   const blind = await playOnMock(join(cwd, 'blind'), tasks, [tampered(text, 'text', keepLight)], {
     workers: 1,

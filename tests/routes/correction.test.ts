@@ -9,28 +9,31 @@ const add = (key: string, role: string, name: string, x: number, y: number, more
 const row = (who: string, y: number) => [
   add(`tick ${who}`, 'checkbox', `Select ${who}`, 0, y),
   add(who, 'link', who, 40, y),
-  add(`edit ${who}`, 'button', '', 200, y, { hints: ['icon="pencil"'] }),
+  add(`edit ${who}`, 'button', '', 200, y, { icon: 'pencil' }),
   add(`delete ${who}`, 'button', `Delete ${who}`, 234, y),
   add(`more ${who}`, 'button', '', 268, y),
-  '',
 ];
 const month = (name: string, x: number) => [
-  `# ${name}`,
+  { kind: 'heading', text: name },
   ...[14, 15].map((day, index) => add(`${name} ${day}`, 'button', String(day), x + 30 * index, 400)),
 ];
-const lines = [
-  ...[add('query', 'textbox', 'Find products', 0, 0), add('search', 'button', 'Search', 34, 0)],
-  ...[add('delete', 'button', 'Delete', 234, 40), add('size', 'combobox', 'Size', 500, 0, { value: 'XL' })],
-  ...[add('xl', 'link', 'XL', 540, 0), ''],
-  ...['Alice', 'Bob', '李娜'].flatMap((who, index) => row(who, 100 + 40 * index)),
-  ...[...month('March', 0), ...month('April', 70)],
-];
+const blocks = [
+  [
+    add('query', 'textbox', 'Find products', 0, 0),
+    add('search', 'button', 'Search', 34, 0),
+    add('delete', 'button', 'Delete', 234, 40),
+    add('size', 'combobox', 'Size', 500, 0, { value: 'XL' }),
+    add('xl', 'link', 'XL', 540, 0),
+  ],
+  ...['Alice', 'Bob', '李娜'].map((who, index) => row(who, 100 + 40 * index)),
+  [...month('March', 0), ...month('April', 70)],
+].map((items) => ({ items, groups: [] }));
 const controls = Object.values(named);
 
 /** The control that a click ends up on. */
 function landing(point: Point | undefined, description: string): string | undefined {
   const hit = point && controls.find(({ box }) => contains(box, point));
-  const resolved = correct({ point, description, purpose: 'control', controls, lines, hit });
+  const resolved = correct({ point, description, purpose: 'control', controls, blocks, hit });
   return Object.keys(named).find((key) => named[key] === ('control' in resolved ? resolved.control : hit));
 }
 
@@ -58,7 +61,7 @@ test.each([
   ['March 15', 'March 15'],
 ])('%s is reached from anywhere within 60 px, by %j', (key, description) => {
   const { x, y } = centre(named[key]!.box);
-  const nameless = controls.filter((control) => !control.name && !control.hints);
+  const nameless = controls.filter((control) => !control.name && !control.icon);
   for (let angle = 0; angle < 6.2; angle += 0.3)
     for (const off of [5, 20, 40, 60]) {
       const point = { x: x + off * Math.cos(angle), y: y + off * Math.sin(angle) };
@@ -91,7 +94,7 @@ test('a point in the box of a control that it does not reach is a miss', async (
     description: 'Size',
     purpose: 'control',
     controls,
-    lines,
+    blocks,
   } as const;
   expect(await correct(given).aim!()).toEqual({ miss: 1, corrected: true });
 });

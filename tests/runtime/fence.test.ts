@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { launchProfile } from '../../src/browser/launch/launch.js';
 import { visit } from '../../src/runtime/visit.js';
 import { named, options, sharedBrowser, site } from './stage.js';
+import { linesOf } from '../../src/routes/text/page-text.js';
 
 const browser = await sharedBrowser();
 const WAYS = ['link', 'redirect', 'form', 'script', 'tab', 'redirected tab', 'framed'];
@@ -39,7 +40,7 @@ test.each([
       await expect(driver.perform({ verb: 'goto', url: address })).rejects.toThrow('goto takes a path');
     await driver.perform({ verb: 'goto', url: '/out' });
     await driver.settle();
-    expect((await driver.snapshot('page')).lines).toContain('Widget');
+    expect(linesOf(await driver.snapshot('page'))).toContain('Widget');
   });
   expect(away.asked.filter((path) => path !== '/favicon.ico')).toEqual(['/widget']);
 });
@@ -50,7 +51,7 @@ test("an allowed site opens, whatever another episode's limits are", async () =>
     visit(browser, { url: home.url, guard: { allow: [away.url] } }, options, async (driver) => {
       await driver.perform({ verb: 'click', target: await named(driver, 'redirect') });
       await driver.settle();
-      expect((await driver.snapshot('page')).lines).toEqual(['Away']);
+      expect(linesOf(await driver.snapshot('page'))).toEqual(['Away']);
     }),
   );
 });

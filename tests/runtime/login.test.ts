@@ -5,6 +5,7 @@ import { visit } from '../../src/runtime/visit.js';
 import { readAuth } from '../../src/runtime/login/auth.js';
 import { recordLogin } from '../../src/runtime/login/login.js';
 import { folderWith, options, sharedBrowser, site } from './stage.js';
+import { linesOf } from '../../src/routes/text/page-text.js';
 
 // No display is needed: the window is a headless one, and the page signs itself in.
 vi.mock('../../src/browser/launch/launch.js', async (original) => {
@@ -41,11 +42,11 @@ test('a login is saved privately, and brings back cookies and both storages once
   if (process.platform !== 'win32') expect(statSync(auth).mode & 0o777).toBe(0o600);
   expect(readFileSync(join(auth, '../.gitignore'), 'utf8')).toBe('*\n');
   await play(async (driver) => {
-    expect((await driver.snapshot('page')).lines).toEqual(['Hello l1 s1']);
+    expect(linesOf(await driver.snapshot('page'))).toEqual(['Hello l1 s1']);
     await expect(driver.perform({ verb: 'back' })).rejects.toThrow('no earlier page');
     await driver.page.evaluate('sessionStorage.clear()');
     await driver.page.reload();
-    expect((await driver.snapshot('page')).lines).toEqual(['Hello l1 undefined']);
+    expect(linesOf(await driver.snapshot('page'))).toEqual(['Hello l1 undefined']);
   });
 });
 

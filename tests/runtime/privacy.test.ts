@@ -4,6 +4,7 @@ import { visit } from '../../src/runtime/visit.js';
 import { Secrets } from '../../src/runtime/privacy/secrets.js';
 import { shows } from '../../src/runtime/login/shown.js';
 import { named, options, sharedBrowser, site } from './stage.js';
+import { linesOf } from '../../src/routes/text/page-text.js';
 
 const browser = await sharedBrowser();
 const pixels = async (driver) =>
@@ -38,7 +39,7 @@ async function seenWith(text, guard) {
       </script>`,
   });
   return visit(browser, { url, guard }, options, async (driver) => ({
-    text: JSON.stringify((await driver.snapshot('page')).lines),
+    text: JSON.stringify(linesOf(await driver.snapshot('page'))),
     image: await pixels(driver),
     checked: await shows(driver.page, `Public ${text}`),
   }));
@@ -81,7 +82,7 @@ test('a typed secret reaches the site, and its echoes come back as its name', as
       await driver.settle();
       expect(await driver.snapshot('page')).toMatchObject({
         url: `${url}/echo?q=\${CODE}`,
-        lines: ['Got ${CODE}'],
+        blocks: [{ items: [{ kind: 'text', text: 'Got ${CODE}' }] }],
       });
       expect(driver.takeNotices().join()).toContain('said "${CODE}"');
       throw new Error(`Broke at ${driver.page.url()}`);

@@ -3,7 +3,7 @@ import type { Placement } from '../snapshot/frame-types.js';
 import { pointInParent } from '../snapshot/placement.js';
 import type { Overflow } from '../snapshot-types.js';
 import { parentOf, rectOf, unshadowed } from './flat-tree.js';
-import { screenScroll } from './sight.js';
+import { screenScroll } from './viewport.js';
 
 export const NOWHERE: Box = { x: 0, y: 0, width: 0, height: 0 };
 export const EVERYWHERE: Box = { x: -1e9, y: -1e9, width: 2e9, height: 2e9 };

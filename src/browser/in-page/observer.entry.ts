@@ -1,9 +1,9 @@
 import { intersect } from '../../base/geometry.js';
-import type { FrameCapture, FrameLine, FrameView } from '../snapshot/frame-types.js';
+import type { FrameCapture, FrameItem, FrameView } from '../snapshot/frame-types.js';
 import { aim, aimThrough, elementAt, painted, reveal, takersOf } from './input/aim.js';
 import { addAnchors } from './identity/anchors.js';
 import { hasMore } from './boxes.js';
-import { viewportBox } from './sight.js';
+import { viewportBox } from './viewport.js';
 import { Composer } from './snapshot/compose.js';
 import { Cover } from './snapshot/cover.js';
 import { addRoots } from './flat-tree.js';
@@ -24,24 +24,24 @@ function capture(view: FrameView): [string, number[], Element[], Element[] | und
   const walk = new Walk(view);
   const root = walk.run();
   const composer = new Composer(new Cover(walk.layers, walk.hasModal, view), view);
-  const lines: FrameLine[] = root ? composer.compose(root) : [];
+  const items: FrameItem[] = root ? composer.compose(root) : [];
   const { more } = walk;
   const viewport = viewportBox();
   const box = view.window && intersect(viewport, view.window);
   if (box && root && hasMore(more) && !view.inert) {
-    lines.unshift({ key: keyOf(root.element), role: 'pane', name: '', box, more });
+    items.unshift({ key: keyOf(root.element), role: 'pane', name: '', box, more });
   }
   const hasUnreadable = walk.hasUnreadable || composer.hasUnreadable;
   const result: FrameCapture = {
     url: location.href,
     viewport,
     more,
-    lines,
+    items,
     hasUnreadable,
     cuts: [...walk.cuts],
   };
-  if (view.details.includes('selectors')) addSelectors(lines);
-  if (view.details.includes('anchors')) result.anchors = addAnchors(lines, composer, walk.layers, view);
+  if (view.details.includes('selectors')) addSelectors(items);
+  if (view.details.includes('anchors')) result.anchors = addAnchors(items, composer, walk.layers, view);
   hosts = [...walk.hosts.elements];
   const { frames } = composer;
   return [JSON.stringify(result), frames.map(keyOf), frames, hosts.length > FEW_HOSTS ? undefined : hosts];

@@ -14,7 +14,7 @@ export async function click(hands: InputContext, spot: ResolvedTarget, count: 1 
   await observer.arrive(spot, point);
   if (await usesTouch(hands)) return tap(hands, point, count).then(() => point);
   // A hover may swap an icon's picture, and until the new one has loaded there is nothing to press.
-  if ('control' in spot && spot.control.hints?.some((hint) => hint.startsWith('icon='))) {
+  if ('control' in spot && spot.control.icon) {
     await page.mouse.move(point.x, point.y);
     await hands.settle();
   }

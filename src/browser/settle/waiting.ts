@@ -2,6 +2,8 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { countdown } from '../patience.js';
 import { ActionFailure } from '../driver-types.js';
 import { plain } from '../input/labels.js';
+import { pageDigest } from '../snapshot/changes.js';
+import { isControl, itemsOf, textOf } from '../snapshot/content.js';
 import type { Scope, Snapshot } from '../snapshot-types.js';
 
 const LOOK_EVERY_MS = 50;
@@ -11,8 +13,9 @@ type Look = (scope: Scope) => Promise<Snapshot>;
 /** Waits for `text` anywhere on the page, as the snapshot reads it: in frames and shadow roots too. */
 export async function waitForText(look: Look, text: string, capMs: number): Promise<void> {
   const shows = async (): Promise<boolean> => {
-    const { lines } = await look('page');
-    const words = lines.map((line) => (typeof line === 'string' ? line : `${line.name} ${line.value ?? ''}`));
+    const words = itemsOf(await look('page')).map((item) =>
+      isControl(item) ? `${item.name} ${item.value ?? ''}` : textOf(item),
+    );
     return plain(words.join(' ')).includes(plain(text));
   };
   if (!(await until(shows, capMs))) throw new ActionFailure('That text did not appear.');
@@ -20,10 +23,8 @@ export async function waitForText(look: Look, text: string, capMs: number): Prom
 
 /** Waits for the page to differ from `seen`. A change in a drawing cannot be told, so the cap is no failure. */
 export async function waitForChange(look: Look, seen: Snapshot, capMs: number): Promise<void> {
-  // These looks ask for no details.
-  const state = ({ url, lines }: Snapshot): string =>
-    JSON.stringify([url, lines], (key, value: unknown) => (key === 'selector' ? undefined : value));
-  await until(async () => state(await look(seen.scope)) !== state(seen), capMs);
+  const before = pageDigest(seen);
+  await until(async () => pageDigest(await look(seen.scope)) !== before, capMs);
 }
 
 async function until(holds: () => Promise<boolean>, capMs: number): Promise<boolean> {

@@ -1,5 +1,14 @@
 import type { Box, Point } from '../../base/geometry.js';
-import type { Anchor, Anchors, Context, Control, Detail, Overflow, Scope } from '../snapshot-types.js';
+import type {
+  Anchor,
+  Anchors,
+  Context,
+  Control,
+  Detail,
+  Overflow,
+  Scope,
+  TextItem,
+} from '../snapshot-types.js';
 
 /** Bounds on one observation. docs/observation.md states them. */
 export const LIMITS = {
@@ -42,6 +51,7 @@ export interface Placement {
 export type FrameControl = Omit<Control, 'id'> & { key: number; anchor?: Anchor };
 
 export interface ChildFrame {
+  kind: 'frame';
   key: number;
   placement: Placement;
   view: FrameView;
@@ -50,14 +60,17 @@ export interface ChildFrame {
   inherited?: { node: string; contexts: Context[] };
 }
 
-export type FrameLine = string | FrameControl | ChildFrame;
+/** Where a group begins or ends. See `Block`. */
+export type GroupEdge = { kind: 'open'; isRow: boolean } | { kind: 'close' };
+
+export type FrameItem = TextItem | GroupEdge | FrameControl | ChildFrame;
 
 /** The result of one walk through one frame. */
 export interface FrameCapture {
   url: string;
   viewport: Box;
   more: Overflow;
-  lines: FrameLine[];
+  items: FrameItem[];
   hasUnreadable: boolean;
   cuts: string[];
   anchors?: Omit<Anchors, 'listed'>;

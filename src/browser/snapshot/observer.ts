@@ -2,7 +2,7 @@ import type { EventEmitter } from 'node:events';
 import type { CDPSession, Page } from 'playwright';
 import { messageOf } from '../../base/errors.js';
 import type { Point } from '../../base/geometry.js';
-import { type Binding, Capture } from './screenshot.js';
+import { type Binding, Capture } from './capture.js';
 import { within } from '../deadline.js';
 import { ActionFailure, type ResolvedTarget } from '../driver-types.js';
 import { type Aim, LIMITS } from './frame-types.js';

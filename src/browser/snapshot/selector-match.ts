@@ -1,5 +1,5 @@
 // Selectors across frames: each frame answers for its own elements, and the answers are joined here.
-import type { Binding } from './screenshot.js';
+import type { Binding } from './capture.js';
 import { ActionFailure } from '../driver-types.js';
 import { PIERCE, splitAtSteps } from './piercing.js';
 import type { Control } from '../snapshot-types.js';

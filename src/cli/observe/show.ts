@@ -11,6 +11,7 @@ import { measuresOf } from '../../models/client/measures.js';
 import type { Image } from '../../models/model.js';
 import { plain } from '../../base/plain-text.js';
 import { markedScreenshot } from '../../routes/marks/screenshot.js';
+import { withHints } from '../../routes/custom/public-snapshot.js';
 import { visit } from '../../runtime/visit.js';
 import { interruption } from '../interrupt.js';
 import type { ObserveFlags } from '../observe.js';
@@ -61,7 +62,7 @@ export async function showObservation(address: string, flags: ObserveFlags): Pro
         ms,
         cut: snapshot.cut,
         elements: snapshot.controls.map((control) => ({
-          ...control,
+          ...withHints(control),
           id: atWork.nameOf?.(control) ?? control.id,
         })),
       };

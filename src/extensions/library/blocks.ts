@@ -1,6 +1,7 @@
 import type { Control, Snapshot } from '../../browser/snapshot-types.js';
+import { linesOf } from '../../routes/text/page-text.js';
 
-type Line = Snapshot['lines'][number];
+type Line = string | Control;
 
 /** A row or list item that holds controls, or what lies between two of them. */
 export interface Block {
@@ -14,7 +15,7 @@ export const textOf = (line: Line): string => (typeof line === 'string' ? line :
 
 export function blocksOf(snapshot: Snapshot): Block[] {
   const blocks: Line[][] = [[]];
-  for (const line of snapshot.lines)
+  for (const line of linesOf(snapshot))
     if (line === '') blocks.push([]);
     else blocks.at(-1)!.push(line);
   return blocks.map((lines) => {

@@ -1,14 +1,15 @@
 import { targetsOf } from '../../actions/index.js';
 import type { Driver, ResolvedTarget } from '../../browser/driver-types.js';
-import type { Control, Snapshot } from '../../browser/snapshot-types.js';
+import { isControl, itemsOf, textOf } from '../../browser/snapshot/content.js';
+import type { Control, Item, Snapshot } from '../../browser/snapshot-types.js';
 import { type ActionHandler, type Interceptor, passOn } from '../../runtime/interceptor.js';
 import { Stop } from './agent-error.js';
 
 /** What a challenge says to its visitor, as opposed to what an article says about challenges. */
 const CHALLENGE = new RegExp(
   [
-    String.raw`^(?:# )?(?:please )?(?:i(?:'|’| a)m (?:not a robot|human)|are you (?:a robot|human)|(?:verify|verifying|confirm|prove) (?:that )?you(?:'re|’re| are) (?:a )?(?:human|not a (?:ro)?bot))`,
-    '^(?:# )?(?:please )?(?:(?:complete|solve|enter) the (?:captcha|security check)|select all (?:images|squares) with|(?:type|enter) the (?:characters|letters) (?:you see|shown|in the)|slide to (?:verify|complete the puzzle)|press (?:&|and) hold to confirm)',
+    String.raw`^(?:please )?(?:i(?:'|’| a)m (?:not a robot|human)|are you (?:a robot|human)|(?:verify|verifying|confirm|prove) (?:that )?you(?:'re|’re| are) (?:a )?(?:human|not a (?:ro)?bot))`,
+    '^(?:please )?(?:(?:complete|solve|enter) the (?:captcha|security check)|select all (?:images|squares) with|(?:type|enter) the (?:characters|letters) (?:you see|shown|in the)|slide to (?:verify|complete the puzzle)|press (?:&|and) hold to confirm)',
     '^(?:no soy un robot|je ne suis pas un robot|ich bin kein roboter|não sou um robô|non sono un robot|я не робот|私はロボットではありません|로봇이 아닙니다)',
     '我不是机器人|我不是機器人|进行人机身份验证|请完成(?:安全|人机)验证|[拖滑]动.{0,4}滑块.{0,8}(?:验证|拼图|最右)|请依次点击|图形验证码',
   ].join('|'),
@@ -22,8 +23,8 @@ export const captchaStop = (): Stop =>
     'The page shows a CAPTCHA, which the agent does not solve; have a person complete it, then try again.',
   );
 
-function isChallenge(line: string | Control): boolean {
-  if (typeof line === 'string') return line.length <= LONGEST_CHALLENGE && CHALLENGE.test(line);
+function isChallenge(line: Item): boolean {
+  if (!isControl(line)) return textOf(line).length <= LONGEST_CHALLENGE && CHALLENGE.test(textOf(line));
   if (line.role === 'link' || line.role === 'searchbox') return false;
   return (
     CHALLENGE.test(line.name) || (/^(textbox|checkbox|slider)$/.test(line.role) && /captcha/i.test(line.name))
@@ -31,10 +32,13 @@ function isChallenge(line: string | Control): boolean {
 }
 
 /** One that a person has ticked or filled in is no longer in the way. */
-export function showsCaptcha({ lines, controls }: Snapshot): boolean {
+export function showsCaptcha({ blocks, controls }: Snapshot): boolean {
   const isAnswered = (control: Control): boolean =>
     control.checked === true || (control.role === 'textbox' && Boolean(control.value));
-  return lines.some(isChallenge) && !controls.some((control) => isChallenge(control) && isAnswered(control));
+  return (
+    itemsOf({ blocks }).some(isChallenge) &&
+    !controls.some((control) => isChallenge(control) && isAnswered(control))
+  );
 }
 
 async function stopIfInCaptcha(driver: Driver, target: ResolvedTarget | 'focus'): Promise<void> {

@@ -1,5 +1,6 @@
 // The library's contract. It names no type of Playwright's or zod's, since the user's copies may not be ours.
-import type { Control, Scope } from '../../browser/snapshot-types.js';
+import type { Scope } from '../../browser/snapshot-types.js';
+import type { PublicControl } from '../../routes/custom/public-snapshot.js';
 import type { Image } from '../../models/model.js';
 import type { Money, Usage } from '../../records/episode.js';
 import type { RouteDefinition } from '../../routes/route.js';
@@ -124,7 +125,7 @@ export interface Checked extends Spending {
 export interface Observed extends Spending {
   text: string;
   image?: Image;
-  elements: Control[];
+  elements: PublicControl[];
   /** What it would take to send this to the model. */
   estimate: { tokens: number; cost: Money | null };
 }

@@ -1,4 +1,6 @@
 // What changed between two steps, in a few lines.
+import { added } from '../../browser/snapshot/changes.js';
+import { isControl, itemsOf, textOf } from '../../browser/snapshot/content.js';
 import type { Snapshot } from '../../browser/snapshot-types.js';
 import { oneLine, stateWords } from '../text/page-text.js';
 import { mention, quote } from './entries.js';
@@ -24,21 +26,14 @@ function counted(label: string, items: unknown[]): string[] {
     : [];
 }
 
-/** The items that are left once each of `others` has struck out its equal. */
-function without(items: string[], others: string[]): string[] {
-  const left = new Map<string, number>();
-  for (const other of others) left.set(other, (left.get(other) ?? 0) + 1);
-  return items.filter((item) => left.set(item, (left.get(item) ?? 0) - 1).get(item)! < 0);
-}
-
 function change(now: Identified, old: Identified): string[] {
   // Focus follows every action, and a pane's position is told as scrolling.
   const states = ({ control }: Identified): string[] =>
-    stateWords(control)
-      .filter((word) => !/^(focused|more |placeholder=)/.test(word))
-      .map((word) => (word.length > LONGEST_STATE ? `another ${word.split('=', 1)[0]}` : oneLine(word)));
-  const gained = without(states(now), states(old));
-  const lost = without(states(old), states(now));
+    stateWords({ ...control, focused: undefined, more: undefined, placeholder: undefined }).map((word) =>
+      word.length > LONGEST_STATE ? `another ${word.split('=', 1)[0]}` : oneLine(word),
+    );
+  const gained = added(states(old), states(now));
+  const lost = added(states(now), states(old));
   const parts = [
     ...(now.control.name === old.control.name ? [] : [`was named ${quote(old.control.name)}`]),
     ...(gained.length > 0
@@ -52,7 +47,7 @@ function change(now: Identified, old: Identified): string[] {
 }
 
 function textsOf({ snapshot }: Seen): string[] {
-  return snapshot.lines.flatMap((line) => (typeof line === 'string' && line ? line.replace(/^# /, '') : []));
+  return itemsOf(snapshot).flatMap((item) => (isControl(item) ? [] : textOf(item)));
 }
 
 function differences(before: Seen, now: Seen): string[] {
@@ -89,8 +84,8 @@ function differences(before: Seen, now: Seen): string[] {
     ...counted('now covered', covered),
     ...counted('no longer covered', bared),
     // Text that is merely behind a dialog has not come or gone.
-    ...(bared.length > 0 ? [] : listing('new text', without(textsOf(now), textsOf(before)).map(quote))),
-    ...(covered.length > 0 ? [] : listing('text gone', without(textsOf(before), textsOf(now)).map(quote))),
+    ...(bared.length > 0 ? [] : listing('new text', added(textsOf(before), textsOf(now)).map(quote))),
+    ...(covered.length > 0 ? [] : listing('text gone', added(textsOf(now), textsOf(before)).map(quote))),
   ];
 }
 

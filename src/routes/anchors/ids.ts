@@ -27,12 +27,11 @@ function twinsIn(sightings: Sighting[]): string[] {
 
 /** All that a control says of itself and its surroundings. */
 function likeness({ control, traits, contexts, near }: Sighting): unknown[] {
-  const icon = control.hints?.find((hint) => /^(icon|title)=/.test(hint));
   const row = contexts.find((context) => context.row);
   const around = contexts.map((context) =>
     context === row ? [row.row?.key, row.row?.values] : context.texts[0],
   );
-  return [control.role, control.name, icon, traits, near, around];
+  return [control.role, control.name, control.title ?? control.icon, traits, near, around];
 }
 
 /** A query often changes with a list's order, and leaves its rows what they were. */

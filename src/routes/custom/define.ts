@@ -2,7 +2,6 @@
 import { look, standardActions } from '../../actions/index.js';
 import { byNumber, byOwnId, byPoint } from '../../actions/target-syntax.js';
 import { Unresponsive, within } from '../../browser/deadline.js';
-import type { Control } from '../../browser/snapshot-types.js';
 import { messageOf, UsageError } from '../../base/errors.js';
 import type { Image } from '../../models/model.js';
 import { resolveNumber } from '../numbers.js';
@@ -10,10 +9,12 @@ import type { RouteOptions } from '../options.js';
 import { OwnIds } from './own-ids.js';
 import { pointingRoute } from '../points/pointing-route.js';
 import { plainSize } from '../marks/screenshot.js';
+import { type PublicControl, type PublicSnapshot, publicSnapshot } from './public-snapshot.js';
 import { readShown } from './shown.js';
 import type { LastResult, Observation, Route, RouteDefinition, View } from '../route.js';
 
 export interface OwnView<Memory = Record<string, unknown>> extends View {
+  snapshot: PublicSnapshot;
   /** Empty when an episode begins, and kept from step to step. */
   memory: Partial<Memory>;
 }
@@ -31,7 +32,7 @@ export interface OwnRoute<Memory = Record<string, unknown>> extends Partial<Omit
   /** Offers the model `look()`, after which `last.effect.kind` is `look`. */
   look?: boolean;
   /** How the model names a target: by number (the default), by a point of the image, or by the id that this gives a control. */
-  targets?: 'numbers' | 'points' | ((control: Control, view: OwnView<Memory>) => string);
+  targets?: 'numbers' | 'points' | ((control: PublicControl, view: OwnView<Memory>) => string);
   observe(view: OwnView<Memory>, last?: LastResult): Shown | Promise<Shown>;
   /** Rewrites a reply of your own form in the action language. */
   parse?(reply: string): string;
@@ -82,7 +83,12 @@ function create(own: OwnRoute): Route {
   return {
     async observe(given, last) {
       let shot: Promise<Buffer> | undefined;
-      const view = { ...given, memory, screenshot: () => (shot ??= given.screenshot()) };
+      const view = {
+        ...given,
+        snapshot: publicSnapshot(given.snapshot),
+        memory,
+        screenshot: () => (shot ??= given.screenshot()),
+      };
       if (typeof targets === 'function')
         ids?.assign(view.snapshot.controls, (each) => textFrom(name, 'targets', () => targets(each, view)));
       const { text, image } = await show(view, last);

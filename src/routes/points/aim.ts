@@ -1,6 +1,6 @@
 // How near a point fell to the controls in view.
 import type { Purpose } from '../../actions/action.js';
-import type { Control, Snapshot } from '../../browser/snapshot-types.js';
+import type { Block, Control } from '../../browser/snapshot-types.js';
 import { area, type Box, type Point } from '../../base/geometry.js';
 import type { Aim } from '../../records/episode.js';
 
@@ -12,11 +12,8 @@ export interface Pointed {
   /** The controls in view, and the one that the point is on. */
   controls: Control[];
   hit?: Control;
-  lines: Snapshot['lines'];
+  blocks: Block[];
 }
-
-const FIELDS = /^(textbox|searchbox|combobox|spinbutton|listbox|slider)$/;
-export const isField = ({ role }: Control): boolean => FIELDS.test(role);
 
 export function distance({ x, y }: Point, box: Box): number {
   const outside = (at: number, start: number, length: number): number =>

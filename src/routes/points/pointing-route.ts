@@ -1,10 +1,11 @@
 // What the routes that name targets by coordinates share.
 import { isPointing, withYFirst } from '../../actions/target-syntax.js';
 import { ActionFailure } from '../../browser/driver-types.js';
+import { isField } from '../../browser/snapshot/content.js';
 import type { Control, Snapshot } from '../../browser/snapshot-types.js';
 import { centre, contains, intersect, type Point, type Size } from '../../base/geometry.js';
 import { fromSpace, type PointSpace, spaceOf, toSpace } from '../../models/providers/points.js';
-import { aimOf, isField, type Pointed } from './aim.js';
+import { aimOf, type Pointed } from './aim.js';
 import { describeOverflow } from '../text/header.js';
 import { optionsOf, type RouteOptions } from '../options.js';
 import type { Resolved, Route, RouteDefinition, View } from '../route.js';
@@ -49,8 +50,7 @@ function inViewport(written: Point, space: PointSpace, { width, height }: Size):
 /** A drop-down that is open has passed the focus to its list. */
 function focusedField(controls: Control[]): Control {
   const [field, other] = controls.filter(
-    (control) =>
-      isField(control) && (control.hints?.includes('focused') || (control.options && control.expanded)),
+    (control) => isField(control) && (control.focused || (control.options && control.expanded)),
   );
   if (field && !other) return field;
   throw new ActionFailure('Give the point of the field, before the text.');
@@ -60,10 +60,10 @@ function focusedField(controls: Control[]): Control {
 async function sightOf(
   { snapshot, driver }: View,
   point?: Point,
-): Promise<Pick<Pointed, 'controls' | 'lines' | 'hit'>> {
-  const look = async ({ controls, lines }: Snapshot): ReturnType<typeof sightOf> => ({
+): Promise<Pick<Pointed, 'controls' | 'blocks' | 'hit'>> {
+  const look = async ({ controls, blocks }: Snapshot): ReturnType<typeof sightOf> => ({
     controls: controls.filter(({ role, outOfSight }) => role !== 'pane' && !outOfSight),
-    lines,
+    blocks,
     hit: point && (await driver.controlAt(point)),
   });
   const seen = await look(snapshot);

@@ -1,4 +1,5 @@
-import type { Control, Overflow, Snapshot } from '../../browser/snapshot-types.js';
+import { isControl, textOf } from '../../browser/snapshot/content.js';
+import type { Control, Item, Overflow, Snapshot } from '../../browser/snapshot-types.js';
 
 const SIDES: (keyof Overflow)[] = ['above', 'below', 'left', 'right'];
 /** Whatever a reader could take for a line break. */
@@ -15,7 +16,24 @@ export function oneLine(text: string): string {
   return text.replace(BREAKS, ' ');
 }
 
-export function stateWords(control: Control): string[] {
+/** The states that have no place of their own on a control's line, as they are written: `required`, `icon="trash"`. */
+export function hintsOf(control: Control): string[] {
+  const { inputType, range, unlistedOptions } = control;
+  const flags = (...names: (keyof Control)[]): string[] => names.filter((name) => control[name]);
+  const quoted = (name: string): string => `${name}=${JSON.stringify(control[name as keyof Control])}`;
+  return [
+    ...flags('pressed', 'current'),
+    ...(inputType ? [`type=${inputType}`] : []),
+    ...flags('multiline'),
+    ...(range ? [`range=${range.min}..${range.max}`] : []),
+    ...flags('readonly'),
+    ...(unlistedOptions ? [`${unlistedOptions} options not listed`] : []),
+    ...flags('multiple', 'focused', 'required', 'invalid'),
+    ...flags('placeholder', 'title', 'icon', 'href').map(quoted),
+  ];
+}
+
+export function stateWords(control: Control, hints = hintsOf(control)): string[] {
   const { value, checked, expanded, options, more } = control;
   const words = [
     value && `value=${JSON.stringify(value)}`,
@@ -24,26 +42,40 @@ export function stateWords(control: Control): string[] {
     control.selected && 'selected',
     expanded !== undefined && (expanded ? 'expanded' : 'collapsed'),
     control.disabled && 'disabled',
-    ...(control.hints ?? []),
+    ...hints,
     options && `options=${JSON.stringify(options)}`,
     ...SIDES.map((side) => more?.[side] && `more ${side}`),
   ];
   return words.flatMap((word) => word || []);
 }
 
-function renderControl(control: Control): string {
-  return [`[${control.id}] ${control.role} ${JSON.stringify(control.name)}`, ...stateWords(control)].join(
-    ' ',
-  );
+export function renderControl(control: Control, hints?: string[]): string {
+  return [
+    `[${control.id}] ${control.role} ${JSON.stringify(control.name)}`,
+    ...stateWords(control, hints),
+  ].join(' ');
 }
 
-/** The page as a model reads it. Only a control's line starts with a bracket: page text that would is escaped. */
-export function renderPageText({ lines }: Pick<Snapshot, 'lines'>, write = renderControl): string {
-  return lines
-    .map((line) => {
-      if (typeof line !== 'string') return write(line);
-      return OPENS_LIKE_A_CONTROL.test(line) ? `\\${line}` : line;
-    })
-    .map(oneLine)
-    .join('\n');
+/** Text as it is written, controls as they are, and `''` between blocks. Only a heading starts with `# `. */
+export function linesOf({ blocks }: Pick<Snapshot, 'blocks'>): (string | Control)[] {
+  const lineOf = (item: Item): string | Control => {
+    if (item.kind === 'heading') return `# ${item.text}`;
+    if (item.kind === 'text') return item.text.replace(/^# /, '\\# ');
+    return isControl(item) ? item : textOf(item);
+  };
+  return blocks.flatMap(({ items }, index) => [...(index > 0 ? [''] : []), ...items.map(lineOf)]);
+}
+
+/** Only a control's line starts with a bracket: page text that would is escaped. */
+export function renderLines<C extends Control>(lines: (string | C)[], write: (control: C) => string): string {
+  const escaped = (text: string): string => (OPENS_LIKE_A_CONTROL.test(text) ? `\\${text}` : text);
+  return lines.map((line) => oneLine(typeof line === 'string' ? escaped(line) : write(line))).join('\n');
+}
+
+/** The page as a model reads it. */
+export function renderPageText(
+  snapshot: Pick<Snapshot, 'blocks'>,
+  write: (control: Control) => string = renderControl,
+): string {
+  return renderLines(linesOf(snapshot), write);
 }

@@ -1,5 +1,6 @@
 // A page in sentences. All that a page says is in quotes, and only a control's sentence starts with "A" or "An".
-import type { Control, Snapshot } from '../../browser/snapshot-types.js';
+import { isControl, textOf } from '../../browser/snapshot/content.js';
+import type { Control, Item, Snapshot } from '../../browser/snapshot-types.js';
 import { oneLine, stateWords } from './page-text.js';
 
 const NOUNS: Record<string, string> = {
@@ -38,13 +39,14 @@ function describeControl(control: Control): string {
 }
 
 /** A paragraph for each row, card or other group. */
-export function renderProse({ lines }: Snapshot): string {
-  const isText = (line?: string | Control): boolean => typeof line === 'string' && !/^(# |$)/.test(line);
-  const sentences = lines.map((line, index) => {
-    if (typeof line !== 'string') return describeControl(line);
-    if (line.startsWith('# ')) return `The heading is ${JSON.stringify(line.slice(2))}.`;
-    const quoted = line && JSON.stringify(line.replace(/^\\# /, '# '));
-    return line && !isText(lines[index - 1]) ? `It says ${quoted}` : quoted;
-  });
-  return sentences.map(oneLine).join('\n') || 'The page shows nothing.';
+export function renderProse({ blocks }: Snapshot): string {
+  const sentenceOf = (item: Item, index: number, items: Item[]): string => {
+    if (isControl(item)) return describeControl(item);
+    const quoted = JSON.stringify(textOf(item));
+    if (item.kind === 'heading') return `The heading is ${quoted}.`;
+    const before = items[index - 1]?.kind;
+    return before === 'text' || before === 'cells' ? quoted : `It says ${quoted}`;
+  };
+  const paragraphs = blocks.map(({ items }) => items.map(sentenceOf).map(oneLine).join('\n'));
+  return paragraphs.join('\n\n') || 'The page shows nothing.';
 }

@@ -1,4 +1,5 @@
 import type { Page } from 'playwright';
+import { textsOf } from '../../browser/snapshot/content.js';
 import { Observer } from '../../browser/snapshot/observer.js';
 import { mentions } from '../../base/text.js';
 import { unmasked } from '../privacy/masking.js';
@@ -10,8 +11,8 @@ import { unmasked } from '../privacy/masking.js';
 export async function shows(page: Page, words: string): Promise<boolean> {
   const observer = await Observer.attach(page);
   try {
-    const { lines } = await unmasked(page, () => observer.snapshot('page'));
-    return mentions(lines.map((line) => (typeof line === 'string' ? line : line.name)).join(' '), words);
+    const snapshot = await unmasked(page, () => observer.snapshot('page'));
+    return mentions(textsOf(snapshot).join(' '), words);
   } finally {
     await observer.detach();
   }

@@ -1,5 +1,6 @@
 // Takes secrets and masked words out of a snapshot.
 import type { Driver } from '../../browser/driver-types.js';
+import { mapTexts } from '../../browser/snapshot/content.js';
 import type { Anchor, Context, Control, Snapshot } from '../../browser/snapshot-types.js';
 import { escapeRegExp } from '../../base/text.js';
 import type { Reading } from './in-page/masking.js';
@@ -65,12 +66,11 @@ export async function redactSnapshot(
   const controls = [...new Set([...snapshot.controls, ...anchors.map(({ control }) => control)])];
   const contexts = new Set(anchors.flatMap(contextsOf));
   const unname = maskRemover(readings, [
-    ...controls.flatMap(({ name, value = '', options = [], hints = [] }) => [
-      name,
-      value,
-      ...options,
-      ...hints,
-    ]),
+    ...controls.flatMap((control) =>
+      Object.values(control)
+        .flat()
+        .filter((fact) => typeof fact === 'string'),
+    ),
     ...[...contexts].flatMap(({ texts, row }) => [...texts, row?.key ?? '', row?.values ?? '']),
     ...anchors.flatMap(({ traits, near }) => [traits, ...near]),
   ]);
@@ -90,6 +90,5 @@ export async function redactSnapshot(
     Object.assign(anchor, { traits: clean(anchor.traits), near: anchor.near.map(clean) });
   await replaceSelectors(controls, driver, secrets, readings);
   const [, site = '', rest = ''] = /^(\w+:\/\/[^/]*\/)?(.*)$/s.exec(snapshot.url) ?? [];
-  const lines = snapshot.lines.map((line) => (typeof line === 'string' ? secrets.hide(line) : line));
-  return { ...snapshot, url: site + secrets.hide(rest), lines };
+  return { ...mapTexts(snapshot, (text) => secrets.hide(text)), url: site + secrets.hide(rest) };
 }

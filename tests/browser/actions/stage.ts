@@ -5,6 +5,7 @@ import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import type { RuntimeOptions } from '../../../src/runtime/runtime.js';
 import { drive } from '../../runtime/shorthand.js';
 import { launchBrowser } from '../../../src/browser/launch/launch.js';
+import { linesOf } from '../../../src/routes/text/page-text.js';
 
 type Site = Record<string, string | RequestListener>;
 
@@ -59,7 +60,7 @@ export async function open(site: string | Site, options: RuntimeOptions & { loca
     await driver.settle();
   };
   const text = async () => {
-    const { lines } = await driver.snapshot('viewport');
+    const lines = linesOf(await driver.snapshot('viewport'));
     return lines.map((line) => (typeof line === 'string' ? line : line.name)).join('\n');
   };
   return { ...served, page, driver, spot, point, click, text };

@@ -122,7 +122,7 @@ describe.each([
     await page.frames()[1].evaluate('void setTimeout(() => { for (;;); })');
     await page.waitForTimeout(100);
     expect(await observer.snapshot('viewport')).toMatchObject({
-      lines: ['Alive'],
+      blocks: [{ items: [{ kind: 'text', text: 'Alive' }] }],
       cut: 'Left out: a frame that did not answer.',
     });
   });

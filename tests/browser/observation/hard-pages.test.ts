@@ -60,7 +60,7 @@ test('reads a deeply nested page as far as its limit', async () => {
   const { observer } = await open(`<p>Top</p><script>let e = document.body;
     for (let i = 0; i < 900; i++) e = e.appendChild(document.createElement('div')); e.append('Deep')</script>`);
   expect(await observer.snapshot('page')).toMatchObject({
-    lines: ['Top'],
+    blocks: [{ items: [{ kind: 'text', text: 'Top' }] }],
     cut: 'Left out: elements nested more than 600 deep.',
   });
 });

@@ -6,6 +6,7 @@ import { visit } from '../../../src/runtime/visit.js';
 import { refuseIdleChecks } from '../../../src/tasks/files/idle.js';
 import { loadSuite } from '../../../src/tasks/files/load.js';
 import { folderWith, options, sharedBrowser, site } from '../../runtime/stage.js';
+import { linesOf } from '../../../src/routes/text/page-text.js';
 
 const browser = await sharedBrowser();
 const suite = (tasks, files = {}, defaults = {}) => {
@@ -176,10 +177,10 @@ test('a secret that one task leaves on a site is hidden from another, which cann
   const tasks = [{ check: { answer: 1 } }, { goal: 'Save ${PIN}.', check: { answer: 1 } }];
   const [other] = await loadSuite(suite(tasks, { '.env': 'PIN=tok-1234' }, { url }));
   const scene = await other.open(1);
-  const { lines } = await visit(browser, scene, options, (driver) => driver.snapshot('page')).finally(
+  const snapshot = await visit(browser, scene, options, (driver) => driver.snapshot('page')).finally(
     scene.close,
   );
-  expect(lines).toEqual(['Saved ${PIN}']);
+  expect(linesOf(snapshot)).toEqual(['Saved ${PIN}']);
   expect(scene.guard.secrets.reveal('${PIN}')).toBe('${PIN}');
 });
 

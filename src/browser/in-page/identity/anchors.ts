@@ -1,14 +1,15 @@
 // The `anchors` detail: each control's context and visibility, the covered controls, and where earlier ones are.
 import { area, type Box, centre, intersect } from '../../../base/geometry.js';
-import { type FrameCapture, type FrameLine, type FrameView, LIMITS } from '../../snapshot/frame-types.js';
+import { type FrameCapture, type FrameItem, type FrameView, LIMITS } from '../../snapshot/frame-types.js';
 import type { Anchor, Context, Whereabouts } from '../../snapshot-types.js';
-import { viewportBox } from '../sight.js';
+import { viewportBox } from '../viewport.js';
 import type { Composer } from '../snapshot/compose.js';
 import { Contexts, type Found } from './contexts.js';
 import type { Layer } from '../snapshot/cover.js';
 import { describe } from '../snapshot/describe.js';
 import { attribute, closest, matches, parentOf, rectOf, styleOf, tagOf } from '../flat-tree.js';
 import { hitAt, reaches } from '../hit-test.js';
+import { isControlOrFrame } from '../snapshot/grouping.js';
 import { givenName, labelOf, shorten } from '../snapshot/names.js';
 import { Obstacles } from './obstacles.js';
 import type { Candidate } from '../snapshot/parts.js';
@@ -89,24 +90,23 @@ class Anchorer {
   }
 }
 
-/** Gives each line its anchor, and adds a line for each covered control. */
+/** Gives each control its anchor, and adds an item for each covered control. */
 export function addAnchors(
-  lines: FrameLine[],
+  items: FrameItem[],
   { offered, passedOver }: Composer,
   layers: Layer[],
   view: FrameView,
 ): FrameCapture['anchors'] {
   const anchorer = new Anchorer();
   const candidates = new Map([...offered.keys()].map((candidate) => [candidate.element, candidate]));
-  for (const line of lines) {
-    if (typeof line === 'string') continue;
-    const { element, face } = lookUp(line.key)!;
+  for (const item of items.filter(isControlOrFrame)) {
+    const { element, face } = lookUp(item.key)!;
     const anchor = anchorer.anchorOf(element, face);
     const candidate = candidates.get(element);
-    if ('view' in line) {
+    if (item.kind === 'frame') {
       const frame = { kind: 'frame', texts: [shorten(labelOf(element), 100)].filter(Boolean) };
-      line.inherited = { node: anchor.node, contexts: [frame, ...anchor.contexts] };
-    } else line.anchor = { ...anchor, sight: candidate && sightOf(candidate) };
+      item.inherited = { node: anchor.node, contexts: [frame, ...anchor.contexts] };
+    } else item.anchor = { ...anchor, sight: candidate && sightOf(candidate) };
   }
 
   const obstacles = new Obstacles(layers, [...candidates.keys()], view.holes);
@@ -119,10 +119,10 @@ export function addAnchors(
     const visible = sizeable(intersect(box, place.view));
     const control = describe(candidate, visible ?? box, givenName(element).name, shownTexts(face), true);
     const coveredBy = obstacles.over(face, visible);
-    lines.push({ ...control, anchor: { ...anchorer.anchorOf(element, face), coveredBy } });
+    items.push({ ...control, anchor: { ...anchorer.anchorOf(element, face), coveredBy } });
   }
 
-  const listed = new Set(lines.flatMap((line) => (typeof line === 'string' ? [] : line.key)));
+  const listed = new Set(items.filter(isControlOrFrame).map(({ key }) => key));
   const elsewhere: Record<string, Whereabouts> = {};
   for (const key of everListed) {
     const face = lookUp(key)?.face;

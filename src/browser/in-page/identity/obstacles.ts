@@ -1,7 +1,7 @@
 // What lies between the mouse and a control.
 import { type Box, centre, contains } from '../../../base/geometry.js';
 import type { Obstacle } from '../../snapshot-types.js';
-import { viewportBox } from '../sight.js';
+import { viewportBox } from '../viewport.js';
 import { DIALOG, titleOf } from './contexts.js';
 import type { Layer } from '../snapshot/cover.js';
 import { closest, isWithin, matches, parentOf, styleOf, unshadowed } from '../flat-tree.js';

@@ -1,8 +1,9 @@
 // Writes a selector for each control, and tells which controls a model's selector fits.
-import type { FrameLine } from '../../snapshot/frame-types.js';
+import type { FrameItem } from '../../snapshot/frame-types.js';
 import { PIERCE } from '../../snapshot/piercing.js';
 import { matches, tagOf, unshadowed } from '../flat-tree.js';
 import { lookUp } from '../registry.js';
+import { isControlOrFrame } from '../snapshot/grouping.js';
 import { type Token, tokensOf } from './selector-tokens.js';
 import { Siblings } from './siblings.js';
 
@@ -92,16 +93,15 @@ class Writer {
   }
 }
 
-export function addSelectors(lines: FrameLine[]): void {
+export function addSelectors(items: FrameItem[]): void {
   const writers = new Map<Root, Writer>();
   const write = (element: Element): string => {
     const root = rootAround(element);
     if (!writers.has(root)) writers.set(root, new Writer(root));
     return writers.get(root)!.selectorOf(element);
   };
-  for (const line of lines)
-    if (typeof line !== 'string')
-      line.selector = hostsDownTo(lookUp(line.key)!.element).map(write).join(PIERCE);
+  for (const item of items.filter(isControlOrFrame))
+    item.selector = hostsDownTo(lookUp(item.key)!.element).map(write).join(PIERCE);
 }
 
 export function pathOf(key: number): string {

@@ -2,7 +2,7 @@ import { area, intersect, type Point } from '../../../base/geometry.js';
 import type { Aim } from '../../snapshot/frame-types.js';
 import { pointInFrame, pointInParent } from '../../snapshot/placement.js';
 import { drawnBox, placementOf } from '../boxes.js';
-import { fromScreen, toScreen, viewportBox } from '../sight.js';
+import { fromScreen, toScreen, viewportBox } from '../viewport.js';
 import { attribute, closest, isWithin, parentOf, rectOf, tagOf } from '../flat-tree.js';
 import { hitAt, pointsOn, reaches } from '../hit-test.js';
 import { mayHideRoot } from '../snapshot/possible-hosts.js';

@@ -2,7 +2,8 @@
 import { attribute, closest, matches, parentOf, rootOf, tagOf, unshadowed } from '../flat-tree.js';
 import { captionOf, givenName, iconOf, spokenText, tidy, tooltipOf } from '../snapshot/names.js';
 import { keyOf, listening } from '../registry.js';
-import { controlRole, FIELD_ROLES } from '../snapshot/roles.js';
+import { FIELD_ROLES } from '../../snapshot/content.js';
+import { controlRole } from '../snapshot/roles.js';
 import { generatedText } from '../snapshot/runs.js';
 
 const LONGEST_LABEL = 200;

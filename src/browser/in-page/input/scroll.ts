@@ -2,7 +2,7 @@ import type { Point } from '../../../base/geometry.js';
 import type { Direction } from '../../driver-types.js';
 import { parentOf } from '../flat-tree.js';
 import { hitAt } from '../hit-test.js';
-import { offScreen, toScreen, viewportBox } from '../sight.js';
+import { offScreen, toScreen, viewportBox } from '../viewport.js';
 
 /** Whether something moved or, where only the wheel can move it, how far to turn that. */
 export type Scrolled = boolean | Point;

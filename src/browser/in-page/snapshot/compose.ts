@@ -1,11 +1,12 @@
 import { type Box, intersect } from '../../../base/geometry.js';
-import { type FrameControl, type FrameLine, type FrameView, LIMITS } from '../../snapshot/frame-types.js';
+import { type FrameControl, type FrameItem, type FrameView, LIMITS } from '../../snapshot/frame-types.js';
+import { cellsOf, textOf } from '../../snapshot/content.js';
 import { boxInFrame } from '../../snapshot/placement.js';
 import { NOWHERE, placementOf, plain } from '../boxes.js';
 import type { Cover } from './cover.js';
 import { describe } from './describe.js';
 import { rectOf } from '../flat-tree.js';
-import { holdsOneThing, isGroup, isText, joinRow } from './grouping.js';
+import { isControlOrFrame, isEdge, isGroup, isText, joinRow } from './grouping.js';
 import { givenName, shorten, tidy } from './names.js';
 import type { Candidate, Part, Run } from './parts.js';
 import type { Place } from './place.js';
@@ -15,14 +16,14 @@ import { PICTURE_ROLES } from './roles.js';
 /** What is left of a sentence between two links says nothing. */
 const SEPARATOR = /^[,.;:|·/()»›，。、]{1,2}$/;
 
-/** Turns a walk's tree into lines, in reading order. */
+/** Turns a walk's tree into items, in reading order. */
 export class Composer {
   readonly frames: Element[] = [];
   readonly offered = new Map<Candidate, { box: Box; name: string }>();
   /** Candidates that are covered, or outside the scope. */
   readonly passedOver: Candidate[] = [];
   hasUnreadable = false;
-  private lines: FrameLine[] = [];
+  private items: FrameItem[] = [];
   private text = '';
   private heading = false;
   private characters = 0;
@@ -34,9 +35,9 @@ export class Composer {
     private readonly view: FrameView,
   ) {}
 
-  compose(root: Part): FrameLine[] {
+  compose(root: Part): FrameItem[] {
     this.offer(root);
-    return this.linesOf(() => this.add(root));
+    return this.collect(() => this.add(root));
   }
 
   /** Comes first, because a label may precede its control. */
@@ -51,13 +52,13 @@ export class Composer {
     for (const child of children) if ('children' in child) this.offer(child);
   }
 
-  private linesOf(write: () => void): FrameLine[] {
-    const { lines, text, heading } = this;
-    Object.assign(this, { lines: [], text: '', heading: false });
+  private collect(write: () => void): FrameItem[] {
+    const { items, text, heading } = this;
+    Object.assign(this, { items: [], text: '', heading: false });
     write();
     this.endLine();
-    const written = this.lines;
-    Object.assign(this, { lines, text, heading });
+    const written = this.items;
+    Object.assign(this, { items, text, heading });
     return written;
   }
 
@@ -65,13 +66,14 @@ export class Composer {
     if (!this.text) return;
     const text = tidy(this.text);
     this.text = '';
-    if (!text || (SEPARATOR.test(text) && typeof this.lines.at(-1) === 'object')) return;
-    this.lines.push(this.heading ? `# ${text}` : text.replace(/^# /, '\\# '));
+    const last = this.items.at(-1);
+    if (!text || (last && isControlOrFrame(last) && SEPARATOR.test(text))) return;
+    this.items.push({ kind: this.heading ? 'heading' : 'text', text });
   }
 
-  private push(lines: FrameLine[]): void {
+  private push(items: FrameItem[]): void {
     this.endLine();
-    for (const line of lines) this.lines.push(line);
+    for (const item of items) this.items.push(item);
   }
 
   private addRun(run: Run): void {
@@ -96,14 +98,17 @@ export class Composer {
       return;
     }
     if (!offer && name === undefined && part.holds === 0 && layout !== 'row') return this.addBlock(part);
-    let lines = layout === 'row' ? this.rowLines(part) : this.linesOf(() => this.addBlock(part));
-    if (offer) lines = this.controlLines(part, candidate, offer, lines);
+    let items = layout === 'row' ? this.rowItems(part) : this.collect(() => this.addBlock(part));
+    if (offer) items = this.controlItems(part, candidate, offer, items);
     else if (name !== undefined && layout !== 'heading' && layout !== 'cell') {
-      lines = lines.filter((line) => typeof line !== 'string' || !name.includes(line));
+      // A label's text is not repeated beside the control that it names.
+      items = items.filter((item) => !isEdge(item) && !(item.kind === 'text' && name.includes(item.text)));
     }
-    const apart =
-      candidate?.role === 'pane' || (!holdsOneThing(lines) && isGroup(part, lines, siblings, index));
-    this.push(apart ? ['', ...lines, ''] : lines);
+    // A control alone, or text alone, cannot be taken for another group's.
+    const isMixed = items.length > 1 && items.some(isControlOrFrame);
+    const isApart = candidate?.role === 'pane' || (isMixed && isGroup(part, items, siblings, index));
+    const isRow = layout === 'row' || layout === 'item';
+    this.push(isApart ? [{ kind: 'open', isRow }, ...items, { kind: 'close' }] : items);
   }
 
   private addChildren({ children }: Part): void {
@@ -121,32 +126,30 @@ export class Composer {
     this.heading = heading;
   }
 
-  private rowLines(row: Part): FrameLine[] {
-    const cellsOf = (part: Part): Part[] =>
+  private rowItems(row: Part): FrameItem[] {
+    const cellsIn = (part: Part): Part[] =>
       part.children.flatMap((child) => {
         if ('text' in child) return [];
         const isWrapper = child.layout !== 'cell' && !child.candidate;
-        const inner = isWrapper ? cellsOf(child).filter(({ layout }) => layout === 'cell') : [];
+        const inner = isWrapper ? cellsIn(child).filter(({ layout }) => layout === 'cell') : [];
         return inner.length > 0 ? inner : [child];
       });
     if (row.children.some((child) => 'text' in child && /\S/.test(child.text))) {
-      return this.linesOf(() => this.addChildren(row));
+      return this.collect(() => this.addChildren(row));
     }
-    return joinRow(cellsOf(row).map((cell) => ({ cell, lines: this.linesOf(() => this.add(cell)) })));
+    return joinRow(cellsIn(row).map((cell) => ({ cell, items: this.collect(() => this.add(cell)) })));
   }
 
-  private controlLines(
+  private controlItems(
     { layout }: Part,
     candidate: Candidate,
     { box, name }: { box: Box; name: string },
-    inner: FrameLine[],
-  ): FrameLine[] {
+    inner: FrameItem[],
+  ): FrameItem[] {
     const written = inner.filter(isText);
-    const all = inner.every((line) => typeof line === 'string');
+    const all = !inner.some(isControlOrFrame);
     const isRow = layout === 'row';
-    const texts = isRow
-      ? (written[0]?.split(' | ').filter(Boolean) ?? [])
-      : written.map((line) => line.replace(/^\\?# /, ''));
+    const texts = isRow ? written.slice(0, 1).flatMap(cellsOf).filter(Boolean) : written.map(textOf);
     const control: FrameControl = describe(candidate, box, name, texts, all && !isRow);
     const { role } = control;
     if (!intersect(box, candidate.place.view)) control.outOfSight = true;
@@ -155,7 +158,7 @@ export class Composer {
     // A list box's options have lines of their own, unless some are scrolled out of it.
     if (role === 'listbox' && inner.length > 0 && !control.more) delete control.options;
     let taken = written.length - texts.length;
-    return [control, ...inner.filter((line) => !isText(line) || taken-- <= 0)];
+    return [control, ...inner.filter((item) => !isText(item) || taken-- <= 0)];
   }
 
   private addFrame(element: Element, place: Place): void {
@@ -173,6 +176,6 @@ export class Composer {
       inert: place.inert,
     };
     this.frames.push(element);
-    this.push([{ key: keyOf(element), placement, view }]);
+    this.push([{ kind: 'frame', key: keyOf(element), placement, view }]);
   }
 }

@@ -1,7 +1,7 @@
 import { area, type Box, centre, contains, encloses, intersect, type Point } from '../../../base/geometry.js';
 import type { FrameView } from '../../snapshot/frame-types.js';
 import { contentsBox } from '../boxes.js';
-import { viewportBox } from '../sight.js';
+import { viewportBox } from '../viewport.js';
 import { closest, isWithin, tagOf, unshadowed } from '../flat-tree.js';
 import { hitAt, pointsOn, reaches } from '../hit-test.js';
 import type { Candidate, Run } from './parts.js';

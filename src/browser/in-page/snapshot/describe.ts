@@ -1,13 +1,14 @@
 import type { Box } from '../../../base/geometry.js';
 import { type FrameControl, LIMITS } from '../../snapshot/frame-types.js';
+import { FIELD_ROLES } from '../../snapshot/content.js';
 import { attribute } from '../flat-tree.js';
 import { captionOf, iconOf, labelOf, shorten, spokenText, tidy, tooltipOf } from './names.js';
 import type { Candidate } from './parts.js';
 import { register } from '../registry.js';
-import { FIELD_ROLES, PICTURE_ROLES } from './roles.js';
+import { PICTURE_ROLES } from './roles.js';
 import { generatedText } from './runs.js';
 import { makePickable } from '../input/select-picker.js';
-import { stateOf } from './states.js';
+import { type State, stateOf } from './states.js';
 
 const WORDY = /[\p{L}\p{N}]/u;
 
@@ -39,18 +40,15 @@ function nameFromContents(
 }
 
 /** What else tells apart a control with no word in its name: a bare icon, a count on a badge, a day of a month. */
-function cluesTo(face: Element, name: string): string[] {
+function cluesTo(face: Element, name: string): Pick<State, 'title' | 'icon' | 'href'> {
   const title = tooltipOf(face);
   const icon = iconOf(face);
-  const href =
-    !name &&
-    !icon &&
-    face instanceof HTMLAnchorElement &&
-    face.pathname !== location.pathname &&
-    face.pathname;
-  return Object.entries({ title: title !== name && title, icon, href }).flatMap(([clue, text]) =>
-    text ? `${clue}=${JSON.stringify(shorten(text, 60))}` : [],
-  );
+  const leadsAway = face instanceof HTMLAnchorElement && face.pathname !== location.pathname;
+  return {
+    ...(title && title !== name && { title: shorten(title, 60) }),
+    ...(icon && { icon }),
+    ...(!name && !icon && leadsAway && face.pathname && { href: shorten(face.pathname, 60) }),
+  };
 }
 
 /**
@@ -65,7 +63,7 @@ export function describe(
   all: boolean,
 ): FrameControl {
   const { role, element, face, box: whole, more } = candidate;
-  const { hints, ...state } = stateOf(element, role);
+  const state = stateOf(element, role);
   let name: string;
   if (role === 'pane' || PICTURE_ROLES.has(role)) name = given || labelOf(element);
   else if (FIELD_ROLES.has(role)) {
@@ -78,12 +76,10 @@ export function describe(
       state.value = shorten(texts.splice(0).join(role === 'textbox' ? '\n' : ' '), LIMITS.value);
     }
     const isEmpty = !state.value && !state.filled;
-    if (isEmpty && placeholder && placeholder !== name) {
-      hints.push(`placeholder=${JSON.stringify(shorten(placeholder, LIMITS.name))}`);
-    }
+    if (isEmpty && placeholder && placeholder !== name) state.placeholder = shorten(placeholder, LIMITS.name);
   } else {
     name = nameFromContents(candidate, given, texts, all);
-    if (!/\p{L}/u.test(name)) hints.push(...cluesTo(face, name));
+    if (!/\p{L}/u.test(name)) Object.assign(state, cluesTo(face, name));
   }
   const seen = {
     x: (box.x - whole.x) / whole.width,
@@ -92,13 +88,5 @@ export function describe(
     height: box.height / whole.height,
   };
   const key = register(element, face, seen);
-  return {
-    key,
-    role,
-    name: shorten(name, LIMITS.name),
-    box,
-    ...state,
-    more,
-    ...(hints.length > 0 && { hints }),
-  };
+  return { key, role, name: shorten(name, LIMITS.name), box, ...state, more };
 }

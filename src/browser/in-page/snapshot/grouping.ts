@@ -1,18 +1,21 @@
-// Which lines belong together: the cells of a row, and the text and controls of a list item or card.
-import type { FrameLine } from '../../snapshot/frame-types.js';
+// Which items belong together: the cells of a row, and the text and controls of a list item or card.
+import { textOf } from '../../snapshot/content.js';
+import type { ChildFrame, FrameControl, FrameItem } from '../../snapshot/frame-types.js';
+import type { TextItem } from '../../snapshot-types.js';
 import { attribute, tagOf } from '../flat-tree.js';
 import type { Part } from './parts.js';
 
 /** A cell with more lines than this lays out a page; it holds no datum. */
 const CELL_LINES = 12;
 
-export function isText(line: FrameLine): line is string {
-  return typeof line === 'string' && line !== '';
+export function isText(item: FrameItem): item is TextItem {
+  return item.kind === 'text' || item.kind === 'heading' || item.kind === 'cells';
 }
 
-/** Whether there is no control among the lines, or nothing else: either way none can be misplaced. */
-export function holdsOneThing(lines: FrameLine[]): boolean {
-  return lines.length < 2 || lines.every((line) => typeof line === 'string');
+export const isEdge = ({ kind }: FrameItem): boolean => kind === 'open' || kind === 'close';
+
+export function isControlOrFrame(item: FrameItem): item is FrameControl | ChildFrame {
+  return item.kind === undefined || item.kind === 'frame';
 }
 
 export function kindOf(element: Element): string {
@@ -20,7 +23,7 @@ export function kindOf(element: Element): string {
 }
 
 /** A row or list item, or a card: a block like the one before or after it. */
-export function isGroup(part: Part, lines: FrameLine[], siblings: Part['children'], index: number): boolean {
+export function isGroup(part: Part, items: FrameItem[], siblings: Part['children'], index: number): boolean {
   if (part.layout === 'row' || part.layout === 'item' || part.candidate) return true;
   if (part.layout === 'cell' || part.layout === 'heading') return false;
   const kind = kindOf(part.element);
@@ -31,31 +34,27 @@ export function isGroup(part: Part, lines: FrameLine[], siblings: Part['children
       (other): other is Part => other !== part && 'children' in other && kindOf(other.element) === kind,
     );
   // Bare blocks are alike by chance, as with a card's title and its row of buttons.
-  return kind.endsWith('.') ? lines.some(isText) && twins.some(({ holds }) => holds > 0) : twins.length > 0;
+  return kind.endsWith('.') ? items.some(isText) && twins.some(({ holds }) => holds > 0) : twins.length > 0;
 }
 
-function isDatum(line: FrameLine): boolean {
-  return typeof line === 'string' || ('role' in line && (line.role === 'link' || line.role === 'clickable'));
+/** What an item adds to its cell. A link stands in its column, while a button or field does not. */
+function cellTextOf(item: FrameItem): string {
+  if (isText(item)) return textOf(item);
+  return !item.kind && (item.role === 'link' || item.role === 'clickable') ? item.name : '';
 }
 
-/** One line for a row's text, in which a link stands in its column, and then the row's controls. */
-export function joinRow(cells: { cell: Part; lines: FrameLine[] }[]): FrameLine[] {
-  const all = cells.flatMap(({ lines }) => lines);
+/** One item for the text of a row's cells, and then the row's controls. */
+export function joinRow(cells: { cell: Part; items: FrameItem[] }[]): FrameItem[] {
+  const all = cells.flatMap(({ items }) => items);
   const isLayout = cells.some(
-    ({ lines }) =>
-      lines.length > CELL_LINES ||
-      lines.some((line) => isText(line) && line.includes(' | ') && lines.length > 1),
+    ({ items }) =>
+      items.length > CELL_LINES || (items.length > 1 && items.some(({ kind }) => kind === 'cells')),
   );
-  if (isLayout || cells.length === 1 || !all.some(isText))
-    return all.filter((line) => isLayout || line !== '');
-  const columns = cells.flatMap(({ cell, lines }) => {
-    const text = lines
-      .filter(isDatum)
-      .map((line) => (typeof line === 'string' ? line.replace(/^\\?# /, '') : 'name' in line && line.name))
-      .filter(Boolean)
-      .join(' ');
+  if (isLayout) return all;
+  if (cells.length === 1 || !all.some(isText)) return all.filter((item) => !isEdge(item));
+  const columns = cells.flatMap(({ cell, items }) => {
     const span = cell.element instanceof HTMLTableCellElement ? Math.min(cell.element.colSpan, 50) : 1;
-    return [text.replaceAll('|', '\\|'), ...Array<string>(span - 1).fill('')];
+    return [items.map(cellTextOf).filter(Boolean).join(' '), ...Array<string>(span - 1).fill('')];
   });
-  return [columns.join(' | '), ...all.filter((line) => typeof line !== 'string')];
+  return [{ kind: 'cells', cells: columns }, ...all.filter(isControlOrFrame)];
 }

@@ -6,7 +6,6 @@ import { isClippedAway } from './place.js';
 
 const words = (list: string): Set<string> => new Set(list.split(' '));
 
-export const FIELD_ROLES = words('textbox searchbox combobox spinbutton slider listbox');
 export const PICTURE_ROLES = words('canvas image');
 const WIDGET_ROLES = words(
   'button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem ' +

@@ -3,7 +3,7 @@ import type { Control } from '../../snapshot-types.js';
 import { attribute, matches } from '../flat-tree.js';
 import { shorten, tidy } from './names.js';
 
-export type State = Omit<Control, 'id' | 'role' | 'name' | 'box'> & { hints: string[] };
+export type State = Omit<Control, 'id' | 'role' | 'name' | 'box'>;
 
 /** Types whose value has a set form, or that a model would otherwise take for a plain field or button. */
 const TELLING_TYPES = /^(date|time|datetime-local|month|week|color|file|password)$/;
@@ -15,15 +15,15 @@ export function isDisabled(element: Element): boolean {
 
 function readInput(input: HTMLInputElement | HTMLTextAreaElement, state: State): void {
   const { type, value } = input;
-  if (TELLING_TYPES.test(type)) state.hints.push(`type=${type}`);
-  if (input instanceof HTMLTextAreaElement) state.hints.push('multiline');
+  if (TELLING_TYPES.test(type)) state.inputType = type;
+  if (input instanceof HTMLTextAreaElement) state.multiline = true;
   else {
     if (/^(submit|reset|button|image)$/.test(type)) return;
     if (type === 'checkbox' || type === 'radio') {
       state.checked = input.indeterminate && type === 'checkbox' ? 'mixed' : input.checked;
       return;
     }
-    if (type === 'range') state.hints.push(`range=${Number(input.min)}..${Number(input.max || 100)}`);
+    if (type === 'range') state.range = { min: Number(input.min) || 0, max: Number(input.max || 100) || 0 };
     if (input.list)
       state.options = [...input.list.options].slice(0, LIMITS.options).map(({ value }) => value);
     if (type === 'file') {
@@ -35,7 +35,7 @@ function readInput(input: HTMLInputElement | HTMLTextAreaElement, state: State):
     type === 'password' || getComputedStyle(input).getPropertyValue('-webkit-text-security') !== 'none';
   if (masked) state.filled = value !== '';
   else state.value = shorten(value, LIMITS.value);
-  if (input.readOnly && attribute(input, 'role') !== 'combobox') state.hints.push('readonly');
+  if (input.readOnly && attribute(input, 'role') !== 'combobox') state.readonly = true;
 }
 
 function readSelect(select: HTMLSelectElement, state: State): void {
@@ -43,22 +43,21 @@ function readSelect(select: HTMLSelectElement, state: State): void {
   const offered = [...select.options].filter((option) => !option.hidden && !matches(option, ':disabled'));
   state.value = [...select.selectedOptions].map(label).join(', ');
   state.options = offered.slice(0, LIMITS.options).map(label);
-  if (offered.length > LIMITS.options)
-    state.hints.push(`${offered.length - LIMITS.options} options not listed`);
-  if (select.multiple) state.hints.push('multiple');
+  if (offered.length > LIMITS.options) state.unlistedOptions = offered.length - LIMITS.options;
+  if (select.multiple) state.multiple = true;
   if (matches(select, ':open')) state.expanded = true;
 }
 
 /** A control's state as it is now, not as its markup first gave it. */
 export function stateOf(element: Element, role: string): State {
-  const state: State = { hints: [] };
+  const state: State = {};
   const aria = (name: string): string | null => attribute(element, `aria-${name}`);
   if (CHECKABLE.test(role))
     state.checked = aria('checked') === 'mixed' ? 'mixed' : aria('checked') === 'true';
   if (aria('expanded')) state.expanded = aria('expanded') === 'true';
   if (aria('selected') === 'true') state.selected = true;
-  if (aria('pressed') === 'true') state.hints.push('pressed');
-  if ((aria('current') ?? 'false') !== 'false') state.hints.push('current');
+  if (aria('pressed') === 'true') state.pressed = true;
+  if ((aria('current') ?? 'false') !== 'false') state.current = true;
 
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)
     readInput(element, state);
@@ -70,9 +69,9 @@ export function stateOf(element: Element, role: string): State {
 
   if (isDisabled(element)) state.disabled = true;
   // Focus counts where a screenshot would show it too: in a field, or after the keyboard moved it.
-  if (matches(element, ':focus-visible')) state.hints.push('focused');
+  if (matches(element, ':focus-visible')) state.focused = true;
   if (role === 'link') return state;
-  if (matches(element, ':required, [aria-required="true"]')) state.hints.push('required');
-  if (matches(element, ':user-invalid, [aria-invalid="true"]')) state.hints.push('invalid');
+  if (matches(element, ':required, [aria-required="true"]')) state.required = true;
+  if (matches(element, ':user-invalid, [aria-invalid="true"]')) state.invalid = true;
   return state;
 }

@@ -2,7 +2,7 @@ import { area, type Box, encloses, grow, intersect } from '../../../base/geometr
 import { type FrameView, LIMITS } from '../../snapshot/frame-types.js';
 import type { Overflow } from '../../snapshot-types.js';
 import { contentsBox, drawnBox, NOWHERE, overflowOf, plain } from '../boxes.js';
-import { viewportBox } from '../sight.js';
+import { viewportBox } from '../viewport.js';
 import { asClickable, cueOf, withSoleLink } from './clickables.js';
 import type { Layer } from './cover.js';
 import { attribute, childrenOf, matches, rectOf, styleOf, tagOf } from '../flat-tree.js';

@@ -1,5 +1,6 @@
 // Tells a control from all others by what stands round it, and finds it again on a later visit.
 import type { Control, Snapshot } from '../../../browser/snapshot-types.js';
+import { hintsOf } from '../../../routes/text/page-text.js';
 import { blocksOf, textOf } from '../blocks.js';
 import { digest, type Mark } from './entry.js';
 import type { GoalWords } from './goal-words.js';
@@ -87,13 +88,16 @@ export class Marks {
     return mark.by === 'place' || this.isSingledOut(only) ? only.control : undefined;
   }
 
-  private stateOf({ checked, expanded, selected, role, value, hints = [] }: Control): string {
+  private stateOf(control: Control): string {
+    const { checked, expanded, selected, role, value } = control;
     return digest(
       checked,
       expanded ?? false,
       selected,
       role === 'slider' && value,
-      hints.filter((hint) => LASTING_HINTS.test(hint)).map((hint) => this.words.blur(hint)),
+      hintsOf(control)
+        .filter((hint) => LASTING_HINTS.test(hint))
+        .map((hint) => this.words.blur(hint)),
     );
   }
 

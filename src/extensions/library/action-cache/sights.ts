@@ -2,6 +2,7 @@
 import type { Surroundings } from '../../../browser/in-page/input/element-intent.js';
 import type { Snapshot } from '../../../browser/snapshot-types.js';
 import type { Secrets } from '../../../runtime/privacy/secrets.js';
+import { hintsOf, linesOf } from '../../../routes/text/page-text.js';
 import { textOf } from '../blocks.js';
 import { digest, type Effect, type Sight } from './entry.js';
 import type { GoalWords } from './goal-words.js';
@@ -13,7 +14,7 @@ const TROUBLE =
 
 const wholes = new WeakMap<Snapshot, string>();
 
-export const textsOf = ({ lines }: Snapshot): string[] => lines.map(textOf).filter(Boolean);
+export const textsOf = (page: Snapshot): string[] => linesOf(page).map(textOf).filter(Boolean);
 
 function addressOf({ url }: Snapshot): string {
   const { hostname, pathname, search, hash } = new URL(url);
@@ -22,7 +23,7 @@ function addressOf({ url }: Snapshot): string {
 
 function wholeOf(page: Snapshot): string {
   if (wholes.has(page)) return wholes.get(page)!;
-  const lines = page.lines.map((line) =>
+  const lines = linesOf(page).map((line) =>
     typeof line === 'string'
       ? line
       : [
@@ -33,7 +34,9 @@ function wholeOf(page: Snapshot): string {
           line.checked,
           line.selected,
           line.options,
-          line.hints?.filter((hint) => hint !== 'focused').join() || '',
+          hintsOf(line)
+            .filter((hint) => hint !== 'focused')
+            .join() || '',
         ],
   );
   return wholes.set(page, digest(addressOf(page), lines)).get(page)!;

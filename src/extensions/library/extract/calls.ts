@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { observe, takeView } from '../../../agent/observe.js';
 import { judgeDialogs } from '../../../browser/interruptions.js';
 import { NO_USAGE } from '../../../records/episode.js';
+import { withHints } from '../../../routes/custom/public-snapshot.js';
 import type { Interceptor } from '../../../runtime/interceptor.js';
 import { Stop } from '../agent-error.js';
 import type { AgentCall, PendingCall } from '../call.js';
@@ -71,6 +72,6 @@ export function observePage(pending: PendingCall): Found<Observed> {
     const tokens = model.estimate(text, image);
     const cost = model.price({ ...NO_USAGE, input: tokens }, { image: image !== undefined });
     call.trace.show({ result: 'ok', replayed: false, prompt: text, image });
-    return { text, image, elements: view.snapshot.controls, estimate: { tokens, cost } };
+    return { text, image, elements: view.snapshot.controls.map(withHints), estimate: { tokens, cost } };
   });
 }

@@ -1,9 +1,10 @@
 // Moves a point that missed onto the control that the model described.
 import { ActionFailure } from '../../../browser/driver-types.js';
+import { isField } from '../../../browser/snapshot/content.js';
 import type { Control } from '../../../browser/snapshot-types.js';
 import type { Point } from '../../../base/geometry.js';
 import type { Aim } from '../../../records/episode.js';
-import { aimOf, distance, isField, missOf, nearest, type Pointed } from '../aim.js';
+import { aimOf, distance, missOf, nearest, type Pointed } from '../aim.js';
 import type { Resolved } from '../../route.js';
 import { CONTAINED, type Fit, fitTo } from './description.js';
 
@@ -74,8 +75,8 @@ function meant(all: Judged[], point: Point, { description = '', hit }: Pointed):
 }
 
 export function correct(pointed: Pointed): Resolved {
-  const { point, description = '', purpose, controls, lines } = pointed;
-  const fit = fitTo(description, lines);
+  const { point, description = '', purpose, controls, blocks } = pointed;
+  const fit = fitTo(description, blocks);
   const usable = controls.filter((control) => purpose !== 'field' || isField(control));
   const all = usable.map((control) => ({ control, ...fit(control) }));
   if (!point) {

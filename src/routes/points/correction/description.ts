@@ -1,5 +1,6 @@
 // How well a model's description fits a control.
-import type { Control, Snapshot } from '../../../browser/snapshot-types.js';
+import { isControl, textOf } from '../../../browser/snapshot/content.js';
+import type { Block, Control } from '../../../browser/snapshot-types.js';
 import { countShared, fold, wordsOf } from './words.js';
 
 /** Words for what kind of thing it is, which its name would not hold. */
@@ -21,7 +22,6 @@ const SURROUNDINGS =
 const ELSEWHERE =
   /\b(?:below|above|under|after|before) .*|.*[上下][面方]|\b(?:row|line|item|column) \d+|\d+(?:st|nd|rd|th) \w+|第\d+|\b(?:in|on|of|for|at|to|next to)\b/g;
 const QUOTED = /(?<![a-z])["“'‘「](.+?)["”'’」](?![a-z])/;
-const SHOWN_HINT = /^(?:placeholder|icon|title)="(.*)"$/;
 /** The fit when all of one's words are among the other's, as with "Remove" and "Remove the blue kettle". */
 export const CONTAINED = 0.7;
 
@@ -35,9 +35,8 @@ export interface Fit {
 }
 
 /** What a person would call a control by: its name, or what is drawn on it. */
-function namesOf({ name, value = '', hints = [] }: Control): string[] {
-  const drawn = hints.flatMap((hint) => SHOWN_HINT.exec(hint)?.[1] ?? []);
-  return [name, value, ...drawn].filter(Boolean);
+function namesOf({ name, value, placeholder, title, icon }: Control): string[] {
+  return [name, value, placeholder, title, icon].flatMap((text) => text || []);
 }
 
 const bareWordsOf = (text: string): Set<string> => wordsOf(fold(text).replace(GENERIC, ' '));
@@ -50,29 +49,29 @@ function likeness(these: Set<string>, those: Set<string>): number {
 }
 
 /** For each control, the words of its row or card and of the heading over it. */
-function wordsRound(lines: Snapshot['lines']): Map<Control, Set<string>> {
+function wordsRound(blocks: Block[]): Map<Control, Set<string>> {
   const round = new Map<Control, Set<string>>();
   let heading = '';
-  let words = new Set<string>();
-  for (const line of lines) {
-    const isHeading = typeof line === 'string' && line.startsWith('# ');
-    if (isHeading) heading = line;
-    if (isHeading || line === '') words = wordsOf(heading);
-    for (const word of wordsOf(typeof line === 'string' ? line : line.name)) words.add(word);
-    if (typeof line !== 'string') round.set(line, words);
+  for (const { items } of blocks) {
+    let words = wordsOf(heading);
+    for (const item of items) {
+      if (item.kind === 'heading') words = wordsOf((heading = item.text));
+      for (const word of wordsOf(textOf(item))) words.add(word);
+      if (isControl(item)) round.set(item, words);
+    }
   }
   return round;
 }
 
-/** Reads a description, for judging the controls among `lines`. */
-export function fitTo(description: string, lines: Snapshot['lines']): (control: Control) => Fit {
+/** Reads a description, for judging the controls in `blocks`. */
+export function fitTo(description: string, blocks: Block[]): (control: Control) => Fit {
   const whole = fold(description);
   const head = QUOTED.exec(whole)?.[1] ?? whole.replace(SURROUNDINGS, '');
   const [all, bareAll] = [wordsOf(whole), bareWordsOf(whole)];
   const [headWords, bareHead] = [wordsOf(head), bareWordsOf(head)];
   const clues = bareWordsOf(whole.replace(ELSEWHERE, ' '));
   const roles = KINDS.find(([said]) => said.test(whole.replace(SURROUNDINGS, '')))?.[1];
-  const round = wordsRound(lines);
+  const round = wordsRound(blocks);
 
   function fitOf(name: string, isOfKind: boolean): number {
     const [words, bare] = [wordsOf(name), bareWordsOf(name)];

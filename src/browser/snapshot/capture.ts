@@ -5,12 +5,14 @@ import {
   type FrameCapture,
   type FrameControl,
   type FrameView,
+  type GroupEdge,
   LIMITS,
 } from './frame-types.js';
+import { textOf } from './content.js';
 import { boxInParent } from './placement.js';
 import { readFrame } from './read-frame.js';
 import { PIERCE } from './piercing.js';
-import type { Anchors, Control, Detail, Scope, Snapshot } from '../snapshot-types.js';
+import type { Anchors, Block, Control, Detail, Item, Scope, Snapshot, TextItem } from '../snapshot-types.js';
 import type { World } from '../world.js';
 import type { Worlds } from '../worlds.js';
 
@@ -21,8 +23,31 @@ export interface Binding {
   owner?: Binding;
 }
 
-type Line = string | (FrameControl & { binding: Binding });
-type Joined = Omit<FrameCapture, 'lines'> & { lines: Line[] };
+type BoundControl = FrameControl & { binding: Binding };
+/** An item of a frame whose child frames have been read and put in their places. */
+type JoinedItem = TextItem | GroupEdge | BoundControl;
+type JoinedFrame = Omit<FrameCapture, 'items'> & { items: JoinedItem[] };
+
+/** Sorts a run of items into blocks. */
+class BlockBuilder {
+  readonly blocks: Block[] = [];
+  private readonly open: Omit<Block, 'items'>[] = [{ groups: [] }];
+  private current?: Block;
+  private groups = 0;
+
+  add(item: Item): void {
+    if (!this.current) this.blocks.push((this.current = { items: [], ...this.open.at(-1)! }));
+    this.current.items.push(item);
+  }
+
+  cross(edge: GroupEdge): void {
+    this.current = undefined;
+    if (edge.kind === 'close') return void this.open.pop();
+    const { groups, row } = this.open.at(-1)!;
+    const id = ++this.groups;
+    this.open.push({ groups: [...groups, id], row: edge.isRow ? id : row });
+  }
+}
 
 /** Puts a child frame's control in its parent's terms. */
 function lift(control: FrameControl, { placement, selector, inherited }: ChildFrame): void {
@@ -46,9 +71,9 @@ export class Capture {
     const top = await this.read(frameId, session, { scope, details, holes: [], inert: false });
     const { url, viewport, more, hasUnreadable, cuts } = top;
     const controls: Control[] = [];
-    const lines: Snapshot['lines'] = [];
+    const builder = new BlockBuilder();
     const listed: Anchors['listed'] = [];
-    const number = ({ key, binding, anchor, ...rest }: Exclude<Line, string>, id: number): Control => {
+    const number = ({ key, binding, anchor, ...rest }: BoundControl, id: number): Control => {
       // A phone's screen may be away from the corner of the window.
       const box = { ...rest.box, x: rest.box.x - viewport.x, y: rest.box.y - viewport.y };
       const control = { id, ...rest, box };
@@ -56,39 +81,53 @@ export class Capture {
       if (anchor) listed.push({ ...anchor, control });
       return control;
     };
-    const covered: Exclude<Line, string>[] = [];
-    let characters = 0;
-    for (const line of top.lines) {
-      if (typeof line !== 'string' && line.anchor?.coveredBy) {
-        covered.push(line);
-        continue;
+    const covered: BoundControl[] = [];
+    let [characters, lines] = [0, 0];
+    for (const item of top.items) {
+      if (item.kind === 'open' || item.kind === 'close') builder.cross(item);
+      else if (!item.kind && item.anchor?.coveredBy) covered.push(item);
+      else {
+        characters += item.kind ? textOf(item).length : item.name.length + (item.value?.length ?? 0);
+        if (characters > LIMITS.characters || controls.length === LIMITS.controls) {
+          // The blank lines between blocks count.
+          const shown = lines + builder.blocks.length - 1;
+          cuts.push(`everything after ${controls.length} controls and ${shown} lines`);
+          break;
+        }
+        if (!item.kind) controls.push(number(item, controls.length + 1));
+        builder.add(item.kind ? item : controls.at(-1)!);
+        lines++;
       }
-      characters += typeof line === 'string' ? line.length : line.name.length + (line.value?.length ?? 0);
-      if (characters > LIMITS.characters || controls.length === LIMITS.controls) {
-        cuts.push(`everything after ${controls.length} controls and ${lines.length} lines`);
-        break;
-      }
-      if (typeof line !== 'string') {
-        const control = number(line, controls.length + 1);
-        controls.push(control);
-        lines.push(control);
-      } else if (line || lines.at(-1)) lines.push(line);
     }
-    if (lines.at(-1) === '') lines.pop();
-    covered.forEach((line, index) => number(line, controls.length + index + 1));
+    covered.forEach((control, index) => number(control, controls.length + index + 1));
     const anchors = top.anchors && { anchors: { ...top.anchors, listed } };
     const size = { width: viewport.width, height: viewport.height };
     const cut = cuts.length > 0 ? { cut: `Left out: ${[...new Set(cuts)].join('; ')}.` } : {};
-    return { url, scope, viewport: size, more, controls, lines, hasUnreadable, ...cut, ...anchors };
+    return {
+      url,
+      scope,
+      viewport: size,
+      more,
+      controls,
+      blocks: builder.blocks,
+      hasUnreadable,
+      ...cut,
+      ...anchors,
+    };
   }
 
-  private async read(frameId: string, near: CDPSession, view: FrameView, owner?: Binding): Promise<Joined> {
+  private async read(
+    frameId: string,
+    near: CDPSession,
+    view: FrameView,
+    owner?: Binding,
+  ): Promise<JoinedFrame> {
     const { world, frameIds, ...frame } = await this.worlds.use(frameId, near, async (world) => ({
       world,
       ...(await within(owner ? LIMITS.frameMs : LIMITS.pageMs, readFrame(world, view))),
     }));
-    const children = new Map<number, Line[]>();
-    const reads = frame.lines.flatMap((line) => (typeof line !== 'string' && 'view' in line ? [line] : []));
+    const children = new Map<number, JoinedItem[]>();
+    const reads = frame.items.filter((item) => item.kind === 'frame');
     await Promise.all(
       reads.map(async (element) => {
         const { key, view } = element;
@@ -101,9 +140,9 @@ export class Capture {
             LIMITS.frameMs,
             this.read(id, world.session, view, { world, key, owner }),
           );
-          for (const line of child.lines) if (typeof line !== 'string') lift(line, element);
+          for (const item of child.items) if (!item.kind) lift(item, element);
           if (frame.anchors) Object.assign(frame.anchors.elsewhere, child.anchors?.elsewhere);
-          children.set(key, ['', ...child.lines, '']);
+          children.set(key, [{ kind: 'open', isRow: false }, ...child.items, { kind: 'close' }]);
           frame.hasUnreadable ||= child.hasUnreadable;
           frame.cuts.push(...child.cuts);
         } catch {
@@ -111,12 +150,10 @@ export class Capture {
         }
       }),
     );
-    const lines = frame.lines.flatMap((line): Line | Line[] => {
-      if (typeof line === 'string') return line;
-      return 'view' in line
-        ? (children.get(line.key) ?? [])
-        : { ...line, binding: { world, key: line.key, owner } };
+    const items = frame.items.flatMap((item): JoinedItem | JoinedItem[] => {
+      if (item.kind === 'frame') return children.get(item.key) ?? [];
+      return item.kind ? item : { ...item, binding: { world, key: item.key, owner } };
     });
-    return { ...frame, lines };
+    return { ...frame, items };
   }
 }

@@ -1,0 +1,25 @@
+// Comparing two snapshots of a page.
+import { createHash } from 'node:crypto';
+import type { Snapshot } from '../snapshot-types.js';
+
+/** Hovering and animation nudge boxes, and only some snapshots have selectors and hints. */
+const IGNORED = new Set(['box', 'selector', 'hints']);
+
+/** Differs between two snapshots if the page has changed. */
+export function pageDigest({ url, more, blocks }: Snapshot): string {
+  const state = JSON.stringify([url, more, blocks.map(({ items }) => items)], (key, value: unknown) =>
+    IGNORED.has(key) ? undefined : value,
+  );
+  return createHash('sha1').update(state).digest('base64');
+}
+
+/** The texts of `after` that are new. One that is there once more than it was counts once. */
+export function added(before: string[], after: string[]): string[] {
+  const unmatched = new Map<string, number>();
+  for (const text of before) unmatched.set(text, (unmatched.get(text) ?? 0) + 1);
+  return after.filter((text) => {
+    const count = unmatched.get(text) ?? 0;
+    unmatched.set(text, count - 1);
+    return count <= 0;
+  });
+}
