@@ -1,4 +1,4 @@
-import type { Answer } from './answers.js';
+import type { Answer } from './compare/answers.js';
 import type { Ending, Verdict } from './task.js';
 
 /** Something that a page told its server, with `report(name, detail)`. */

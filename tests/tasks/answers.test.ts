@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { date, number, text, values, version } from '../../src/tasks/answers.js';
+import { date, number, text, values, version } from '../../src/tasks/compare/answers.js';
 
 const release = values({
   version: version('4.22.7', 'latest version'),

@@ -1,6 +1,6 @@
 // The errands on which a route is tried. Any route that the mock can read does them in a few steps.
 import { pathToFileURL } from 'node:url';
-import { text } from '../../tasks/answers.js';
+import { text } from '../../tasks/compare/answers.js';
 import { answered, didOnly } from '../../tasks/checks.js';
 import { defineTask, type TaskDefinition } from '../../tasks/define.js';
 import { sourceOf } from '../../base/fingerprint.js';
