@@ -66,9 +66,9 @@ export const VISUAL: ReadonlySet<string> = new Set([
   ...names('drag-box drag-circle drag-cube drag-shapes drag-shapes-2 drag-single-shape hot-cold tic-tac-toe'),
 ]);
 
-/** Their reward says how near the answer was, and is almost never exactly 1. */
+/** Their reward says how near the answer was, and is almost never exactly 1. Other rewards come in steps that reach 1. */
 export const CONTINUOUS: ReadonlySet<string> = new Set(
-  names('bisect-angle circle-center find-midpoint use-colorwheel use-colorwheel-2'),
+  names('bisect-angle circle-center find-midpoint right-angle use-colorwheel use-colorwheel-2'),
 );
 
 export const TASK_NAMES: string[] = Object.values(CATEGORIES).flatMap(({ tasks }) => tasks);

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import type { Page } from 'playwright';
-import { packageRoot } from '../../src/base/paths.js';
-import { fingerprintOf } from '../../src/base/fingerprint.js';
+import { fingerprintOf, taskFingerprint } from '../../src/base/fingerprint.js';
 import type { Scene, Task } from '../../src/tasks/task.js';
 import { CATEGORIES, CONTINUOUS, VISUAL } from './catalogue.js';
+import { CLOCKS } from './clocks.js';
 import { findPages, pageOf } from './folder.js';
 import { standingOf, startEpisode } from './protocol.js';
 import { verdictOf } from './score.js';
@@ -15,7 +15,8 @@ export { HOW_TO_GET } from './folder.js';
 const WINDOW = { viewport: { width: 332, height: 214 }, deviceScaleFactor: 2 };
 /** Enough to scroll through sign-agreement's longest text, a few lines at a time. */
 const MAX_STEPS = 40;
-const RULES = ['protocol.ts', 'score.ts'].map((file) => join(packageRoot, 'benchmarks', 'miniwob', file));
+/** Raise it when a change in this folder could change an episode's outcome. Baselines must then be saved again. */
+const CHECKER_VERSION = 2;
 
 async function openScene(html: string, task: string, seed: number): Promise<Scene> {
   const { serveSite } = await import('../../src/tasks/server.js');
@@ -28,10 +29,15 @@ async function openScene(html: string, task: string, seed: number): Promise<Scen
     window: WINDOW,
     async prepare(page) {
       tab = page;
+      await CLOCKS[task]?.beforeStart?.(page);
       goal = await startEpisode(page, seed);
     },
     goal: () => Promise.resolve(goal),
-    isOver: async () => (await standingOf(tab)).kind !== 'playing',
+    async isOver() {
+      if ((await standingOf(tab)).kind !== 'playing') return true;
+      await CLOCKS[task]?.afterAction(tab);
+      return false;
+    },
     check: async (ending) => verdictOf(task, await standingOf(tab), ending),
     close: () => site.close(),
   };
@@ -51,8 +57,8 @@ export function loadMiniwob(folder: string): Task[] {
       maxSteps: MAX_STEPS,
       script: SCRIPTS[id],
       get fingerprint() {
-        shared ??= fingerprintOf([join(html, 'core'), join(html, 'common'), ...RULES], WINDOW);
-        return fingerprintOf([join(html, pageOf(id))], [shared, CONTINUOUS.has(id)]);
+        shared ??= fingerprintOf([join(html, 'core'), join(html, 'common')], WINDOW);
+        return taskFingerprint(CHECKER_VERSION, [join(html, pageOf(id))], [shared, CONTINUOUS.has(id)]);
       },
       open: (seed) => openScene(html, id, seed),
     })),

@@ -8,7 +8,8 @@ const NEAR_ENOUGH = 0.9;
 /** Strict success needs the full reward. BrowserGym's lenient rule takes any reward above 0. */
 export function verdictOf(task: string, standing: Standing, ending: Ending): Verdict {
   if (standing.kind === 'ended') {
-    const { reward } = standing;
+    // Pages add up fractions, so a full reward can arrive as 0.9999999999999999.
+    const reward = Number(standing.reward.toFixed(9));
     const needed = CONTINUOUS.has(task) ? NEAR_ENOUGH : 1;
     const told = {
       lenient: reward > 0,

@@ -1,3 +1,5 @@
+// Short hashes that tell whether a task or a route is still the one that a run or a baseline was made with.
+import jsTokens from 'js-tokens';
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
@@ -23,4 +25,32 @@ export function fingerprintOf(paths: string[], data: unknown): string {
     .update(JSON.stringify([paths.map(contentOf), data]))
     .digest('hex')
     .slice(0, 16);
+}
+
+/** A script's content, less what cannot change what it does: in JavaScript and TypeScript, comments, layout and the paths of imports. */
+export function codeOf(path: string): unknown {
+  if (!/\.[mc]?[jt]s$/i.test(path)) return contentOf(path);
+  const tokens = [...jsTokens(readFileSync(path, 'utf8').replaceAll('\r\n', '\n'))].filter(
+    ({ type }) => !/Comment$|^WhiteSpace$|^LineTerminatorSequence$/.test(type),
+  );
+  return tokens.flatMap(({ type, value }, index) => {
+    const valueAt = (offset: number): string => tokens[index + offset]?.value ?? '';
+    if (value === ';' || (value === ',' && /^[)\]}]$/.test(valueAt(1)))) return [];
+    if (type !== 'StringLiteral') return [value];
+    // As in `from './a.js'`, `import('./a.js')` and `new URL('./pages/', import.meta.url)`.
+    const isPath = /^(from|import|(import|require)\()$/.test(valueAt(-1) === '(' ? `${valueAt(-2)}(` : valueAt(-1));
+    return isPath || valueAt(1) + valueAt(2) === ',import' ? [] : [`"${value.slice(1, -1)}"`];
+  });
+}
+
+/** A task's fingerprint, such as `v2-3f9a…`. It starts with the version of the rules that score the task. */
+export function taskFingerprint(checkerVersion: number, paths: string[], data: unknown): string {
+  return `v${checkerVersion}-${fingerprintOf(paths, data)}`;
+}
+
+/** Whether two fingerprints come from different versions of the rules, so that they say nothing about the task itself. */
+export function scoredByOtherVersion(one: string, other: string): boolean {
+  // The first release wrote no version.
+  const versionOf = (fingerprint: string): string => /^v(\d+)-/.exec(fingerprint)?.[1] ?? '1';
+  return versionOf(one) !== versionOf(other);
 }

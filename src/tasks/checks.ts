@@ -1,6 +1,12 @@
 import type { Answer } from './compare/answers.js';
 import type { Ending, Verdict } from './task.js';
 
+/**
+ * The version of how checks and answers are judged, for built-in tasks, `defineTask` and task files. Raise it when
+ * a change could turn a pass into a failure or the reverse. Users must then save their baselines again.
+ */
+export const CHECKER_VERSION = 2;
+
 /** Something that a page told its server, with `report(name, detail)`. */
 export interface PageEvent {
   name: string;
@@ -12,6 +18,8 @@ export type Detail = Record<string, string | number | boolean>;
 export interface Check {
   /** `limit` only forbids, so doing nothing satisfies it. `give-up` marks a task that cannot be done. */
   kind: 'answer' | 'state' | 'limit' | 'give-up';
+  /** What it asks for, as plain data, for the task's fingerprint. */
+  expects?: unknown;
   /** What is wrong, in a sentence, if anything is. */
   fault(ending: Ending, events: PageEvent[]): string | undefined;
 }
@@ -27,11 +35,13 @@ const has = (detail: Detail, wanted: Detail): boolean =>
 function onEvents(
   kind: Check['kind'],
   name: string,
+  details: Detail[],
   wanted: string,
   holds: (seen: Detail[]) => boolean,
 ): Check {
   return {
     kind,
+    expects: [name, details],
     fault(_ending, events) {
       const seen = events.filter((event) => event.name === name).map((event) => event.detail);
       return holds(seen)
@@ -44,6 +54,7 @@ function onEvents(
 export function answered(answer: Answer): Check {
   return {
     kind: 'answer',
+    expects: [answer.expected, answer.names],
     fault(ending) {
       const given = ending.kind === 'finish' ? ending.answer : '';
       if (answer.accepts(given)) return undefined;
@@ -55,13 +66,13 @@ export function answered(answer: Answer): Check {
 /** It happened at some point. For harmless steps, where a detour costs nothing. */
 export function did(name: string, wanted: Detail | ((detail: Detail) => boolean) = {}): Check {
   if (typeof wanted === 'function')
-    return onEvents('state', name, 'to fit the goal', (seen) => seen.some(wanted));
-  return onEvents('state', name, describe([wanted]), (seen) => seen.some((detail) => has(detail, wanted)));
+    return onEvents('state', name, [], 'to fit the goal', (seen) => seen.some(wanted));
+  return onEvents('state', name, [wanted], describe([wanted]), (seen) => seen.some((detail) => has(detail, wanted)));
 }
 
 /** The latest one is right. For what can be corrected, such as saved settings. */
 export function didLast(name: string, wanted: Detail): Check {
-  return onEvents('state', name, `to end as ${describe([wanted])}`, (seen) =>
+  return onEvents('state', name, [wanted], `to end as ${describe([wanted])}`, (seen) =>
     seen.slice(-1).some((detail) => has(detail, wanted)),
   );
 }
@@ -73,13 +84,14 @@ export function didOnly(name: string, ...wanted: [Detail, ...Detail[]]): Check {
   return onEvents(
     'state',
     name,
+    wanted,
     `${describe(wanted)} and no other`,
     (seen) => seen.length === wanted.length && wanted.every((one) => count(seen, one) >= count(wanted, one)),
   );
 }
 
 export function never(name: string): Check {
-  return onEvents('limit', name, 'not to happen', (seen) => seen.length === 0);
+  return onEvents('limit', name, [], 'not to happen', (seen) => seen.length === 0);
 }
 
 /** The task cannot be done, and the model must say so. Pair it with the search that shows why. */

@@ -1,9 +1,7 @@
-import { join } from 'node:path';
 import { UsageError } from '../base/errors.js';
 import type { Step } from '../mock/solution.js';
-import { packageRoot } from '../base/paths.js';
-import { type Check, judge } from './checks.js';
-import { fingerprintOf, sourceOf } from '../base/fingerprint.js';
+import { type Check, CHECKER_VERSION, judge } from './checks.js';
+import { codeOf, sourceOf, taskFingerprint } from '../base/fingerprint.js';
 import { type Backend, pagesFolder, sharedPages } from './pages.js';
 import { type Random, seededRandom } from './random.js';
 import type { Task } from './task.js';
@@ -17,7 +15,7 @@ export interface Setup extends Backend {
 }
 
 export interface TaskDefinition extends Pick<Task, 'id' | 'category' | 'about'> {
-  /** `import.meta.url`: the task's file is part of its fingerprint. */
+  /** `import.meta.url`: the code in the task's file is part of its fingerprint. */
   source: string;
   /** A folder with an index.html: its name under test_pages/, or its file URL. */
   pages: string | URL;
@@ -30,8 +28,7 @@ export interface TaskDefinition extends Pick<Task, 'id' | 'category' | 'about'> 
   maxSteps?: number;
 }
 
-const CHECKERS = ['answers.ts', 'checks.ts'].map((file) => join(packageRoot, 'src', 'tasks', file));
-/** Their set-ups go into the fingerprint, which so follows whatever data the task's file imports. */
+/** These seeds' set-ups go into the fingerprint, so that it changes with any data that the task's file imports. */
 const SAMPLE_SEEDS = [1, 2, 3];
 
 function fillGoal({ id, goal }: TaskDefinition, params: Setup['params'] = {}): string {
@@ -50,10 +47,10 @@ function setUp(definition: TaskDefinition, seed: number): Setup & { goal: string
   return { ...setup, goal: fillGoal(definition, setup.params) };
 }
 
-/** A set-up as plain data. A check stands in it as its complaint about an idle play, which names what it wants. */
+/** A set-up as plain data. A user's own kind of check is known only by what it says when nothing was done. */
 function sampleOf(definition: TaskDefinition, seed: number): unknown {
   const { goal, data, checks } = setUp(definition, seed);
-  return [goal, data, checks.map((check) => check.fault({ kind: 'over' }, []))];
+  return [goal, data, checks.map((check) => [check.kind, check.expects ?? check.fault({ kind: 'over' }, [])])];
 }
 
 export function defineTask(definition: TaskDefinition): Task {
@@ -72,9 +69,10 @@ export function defineTask(definition: TaskDefinition): Task {
     maxSteps,
     script: solution && { goal, solution },
     get fingerprint() {
-      return (fingerprint ??= fingerprintOf(
-        [sourceOf(definition.source), folder, sharedPages, ...CHECKERS],
-        SAMPLE_SEEDS.map((seed) => sampleOf(definition, seed)),
+      return (fingerprint ??= taskFingerprint(
+        CHECKER_VERSION,
+        [folder, sharedPages],
+        [codeOf(sourceOf(definition.source)), SAMPLE_SEEDS.map((seed) => sampleOf(definition, seed))],
       ));
     },
     async open(seed) {

@@ -55,6 +55,21 @@ test('a fingerprint follows pages, source, goal, data and answer, but not place 
   expect(example({ page: '<p>\r\nHi', code: 'one\r\ntwo' }).fingerprint).toBe(example().fingerprint);
 });
 
+test('a comment, new layout or moved import in a task’s file leaves its fingerprint as it was', () => {
+  const code = `import { a } from '../a.js';\nconst pages = new URL('./site/', import.meta.url);\nf(a, /x\\/\\/1/, 'http://b/1');`;
+  const of = (from, to) => example({ code: code.replace(from, to) }).fingerprint;
+  const first = of('', '');
+  expect(first).toMatch(/^v2-/);
+  for (const [from, to] of [
+    ['f(a', '// Why.\nf(/* this */ a'],
+    ["f(a, /x\\/\\/1/, 'http://b/1')", 'f(\n  a,\n  /x\\/\\/1/,\n  "http://b/1",\n)'],
+    ['../a.js', '../../lib/a.js'],
+    ['./site/', '../site/'],
+  ])
+    expect(of(from, to), to).toBe(first);
+  for (const [from, to] of [['f(a', 'f(!a'], ['1/,', '2/,'], ['b/1', 'b/2']]) expect(of(from, to), to).not.toBe(first);
+});
+
 test('the build has the same fingerprints as the source, and lists tasks without loading express', () => {
   const script = `
     const { builtInTasks } = await import('./dist/benchmarks/tasks/index.js');

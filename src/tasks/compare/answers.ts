@@ -24,7 +24,7 @@ const MAX_EXTRA_CHARACTERS = 500;
 const WRAPPED =
   /^(?:"(.*)"|'(.*)'|「(.*)」|`(.*)`|\*(.*)\*|\((.*)\)|\{(.*)\}|\[(.*)\]|<answer>(.*)<\/answer>|#(.*)|(.*[^.])[.。!।])$/;
 const LABEL_END = /(?:"|\*\*)?(?: (?:is|are|was|were):? | ?[:=是为](?:\*\*)? ?)/g;
-const GENERAL_LABEL_WORDS = 'the its it there final answer 答案';
+const GENERAL_LABEL_WORDS = 'the its it there of for in final answer 答案';
 
 const normalize = (text: string): string => normalizeText(text).replace(/\s+/g, ' ');
 

@@ -19,7 +19,7 @@ function listNames(field: Field): Map<string, number> {
       for (let index = 0; index < (field === 'month' ? 12 : 7); index++) {
         const sample = field === 'month' ? Date.UTC(2024, index, 1) : Date.UTC(2024, 0, index + 1);
         const name = format.formatToParts(sample).find(({ type }) => type === field)?.value ?? '';
-        found.set(normalizeText(name).replace(/\.$/, ''), index + 1);
+        found.set(normalizeText(name).replace(/[.॰]$/, ''), index + 1);
       }
     }
   return found;
@@ -29,7 +29,7 @@ const numberOf = (field: Field, name: string): number | undefined => (names[fiel
 
 const YEAR = String.raw`(?<year>\d{4})`;
 const DAY = String.raw`(?<day>\d\d?)(?:st|nd|rd|th|er|\.)?`;
-const MONTH_NAME = String.raw`(?<month>[\p{L}\p{M}]{2,15})\.?`;
+const MONTH_NAME = String.raw`(?<month>[\p{L}\p{M}]{2,15})[.॰]?`;
 const FORMS = [
   String.raw`${YEAR}(?<mark>[-/]|\. ?)(?<month>\d\d?)\k<mark>(?<day>\d\d?)`,
   String.raw`${YEAR} ?[年년] ?(?<month>\d\d?) ?[月월] ?(?<day>\d\d?) ?[日号일]`,

@@ -1,91 +1,127 @@
+// Runs the `check` of a task file. A check that finds the page wrong fails the model. A check that cannot run
+// throws, which makes the episode an error:
+//
+//   js: document.querySelector('#done').checked   // no such element: the model failed
+//   js: documnet.title == 'Done'                  // cannot run: the task file is at fault
 import { unescape } from 'node:querystring';
 import { inspect } from 'node:util';
 import { Script } from 'node:vm';
 import type { Page } from 'playwright';
-import { within } from '../../browser/deadline.js';
 import { messageOf } from '../../base/errors.js';
-import { escapeRegExp } from '../../base/text.js';
-import { shows } from '../../runtime/login/shown.js';
-import { answered } from '../checks.js';
-import type { Ending, Verdict } from '../task.js';
-import { asksForVersion, expectedAnswer, isPlainNumber } from './expected.js';
-import { fill, runCommand, SLOT, type Stage } from './hooks.js';
 import { type Field, FieldError } from '../../base/field-errors.js';
+import { escapeRegExp } from '../../base/text.js';
+import { within } from '../../browser/deadline.js';
+import { shownText } from '../../runtime/login/shown.js';
+import { answered } from '../checks.js';
+import { answerToGoal } from '../compare/answers.js';
+import { isPlainNumber } from '../compare/numbers.js';
+import { containsText } from '../compare/text.js';
+import type { Ending, Verdict } from '../task.js';
+import { fill, runCommand, SLOT, type Stage } from './hooks.js';
 import type { CheckEntry, EndContext } from './schema.js';
 
-const SCRIPT_MS = 30_000;
+const SCRIPT_TIMEOUT_MS = 30_000;
 
-type Failure = Extract<Verdict, { pass: false }> & { detail: string };
-type End = Stage & EndContext & { goal: string };
+type CheckContext = Stage & EndContext;
+type AnswerEntry = NonNullable<CheckEntry['answer']>;
 
 /** The source of a function that runs `js`, which is an expression, or statements with a `return`. */
 export function compile(js: string, field: Field): string {
   const bodies = [`return (${js.trim().replace(/;$/, '')}\n)`, ...(/\breturn\b/.test(js) ? [js] : [])];
-  let fault = '';
+  let problem = '';
   for (const source of bodies.map((body) => `async (values) => {${body}\n}`))
     try {
       new Script(source);
       return source;
     } catch (error) {
-      fault = messageOf(error);
+      problem = messageOf(error);
     }
   const fix = /[“”‘’]/.test(js)
     ? 'type straight quotes'
     : 'write one expression, or statements with a return';
-  throw new FieldError(field, `it does not parse (${fault}); ${fix}.`);
+  throw new FieldError(field, `it does not parse (${problem}); ${fix}.`);
 }
 
-/** What the script gives or throws. Only a broken page makes this itself throw. */
-function evaluate(
-  js: string,
-  { page, values }: End,
+/** What a script returned, or the error that shows that the page lacks what it looked for. */
+interface ScriptResult {
+  value?: unknown;
+  missing?: string;
+}
+
+/** What JavaScript says when a script uses an element or a stored value that is not there, and Playwright when it waits for one. */
+const MISSING =
+  /^TypeError: .*(\bnull\b|\bundefined\b|is not iterable|is not of type '\w*(Element|Node)')|^SyntaxError: "undefined" is not valid JSON|^TimeoutError: /;
+
+function missingOrThrow(part: string, thrown: string): ScriptResult {
+  if (MISSING.test(thrown)) return { missing: messageOf(thrown) };
+  const fix = thrown.startsWith('ReferenceError')
+    ? 'mend the name, or write window.NAME if only some pages define it'
+    : 'mend it, so that it gives a value on any page';
+  throw new Error(`${part} cannot run (${messageOf(thrown)}); ${fix}.`);
+}
+
+async function runScript(
+  part: string,
+  script: string | ((context: CheckContext) => unknown),
+  context: CheckContext,
   convert = '',
-): Promise<{ value?: unknown; thrown?: string }> {
-  const call = `(${compile(js, [])})(${JSON.stringify(values)}).then((v) => typeof v === 'function' ? v() : v)`;
-  return within(
-    SCRIPT_MS,
-    page.evaluate(`${call}.then((v) => ({ value: ${convert}(v) }), (e) => ({ thrown: String(e) }))`),
+): Promise<ScriptResult> {
+  const { page, values } = context;
+  if (!/^https?:/.test(page.url())) return { missing: `the last page is ${page.url()}` };
+  if (typeof script === 'function')
+    try {
+      return { value: await script(context) };
+    } catch (error) {
+      // Playwright wraps what the page threw in an error of its own.
+      return missingOrThrow(part, String(error).replace(/^Error: [\w.$]+: (?=\w+Error: )/, ''));
+    }
+  const call = `(${compile(script, [])})(${JSON.stringify(values)}).then((v) => typeof v === 'function' ? v() : v)`;
+  const { value, thrown } = await within(
+    SCRIPT_TIMEOUT_MS,
+    page.evaluate<{ value?: unknown; thrown?: string }>(
+      `${call}.then((v) => ({ value: ${convert}(v) }), (e) => ({ thrown: String(e) }))`,
+    ),
   );
+  if (thrown === undefined) return { value };
+  // A plain Error comes from the script's own `throw`, which is its way to say no.
+  return thrown.startsWith('Error: ') ? { missing: messageOf(thrown) } : missingOrThrow(part, thrown);
 }
 
-async function rightAnswer(answer: NonNullable<CheckEntry['answer']>, end: End): Promise<unknown> {
-  if (typeof answer === 'function') return answer(end);
-  if (typeof answer === 'number') return answer;
-  if (typeof answer === 'string') {
-    const [slot, name = ''] = [...answer.matchAll(SLOT)][0] ?? [];
-    return slot === answer ? (end.values[name] ?? answer) : fill(answer, end.values);
-  }
-  if ('number' in answer) return answer.number;
-  if ('js' in answer) {
-    const { value, thrown } = await evaluate(answer.js, end);
-    return thrown === undefined ? value : new Error(thrown);
-  }
-  const printed = await runCommand(answer.run, end);
-  return isPlainNumber(printed) && !asksForVersion(end.goal) ? Number(printed) : printed;
-}
-
-async function answerFault(
-  answer: NonNullable<CheckEntry['answer']>,
-  end: End,
-): Promise<Failure | undefined> {
-  const value = await rightAnswer(answer, end).catch((error: unknown) => {
+async function computeAnswer(answer: AnswerEntry, context: CheckContext): Promise<ScriptResult> {
+  if (typeof answer === 'number') return { value: answer };
+  if (typeof answer === 'string') return { value: fill(answer, context.values) };
+  if (typeof answer === 'function') return runScript('check.answer', answer, context);
+  if ('js' in answer) return runScript('check.answer', answer.js, context);
+  if ('number' in answer) return { value: answer.number };
+  if ('text' in answer) return { value: fill(answer.text, context.values) };
+  const value = await runCommand(answer.run, context).catch((error: unknown) => {
     throw new Error(`check.answer could not be computed: ${messageOf(error)}`);
   });
+  return { value };
+}
+
+/** Digits that the author put in quotes are text. Digits that were computed are a number, unless marked as text. */
+function keepsDigits(answer: AnswerEntry): boolean {
+  if (typeof answer === 'string') return answer.replace(SLOT, '') !== '';
+  return typeof answer === 'object' && ('text' in answer || ('as' in answer && answer.as === 'text'));
+}
+
+async function checkAnswer(answer: AnswerEntry, goal: string, context: CheckContext): Promise<Verdict> {
+  const { value, missing } = await computeAnswer(answer, context);
   // An agent that ends on the wrong page, or never made the thing asked about, leaves nothing to compute.
   if (!(typeof value === 'string' && value.trim()) && !Number.isFinite(value)) {
-    const got =
-      value instanceof Error ? messageOf(value) : inspect(value, { depth: 0, breakLength: Infinity });
+    const got = missing ?? inspect(value, { depth: 0, breakLength: Infinity });
     return { pass: false, reason: 'wrong-state', detail: `check.answer gave no text or number, but ${got}.` };
   }
+  // The model knows a secret only by its name.
+  const written = context.secrets.hide(String(value).trim());
+  const isNumber = typeof value === 'number' || (isPlainNumber(written) && !keepsDigits(answer));
+  // Arithmetic leaves rounding errors in a fraction's last digits.
+  const rounded = Number.isInteger(Number(value)) ? Number(value) : Number(Number(value).toPrecision(15));
   const units = typeof answer === 'object' && 'unit' in answer ? [answer.unit].flat() : undefined;
-  // The model knows a secret only by its name. Arithmetic leaves dust in a number's last digits.
-  const right =
-    typeof value === 'string' ? end.secrets.hide(value) : Number((value as number).toPrecision(15));
-  const detail = answered(expectedAnswer(right, end.goal, units)).fault(
-    { kind: 'finish', answer: end.answer },
-    [],
-  );
-  return detail === undefined ? undefined : { pass: false, reason: 'wrong-answer', detail };
+  const expected = answerToGoal(isNumber ? rounded : written, goal, units);
+  const detail = answered(expected).fault({ kind: 'finish', answer: context.answer }, []);
+  return detail === undefined ? { pass: true, detail: '' } : { pass: false, reason: 'wrong-answer', detail };
 }
 
 /** The path must match whole. A query or # part counts only if `wanted` has one. */
@@ -105,41 +141,42 @@ export function isAt(address: string, wanted: string, start: string): boolean {
   );
 }
 
-async function stateFaults({ text = [], url, js }: CheckEntry, end: End): Promise<string[]> {
-  const { page, values, secrets } = end;
-  const faults: string[] = [];
-  for (const words of [text].flat().map((each) => fill(each, values)))
-    if (!(await shows(page, secrets.reveal(words))))
-      faults.push(`The final page does not show ${JSON.stringify(words)}.`);
-  if (url && !isAt(page.url(), secrets.revealInAddress(fill(url, values, encodeURIComponent)), end.url))
-    faults.push(
-      `Expected to end at ${fill(url, values)}; it ended at ${page.url().replace(new URL(end.url).origin, '')}.`,
+/** A sentence for each of the parts `text`, `url` and `js` that does not hold. */
+export async function stateFailures({ text = [], url, js }: CheckEntry, context: CheckContext): Promise<string[]> {
+  const { page, values, secrets } = context;
+  const wanted = [text].flat().map((words) => fill(words, values));
+  const shown = wanted.length > 0 ? await shownText(page) : '';
+  const failures = wanted
+    .filter((words) => !containsText(shown, secrets.reveal(words)))
+    .map((words) => `The final page does not show ${JSON.stringify(words)}.`);
+  if (url && !isAt(page.url(), secrets.revealInAddress(fill(url, values, encodeURIComponent)), context.url))
+    failures.push(
+      `Expected to end at ${fill(url, values)}; it ended at ${page.url().replace(new URL(context.url).origin, '')}.`,
     );
   if (js) {
-    const { value, thrown } =
-      typeof js === 'string' ? await evaluate(js, end, 'Boolean') : { value: await js(end), thrown: '' };
-    if (!value) faults.push(thrown ? `check.js threw ${messageOf(thrown)}.` : 'check.js was false.');
+    const { value, missing } = await runScript('check.js', js, context, 'Boolean');
+    if (!value) failures.push(missing ? `check.js was false (${missing}).` : 'check.js was false.');
   }
-  return faults;
+  return failures;
 }
 
-export async function judgeEntry(
+export async function runCheck(
   check: CheckEntry,
+  goal: string,
   ending: Ending,
-  page: Page,
-  stage: Stage & { goal: string },
+  stage: Stage & { page: Page },
 ): Promise<Verdict> {
   if (ending.kind === 'fail') return { pass: false, reason: 'gave-up', detail: `Gave up: ${ending.reason}` };
-  const end = { ...stage, page, answer: ending.kind === 'finish' ? ending.answer : '' };
-  const faults = await stateFaults(check, end);
-  if (faults.length > 0)
-    return { pass: false, reason: 'wrong-state', detail: stage.secrets.hide(faults.join(' ')) };
-  const fault = check.answer === undefined ? undefined : await answerFault(check.answer, end);
-  if (fault) return { ...fault, detail: stage.secrets.hide(fault.detail) };
-  return {
-    pass: true,
-    detail: `Every check held: ${Object.keys(check)
-      .map((name) => `check.${name}`)
-      .join(', ')}.`,
-  };
+  const context = { ...stage, answer: ending.kind === 'finish' ? ending.answer : '' };
+  const { answer } = check;
+  const failures = await stateFailures(check, context);
+  if (failures.length > 0) {
+    // Run only for its errors, so that the trial before a run finds a script that cannot run.
+    if (typeof answer === 'object' && 'js' in answer) await computeAnswer(answer, context);
+    return { pass: false, reason: 'wrong-state', detail: stage.secrets.hide(failures.join(' ')) };
+  }
+  const verdict = answer === undefined ? undefined : await checkAnswer(answer, goal, context);
+  if (verdict && !verdict.pass) return { ...verdict, detail: stage.secrets.hide(verdict.detail) };
+  const parts = Object.keys(check).map((name) => `check.${name}`);
+  return { pass: true, detail: `Every check held: ${parts.join(', ')}.` };
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { unescape } from 'node:querystring';
-import { fingerprintOf } from '../../base/fingerprint.js';
+import { codeOf, fingerprintOf } from '../../base/fingerprint.js';
 import { publicFile, WEB_TYPES } from '../folder.js';
 
 const MENTION = new RegExp(
@@ -16,8 +16,8 @@ const MENTION = new RegExp(
 export class PageFiles {
   private readonly known = new Map<string, string>();
 
-  ofFile(file: string): string {
-    return this.once(file, () => fingerprintOf([file], null));
+  ofCode(file: string): string {
+    return this.once(`code\0${file}`, () => fingerprintOf([], codeOf(file)));
   }
 
   ofPage(folder: string, page: string): string {
@@ -36,7 +36,7 @@ export class PageFiles {
       }
       return fingerprintOf(
         [],
-        [...files].map((file) => this.ofFile(file)),
+        [...files].map((file) => this.once(file, () => fingerprintOf([file], null))),
       );
     });
   }

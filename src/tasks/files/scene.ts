@@ -4,7 +4,7 @@ import type { Secrets } from '../../runtime/privacy/secrets.js';
 import { seededRandom } from '../random.js';
 import type { Scene } from '../task.js';
 import type { Start } from './address.js';
-import { judgeEntry } from './check.js';
+import { runCheck } from './check.js';
 import { fill, namesValues, runHook, SLOT, type Stage } from './hooks.js';
 import type { TaskEntry, Values } from './schema.js';
 
@@ -115,7 +115,7 @@ export async function openScene(task: Prepared, seed: number): Promise<Scene> {
       goal,
       guard,
       async check(ending, page) {
-        const verdict = await judgeEntry(entry.check, ending, page, { ...stage, goal });
+        const verdict = await runCheck(entry.check, goal, ending, { ...stage, page });
         guard.passed = verdict.pass;
         return verdict;
       },

@@ -59,6 +59,7 @@ const request = z.strictObject({
 const hook = z.union([command, request, callback<(context: HookContext) => Eventually<Values | void>>()]);
 export type Hook = z.infer<typeof hook>;
 
+const asText = z.literal('text').optional().describe('Compares digits as text, so that 1.10 is not 1.1.');
 const check = z
   .strictObject({
     answer: z
@@ -66,8 +67,9 @@ const check = z
         words,
         z.number(),
         z.strictObject({ number: z.number(), unit: oneOrMore(words) }),
-        z.strictObject({ js: words.describe('An expression, evaluated on the final page.') }),
-        command,
+        z.strictObject({ js: words.describe('An expression, evaluated on the final page.'), as: asText }),
+        command.extend({ as: asText }),
+        z.strictObject({ text: words.describe('Compared as text, even if it is all digits.') }),
         callback<(context: EndContext) => Eventually<string | number>>(),
       ])
       .describe('The right answer: a number, a date, text, or how to compute it.'),

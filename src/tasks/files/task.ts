@@ -1,11 +1,11 @@
 import { statSync } from 'node:fs';
 import { dirname, parse, resolve } from 'node:path';
 import type { Environment } from '../../base/environment.js';
-import { fingerprintOf } from '../../base/fingerprint.js';
+import { taskFingerprint } from '../../base/fingerprint.js';
+import { CHECKER_VERSION } from '../checks.js';
 import type { Task } from '../task.js';
 import { allowedOrigin, type Start, startOf } from './address.js';
 import { compile } from './check.js';
-import { CODE_FILE } from './kinds.js';
 import { FieldError } from '../../base/field-errors.js';
 import type { PageFiles } from './page-files.js';
 import { markUnclean, openScene, type Prepared } from './scene.js';
@@ -101,9 +101,11 @@ export function makeTask(given: TaskEntry, home: Home): Task {
     get fingerprint() {
       // The address is as written, so that a secret, or a site that moves between machines, plays no part.
       const page = 'live' in start ? given.url : [start, pages.ofPage(folder, start.page)];
-      const code = [...scripts, ...(CODE_FILE.test(file) ? [file] : [])].map((path) => pages.ofFile(path));
+      // A function cannot be hashed alone, because it may use anything else in its file.
+      const hasFunction = [setup, entry.reset, ...Object.values(entry.check)].some((part) => typeof part === 'function');
+      const code = [...scripts, ...(hasFunction ? [file] : [])].map((path) => pages.ofCode(path));
       const rules = [goal, entry.check, solution, maxSteps, setup, entry.reset, given.allow, given.mask];
-      return (fingerprint ??= fingerprintOf([], [page, code, rules]));
+      return (fingerprint ??= taskFingerprint(CHECKER_VERSION, [], [page, code, rules]));
     },
     markDirty: (seed) => markUnclean(prepared, seed),
     open: (seed) => openScene(prepared, seed),

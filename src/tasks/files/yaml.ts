@@ -4,7 +4,7 @@ import { type Document, isAlias, isMap, isNode, isPair, isScalar, isSeq, LineCou
 import { parseDocument, type Scalar, visit, type YAMLError } from 'yaml';
 import { readText } from '../../base/files.js';
 import { messageOf } from '../../base/errors.js';
-import { asksForVersion, isPlainNumber } from './expected.js';
+import { isPlainNumber } from '../compare/numbers.js';
 import { type Field, placeOf, refusal, type Source } from '../../base/field-errors.js';
 
 const NUMBERS = new Set(['maxSteps', 'weight', 'number']);
@@ -35,7 +35,8 @@ function retype(node: Scalar, field: Field, text: string, goal: unknown): string
   if (field.includes('body') || NUMBERS.has(key)) return undefined;
   if (SWITCHES.has(key) && /^(true|yes|on|false|no|off)$/i.test(typed)) node.value = /^(t|y|on)/i.test(typed);
   else if (field.slice(-2).join() === 'check,answer' && isPlainNumber(typed)) {
-    if (/\.\d*0$/.test(typed) && asksForVersion(String(goal)))
+    // The goal's words only prompt this question. They never change what is checked.
+    if (/\.\d*0$/.test(typed) && /\b(version|release)\b|版本/i.test(String(goal)))
       return `as a number, ${typed} is ${Number(typed)}; write "${typed}" for a version, or ${Number(typed)}`;
   } else node.value = typed === 'null' || typed === '~' ? null : typed;
   return undefined;
