@@ -60,7 +60,7 @@ const failReasonSchema = z.enum([
 ]);
 export type FailReason = z.infer<typeof failReasonSchema>;
 
-const errorReasonSchema = z.enum(['provider', 'browser', 'harness', 'budget']);
+const errorReasonSchema = z.enum(['provider', 'browser', 'site', 'harness', 'budget']);
 
 /** `seed` and `repeat` count from 1. */
 export const episodeKeySchema = z.object({

@@ -1,4 +1,5 @@
 import { UsageError } from '../base/errors.js';
+import { scoredByOtherVersion } from '../base/fingerprint.js';
 import type { RunInfo, Settings } from '../records/run.js';
 import { AGENT } from './player.js';
 
@@ -44,6 +45,11 @@ export function changesBetween(before: RunInfo, now: RunInfo): string[] {
 }
 
 export function refuseChanges(before: RunInfo, now: RunInfo): void {
+  const [was, is] = [before, now].map(({ tasks }) => tasks.find(({ id }) => id === before.tasks[0]?.id)?.fingerprint);
+  if (was && is && scoredByOtherVersion(was, is))
+    throw new UsageError(
+      'Cannot resume, since this run was scored by another version of routebench, whose checks differ. Finish it with that version, or start a new run; routebench report still opens it.',
+    );
   const changes = changesBetween(before, now);
   if (changes.length > 0)
     throw new UsageError(`Cannot resume, since ${changes.join('; ')}. Undo that, or start a new run.`);

@@ -24,6 +24,11 @@ export interface Scene {
   prepare?(page: Page): Promise<void>;
   /** A function reads the goal from the settled page. */
   goal: string | ((page: Page) => Promise<string>);
+  /**
+   * Says why the episode cannot be scored, if an earlier one has left the task done. `onCopy` opens the same
+   * page in a browser context of its own, for code that might change the page.
+   */
+  leftoverState?(page: Page, onCopy: <T>(use: (copy: Page) => Promise<T>) => Promise<T>): Promise<string | undefined>;
   /** Asked after each action. */
   isOver?(page: Page): Promise<boolean>;
   /** `page` is the tab in front at the end. */

@@ -1,12 +1,13 @@
 import { resolve } from 'node:path';
+import type { Page } from 'playwright';
 import type { SitePolicy } from '../../runtime/site-policy.js';
 import type { Secrets } from '../../runtime/privacy/secrets.js';
 import { seededRandom } from '../random.js';
 import type { Scene } from '../task.js';
 import type { Start } from './address.js';
-import { runCheck } from './check.js';
+import { runCheck, stateFailures } from './check.js';
 import { fill, namesValues, runHook, SLOT, type Stage } from './hooks.js';
-import type { TaskEntry, Values } from './schema.js';
+import type { CheckEntry, TaskEntry, Values } from './schema.js';
 
 /** A task's entry, with what was worked out from it as it loaded. */
 export interface Prepared {
@@ -17,6 +18,8 @@ export interface Prepared {
   /** Scripts that compute answers or set the stage, which no page may read. */
   scripts: string[];
   shares?: string;
+  /** The set-ups, as JSON, with which an episode has started with its work still to do. */
+  startedUndone: Set<string>;
 }
 
 /** An episode that was not reset. Its values are unknown if another process played it. */
@@ -55,6 +58,25 @@ async function serve({
     scripts.map((script) => resolve(script)),
   );
   return { ...site, url: site.url + start.page.split('/').map(encodeURIComponent).join('/') + start.rest };
+}
+
+async function leftoverState(
+  { entry, shares, startedUndone }: Prepared,
+  stage: Stage,
+  page: Page,
+  onCopy: Parameters<NonNullable<Scene['leftoverState']>>[1],
+): Promise<string | undefined> {
+  const { answer, text, url, js } = entry.check;
+  if (!(text ?? url ?? js) || (answer !== undefined && shares === undefined)) return undefined;
+  const holds = async (parts: CheckEntry, on: Page): Promise<boolean> =>
+    (await stateFailures(parts, { ...stage, page: on, answer: '' })).length === 0;
+  const isDone = (await holds({ text, url }, page)) && (!js || (await onCopy((copy) => holds({ js }, copy))));
+  const setup = JSON.stringify(stage.values);
+  if (!isDone) startedUndone.add(setup);
+  // Beside an answer, the other parts may be meant to hold from the start. They are left over only if they once did not.
+  if (!isDone || (answer !== undefined && !startedUndone.has(setup))) return undefined;
+  const fix = entry.reset ? 'make reset undo it' : 'give the task a reset that undoes it';
+  return `The check already holds as the episode starts, as if an earlier one's work were still there; ${fix}.`;
 }
 
 export async function openScene(task: Prepared, seed: number): Promise<Scene> {
@@ -114,6 +136,7 @@ export async function openScene(task: Prepared, seed: number): Promise<Scene> {
       url: secrets.revealInAddress(fill(site.url, values, encodeURIComponent)),
       goal,
       guard,
+      leftoverState: (page, onCopy) => leftoverState(task, stage, page, onCopy),
       async check(ending, page) {
         const verdict = await runCheck(entry.check, goal, ending, { ...stage, page });
         guard.passed = verdict.pass;

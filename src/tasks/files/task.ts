@@ -79,6 +79,7 @@ function prepare(given: TaskEntry, { file, environment, hidden }: Home): Prepare
     guard,
     scripts: scriptsOf(entry, folder),
     shares: backEndOf(entry, start, folder),
+    startedUndone: new Set(),
   };
 }
 

@@ -3,7 +3,7 @@ import { get } from 'node:http';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { visit } from '../../../src/runtime/visit.js';
-import { refuseIdleChecks } from '../../../src/tasks/files/idle.js';
+import { refuseIdleChecks } from '../../../src/runner/preflight/idle-checks.js';
 import { loadSuite } from '../../../src/tasks/files/load.js';
 import { folderWith, options, sharedBrowser, site } from '../../runtime/stage.js';
 import { linesOf } from '../../../src/routes/text/page-text.js';

@@ -2,7 +2,7 @@ import type { Browser } from 'playwright';
 import { messageOf } from '../../base/errors.js';
 import { visit, type VisitOptions } from '../../runtime/visit.js';
 import { readAuth } from '../../runtime/login/auth.js';
-import type { Task } from '../task.js';
+import type { Task } from '../../tasks/task.js';
 import { refusal } from '../../base/field-errors.js';
 
 const AT_ONCE = 4;
