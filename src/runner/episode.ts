@@ -5,6 +5,7 @@ import { messageOf, UsageError } from '../base/errors.js';
 import { type Model, ModelError } from '../models/model.js';
 import type { Episode, EpisodeKey } from '../records/episode.js';
 import type { Settings } from '../records/run.js';
+import { OutageWatcher } from '../tasks/site-outage.js';
 import { goalOf, type Task, type Verdict } from '../tasks/task.js';
 import type { BrowserSupervisor } from './browser-supervisor.js';
 import { CpuSlot } from './cpu-scheduler.js';
@@ -66,8 +67,10 @@ export async function playEpisode(
 
 /** A second play would meet what the first did to a site that outlives the episode, and might do it twice. */
 function leftItsMark({ backendKey, resets }: Task, steps: Step[]): boolean {
-  return backendKey !== undefined && !resets && steps.some(({ action }) => action !== undefined);
+  return backendKey !== undefined && !resets && hasActed(steps);
 }
+
+const hasActed = (steps: Step[]): boolean => steps.some(({ action }) => action !== undefined);
 
 /** The play that got furthest stands for all, since it holds the most of what was paid for. */
 function givenUp(plays: Played[], detail: string): Played {
@@ -88,8 +91,12 @@ async function playOnce(
   const told: Pick<Episode, 'goal' | 'answer'> = { goal: '' };
   let blame: 'harness' | 'browser' = 'harness';
   let doubted: Browser | undefined;
+  let isPlaying = false;
+  // An external agent's actions are not seen, so all that follows its start counts.
+  const watcher = new OutageWatcher(() => (job.player.route ? hasActed(steps) : isPlaying));
   const newContext: PlayerInstance['newContext'] = async (options) => {
     const context = await instance.newContext(options);
+    watcher.watch(context);
     doubted = context.browser() ?? undefined;
     return context;
   };
@@ -104,7 +111,8 @@ async function playOnce(
     addQueue(steps.at(-1), await turns.take('step'));
     return reply;
   };
-  const played = (score: Score): Played => {
+  const played = (given: Score): Played => {
+    const score = given.outcome === 'fail' && watcher.outage ? siteError(watcher.outage) : given;
     addQueue(steps[0], queued);
     return {
       episode: { ...key, ...score, ...told, ...totals(steps, model, instance.leadMs) },
@@ -118,8 +126,14 @@ async function playOnce(
     const scene = await task.open(key.seed);
     try {
       blame = 'browser';
+      watcher.include([scene.url, ...(scene.guard?.allow ?? [])]);
       const score = await visit({ newContext }, scene, settings, async (runtime) => {
         told.goal = await goalOf(scene, runtime.page);
+        const leftover = await scene.leftoverState?.(runtime.page, (use) =>
+          visit(browser, scene, settings, ({ page }) => use(page)),
+        );
+        if (leftover) return siteError(leftover);
+        isPlaying = true;
         const front = (): Page => instance.front ?? runtime.page;
         // Another program keeps its own pace.
         if (!job.player.route) turns.give();
@@ -171,6 +185,8 @@ function scoreOf(end: Verdict | Extract<PlayEnd, { kind: 'stopped' }>): Score {
   const told = { detail: end.detail, lenient: 'lenient' in end ? end.lenient : undefined };
   return 'reason' in end ? { outcome: 'fail', reason: end.reason, ...told } : { outcome: 'pass', ...told };
 }
+
+const siteError = (detail: string): Score => ({ outcome: 'error', reason: 'site', detail });
 
 function scoreOfError(error: unknown, blame: 'harness' | 'browser'): Score {
   const detail = messageOf(error);

@@ -203,7 +203,7 @@ async function preflight(
 ): Promise<string | undefined> {
   try {
     if (isOwnSuite(info.source?.suite)) {
-      const { refuseIdleChecks } = await import('./preflight/idle-checks.js');
+      const { refuseIdleChecks } = await import('./preflight/check-tasks.js');
       await refuseIdleChecks([...new Set(jobs.map(({ task }) => task))], browser, info.settings);
     }
     if (options.dryRun || source.connection) {

@@ -19,15 +19,15 @@ function siteOf(address: string): string {
 export class OutageWatcher {
   /** What broke first, in a sentence. */
   outage?: string;
-  private readonly sites: string[];
+  private readonly sites: string[] = [];
   /** Requests that failed before the agent did anything. They are how the site always is, as with a broken counter. */
   private readonly alwaysFailing = new Set<string>();
 
-  constructor(
-    addresses: string[],
-    private readonly hasActed: () => boolean,
-  ) {
-    this.sites = addresses.map(siteOf);
+  constructor(private readonly hasActed: () => boolean) {}
+
+  /** Names the task's own sites. Another party's server, such as an advertiser's, may fail as it likes. */
+  include(addresses: string[]): void {
+    this.sites.push(...addresses.map(siteOf));
   }
 
   watch(context: BrowserContext): void {

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { scoredByOtherVersion } from '../../base/fingerprint.js';
 import { isScored } from '../analysis/columns.js';
 import { count, list } from '../format.js';
 import { type Baseline, unscored } from './baseline.js';
@@ -61,7 +62,15 @@ export function differencesOf(base: Baseline, next: Baseline, allowChanges: bool
     [...earlier.keys()],
     next.tasks.map(({ id }) => id),
   );
-  name(changed, 'Tasks whose page, goal or check changed', altered('fingerprint'));
+  const rescored = next.tasks
+    .filter(({ id, fingerprint }) => scoredByOtherVersion(earlier.get(id)?.fingerprint ?? fingerprint, fingerprint))
+    .map(({ id }) => id);
+  if (rescored.length > 0)
+    findings.push({
+      level: changed,
+      text: `The baseline was scored by another version of routebench, whose checks differ. Save a new one: run once with --save-baseline and without --baseline.`,
+    });
+  name(changed, 'Tasks whose page, goal or check changed', without(altered('fingerprint'), rescored));
   name('note', 'Tasks with a new weight, used for both sides', altered('weight'));
   const [wasUnread, unread] = [base.routesNeedModel ?? [], next.routesNeedModel ?? []];
   members('Routes', without(was.routes, unread), now.routes);

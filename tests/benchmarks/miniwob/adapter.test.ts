@@ -9,6 +9,7 @@ import { UsageError } from '../../../src/base/errors.js';
 import { closeReader, see } from '../../../src/mock/vision/see.js';
 import { renderPageText } from '../../../src/routes/text/page-text.js';
 import { markedScreenshot } from '../../../src/routes/marks/screenshot.js';
+import { verdictOf } from '../../../benchmarks/miniwob/score.js';
 import { opened, played } from './play.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'miniwob-'));
@@ -81,6 +82,15 @@ test.each([
     expect(await scene.check({ kind: 'over' }, page)).toMatchObject({ pass, lenient });
   }),
 );
+
+test.each([
+  ['right-angle', 0.97, true],
+  ['right-angle', 0.8, false],
+  ['drag-shapes-2', 0.1 * 3 + 0.7 - 1e-16, true],
+  ['click-checkboxes', 0.97, false],
+])('%s with a reward of %s passes: %s', (task, reward, pass) => {
+  expect(verdictOf(task, { kind: 'ended', reward }, { kind: 'over' }).pass).toBe(pass);
+});
 
 test('an episode that the page has not ended is no pass', () =>
   opened(task('terminal'), 1, async ({ scene, page }) => {

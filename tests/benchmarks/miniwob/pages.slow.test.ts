@@ -42,3 +42,34 @@ test('the mock solves 40 tasks or more: always from text, and nearly always from
   for (const name of IMAGE_ROUTES)
     expect(lost.filter(({ route }) => route === name).length).toBeLessThanOrEqual(0.1 * 2 * solved.length);
 });
+
+const taskNamed = (name) => tasks.find(({ id }) => id === name);
+
+test.each([1, 2, 3])("stock-market's price moves with actions alone, and reaches the goal's on seed %s", (seed) =>
+  opened(taskNamed('stock-market'), seed, async ({ scene, page, goal }) => {
+    const price = async () => Number((await page.textContent('#stock-price')).slice(1));
+    const first = await price();
+    await page.waitForTimeout(600);
+    expect([await price(), await page.evaluate('priceIndex')]).toEqual([first, 1]);
+    const limit = Number(/\$(\d+\.\d+)/.exec(goal)[1]);
+    for (let step = 1; step < 40 && (await price()) > limit; step++) await scene.isOver(page);
+    await page.click('#buy');
+    expect(await scene.check({ kind: 'over' }, page)).toMatchObject({ pass: true });
+  }),
+);
+
+test("drag-cube's cube has stopped before the next look", () =>
+  opened(taskNamed('drag-cube'), 1, async ({ scene, page }) => {
+    const position = () => page.getAttribute('.cube', 'style');
+    const first = await position();
+    await page.mouse.move(40, 110);
+    await page.waitForTimeout(100);
+    await page.mouse.down();
+    await page.mouse.move(140, 110, { steps: 5 });
+    await page.waitForTimeout(40);
+    await page.mouse.up();
+    await scene.isOver(page);
+    const seen = await position();
+    await page.waitForTimeout(600);
+    expect([seen === first, await position()]).toEqual([false, seen]);
+  }));

@@ -33,6 +33,12 @@ test.each([
   ['12345678901234567891', '12345678901234567891', '12345678901234567890'],
   ['2024-03-09', '9 March 2024', '3 September 2024'],
   ['12:30', '12:30', '750'],
+  ['$42.50', '42.5 USD', '€42.50'],
+  ['1,234.50', '$1234.5', '1234'],
+  ['31 Jan 2024', '2024-01-31', '2024-01-30'],
+  ['{ run: echo 1.10 }', '1.1', '1.11'],
+  ['{ run: echo 1.10, as: text }', 'v1.10', '1.1'],
+  ['{ text: 1.10 }', '1.10', '1.1'],
   ['{ number: 3, unit: kg }', '3 kg', '3 lb'],
 ])('answer: %s takes %s and not %s', async (typed, right, wrong) => {
   expect([await accepts(typed, right), await accepts(typed, wrong)]).toEqual([true, false]);
@@ -151,6 +157,13 @@ test('a fingerprint follows the check and the files that the page uses, and noth
   expect(await of({ 'notes.html': 'x', 'tasks.yaml': `${text}    weight: 2` })).toBe(first);
   expect(await of({ 'b/d.js': '2' })).not.toBe(first);
   expect(await of({ 'tasks.yaml': text.replace('7', '8') })).not.toBe(first);
+});
+
+test('in TypeScript, a fingerprint follows the code that a function uses, and not its comments or its file’s name', async () => {
+  const code = `const total = 7;\nexport default { tasks: [{ id: 'a', url: './index.html', goal: 'Go.', check: { answer: () => total } }] };`;
+  const of = async (text, name = 'a.ts') => (await load(text, name))[0].fingerprint;
+  expect(await of(`// Totals.\n${code}`, 'b.ts')).toBe(await of(code));
+  expect(await of(code.replace('7', '8'))).not.toBe(await of(code));
 });
 
 test.each([

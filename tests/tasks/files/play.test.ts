@@ -3,7 +3,7 @@ import { get } from 'node:http';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { visit } from '../../../src/runtime/visit.js';
-import { refuseIdleChecks } from '../../../src/runner/preflight/idle-checks.js';
+import { refuseIdleChecks } from '../../../src/runner/preflight/check-tasks.js';
 import { loadSuite } from '../../../src/tasks/files/load.js';
 import { folderWith, options, sharedBrowser, site } from '../../runtime/stage.js';
 import { linesOf } from '../../../src/routes/text/page-text.js';
@@ -26,6 +26,11 @@ test('idle checks, dead pages and bad masks are each named, and sound tasks are 
     { check: { answer: 1 }, mask: '..a' },
     { check: { answer: { run: 'exit 4' } } },
     { check: { answer: { js: 'document.querySelector("#later").textContent' } } },
+    { check: { js: "documnet.title == ''" } },
+    { check: { js: '(await (await fetch("/api/lost")).json()).done' } },
+    { check: { url: '/done', answer: { js: 'document.querySelectr("p").id' } } },
+    { check: { js: 'JSON.parse(localStorage.cart).length' } },
+    { check: { js: 'getComputedStyle(document.querySelector("nav")).color' } },
   ];
   const error = await refuseIdleChecks(await loadSuite(suite(tasks, {}, { url })), browser, options).catch(
     (e) => e,
@@ -36,6 +41,9 @@ test('idle checks, dead pages and bad masks are each named, and sound tasks are 
     expect.stringMatching(/"t5": .*status 404/),
     expect.stringMatching(/"t6": mask/),
     expect.stringMatching(/"t7": check.answer could not be computed: the command exited with 4/),
+    expect.stringMatching(/"t9": check.js cannot run \(ReferenceError: documnet/),
+    expect.stringMatching(/"t10": check.js cannot run \(SyntaxError/),
+    expect.stringMatching(/"t11": check.answer cannot run \(TypeError/),
   ]);
 });
 
