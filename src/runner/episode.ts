@@ -126,7 +126,7 @@ async function playOnce(
     const scene = await task.open(key.seed);
     try {
       blame = 'browser';
-      watcher.include([scene.url, ...(scene.guard?.allow ?? [])]);
+      watcher.scene = scene;
       const score = await visit({ newContext }, scene, settings, async (runtime) => {
         told.goal = await goalOf(scene, runtime.page);
         const leftover = await scene.leftoverState?.(runtime.page, (use) =>

@@ -2,6 +2,7 @@
 // For example, a click on Save whose POST gets status 503, or whose connection is dropped.
 import { isIP } from 'node:net';
 import type { BrowserContext, Request } from 'playwright';
+import type { Scene } from './task.js';
 
 /** A lost image or font leaves a task as doable as it was. */
 const NEEDED_TYPES = new Set(['document', 'fetch', 'xhr', 'script']);
@@ -19,16 +20,12 @@ function siteOf(address: string): string {
 export class OutageWatcher {
   /** What broke first, in a sentence. */
   outage?: string;
-  private readonly sites: string[] = [];
+  /** Only its sites count. Another party's server, such as an advertiser's, may fail as it likes. */
+  scene?: Scene;
   /** Requests that failed before the agent did anything. They are how the site always is, as with a broken counter. */
   private readonly alwaysFailing = new Set<string>();
 
   constructor(private readonly hasActed: () => boolean) {}
-
-  /** Names the task's own sites. Another party's server, such as an advertiser's, may fail as it likes. */
-  include(addresses: string[]): void {
-    this.sites.push(...addresses.map(siteOf));
-  }
 
   watch(context: BrowserContext): void {
     context.on('response', (response) => {
@@ -42,9 +39,11 @@ export class OutageWatcher {
 
   private record(request: Request, cause: string): void {
     const host = siteOf(request.url());
-    if (!NEEDED_TYPES.has(request.resourceType())) return;
-    if (!this.sites.some((site) => site === host || host.endsWith(`.${site}`))) return;
-    const name = `${request.method()} ${new URL(request.url()).pathname}`;
+    if (!this.scene || !NEEDED_TYPES.has(request.resourceType())) return;
+    const { url, guard } = this.scene;
+    if (![url, ...(guard?.allow ?? [])].map(siteOf).some((site) => site === host || host.endsWith(`.${site}`))) return;
+    const { pathname } = new URL(request.url());
+    const name = `${request.method()} ${guard?.secrets?.hide(pathname) ?? pathname}`;
     if (!this.hasActed()) this.alwaysFailing.add(name);
     else if (!this.alwaysFailing.has(name)) this.outage ??= `The site failed: ${name} got ${cause}.`;
   }
