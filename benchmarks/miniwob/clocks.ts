@@ -42,7 +42,8 @@ const stockMarket: Clock = {
 const dragCube: Clock = {
   afterAction: (page) =>
     page.evaluate(async () => {
-      const position = (): string | null | undefined => document.querySelector('.cube')?.getAttribute('style');
+      const position = (): string | null | undefined =>
+        document.querySelector('.cube')?.getAttribute('style');
       for (let tries = 0, last; tries < 50 && position() !== last; tries++) {
         last = position();
         await new Promise((resolve) => setTimeout(resolve, 100));

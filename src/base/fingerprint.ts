@@ -38,7 +38,9 @@ export function codeOf(path: string): unknown {
     if (value === ';' || (value === ',' && /^[)\]}]$/.test(valueAt(1)))) return [];
     if (type !== 'StringLiteral') return [value];
     // As in `from './a.js'`, `import('./a.js')` and `new URL('./pages/', import.meta.url)`.
-    const isPath = /^(from|import|(import|require)\()$/.test(valueAt(-1) === '(' ? `${valueAt(-2)}(` : valueAt(-1));
+    const isPath = /^(from|import|(import|require)\()$/.test(
+      valueAt(-1) === '(' ? `${valueAt(-2)}(` : valueAt(-1),
+    );
     return isPath || valueAt(1) + valueAt(2) === ',import' ? [] : [`"${value.slice(1, -1)}"`];
   });
 }

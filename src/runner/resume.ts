@@ -45,7 +45,9 @@ export function changesBetween(before: RunInfo, now: RunInfo): string[] {
 }
 
 export function refuseChanges(before: RunInfo, now: RunInfo): void {
-  const [was, is] = [before, now].map(({ tasks }) => tasks.find(({ id }) => id === before.tasks[0]?.id)?.fingerprint);
+  const [was, is] = [before, now].map(
+    ({ tasks }) => tasks.find(({ id }) => id === before.tasks[0]?.id)?.fingerprint,
+  );
   if (was && is && scoredByOtherVersion(was, is))
     throw new UsageError(
       'Cannot resume, since this run was scored by another version of routebench, whose checks differ. Finish it with that version, or start a new run; routebench report still opens it.',

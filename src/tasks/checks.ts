@@ -67,7 +67,9 @@ export function answered(answer: Answer): Check {
 export function did(name: string, wanted: Detail | ((detail: Detail) => boolean) = {}): Check {
   if (typeof wanted === 'function')
     return onEvents('state', name, [], 'to fit the goal', (seen) => seen.some(wanted));
-  return onEvents('state', name, [wanted], describe([wanted]), (seen) => seen.some((detail) => has(detail, wanted)));
+  return onEvents('state', name, [wanted], describe([wanted]), (seen) =>
+    seen.some((detail) => has(detail, wanted)),
+  );
 }
 
 /** The latest one is right. For what can be corrected, such as saved settings. */

@@ -50,7 +50,11 @@ function setUp(definition: TaskDefinition, seed: number): Setup & { goal: string
 /** A set-up as plain data. A user's own kind of check is known only by what it says when nothing was done. */
 function sampleOf(definition: TaskDefinition, seed: number): unknown {
   const { goal, data, checks } = setUp(definition, seed);
-  return [goal, data, checks.map((check) => [check.kind, check.expects ?? check.fault({ kind: 'over' }, [])])];
+  return [
+    goal,
+    data,
+    checks.map((check) => [check.kind, check.expects ?? check.fault({ kind: 'over' }, [])]),
+  ];
 }
 
 export function defineTask(definition: TaskDefinition): Task {

@@ -41,7 +41,10 @@ export class OutageWatcher {
     const host = siteOf(request.url());
     if (!this.scene || !NEEDED_TYPES.has(request.resourceType())) return;
     const { url, guard } = this.scene;
-    if (![url, ...(guard?.allow ?? [])].map(siteOf).some((site) => site === host || host.endsWith(`.${site}`))) return;
+    if (
+      ![url, ...(guard?.allow ?? [])].map(siteOf).some((site) => site === host || host.endsWith(`.${site}`))
+    )
+      return;
     const { pathname } = new URL(request.url());
     const name = `${request.method()} ${guard?.secrets?.hide(pathname) ?? pathname}`;
     if (!this.hasActed()) this.alwaysFailing.add(name);

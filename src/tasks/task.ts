@@ -28,7 +28,10 @@ export interface Scene {
    * Says why the episode cannot be scored, if an earlier one has left the task done. `onCopy` opens the same
    * page in a browser context of its own, for code that might change the page.
    */
-  leftoverState?(page: Page, onCopy: <T>(use: (copy: Page) => Promise<T>) => Promise<T>): Promise<string | undefined>;
+  leftoverState?(
+    page: Page,
+    onCopy: <T>(use: (copy: Page) => Promise<T>) => Promise<T>,
+  ): Promise<string | undefined>;
   /** Asked after each action. */
   isOver?(page: Page): Promise<boolean>;
   /** `page` is the tab in front at the end. */

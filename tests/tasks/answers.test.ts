@@ -220,13 +220,21 @@ describe("a task file's value", () => {
   const GOAL = 'How many items are in the order, and what is its total? Do not guess: about 41 or more.';
   test.each([
     [102, ['102', '१०२', '102 items', 'There are 102 items.'], ['10²', '1o2', '102k', '102 million']],
-    [499, ['₹499', 'Rs. 499', '499 rupees', '499 zł', 'CHF 499.00', '499円'], ['₹4,99', '₹4990', '499 or 500']],
+    [
+      499,
+      ['₹499', 'Rs. 499', '499 rupees', '499 zł', 'CHF 499.00', '499円'],
+      ['₹4,99', '₹4990', '499 or 500'],
+    ],
     [
       42,
       ['The answer is 42!', '*42*', 'The total of the order is $42.', 'Total: 42', '答案是42。', '42%'],
       ['42?', 'not 42', 'about 42', '41 or 42', '42 or more', 'Maybe: 42', 'It is not 42', '41, 42', '41 42'],
     ],
-    ["Ann's Cafe", ['Ann’s Cafe', '“ANN’S  CAFE”', 'Ann\u200b’s Cafe!'], ['Anns Cafe', "Ann's Cafe or Bob's"]],
+    [
+      "Ann's Cafe",
+      ['Ann’s Cafe', '“ANN’S  CAFE”', 'Ann\u200b’s Cafe!'],
+      ['Anns Cafe', "Ann's Cafe or Bob's"],
+    ],
     ['$42.50', ['42.5', '42,50 $', 'USD 42.5', '42.50 dollars'], ['€42.50', 'CA$42.50', '$4250', '$42']],
     ['USD 10', ['$10.00'], ['€10']],
     ['1,234.50', ['1234.5', '$1,234.5', '1.234,50', '1 234,5', "1'234.50"], ['1.2345', '123450', '1,234']],
@@ -237,8 +245,22 @@ describe("a task file's value", () => {
     ['1.10', ['1.10', 'v1.10', 'Version 1.10'], ['1.1', '1.100']],
     [
       '31 Jan 2024',
-      ['2024-01-31', 'Wednesday, January 31st, 2024', '31.01.2024', '1/31/2024', '31-Jan-2024', '31 janvier 2024'],
-      ['30 Jan 2024', '31 Jan 2023', '31 Jul 2024', 'Monday 31 Jan 2024', 'by 31 Jan 2024', '30 or 31 Jan 2024'],
+      [
+        '2024-01-31',
+        'Wednesday, January 31st, 2024',
+        '31.01.2024',
+        '1/31/2024',
+        '31-Jan-2024',
+        '31 janvier 2024',
+      ],
+      [
+        '30 Jan 2024',
+        '31 Jan 2023',
+        '31 Jul 2024',
+        'Monday 31 Jan 2024',
+        'by 31 Jan 2024',
+        '30 or 31 Jan 2024',
+      ],
     ],
     ['03/09/2024', ['03/09/2024'], ['2024-03-09', '2024-09-03']],
   ])('%s passes in other spellings, and its neighbours fail', (value, right, wrong) => {
@@ -249,35 +271,71 @@ describe("a task file's value", () => {
 
   test('an amount passes in any country’s notation exactly when it is the same, and never as one of two', () => {
     const money = fc.constantFrom(
-      ...[['en-US', 'USD'], ['en-IN', 'INR'], ['de-DE', 'EUR'], ['fr-FR', 'EUR'], ['de-CH', 'CHF']],
-      ...[['pt-BR', 'BRL'], ['ru-RU', 'RUB'], ['zh-CN', 'CNY'], ['sv-SE', 'SEK'], ['bn-BD', 'BDT']],
+      ...[
+        ['en-US', 'USD'],
+        ['en-IN', 'INR'],
+        ['de-DE', 'EUR'],
+        ['fr-FR', 'EUR'],
+        ['de-CH', 'CHF'],
+      ],
+      ...[
+        ['pt-BR', 'BRL'],
+        ['ru-RU', 'RUB'],
+        ['zh-CN', 'CNY'],
+        ['sv-SE', 'SEK'],
+        ['bn-BD', 'BDT'],
+      ],
     );
     const author = fc.constantFrom(['en-US'], ['de-DE']);
     const cents = fc.integer({ min: -1e9, max: 1e9 });
     check(
-      fc.property(cents, fc.constantFrom(0, 0, 1, -1, 100), author, money, dress, (amount, off, ours, theirs, form) => {
-        const write = (value, [locale], [, currency]) =>
-          (value / 100).toLocaleString(locale, { style: 'currency', currency });
-        const given = write(amount + off, theirs, theirs);
-        const other = write(amount + 7, theirs, theirs);
-        return [amount / 100, write(amount, ours, theirs)].every((expected) => {
-          const { accepts } = answerToGoal(expected, GOAL);
-          const hedges = [' or ', ', ', ' ', ' / '].flatMap((join) => [given + join + other, other + join + given]);
-          return accepts(form.replace('#', () => given)) === (off === 0) && !hedges.some((each) => accepts(each));
-        });
-      }),
+      fc.property(
+        cents,
+        fc.constantFrom(0, 0, 1, -1, 100),
+        author,
+        money,
+        dress,
+        (amount, off, ours, theirs, form) => {
+          const write = (value, [locale], [, currency]) =>
+            (value / 100).toLocaleString(locale, { style: 'currency', currency });
+          const given = write(amount + off, theirs, theirs);
+          const other = write(amount + 7, theirs, theirs);
+          return [amount / 100, write(amount, ours, theirs)].every((expected) => {
+            const { accepts } = answerToGoal(expected, GOAL);
+            const hedges = [' or ', ', ', ' ', ' / '].flatMap((join) => [
+              given + join + other,
+              other + join + given,
+            ]);
+            return (
+              accepts(form.replace('#', () => given)) === (off === 0) && !hedges.some((each) => accepts(each))
+            );
+          });
+        },
+      ),
     );
   });
 
   test('a date passes in any language exactly when it is the same day', () => {
-    const locale = fc.constantFrom(...'en-US en-GB de fr es pt it nl sv pl tr ru uk el hi zh ja ko'.split(' '));
+    const locale = fc.constantFrom(
+      ...'en-US en-GB de fr es pt it nl sv pl tr ru uk el hi zh ja ko'.split(' '),
+    );
     const write = (day, language, dateStyle) =>
       new Date(day * 86_400_000).toLocaleDateString(language, { dateStyle, timeZone: 'UTC' });
     const style = fc.constantFrom('long', 'medium');
     fc.assert(
-      fc.property(fc.nat(30_000), fc.constantFrom(0, 0, 1, 31, 365), locale, locale, style, (day, off, ours, theirs, form) => {
-        return answerToGoal(write(day, ours, 'long'), GOAL).accepts(write(day + off, theirs, form)) === (off === 0);
-      }),
+      fc.property(
+        fc.nat(30_000),
+        fc.constantFrom(0, 0, 1, 31, 365),
+        locale,
+        locale,
+        style,
+        (day, off, ours, theirs, form) => {
+          return (
+            answerToGoal(write(day, ours, 'long'), GOAL).accepts(write(day + off, theirs, form)) ===
+            (off === 0)
+          );
+        },
+      ),
       { seed: 1, numRuns: 500 },
     );
   });

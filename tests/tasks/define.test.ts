@@ -67,7 +67,12 @@ test('a comment, new layout or moved import in a task’s file leaves its finger
     ['./site/', '../site/'],
   ])
     expect(of(from, to), to).toBe(first);
-  for (const [from, to] of [['f(a', 'f(!a'], ['1/,', '2/,'], ['b/1', 'b/2']]) expect(of(from, to), to).not.toBe(first);
+  for (const [from, to] of [
+    ['f(a', 'f(!a'],
+    ['1/,', '2/,'],
+    ['b/1', 'b/2'],
+  ])
+    expect(of(from, to), to).not.toBe(first);
 });
 
 test('the build has the same fingerprints as the source, and lists tasks without loading express', () => {

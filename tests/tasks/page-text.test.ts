@@ -32,7 +32,8 @@ test.each([
 });
 
 test('a price on a page matches in any notation, and no other price does', () => {
-  const price = (cents, locale) => (cents / 100).toLocaleString(locale, { style: 'currency', currency: 'EUR' });
+  const price = (cents, locale) =>
+    (cents / 100).toLocaleString(locale, { style: 'currency', currency: 'EUR' });
   const locale = fc.constantFrom('en-US', 'en-IN', 'de-DE', 'fr-FR', 'ru-RU', 'ja-JP');
   const other = fc.constantFrom(
     (cents) => cents,

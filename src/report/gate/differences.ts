@@ -63,7 +63,9 @@ export function differencesOf(base: Baseline, next: Baseline, allowChanges: bool
     next.tasks.map(({ id }) => id),
   );
   const rescored = next.tasks
-    .filter(({ id, fingerprint }) => scoredByOtherVersion(earlier.get(id)?.fingerprint ?? fingerprint, fingerprint))
+    .filter(({ id, fingerprint }) =>
+      scoredByOtherVersion(earlier.get(id)?.fingerprint ?? fingerprint, fingerprint),
+    )
     .map(({ id }) => id);
   if (rescored.length > 0)
     findings.push({

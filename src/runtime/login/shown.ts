@@ -5,15 +5,18 @@ import { mentions } from '../../base/text.js';
 import { unmasked } from '../privacy/masking.js';
 
 /**
- * Whether some words are drawn anywhere on a page, in its frames and shadow roots too, masked or not.
+ * All the text that is drawn on a page, in its frames and shadow roots too, masked or not.
  * What is typed in a field does not count: an agent could put it there.
  */
-export async function shows(page: Page, words: string): Promise<boolean> {
+export async function shownText(page: Page): Promise<string> {
   const observer = await Observer.attach(page);
   try {
     const snapshot = await unmasked(page, () => observer.snapshot('page'));
-    return mentions(textsOf(snapshot).join(' '), words);
+    return textsOf(snapshot).join('\n');
   } finally {
     await observer.detach();
   }
 }
+
+export const shows = async (page: Page, words: string): Promise<boolean> =>
+  mentions(await shownText(page), words);

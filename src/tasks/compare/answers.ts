@@ -45,7 +45,8 @@ function afterGoalWords(text: string, goal: string): string[] {
   const known = `${GENERAL_LABEL_WORDS} ${goal}`;
   return [...text.matchAll(LABEL_END)].flatMap(({ 0: end, index }) => {
     const words = text.slice(0, index).match(/\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{M}\p{N}])+/gu);
-    const isKnown = (word: string): boolean => (/\p{sc=Han}/u.test(word) ? known.includes(word) : mentions(known, word));
+    const isKnown = (word: string): boolean =>
+      /\p{sc=Han}/u.test(word) ? known.includes(word) : mentions(known, word);
     return words?.every(isKnown) ? [text.slice(index + end.length)] : [];
   });
 }
@@ -116,7 +117,8 @@ export function text(expected: string, ...names: string[]): Answer {
 }
 
 function textAnswer(expected: string, names: string[], allows: UnitTest, goal?: string): Answer {
-  const isValue: ValueTest = (given) => [expected, ...unwrap(normalize(expected)).slice(1)].some((form) => textTest(form, allows)(given));
+  const isValue: ValueTest = (given) =>
+    [expected, ...unwrap(normalize(expected)).slice(1)].some((form) => textTest(form, allows)(given));
   return answer(expected, names, isValue, goal);
 }
 
@@ -142,7 +144,12 @@ export function answerToGoal(expected: string | number, goal: string, units?: st
   const anyUnit: UnitTest = (unit, given) =>
     PERCENT.includes(unit) || (given.endsWith(unit) && isCounted(unit)) || isCurrency(unit);
   if (typeof expected === 'string') return textAnswer(expected, [], anyUnit, goal);
-  return answer(String(expected), [], numberTest([decimalOf(expected)], units ? oneOf(units) : anyUnit), goal);
+  return answer(
+    String(expected),
+    [],
+    numberTest([decimalOf(expected)], units ? oneOf(units) : anyUnit),
+    goal,
+  );
 }
 
 /** Whether the text is each field once: in order, or out of order under its name. */

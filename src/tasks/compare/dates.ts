@@ -25,7 +25,8 @@ function listNames(field: Field): Map<string, number> {
   return found;
 }
 
-const numberOf = (field: Field, name: string): number | undefined => (names[field] ??= listNames(field)).get(name);
+const numberOf = (field: Field, name: string): number | undefined =>
+  (names[field] ??= listNames(field)).get(name);
 
 const YEAR = String.raw`(?<year>\d{4})`;
 const DAY = String.raw`(?<day>\d\d?)(?:st|nd|rd|th|er|\.)?`;
@@ -39,7 +40,14 @@ const FORMS = [
   String.raw`(?<first>\d\d?)(?<mark>[-/.])(?<second>\d\d?)\k<mark>${YEAR}`,
 ].map((form) => new RegExp(String.raw`(?<!\d|\d[./-])${form}(?!\d|[./-]\d)`, 'gu'));
 
-function isoDate({ year, month = '', day, first, mark, second }: Record<string, string | undefined>): string | undefined {
+function isoDate({
+  year,
+  month = '',
+  day,
+  first,
+  mark,
+  second,
+}: Record<string, string | undefined>): string | undefined {
   if (first && second) {
     const [a, b] = [Number(first), Number(second)];
     if (b > 12) return isoDate({ year, month: first, day: second });

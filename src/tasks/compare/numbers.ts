@@ -30,7 +30,9 @@ export function readQuantity(text: string): Quantity | undefined {
   const sign = outerSign + innerSign === '-' ? '-' : '';
   const readings = NOTATIONS.flatMap((notation) => {
     const [, whole, fraction] = notation.exec(numeral) ?? [];
-    return whole === undefined ? [] : [`${sign}${whole.replace(/\D/g, '') || 0}${fraction ? `.${fraction}` : ''}`];
+    return whole === undefined
+      ? []
+      : [`${sign}${whole.replace(/\D/g, '') || 0}${fraction ? `.${fraction}` : ''}`];
   });
   if (readings[0] === undefined) return undefined;
   // "1.234" and "1,234" are read as in English. Countries that swap the two marks put the currency last.
@@ -63,12 +65,23 @@ function listCurrencies(): Map<string, string[]> {
   const found = new Map<string, string[]>();
   for (const currency of Intl.supportedValuesOf('currency')) {
     const spell = (locale: string, currencyDisplay: 'symbol' | 'narrowSymbol' | 'name', count = 2): string =>
-      new Intl.NumberFormat(locale, { style: 'currency', currency, currencyDisplay, minimumFractionDigits: 0 })
+      new Intl.NumberFormat(locale, {
+        style: 'currency',
+        currency,
+        currencyDisplay,
+        minimumFractionDigits: 0,
+      })
         .formatToParts(count)
         .find(({ type }) => type === 'currency')!.value;
     const names = [spell('en', 'name', 1), spell('en', 'name')];
     const spellings = [
-      ...[currency, spell('en', 'symbol'), spell('en', 'narrowSymbol'), spell('zh', 'symbol'), spell('zh', 'name')],
+      ...[
+        currency,
+        spell('en', 'symbol'),
+        spell('en', 'narrowSymbol'),
+        spell('zh', 'symbol'),
+        spell('zh', 'name'),
+      ],
       ...names.flatMap((name) => [name, name.split(' ').at(-1)!]),
       ...(LOCAL_SPELLINGS[currency] ?? []),
     ];

@@ -28,6 +28,7 @@ export function containsText(text: string, words: string): boolean {
 
 /** Whether two normalized texts say the same. */
 export function isSameText(given: string, expected: string): boolean {
-  const matches = (text: string, words: string): boolean => new RegExp(`^${anySpacing(words)}$`, 'u').test(text);
+  const matches = (text: string, words: string): boolean =>
+    new RegExp(`^${anySpacing(words)}$`, 'u').test(text);
   return matches(given, expected) || matches(withPlainValues(given), withPlainValues(expected));
 }

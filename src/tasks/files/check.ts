@@ -142,7 +142,10 @@ export function isAt(address: string, wanted: string, start: string): boolean {
 }
 
 /** A sentence for each of the parts `text`, `url` and `js` that does not hold. */
-export async function stateFailures({ text = [], url, js }: CheckEntry, context: CheckContext): Promise<string[]> {
+export async function stateFailures(
+  { text = [], url, js }: CheckEntry,
+  context: CheckContext,
+): Promise<string[]> {
   const { page, values, secrets } = context;
   const wanted = [text].flat().map((words) => fill(words, values));
   const shown = wanted.length > 0 ? await shownText(page) : '';

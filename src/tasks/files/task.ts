@@ -103,7 +103,9 @@ export function makeTask(given: TaskEntry, home: Home): Task {
       // The address is as written, so that a secret, or a site that moves between machines, plays no part.
       const page = 'live' in start ? given.url : [start, pages.ofPage(folder, start.page)];
       // A function cannot be hashed alone, because it may use anything else in its file.
-      const hasFunction = [setup, entry.reset, ...Object.values(entry.check)].some((part) => typeof part === 'function');
+      const hasFunction = [setup, entry.reset, ...Object.values(entry.check)].some(
+        (part) => typeof part === 'function',
+      );
       const code = [...scripts, ...(hasFunction ? [file] : [])].map((path) => pages.ofCode(path));
       const rules = [goal, entry.check, solution, maxSteps, setup, entry.reset, given.allow, given.mask];
       return (fingerprint ??= taskFingerprint(CHECKER_VERSION, [], [page, code, rules]));

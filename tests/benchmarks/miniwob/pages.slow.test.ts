@@ -45,17 +45,19 @@ test('the mock solves 40 tasks or more: always from text, and nearly always from
 
 const taskNamed = (name) => tasks.find(({ id }) => id === name);
 
-test.each([1, 2, 3])("stock-market's price moves with actions alone, and reaches the goal's on seed %s", (seed) =>
-  opened(taskNamed('stock-market'), seed, async ({ scene, page, goal }) => {
-    const price = async () => Number((await page.textContent('#stock-price')).slice(1));
-    const first = await price();
-    await page.waitForTimeout(600);
-    expect([await price(), await page.evaluate('priceIndex')]).toEqual([first, 1]);
-    const limit = Number(/\$(\d+\.\d+)/.exec(goal)[1]);
-    for (let step = 1; step < 40 && (await price()) > limit; step++) await scene.isOver(page);
-    await page.click('#buy');
-    expect(await scene.check({ kind: 'over' }, page)).toMatchObject({ pass: true });
-  }),
+test.each([1, 2, 3])(
+  "stock-market's price moves with actions alone, and reaches the goal's on seed %s",
+  (seed) =>
+    opened(taskNamed('stock-market'), seed, async ({ scene, page, goal }) => {
+      const price = async () => Number((await page.textContent('#stock-price')).slice(1));
+      const first = await price();
+      await page.waitForTimeout(600);
+      expect([await price(), await page.evaluate('priceIndex')]).toEqual([first, 1]);
+      const limit = Number(/\$(\d+\.\d+)/.exec(goal)[1]);
+      for (let step = 1; step < 40 && (await price()) > limit; step++) await scene.isOver(page);
+      await page.click('#buy');
+      expect(await scene.check({ kind: 'over' }, page)).toMatchObject({ pass: true });
+    }),
 );
 
 test("drag-cube's cube has stopped before the next look", () =>

@@ -51,7 +51,11 @@ test('a pass stands in spite of an outage, and a request that always fails excus
   const down = (_, response) => response.sendStatus(500);
   const broken = await site({ '/': BUTTON, '/add': down });
   expect(await play(await taskAt(broken.url, { answer: 1 }), [CLICK, FINISH])).toMatch(/^pass/);
-  const noisy = await site({ '/': `${BUTTON}<script>fetch('/count')</script>`, '/add': 'ok', '/count': down });
+  const noisy = await site({
+    '/': `${BUTTON}<script>fetch('/count')</script>`,
+    '/add': 'ok',
+    '/count': down,
+  });
   expect(await play(await taskAt(noisy.url, { answer: 2 }), [CLICK, FINISH])).toMatch(/^fail wrong-answer/);
 });
 
@@ -59,5 +63,7 @@ test('a missing element is a failure, and a check that cannot run on the last pa
   const { url } = await site({ '/': '<a href="/next">Next</a>', '/next': '<p>Hi' });
   const outcome = async (js) => play(await taskAt(url, { js }), [CLICK, FINISH]);
   expect(await outcome('document.querySelector("#done").checked')).toMatch(/^fail wrong-state/);
-  expect(await outcome('location.pathname == "/next" && documnet.title')).toMatch(/^error harness: check.js cannot run/);
+  expect(await outcome('location.pathname == "/next" && documnet.title')).toMatch(
+    /^error harness: check.js cannot run/,
+  );
 });
