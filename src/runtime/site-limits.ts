@@ -1,22 +1,18 @@
-// Playwright's routes miss redirects, and a tab's own session misses a new tab's first request. So the
-// browser itself is asked to hold every request for a document.
-import type { Browser, BrowserContext, CDPSession, Page } from 'playwright';
-
+// Keeps an agent on the allowed sites. There is one rule:
+//
+//   A tab or frame shows only documents of the allowed origins, except that a frame may load the address in its own
+//   `src`. So a page can embed a video from anywhere, but no link, form or script can lead to another site.
+//
+// The rule is applied twice. A request that would break it is stopped before it is sent. Some documents arrive with
+// no request, from a prefetch, a service worker or the history, so `leaveOtherSites` also checks what is showing.
+import type { Browser, CDPSession, Frame, Page, Request } from 'playwright';
 import { ifInTime } from '../browser/patience.js';
+import { isWebAddress } from '../browser/tabs.js';
 
-/** A hung page must not hold up the frames of other episodes for long. */
-const TREE_MS = 2000;
+/** How long a page may take to give a frame's `src`, or to leave a site. */
+const ANSWER_MS = 10_000;
 
-interface Paused {
-  requestId: string;
-  frameId: string;
-  request: { url: string };
-}
-interface FrameTree {
-  frame: { id: string; url: string };
-  childFrames?: FrameTree[];
-}
-
+/** A tab, or a frame that has a process of its own. */
 interface Target {
   targetId: string;
   type: string;
@@ -26,14 +22,8 @@ interface Target {
   parentId?: string;
 }
 
-const gates = new WeakMap<Browser, { fences: Set<NavigationBlocker>; session: Promise<CDPSession> }>();
-
-const framesOf = ({ frame, childFrames = [] }: FrameTree): FrameTree['frame'][] => [
-  frame,
-  ...childFrames.flatMap(framesOf),
-];
-const originOf = (address: string): string | undefined =>
-  /^https?:/.test(address) ? new URL(address).origin : undefined;
+const originOf = (address: string): string => URL.parse(address)?.origin ?? '';
+const withoutHash = (address: string): string => address.split('#', 1)[0]!;
 
 const targetOf = (session: CDPSession, targetId?: string): Promise<Target | undefined> =>
   session.send('Target.getTargetInfo', { targetId }).then(
@@ -41,16 +31,18 @@ const targetOf = (session: CDPSession, targetId?: string): Promise<Target | unde
     () => undefined,
   );
 
-async function descendsFrom(page: Page | null, first: Page): Promise<boolean> {
-  return page !== null && (page === first || descendsFrom(await page.opener(), first));
-}
+/**
+ * Playwright's routes miss redirects, and a tab's own session misses a new tab's first request. So one session holds
+ * every request for a document in the whole browser, and asks each blocker about it.
+ */
+const browsers = new WeakMap<Browser, { blockers: Set<NavigationBlocker>; session: Promise<CDPSession> }>();
 
-async function openGate(browser: Browser, fences: Set<NavigationBlocker>): Promise<CDPSession> {
+async function interceptDocuments(browser: Browser, blockers: Set<NavigationBlocker>): Promise<CDPSession> {
   const session = await browser.newBrowserCDPSession();
-  async function answer({ requestId, frameId, request }: Paused): Promise<void> {
-    const wary = [...fences].filter((fence) => !fence.allows(request.url));
-    const target = wary.length > 0 ? await targetOf(session, frameId) : undefined;
-    const verdicts = await Promise.all(wary.map((fence) => fence.stops(request.url, frameId, target)));
+  async function answer(requestId: string, frameId: string, url: string): Promise<void> {
+    const against = [...blockers].filter((blocker) => !blocker.allows(url));
+    const target = against.length > 0 ? await targetOf(session, frameId) : undefined;
+    const verdicts = await Promise.all(against.map((blocker) => blocker.blocks(url, target)));
     if (!verdicts.includes(true)) return void (await session.send('Fetch.continueRequest', { requestId }));
     // "No content" leaves a page as it was, where a failure would show an error page.
     await session.send('Fetch.fulfillRequest', { requestId, responseCode: 204 });
@@ -58,69 +50,90 @@ async function openGate(browser: Browser, fences: Set<NavigationBlocker>): Promi
       await session.send('Target.closeTarget', { targetId: frameId });
   }
   // The request may be gone by the time that it is answered.
-  session.on('Fetch.requestPaused', (paused) => void answer(paused).catch(() => {}));
+  session.on('Fetch.requestPaused', ({ requestId, frameId, request }) => {
+    answer(requestId, frameId, request.url).catch(() => {});
+  });
   await session.send('Fetch.enable', { patterns: [{ resourceType: 'Document' }] });
   return session;
 }
 
-/** Keeps the tabs and frames of one context from going to sites other than `origins`. */
+/** The address that a frame's element asks for, or '' if the page does not say in time. */
+async function sourceOf(frame: Frame): Promise<string> {
+  const read = (element: HTMLIFrameElement & HTMLObjectElement): string => element.src || element.data;
+  const source = frame.frameElement().then((element) => element.evaluate(read));
+  return (await ifInTime(ANSWER_MS, source).catch(() => undefined)) ?? '';
+}
+
+function isInFrameOf(tabs: Page[], request: Request): boolean {
+  try {
+    return request.frame().parentFrame() !== null && tabs.includes(request.frame().page());
+  } catch {
+    // A new tab's first request has no frame yet.
+    return false;
+  }
+}
+
+/** Whether a frame's request is for its own `src`, or was redirected from there. */
+async function loadsSource(request: Request): Promise<boolean> {
+  const earlier = request.redirectedFrom();
+  if (earlier) return loadsSource(earlier);
+  return request.method() === 'GET' && withoutHash(await sourceOf(request.frame())) === request.url();
+}
+
 export class NavigationBlocker {
-  private turnedBack = false;
-  private readonly sessions = new Map<Page, Promise<CDPSession>>();
-  private readonly context: BrowserContext;
+  private hasBlocked = false;
+  /** Requests for other sites' documents. Playwright reports each one, with its frame, before the browser holds it. */
+  private readonly requests = new Set<Request>();
+  /** The other sites that pages have embedded. */
+  private readonly embedded = new Set<string>();
   private readonly browser: Browser;
-  private first?: Target;
+  /** Where the first tab returns to, if its history does not lead back to an allowed site. */
+  private lastAllowed: string;
 
   private constructor(
     private readonly page: Page,
+    private readonly target: Target,
     private readonly origins: string[],
-    private readonly reach: 'context' | 'page',
+    private readonly scope: 'context' | 'page',
   ) {
-    this.context = page.context();
-    this.browser = this.context.browser()!;
+    this.browser = page.context().browser()!;
+    this.lastAllowed = page.url();
+    for (const frame of page.frames()) this.embedded.add(originOf(frame.url()));
   }
 
-  /** With a reach of `page`, the context's other tabs are left alone, but for those that this page opens. */
+  /** With a scope of `page`, the context's other tabs are left alone, except those that this page opens. */
   static async install(
     page: Page,
     origins: string[],
-    reach: NavigationBlocker['reach'] = 'context',
+    scope: 'context' | 'page' = 'context',
   ): Promise<NavigationBlocker> {
-    const fence = new NavigationBlocker(page, origins, reach);
-    fence.first = (await (await fence.sessionOf(page)).send('Target.getTargetInfo')).targetInfo;
-    const fences = gates.get(fence.browser)?.fences ?? new Set();
-    if (fences.size === 0) gates.set(fence.browser, { fences, session: openGate(fence.browser, fences) });
-    fences.add(fence);
-    fence.context.on('close', fence.remove);
-    await gates.get(fence.browser)!.session;
-    return fence;
+    const session = await page.context().newCDPSession(page);
+    const { targetInfo } = await session.send('Target.getTargetInfo');
+    session.detach().catch(() => {});
+    const blocker = new NavigationBlocker(page, targetInfo, origins, scope);
+    const { browser } = blocker;
+    const blockers = browsers.get(browser)?.blockers ?? new Set();
+    if (blockers.size === 0)
+      browsers.set(browser, { blockers, session: interceptDocuments(browser, blockers) });
+    blockers.add(blocker);
+    page.context().on('close', blocker.remove).on('request', blocker.onRequest);
+    await browsers.get(browser)!.session;
+    return blocker;
   }
 
-  /** The last fence to go takes the gate with it, so that the browser holds no more requests. */
+  /** Once the last blocker of a browser is removed, its requests are no longer held. */
   readonly remove = (): void => {
-    const gate = gates.get(this.browser)!;
-    if (!gate.fences.delete(this)) return;
-    this.context.off('close', this.remove);
-    for (const session of [...this.sessions.values(), ...(gate.fences.size === 0 ? [gate.session] : [])])
-      session.then((open) => open.detach()).catch(() => {});
+    const { blockers, session } = browsers.get(this.browser)!;
+    if (!blockers.delete(this)) return;
+    this.page.context().off('close', this.remove).off('request', this.onRequest);
+    if (blockers.size === 0) session.then((open) => open.detach()).catch(() => {});
   };
 
   allows(address: string): boolean {
-    return this.origins.includes(originOf(address) ?? '');
+    return isWebAddress(address) && this.origins.includes(originOf(address));
   }
 
-  /** A frame may load what the page first gives it, from any site, and move about within that site. */
-  async stops(address: string, frameId: string, target?: Target): Promise<boolean> {
-    if (target && !(await this.owns(target))) return false;
-    if (target?.type !== 'page') {
-      const from = originOf(target?.url ?? (await this.addressOf(frameId)));
-      if (from === undefined || from === originOf(address)) return false;
-    }
-    this.turnedBack = true;
-    return true;
-  }
-
-  /** The other sites, by name only: a port may differ from run to run. */
+  /** What to tell the agent. It names hosts only, since a port may differ from run to run. */
   get rule(): string {
     const hosts = this.origins.map((origin) => new URL(origin).hostname);
     const others = [...new Set(hosts)].filter((host) => host !== hosts[0]);
@@ -128,36 +141,82 @@ export class NavigationBlocker {
   }
 
   takeNotices(): string[] {
-    const any = this.turnedBack;
-    this.turnedBack = false;
-    return any ? [`That leads to another site, so it was not opened. ${this.rule}`] : [];
+    const { hasBlocked } = this;
+    this.hasBlocked = false;
+    return hasBlocked ? [`That leads to another site, so it was not opened. ${this.rule}`] : [];
+  }
+
+  /** Whether to stop a request for a site that is not allowed. A frame in its parent's process has no `target`. */
+  async blocks(url: string, target?: Target): Promise<boolean> {
+    if (target && !(await this.owns(target))) return false;
+    if (target?.type !== 'page') {
+      const tabs = await this.tabs();
+      const own = [...this.requests].filter((request) => request.url() === url && isInFrameOf(tabs, request));
+      if (own.length === 0 && !target) return false;
+      if (own.length > 0 && (await Promise.all(own.map(loadsSource))).every(Boolean)) {
+        this.embedded.add(originOf(url));
+        return false;
+      }
+    }
+    return (this.hasBlocked = true);
+  }
+
+  /** Takes every tab and frame off a site that it should not show. Returns whether there was any. */
+  async leaveOtherSites(): Promise<boolean> {
+    if (this.allows(this.page.url())) this.lastAllowed = this.page.url();
+    const frames = (await this.tabs()).flatMap((tab) => tab.frames());
+    const elsewhere = frames.filter((frame) => this.isElsewhere(frame));
+    const left = await Promise.all(elsewhere.map((frame) => this.leave(frame)));
+    return left.includes(true);
+  }
+
+  private readonly onRequest = (request: Request): void => {
+    if (!request.isNavigationRequest() || this.allows(request.url())) return;
+    this.requests.add(request);
+    const forget = (): boolean => this.requests.delete(request);
+    request.response().then(forget, forget);
+  };
+
+  private isElsewhere(frame: Frame): boolean {
+    const url = frame.url();
+    const isEmbedded = frame.parentFrame() !== null && this.embedded.has(originOf(url));
+    return !frame.isDetached() && isWebAddress(url) && !this.allows(url) && !isEmbedded;
+  }
+
+  /** A step here may fail because the page moves or closes meanwhile. What counts is where it is afterwards. */
+  private async leave(frame: Frame): Promise<boolean> {
+    const [tab, options] = [frame.page(), { waitUntil: 'commit', timeout: ANSWER_MS } as const];
+    if (frame.parentFrame()) {
+      // An embedded site's service worker can load it with no request.
+      if (originOf(await sourceOf(frame)) === originOf(frame.url())) return false;
+      await frame.goto('about:blank', options).catch(() => {});
+    } else {
+      await tab.goBack(options).catch(() => {});
+      if (!this.allows(tab.url()))
+        await (tab === this.page ? tab.goto(this.lastAllowed, options) : tab.close()).catch(() => {});
+    }
+    if (this.isElsewhere(frame) && !tab.isClosed())
+      throw new Error(
+        `The page went to ${originOf(frame.url())}, which is not allowed, and would not leave.`,
+      );
+    return (this.hasBlocked = true);
+  }
+
+  private async tabs(): Promise<Page[]> {
+    const isOwn = async (tab: Page | null): Promise<boolean> =>
+      tab !== null && (this.scope === 'context' || tab === this.page || isOwn(await tab.opener()));
+    const all = this.page.context().pages();
+    const own = await Promise.all(all.map(isOwn));
+    return all.filter((_, at) => own[at]);
   }
 
   private async owns(target: Target): Promise<boolean> {
-    if (target.browserContextId !== this.first?.browserContextId) return false;
-    if (this.reach === 'context' || target.targetId === this.first?.targetId) return true;
-    const from = target.parentId ?? target.openerId;
+    if (target.browserContextId !== this.target.browserContextId) return false;
+    if (this.scope === 'context' || target.targetId === this.target.targetId) return true;
+    const sourceId = target.parentId ?? target.openerId;
     // A tab that a modified click opens has no opener, and unlike one that a program opens, no address yet.
-    if (from === undefined) return target.type !== 'page' || target.url === '';
-    const source = await targetOf(await gates.get(this.browser)!.session, from);
+    if (sourceId === undefined) return target.type !== 'page' || target.url === '';
+    const source = await targetOf(await browsers.get(this.browser)!.session, sourceId);
     return source === undefined || this.owns(source);
-  }
-
-  private sessionOf(page: Page): Promise<CDPSession> {
-    if (!this.sessions.has(page)) this.sessions.set(page, this.context.newCDPSession(page));
-    return this.sessions.get(page)!;
-  }
-
-  private async addressOf(frameId: string): Promise<string> {
-    const trees = this.context
-      .pages()
-      .filter((page) => page.frames().length > 1)
-      .map(async (page) =>
-        this.reach === 'context' || (await descendsFrom(page, this.page))
-          ? framesOf((await (await this.sessionOf(page)).send('Page.getFrameTree')).frameTree)
-          : [],
-      );
-    const frames = await ifInTime(TREE_MS, Promise.all(trees)).catch(() => undefined);
-    return frames?.flat().find(({ id }) => id === frameId)?.url ?? '';
   }
 }

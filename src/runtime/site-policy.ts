@@ -1,7 +1,7 @@
 // What a task may ask of the runtime for its site, and the two interceptors that enforce it.
 import { ActionFailure, type AttachedDriver } from '../browser/driver-types.js';
 import { isWebAddress } from '../browser/tabs.js';
-import { type ActionHandler, type Interceptor, passOn } from './interceptor.js';
+import { type ActionHandler, type Interceptor } from './interceptor.js';
 import type { PageMask } from './privacy/masking.js';
 import { redactSnapshot } from './privacy/redact-snapshot.js';
 import type { Secrets } from './privacy/secrets.js';
@@ -9,6 +9,7 @@ import type { NavigationBlocker } from './site-limits.js';
 
 /** With these, a model could spell out an attribute that it may not see, a letter at a time. */
 const PARTIAL_MATCH = /[\^$*]=/;
+const READ_TRIES = 5;
 
 /** How a site that is not ours is looked after. With none of this given, the agent is still kept on the site. */
 export interface SitePolicy {
@@ -69,8 +70,25 @@ export function secretsInterceptor(secrets: Secrets, mask?: PageMask): Intercept
   };
 }
 
-/** Checks where a `goto` leads. The blocker stops every other way off the site, in the browser itself. */
+/** Checks where a `goto` leads, and where the tabs and frames are whenever the agent looks or acts. */
 export function siteLimitsInterceptor(driver: AttachedDriver, blocker?: NavigationBlocker): Interceptor {
+  async function leaveOtherSites(): Promise<boolean> {
+    if (!(await blocker?.leaveOtherSites())) return false;
+    await driver.settle();
+    return true;
+  }
+  /** Another site may arrive at any moment, so what was read counts only if none was showing afterwards. */
+  async function read<T>(capture: () => Promise<T>): Promise<T> {
+    for (let tries = 1; tries <= READ_TRIES; tries++) {
+      const result = await capture();
+      if (!(await leaveOtherSites())) return result;
+    }
+    throw new Error('The page keeps going to a site that is not allowed.');
+  }
+  const perform: ActionHandler = async (action, next) => {
+    if (await leaveOtherSites()) throw new ActionFailure('The page has changed, so nothing was done.');
+    await next.perform(action);
+  };
   return {
     actions: {
       async goto(action, next) {
@@ -83,17 +101,20 @@ export function siteLimitsInterceptor(driver: AttachedDriver, blocker?: Navigati
         }
         await next.perform({ ...action, url: url.href });
       },
-      click: passOn,
-      double_click: passOn,
-      hover: passOn,
-      drag: passOn,
-      type: passOn,
-      select: passOn,
-      press: passOn,
-      scroll: passOn,
-      back: passOn,
-      wait: passOn,
+      click: perform,
+      double_click: perform,
+      hover: perform,
+      drag: perform,
+      type: perform,
+      select: perform,
+      press: perform,
+      scroll: perform,
+      back: perform,
+      wait: perform,
     },
+    settle: (next) => read(() => next.settle()),
+    snapshot: (next, scope, details) => read(() => next.snapshot(scope, details)),
+    screenshot: (next) => read(() => next.screenshot()),
     takeNotices: (next) => [...(blocker?.takeNotices() ?? []), ...next.takeNotices()],
   };
 }
