@@ -6,7 +6,7 @@ import { playEpisode } from '../../src/runner/episode.js';
 import { routePlayer } from '../../src/runner/player.js';
 import { visit } from '../../src/runtime/visit.js';
 import { goalOf, type Task } from '../../src/tasks/task.js';
-import { standingOf } from '../miniwob/protocol.js';
+import { statusOf } from '../miniwob/protocol.js';
 import type { Move, Result } from './episodes.js';
 
 /** A task's own window takes the place of this viewport. */
@@ -55,8 +55,8 @@ export async function playOnOurs(
     return {
       ...scene,
       async check(ending, page) {
-        const standing = await standingOf(page);
-        if (standing.kind === 'ended') reward = standing.reward;
+        const status = await statusOf(page);
+        if (status.kind === 'ended') reward = status.reward;
         return scene.check(ending, page);
       },
     };

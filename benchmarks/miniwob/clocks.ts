@@ -4,6 +4,7 @@ import type { Page } from 'playwright';
 
 interface Clock {
   beforeStart?(page: Page): Promise<void>;
+  afterStart?(page: Page): Promise<void>;
   afterAction(page: Page): Promise<void>;
 }
 
@@ -38,17 +39,18 @@ const stockMarket: Clock = {
     }, PRICES_PER_ACTION),
 };
 
-/** The cube spins on for a second or two after a drag, and Submit takes whichever side is in front just then. */
-const dragCube: Clock = {
-  afterAction: (page) =>
-    page.evaluate(async () => {
-      const position = (): string | null | undefined =>
-        document.querySelector('.cube')?.getAttribute('style');
-      for (let tries = 0, last; tries < 50 && position() !== last; tries++) {
-        last = position();
-        await new Promise((resolve) => setTimeout(resolve, 100));
-      }
-    }),
-};
+/** The cube spins on for some seconds at the start and after a drag, and Submit takes the side that is then in front. */
+function waitForCube(page: Page): Promise<void> {
+  return page.evaluate(async () => {
+    const position = (): string | null | undefined => document.querySelector('.cube')?.getAttribute('style');
+    for (let tries = 0, last; tries < 100 && position() !== last; tries++) {
+      last = position();
+      await new Promise((resolve) => setTimeout(resolve, 100));
+    }
+  });
+}
 
-export const CLOCKS: Partial<Record<string, Clock>> = { 'stock-market': stockMarket, 'drag-cube': dragCube };
+export const CLOCKS: Partial<Record<string, Clock>> = {
+  'stock-market': stockMarket,
+  'drag-cube': { afterStart: waitForCube, afterAction: waitForCube },
+};

@@ -5,8 +5,8 @@ import type { Scene, Task } from '../../src/tasks/task.js';
 import { CATEGORIES, CONTINUOUS, VISUAL } from './catalogue.js';
 import { CLOCKS } from './clocks.js';
 import { findPages, pageOf } from './folder.js';
-import { standingOf, startEpisode } from './protocol.js';
-import { verdictOf } from './score.js';
+import { statusOf, startEpisode } from './protocol.js';
+import { scoreEpisode } from './score.js';
 import { SCRIPTS } from './scripts.js';
 
 export { HOW_TO_GET } from './folder.js';
@@ -31,14 +31,15 @@ async function openScene(html: string, task: string, seed: number): Promise<Scen
       tab = page;
       await CLOCKS[task]?.beforeStart?.(page);
       goal = await startEpisode(page, seed);
+      await CLOCKS[task]?.afterStart?.(page);
     },
     goal: () => Promise.resolve(goal),
     async isOver() {
-      if ((await standingOf(tab)).kind !== 'playing') return true;
+      if ((await statusOf(tab)).kind !== 'playing') return true;
       await CLOCKS[task]?.afterAction(tab);
       return false;
     },
-    check: async (ending) => verdictOf(task, await standingOf(tab), ending),
+    check: async (ending) => scoreEpisode(task, await statusOf(tab), ending),
     close: () => site.close(),
   };
 }

@@ -13,7 +13,7 @@ declare const WOB_RAW_REWARD_GLOBAL: number;
 /** The longest delay that a timer takes. No page sets it, so it also tells our episode from a fresh page's. */
 const NO_TIME_LIMIT = 2 ** 31 - 1;
 
-export type Standing = { kind: 'playing' | 'left' } | { kind: 'ended'; reward: number };
+export type PageStatus = { kind: 'playing' | 'left' } | { kind: 'ended'; reward: number };
 
 /** Seeds and starts the episode, and returns its goal. */
 export function startEpisode(page: Page, seed: number): Promise<string> {
@@ -49,9 +49,9 @@ export function startEpisode(page: Page, seed: number): Promise<string> {
   );
 }
 
-export async function standingOf(page: Page): Promise<Standing> {
+export async function statusOf(page: Page): Promise<PageStatus> {
   if (page.isClosed()) return { kind: 'left' };
-  return page.evaluate((timeLimit): Standing => {
+  return page.evaluate((timeLimit): PageStatus => {
     if (typeof core === 'undefined' || core.EPISODE_MAX_TIME !== timeLimit) return { kind: 'left' };
     return WOB_DONE_GLOBAL ? { kind: 'ended', reward: WOB_RAW_REWARD_GLOBAL } : { kind: 'playing' };
   }, NO_TIME_LIMIT);

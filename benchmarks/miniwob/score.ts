@@ -1,15 +1,15 @@
-import type { Ending, Verdict } from '../../src/tasks/task.js';
+import type { TaskEnd, CheckResult } from '../../src/tasks/task.js';
 import { CONTINUOUS } from './catalogue.js';
-import type { Standing } from './protocol.js';
+import type { PageStatus } from './protocol.js';
 
 /** MiniWoB++ asks for a threshold on its continuous tasks and names none, so this one is ours. */
 const NEAR_ENOUGH = 0.9;
 
 /** Strict success needs the full reward. BrowserGym's lenient rule takes any reward above 0. */
-export function verdictOf(task: string, standing: Standing, ending: Ending): Verdict {
-  if (standing.kind === 'ended') {
+export function scoreEpisode(task: string, status: PageStatus, ending: TaskEnd): CheckResult {
+  if (status.kind === 'ended') {
     // Pages add up fractions, so a full reward can arrive as 0.9999999999999999.
-    const reward = Number(standing.reward.toFixed(9));
+    const reward = Number(status.reward.toFixed(9));
     const needed = CONTINUOUS.has(task) ? NEAR_ENOUGH : 1;
     const told = {
       lenient: reward > 0,
@@ -20,7 +20,7 @@ export function verdictOf(task: string, standing: Standing, ending: Ending): Ver
       : { pass: false, reason: 'wrong-state', ...told, detail: `${told.detail}; a pass needs ${needed}.` };
   }
   const lost = { pass: false, lenient: false } as const;
-  if (standing.kind === 'left')
+  if (status.kind === 'left')
     return {
       ...lost,
       reason: 'wrong-state',

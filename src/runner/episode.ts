@@ -6,7 +6,7 @@ import { type Model, ModelError } from '../models/model.js';
 import type { Episode, EpisodeKey } from '../records/episode.js';
 import type { Settings } from '../records/run.js';
 import { OutageWatcher } from '../tasks/site-outage.js';
-import { goalOf, type Task, type Verdict } from '../tasks/task.js';
+import { goalOf, type Task, type CheckResult } from '../tasks/task.js';
 import type { BrowserSupervisor } from './browser-supervisor.js';
 import { CpuSlot } from './cpu-scheduler.js';
 import { CannotPlay, type Player, PlayerFailure, type PlayerInstance } from './player.js';
@@ -181,7 +181,7 @@ function isAlive(page: Page): Promise<boolean> {
     );
 }
 
-function scoreOf(end: Verdict | Extract<PlayEnd, { kind: 'stopped' }>): Score {
+function scoreOf(end: CheckResult | Extract<PlayEnd, { kind: 'stopped' }>): Score {
   const told = { detail: end.detail, lenient: 'lenient' in end ? end.lenient : undefined };
   return 'reason' in end ? { outcome: 'fail', reason: end.reason, ...told } : { outcome: 'pass', ...told };
 }

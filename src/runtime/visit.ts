@@ -8,10 +8,21 @@ import { applyAuth, type Auth, covers, readAuth } from './login/auth.js';
 import { Secrets } from './privacy/secrets.js';
 import { signOfSignIn, wentToSignIn } from './login/signed-out.js';
 import { type OpenRuntime, openRuntime } from './runtime.js';
-import type { Scene } from '../tasks/task.js';
+import type { Size } from '../base/geometry.js';
+import type { SitePolicy } from './site-policy.js';
 
 export type VisitOptions = Pick<Settings, 'viewport' | 'device' | 'locale' | 'auth'>;
-type Visited = Pick<Scene, 'url'> & Partial<Scene>;
+
+/** The page that a task starts on. */
+export interface FirstPage {
+  url: string;
+  /** For pages that are made for a window of one size. */
+  window?: { viewport: Size; deviceScaleFactor?: number };
+  /** For pages that are not ours: keeps the agent on their site, and what is private from the model. */
+  guard?: SitePolicy;
+  /** Runs once the page has loaded, before it settles. */
+  prepare?(page: Page): Promise<void>;
+}
 
 /** `field` is the task file's name for the setting that the message mentions. */
 const firstPageError = (wording: Wording, field: string): CodedError =>
@@ -20,7 +31,7 @@ const firstPageError = (wording: Wording, field: string): CodedError =>
 /** Opens a scene's page with fresh storage, lets it settle, and hands it to `use`. */
 export async function visit<T>(
   browser: Pick<Browser, 'newContext'>,
-  scene: Visited,
+  scene: FirstPage,
   options: VisitOptions,
   use: (runtime: OpenRuntime) => Promise<T>,
 ): Promise<T> {
@@ -48,7 +59,7 @@ const closeContext = (context: BrowserContext): Promise<void> => context.close()
 /** A blank page in a new context, and the `load` for `openRuntime` that opens the scene in it and checks the login. */
 export async function prepareVisit(
   browser: Pick<Browser, 'newContext'>,
-  scene: Visited,
+  scene: FirstPage,
   options: VisitOptions,
 ): Promise<{ page: Page; auth?: Auth; load: (driver: Driver) => Promise<void> }> {
   const { guard } = scene;
@@ -76,7 +87,7 @@ export async function prepareVisit(
 }
 
 /** Returns the HTTP status of the scene's page. */
-async function openScene(driver: Driver, scene: Visited, auth?: Auth): Promise<number | undefined> {
+async function openScene(driver: Driver, scene: FirstPage, auth?: Auth): Promise<number | undefined> {
   const { page } = driver;
   if (auth) await applyAuth(page, auth);
   const response = await page.goto(scene.url).catch((error: unknown) => {
@@ -90,7 +101,7 @@ async function openScene(driver: Driver, scene: Visited, auth?: Auth): Promise<n
 }
 
 /** A first page may move to https, to or from www, or to an allowed site. */
-function checkLanding(page: Page, { url, guard }: Visited, status = 200): void {
+function checkLanding(page: Page, { url, guard }: FirstPage, status = 200): void {
   if (status >= 400) {
     const fix = (url: string): string =>
       status === 401 || status === 403 ? 'give a saved login with --auth' : `mend ${url}`;
@@ -107,7 +118,7 @@ function checkLanding(page: Page, { url, guard }: Visited, status = 200): void {
 
 async function refuseSignedOut(
   page: Page,
-  { url, guard }: Visited,
+  { url, guard }: FirstPage,
   { auth }: VisitOptions,
   when = '',
 ): Promise<void> {
@@ -129,7 +140,7 @@ async function refuseSignedOut(
 }
 
 /** An episode that failed on a sign-in page is no fault of the model's if the saved login no longer works. */
-async function refuseLapsed(last: Page, scene: Visited, auth: Auth, options: VisitOptions): Promise<void> {
+async function refuseLapsed(last: Page, scene: FirstPage, auth: Auth, options: VisitOptions): Promise<void> {
   if (last.isClosed() || !(await signOfSignIn(last, scene.url, scene.guard?.signedIn || undefined))) return;
   const page = await last.context().newPage();
   await openScene(await attachDriver(page), scene, auth);

@@ -1,5 +1,5 @@
-import type { Answer } from './compare/answers.js';
-import type { Ending, Verdict } from './task.js';
+import type { ExpectedAnswer } from './compare/answers.js';
+import type { TaskEnd, CheckResult } from './task.js';
 
 /**
  * The version of how checks and answers are judged, for built-in tasks, `defineTask` and task files. Raise it when
@@ -21,7 +21,7 @@ export interface Check {
   /** What it asks for, as plain data, for the task's fingerprint. */
   expects?: unknown;
   /** What is wrong, in a sentence, if anything is. */
-  fault(ending: Ending, events: PageEvent[]): string | undefined;
+  fault(ending: TaskEnd, events: PageEvent[]): string | undefined;
 }
 
 const describe = (details: Detail[]): string => details.map((detail) => JSON.stringify(detail)).join(', ');
@@ -51,7 +51,7 @@ function onEvents(
   };
 }
 
-export function answered(answer: Answer): Check {
+export function answered(answer: ExpectedAnswer): Check {
   return {
     kind: 'answer',
     expects: [answer.expected, answer.names],
@@ -105,7 +105,7 @@ export function gaveUp(): Check {
   };
 }
 
-export function judge(checks: Check[], ending: Ending, events: PageEvent[]): Verdict {
+export function judge(checks: Check[], ending: TaskEnd, events: PageEvent[]): CheckResult {
   const quit = ending.kind === 'fail';
   if (quit && !checks.some((check) => check.kind === 'give-up'))
     return { pass: false, reason: 'gave-up', detail: `Gave up: ${ending.reason}` };

@@ -1,9 +1,13 @@
+import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { packageRoot } from '../base/paths.js';
 import { UsageError } from '../base/errors.js';
 import type { Step } from '../mock/solution.js';
 import { type Check, CHECKER_VERSION, judge } from './checks.js';
 import { codeOf, sourceOf, taskFingerprint } from '../base/fingerprint.js';
-import { type Backend, pagesFolder, sharedPages } from './pages.js';
+import { SHARED_PAGES } from './public-files.js';
 import { type Random, seededRandom } from './random.js';
+import type { Backend } from './server.js';
 import type { Task } from './task.js';
 
 /** What one seed makes of a task. */
@@ -59,7 +63,8 @@ function sampleOf(definition: TaskDefinition, seed: number): unknown {
 
 export function defineTask(definition: TaskDefinition): Task {
   const { id, category, about, goal, solution, visual = false, weight = 1, maxSteps = 15 } = definition;
-  const folder = pagesFolder(definition.pages);
+  const { pages } = definition;
+  const folder = pages instanceof URL ? fileURLToPath(pages) : resolve(packageRoot, 'test_pages', pages);
   let fingerprint: string | undefined;
   // Refuse a faulty task as it loads, not part-way through a paid run.
   setUp(definition, 1);
@@ -75,7 +80,7 @@ export function defineTask(definition: TaskDefinition): Task {
     get fingerprint() {
       return (fingerprint ??= taskFingerprint(
         CHECKER_VERSION,
-        [folder, sharedPages],
+        [folder, SHARED_PAGES],
         [codeOf(sourceOf(definition.source)), SAMPLE_SEEDS.map((seed) => sampleOf(definition, seed))],
       ));
     },

@@ -8,8 +8,15 @@ import { z } from 'zod';
 import { listenOnLoopback } from '../base/loopback.js';
 import { packageFolder } from '../base/paths.js';
 import type { PageEvent } from './checks.js';
-import { publicFile } from './folder.js';
-import { type Backend, sharedPages } from './pages.js';
+import { publicFile, SHARED_PAGES } from './public-files.js';
+
+/** What an episode's server gives its pages. */
+export interface Backend {
+  /** What a page gets from `import data from '/data.js'`. */
+  data?: unknown;
+  /** Name → the reply to a page's `ask(name, fields)`. */
+  api?: Record<string, (fields: Record<string, string>) => unknown>;
+}
 
 export interface Site {
   url: string;
@@ -60,7 +67,7 @@ export async function serveSite(folder: string, { data = {}, api = {} }: Backend
   );
   for (const font of ['inter', 'noto-sans-sc'])
     app.use(`/fonts/${font}`, express.static(packageFolder(`@fontsource-variable/${font}`)));
-  app.use('/shared', express.static(sharedPages));
+  app.use('/shared', express.static(SHARED_PAGES));
   app.use(publicFiles(folder));
   return { ...(await listen(app)), events };
 }
@@ -74,7 +81,7 @@ function publicFiles(folder: string, withheld: string[] = []): RequestHandler {
   const kept = withheld.map((path) => realpathSync.native(path));
   return (request, response) => {
     const path = unescape(request.path);
-    // Another name for this address is some other site's way in.
+    // Any other host name means DNS rebinding by another site.
     const file = /^(127\.0\.0\.1|localhost)$/.test(request.hostname) && publicFile(folder, path);
     if (!file || kept.includes(file)) response.sendStatus(404);
     else if (basename(file) === 'index.html' && !/(\/|\.html?)$/i.test(path))

@@ -1,41 +1,31 @@
 import type { Page } from 'playwright';
-import type { Size } from '../base/geometry.js';
 import type { Script } from '../mock/solution.js';
 import type { Episode, FailReason } from '../records/episode.js';
 import type { TaskInfo } from '../records/run.js';
-import type { SitePolicy } from '../runtime/site-policy.js';
+import type { FirstPage } from '../runtime/visit.js';
 
 /** How play stopped: the model finished or gave up, or the task said that it was over. */
-export type Ending = { kind: 'finish'; answer: string } | { kind: 'fail'; reason: string } | { kind: 'over' };
+export type TaskEnd =
+  { kind: 'finish'; answer: string } | { kind: 'fail'; reason: string } | { kind: 'over' };
 
-export type Verdict = (
+export type CheckResult = (
   { pass: true } | { pass: false; reason: Extract<FailReason, 'wrong-answer' | 'wrong-state' | 'gave-up'> }
 ) &
   Pick<Episode, 'detail' | 'lenient'>;
 
-/** A task set up for one episode, with server state of its own. */
-export interface Scene {
-  url: string;
-  /** For pages that are made for a window of one size. */
-  window?: { viewport: Size; deviceScaleFactor?: number };
-  /** For pages that are not ours: keeps the agent on their site, and what is private from the model. */
-  guard?: SitePolicy;
-  /** Runs once the page has loaded, before it settles. */
-  prepare?(page: Page): Promise<void>;
+/** Opens the first page again in a browser context of its own, for code that might change the page. */
+export type OnCopy = <T>(use: (copy: Page) => Promise<T>) => Promise<T>;
+
+/** A task set up for one episode: its first page, its goal and its check. */
+export interface Scene extends FirstPage {
   /** A function reads the goal from the settled page. */
   goal: string | ((page: Page) => Promise<string>);
-  /**
-   * Says why the episode cannot be scored, if an earlier one has left the task done. `onCopy` opens the same
-   * page in a browser context of its own, for code that might change the page.
-   */
-  leftoverState?(
-    page: Page,
-    onCopy: <T>(use: (copy: Page) => Promise<T>) => Promise<T>,
-  ): Promise<string | undefined>;
+  /** Says why the episode cannot be scored, if an earlier one has left the task done. */
+  leftoverState?(page: Page, onCopy: OnCopy): Promise<string | undefined>;
   /** Asked after each action. */
   isOver?(page: Page): Promise<boolean>;
   /** `page` is the tab in front at the end. */
-  check(ending: Ending, page: Page): Promise<Verdict>;
+  check(ending: TaskEnd, page: Page): Promise<CheckResult>;
   close(): Promise<void>;
 }
 

@@ -1,6 +1,6 @@
 // The files in format-1/ were written by the first release (commit 9545425), with a scripted model on the shop
 // beside them. They stand for what users have stored, so they are never edited or written again.
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
@@ -29,6 +29,23 @@ describe('what the first release stored', () => {
     const then = lines('run', 'summary.csv');
     expect((await routebench(home, ['report', 'run'])).code).toBe(0);
     expect(lines('run', 'summary.csv')).toEqual(then);
+  });
+
+  test('against a run under newer checks, its baseline says how to save a new one', async () => {
+    writeFileSync(
+      join(home, 'newer.json'),
+      text('baseline.json').replaceAll(/(?<="fingerprint": ?")/g, 'v2-'),
+    );
+    const { code, stdout } = await routebench(home, ['compare', 'baseline.json', 'newer.json']);
+    expect(stdout.replace(/\s+/g, ' ')).toMatch(/another version of routebench.* --save-baseline/);
+    expect(stdout).not.toContain('page, goal or check changed');
+    expect(code).toBe(3);
+  });
+
+  test('its unfinished run is not resumed under newer checks, and says what to do', async () => {
+    const { code, stderr } = await routebench(home, ['run', '--resume', 'unfinished-run']);
+    expect(stderr).toMatch(/another version of routebench.*start a new run/s);
+    expect(code).toBe(2);
   });
 
   test('its baseline can be compared with its run', async () => {

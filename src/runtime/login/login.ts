@@ -6,7 +6,7 @@ import { readText } from '../../base/files.js';
 import { launchBrowser } from '../../browser/launch/launch.js';
 import { isWebAddress } from '../../browser/tabs.js';
 import { hasCode, messageOf, UsageError } from '../../base/errors.js';
-import { isSavedLogin } from '../../tasks/files/kinds.js';
+import { parseJson } from '../../base/values.js';
 import { type Auth, isEmpty, saveAuth, sessionStorageOf } from './auth.js';
 
 const LOOK_MS = 200;
@@ -42,7 +42,7 @@ async function whenSignedIn(context: BrowserContext, options: LoginOptions): Pro
 export async function recordLogin(url: string, file: string, options: LoginOptions): Promise<void> {
   if (!isWebAddress(url) || !URL.canParse(url))
     throw new UsageError('Give an address that starts with http:// or https://.');
-  if (existsSync(file) && !isSavedLogin(readText(file)))
+  if (existsSync(file) && !Object.hasOwn(parseJson(readText(file)) ?? {}, 'cookies'))
     throw new UsageError(`${file} is not a saved login, and would be lost; choose another --out.`);
   const browser = await launchBrowser({ browser: options.browser, headed: true }).catch((error: unknown) => {
     if (!hasCode(error, 'no-display')) throw error;

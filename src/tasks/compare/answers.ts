@@ -8,7 +8,7 @@ import { readDate } from './dates.js';
 import { isCurrency, isSameUnit, PERCENT, readQuantity } from './numbers.js';
 import { isSameText } from './text.js';
 
-export interface Answer {
+export interface ExpectedAnswer {
   /** The right answer, written plainly. */
   expected: string;
   /** What it may be labelled as, as in `total: 7`. */
@@ -51,7 +51,7 @@ function afterGoalWords(text: string, goal: string): string[] {
   });
 }
 
-function answer(expected: string, names: string[], isValue: ValueTest, goal = ''): Answer {
+function answer(expected: string, names: string[], isValue: ValueTest, goal = ''): ExpectedAnswer {
   const candidates = (given: string): string[] =>
     unwrap(normalize(given)).flatMap((text) => [
       text,
@@ -112,33 +112,33 @@ function textTest(written: string, allows: UnitTest): ValueTest {
 }
 
 /** Words or a code, in any case. */
-export function text(expected: string, ...names: string[]): Answer {
+export function text(expected: string, ...names: string[]): ExpectedAnswer {
   return textAnswer(expected, names, oneOf([]));
 }
 
-function textAnswer(expected: string, names: string[], allows: UnitTest, goal?: string): Answer {
+function textAnswer(expected: string, names: string[], allows: UnitTest, goal?: string): ExpectedAnswer {
   const isValue: ValueTest = (given) =>
     [expected, ...unwrap(normalize(expected)).slice(1)].some((form) => textTest(form, allows)(given));
   return answer(expected, names, isValue, goal);
 }
 
 /** A number, bare or with one of `units`. A sign such as `$` stands for its currency's names too. */
-export function number(expected: number, units: string[] = [], ...names: string[]): Answer {
+export function number(expected: number, units: string[] = [], ...names: string[]): ExpectedAnswer {
   return answer(String(expected), names, numberTest([decimalOf(expected)], oneOf(units)));
 }
 
 /** A version such as `4.12.7`, with or without a `v`. */
-export function version(expected: string, ...names: string[]): Answer {
+export function version(expected: string, ...names: string[]): ExpectedAnswer {
   return answer(expected, ['version', ...names], versionTest(normalize(expected)));
 }
 
 /** A day, given here as `2024-03-09`, in any form that can mean only that day. */
-export function date(expected: string, ...names: string[]): Answer {
+export function date(expected: string, ...names: string[]): ExpectedAnswer {
   return text(expected, 'date', ...names);
 }
 
 /** A task file's value, which comes with no names. Without `units`, a number may have any currency, or the goal's word for what it counts. */
-export function answerToGoal(expected: string | number, goal: string, units?: string[]): Answer {
+export function answerToGoal(expected: string | number, goal: string, units?: string[]): ExpectedAnswer {
   const isCounted = (word: string): boolean =>
     /^[\p{L}\p{M}]+$/u.test(word) && [word, `${word}s`].some((form) => mentions(goal, form));
   const anyUnit: UnitTest = (unit, given) =>
@@ -153,7 +153,7 @@ export function answerToGoal(expected: string | number, goal: string, units?: st
 }
 
 /** Whether the text is each field once: in order, or out of order under its name. */
-function holdsFields(given: string, fields: Answer[]): boolean {
+function holdsFields(given: string, fields: ExpectedAnswer[]): boolean {
   const cuts = [...given.matchAll(/ ?[,;|、] ?(?:and )?| and | [-/] | |$/g)];
   return cuts.some((cut) => {
     const [head, tail] = [given.slice(0, cut.index), given.slice(cut.index + cut[0].length)];
@@ -166,7 +166,7 @@ function holdsFields(given: string, fields: Answer[]): boolean {
 }
 
 /** Several named values: as a list, as `name: value` pairs or as a JSON object. */
-export function values(fields: Record<string, Answer>): Answer {
+export function values(fields: Record<string, ExpectedAnswer>): ExpectedAnswer {
   const aliases = Object.values(fields).flatMap((field) => field.names);
   // A name that two fields answer to cannot say which is which.
   const isOwn = (alias: string): boolean => aliases.indexOf(alias) === aliases.lastIndexOf(alias);

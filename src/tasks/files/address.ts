@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { unescape } from 'node:querystring';
 import { fileURLToPath } from 'node:url';
-import { isInside, publicFile } from '../folder.js';
+import { isInside, publicFile } from '../public-files.js';
 import { FieldError, suggest } from '../../base/field-errors.js';
 
 /** Where a task starts: on a live site, or on a page of its own folder (`rest` is the query and # part). */

@@ -16,13 +16,13 @@ import { answered } from '../checks.js';
 import { answerToGoal } from '../compare/answers.js';
 import { isPlainNumber } from '../compare/numbers.js';
 import { containsText } from '../compare/text.js';
-import type { Ending, Verdict } from '../task.js';
-import { fill, runCommand, SLOT, type Stage } from './hooks.js';
+import type { TaskEnd, CheckResult } from '../task.js';
+import { fill, runCommand, VALUE_SLOT, type HookRun } from './hooks.js';
 import type { CheckEntry, EndContext } from './schema.js';
 
 const SCRIPT_TIMEOUT_MS = 30_000;
 
-type CheckContext = Stage & EndContext;
+type CheckContext = HookRun & EndContext;
 type AnswerEntry = NonNullable<CheckEntry['answer']>;
 
 /** The source of a function that runs `js`, which is an expression, or statements with a `return`. */
@@ -102,11 +102,11 @@ async function computeAnswer(answer: AnswerEntry, context: CheckContext): Promis
 
 /** Digits that the author put in quotes are text. Digits that were computed are a number, unless marked as text. */
 function keepsDigits(answer: AnswerEntry): boolean {
-  if (typeof answer === 'string') return answer.replace(SLOT, '') !== '';
+  if (typeof answer === 'string') return answer.replace(VALUE_SLOT, '') !== '';
   return typeof answer === 'object' && ('text' in answer || ('as' in answer && answer.as === 'text'));
 }
 
-async function checkAnswer(answer: AnswerEntry, goal: string, context: CheckContext): Promise<Verdict> {
+async function checkAnswer(answer: AnswerEntry, goal: string, context: CheckContext): Promise<CheckResult> {
   const { value, missing } = await computeAnswer(answer, context);
   // An agent that ends on the wrong page, or never made the thing asked about, leaves nothing to compute.
   if (!(typeof value === 'string' && value.trim()) && !Number.isFinite(value)) {
@@ -166,20 +166,20 @@ export async function stateFailures(
 export async function runCheck(
   check: CheckEntry,
   goal: string,
-  ending: Ending,
-  stage: Stage & { page: Page },
-): Promise<Verdict> {
+  ending: TaskEnd,
+  hookRun: HookRun & { page: Page },
+): Promise<CheckResult> {
   if (ending.kind === 'fail') return { pass: false, reason: 'gave-up', detail: `Gave up: ${ending.reason}` };
-  const context = { ...stage, answer: ending.kind === 'finish' ? ending.answer : '' };
+  const context = { ...hookRun, answer: ending.kind === 'finish' ? ending.answer : '' };
   const { answer } = check;
   const failures = await stateFailures(check, context);
   if (failures.length > 0) {
     // Run only for its errors, so that the trial before a run finds a script that cannot run.
     if (typeof answer === 'object' && 'js' in answer) await computeAnswer(answer, context);
-    return { pass: false, reason: 'wrong-state', detail: stage.secrets.hide(failures.join(' ')) };
+    return { pass: false, reason: 'wrong-state', detail: hookRun.secrets.hide(failures.join(' ')) };
   }
-  const verdict = answer === undefined ? undefined : await checkAnswer(answer, goal, context);
-  if (verdict && !verdict.pass) return { ...verdict, detail: stage.secrets.hide(verdict.detail) };
+  const result = answer === undefined ? undefined : await checkAnswer(answer, goal, context);
+  if (result && !result.pass) return { ...result, detail: hookRun.secrets.hide(result.detail) };
   const parts = Object.keys(check).map((name) => `check.${name}`);
   return { pass: true, detail: `Every check held: ${parts.join(', ')}.` };
 }

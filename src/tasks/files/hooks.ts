@@ -1,3 +1,5 @@
+// Runs a task's `setup` and `reset`. Each is a command, a request or a function. For example,
+// `setup: { run: node seed.js }` may print {"order": "A-17"}, which then fills `{order}` in the goal.
 import { exec } from 'node:child_process';
 import { promisify } from 'node:util';
 import { messageOf } from '../../base/errors.js';
@@ -5,11 +7,11 @@ import type { Secrets } from '../../runtime/privacy/secrets.js';
 import type { Hook, HookContext, Values } from './schema.js';
 
 const TIMEOUT_S = 120;
-/** Not `${NAME}`, which is a secret. */
-export const SLOT = /(?<!\$)\{([A-Za-z_]\w*)\}/g;
+/** A `{name}` that a value from `setup` fills. `${NAME}` is a secret, and does not match. */
+export const VALUE_SLOT = /(?<!\$)\{([A-Za-z_]\w*)\}/g;
 
-/** What a hook runs with. */
-export interface Stage extends HookContext {
+/** What an episode's hooks and checks run with. */
+export interface HookRun extends HookContext {
   folder: string;
   /** The task's first page. */
   url: string;
@@ -22,23 +24,23 @@ export function fill(
   values: Values,
   write: (value: string | number) => string = String,
 ): string {
-  return text.replace(SLOT, (slot, name: string) =>
+  return text.replace(VALUE_SLOT, (slot, name: string) =>
     Object.hasOwn(values, name) ? write(values[name]!) : slot,
   );
 }
 
-/** Whether a hook's own text asks for a value from `setup`. A script or function may read one unseen. */
-export function namesValues(hook: Hook | undefined): boolean {
+/** Whether a hook's own text asks for a value from `setup`. A script or a function may use one without showing it. */
+export function usesSetupValues(hook: Hook | undefined): boolean {
   if (typeof hook !== 'object') return false;
   return 'run' in hook
     ? /ROUTEBENCH_(?!(SEED|URL)\b)/.test(hook.run)
-    : JSON.stringify(hook).search(SLOT) >= 0;
+    : JSON.stringify(hook).search(VALUE_SLOT) >= 0;
 }
 
 /** What a command prints. Values and secrets reach it as variables, so that none is read as shell code. */
 export async function runCommand(
   command: string,
-  { folder, seed, url, values, secrets }: Stage,
+  { folder, seed, url, values, secrets }: HookRun,
 ): Promise<string> {
   const given = Object.entries({ ...values, seed, url }).map(
     ([name, value]) => [`ROUTEBENCH_${name.toUpperCase()}`, String(value)] as const,
@@ -60,7 +62,7 @@ export async function runCommand(
 
 async function send(
   hook: Extract<Hook, { request: string }>,
-  { url, values, secrets }: Stage,
+  { url, values, secrets }: HookRun,
 ): Promise<string> {
   const expand = (text: string): string => secrets.reveal(fill(text, values));
   const [, method, address = ''] = /^(\w+) +(.*)$/s.exec(hook.request) ?? [];
@@ -96,17 +98,17 @@ function objectIn(output: string): unknown {
 }
 
 /** Runs `setup` or `reset`, and returns the values that it gave. */
-export async function runHook(name: string, hook: Hook | undefined, stage: Stage): Promise<Values> {
+export async function runHook(name: string, hook: Hook | undefined, hookRun: HookRun): Promise<Values> {
   if (!hook) return {};
   try {
     const result =
       typeof hook === 'function'
-        ? await hook(stage)
-        : objectIn(await ('run' in hook ? runCommand(hook.run, stage) : send(hook, stage)));
+        ? await hook(hookRun)
+        : objectIn(await ('run' in hook ? runCommand(hook.run, hookRun) : send(hook, hookRun)));
     const entries = typeof result === 'object' && result !== null ? Object.entries(result) : [];
     return Object.fromEntries(entries.filter(([, value]) => /^(string|number)$/.test(typeof value)));
   } catch (error) {
     // eslint-disable-next-line preserve-caught-error -- the cause may hold a secret
-    throw new Error(stage.secrets.hide(`${name} failed: ${messageOf(error)}`));
+    throw new Error(hookRun.secrets.hide(`${name} failed: ${messageOf(error)}`));
   }
 }

@@ -1,39 +1,41 @@
-import { resolve } from 'node:path';
+// Opens one episode of a task from a task file: serves its folder, runs `setup`, and runs `reset` when it closes.
+// If `reset` fails or the process is killed, the task is marked dirty, and its next episode runs `reset` first.
 import type { Page } from 'playwright';
 import type { SitePolicy } from '../../runtime/site-policy.js';
 import type { Secrets } from '../../runtime/privacy/secrets.js';
 import { seededRandom } from '../random.js';
-import type { Scene } from '../task.js';
+import type { OnCopy, Scene } from '../task.js';
 import type { Start } from './address.js';
 import { runCheck, stateFailures } from './check.js';
-import { fill, namesValues, runHook, SLOT, type Stage } from './hooks.js';
+import { fill, usesSetupValues, runHook, VALUE_SLOT, type HookRun } from './hooks.js';
 import type { CheckEntry, TaskEntry, Values } from './schema.js';
 
 /** A task's entry, with what was worked out from it as it loaded. */
-export interface Prepared {
+export interface LoadedTask {
   entry: TaskEntry;
+  file: string;
   folder: string;
   start: Start;
   guard: SitePolicy & { secrets: Secrets };
-  /** Scripts that compute answers or set the stage, which no page may read. */
+  /** The scripts that its commands name. No page may read them. */
   scripts: string[];
-  shares?: string;
+  backendKey?: string;
   /** The set-ups, as JSON, with which an episode has started with its work still to do. */
   startedUndone: Set<string>;
 }
 
 /** An episode that was not reset. Its values are unknown if another process played it. */
-interface Left {
+interface DirtyEpisode {
   seed: number;
   values?: Values;
 }
 
 const lastInLine = new Map<string, Promise<void>>();
 /** For each task, an episode that must be undone before the next is played. */
-const unclean = new WeakMap<Prepared, Left>();
+const dirty = new WeakMap<LoadedTask, DirtyEpisode>();
 
-export function markUnclean(task: Prepared, seed: number): void {
-  if (task.entry.reset) unclean.set(task, { seed });
+export function markDirty(task: LoadedTask, seed: number): void {
+  if (task.entry.reset) dirty.set(task, { seed });
 }
 
 /** Waits until no other scene of this back end is open. Returns what ends the turn. */
@@ -49,59 +51,57 @@ async function takeTurn(backEnd: string | undefined): Promise<() => void> {
 async function serve({
   start,
   folder,
+  file,
   scripts,
-}: Prepared): Promise<{ url: string; close?(): Promise<void> }> {
+}: LoadedTask): Promise<{ url: string; close?(): Promise<void> }> {
   if ('live' in start) return { url: start.live };
   const { serveFolder } = await import('../server.js');
-  const site = await serveFolder(
-    folder,
-    scripts.map((script) => resolve(script)),
-  );
+  const site = await serveFolder(folder, [file, ...scripts]);
   return { ...site, url: site.url + start.page.split('/').map(encodeURIComponent).join('/') + start.rest };
 }
 
 async function leftoverState(
-  { entry, shares, startedUndone }: Prepared,
-  stage: Stage,
+  { entry, backendKey, startedUndone }: LoadedTask,
+  hookRun: HookRun,
   page: Page,
-  onCopy: Parameters<NonNullable<Scene['leftoverState']>>[1],
+  onCopy: OnCopy,
 ): Promise<string | undefined> {
   const { answer, text, url, js } = entry.check;
-  if (!(text ?? url ?? js) || (answer !== undefined && shares === undefined)) return undefined;
+  if (!(text ?? url ?? js) || (answer !== undefined && backendKey === undefined)) return undefined;
   const holds = async (parts: CheckEntry, on: Page): Promise<boolean> =>
-    (await stateFailures(parts, { ...stage, page: on, answer: '' })).length === 0;
+    (await stateFailures(parts, { ...hookRun, page: on, answer: '' })).length === 0;
   const isDone = (await holds({ text, url }, page)) && (!js || (await onCopy((copy) => holds({ js }, copy))));
-  const setup = JSON.stringify(stage.values);
+  const setup = JSON.stringify(hookRun.values);
   if (!isDone) startedUndone.add(setup);
-  // Beside an answer, the other parts may be meant to hold from the start. They are left over only if they once did not.
+  // Beside an answer, the other parts may be meant to hold from the start. They are earlier over only if they once did not.
   if (!isDone || (answer !== undefined && !startedUndone.has(setup))) return undefined;
   const fix = entry.reset ? 'make reset undo it' : 'give the task a reset that undoes it';
   return `The check already holds as the episode starts, as if an earlier one's work were still there; ${fix}.`;
 }
 
-export async function openScene(task: Prepared, seed: number): Promise<Scene> {
+export async function openScene(task: LoadedTask, seed: number): Promise<Scene> {
   const { entry, folder } = task;
   const { secrets } = task.guard;
   const site = await serve(task);
-  const endTurn = await takeTurn(task.shares);
-  const stageOf = (seed: number): Stage => {
+  const endTurn = await takeTurn(task.backendKey);
+  const hookRunFor = (seed: number): HookRun => {
     const random = seededRandom(`${entry.id}:${seed}`);
     return { seed, random, values: {}, folder, url: site.url, secrets };
   };
-  let stage = stageOf(seed);
+  let hookRun = hookRunFor(seed);
 
   async function reset(): Promise<void> {
-    unclean.set(task, stage);
-    await runHook('reset', entry.reset, stage);
-    unclean.delete(task);
+    dirty.set(task, hookRun);
+    await runHook('reset', entry.reset, hookRun);
+    dirty.delete(task);
   }
-  /** `setup` is run on a back end that is not clean only if `reset` cannot do without its values. */
-  async function undo({ seed, values }: Left): Promise<void> {
-    stage = { ...stageOf(seed), values: values ?? {} };
+  /** Runs `reset` for an earlier episode. If it needs values that were lost, `setup` runs again to give them. */
+  async function undo({ seed, values }: DirtyEpisode): Promise<void> {
+    hookRun = { ...hookRunFor(seed), values: values ?? {} };
     if (values || !entry.setup) return reset();
-    if (!namesValues(entry.reset)) await reset().catch(() => undefined);
-    if (!unclean.has(task)) return;
-    stage.values = await runHook('setup', entry.setup, stage).catch(() => ({}));
+    if (!usesSetupValues(entry.reset)) await reset().catch(() => undefined);
+    if (!dirty.has(task)) return;
+    hookRun.values = await runHook('setup', entry.setup, hookRun).catch(() => ({}));
     await reset();
   }
   async function close(): Promise<void> {
@@ -114,18 +114,16 @@ export async function openScene(task: Prepared, seed: number): Promise<Scene> {
   }
 
   try {
-    const left = unclean.get(task);
-    if (left) await undo(left);
-    stage = stageOf(seed);
-    const values = (stage.values = await runHook('setup', entry.setup, stage));
+    const earlier = dirty.get(task);
+    if (earlier) await undo(earlier);
+    hookRun = hookRunFor(seed);
+    const values = (hookRun.values = await runHook('setup', entry.setup, hookRun));
     const { answer, text, url } = entry.check;
-    const slots = JSON.stringify([
-      entry.goal,
-      site.url,
-      answer instanceof Object || answer,
-      text,
-      url,
-    ]).matchAll(SLOT);
+    const answerText = typeof answer === 'object' && 'text' in answer ? answer.text : answer;
+    const templates = [entry.goal, site.url, answerText, text, url]
+      .flat()
+      .filter((each) => typeof each === 'string');
+    const slots = templates.join('\n').matchAll(VALUE_SLOT);
     const lacking = entry.setup && [...slots].find(([, name]) => !Object.hasOwn(values, name!));
     if (lacking)
       throw new Error(`setup gave no value for ${lacking[0]}; have it give a JSON object with one.`);
@@ -136,11 +134,11 @@ export async function openScene(task: Prepared, seed: number): Promise<Scene> {
       url: secrets.revealInAddress(fill(site.url, values, encodeURIComponent)),
       goal,
       guard,
-      leftoverState: (page, onCopy) => leftoverState(task, stage, page, onCopy),
+      leftoverState: (page, onCopy) => leftoverState(task, hookRun, page, onCopy),
       async check(ending, page) {
-        const verdict = await runCheck(entry.check, goal, ending, { ...stage, page });
-        guard.passed = verdict.pass;
-        return verdict;
+        const result = await runCheck(entry.check, goal, ending, { ...hookRun, page });
+        guard.passed = result.pass;
+        return result;
       },
       close,
     };

@@ -1,3 +1,4 @@
+// The environment variables that a task file names: secrets, and the site at the start of an address.
 import type { Environment } from '../../base/environment.js';
 import { PLACEHOLDER, Secrets, SHORTEST_SECRET } from '../../runtime/privacy/secrets.js';
 import { FieldError } from '../../base/field-errors.js';

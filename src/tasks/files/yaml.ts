@@ -89,17 +89,17 @@ export function readYaml(path: string): Source {
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' });
   const garbled = text.search(/[\ufffd\0]/);
   if (garbled >= 0) throw refusal([`${path}:${lineAt(garbled)}: this is not UTF-8; save the file as UTF-8.`]);
-  // One slip sets off more below it, so only the first is told.
-  const [slip] = [...document.errors, ...document.warnings].sort((a, b) => a.pos[0] - b.pos[0]);
-  if (slip) {
-    const number = lineAt(slip.pos[0]);
+  // One syntax error causes more below it, so only the first is reported.
+  const [problem] = [...document.errors, ...document.warnings].sort((a, b) => a.pos[0] - b.pos[0]);
+  if (problem) {
+    const number = lineAt(problem.pos[0]);
     const line = text.split('\n')[number - 1] ?? '';
     const name =
       /^[\s"-]*(\w+)"?:/
         .exec(line)?.[0]
         .replace(/[\s"-]/g, '')
         .concat(' ') ?? '';
-    throw refusal([`${path}:${number}: ${name}${syntaxFix(slip, line, isJson)}.`]);
+    throw refusal([`${path}:${number}: ${name}${syntaxFix(problem, line, isJson)}.`]);
   }
 
   const source: Source = { path, data: undefined, lineOf: (field) => lineAt(offsetOf(document, field)) };

@@ -9,7 +9,7 @@ import { UsageError } from '../../../src/base/errors.js';
 import { closeReader, see } from '../../../src/mock/vision/see.js';
 import { renderPageText } from '../../../src/routes/text/page-text.js';
 import { markedScreenshot } from '../../../src/routes/marks/screenshot.js';
-import { verdictOf } from '../../../benchmarks/miniwob/score.js';
+import { scoreEpisode } from '../../../benchmarks/miniwob/score.js';
 import { opened, played } from './play.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'miniwob-'));
@@ -89,7 +89,7 @@ test.each([
   ['drag-shapes-2', 0.1 * 3 + 0.7 - 1e-16, true],
   ['click-checkboxes', 0.97, false],
 ])('%s with a reward of %s passes: %s', (task, reward, pass) => {
-  expect(verdictOf(task, { kind: 'ended', reward }, { kind: 'over' }).pass).toBe(pass);
+  expect(scoreEpisode(task, { kind: 'ended', reward }, { kind: 'over' }).pass).toBe(pass);
 });
 
 test('an episode that the page has not ended is no pass', () =>

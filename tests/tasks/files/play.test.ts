@@ -142,6 +142,7 @@ test('only the pages of the folder are served', async () => {
       'total.js': 'console.log(1)',
     },
     ...{
+      'old.yaml': '# json-schema.org\ntasks:\n\t- goal: Go.',
       'me.json': '{"cookies":[],"origins":[]}',
       'r/run.json': '{}',
       'r/episodes.jsonl': '',
@@ -154,7 +155,7 @@ test('only the pages of the folder are served', async () => {
   });
   mkdirSync(join(folder, 'empty'));
   symlinkSync(outside, join(folder, 'link'), 'junction');
-  const scene = await (await loadSuite(folder))[0].open(1);
+  const scene = await (await loadSuite(join(folder, 'tasks.json')))[0].open(1);
   const { port } = new URL(scene.url);
   const status = (path) =>
     new Promise((done) =>
@@ -178,6 +179,14 @@ test('only the pages of the folder are served', async () => {
   } finally {
     await scene.close();
   }
+});
+
+test('a task file is withheld even if nothing in it looks like one', async () => {
+  const code = `const [id, url, goal, check] = ['a', 'index.html', 'Go.', { answer: 7 }];
+    export default { tasks: [{ id, url, goal, check }] };`;
+  const [task] = await loadSuite(join(folderWith({ 'mine.mjs': code, 'index.html': 'x' }), 'mine.mjs'));
+  const scene = await task.open(1);
+  expect((await fetch(new URL('mine.mjs', scene.url)).finally(scene.close)).status).toBe(404);
 });
 
 test('a secret that one task leaves on a site is hidden from another, which cannot type it', async () => {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { unescape } from 'node:querystring';
 import { codeOf, fingerprintOf } from '../../base/fingerprint.js';
-import { publicFile, WEB_TYPES } from '../folder.js';
+import { publicFile, WEB_TYPES } from '../public-files.js';
 
 const MENTION = new RegExp(
   String.raw`["'\`(=]([^"'\`()<>=?#:*\n]{1,200}(?:\.(?:${WEB_TYPES.join('|')})|\w/))(?=["'\`)?#\s>])`,
@@ -13,7 +13,7 @@ const MENTION = new RegExp(
  * Fingerprints of pages and scripts, each read once for a suite. A page counts with the files that it names,
  * and that those name. The rest of its folder, where results and notes come and go, does not count.
  */
-export class PageFiles {
+export class FileFingerprints {
   private readonly known = new Map<string, string>();
 
   ofCode(file: string): string {
