@@ -51,3 +51,17 @@ export function scaled(box: Box, scale: number): Box {
   const width = Math.max(1, Math.round((box.x + box.width) * scale) - x);
   return { x, y, width, height: Math.max(1, Math.round((box.y + box.height) * scale) - y) };
 }
+
+/** How far a point lies outside a box, to a tenth of a pixel. */
+export function distance({ x, y }: Point, box: Box): number {
+  const outside = (at: number, start: number, length: number): number =>
+    Math.max(start - at, 0, at - start - length);
+  return Math.round(Math.hypot(outside(x, box.x, box.width), outside(y, box.y, box.height)) * 10) / 10;
+}
+
+/** Of those that are equally near, the smallest. */
+export function nearest<T extends { box: Box }>(things: T[], point: Point): T | undefined {
+  return things.toSorted(
+    (a, b) => distance(point, a.box) - distance(point, b.box) || area(a.box) - area(b.box),
+  )[0];
+}

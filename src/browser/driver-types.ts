@@ -26,6 +26,8 @@ export interface Driver {
   /** The snapshot that targets refer to. */
   readonly lastSnapshot: Snapshot | undefined;
   snapshot(scope: Scope, details?: Detail[]): Promise<Snapshot>;
+  /** Whether the page's markup or field values have changed since it was last read. Far cheaper than a snapshot. */
+  hasChanged(): Promise<boolean>;
   /** Those of a snapshot's controls that a CSS selector matches. Throws `ActionFailure` if it is not one. */
   match(selector: string, controls: Control[]): Promise<Control[]>;
   /** A selector for a control that is made of tags and positions, and so holds no text. */

@@ -66,6 +66,7 @@ export async function attachDriver(page: Page, options: DriverOptions = {}): Pro
     },
     visitedOrigins: tabs.origins,
     snapshot: async (scope, details) => (lastSnapshot = await bounded(look(scope, details))),
+    hasChanged: async () => tabs.changed || bounded(tabs.front.observer.hasChanged()),
     match: (selector, controls) => bounded(tabs.front.observer.match(selector, controls)),
     pathTo: (control) => bounded(tabs.front.observer.pathTo(control)),
     controlAt: (point) => bounded(tabs.front.observer.controlAt(point, lastSnapshot?.controls ?? [])),

@@ -128,6 +128,8 @@ export interface Snapshot {
   viewport: Size;
   more: Overflow;
   controls: Control[];
+  /** For each of `controls`, a name for its element that no other element has, in any document. */
+  nodes: string[];
   /** All text and controls, in reading order. */
   blocks: Block[];
   /** Whether something in view is drawn, not written: a canvas, a picture, a nameless control, a bare patch of colour. */

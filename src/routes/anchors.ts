@@ -6,7 +6,7 @@ import type { Snapshot } from '../browser/snapshot-types.js';
 import { type Diagnosis, diagnoseListed, diagnoseMissing } from './anchors/advice.js';
 import { renderChanges, type Seen } from './anchors/changes.js';
 import { renderCovered, renderPage } from './anchors/entries.js';
-import { Ids } from './anchors/ids.js';
+import { Ids } from '../runtime/control-identity/lasting-ids.js';
 import { oneLine } from './text/page-text.js';
 import type { Route, RouteDefinition } from './route.js';
 

@@ -7,20 +7,10 @@ import { renderProse } from './text/prose.js';
 
 const COPY = 'copy one from the description';
 
-/**
- * The control that a selector was written for, or its successor if the page has been drawn again since.
- * A position may by now be another row's, so it stays with its node.
- */
-async function follow(control: Control, selector: string, { driver, snapshot }: View): Promise<Control> {
-  if (selector.includes(':nth-child(') || (await driver.match('*', [control])).length > 0) return control;
-  const { controls } = await driver.snapshot(snapshot.scope, ['selectors']);
-  return controls.find((each) => each.selector === selector && each.name === control.name) ?? control;
-}
-
 async function find(selector: string, view: View): Promise<Control> {
   const { controls } = view.snapshot;
   const offered = controls.find((control) => control.selector === selector);
-  if (offered) return follow(offered, selector, view);
+  if (offered) return offered;
   const matched = await view.driver.match(selector, controls);
   if (matched.length === 1) return matched[0]!;
   throw new ActionFailure(

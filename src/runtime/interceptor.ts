@@ -46,6 +46,7 @@ export function intercept(next: Runtime, interceptor: Interceptor): Runtime {
       interceptor.match?.(next, selector, controls) ?? next.match(selector, controls),
     settle: () => interceptor.settle?.(next) ?? next.settle(),
     takeNotices: () => interceptor.takeNotices?.(next) ?? next.takeNotices(),
+    hasChanged: () => next.hasChanged(),
     pathTo: (control) => next.pathTo(control),
     controlAt: (point) => next.controlAt(point),
     purposeOf: (target) => next.purposeOf(target),

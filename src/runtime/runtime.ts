@@ -4,14 +4,15 @@
 //   await runtime.perform({ verb: 'type', target, text: '${password}' });
 //   await runtime.close();
 //
-// An action passes through the caller's interceptors in order, then secrets, then site limits. What is read from the
-// page comes back the other way, so the caller's interceptors see placeholders and never a secret.
+// An action passes through the check for stale targets, the caller's interceptors in order, secrets, and then site
+// limits. What is read from the page comes back the other way, so the caller's interceptors never see a secret.
 import type { Page } from 'playwright';
 import { type PageAction, performAction } from '../actions/index.js';
 import type { Driver, DriverOptions } from '../browser/driver-types.js';
 import { attachDriver } from '../browser/driver.js';
 import { ifInTime } from '../browser/patience.js';
 import { isWebAddress } from '../browser/tabs.js';
+import { staleTargetInterceptor } from './control-identity/stale-targets.js';
 import { intercept, type Interceptor, type Runtime } from './interceptor.js';
 import { secretsInterceptor, siteLimitsInterceptor } from './site-policy.js';
 import { PageMask } from './privacy/masking.js';
@@ -79,6 +80,7 @@ export async function openRuntime(
       perform: (action: PageAction) => driver.act((input) => performAction(input, action)),
     });
     const all = [
+      staleTargetInterceptor(),
       ...interceptors,
       secretsInterceptor(secrets, pageMask),
       siteLimitsInterceptor(driver, blocker),

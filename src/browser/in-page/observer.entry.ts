@@ -2,6 +2,7 @@ import { intersect } from '../../base/geometry.js';
 import type { FrameCapture, FrameItem, FrameView } from '../snapshot/frame-types.js';
 import { aim, aimThrough, elementAt, painted, reveal, takersOf } from './input/aim.js';
 import { addAnchors } from './identity/anchors.js';
+import { hasChanged, stopWatching, watchForChange } from './change-watch.js';
 import { hasMore } from './boxes.js';
 import { viewportBox } from './viewport.js';
 import { Composer } from './snapshot/compose.js';
@@ -9,7 +10,7 @@ import { Cover } from './snapshot/cover.js';
 import { addRoots } from './flat-tree.js';
 import { focusedElement } from './input/element-intent.js';
 import * as hands from './input/index.js';
-import { keyOf, listening, lookUp } from './registry.js';
+import { documentName, keyOf, listening, lookUp } from './registry.js';
 import { dropPickers, releasePicker } from './input/select-picker.js';
 import { addSelectors, fitsOf, pathOf } from './identity/selectors.js';
 import { Walk } from './snapshot/walk.js';
@@ -34,6 +35,7 @@ function capture(view: FrameView): [string, number[], Element[], Element[] | und
   const hasUnreadable = walk.hasUnreadable || composer.hasUnreadable;
   const result: FrameCapture = {
     url: location.href,
+    document: documentName,
     viewport,
     more,
     items,
@@ -42,6 +44,7 @@ function capture(view: FrameView): [string, number[], Element[], Element[] | und
   };
   if (view.details.includes('selectors')) addSelectors(items);
   if (view.details.includes('anchors')) result.anchors = addAnchors(items, composer, walk.layers, view);
+  watchForChange(walk.shadowRoots);
   hosts = [...walk.hosts.elements];
   const { frames } = composer;
   return [JSON.stringify(result), frames.map(keyOf), frames, hosts.length > FEW_HOSTS ? undefined : hosts];
@@ -57,7 +60,12 @@ const api = {
   capture,
   possibleHosts: (): Element[] => hosts,
   addRoots,
-  dropPickers,
+  hasChanged,
+  /** Undoes all that observing left in the page. */
+  release(): void {
+    dropPickers();
+    stopWatching();
+  },
   addListening: (...nodes: Node[]): void => nodes.forEach((node) => listening.add(node)),
   dropListening: (...nodes: Node[]): void => nodes.forEach((node) => listening.delete(node)),
   aim,

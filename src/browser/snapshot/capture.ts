@@ -23,7 +23,7 @@ export interface Binding {
   owner?: Binding;
 }
 
-type BoundControl = FrameControl & { binding: Binding };
+type BoundControl = FrameControl & { binding: Binding; node: string };
 /** An item of a frame whose child frames have been read and put in their places. */
 type JoinedItem = TextItem | GroupEdge | BoundControl;
 type JoinedFrame = Omit<FrameCapture, 'items'> & { items: JoinedItem[] };
@@ -60,6 +60,8 @@ function lift(control: FrameControl, { placement, selector, inherited }: ChildFr
 
 /** One snapshot in the making: reads a tab's frames and joins them in reading order. */
 export class Capture {
+  /** The world of each frame that has been read. */
+  readonly worldsRead: World[] = [];
   private frames = 0;
 
   constructor(
@@ -71,13 +73,15 @@ export class Capture {
     const top = await this.read(frameId, session, { scope, details, holes: [], inert: false });
     const { url, viewport, more, hasUnreadable, cuts } = top;
     const controls: Control[] = [];
+    const nodes: string[] = [];
     const builder = new BlockBuilder();
     const listed: Anchors['listed'] = [];
-    const number = ({ key, binding, anchor, ...rest }: BoundControl, id: number): Control => {
+    const number = ({ key, binding, node, anchor, ...rest }: BoundControl, id: number): Control => {
       // A phone's screen may be away from the corner of the window.
       const box = { ...rest.box, x: rest.box.x - viewport.x, y: rest.box.y - viewport.y };
       const control = { id, ...rest, box };
       this.bindings.set(control, { ...binding, key });
+      if (!anchor?.coveredBy) nodes.push(node);
       if (anchor) listed.push({ ...anchor, control });
       return control;
     };
@@ -109,6 +113,7 @@ export class Capture {
       viewport: size,
       more,
       controls,
+      nodes,
       blocks: builder.blocks,
       hasUnreadable,
       ...cut,
@@ -126,6 +131,7 @@ export class Capture {
       world,
       ...(await within(owner ? LIMITS.frameMs : LIMITS.pageMs, readFrame(world, view))),
     }));
+    this.worldsRead.push(world);
     const children = new Map<number, JoinedItem[]>();
     const reads = frame.items.filter((item) => item.kind === 'frame');
     await Promise.all(
@@ -152,7 +158,9 @@ export class Capture {
     );
     const items = frame.items.flatMap((item): JoinedItem | JoinedItem[] => {
       if (item.kind === 'frame') return children.get(item.key) ?? [];
-      return item.kind ? item : { ...item, binding: { world, key: item.key, owner } };
+      return item.kind
+        ? item
+        : { ...item, node: `${frame.document}:${item.key}`, binding: { world, key: item.key, owner } };
     });
     return { ...frame, items };
   }

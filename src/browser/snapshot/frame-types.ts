@@ -68,6 +68,8 @@ export type FrameItem = TextItem | GroupEdge | FrameControl | ChildFrame;
 /** The result of one walk through one frame. */
 export interface FrameCapture {
   url: string;
+  /** A random name for the document, with which its nodes' names begin. */
+  document: string;
   viewport: Box;
   more: Overflow;
   items: FrameItem[];

@@ -38,6 +38,8 @@ const idle = new WeakMap<Page, Line>();
 export class Observer {
   /** The worlds that listen to a drop-down. */
   private readonly pickers = new Set<World>();
+  /** The worlds of the latest snapshot's frames. */
+  private watched: World[] = [];
   private isDetached = false;
   private readonly bindings = new WeakMap<Control, Binding>();
   private readonly waiting = new Set<(error: Error) => void>();
@@ -65,6 +67,7 @@ export class Observer {
 
   snapshot(scope: Scope, details: Detail[] = []): Promise<Snapshot> {
     const capture = new Capture(this.worlds, this.bindings);
+    this.watched = capture.worldsRead;
     const taken = this.turn.then(() =>
       this.bounded(() => capture.take(this.frameId, this.session, scope, details)),
     );
@@ -74,6 +77,14 @@ export class Observer {
       () => {},
     );
     return taken;
+  }
+
+  /** Whether any frame has changed since the latest snapshot. One that has gone, or does not answer, has. */
+  async hasChanged(): Promise<boolean> {
+    const answers = this.watched.map((world) =>
+      within(LIMITS.frameMs, world.call('hasChanged')).catch(() => true),
+    );
+    return answers.length === 0 || (await this.bounded(() => Promise.all(answers))).includes(true);
   }
 
   match(selector: string, controls: Control[]): Promise<Control[]> {
@@ -162,7 +173,7 @@ export class Observer {
     // Playwright's sessions are event emitters, though their type does not say so.
     (session as unknown as EventEmitter).removeAllListeners();
     const isKept = !this.crashed && !idle.has(page);
-    const released = [...this.pickers].map((world) => world.call('dropPickers'));
+    const released = [...new Set([...this.pickers, ...this.watched])].map((world) => world.call('release'));
     if (isKept) idle.set(page, { session, frameId, worlds });
     else worlds.close();
     // A closed page has no session left to ask, and a hung one never answers.

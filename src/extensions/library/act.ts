@@ -12,7 +12,6 @@ import { Approvals } from './approvals/approvals.js';
 import { approvalsInterceptor } from './approvals/interceptor.js';
 import type { PendingCall } from './call.js';
 import { captchaInterceptor } from './captcha.js';
-import { staleRowInterceptor } from './stale-rows.js';
 import type { Acted, Permissions } from './types.js';
 
 type ActResult = Pick<Acted<Page>, 'answer' | 'cache' | 'page'>;
@@ -47,7 +46,7 @@ export async function act(
   );
   const recorder = store && new Recorder(goal, secrets);
   const approvals = new Approvals(pending, permissions);
-  const guards = [staleRowInterceptor(trace), approvalsInterceptor(approvals, pending), captchaInterceptor];
+  const guards = [approvalsInterceptor(approvals, pending), captchaInterceptor];
 
   let save: (() => void) | undefined;
   const result = await pending.open(

@@ -2,7 +2,7 @@
 import type { Whereabouts } from '../../browser/snapshot-types.js';
 import type { Seen } from './changes.js';
 import { mention, nameObstacle } from './entries.js';
-import type { Identified } from './pairing.js';
+import type { Identified } from '../../runtime/control-identity/pairing.js';
 
 const DIRECTIONS = { above: 'up', below: 'down', left: 'left', right: 'right' };
 

@@ -4,8 +4,8 @@ import { isControl, itemsOf, textOf } from '../../browser/snapshot/content.js';
 import type { Snapshot } from '../../browser/snapshot-types.js';
 import { oneLine, stateWords } from '../text/page-text.js';
 import { mention, quote } from './entries.js';
-import { scrollOf } from './ids.js';
-import type { Identified } from './pairing.js';
+import { scrollOf } from '../../runtime/control-identity/lasting-ids.js';
+import type { Identified } from '../../runtime/control-identity/pairing.js';
 
 const MOST_OF_A_KIND = 6;
 const LONGEST_STATE = 80;

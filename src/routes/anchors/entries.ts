@@ -1,8 +1,8 @@
 // How a control is written: its id and state, then its box, visibility and context.
 import type { Context, Control, Obstacle, Snapshot } from '../../browser/snapshot-types.js';
 import { oneLine, renderPageText, stateWords } from '../text/page-text.js';
-import type { Identified } from './pairing.js';
-import { Rows } from './rows.js';
+import type { Identified } from '../../runtime/control-identity/pairing.js';
+import { RowLabels } from '../../runtime/control-identity/row-labels.js';
 
 const LONGEST_QUOTE = 60;
 const MOST_COVERED = 25;
@@ -28,7 +28,7 @@ export function nameObstacle({ kind, texts }: Obstacle): string {
 
 /** Writes entries in turn. Each names what it is in, and what lies round that only if the one before did not. */
 function entryWriter(all: Identified[]): (each: Identified) => string {
-  const rows = new Rows();
+  const rows = new RowLabels();
   rows.learn(all);
   let before: string[] = [];
   return ({ id, control, contexts, sight, coveredBy }) => {

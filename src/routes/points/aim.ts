@@ -1,7 +1,7 @@
 // How near a point fell to the controls in view.
 import type { Purpose } from '../../actions/action.js';
 import type { Block, Control } from '../../browser/snapshot-types.js';
-import { area, type Box, type Point } from '../../base/geometry.js';
+import { distance, nearest, type Point } from '../../base/geometry.js';
 import type { Aim } from '../../records/episode.js';
 
 /** A target in CSS pixels of the viewport, with what lies there. A description may come without a point. */
@@ -15,20 +15,8 @@ export interface Pointed {
   blocks: Block[];
 }
 
-export function distance({ x, y }: Point, box: Box): number {
-  const outside = (at: number, start: number, length: number): number =>
-    Math.max(start - at, 0, at - start - length);
-  return Math.round(Math.hypot(outside(x, box.x, box.width), outside(y, box.y, box.height)) * 10) / 10;
-}
-
 /** A point can miss inside the box, as beside a round button or between the lines of a link, and 0 means a hit. */
 export const missOf = (point: Point, { box }: Control): number => Math.max(1, distance(point, box));
-
-export function nearest(controls: Control[], point: Point): Control | undefined {
-  return controls.toSorted(
-    (a, b) => distance(point, a.box) - distance(point, b.box) || area(a.box) - area(b.box),
-  )[0];
-}
 
 /** How far a point that was left as it was given fell from any control. */
 export function aimOf(point: Point, { controls, hit }: Pointed): Aim {

@@ -3,7 +3,7 @@ import { isPointing, withYFirst } from '../../actions/target-syntax.js';
 import { ActionFailure } from '../../browser/driver-types.js';
 import { isField } from '../../browser/snapshot/content.js';
 import type { Control, Snapshot } from '../../browser/snapshot-types.js';
-import { centre, contains, intersect, type Point, type Size } from '../../base/geometry.js';
+import { centre, contains, intersect, nearest, type Point, type Size } from '../../base/geometry.js';
 import { fromSpace, type PointSpace, spaceOf, toSpace } from '../../models/providers/points.js';
 import { aimOf, type Pointed } from './aim.js';
 import { describeOverflow } from '../text/header.js';
@@ -56,19 +56,20 @@ function focusedField(controls: Control[]): Control {
   throw new ActionFailure('Give the point of the field, before the text.');
 }
 
-/** What lies at a point and round it. */
-async function sightOf(
+/** What lay at a point and round it, on the page that the model saw. */
+async function surroundingsOf(
   { snapshot, driver }: View,
   point?: Point,
 ): Promise<Pick<Pointed, 'controls' | 'blocks' | 'hit'>> {
-  const look = async ({ controls, blocks }: Snapshot): ReturnType<typeof sightOf> => ({
-    controls: controls.filter(({ role, outOfSight }) => role !== 'pane' && !outOfSight),
-    blocks,
-    hit: point && (await driver.controlAt(point)),
-  });
-  const seen = await look(snapshot);
-  // If the page was drawn again while the model thought, a good point is on no control that was listed.
-  return seen.hit ? seen : look(await driver.snapshot('viewport'));
+  const controls = snapshot.controls.filter(({ role, outOfSight }) => role !== 'pane' && !outOfSight);
+  let hit = point && (await driver.controlAt(point));
+  // If the page was drawn again while the model thought, the nodes have gone, and only their boxes are left to go by.
+  if (point && !hit && (await driver.hasChanged()))
+    hit = nearest(
+      controls.filter(({ box }) => contains(box, point)),
+      point,
+    );
+  return { controls, blocks: snapshot.blocks, hit };
 }
 
 export interface Pointing extends Route {
@@ -102,7 +103,7 @@ export function pointingRoute(correct?: (pointed: Pointed) => Resolved): Pointin
         point,
         description,
         purpose,
-        ...(await sightOf(view, point)),
+        ...(await surroundingsOf(view, point)),
       });
       if (correct && target.kind !== 'number') return correct(await find());
       if (point) return { point, aim: async () => aimOf(point, await find()) };

@@ -5,7 +5,7 @@ import { contentsBox, drawnBox, NOWHERE, overflowOf, plain } from '../boxes.js';
 import { viewportBox } from '../viewport.js';
 import { asClickable, cueOf, withSoleLink } from './clickables.js';
 import type { Layer } from './cover.js';
-import { attribute, childrenOf, matches, rectOf, styleOf, tagOf } from '../flat-tree.js';
+import { attribute, childrenOf, matches, rectOf, rootOf, styleOf, tagOf } from '../flat-tree.js';
 import { labelOf, shorten } from './names.js';
 import { OffScreenSearch } from './off-screen.js';
 import type { Part } from './parts.js';
@@ -38,6 +38,7 @@ interface Visit {
 export class Walk {
   readonly hosts = new PossibleHosts();
   readonly layers: Layer[] = [];
+  readonly shadowRoots: ShadowRoot[] = [];
   readonly cuts = new Set<string>();
   readonly more: Overflow;
   readonly top: Clip;
@@ -187,6 +188,8 @@ export class Walk {
     if (LEAVES.has(tag)) return tag === 'progress' || tag === 'meter';
     if (element instanceof HTMLSelectElement && !isListBox(element) && !matches(element, ':open'))
       return false;
+    const root = rootOf(element);
+    if (root) this.shadowRoots.push(root);
     let nodes = childrenOf(element);
     if (tag === 'details' && !(element as HTMLDetailsElement).open) {
       nodes = nodes.filter((node) => node instanceof Element && tagOf(node) === 'summary').slice(0, 1);

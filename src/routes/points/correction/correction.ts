@@ -2,9 +2,9 @@
 import { ActionFailure } from '../../../browser/driver-types.js';
 import { isField } from '../../../browser/snapshot/content.js';
 import type { Control } from '../../../browser/snapshot-types.js';
-import type { Point } from '../../../base/geometry.js';
+import { distance, nearest, type Point } from '../../../base/geometry.js';
 import type { Aim } from '../../../records/episode.js';
-import { aimOf, distance, missOf, nearest, type Pointed } from '../aim.js';
+import { aimOf, missOf, type Pointed } from '../aim.js';
 import type { Resolved } from '../../route.js';
 import { CONTAINED, type Fit, fitTo } from './description.js';
 

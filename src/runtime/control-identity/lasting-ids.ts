@@ -1,7 +1,7 @@
 // Decides which control of one snapshot is which of the snapshots before. In doubt, a control gets a new id.
 import type { Snapshot } from '../../browser/snapshot-types.js';
 import { type Identified, type Pair, Pairing, type Sighting } from './pairing.js';
-import { Rows, shareText } from './rows.js';
+import { RowLabels, shareText } from './row-labels.js';
 
 /** More controls than this do not change their names at once, unless they have become others. */
 const MOST_RENAMED = 2;
@@ -42,7 +42,7 @@ function pageOf(sighting: Sighting): string {
 /** The ids of one episode. */
 export class Ids {
   private readonly known = new Map<string, Identified>();
-  private readonly rows = new Rows();
+  private readonly rows = new RowLabels();
   /** The roles and names that two controls have had at once. */
   private readonly twins = new Set<string>();
   private previous: Identified[] = [];
