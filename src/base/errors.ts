@@ -7,7 +7,8 @@
 //   error.message;                               // "Raise --budget."
 //   messageOf(error, () => 'the budget option'); // "Raise the budget option."
 
-export const EXIT = { done: 0, regression: 1, usage: 2, incomplete: 3 } as const;
+/** `failed` is for `do`, whose model did not reach its goal. */
+export const EXIT = { done: 0, regression: 1, failed: 1, usage: 2, incomplete: 3 } as const;
 
 /** Add a code when a caller has to tell that error from the rest. */
 export type ErrorCode =

@@ -1,5 +1,6 @@
 import { Argument, Command } from 'commander';
 import Table from 'cli-table3';
+import { OWN } from '../config/find.js';
 import { chooseTasks, type SuiteOptions } from '../runner/suites.js';
 import { plain } from '../base/plain-text.js';
 import { addConfigFlag } from './flags/page.js';
@@ -13,7 +14,7 @@ const listings = {
     return (await chooseTasks(flags)).map(({ id, category, about }) => ({ task: id, category, about }));
   },
   async routes(flags: ListFlags): Promise<Listing> {
-    const [{ GROUPS, routes }, { OWN, ownRoutes }] = await Promise.all([
+    const [{ GROUPS, routes }, { ownRoutes }] = await Promise.all([
       import('../routes/index.js'),
       import('../config/routes.js'),
     ]);

@@ -1,34 +1,10 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { CodedError, EXIT, UsageError } from '../base/errors.js';
+import { CodedError, EXIT, UsageError, isDiskFull } from '../base/errors.js';
 import { packageVersion } from '../base/paths.js';
 import { plain } from '../base/plain-text.js';
-import { compareCommand } from './compare.js';
-import { doCommand } from './do.js';
-import { initCommand } from './init.js';
-import { listCommand } from './list.js';
-import { loginCommand } from './login.js';
-import { mergeCommand } from './merge.js';
-import { observeCommand } from './observe.js';
-import { reportCommand } from './report.js';
-import { runCommand } from './run.js';
-import { serveCommand } from './serve.js';
+import { commands } from './commands.js';
 import { refuseSwallowedFlags } from './flags/swallowed.js';
-import { workerCommand } from './worker.js';
-
-const commands = [
-  runCommand,
-  compareCommand,
-  reportCommand,
-  observeCommand,
-  doCommand,
-  initCommand,
-  loginCommand,
-  listCommand,
-  serveCommand,
-  mergeCommand,
-  workerCommand,
-];
 
 const flagsOf = (command: Command): string[] => command.options.flatMap((option) => option.long ?? []);
 
@@ -51,7 +27,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 
 // Node's own exit code for a crash is 1, which here would read as a regression.
 process.on('uncaughtException', (error) => {
-  console.error(error);
+  console.error(isDiskFull(error) ? `Cannot write (${plain(error.message)}); make room, and try again.` : error);
   process.exit(EXIT.incomplete);
 });
 

@@ -1,4 +1,6 @@
+// Runs a config file, checks each entry of its `routes`, and builds them. A mistake is reported with its line.
 import { readText } from '../base/files.js';
+import type { RunInfo } from '../records/run.js';
 import { GROUPS, namesOf, routes as builtIn } from '../routes/index.js';
 import { optionsOf } from '../routes/options.js';
 import type { RouteDefinition } from '../routes/route.js';
@@ -7,9 +9,15 @@ import { FieldError, mistakesInCode, placeOf, refusal, type Source, suggest } fr
 import { importModule, lineFinder, withImports } from '../base/user-modules.js';
 import { fingerprintOf } from '../base/fingerprint.js';
 import { idleAmong } from './define.js';
-import { shortPath } from './find.js';
-import { type ConfigRoute, OWN } from './routes.js';
+import { OWN, shortPath } from './find.js';
 import { configSchema, madeSchema, variantSchema } from './schema.js';
+
+/** A route of a config file, with what a run records of it. */
+export type ConfigRoute = RouteDefinition & {
+  own: NonNullable<RunInfo['ownRoutes']>[string];
+  /** Whether it differs from its base in its instructions alone. */
+  onlyRewords: boolean;
+};
 
 /** Words that `--route` takes for something else. */
 const TAKEN = [...GROUPS.keys(), OWN, 'agent'];
@@ -72,7 +80,7 @@ export async function loadConfig(file: string): Promise<ConfigRoute[]> {
       );
   };
   refuse(mistakesInCode(configSchema, source.data));
-  // A function may lean on anything round it, so all the code counts for a route that has any.
+  // A route's functions may use anything in the file or its imports, so all of that goes into its fingerprint.
   const code = fingerprintOf(withImports(file), null);
   const made: ConfigRoute[] = [];
   for (const [index, entry] of (source.data as { routes: (Variant | RouteDefinition)[] }).routes.entries()) {

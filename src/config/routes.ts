@@ -1,23 +1,13 @@
 import { UsageError } from '../base/errors.js';
-import type { RunInfo } from '../records/run.js';
 import { isBuiltIn, selectRoutes } from '../routes/index.js';
 import type { RouteDefinition } from '../routes/route.js';
-import { CONFIG_OPTION, findConfig } from './find.js';
-
-/** A route of a config file, with what a run records of it. */
-export type ConfigRoute = RouteDefinition & {
-  own: NonNullable<RunInfo['ownRoutes']>[string];
-  /** Whether it differs from its base in its instructions alone. */
-  onlyRewords: boolean;
-};
+import { CONFIG_OPTION, findConfig, OWN } from './find.js';
+import type { ConfigRoute } from './load.js';
 
 export interface ConfigFlags {
   /** The default is routebench.config.ts, in the working folder. */
   config?: string;
 }
-
-/** The group of all the routes in a config file. */
-export const OWN = 'own';
 
 export const isOwnRoute = (route: RouteDefinition): route is ConfigRoute => 'own' in route;
 

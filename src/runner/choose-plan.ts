@@ -2,8 +2,9 @@
 // An option that was given outranks a resumed or replayed run's own, which outranks the default.
 import { resolve } from 'node:path';
 import { unknownName, UsageError } from '../base/errors.js';
-import { findConfig, shortPath } from '../config/find.js';
-import { chooseRoutes, type ConfigRoute, isOwnRoute, OWN } from '../config/routes.js';
+import { findConfig, shortPath, OWN } from '../config/find.js';
+import type { ConfigRoute } from '../config/load.js';
+import { chooseRoutes, isOwnRoute } from '../config/routes.js';
 import { DEFAULT_MODEL } from '../models/providers/default-model.js';
 import { readRunInfo } from '../records/folder.js';
 import type { RunInfo, Settings } from '../records/run.js';

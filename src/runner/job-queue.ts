@@ -1,9 +1,9 @@
 import type { EpisodeJob } from './episode.js';
 
-/** Hands out jobs in order, but never two at once that share a back end. */
+/** Hands out jobs in order, but never two at once that share a backend. */
 export class JobQueue {
   private readonly fresh: Iterator<EpisodeJob, undefined>;
-  /** For each back end in use, the jobs that were passed over meanwhile. */
+  /** For each backend in use, the jobs that were passed over meanwhile. */
   private readonly waiting = new Map<string, EpisodeJob[]>();
   private readonly released: EpisodeJob[] = [];
 

@@ -64,7 +64,7 @@ test('Ctrl-C ends it with what was spent', async () => {
   ]);
 });
 
-test('a local file is played on a device, and giving up is a result', async () => {
+test('a local file is played on a device, and giving up exits with 1', async () => {
   const { model, flags } = await setUp();
   writeFileSync(
     join(folder, 'a page.html'),
@@ -80,10 +80,17 @@ test('a local file is played on a device, and giving up is a result', async () =
     'Pixel 7',
   ]);
   expect([code, stderr, model.requests[0]!.text]).toEqual([
-    0,
+    1,
     expect.stringContaining('gave up: No such thing'),
     expect.stringContaining('Touch'),
   ]);
+});
+
+test('running out of steps exits with 1 too, and prints no answer', async () => {
+  const { url, model, flags } = await setUp();
+  model.say('hover(1)');
+  const { code, stdout } = await routebench(folder, ['do', url, 'Look', ...flags, '--max-steps', '1']);
+  expect([code, stdout]).toEqual([1, '']);
 });
 
 test('a file on offer is uploaded', async () => {

@@ -85,7 +85,7 @@ test('shards together spend one budget; a shard resumes as itself, and a merged 
   expect(server.requests.filter(isEpisode)).toHaveLength(12 * 2);
 });
 
-test('tasks that share a back end stay in one shard, unless each shard has its own', async () => {
+test('tasks that share a backend stay in one shard, unless each shard has its own', async () => {
   const home = machine(cwd, 'shared', 2, () => ({ shares: 'shop' }));
   const plan = async (...args) =>
     (

@@ -32,11 +32,11 @@ test('shards from two machines merge into one run, whose budget they split', asy
   expectEachOnce(join(cwd, 'whole'));
 });
 
-test('shards hold each episode once, keep a shared back end in one, and their portions come to the whole', () => {
-  const backEnds = fc.array(fc.constantFrom(undefined, 'a', 'b'), { minLength: 1, maxLength: 8 });
+test('shards hold each episode once, keep a shared backend in one, and their portions come to the whole', () => {
+  const backends = fc.array(fc.constantFrom(undefined, 'a', 'b'), { minLength: 1, maxLength: 8 });
   fc.assert(
     fc.property(
-      backEnds,
+      backends,
       fc.integer({ min: 1, max: 12 }),
       fc.integer({ min: 1, max: 3 }),
       (shared, count, seeds) => {
@@ -136,7 +136,7 @@ describe('merge', () => {
     [
       'another deal',
       () => edit(shards[3], (info) => (info.shard.together = [[]])),
-      /shard 4\/4 .*share back ends differently/,
+      /shard 4\/4 .*share backends differently/,
     ],
     [
       'a lost trace',

@@ -13,7 +13,7 @@ import { scratch } from './command.js';
 
 const cwd = scratch();
 
-test('a run that was killed resets its back end before it is resumed', async () => {
+test('a run that was killed resets its backend before it is resumed', async () => {
   const hook = (code) => ({ run: `node -e "const fs = require('fs'); ${code}"` });
   const home = machine(cwd, 'home', 1, () => ({
     setup: hook("fs.mkdirSync('order')"),

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { JobQueue } from '../../src/runner/job-queue.js';
 
-test('every job is played once, and those that share a back end one at a time and in order', async () => {
+test('every job is played once, and those that share a backend one at a time and in order', async () => {
   const specs = fc.array(fc.record({ backendKey: fc.constantFrom(undefined, 'a', 'b'), ticks: fc.nat(5) }));
   await fc.assert(
     fc.asyncProperty(specs, fc.integer({ min: 1, max: 6 }), async (tasks, workers) => {

@@ -14,8 +14,8 @@ import { interruption } from '../interrupt.js';
 import { reach, readData } from './inputs.js';
 import { askPerson, type Ending, showEnding, showStep } from './terminal.js';
 
-/** A goal that the model fails is a result, as a task is. */
-const RESULTS: (Outcome | 'done')[] = ['done', 'gave-up', 'step-limit', 'loop', 'bad-replies'];
+/** The model had its chance and did not reach the goal. A script must not carry on as if it had. */
+const FAILURES: Outcome[] = ['gave-up', 'step-limit', 'loop', 'bad-replies'];
 
 /** What `do` calls the fields of a task file. It has nothing like `signedIn`. */
 const FIELD_NAMES: Record<string, string> = { url: 'the address', allow: '--site', signedIn: '' };
@@ -115,6 +115,7 @@ export async function doGoal(address: string, goal: string, flags: DoFlags): Pro
     Promise.reject(new Secrets(data).hideIn(error)),
   );
   showEnding(ending, flags.json);
-  if (RESULTS.includes(ending.outcome)) return EXIT.done;
+  if (ending.outcome === 'done') return EXIT.done;
+  if (FAILURES.includes(ending.outcome)) return EXIT.failed;
   return ending.outcome === 'usage' ? EXIT.usage : EXIT.incomplete;
 }

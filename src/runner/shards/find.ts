@@ -57,7 +57,7 @@ function differences(first: ShardFolder, other: ShardFolder): string[] {
   if (was !== is) changes.push(`routebench was ${was} and is now ${is}`);
   if (first.shard.count !== other.shard.count) changes.push('it is cut into another number of shards');
   if (changes.length === 0 && dealOf(first) !== dealOf(other))
-    changes.push('its tasks are in another order, or share back ends differently');
+    changes.push('its tasks are in another order, or share backends differently');
   return changes;
 }
 

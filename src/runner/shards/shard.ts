@@ -6,7 +6,7 @@ import type { RunOptions } from '../options.js';
 
 export type Shard = NonNullable<RunInfo['shard']>;
 
-/** The ids of the tasks on each shared back end. Its name is left out, since that may be a path on this machine. */
+/** The ids of the tasks on each shared backend. Its name is left out, since that may be a path on this machine. */
 export function sharingGroups(tasks: Task[]): string[][] | undefined {
   const groups = new Map<string, string[]>();
   for (const { id, backendKey } of tasks)

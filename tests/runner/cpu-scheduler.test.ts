@@ -1,8 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { CpuScheduler, type Need } from '../../src/runner/cpu-scheduler.js';
-import { cpuTimes } from '../../src/runner/cpu-times.js';
+import { CpuScheduler, cpuTimes, type Priority } from '../../src/runner/cpu-scheduler.js';
 import { scratch } from '../cli/command.js';
 
 const group = scratch();
@@ -19,8 +18,8 @@ function machine(busy: number, idle: number) {
   const admitted = new Map<string, () => void>();
   return {
     admitted,
-    ask(need: Need, names: string) {
-      for (const name of names) void cores.take(need).then((end) => admitted.set(name, end));
+    ask(priority: Priority, names: string) {
+      for (const name of names) void cores.take(priority).then((end) => admitted.set(name, end));
     },
     async after(ms: number) {
       await vi.advanceTimersByTimeAsync(ms);

@@ -1,0 +1,31 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { runBenchmark } from '../../src/runner/run.js';
+import { scratch } from '../cli/command.js';
+
+const parent = scratch();
+
+test('a run needs no command line, brings its own defaults, and prints nothing', async () => {
+  const writers = [vi.spyOn(console, 'log'), vi.spyOn(console, 'error'), vi.spyOn(process.stderr, 'write')];
+  onTestFinished(() => void vi.restoreAllMocks());
+  const heard = [];
+  const { folder, info, reports } = await runBenchmark({
+    ...{ route: ['text'], task: ['sign-in'], seeds: undefined, out: join(parent, 'run') },
+    onEpisode: ({ outcome }) => heard.push(outcome),
+  });
+  expect(info.settings).toMatchObject({ models: ['mock'], seeds: 1, viewport: { width: 1280, height: 800 } });
+  expect([heard, reports.run.episodes.length]).toEqual([['pass'], 1]);
+  expect(['report.html', 'run.lock'].map((file) => existsSync(join(folder, file)))).toEqual([true, false]);
+  for (const writer of writers) expect(writer).not.toHaveBeenCalled();
+});
+
+test.each([
+  [{ device: 'pixel7' }, { device: 'Pixel 7', viewport: { width: 412 } }],
+  [{ device: 'Pixel 7', viewport: { width: 500, height: 600 } }, { viewport: { width: 500 } }],
+])('%j is planned, and throwing at the plan writes nothing', async (options, settings) => {
+  const out = join(parent, 'planned');
+  const planned = runBenchmark({ ...options, out, onPlan: (info) => Promise.reject(info) });
+  await expect(planned).rejects.toMatchObject({ settings });
+  expect(existsSync(out)).toBe(false);
+});
