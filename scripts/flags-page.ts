@@ -18,17 +18,22 @@ function markdown(text: string): string {
 }
 
 function table(heading: string, rows: [term: string, meaning: string][]): string {
-  const row = (...cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
+  const row = (...cells: string[]): string =>
+    `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
   const body = rows.map(([term, meaning]) => row(`\`${term}\``, markdown(meaning)));
   return [row(heading, 'Meaning'), row('---', '---'), ...body].join('\n');
 }
 
 function flagTables({ options }: Command): string[] {
   const groupOf = (option: Option): string | undefined => option.helpGroupHeading?.replace(/:$/, '');
-  const describe = (option: Option): string => `${help.optionDescription(option)}${option.mandatory ? ' (required)' : ''}`;
+  const describe = (option: Option): string =>
+    `${help.optionDescription(option)}${option.mandatory ? ' (required)' : ''}`;
   return [...new Set(options.map(groupOf))].flatMap((group) => {
     const members = options.filter((option) => groupOf(option) === group);
-    const flags = table('Flag', members.map((option) => [option.flags, describe(option)]));
+    const flags = table(
+      'Flag',
+      members.map((option) => [option.flags, describe(option)]),
+    );
     return group === undefined ? [flags] : [`### ${group}`, flags];
   });
 }
@@ -39,7 +44,14 @@ function section(command: Command): string[] {
     `## ${command.name()}`,
     `${markdown(command.description().replace(/^./, (first) => first.toUpperCase()))}.`,
     `\`\`\`sh\nroutebench ${command.name()} ${command.usage()}\n\`\`\``,
-    ...(given.length > 0 ? [table('Argument', given.map((each) => [each.name(), help.argumentDescription(each)]))] : []),
+    ...(given.length > 0
+      ? [
+          table(
+            'Argument',
+            given.map((each) => [each.name(), help.argumentDescription(each)]),
+          ),
+        ]
+      : []),
     ...flagTables(command),
   ];
 }

@@ -27,7 +27,9 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 
 // Node's own exit code for a crash is 1, which here would read as a regression.
 process.on('uncaughtException', (error) => {
-  console.error(isDiskFull(error) ? `Cannot write (${plain(error.message)}); make room, and try again.` : error);
+  console.error(
+    isDiskFull(error) ? `Cannot write (${plain(error.message)}); make room, and try again.` : error,
+  );
   process.exit(EXIT.incomplete);
 });
 

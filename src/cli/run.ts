@@ -47,7 +47,11 @@ function callsAMinute(text: string): number {
 export const runCommand: Command = new Command('run')
   .description('Play the tasks through each route, and compare the routes')
   .optionsGroup('What to play:')
-  .option('--route <names>', 'comma-separated routes, or the groups extended and own (default: all, which is text, vision and hybrid)', list)
+  .option(
+    '--route <names>',
+    'comma-separated routes, or the groups extended and own (default: all, which is text, vision and hybrid)',
+    list,
+  )
   .option('--agent <command>', 'your own agent, as one more column; alone with --route agent')
   .option('--agent-timeout <seconds>', "the agent's time for one episode", countUpTo(86_400))
   .option('--seeds <n>', 'variants of each task', countUpTo(1000), RUN_DEFAULTS.seeds)

@@ -1,7 +1,9 @@
 import { Command } from 'commander';
 import { once } from 'node:events';
+import { messageOf } from '../base/errors.js';
 import { chooseTasks, type SuiteOptions } from '../runner/suites.js';
 import { plain } from '../base/plain-text.js';
+import type { Scene } from '../tasks/task.js';
 import { interruption } from './interrupt.js';
 import { countUpTo } from './flags/page.js';
 import { addSuiteFlags } from './flags/suite.js';
@@ -11,16 +13,23 @@ export const serveCommand: Command = addSuiteFlags(new Command('serve'))
   .option('--seed <n>', 'which variant of each task', countUpTo(1000), 1)
   .action(async (flags: SuiteOptions & { seed: number }) => {
     const tasks = await chooseTasks(flags);
-    const scenes = await Promise.all(
-      tasks.map(async (task) => ({ id: task.id, scene: await task.open(flags.seed) })),
-    );
-    for (const { id, scene } of scenes)
-      console.log(
-        plain(
-          `${id}  ${scene.url}\n  ${typeof scene.goal === 'string' ? scene.goal : 'The goal is on the page.'}`,
-        ),
-      );
-    console.error('Serving until Ctrl-C.');
-    await once(interruption(), 'abort');
-    await Promise.all(scenes.map(({ scene }) => scene.close()));
+    const interrupted = once(interruption(), 'abort');
+    const scenes: Scene[] = [];
+    try {
+      // One after another, since tasks may share a backend that their hooks change.
+      for (const task of tasks) {
+        const scene = await task.open(flags.seed);
+        scenes.push(scene);
+        const goal = typeof scene.goal === 'string' ? scene.goal : 'The goal is on the page.';
+        console.log(plain(`${task.id}  ${scene.url}\n  ${goal}`));
+      }
+      console.error('Serving until Ctrl-C.');
+      // Tasks on a live site start no server here, and nothing else would keep the process waiting.
+      const keepAlive = setInterval(() => {}, 60_000);
+      await interrupted;
+      clearInterval(keepAlive);
+    } finally {
+      for (const scene of scenes.reverse())
+        await scene.close().catch((error: unknown) => console.error(plain(messageOf(error))));
+    }
   });

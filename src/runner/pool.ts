@@ -1,10 +1,10 @@
 import { setMaxListeners } from 'node:events';
+import { forEachJob } from './backends.js';
 import { isDiskFull, messageOf } from '../base/errors.js';
 import { ModelError } from '../models/model.js';
 import type { Episode } from '../records/episode.js';
 import type { BrowserSupervisor } from './browser-supervisor.js';
 import { type EpisodeJob, playEpisode } from './episode.js';
-import { JobQueue } from './job-queue.js';
 import type { Journal, Recordable } from './journal.js';
 
 /** This many provider errors in a row mean that it is down, and that going on would only record more. */
@@ -24,7 +24,7 @@ export interface Pool {
   journal: Journal;
   /** Stops play at once. Episodes under way are not recorded. */
   signal: AbortSignal;
-  /** Whether a run of provider errors should stop it. */
+  /** Whether the model is a real one, so that many provider errors in a row should stop the run. */
   live: boolean;
   onEpisode?: (episode: Episode) => void;
 }
@@ -32,42 +32,38 @@ export interface Pool {
 /** Plays the jobs in order, some at a time. Returns why it stopped early, if it did. */
 export async function playAll(pool: Pool): Promise<string | undefined> {
   const { browser, journal, signal, elsewhere } = pool;
-  const queue = new JobQueue(pool.jobs);
-  // Its reason says why. Only the first counts.
+  // Once this aborts, no more episodes begin, and those under way end. Only its first reason counts.
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
   let providerErrors = 0;
 
-  async function work(): Promise<void> {
-    while (!stopping.signal.aborted && !signal.aborted) {
-      const job = queue.take();
-      if (!job) return;
-      const played = await (elsewhere ? elsewhere(job, stopping.signal) : playEpisode(job, browser, signal));
-      if (!played) return;
-      queue.done(job);
-      const { error, episode } = played;
-      if (signal.aborted && episode.outcome === 'error') return;
-      // The model's replies and bills are written as they come, so a full disk may first show inside an episode.
-      if (isDiskFull(error)) throw error;
-      const recorded = await journal.add(played, job.player.instructions(job.model));
-      pool.onEpisode?.(recorded);
-      providerErrors = episode.reason === 'provider' ? providerErrors + 1 : 0;
-      if (error instanceof ModelError && (error.kind === 'fatal' || error.kind === 'budget'))
-        stopping.abort(error.message);
-      if (pool.live && providerErrors >= PROVIDER_ERRORS_ALLOWED)
-        stopping.abort(
-          `${providerErrors} episodes in a row ended in a provider error. The last: ${episode.detail}`,
-        );
-    }
+  async function playAndRecord(job: EpisodeJob): Promise<void> {
+    if (stopping.signal.aborted || signal.aborted) return;
+    const played = await (elsewhere ? elsewhere(job, stopping.signal) : playEpisode(job, browser, signal));
+    if (!played) return;
+    const { error, episode } = played;
+    if (signal.aborted && episode.outcome === 'error') return;
+    // The model's replies and bills are written as they come, so a full disk may first show inside an episode.
+    if (isDiskFull(error)) throw error;
+    const recorded = await journal.add(played, job.player.instructions(job.model));
+    pool.onEpisode?.(recorded);
+    providerErrors = episode.reason === 'provider' ? providerErrors + 1 : 0;
+    if (error instanceof ModelError && (error.kind === 'fatal' || error.kind === 'budget'))
+      stopping.abort(error.message);
+    if (pool.live && providerErrors >= PROVIDER_ERRORS_ALLOWED)
+      stopping.abort(
+        `${providerErrors} episodes in a row ended in a provider error. The last: ${episode.detail}`,
+      );
   }
 
-  // When one worker cannot record, no more is begun, and the others end their episodes before the error is thrown.
-  const failures: unknown[] = [];
-  const fail = (error: unknown): void => {
-    failures.push(error);
-    stopping.abort(messageOf(error));
-  };
-  await Promise.all(Array.from({ length: pool.workers }, () => work().catch(fail)));
-  if (failures.length > 0) throw failures[0];
+  // An error is thrown only once every episode has ended, so that nothing writes to the folder after it is unlocked.
+  const errors: unknown[] = [];
+  await forEachJob(pool.jobs, pool.workers, (job) =>
+    playAndRecord(job).catch((error: unknown) => {
+      errors.push(error);
+      stopping.abort(messageOf(error));
+    }),
+  );
+  if (errors.length > 0) throw errors[0];
   return signal.aborted ? 'Interrupted.' : (stopping.signal.reason as string | undefined);
 }

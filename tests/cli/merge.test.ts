@@ -2,11 +2,12 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, write
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
+import { sharingGroups } from '../../src/runner/backends.js';
 import { merge } from '../../src/cli/merge.js';
 import { keyOf } from '../../src/records/episode.js';
 import { readRun, readTrace } from '../../src/records/folder.js';
 import { plannedEpisodes } from '../../src/records/run.js';
-import { portionOf, sharingGroups } from '../../src/runner/shards/shard.js';
+import { portionOf } from '../../src/runner/shards/shard.js';
 import { expectEachOnce, launch, machine, model } from '../extensions/distributed/set-up.js';
 import { scratch } from './command.js';
 import { infoOf, writeShards } from './shards.js';

@@ -62,6 +62,29 @@ test('serve prints the address and goal of a working page', async () => {
   await done;
 });
 
+test.skipIf(process.platform === 'win32')(
+  'serve opens all the tasks of one live site, and resets each at Ctrl-C',
+  async () => {
+    const reset = { run: `node -e "require('fs').appendFileSync('resets', 'x')"` };
+    const tasks = ['a', 'b'].map((id) => ({
+      id,
+      url: 'http://localhost/',
+      goal: 'Go.',
+      check: { text: 'Hi' },
+      reset,
+    }));
+    writeFileSync(join(cwd, 'live.json'), JSON.stringify({ tasks }));
+    const { child, done } = start(cwd, ['serve', '--suite', 'live.json']);
+    child.stderr.once('data', () => child.kill('SIGINT'));
+    const { code, stdout } = await done;
+    expect([code, stdout.match(/^\w+/gm), readFileSync(join(cwd, 'resets'), 'utf8')]).toEqual([
+      0,
+      ['a', 'b'],
+      'xx',
+    ]);
+  },
+);
+
 describe('observe', () => {
   const page = join(cwd, '页面 #1.html');
   const button = '<button style="position:absolute;left:200px;top:100px;width:80px;height:30px">Pay</button>';

@@ -5,7 +5,9 @@ import { commands } from '../../src/cli/commands.js';
 
 test('the reference page of flags is up to date', () => {
   const saved = readFileSync(FLAGS_PAGE, 'utf8').replaceAll('\r\n', '\n');
-  expect(saved, 'docs/reference/flags.md is stale; regenerate it with `npm run docs:flags`').toBe(renderFlagsPage());
+  expect(saved, 'docs/reference/flags.md is stale; regenerate it with `npm run docs:flags`').toBe(
+    renderFlagsPage(),
+  );
 });
 
 test("each command's section has a row of two cells for each of its flags and arguments", () => {

@@ -1,4 +1,5 @@
 import type { Browser } from 'playwright';
+import { forEachJob } from '../backends.js';
 import { messageOf } from '../../base/errors.js';
 import { visit, type VisitOptions } from '../../runtime/visit.js';
 import { readAuth } from '../../runtime/login/auth.js';
@@ -32,12 +33,11 @@ export async function refuseIdleChecks(
 ): Promise<void> {
   if (options.auth !== undefined) readAuth(options.auth);
   const own = tasks.filter(({ writtenAt }) => writtenAt !== undefined);
-  const waiting = own.values();
   const faults = new Map<Task, string | undefined>();
-  const work = async (): Promise<void> => {
-    for (const task of waiting) faults.set(task, await playIdle(task, browser, options).catch(messageOf));
-  };
-  await Promise.all(Array.from({ length: AT_ONCE }, work));
+  const jobs = own.map((task) => ({ task }));
+  await forEachJob(jobs, AT_ONCE, async ({ task }) => {
+    faults.set(task, await playIdle(task, browser, options).catch(messageOf));
+  });
   const mistakes = own.flatMap((task) =>
     faults.get(task) ? `${task.writtenAt}: task "${task.id}": ${faults.get(task)}` : [],
   );

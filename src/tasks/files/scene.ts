@@ -30,22 +30,11 @@ interface DirtyEpisode {
   values?: Values;
 }
 
-const lastInLine = new Map<string, Promise<void>>();
 /** For each task, an episode that must be undone before the next is played. */
 const dirty = new WeakMap<LoadedTask, DirtyEpisode>();
 
 export function markDirty(task: LoadedTask, seed: number): void {
   if (task.entry.reset) dirty.set(task, { seed });
-}
-
-/** Waits until no other scene of this back end is open. Returns what ends the turn. */
-async function takeTurn(backEnd: string | undefined): Promise<() => void> {
-  let end = (): void => {};
-  if (backEnd === undefined) return end;
-  const before = lastInLine.get(backEnd);
-  lastInLine.set(backEnd, new Promise((done) => (end = done)));
-  await before;
-  return end;
 }
 
 async function serve({
@@ -83,7 +72,6 @@ export async function openScene(task: LoadedTask, seed: number): Promise<Scene> 
   const { entry, folder } = task;
   const { secrets } = task.guard;
   const site = await serve(task);
-  const endTurn = await takeTurn(task.backendKey);
   const hookRunFor = (seed: number): HookRun => {
     const random = seededRandom(`${entry.id}:${seed}`);
     return { seed, random, values: {}, folder, url: site.url, secrets };
@@ -108,7 +96,6 @@ export async function openScene(task: LoadedTask, seed: number): Promise<Scene> 
     try {
       if (entry.reset) await reset();
     } finally {
-      endTurn();
       await site.close?.();
     }
   }
