@@ -133,12 +133,13 @@ class ValueFinder {
 
 /** The words of a value, or the groups of a number. A long number with no groups has them in fours, as on a card. */
 function wordsOf(value: string): Span[] {
-  const word = /^\d{12,32}$/.test(value) ? /\d{1,4}/g : isGroupedNumber(value) ? /\d+/g : /[^\s,]+/g;
+  if (EMAIL_ADDRESS.test(value)) return [];
+  const word = /^\d{12,32}$/.test(value) ? /\d{1,4}/g : isGroupedNumber(value) ? /\d+/g : /[^\s,-]+/g;
   return [...value.matchAll(word)].map(({ index, 0: text }) => ({ start: index, end: index + text.length }));
 }
 
 function endsPhrase(text: string, end: number, breaks: Set<number>): boolean {
-  return breaks.has(end) || breaks.has(end + 1) || !/^ \p{L}/u.test(text.slice(end, end + 2));
+  return breaks.has(end) || breaks.has(end + 1) || !/^(?: \p{L}|-[\p{L}\d])/u.test(text.slice(end, end + 2));
 }
 
 /**

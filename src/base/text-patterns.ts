@@ -2,7 +2,7 @@
 // pattern for `a&b c` also matches `A%26B+C`, `a&amp;b c` and `a\u0026b\nc`.
 import { escapeRegExp } from './text.js';
 
-const SPACE = String.raw`(?:\s|\+|&nbsp;|\\[nrt]|\\u00(?:0[9ad]|a0)|%(?:25)?(?:20|0[9ad]|c2%(?:25)?a0))*`;
+const SPACE = String.raw`(?:[\s+_-]|&nbsp;|\\[nrt]|\\u00(?:0[9ad]|a0)|%(?:25)?(?:20|0[9ad]|c2%(?:25)?a0))*`;
 /** What may stand between the digits of a card or telephone number. */
 const DIGIT_SEPARATOR = String.raw`(?:[\s()+./|-]|%20){0,3}`;
 const ENTITIES: Record<string, string> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": 'apos' };
@@ -28,7 +28,7 @@ function characterPattern(character: string): string {
   return `(?:${forms.join('|')})`;
 }
 
-/** A pattern for each character of a value. A space matches any white space, or none. */
+/** A pattern for each character of a value. A space matches any white space or none, and the hyphen of a slug. */
 export function characterPatterns(value: string): string[] {
   return [...value].map(characterPattern);
 }

@@ -28,7 +28,8 @@ export interface SitePolicy {
 
 /** Puts secrets in on the way to the page, and redacts all that is private on the way back. */
 export function secretsInterceptor(secrets: Secrets, mask?: PageMask): Interceptor {
-  const rethrowRedacted = (error: unknown): Promise<never> => Promise.reject(secrets.hideIn(error));
+  const redact = (message: string): string => mask?.redactor().redactMessage(message) ?? message;
+  const rethrowRedacted = (error: unknown): Promise<never> => Promise.reject(secrets.hideIn(error, redact));
   const perform: ActionHandler = (action, next) => next.perform(action).catch(rethrowRedacted);
   const interceptor: Interceptor = {
     actions: {
@@ -44,7 +45,7 @@ export function secretsInterceptor(secrets: Secrets, mask?: PageMask): Intercept
       scroll: perform,
       back: perform,
     },
-    takeNotices: (next) => next.takeNotices().map((notice) => secrets.hide(notice)),
+    takeNotices: (next) => next.takeNotices().map(redact),
   };
   if (!mask) return interceptor;
   return {
@@ -55,8 +56,9 @@ export function secretsInterceptor(secrets: Secrets, mask?: PageMask): Intercept
         const { page } = next;
         const before = await mask.read(page);
         const snapshot = await next.snapshot(scope, details);
-        if (next.page === page)
-          return redactSnapshot(snapshot, next, secrets, [...before, ...(await mask.read(page))]);
+        if (next.page !== page) continue;
+        await mask.read(page);
+        return redactSnapshot(snapshot, next, mask.redactor(before));
       }
     },
     async match(next, selector, controls) {

@@ -1,12 +1,16 @@
+// Keeps masked parts of a page undrawn, and secrets out of its screenshots. Each frame runs a `FrameMask`, and this
+// file drives them all, since a secret may be spread over several frames.
 import type { BrowserContext, Frame, Page } from 'playwright';
 import { within } from '../../browser/deadline.js';
 import { liveFrames } from '../../browser/settle/tracker.js';
 import { messageOf } from '../../base/errors.js';
 import { readBundle } from '../../base/paths.js';
-import type { Reading, Veil as InPage } from './in-page/masking.js';
+import { oneLine, type Span } from '../../base/redaction.js';
+import type { FrameMask, FrameText } from './in-page/frame-mask.js';
+import { findOnPage, PageRedactor } from './page-redactor.js';
 import type { Secrets } from './secrets.js';
 
-const VEIL = `window[Symbol.for('routebench.veil')]`;
+const FRAME_MASK = `window[Symbol.for('routebench.mask')]`;
 const FRAME_MS = 30_000;
 const TRIES = 5;
 
@@ -18,11 +22,11 @@ interface TreeNode {
   contentDocument?: TreeNode;
 }
 
-const veils = new WeakMap<BrowserContext | Page, PageMask>();
+const masks = new WeakMap<BrowserContext | Page, PageMask>();
 
-/** Runs `read` with the masks of a page lifted, for a check. */
+/** Runs `read` with the masks of a page off, for a check. */
 export function unmasked<T>(page: Page, read: () => Promise<T>): Promise<T> {
-  return veils.get(page.context())?.lifted(page, read) ?? read();
+  return masks.get(page.context())?.withoutMasks(page, read) ?? read();
 }
 
 function closedRoots({
@@ -57,73 +61,80 @@ async function adoptClosedRoots(frame: Frame): Promise<void> {
       const { objectId } = (await session.send('DOM.resolveNode', { backendNodeId })).object;
       await session.send('Runtime.callFunctionOn', {
         objectId,
-        functionDeclaration: `function () { ${VEIL}?.adopt(this) }`,
+        functionDeclaration: `function () { ${FRAME_MASK}?.adopt(this) }`,
       });
     }
   await session.detach();
 }
 
-/** Keeps masked parts undrawn in every document of a context, and secrets out of its screenshots. */
 export class PageMask {
   private installed!: { dispose(): Promise<void> };
   private readonly pages = new Set<Page>();
+  /** Kept for the whole episode, since a dialog may repeat the masked text of a page that is gone. */
+  private readonly maskedTexts = new Set<string>();
+  private lastRead: FrameText[] = [];
 
   private constructor(
     private readonly script: string,
     private readonly secrets: Secrets,
   ) {}
 
-  /** Over a single page, the tabs that it opens are veiled as they are first read. */
+  /** Over a single page, the tabs that it opens are masked as they are first read. */
   static async install(over: BrowserContext | Page, mask: string[], secrets: Secrets): Promise<PageMask> {
     const settings = JSON.stringify([mask, secrets.any]);
-    const veil = new PageMask(`((settings) => {${readBundle('masking')}})(${settings})`, secrets);
-    veil.installed = await over.addInitScript(veil.script);
-    veils.set(over, veil);
-    return veil;
+    const pageMask = new PageMask(`((settings) => {${readBundle('masking')}})(${settings})`, secrets);
+    pageMask.installed = await over.addInitScript(pageMask.script);
+    masks.set(over, pageMask);
+    return pageMask;
   }
 
-  /** Leaves every page that was read as it would be without the veil. */
+  /** Leaves every page that was read as it was found. */
   async remove(): Promise<void> {
     await Promise.allSettled([this.installed.dispose()]);
     const frames = [...this.pages].flatMap(liveFrames);
-    await Promise.allSettled(frames.map((frame) => within(FRAME_MS, frame.evaluate(`${VEIL}?.remove()`))));
+    await Promise.allSettled(
+      frames.map((frame) => within(FRAME_MS, frame.evaluate(`${FRAME_MASK}?.remove()`))),
+    );
   }
 
-  /** What each frame draws and masks. It throws rather than leave a frame unveiled. */
-  read(page: Page): Promise<(Reading & { frame: Frame })[]> {
+  /** What each frame draws and masks. It throws rather than leave a frame unmasked. */
+  async read(page: Page): Promise<(FrameText & { frame: Frame })[]> {
     this.pages.add(page);
-    return this.inFrames(page, async (frame) => {
-      if (!(await frame.evaluate(`${VEIL}?.hasAllRoots`))) {
+    const frames = await this.inFrames(page, async (frame) => {
+      if (!(await frame.evaluate(`${FRAME_MASK}?.hasAllRoots`))) {
         // A frame that may run no scripts of its own was passed over as it loaded.
         await frame.evaluate(this.script);
         const isParsed = await frame.evaluate(`document.readyState !== 'loading'`);
         await adoptClosedRoots(frame);
-        await frame.evaluate(`${VEIL}.hasAllRoots = ${String(isParsed)}`);
+        await frame.evaluate(`${FRAME_MASK}.hasAllRoots = ${String(isParsed)}`);
       }
       return { frame, ...(await this.call(frame, 'read')) };
     });
+    for (const text of frames.flatMap(({ masked }) => masked))
+      if (/[\p{L}\p{N}]/u.test(text)) this.maskedTexts.add(oneLine(text));
+    return (this.lastRead = frames);
+  }
+
+  /** A redactor for the page as it was last read, and as it was in `earlier`. */
+  redactor(earlier: FrameText[] = []): PageRedactor {
+    const longestFirst = [...this.maskedTexts].sort((a, b) => b.length - a.length);
+    const changed = earlier.filter(({ text }) => !this.lastRead.some((frame) => frame.text === text));
+    return new PageRedactor(this.secrets, [...changed, ...this.lastRead], longestFirst);
   }
 
   /** A screenshot counts only if no secret came or went while it was taken. */
   async screenshot(page: Page, take: () => Promise<Buffer>): Promise<Buffer> {
-    const look = async (): Promise<{ frame: Frame; found: { start: number; end: number }[] }[]> =>
-      (await this.read(page))
-        .map(({ frame, drawn, breaks }) => {
-          const options = [...drawn.matchAll(/\0/g)].map(({ index }) => ({ start: index, end: index + 1 }));
-          return { frame, found: [...this.secrets.find(drawn, breaks), ...options] };
-        })
-        .filter(({ found }) => found.length > 0);
     for (let tries = 1; tries <= TRIES; tries++) {
-      const before = await look();
+      const before = await this.spansToCover(page);
       try {
-        // A frame that has gone meanwhile cannot be covered, and the second look tells whether that matters.
-        await Promise.allSettled(before.map(({ frame, found }) => this.call(frame, 'cover', found)));
+        // A frame that has gone meanwhile cannot be covered, and the second reading tells whether that matters.
+        await Promise.allSettled(before.map(({ frame, spans }) => this.call(frame, 'cover', spans)));
         const image = await take();
-        const after = await look();
-        const held = await Promise.all(
-          after.map(({ frame, found }) => this.call(frame, 'isCovered', found).catch(() => false)),
+        const after = await this.spansToCover(page);
+        const covered = await Promise.all(
+          after.map(({ frame, spans }) => this.call(frame, 'isCovered', spans).catch(() => false)),
         );
-        if (held.every(Boolean)) return image;
+        if (covered.every(Boolean)) return image;
       } finally {
         await Promise.allSettled(before.map(({ frame }) => this.call(frame, 'uncover')));
       }
@@ -131,22 +142,36 @@ export class PageMask {
     throw new Error('The page keeps redrawing a secret, so no screenshot is safe; add that part to mask.');
   }
 
-  async lifted<T>(page: Page, read: () => Promise<T>): Promise<T> {
+  async withoutMasks<T>(page: Page, read: () => Promise<T>): Promise<T> {
     await this.read(page);
-    await this.inFrames(page, (frame) => this.call(frame, 'lift', true));
+    await this.inFrames(page, (frame) => this.call(frame, 'setMasking', false));
     try {
       return await read();
     } finally {
-      await this.inFrames(page, (frame) => this.call(frame, 'lift', false));
+      await this.inFrames(page, (frame) => this.call(frame, 'setMasking', true));
     }
   }
 
-  private call<Name extends 'read' | 'cover' | 'isCovered' | 'uncover' | 'lift'>(
+  private async spansToCover(page: Page): Promise<{ frame: Frame; spans: Span[] }[]> {
+    const frames = await this.read(page);
+    const { text, matches } = findOnPage(this.secrets, frames);
+    const options = [...text.matchAll(/\0/g)].map(({ index }) => ({ start: index, end: index + 1 }));
+    let offset = 0;
+    return frames.flatMap(({ frame, text: { length } }) => {
+      const spans = [...matches, ...options]
+        .map(({ start, end }) => ({ start: start - offset, end: end - offset }))
+        .filter(({ start, end }) => end > 0 && start < length);
+      offset += length;
+      return spans.length > 0 ? [{ frame, spans }] : [];
+    });
+  }
+
+  private call<Name extends 'read' | 'cover' | 'isCovered' | 'uncover' | 'setMasking'>(
     frame: Frame,
     name: Name,
-    ...args: Parameters<InPage[Name]>
-  ): Promise<ReturnType<InPage[Name]>> {
-    return within(FRAME_MS, frame.evaluate(`${VEIL}.${name}(...${JSON.stringify(args)})`));
+    ...args: Parameters<FrameMask[Name]>
+  ): Promise<ReturnType<FrameMask[Name]>> {
+    return within(FRAME_MS, frame.evaluate(`${FRAME_MASK}.${name}(...${JSON.stringify(args)})`));
   }
 
   private async inFrames<T>(page: Page, work: (frame: Frame) => Promise<T>): Promise<T[]> {

@@ -1,4 +1,5 @@
-// What pages make of a value when they show it again. Each has a name of its own, since it is not the value.
+// What pages commonly make of a value when they show it again: "Card ending 4242", or "14 March 1990" for
+// 1990-03-14. A variant is hidden under a name of its own, so it is never mistaken for the value.
 
 const DATE = /^\d{4}-\d\d-\d\d$/;
 const DATE_FORMS: Intl.DateTimeFormatOptions[] = [
@@ -12,7 +13,7 @@ const LOCALES = ['en-US', 'en-GB', 'de', 'fr', 'es', 'zh'];
 const ACCOUNT = /^[A-Z]{0,2}(?:[\s()+-]*\d){9,32}$/;
 const AMOUNT = /^[1-9]\d{3,8}(\.\d\d?)?$/;
 
-function writtenForms(value: string): string[] {
+function localisedForms(value: string): string[] {
   const day = new Date(value);
   if (DATE.test(value) && !Number.isNaN(day.getTime()))
     return LOCALES.flatMap((locale) =>
@@ -21,15 +22,15 @@ function writtenForms(value: string): string[] {
   return AMOUNT.test(value) ? LOCALES.map((locale) => Number(value).toLocaleString(locale)) : [];
 }
 
-/** By name: a card's last four digits, the part of an e-mail address before the @, a date or amount written out. */
-export function rewritingsOf(name: string, value: string): [string, string][] {
+/** A card's last four digits, the part of an e-mail address before the @, and a date or amount written out. */
+export function variantsOf(name: string, value: string): [name: string, text: string][] {
   // A plain word such as "admin" is also what a page calls its own controls.
   const user = /^(?=[^@]*[\d._])([\w.+-]{5,})@[\w.-]+$/.exec(value)?.[1];
-  const forms = [...new Set(writtenForms(value))].filter((form) => form !== value);
-  const parts = {
+  const forms = [...new Set(localisedForms(value))].filter((form) => form !== value);
+  const variants = {
     last4: ACCOUNT.test(value) ? value.replace(/\D/g, '').slice(-4) : undefined,
     user,
     ...Object.fromEntries(forms.map((form, at) => [`written${at + 1}`, form])),
   };
-  return Object.entries(parts).flatMap(([part, text]) => (text ? [[`${name}_${part}`, text]] : []));
+  return Object.entries(variants).flatMap(([kind, text]) => (text ? [[`${name}_${kind}`, text]] : []));
 }

@@ -1,6 +1,7 @@
 // The environment variables that a task file names: secrets, and the site at the start of an address.
 import type { Environment } from '../../base/environment.js';
-import { PLACEHOLDER, Secrets, SHORTEST_SECRET } from '../../runtime/privacy/secrets.js';
+import { SHORTEST_SECRET } from '../../base/redaction.js';
+import { PLACEHOLDER, Secrets } from '../../runtime/privacy/secrets.js';
 import { FieldError } from '../../base/field-errors.js';
 import type { TaskEntry } from './schema.js';
 

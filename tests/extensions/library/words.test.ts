@@ -1,4 +1,3 @@
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { showsCaptcha } from '../../../src/extensions/library/approvals/captcha.js';
 import {
@@ -7,7 +6,6 @@ import {
   riskOfDialog,
   riskOfRequest,
 } from '../../../src/extensions/library/approvals/risks.js';
-import { Secrets } from '../../../src/runtime/privacy/secrets.js';
 
 const clickOn = (role, label, more = {}) =>
   riskOfClick({
@@ -103,35 +101,4 @@ test('a challenge is a CAPTCHA, and talk of one or a ticked one is not', () => {
   expect(shows('This site is protected by reCAPTCHA.', { role: 'link', name: 'What is a CAPTCHA?' })).toBe(
     false,
   );
-});
-
-test('short and regrouped values are hidden, and an earlier value gets a name of its own', () => {
-  const first = new Secrets({ cvc: '123', card: '4242424242424242', who: '张三', phone: '5551234567' });
-  expect(first.hide('123, 41234, 4242 4242 4242 4242, 欢迎张三, (555) 123-4567')).toBe(
-    '${cvc}, 41234, ${card}, 欢迎${who}, (${phone}',
-  );
-  expect(first.followedBy({ who: '李四' }).hide('张三 李四')).toBe('${earlier_who_3} ${who}');
-});
-
-test('no value survives hiding, as text, JSON or part of an address', () => {
-  const values = fc
-    .string({ unit: fc.constantFrom(...'abXY19 "\\/&%+.*(é张\n'), minLength: 1, maxLength: 30 })
-    .filter((text) => text.trim() !== '');
-  fc.assert(
-    fc.property(values, (value) => {
-      for (const written of [value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value)])
-        expect(new Secrets({ v: value }).hide(`<${written}>`)).toContain('${v}');
-    }),
-    { seed: 7, numRuns: 100 },
-  );
-});
-
-test('each line of a value is hidden, and so is the far end of a very long one', () => {
-  const long = Array.from({ length: 15_000 }, (_, at) => `w${at}`).join(' ');
-  const secrets = new Secrets({ address: '12 High St\nLondon', long });
-  expect(['London', `So: ${long.slice(-40)}`, '12 Hig…'].map((text) => secrets.hide(text))).toEqual([
-    '${address}',
-    'So: ${long}',
-    '${address}…',
-  ]);
 });

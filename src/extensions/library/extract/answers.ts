@@ -43,10 +43,10 @@ export function mapStrings(value: unknown, change: (text: string) => unknown): u
 /** The schema judges real values. A model can only write a hidden number as text, so that is tried as a number too. */
 function readings(json: unknown, secrets: Secrets): unknown[] {
   const asNumber = (text: string): unknown => {
-    const real = secrets.reveal(text);
+    const real = secrets.restore(text);
     return real !== text && /^-?\d+(\.\d+)?$/.test(real) ? Number(real) : real;
   };
-  return [mapStrings(json, (text) => secrets.reveal(text)), mapStrings(json, asNumber)];
+  return [mapStrings(json, (text) => secrets.restore(text)), mapStrings(json, asNumber)];
 }
 
 export async function readAnswer<Value>(

@@ -150,7 +150,7 @@ export class Reader<Value> {
       signal,
     }));
 
-    const answer = await readAnswer(reply, this.shape, secrets.recalled);
+    const answer = await readAnswer(reply, this.shape, secrets);
     if (
       answer.kind !== 'bad' &&
       (forms.includes(answer.kind) || (forms.includes('notes') && answer.kind !== 'look'))

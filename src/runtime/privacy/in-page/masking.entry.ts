@@ -1,6 +1,8 @@
-import { Veil } from './masking.js';
+import { FrameMask } from './frame-mask.js';
 
 /** The script is wrapped in a function that takes these. */
-declare const settings: ConstructorParameters<typeof Veil>;
+declare const settings: ConstructorParameters<typeof FrameMask>;
 
-(window as unknown as Record<symbol, Veil>)[Symbol.for('routebench.veil')] ??= new Veil(...settings);
+(window as unknown as Record<symbol, FrameMask>)[Symbol.for('routebench.mask')] ??= new FrameMask(
+  ...settings,
+);

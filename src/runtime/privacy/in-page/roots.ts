@@ -1,5 +1,6 @@
 // Keeps a stylesheet in the document and in every shadow root, open or closed. It adds no element, so
 // the page's scripts and its content security policy have nothing to object to.
+import { patch } from '../../../browser/in-page/settle/patch.js';
 
 export const sheet = new CSSStyleSheet();
 const roots = new Set<Document | ShadowRoot>();
@@ -11,15 +12,14 @@ export function adopt(root: Document | ShadowRoot): void {
   root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
 }
 
-/** Returns the function that leaves the page as it was. */
+/** Gives the stylesheet to every root from now on. Returns the function that takes it away again. */
 export function followRoots(): () => void {
-  const attachShadow = Reflect.get(Element.prototype, 'attachShadow');
-  const undo = [(): unknown => (Element.prototype.attachShadow = attachShadow)];
-  Element.prototype.attachShadow = function (this: Element, init) {
-    const root = attachShadow.call(this, init);
+  const undo: (() => unknown)[] = [];
+  patch(Element.prototype, 'attachShadow', (call: () => ShadowRoot) => {
+    const root = call();
     adopt(root);
     return root;
-  };
+  });
   // Component libraries replace the whole list.
   for (const { prototype } of [Document, ShadowRoot]) {
     const native = Object.getOwnPropertyDescriptor(prototype, 'adoptedStyleSheets')!;
