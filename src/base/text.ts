@@ -49,12 +49,11 @@ const PHRASE = new RegExp(
 );
 
 /**
- * The source of a regular expression for normalized words with any spacing: `5 kg` also matches "5kg".
- * A space between two words or two numbers is still needed, so `now here` does not match "nowhere".
+ * Splits normalized text wherever a space makes no difference, so `5 kg` and `5kg` give the same pieces.
+ * A space between two words or two numbers stays, so `now here` and `nowhere` do not.
  */
-export function anySpacing(words: string): string {
-  const phrases = words.match(PHRASE) ?? [];
-  return phrases.map((phrase) => escapeRegExp(phrase).replace(/\s+/g, '\\s+')).join('\\s*');
+export function splitAtOptionalSpaces(text: string): string[] {
+  return text.replace(/\s+/g, ' ').match(PHRASE) ?? [];
 }
 
 /** Places, marked by \0, where Unicode sees a word boundary but a reader sees one code or number. */
@@ -76,14 +75,18 @@ function isBoundary(text: string, index: number): boolean {
   if (!before || !after) return true;
   if (INSIDE_A_VALUE.some((pattern) => pattern.test(`${before}\0${after}`))) return false;
   segmenter ??= new Intl.Segmenter('en', { granularity: 'word' });
-  // Some versions of Unicode join words at a colon, as in "Status:Active".
-  const segments = segmenter.segment((before + after).replaceAll(':', ';'));
+  // Some versions of Unicode join words at a colon, as in "Status:Active", and all keep "Ann's" whole.
+  const segments = segmenter.segment((before + after).replace(/:|'(?=s\b)/g, ';'));
   return segments.containing(before.length)?.index === before.length;
 }
 
 /** Whether `text` holds `words` whole, in any script. */
 export function mentions(text: string, words: string): boolean {
-  const [normalized, source] = [normalizeText(text), anySpacing(normalizeText(words))];
+  const normalized = normalizeText(text);
+  const source = splitAtOptionalSpaces(normalizeText(words))
+    .map(escapeRegExp)
+    .join('\\s*')
+    .replaceAll(' ', '\\s+');
   if (!source) return false;
   // A lookahead also finds matches that overlap.
   for (const { index, 1: found = '' } of normalized.matchAll(new RegExp(`(?=(${source}))`, 'gu')))

@@ -212,6 +212,7 @@ test('any text passes as itself, and fails with a word before or after', () => {
 });
 
 test('a long text passes, and an endless answer fails', () => {
+  expect(text('word, '.repeat(5000)).accepts('Word,'.repeat(5000))).toBe(true);
   expect(text('word '.repeat(400)).accepts('word '.repeat(400))).toBe(true);
   expect(release.accepts('4.22.7, '.repeat(100_000))).toBe(false);
 });
@@ -219,7 +220,7 @@ test('a long text passes, and an endless answer fails', () => {
 describe("a task file's value", () => {
   const GOAL = 'How many items are in the order, and what is its total? Do not guess: about 41 or more.';
   test.each([
-    [102, ['102', '१०२', '102 items', 'There are 102 items.'], ['10²', '1o2', '102k', '102 million']],
+    [102, ['102', '१०२', '102 items', 'There are 102 items.'], ['10²', '1o2', '102k', '102¢', '102 million']],
     [
       499,
       ['₹499', 'Rs. 499', '499 rupees', '499 zł', 'CHF 499.00', '499円'],
@@ -227,7 +228,15 @@ describe("a task file's value", () => {
     ],
     [
       42,
-      ['The answer is 42!', '*42*', 'The total of the order is $42.', 'Total: 42', '答案是42。', '42%'],
+      [
+        'The answer is 42!',
+        '*42*',
+        'The total of the order is $42.',
+        'Total: 42',
+        'Order $42',
+        '答案是42。',
+        '42%',
+      ],
       ['42?', 'not 42', 'about 42', '41 or 42', '42 or more', 'Maybe: 42', 'It is not 42', '41, 42', '41 42'],
     ],
     [

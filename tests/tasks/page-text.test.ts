@@ -26,6 +26,7 @@ test.each([
   ['1200 points', '1.200 points', '1,200 points'],
   ['Due 31 Jan 2024', 'Due January 30, 2024', 'Due January 31st, 2024'],
   ['January', 'Januaryish', '31 January 2024'],
+  ['Ann', 'Anna’s cart', 'Ann’s cart'],
   ['now here', 'nowhere', 'now\n here'],
 ])('%s is not in %j, and is in %j', (words, wrong, right) => {
   expect([containsText(wrong, words), containsText(right, words)]).toEqual([false, true]);

@@ -40,15 +40,20 @@ function afterName(text: string, names: string[]): string[] {
   return new RegExp(`^${name}(?:${LABEL_END.source}| )(.+)$`).exec(text)?.slice(1) ?? [];
 }
 
+/** Chinese is compared a character at a time, since its words can be split in several ways. */
+const hasWord = (text: string, word: string): boolean =>
+  /\p{sc=Han}/u.test(word) ? text.includes(word) : mentions(text, word);
+
 /** What follows a label that only repeats words of the goal, as "The price of the toaster is" does. */
 function afterGoalWords(text: string, goal: string): string[] {
   const known = `${GENERAL_LABEL_WORDS} ${goal}`;
-  return [...text.matchAll(LABEL_END)].flatMap(({ 0: end, index }) => {
+  const labelled = [...text.matchAll(LABEL_END)].flatMap(({ 0: end, index }) => {
     const words = text.slice(0, index).match(/\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{M}\p{N}])+/gu);
-    const isKnown = (word: string): boolean =>
-      /\p{sc=Han}/u.test(word) ? known.includes(word) : mentions(known, word);
-    return words?.every(isKnown) ? [text.slice(index + end.length)] : [];
+    return words?.every((word) => hasWord(known, word)) ? [text.slice(index + end.length)] : [];
   });
+  // With no colon or verb, only a noun of the goal is a label: "Total 42" passes, and "about 42" does not.
+  const [, noun, rest] = /^(\p{L}+(?: \p{L}+)?) (\P{L}.*)$/u.exec(text) ?? [];
+  return rest && mentions(goal, `the ${noun}`) ? [...labelled, rest] : labelled;
 }
 
 function answer(expected: string, names: string[], isValue: ValueTest, goal = ''): ExpectedAnswer {
@@ -137,10 +142,13 @@ export function date(expected: string, ...names: string[]): ExpectedAnswer {
   return text(expected, 'date', ...names);
 }
 
-/** A task file's value, which comes with no names. Without `units`, a number may have any currency, or the goal's word for what it counts. */
+/**
+ * A task file's value, which comes with no names. Without `units`, a number may have any currency, a percent sign,
+ * or one word of the goal after it, as in "3 items".
+ */
 export function answerToGoal(expected: string | number, goal: string, units?: string[]): ExpectedAnswer {
   const isCounted = (word: string): boolean =>
-    /^[\p{L}\p{M}]+$/u.test(word) && [word, `${word}s`].some((form) => mentions(goal, form));
+    /^[\p{L}\p{M}]+$/u.test(word) && [word, `${word}s`].some((form) => hasWord(goal, form));
   const anyUnit: UnitTest = (unit, given) =>
     PERCENT.includes(unit) || (given.endsWith(unit) && isCounted(unit)) || isCurrency(unit);
   if (typeof expected === 'string') return textAnswer(expected, [], anyUnit, goal);

@@ -95,7 +95,8 @@ function listCurrencies(): Map<string, string[]> {
 /** The codes of the currencies that a normalized sign, code or name may mean. */
 const currenciesOf = (unit: string): string[] => (currenciesBySpelling ??= listCurrencies()).get(unit) ?? [];
 
-export const isCurrency = (unit: string): boolean => /^\p{Sc}$/u.test(unit) || currenciesOf(unit).length > 0;
+export const isCurrency = (unit: string): boolean =>
+  /^(?!¢)\p{Sc}$/u.test(unit) || currenciesOf(unit).length > 0;
 
 /** Many currencies share these signs. In an expected answer they mean the best-known one. */
 const USUAL_CURRENCY: Record<string, string[]> = { $: ['USD'], '£': ['GBP'] };

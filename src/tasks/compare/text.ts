@@ -2,7 +2,7 @@
 //
 //   containsText('Paid 1.299,00 € on 31 Jan 2024', 'paid €1299 on 2024-01-31')   // true
 //   containsText('Version 1.10', 'Version 1.1')                                  // false
-import { anySpacing, mentions, normalizeText } from '../../base/text.js';
+import { mentions, normalizeText, splitAtOptionalSpaces } from '../../base/text.js';
 import { withIsoDates } from './dates.js';
 import { NUMERAL, readQuantity } from './numbers.js';
 
@@ -28,7 +28,6 @@ export function containsText(text: string, words: string): boolean {
 
 /** Whether two normalized texts say the same. */
 export function isSameText(given: string, expected: string): boolean {
-  const matches = (text: string, words: string): boolean =>
-    new RegExp(`^${anySpacing(words)}$`, 'u').test(text);
-  return matches(given, expected) || matches(withPlainValues(given), withPlainValues(expected));
+  const key = (text: string): string => splitAtOptionalSpaces(text).join('\0');
+  return key(given) === key(expected) || key(withPlainValues(given)) === key(withPlainValues(expected));
 }
