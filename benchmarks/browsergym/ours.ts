@@ -1,4 +1,5 @@
 import type { Model } from '../../src/models/model.js';
+import { messageTexts } from '../../src/models/request.js';
 import { mockModel } from '../../src/models/mock-model.js';
 import type { RouteDefinition } from '../../src/routes/route.js';
 import type { BrowserSupervisor } from '../../src/runner/browser-supervisor.js';
@@ -28,10 +29,10 @@ function scriptedModel(moves: Move[]): Model {
   const rest = { cutOff: false, answeredBy: 'script', usage, cost: null, promptCut: false, ms: 0, waitMs: 0 };
   return {
     ...mockModel('http://127.0.0.1/unused'),
-    complete({ step, prompt }) {
+    complete({ step, request }) {
       const move = moves[step - 1];
       return Promise.resolve({
-        text: `Action: ${move ? actionFor(move, prompt.text) : 'finish("")'}`,
+        text: `Action: ${move ? actionFor(move, messageTexts(request).at(-1) ?? '') : 'finish("")'}`,
         ...rest,
       });
     },

@@ -2,7 +2,7 @@
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
-import type { ChatMessage } from '../../src/models/model.js';
+import type { ChatMessage } from '../../src/models/providers/chat-request.js';
 import type { Usage } from '../../src/records/episode.js';
 import { readRun, readTrace } from '../../src/records/folder.js';
 

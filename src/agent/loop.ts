@@ -5,6 +5,8 @@ import { ActionFailure, type ResolvedTarget } from '../browser/driver-types.js';
 import { pageDigest } from '../browser/snapshot/changes.js';
 import type { Scope } from '../browser/snapshot-types.js';
 import type { Model } from '../models/model.js';
+import { singleTurn } from '../models/request.js';
+import { replyText } from '../records/trace.js';
 import type { EpisodeKey } from '../records/episode.js';
 import { inOrderOf } from '../routes/points/pointing-route.js';
 import type { LastResult, Route, RouteDefinition, View } from '../routes/route.js';
@@ -70,14 +72,14 @@ export async function play(given: Play): Promise<PlayEnd> {
     };
     steps.push(step);
 
-    const prompt = { instructions, text, image };
-    const reply = await model.complete({ episode, step: steps.length, prompt, signal });
+    const request = singleTurn(instructions, text, image);
+    const reply = await model.complete({ episode, step: steps.length, request, signal });
     // Providers count an image in ways of their own, so it is the rest of the prompt that is estimated.
     const rest = model.estimate(
       `${instructions}\n\n${renderStep(goal, steps.slice(0, -1), note, '', history)}`,
     );
     const observationTokens = Math.max(0, reply.usage.input - rest);
-    const said = route.parse?.(reply.text) ?? reply.text;
+    const said = route.parse?.(replyText(reply)) ?? replyText(reply);
     const parsed = parseReply(said, { actions, naming, ...reply });
     const { action, actionText, problem = '', repaired } = parsed;
     Object.assign(step, { reply, observationTokens, repaired, action: actionText, result: problem });

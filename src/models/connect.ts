@@ -1,17 +1,17 @@
 import { UsageError } from '../base/errors.js';
 import type { RunInfo } from '../records/run.js';
-import { CallGate, type Admitter } from './spending/call-gate.js';
+import { type CallGate, LocalCallGate } from './spending/call-gate.js';
 import { checkPriced, parseBudget } from './spending/budget.js';
 import { Client } from './client/client.js';
 import { requireKey, resolveEndpoint } from './providers/endpoint.js';
 import { readEnvironment } from '../base/environment.js';
 import { Ledger, type Spent } from './spending/ledger.js';
-import { liveModel } from './client/live-model.js';
+import { imagesOf } from './request.js';
 import type { Model } from './model.js';
 import { describePrice, pricerFor, readOverrides } from './spending/prices.js';
 import { probeClient } from './client/probe.js';
 import { traitsOf } from './providers/providers.js';
-import { DEFAULT_RETRY_POLICY } from './client/retry.js';
+import { DEFAULT_RETRY_POLICY, retryingModel } from './client/retry.js';
 
 export interface ConnectOptions {
   /** Each as `provider:name`. */
@@ -27,16 +27,14 @@ export interface ConnectOptions {
   timeoutMs?: number;
   /** The limit on a reply's tokens, if not the model's usual one. */
   maxOutput?: number;
-  /** The first wait between attempts. */
-  backoffMs?: number;
   /** The most calls in flight to one model. */
   concurrency: number;
   /** The most calls a minute to one model. */
   rateLimit?: number;
   /** The part of the budget and of the rate limit that is ours, from 0 to 1. */
   portion?: number;
-  /** Who keeps the limits, if another process does. */
-  admitter?: Admitter;
+  /** The gate to ask before each call, if another process keeps the limits. */
+  gate?: CallGate;
   /** A file that keeps spending across restarts. Its folder need not exist before the first call. */
   ledger?: string;
   /** Only estimates and prices are wanted, so no key is needed. */
@@ -49,18 +47,19 @@ export interface Connection {
   /** Tries each kind of call that the run needs. Throws a UsageError, or a `budget` ModelError. */
   probe(needs: { text: boolean; image: boolean }, signal: AbortSignal): Promise<void>;
   spent(): Spent;
-  admission: CallGate;
+  /** This process's own gate, which a queue's coordinator opens to its workers. */
+  gate: LocalCallGate;
+  /** Each model's server, price and coordinates, as `run.json` records them. */
   served: NonNullable<RunInfo['served']>;
 }
 
 const DEFAULT_TIMEOUT_MS = 120_000;
 const LONGEST_TIMEOUT_MS = 86_400_000;
 
-function withTextModel(main: Required<Model>, text: Required<Model>): Model {
+function withTextModel(main: Model, text: Model): Model {
   return {
     ...main,
-    complete: (call) => (call.prompt.image ? main : text).complete(call),
-    forward: (chat, signal) => (chat.images.length > 0 ? main : text).forward(chat, signal),
+    complete: (call) => (imagesOf(call.request).length > 0 ? main : text).complete(call),
     estimate: (words, image) => (image ? main : text).estimate(words, image),
     price: (usage, step) => (step?.image === false ? text : main).price(usage),
   };
@@ -68,18 +67,11 @@ function withTextModel(main: Required<Model>, text: Required<Model>): Model {
 
 /** Checks everything that can be checked with no network, and throws a UsageError for the first mistake. */
 export function connectModels(options: ConnectOptions): Connection {
-  const {
-    textModel,
-    rateLimit,
-    portion = 1,
-    timeoutMs = DEFAULT_TIMEOUT_MS,
-    backoffMs = DEFAULT_RETRY_POLICY.firstMs,
-  } = options;
+  const { textModel, rateLimit, portion = 1, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
   if (!(timeoutMs > 0 && timeoutMs <= LONGEST_TIMEOUT_MS))
     throw new UsageError('The time limit for a model call must be above zero and at most a day.');
-  const patience = {
+  const retryPolicy = {
     ...DEFAULT_RETRY_POLICY,
-    firstMs: backoffMs,
     longestMs: Math.min(DEFAULT_RETRY_POLICY.longestMs, timeoutMs),
   };
   const environment = readEnvironment();
@@ -97,10 +89,10 @@ export function connectModels(options: ConnectOptions): Connection {
     options.ledger,
     (model, usage) => priced.find(({ name }) => name === model)?.price(usage) ?? null,
   );
-  const admission = new CallGate(ledger, options.concurrency, rateLimit && rateLimit * portion);
-  const served = priced.map(({ name, endpoint, price }) => {
-    const client = new Client(endpoint, price, options.admitter ?? admission, timeoutMs);
-    const model = liveModel(client, patience);
+  const gate = new LocalCallGate(ledger, options.concurrency, rateLimit && rateLimit * portion);
+  const clients = priced.map(({ name, endpoint, price }) => {
+    const client = new Client(endpoint, price, options.gate ?? gate, timeoutMs);
+    const model = { ...retryingModel(client, retryPolicy), isReal: true };
     if (budget) checkPriced(budget, model);
     return {
       client,
@@ -110,21 +102,21 @@ export function connectModels(options: ConnectOptions): Connection {
     };
   });
 
-  const text = served.find(({ model }) => model.name === textModel)?.model;
+  const text = clients.find(({ model }) => model.name === textModel)?.model;
   return {
-    models: served
+    models: clients
       .filter(({ isMain }) => isMain)
       .map(({ model }) => (text ? withTextModel(model, text) : model)),
     async probe(needs, signal) {
-      for (const { client, isMain, takesText } of served)
+      for (const { client, isMain, takesText } of clients)
         await probeClient(
           client,
           { text: needs.text && takesText, image: needs.image && isMain },
-          patience,
+          retryPolicy,
           signal,
         );
     },
-    admission,
+    gate,
     spent: () => ledger.spent(),
     served: Object.fromEntries(
       priced.map(({ name, endpoint: { url }, price }) => [

@@ -1,9 +1,8 @@
 import { Client } from './client/client.js';
 import type { Endpoint } from './providers/endpoint.js';
 import { Ledger } from './spending/ledger.js';
-import { liveModel } from './client/live-model.js';
 import type { Model } from './model.js';
-import { DEFAULT_RETRY_POLICY } from './client/retry.js';
+import { DEFAULT_RETRY_POLICY, retryingModel } from './client/retry.js';
 
 /** Reading an image can queue behind many others on a busy machine. */
 const TIMEOUT_MS = 300_000;
@@ -20,10 +19,9 @@ export function mockModel(baseUrl: string): Model {
   };
   const client = new Client(endpoint, () => null, new Ledger(), TIMEOUT_MS);
   // It gives the same answer every time, so only a stale connection is worth another try.
-  const model = liveModel(client, { ...DEFAULT_RETRY_POLICY, attempts: 2 }, (call) => call.episode.task);
+  const model = retryingModel(client, { ...DEFAULT_RETRY_POLICY, attempts: 2 }, (call) => call.episode.task);
   return {
     ...model,
-    forward: undefined,
     async complete(call) {
       const reply = await model.complete(call);
       return { ...reply, answeredBy: 'mock', usage: { ...reply.usage, estimated: true }, promptCut: false };

@@ -1,31 +1,27 @@
 import { CodedError, type Wording } from '../base/errors.js';
 import type { Size } from '../base/geometry.js';
 import type { EpisodeKey, Money, Usage } from '../records/episode.js';
+import type { ToolCall } from '../records/trace.js';
 import type { PointSpace } from './providers/points.js';
+import type { ModelRequest } from './request.js';
 
 export interface Image extends Size {
   data: Buffer;
   type: `image/${string}`;
 }
 
-/** One step's whole request. */
-export interface Prompt {
-  instructions: string;
-  /** Goal, history, note and the observation's text. */
-  text: string;
-  image?: Image;
-}
-
-export interface Call {
+export interface ModelCall {
   episode: EpisodeKey;
   /** From 1. */
   step: number;
-  prompt: Prompt;
+  request: ModelRequest;
   signal: AbortSignal;
 }
 
 export interface Reply {
+  /** What the model said, without its reasoning or tool calls. */
   text: string;
+  toolCalls?: ToolCall[];
   /** Whether it stopped at the output limit. */
   cutOff: boolean;
   /** The model that the provider says answered. */
@@ -39,35 +35,16 @@ export interface Reply {
   ms: number;
   /** Failed attempts, backoff and queueing. */
   waitMs: number;
-}
-
-/** A chat request that another program wrote, and what it holds. */
-export interface Chat {
-  /** In OpenAI's form, not streamed. Its `model` is replaced. */
-  body: { messages: ChatMessage[] } & Record<string, unknown>;
-  /** All the words in it, tools and response format included. */
-  text: string;
-  /** The part of `text` that every server counts in full: what the messages say. */
-  said: string;
-  images: Size[];
-}
-
-export interface ChatMessage extends Record<string, unknown> {
-  role: string;
-  content?: string | ({ type: string; text?: string; image_url?: { url: string } } & object)[] | null;
-}
-
-export interface Forwarded extends Reply {
-  /** The provider's whole answer, with any key hidden. */
-  completion: unknown;
+  /** The provider's whole body with the key redacted, for a request that has an `original`. */
+  original?: unknown;
 }
 
 export interface Model {
   /** `provider:name`, or `mock`. */
   readonly name: string;
-  complete(call: Call): Promise<Reply>;
-  /** Only a real model has this. */
-  forward?: (chat: Chat, signal: AbortSignal) => Promise<Forwarded>;
+  /** Whether it can answer any request. The mock and a replay can answer only those of our own loop. */
+  readonly isReal?: boolean;
+  complete(call: ModelCall): Promise<Reply>;
   /** Estimated input tokens of some text and an image, by this model's rule. */
   estimate(text: string, image?: Size): number;
   /** What one call with this usage costs, or null if unknown. `image: false` prices a step that a text model takes. */

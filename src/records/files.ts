@@ -4,6 +4,7 @@ export const FILES = {
   journal: 'episodes.jsonl',
   spending: 'spending.jsonl',
   replies: 'replies.jsonl',
+  replyImages: 'reply-images',
   lock: 'run.lock',
   traces: 'traces',
   summaryMarkdown: 'summary.md',

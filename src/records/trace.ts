@@ -3,8 +3,19 @@ import { aimSchema, escalationCauseSchema, moneySchema, phasesSchema, usageSchem
 
 const imageSchema = z.object({ file: z.string(), width: z.number(), height: z.number() });
 
+/** `arguments` is the JSON text that the model wrote, which may not be valid. */
+const toolCallSchema = z.object({ id: z.string(), name: z.string(), arguments: z.string() });
+export type ToolCall = z.infer<typeof toolCallSchema>;
+
+/** A reply's text, and then each tool call as a line of JSON, which is a form that the action parser reads. */
+export function replyText({ text, toolCalls = [] }: { text: string; toolCalls?: ToolCall[] }): string {
+  const calls = toolCalls.map((call) => JSON.stringify({ name: call.name, arguments: call.arguments }));
+  return [text, ...calls].filter(Boolean).join('\n');
+}
+
 export const replySchema = z.object({
   text: z.string(),
+  toolCalls: z.array(toolCallSchema).optional(),
   cutOff: z.boolean(),
   answeredBy: z.string(),
   usage: usageSchema,

@@ -5,7 +5,7 @@ import { unknownName, UsageError } from '../base/errors.js';
 import { findConfig, shortPath, OWN } from '../config/find.js';
 import type { ConfigRoute } from '../config/load.js';
 import { chooseRoutes, isOwnRoute } from '../config/routes.js';
-import { DEFAULT_MODEL } from '../models/providers/default-model.js';
+import { DEFAULT_MODEL } from '../models/providers/providers.js';
 import { readRunInfo } from '../records/folder.js';
 import type { RunInfo, Settings } from '../records/run.js';
 import { GROUPS } from '../routes/index.js';

@@ -3,6 +3,7 @@ import type { PlayEnd } from '../agent/loop.js';
 import type { Step } from '../agent/step.js';
 import { messageOf, UsageError } from '../base/errors.js';
 import { type Model, ModelError } from '../models/model.js';
+import { memoryReplyStore, reusingReplies } from '../models/replies/reply-store.js';
 import type { Episode, EpisodeKey } from '../records/episode.js';
 import type { Settings } from '../records/run.js';
 import { OutageWatcher } from '../tasks/site-outage.js';
@@ -10,7 +11,6 @@ import { goalOf, type Task, type CheckResult } from '../tasks/task.js';
 import type { BrowserSupervisor } from './browser-supervisor.js';
 import { CpuSlot } from './cpu-scheduler.js';
 import { CannotPlay, type Player, PlayerFailure, type PlayerInstance } from './player.js';
-import { reusingReplies } from './reused-replies.js';
 import { totals } from './totals.js';
 import { visit } from '../runtime/visit.js';
 
@@ -47,11 +47,8 @@ export async function playEpisode(
   signal: AbortSignal,
 ): Promise<Played> {
   const lost: Played[] = [];
+  const model = reusingReplies(job.model, memoryReplyStore());
   for (;;) {
-    const model = reusingReplies(
-      job.model,
-      lost.map(({ steps }) => steps),
-    );
     const { doubted, ...played } = await playOnce({ ...job, model }, browser, signal);
     if (signal.aborted || !doubted || !(await browser.hasLost(doubted))) return played;
     lost.push(played);
@@ -140,7 +137,8 @@ async function playOnce(
         const end = await instance.play({
           runtime,
           goal: told.goal,
-          model: { ...model, complete },
+          // An external agent holds no CPU slot, so it has none to give up for the model.
+          model: job.player.route ? { ...model, complete } : model,
           episode: key,
           scope: settings.scope,
           maxSteps: settings.maxSteps ?? task.maxSteps,

@@ -1,7 +1,7 @@
-import type { Admitter } from '../models/spending/call-gate.js';
+import type { CallGate } from '../models/spending/call-gate.js';
 import type { Connection } from '../models/connect.js';
 import type { Model } from '../models/model.js';
-import { keepingReplies, type KeptReplies } from '../models/replies/kept-replies.js';
+import { reusingReplies, type ReplyStore } from '../models/replies/reply-store.js';
 import type { Plan } from './plan.js';
 import type { Player } from './player.js';
 import { portionOf } from './shards/shard.js';
@@ -15,9 +15,9 @@ export interface Source {
 
 /** Who keeps a real run's accounts: a file here, or a queue's coordinator. */
 export interface Accounts {
-  replies: KeptReplies;
+  replies: ReplyStore;
   ledger?: string;
-  admitter?: Admitter;
+  gate?: CallGate;
 }
 
 /** `keyless` is for a process that will make no call itself. */
@@ -49,10 +49,10 @@ export async function openSource(
     rateLimit,
     portion: portionOf(info),
     ledger: accounts.ledger,
-    admitter: accounts.admitter,
+    gate: accounts.gate,
     dryRun: keyless,
   });
-  return { models: keepingReplies(connection.models, accounts.replies), connection };
+  return { models: connection.models.map((model) => reusingReplies(model, accounts.replies)), connection };
 }
 
 /** Tries a real model with each kind of call that these players make. */

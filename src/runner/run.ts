@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { CodedError, isDiskFull, messageOf, UsageError } from '../base/errors.js';
 import type { Connection } from '../models/connect.js';
 import { ModelError } from '../models/model.js';
-import { type KeptReplies, repliesIn } from '../models/replies/kept-replies.js';
+import { type FileReplyStore, fileReplyStore, type ReplyStore } from '../models/replies/reply-store.js';
 import type { Spent } from '../models/spending/ledger.js';
 import type { Episode } from '../records/episode.js';
 import { FILES } from '../records/files.js';
@@ -45,7 +45,7 @@ export interface RunListener {
 /** What other machines need in order to play a run's episodes. */
 export interface RemoteRun {
   info: RunInfo;
-  replies: KeptReplies;
+  replies: ReplyStore;
   /** Of a real model. It holds the budget and the rate limit, which all machines share. */
   connection?: Connection;
   browserVersion: string;
@@ -90,7 +90,7 @@ export async function runBenchmark(options: BenchmarkOptions = {}): Promise<Benc
   let source: Source | undefined;
   let remote: Remote | undefined;
   try {
-    const replies = repliesIn(join(folder, FILES.replies));
+    const replies = fileReplyStore(join(folder, FILES.replies));
     const keyless = options.dryRun || options.openRemote !== undefined;
     source = await openSource(plan, { replies, ledger: join(folder, FILES.spending) }, keyless);
     // Servers and prices are known only now.
@@ -134,7 +134,7 @@ interface OpenRun {
   plan: Plan;
   folder: string;
   source: Source;
-  replies: KeptReplies;
+  replies: FileReplyStore;
   remote?: Remote;
   options: BenchmarkOptions;
 }
@@ -176,7 +176,10 @@ async function playPlan(run: OpenRun): Promise<string | undefined> {
       journal,
       signal,
       live: connection !== undefined,
-      onEpisode: options.onEpisode,
+      onEpisode(episode: Episode) {
+        if (connection && episode.outcome !== 'error') replies.forget(episode);
+        options.onEpisode?.(episode);
+      },
     };
     try {
       if (!remote || jobs.length === 0) return await playAll({ ...pool, workers: info.workers });

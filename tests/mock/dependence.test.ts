@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, onTestFinished, test } from 'vitest';
 import { builtInTasks } from '../../benchmarks/tasks/index.js';
+import { singleTurn } from '../../src/models/request.js';
 import { startMock } from '../../src/mock/start.js';
 import { mockModel } from '../../src/models/mock-model.js';
 import { readTrace } from '../../src/records/folder.js';
@@ -103,7 +104,7 @@ test('any request, sent out of turn to a fresh mock, gets the reply that it got 
     const call = {
       episode,
       step: 1,
-      prompt: { instructions, text: prompt, image: sent },
+      request: singleTurn(instructions, prompt, sent),
       signal: new AbortController().signal,
     };
     expect((await mockModel(mock.baseUrl).complete(call)).text).toBe(reply.text);

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
 import { ModelError } from '../../src/models/model.js';
 import { completion, FAULT_NAMES, randomFaults, refusal } from './provider-server.js';
-import { call, failure, setUp } from './set-up.js';
+import { call, failure, setFirstBackoff, setUp } from './set-up.js';
 
 const times = <T>(count: number, make: (index: number) => Promise<T>) =>
   Promise.all(Array.from({ length: count }, (_, index) => make(index)));
@@ -99,10 +99,8 @@ test('Retry-After may be a date', async () => {
 
 test('waits between attempts double, and are stretched at random', async () => {
   vi.spyOn(Math, 'random').mockReturnValue(0.99);
-  const { server, model } = await setUp(
-    { fault: ({ index }) => (index < 3 ? 'overloaded' : undefined) },
-    { backoffMs: 40 },
-  );
+  setFirstBackoff(40);
+  const { server, model } = await setUp({ fault: ({ index }) => (index < 3 ? 'overloaded' : undefined) });
   await model.complete(call());
   for (const [index, least] of [75, 150, 300].entries())
     expect(server.requests[index + 1].at - server.requests[index].at).toBeGreaterThan(least);

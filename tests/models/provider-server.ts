@@ -4,7 +4,7 @@ import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'nod
 import type { AddressInfo } from 'node:net';
 import { text as readBody } from 'node:stream/consumers';
 import sharp from 'sharp';
-import { CELLS, countTokens, imageTokens } from '../../src/models/providers/tokens.js';
+import { UNKNOWN_IMAGES, countTokens, imageTokens } from '../../src/models/providers/tokens.js';
 
 export interface Received {
   headers: IncomingHttpHeaders;
@@ -166,7 +166,7 @@ export async function startProvider(options: ProviderOptions = {}) {
       (options.forward && (await forwarded(request, options.forward))) ??
       'OK';
     if (typeof reply !== 'string') return reply;
-    const image = request.image ? imageTokens(CELLS, await sharp(request.image).metadata()) : 0;
+    const image = request.image ? imageTokens(UNKNOWN_IMAGES, await sharp(request.image).metadata()) : 0;
     const [input, output] = [countTokens(request.text) + image, countTokens(reply)];
     totals.input += input;
     totals.output += output;

@@ -6,11 +6,11 @@ import { launchBrowser } from '../../src/browser/launch/launch.js';
 import { imageDifference } from '../../src/models/replies/image-difference.js';
 import { replayModels } from '../../src/models/replies/replay.js';
 import { packageFolder } from '../../src/base/paths.js';
-import { call, failure, image, setUp } from './set-up.js';
+import { call, failure, image, INSTRUCTIONS, setUp } from './set-up.js';
 
 const { episode } = call();
-const first = call({ text: 'Goal: search\n[1] button "Go"\n[2] link "Help"' });
-const second = call({ text: 'Goal: search', image }, { step: 2 });
+const prompts = [{ text: 'Goal: search\n[1] button "Go"\n[2] link "Help"' }, { text: 'Goal: search', image }];
+const [first, second] = prompts.map((prompt, index) => call(prompt, { step: index + 1 }));
 
 /** Plays two steps of two repeats against a server, and writes them as a run folder. */
 async function record(ending = {}) {
@@ -25,18 +25,15 @@ async function record(ending = {}) {
     const [trace, steps] = [`traces/${repeat}`, []];
     mkdirSync(join('run', trace), { recursive: true });
     writeFileSync(join('run', trace, '2.jpg'), image.data);
-    for (const step of [first, second]) {
-      const reply = await model.complete(step);
-      const shown = step.prompt.image && { file: '2.jpg', width: 1280, height: 800 };
+    for (const prompt of prompts) {
+      const reply = await model.complete(call(prompt));
+      const shown = prompt.image && { file: '2.jpg', width: 1280, height: 800 };
       const times = { ...ms, model: reply.ms, wait: reply.waitMs };
-      steps.push({ prompt: step.prompt.text, image: shown, reply, result: '', ms: times });
+      steps.push({ prompt: prompt.text, image: shown, reply, result: '', ms: times });
       replies.push(reply);
     }
     steps.push({ prompt: 'Unanswered', result: '', ms });
-    writeFileSync(
-      join('run', trace, 'trace.json'),
-      JSON.stringify({ instructions: first.prompt.instructions, steps }),
-    );
+    writeFileSync(join('run', trace, 'trace.json'), JSON.stringify({ instructions: INSTRUCTIONS, steps }));
     const counts = { steps: 3, images: 1, tokens: { ...replies[0].usage, observation: 0 }, cost: null, ms };
     const flags = {
       escalations: [],
@@ -82,18 +79,18 @@ const spotted = await sharp(image.data)
 
 test.each([
   [
-    call({ text: first.prompt.text.replace('Go"', 'Stop"') }),
+    call({ text: prompts[0].text.replace('Go"', 'Stop"') }),
     String.raw`line 2 of the prompt was "[1] button \"Go\"" and is now "[1] button \"Stop\""`,
   ],
   [
-    call({ text: `${first.prompt.text}\n[3] link` }),
+    call({ text: `${prompts[0].text}\n[3] link` }),
     String.raw`line 4 of the prompt was absent and is now "[3] link"`,
   ],
   [
     call({ instructions: 'Reply.' }),
     'line 1 of the instructions was "Reply with one action." and is now "Reply."',
   ],
-  [call({ ...first.prompt, image }), 'it had no image and now has one'],
+  [call({ ...prompts[0], image }), 'it had no image and now has one'],
   [call({ text: 'Goal: search' }, { step: 2 }), 'it had an image and now has none'],
   [
     call({ text: 'Goal: search', image: { ...image, width: 640 } }, { step: 2 }),

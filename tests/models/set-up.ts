@@ -5,18 +5,25 @@ import { join } from 'node:path';
 import sharp from 'sharp';
 import { beforeEach, onTestFinished, vi } from 'vitest';
 import { connectModels, type ConnectOptions } from '../../src/models/connect.js';
-import type { Call, Image, Prompt } from '../../src/models/model.js';
+import { DEFAULT_RETRY_POLICY } from '../../src/models/client/retry.js';
+import type { Image, ModelCall } from '../../src/models/model.js';
+import { singleTurn } from '../../src/models/request.js';
 import { type ProviderOptions, startProvider } from './provider-server.js';
 
 export const ZHIPU_KEY = 'f00dfeedf00dfeed.NotARealSecret99';
 export const signal = new AbortController().signal;
 export const BOTH = { text: true, image: true };
 
+export function setFirstBackoff(ms: number) {
+  vi.spyOn(DEFAULT_RETRY_POLICY, 'firstMs', 'get').mockReturnValue(ms);
+}
+
 beforeEach(() => {
   const [home, folder] = [process.cwd(), mkdtempSync(join(tmpdir(), 'routebench-'))];
   for (const name of Object.keys(process.env))
     if (/_(API_KEY|BASE_URL|PROXY)$|^OPENAI_/i.test(name)) vi.stubEnv(name, undefined);
   process.chdir(folder);
+  setFirstBackoff(0);
   return () => {
     process.chdir(home);
     vi.unstubAllEnvs();
@@ -33,11 +40,20 @@ export const image: Image = {
   data: await blank.jpeg().toBuffer(),
 };
 
-export function call(prompt: Partial<Prompt> = {}, rest: Partial<Call> = {}): Call {
+export const INSTRUCTIONS = 'Reply with one action.';
+
+export function call(
+  {
+    instructions = INSTRUCTIONS,
+    text = '[1] button "Go"',
+    image,
+  }: { instructions?: string; text?: string; image?: Image } = {},
+  rest: Partial<ModelCall> = {},
+): ModelCall {
   return {
     episode: { task: 'search', seed: 1, repeat: 1, route: 'text', model: 'openai:small' },
     step: 1,
-    prompt: { instructions: 'Reply with one action.', text: '[1] button "Go"', ...prompt },
+    request: singleTurn(instructions, text, image),
     signal,
     ...rest,
   };
@@ -50,7 +66,7 @@ export async function serve(options: ProviderOptions = {}) {
 }
 
 export function connect(options: Partial<ConnectOptions> = {}) {
-  const connection = connectModels({ models: ['openai:small'], concurrency: 8, backoffMs: 0, ...options });
+  const connection = connectModels({ models: ['openai:small'], concurrency: 8, ...options });
   return { ...connection, model: connection.models[0]! };
 }
 

@@ -33,6 +33,7 @@ export async function endRun({ folder, run, analysis, gate, bill, json }: EndedR
   if (!analysis.unfinished) {
     // The traces now hold every reply.
     rmSync(join(folder, FILES.replies), { force: true });
+    rmSync(join(folder, FILES.replyImages), { force: true, recursive: true });
     return verdict.exitCode;
   }
   console.error(plain(describeUnfinished(analysis.unfinished)));

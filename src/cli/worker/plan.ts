@@ -1,6 +1,6 @@
 import { findConfig } from '../../config/find.js';
 import { hasCode, UsageError } from '../../base/errors.js';
-import { DEFAULT_MODEL } from '../../models/providers/default-model.js';
+import { DEFAULT_MODEL } from '../../models/providers/providers.js';
 import { packageVersion } from '../../base/paths.js';
 import type { Offer } from '../../extensions/distributed/board.js';
 import { parseRecord } from '../../records/folder.js';

@@ -51,7 +51,7 @@ async function joinRun(line: Line, flags: WorkerFlags, say: Say): Promise<void> 
   const plan = await rebuildPlan(offered, flags);
   const { budget } = offered.source ?? {};
   const accounts = new RemoteAccounts(line, budget === undefined ? undefined : parseBudget(budget));
-  const source = await openSource(plan, { admitter: accounts, replies: accounts });
+  const source = await openSource(plan, { gate: accounts, replies: accounts });
   const browser = new BrowserSupervisor(flags);
   line.signal.addEventListener('abort', () => void browser.close());
   try {

@@ -1,14 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import type { Admitter, EndCall } from '../../models/spending/call-gate.js';
+import type { CallGate, EndCall } from '../../models/spending/call-gate.js';
 import type { Budget } from '../../models/spending/budget.js';
 import type { Charge } from '../../models/spending/ledger.js';
-import { ModelError, type Reply } from '../../models/model.js';
-import type { EpisodeKey } from '../../records/episode.js';
-import type { KeptReplies } from '../../models/replies/kept-replies.js';
+import { ModelError } from '../../models/model.js';
+import type { ReplyKey, ReplyStore, SavedReply } from '../../models/replies/reply-store.js';
 import type { Line } from './line.js';
 
 /** A worker keeps no accounts: it asks the coordinator before each call, and tells it after. */
-export class RemoteAccounts implements Admitter, KeptReplies {
+export class RemoteAccounts implements CallGate, ReplyStore {
   private readonly unheard = new Set<Promise<unknown>>();
 
   constructor(
@@ -34,12 +33,12 @@ export class RemoteAccounts implements Admitter, KeptReplies {
     }
   }
 
-  async find(call: string, episode: EpisodeKey): Promise<Reply | undefined> {
-    return (await this.line.ask('find', { call, episode })).reply;
+  async find(key: ReplyKey): Promise<SavedReply[]> {
+    return (await this.line.ask('find', { key })).found;
   }
 
-  async keep(call: string, episode: EpisodeKey, reply: Reply): Promise<void> {
-    await this.line.ask('keep', { call, episode, reply });
+  async save(key: ReplyKey, saved: SavedReply): Promise<void> {
+    await this.line.ask('keep', { key, saved });
   }
 
   /** Resolves once the coordinator has the bills of the calls that have ended. */

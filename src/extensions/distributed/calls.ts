@@ -1,4 +1,4 @@
-import type { CallGate, EndCall } from '../../models/spending/call-gate.js';
+import type { LocalCallGate, EndCall } from '../../models/spending/call-gate.js';
 import { ModelError } from '../../models/model.js';
 import type { Answer, Ask } from './protocol.js';
 
@@ -6,7 +6,7 @@ import type { Answer, Ask } from './protocol.js';
 export class Calls {
   private readonly calls = new Map<string, { waiting: AbortController; end?: EndCall }>();
 
-  constructor(private readonly admission?: CallGate) {}
+  constructor(private readonly admission?: LocalCallGate) {}
 
   async open({ call, model, likely, ceiling }: Ask<'open'>): Promise<Answer<'open'>> {
     if (!this.admission) return { refusal: 'This run calls no real model.' };

@@ -1,9 +1,9 @@
 // What a worker and its coordinator say to each other. None of it is a key, or tells a worker what to load or call.
 import { z } from 'zod';
 import { billSchema, chargeSchema } from '../../models/spending/ledger.js';
-import { ENDINGS } from '../../models/client/concurrency-limiter.js';
+import { CALL_OUTCOMES } from '../../models/spending/call-gate.js';
 import { episodeKeySchema } from '../../records/episode.js';
-import { keptReplySchema } from '../../models/replies/kept-replies.js';
+import { replyKeySchema, savedReplySchema } from '../../models/replies/reply-store.js';
 
 /** Of every key and channel. A run's BullMQ queue is named by the run's id, so all its keys begin alike. */
 export const PREFIX = 'routebench';
@@ -25,7 +25,6 @@ export const pulseMs = (timeoutMs: number): number => Math.min(1000, timeoutMs /
 
 const nothing = z.object({});
 const line = z.string().max(2000);
-const kept = { call: z.string(), episode: episodeKeySchema };
 
 /** What a worker may ask, and the answer. Each is repeated until it is answered, so each is safe to serve twice. */
 export const REQUESTS = {
@@ -43,9 +42,12 @@ export const REQUESTS = {
     ask: z.object({ call: idSchema, model: z.string(), likely: chargeSchema, ceiling: chargeSchema }),
     answer: z.object({ refusal: line.optional() }),
   },
-  end: { ask: z.object({ call: idSchema, bill: billSchema, ending: z.enum(ENDINGS) }), answer: nothing },
-  find: { ask: z.object(kept), answer: z.object({ reply: keptReplySchema.optional() }) },
-  keep: { ask: z.object({ ...kept, reply: keptReplySchema }), answer: nothing },
+  end: {
+    ask: z.object({ call: idSchema, bill: billSchema, ending: z.enum(CALL_OUTCOMES) }),
+    answer: nothing,
+  },
+  find: { ask: z.object({ key: replyKeySchema }), answer: z.object({ found: z.array(savedReplySchema) }) },
+  keep: { ask: z.object({ key: replyKeySchema, saved: savedReplySchema }), answer: nothing },
   /** `missing`: Redis lost the result, so it must be stored again. */
   done: { ask: z.object({ ticket: idSchema }), answer: z.object({ missing: z.boolean().optional() }) },
 };

@@ -26,7 +26,7 @@ export async function openQueue(folder: string, options: QueueOptions): Promise<
   return {
     concurrency,
     async start({ info, replies, connection, browserVersion: browser, signal }) {
-      const admission = connection?.admission;
+      const admission = connection?.gate;
       coordinator = new Coordinator({
         link,
         info,

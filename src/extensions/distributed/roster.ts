@@ -1,8 +1,8 @@
 import { sum } from '../../base/values.js';
-import type { CallGate } from '../../models/spending/call-gate.js';
+import type { LocalCallGate } from '../../models/spending/call-gate.js';
 import { keyOf } from '../../records/episode.js';
 import { count } from '../../report/format.js';
-import type { KeptReplies } from '../../models/replies/kept-replies.js';
+import type { ReplyStore } from '../../models/replies/reply-store.js';
 import { Calls } from './calls.js';
 import type { Say } from './link.js';
 import type { Answer, Ask, Kind } from './protocol.js';
@@ -11,9 +11,9 @@ import type { Tickets } from './tickets.js';
 
 export interface Books {
   tickets: Tickets;
-  replies: KeptReplies;
+  replies: ReplyStore;
   /** Only a real model has limits. */
-  admission?: CallGate;
+  admission?: LocalCallGate;
   /** The version of the coordinator's own browser. */
   browser: string;
   /** Takes a ticket's result out of Redis. */
@@ -50,14 +50,8 @@ export class Roster {
     },
     open: ({ calls }, ask) => calls.open(ask),
     end: ({ calls }, ask) => calls.end(ask),
-    find: async (_, { call, episode }) => ({
-      reply:
-        this.books.tickets.repliesOf(episode)?.get(call) ?? (await this.books.replies.find(call, episode)),
-    }),
-    keep: (_, { call, episode, reply }) => {
-      this.books.tickets.repliesOf(episode)?.set(call, reply);
-      return this.books.replies.keep(call, episode, reply);
-    },
+    find: async (_, { key }) => ({ found: await this.books.replies.find(key) }),
+    keep: (_, { key, saved }) => this.books.replies.save(key, saved),
     done: async (member, ask) => {
       const text = await this.books.collect(ask.ticket);
       const ticket = this.books.tickets.heldBy(ask.ticket, member.id);

@@ -1,6 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import type { Reply } from '../../models/model.js';
-import { type EpisodeKey, keyOf } from '../../records/episode.js';
 import type { EpisodeJob } from '../../runner/episode.js';
 import type { Result } from '../../runner/pool.js';
 import { totals } from '../../runner/totals.js';
@@ -14,8 +12,6 @@ export interface Ticket {
   job: EpisodeJob;
   holder?: string;
   losses: number;
-  /** What it has paid for, should it have to be played again. */
-  replies: Map<string, Reply>;
   stopping: AbortSignal;
   finish(result?: Result): void;
 }
@@ -23,7 +19,6 @@ export interface Ticket {
 /** The coordinator's account of the episodes that are out. It alone decides which result counts. */
 export class Tickets {
   private readonly byId = new Map<string, Ticket>();
-  private readonly byEpisode = new Map<string, Ticket>();
 
   constructor(private readonly onIssue: (ticket: Ticket) => void) {}
 
@@ -34,12 +29,10 @@ export class Tickets {
       const finish = (result?: Result): void => {
         stopping.removeEventListener('abort', callOff);
         this.byId.delete(ticket.id);
-        this.byEpisode.delete(keyOf(job.key));
         resolve(result);
       };
-      const ticket: Ticket = { id: '', job, losses: 0, replies: new Map(), stopping, finish };
+      const ticket: Ticket = { id: '', job, losses: 0, stopping, finish };
       stopping.addEventListener('abort', callOff);
-      this.byEpisode.set(keyOf(job.key), ticket);
       this.issue(ticket);
     });
   }
@@ -54,10 +47,6 @@ export class Tickets {
   heldBy(id: string, worker: string): Ticket | undefined {
     const ticket = this.byId.get(id);
     return ticket?.holder === worker ? ticket : undefined;
-  }
-
-  repliesOf(episode: EpisodeKey): Map<string, Reply> | undefined {
-    return this.byEpisode.get(keyOf(episode))?.replies;
   }
 
   unclaimed(): Ticket[] {

@@ -1,8 +1,8 @@
 import type { Play } from '../../agent/loop.js';
 import type { Step } from '../../agent/step.js';
 import { UsageError } from '../../base/errors.js';
-import { ProviderError } from '../../models/providers/provider-error.js';
-import type { Chat } from '../../models/model.js';
+import { hasReason, ProviderError } from '../../models/providers/provider-error.js';
+import type { ChatBody } from '../../models/providers/chat-request.js';
 import { PlayerFailure } from '../../runner/player.js';
 import { readChat } from './chat.js';
 
@@ -21,7 +21,7 @@ export class Calls {
 
   /** `interrupt` is called when the episode cannot go on. */
   constructor(
-    private readonly given: Pick<Play, 'model' | 'maxSteps' | 'signal' | 'steps'>,
+    private readonly given: Pick<Play, 'model' | 'episode' | 'maxSteps' | 'signal' | 'steps'>,
     private readonly interrupt: (cause: unknown) => void,
   ) {}
 
@@ -30,7 +30,7 @@ export class Calls {
     return this.ownMs + (this.idleSince === undefined ? 0 : performance.now() - this.idleSince);
   }
 
-  async answer(body: Chat['body']): Promise<unknown> {
+  async answer(body: ChatBody): Promise<unknown> {
     if (!this.open) throw new Error('The episode is over.');
     this.stopClock();
     const call = this.forward(body);
@@ -38,8 +38,7 @@ export class Calls {
     try {
       return await call;
     } catch (error) {
-      if (error instanceof ProviderError && (error.reason === 'rejected' || error.reason === 'long'))
-        this.refusal = error;
+      if (hasReason(error, 'rejected', 'too-long', 'request-too-large')) this.refusal = error;
       else {
         if (!(error instanceof PlayerFailure)) this.fault ??= error as Error;
         this.interrupt(error);
@@ -69,22 +68,22 @@ export class Calls {
     else this.leadMs += ms;
   }
 
-  private async forward(body: Chat['body']): Promise<unknown> {
-    const { model, maxSteps, signal, steps } = this.given;
-    if (!model.forward)
+  private async forward(body: ChatBody): Promise<unknown> {
+    const { model, episode, maxSteps, signal, steps } = this.given;
+    if (!model.isReal)
       throw new UsageError(
         'The agent called a model, and a mock or replayed run has none for it: add --real or --model.',
       );
     if (++this.accepted > maxSteps)
       throw new PlayerFailure('step-limit', `It had not finished after ${maxSteps} model calls.`);
-    const { chat, step } = await readChat(body, model);
+    const { request, step } = await readChat(body, model);
     steps.push(step);
     try {
-      const { completion, ...reply } = await model.forward(chat, signal);
+      const { original, ...reply } = await model.complete({ episode, step: steps.length, request, signal });
       Object.assign(step, { reply, action: 'model call', result: 'ok' } satisfies Partial<Step>);
       Object.assign(step.ms, { model: reply.ms, wait: reply.waitMs });
       this.refusal = undefined;
-      return completion;
+      return original;
     } catch (error) {
       if (error instanceof ProviderError) step.result = `failed: ${error.message}`;
       throw error;

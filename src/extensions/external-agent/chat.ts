@@ -1,9 +1,25 @@
+// Reads the chat-completions body that an external agent sends, as a request for the model and a step for the trace.
 import { z } from 'zod';
 import { noTime, type Step } from '../../agent/step.js';
 import type { Size } from '../../base/geometry.js';
-import { isInstruction, partsOf } from '../../models/providers/forwarded.js';
 import { estimateAll } from '../../models/client/measures.js';
-import type { Chat, ChatMessage, Image, Model } from '../../models/model.js';
+import type { Image, Model } from '../../models/model.js';
+import {
+  type ChatBody,
+  type ChatMessage,
+  type ChatPart,
+  isInstruction,
+  partsOf,
+} from '../../models/providers/chat-request.js';
+import { toolCallsSchema } from '../../models/providers/completion.js';
+import {
+  hasBytes,
+  imagesOf,
+  type Message,
+  type ModelRequest,
+  type Part,
+  type Tool,
+} from '../../models/request.js';
 
 const partSchema = z.looseObject({
   type: z.string(),
@@ -14,19 +30,27 @@ const messageSchema = z.looseObject({
   role: z.string(),
   content: z.union([z.string(), z.array(partSchema)]).nullish(),
 });
-export const requestSchema = z.looseObject({
+export const chatBodySchema = z.looseObject({
   messages: z.array(messageSchema).min(1),
   stream: z.boolean().nullish(),
   stream_options: z.looseObject({ include_usage: z.boolean().nullish() }).nullish(),
 });
 
-/** Stands for an image that only the provider can open, such as one at a web address. */
-const UNSEEN: Size = { width: 1280, height: 800 };
+/** A function tool, a legacy function, or a tool of another kind. Judging whether it is valid is left to the provider. */
+const definitionSchema = z.looseObject({ name: z.string().catch('') });
+const toolSchema = z.union([
+  z.object({ function: definitionSchema }).transform((tool) => tool.function),
+  definitionSchema,
+]);
+const toolsSchema = z.array(toolSchema).catch([]);
+
+/** The size assumed for an image that only the provider can open, such as one at a web address. */
+const ASSUMED_SIZE: Size = { width: 1280, height: 800 };
 /** The fields, besides the messages, that a model reads as input. */
-const READ_FIELDS = ['tools', 'functions', 'response_format'];
+const INPUT_FIELDS = ['tools', 'functions', 'response_format'];
 
 async function readImage(url: string): Promise<Image | Size> {
-  if (!url.startsWith('data:')) return UNSEEN;
+  if (!url.startsWith('data:')) return ASSUMED_SIZE;
   const { default: sharp } = await import('sharp');
   const data = Buffer.from(url.slice(url.indexOf(',') + 1), 'base64');
   try {
@@ -34,50 +58,52 @@ async function readImage(url: string): Promise<Image | Size> {
     // An SVG can hold scripts, so none is written beside the report.
     return format === 'svg' ? { width, height } : { width, height, data, type: `image/${format}` };
   } catch {
-    return UNSEEN;
+    return ASSUMED_SIZE;
   }
 }
 
-function imagesOf(message: ChatMessage): Promise<(Image | Size)[]> {
-  return Promise.all(partsOf(message).flatMap(({ image_url: image }) => (image ? readImage(image.url) : [])));
+async function readPart({ text = '', image_url: image }: ChatPart): Promise<Part> {
+  return image ? { type: 'image', image: await readImage(image.url) } : { type: 'text', text };
 }
 
-function textOf(message: ChatMessage): string {
+async function readMessage(message: ChatMessage): Promise<Message> {
+  const { role, tool_calls: calls, tool_call_id: id } = message;
+  return {
+    role: isInstruction(message) ? 'system' : role === 'assistant' || role === 'tool' ? role : 'user',
+    content: await Promise.all(partsOf(message).map(readPart)),
+    toolCalls: calls ? toolCallsSchema.parse(calls) : undefined,
+    toolCallId: typeof id === 'string' ? id : undefined,
+  };
+}
+
+/** A message as the trace shows it. */
+function transcriptOf(message: ChatMessage): string {
   const said = partsOf(message).map((part) => (part.image_url ? '[image]' : (part.text ?? `[${part.type}]`)));
   const calls = message.tool_calls ? [JSON.stringify(message.tool_calls)] : [];
   return [`[${message.role}]`, ...said, ...calls].join('\n');
 }
 
-/** An agent's request, as what is forwarded and as a step of the trace. */
-export async function readChat(body: Chat['body'], model: Model): Promise<{ chat: Chat; step: Step }> {
-  const messages = await Promise.all(
-    body.messages.map(async (message) => ({
-      message,
-      text: textOf(message),
-      images: await imagesOf(message),
-    })),
-  );
-  const fields = READ_FIELDS.flatMap((name) =>
+export async function readChat(body: ChatBody, model: Model): Promise<{ request: ModelRequest; step: Step }> {
+  const tools: Tool[] = toolsSchema.parse(body.tools ?? body.functions);
+  const messages = await Promise.all(body.messages.map(readMessage));
+  const request = { messages, tools: tools.length > 0 ? tools : undefined, original: body };
+
+  const fields = INPUT_FIELDS.flatMap((name) =>
     body[name] ? `[${name}]\n${JSON.stringify(body[name])}` : [],
   );
-  const text = [...messages.map((each) => each.text), ...fields].join('\n\n');
-  const images = messages.flatMap((each) => each.images);
-  const kept = images.filter((image): image is Image => 'data' in image);
-  // Nothing marks the page in another program's prompt; so all but its instructions and tools stands for it.
-  const seen = messages.filter(({ message }) => !isInstruction(message)).map((each) => each.text);
+  const images = imagesOf(request);
+  const readable = images.filter(hasBytes);
+  // We cannot tell which part of an agent's prompt is the page, so all but its instructions and tools counts as that.
+  const observation = body.messages.filter((message) => !isInstruction(message)).map(transcriptOf);
   const step: Step = {
-    prompt: text,
-    image: kept.at(-1),
-    earlierImages: kept.slice(0, -1),
+    prompt: [...body.messages.map(transcriptOf), ...fields].join('\n\n'),
+    image: readable.at(-1),
+    earlierImages: readable.slice(0, -1),
     imageCount: images.length,
-    observationTokens: estimateAll(model, seen.join('\n\n'), images),
+    observationTokens: estimateAll(model, observation.join('\n\n'), images),
     repaired: false,
     result: '',
     ms: noTime(),
   };
-  const said = body.messages
-    .flatMap(partsOf)
-    .map((part) => part.text ?? '')
-    .join('');
-  return { chat: { body, text, said, images }, step };
+  return { request, step };
 }

@@ -4,8 +4,9 @@ import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import { listenOnLoopback } from '../../base/loopback.js';
 import { messageOf } from '../../base/errors.js';
-import { type Chat, ModelError } from '../../models/model.js';
-import { requestSchema } from './chat.js';
+import { ModelError } from '../../models/model.js';
+import type { ChatBody } from '../../models/providers/chat-request.js';
+import { chatBodySchema } from './chat.js';
 import { asEvents } from './stream.js';
 
 const LARGEST_REQUEST = '64mb';
@@ -31,7 +32,7 @@ const explain: ErrorRequestHandler = (error: Error & { status?: number }, _reque
 /** An OpenAI-compatible server on loopback for one episode. `answer` gives a request's chat completion. */
 export async function startProxy(
   model: string,
-  answer: (body: Chat['body']) => Promise<unknown>,
+  answer: (body: ChatBody) => Promise<unknown>,
 ): Promise<Proxy> {
   const key = `sk-episode-${randomBytes(18).toString('hex')}`;
   const app = express();
@@ -47,7 +48,7 @@ export async function startProxy(
   });
   const readJson = express.json({ limit: LARGEST_REQUEST, type: () => true });
   app.post('/v1/chat/completions', readJson, async (request, response) => {
-    const { data, error } = requestSchema.safeParse(request.body);
+    const { data, error } = chatBodySchema.safeParse(request.body);
     if (error) return refuse(response, 400, z.prettifyError(error).replace(/\s+/g, ' '));
     // The provider is asked for a whole reply, which can be retried and always states its usage.
     const { stream, stream_options: streaming, ...body } = data;

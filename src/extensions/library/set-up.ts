@@ -1,6 +1,6 @@
 import { chooseRoute } from '../../config/routes.js';
 import { type Connection, connectModels } from '../../models/connect.js';
-import { DEFAULT_MODEL } from '../../models/providers/default-model.js';
+import { DEFAULT_MODEL } from '../../models/providers/providers.js';
 import type { Model } from '../../models/model.js';
 import { NO_USAGE } from '../../records/episode.js';
 import type { RouteDefinition } from '../../routes/route.js';

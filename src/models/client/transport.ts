@@ -1,17 +1,40 @@
 import type { Endpoint } from '../providers/endpoint.js';
 
-/** A server's answer, whatever its status. */
-export interface Answer {
+/** A server's response, whatever its status. */
+export interface HttpResponse {
   status: number;
   header(name: string): string | undefined;
   /** Parsed if it is JSON, else the text. */
   body: unknown;
 }
 
-/** Posts one chat request. The signal covers the whole exchange. Rejects only if no whole answer came. */
-export type Send = (body: object, signal: AbortSignal) => Promise<Answer>;
+/** Posts one chat request. The signal covers the whole exchange. Rejects only if no whole response came. */
+export type Send = (body: object, signal: AbortSignal) => Promise<HttpResponse>;
 
 const PATH = '/chat/completions';
+/** The limit on a response's body after decompression. A reply of 128,000 tokens takes under 1 MB. */
+const LARGEST_REPLY_MB = 16;
+
+export class ReplyTooLargeError extends Error {}
+
+/** Reads the body before an SDK does, since they would read any amount of it, for an error too. */
+async function withLimitedBody(response: Response): Promise<Response> {
+  if (!response.body) return response;
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  // Leaving the loop by an error cancels the download.
+  for await (const chunk of response.body as unknown as AsyncIterable<Uint8Array>) {
+    bytes += chunk.length;
+    if (bytes > LARGEST_REPLY_MB * 2 ** 20)
+      throw new ReplyTooLargeError(`the limit is ${LARGEST_REPLY_MB} MB`);
+    chunks.push(chunk);
+  }
+  // A server may send a status above 599, which a Response cannot hold.
+  return new Response(Buffer.concat(chunks), {
+    status: Math.min(response.status, 599),
+    headers: [...response.headers],
+  });
+}
 
 function parseBody(text: string): unknown {
   try {
@@ -21,7 +44,7 @@ function parseBody(text: string): unknown {
   }
 }
 
-/** One fetch for both clients, so that they agree about proxies. It follows no redirect, which could carry off the key. */
+/** One fetch for both SDKs, so that they agree about proxies. It follows no redirect, which could leak the key. */
 async function fetchFor({ proxy }: Endpoint): Promise<typeof fetch> {
   const undici = await import('undici');
   const noTimeouts = { headersTimeout: 0, bodyTimeout: 0 };
@@ -34,9 +57,8 @@ async function fetchFor({ proxy }: Endpoint): Promise<typeof fetch> {
         proxyTunnel: false,
       })
     : new undici.Agent(noTimeouts);
-  const send: typeof undici.fetch = (url, init) =>
-    undici.fetch(url, { ...init, dispatcher, redirect: 'manual' });
-  return send as unknown as typeof fetch;
+  const send = undici.fetch as unknown as (url: unknown, init: object) => Promise<Response>;
+  return async (url, init) => withLimitedBody(await send(url, { ...init, dispatcher, redirect: 'manual' }));
 }
 
 function authorization({ key }: Endpoint): Record<string, string> {
@@ -45,7 +67,7 @@ function authorization({ key }: Endpoint): Record<string, string> {
 
 async function openaiSender(endpoint: Endpoint): Promise<Send> {
   const [{ OpenAI }, send] = await Promise.all([import('openai'), fetchFor(endpoint)]);
-  class Refusal extends OpenAI.APIError {}
+  class StatusError extends OpenAI.APIError {}
   class Client extends OpenAI {
     // The library's own error drops any body that has no `error` key.
     protected override makeStatusError(
@@ -53,8 +75,8 @@ async function openaiSender(endpoint: Endpoint): Promise<Send> {
       json: object,
       text: string,
       headers: Headers,
-    ): Refusal {
-      return new Refusal(status, { body: json ?? text }, undefined, headers);
+    ): StatusError {
+      return new StatusError(status, { body: json ?? text }, undefined, headers);
     }
   }
   // The library adds headers from OPENAI_* variables, which are meant for OpenAI alone.
@@ -72,7 +94,7 @@ async function openaiSender(endpoint: Endpoint): Promise<Send> {
     logLevel: 'off',
     fetch: isOpenAi ? send : (url, init) => send(url, { ...init, headers }),
   });
-  const answer = (status: number, received: Headers | undefined, body: unknown): Answer => ({
+  const toResponse = (status: number, received: Headers | undefined, body: unknown): HttpResponse => ({
     status,
     header: (name) => received?.get(name) ?? undefined,
     body,
@@ -80,10 +102,10 @@ async function openaiSender(endpoint: Endpoint): Promise<Send> {
   return async (body, signal) => {
     try {
       const response = await client.post(PATH, { body, signal }).asResponse();
-      return answer(response.status, response.headers, parseBody(await response.text()));
+      return toResponse(response.status, response.headers, parseBody(await response.text()));
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      return answer(error.status ?? 0, error.headers, (error.error as { body: unknown }).body);
+      if (!(error instanceof StatusError)) throw error;
+      return toResponse(error.status ?? 0, error.headers, (error.error as { body: unknown }).body);
     }
   };
 }

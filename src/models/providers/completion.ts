@@ -1,34 +1,43 @@
 import { z } from 'zod';
+import type { ToolCall } from '../../records/trace.js';
 import type { Endpoint } from './endpoint.js';
-import { ProviderError, faultOfAnswer, type Reason } from './provider-error.js';
-import type { Answer } from '../client/transport.js';
+import { ProviderError, errorFromResponse, type Reason } from './provider-error.js';
+import type { HttpResponse } from '../client/transport.js';
 import { type Reported, reportedSchema } from '../spending/usage.js';
 
-const words = z.string().catch('');
-const partSchema = z.object({ type: words, text: words, thinking: words });
-const toolCallSchema = z.object({ function: z.object({ name: words, arguments: words }) });
+const optionalText = z.string().catch('');
+const partSchema = z.object({ type: optionalText, text: optionalText, thinking: optionalText });
+/** Some servers send a call's arguments as an object, where the protocol has a string of JSON. */
+const argumentsSchema = z
+  .unknown()
+  .optional()
+  .transform((value) => (typeof value === 'string' ? value : JSON.stringify(value ?? {})));
+const toolCallSchema = z
+  .object({ id: optionalText, function: z.object({ name: optionalText, arguments: argumentsSchema }) })
+  .transform((call): ToolCall => ({ id: call.id, ...call.function }));
+export const toolCallsSchema = z.array(toolCallSchema).catch([]);
 const choiceSchema = z.object({
   message: z.object({
     content: z.union([z.string(), z.array(partSchema)]).nullish(),
-    tool_calls: z.array(toolCallSchema).catch([]),
-    refusal: words,
-    reasoning: words,
-    reasoning_content: words,
+    tool_calls: toolCallsSchema,
+    refusal: optionalText,
+    reasoning: optionalText,
+    reasoning_content: optionalText,
   }),
-  finish_reason: words,
+  finish_reason: optionalText,
   error: z.unknown().optional(),
 });
 const completionSchema = z.object({
-  model: words,
+  model: optionalText,
   choices: z.tuple([choiceSchema], z.unknown()),
   usage: reportedSchema.catch(reportedSchema.parse({})),
 });
 
-/** Failures inside a reply that looks normal. */
-const FAILING = new Map<string, Reason>([
+/** Finish reasons that report a failure, although the HTTP status is 200. */
+const FAILURES = new Map<string, Reason>([
   ['sensitive', 'filtered'],
   ['content_filter', 'filtered'],
-  ['model_context_window_exceeded', 'long'],
+  ['model_context_window_exceeded', 'too-long'],
   ['network_error', 'server'],
   ['error', 'server'],
   ['abort', 'server'],
@@ -36,38 +45,37 @@ const FAILING = new Map<string, Reason>([
 ]);
 
 export interface Completion {
-  /** What it said, then each tool call on a line. */
   text: string;
+  toolCalls: ToolCall[];
   /** Counted, but never taken for the reply. */
   reasoning: string;
   cutOff: boolean;
   answeredBy: string;
   reported: Reported;
   /** Set if it failed part-way. Its tokens are paid for all the same. */
-  fault?: ProviderError;
+  error?: ProviderError;
 }
 
-/** Reads a chat completion, and throws a Fault for anything else. */
-export function readCompletion(endpoint: Endpoint, answer: Answer): Completion {
-  const body = answer.status < 300 ? completionSchema.safeParse(answer.body).data : undefined;
-  if (!body) throw faultOfAnswer(endpoint, answer);
+/** Reads a chat completion, and throws a ProviderError for anything else. */
+export function readCompletion(endpoint: Endpoint, response: HttpResponse): Completion {
+  const body = response.status < 300 ? completionSchema.safeParse(response.body).data : undefined;
+  if (!body) throw errorFromResponse(endpoint, response);
   const [{ message, finish_reason: finish, error }] = body.choices;
   const parts = Array.isArray(message.content) ? message.content : [];
   const said = parts.filter(({ type }) => /^(output_)?text$/.test(type));
   const thought = parts.filter((part) => !said.includes(part)).map((part) => part.thinking || part.text);
-  const content =
-    typeof message.content === 'string' ? message.content : said.map((part) => part.text).join('');
-  const calls = message.tool_calls.map((call) => `${call.function.name}(${call.function.arguments})`);
-  const text = [content, ...calls].filter(Boolean).join('\n');
+  const text = typeof message.content === 'string' ? message.content : said.map((part) => part.text).join('');
+  const isEmpty = text === '' && message.tool_calls.length === 0;
 
-  const failing = FAILING.get(finish) ?? (text === '' && finish === '' ? 'garbled' : undefined);
-  const fault = failing && new ProviderError(endpoint, failing, `finish reason ${finish || 'missing'}`);
+  const reason = FAILURES.get(finish) ?? (isEmpty && finish === '' ? 'garbled' : undefined);
+  const failure = reason && new ProviderError(endpoint, reason, `finish reason ${finish || 'missing'}`);
   return {
-    text: text || message.refusal,
+    text: isEmpty ? message.refusal : text,
+    toolCalls: message.tool_calls,
     reasoning: message.reasoning_content || message.reasoning || thought.join(''),
     cutOff: /^(length|max_tokens)$/i.test(finish),
     answeredBy: body.model,
     reported: body.usage,
-    fault: error ? faultOfAnswer(endpoint, { ...answer, body: { error } }) : fault,
+    error: error ? errorFromResponse(endpoint, { ...response, body: { error } }) : failure,
   };
 }

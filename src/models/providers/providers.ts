@@ -1,5 +1,8 @@
 import { unknownName, UsageError } from '../../base/errors.js';
-import { CELLS, type ImageRule } from './tokens.js';
+import { DEAREST_IMAGES, type ImageRule, UNKNOWN_IMAGES } from './tokens.js';
+
+/** The real model that is used when none is named. */
+export const DEFAULT_MODEL = 'zhipu:glm-4v-plus';
 
 /** How a model is asked, how its images are counted and how it names a point. */
 export interface Traits {
@@ -70,7 +73,7 @@ export const PROVIDERS: Record<string, Provider> = {
 };
 
 const DEFAULTS: Traits = {
-  image: CELLS,
+  image: UNKNOWN_IMAGES,
   coordinates: 'pixels',
   maxOutput: 1024,
   sampling: { temperature: 0 },
@@ -87,7 +90,7 @@ const grid = (side: number, maxPixels: number): Partial<Traits> => ({
 /** What goes with a model whoever serves it, matched against `provider:name`. A later row overrides an earlier one. */
 const FAMILIES: [RegExp, Partial<Traits>][] = [
   [/gpt-4(o|\.1)/, tiles(85, 170)],
-  [/gpt-4o-mini/, tiles(2833, 5667)],
+  [/gpt-4o-mini/, { image: DEAREST_IMAGES }],
   [/gpt-4\.1-mini/, patches(1.62)],
   [/gpt-4\.1-nano/, patches(2.46)],
   [/gpt-[5-9]/, { ...patches(1.2), ...THINKS, sampling: {} }],

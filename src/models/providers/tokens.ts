@@ -26,7 +26,9 @@ export type ImageRule =
   | { kind: 'flat'; tokens: number };
 
 /** A token per 28×28 cell: the mock's rule, and the guess for a model whose own is unknown. */
-export const CELLS: ImageRule = { kind: 'patches', side: 28, factor: 1 };
+export const UNKNOWN_IMAGES: ImageRule = { kind: 'patches', side: 28, factor: 1 };
+/** The rule of gpt-4o-mini, which counts far more for an image than any other model that we know. */
+export const DEAREST_IMAGES: ImageRule = { kind: 'tiles', base: 2833, perTile: 5667 };
 
 function squares({ width, height }: Size, side: number): number {
   return Math.ceil(width / side) * Math.ceil(height / side);

@@ -1,19 +1,32 @@
+// Every attempt at a model call passes a gate, which keeps the run's three limits: calls in flight, budget and rate.
+//
+//   const end = await gate.open('openai:small', estimate, ceiling, signal); // waits, or throws a `budget` error
+//   end({ usage, cost }, 'answered');                                        // frees what the ceiling held back
+import PQueue from 'p-queue';
 import type { Budget } from './budget.js';
+import { ConcurrencyLimiter } from './concurrency-limiter.js';
 import type { Bill, Charge, Ledger } from './ledger.js';
-import { type Ending, ConcurrencyLimiter } from '../client/concurrency-limiter.js';
-import { RateLimiter } from '../client/rate-limiter.js';
 
-export type EndCall = (bill: Bill, ending: Ending) => void;
+/** How a call ended: with a reply, with the provider's word that it is rate-limited, or in another way. */
+export const CALL_OUTCOMES = ['answered', 'limited', 'failed'] as const;
+export type CallOutcome = (typeof CALL_OUTCOMES)[number];
 
-/** What a client asks before every attempt. A queue's worker asks its coordinator's. */
-export interface Admitter {
+export type EndCall = (bill: Bill, outcome: CallOutcome) => void;
+
+/** On a queue's worker, the gate passes each question on to the coordinator's. */
+export interface CallGate {
   readonly budget?: Budget;
-  open(model: string, likely: Charge, ceiling: Charge, signal: AbortSignal): Promise<EndCall>;
+  open(model: string, estimate: Charge, ceiling: Charge, signal: AbortSignal): Promise<EndCall>;
 }
 
-/** A run's one keeper of its limits: the calls in flight to each model, the budget and the rate. */
-export class CallGate implements Admitter {
-  private readonly models = new Map<string, { limiter: ConcurrencyLimiter; pace: RateLimiter }>();
+interface ModelLimiters {
+  concurrency: ConcurrencyLimiter;
+  rate: PQueue;
+}
+
+/** The gate that keeps the limits in this process. The budget is shared; each model has the other two to itself. */
+export class LocalCallGate implements CallGate {
+  private readonly models = new Map<string, ModelLimiters>();
 
   constructor(
     private readonly ledger: Ledger,
@@ -25,15 +38,15 @@ export class CallGate implements Admitter {
     return this.ledger.budget;
   }
 
-  async open(model: string, likely: Charge, ceiling: Charge, signal: AbortSignal): Promise<EndCall> {
-    const leave = await this.of(model).limiter.enter(signal);
+  async open(model: string, estimate: Charge, ceiling: Charge, signal: AbortSignal): Promise<EndCall> {
+    const leave = await this.limitersOf(model).concurrency.enter(signal);
     let settle: ((bill: Bill) => void) | undefined;
-    const end: EndCall = (bill, ending) => {
-      leave(ending);
+    const end: EndCall = (bill, outcome) => {
+      leave(outcome);
       settle?.(bill);
     };
     try {
-      settle = await this.ledger.open(model, likely, ceiling, signal);
+      settle = await this.ledger.open(model, estimate, ceiling, signal);
       // Last, so that calls which the budget held back do not then start together.
       await this.turn(model, signal);
       return end;
@@ -45,21 +58,23 @@ export class CallGate implements Admitter {
 
   /** Waits until the rate limit allows another call. */
   turn(model: string, signal: AbortSignal): Promise<void> {
-    return this.of(model).pace.turn(signal);
+    return this.limitersOf(model).rate.add(() => {}, { signal });
   }
 
   /** Sets the most calls in flight to one model. */
   resize(concurrency: number): void {
     this.concurrency = concurrency;
-    for (const { limiter } of this.models.values()) limiter.resize(concurrency);
+    for (const limiters of this.models.values()) limiters.concurrency.resize(concurrency);
   }
 
-  private of(model: string): { limiter: ConcurrencyLimiter; pace: RateLimiter } {
-    const limits = this.models.get(model) ?? {
-      limiter: new ConcurrencyLimiter(this.concurrency),
-      pace: new RateLimiter(this.perMinute),
+  private limitersOf(model: string): ModelLimiters {
+    // Calls are spaced evenly, which keeps the rate whatever the length of the provider's window.
+    const spacing = this.perMinute ? { intervalCap: 1, interval: 60_000 / this.perMinute, strict: true } : {};
+    const limiters = this.models.get(model) ?? {
+      concurrency: new ConcurrencyLimiter(this.concurrency),
+      rate: new PQueue(spacing),
     };
-    this.models.set(model, limits);
-    return limits;
+    this.models.set(model, limiters);
+    return limiters;
   }
 }

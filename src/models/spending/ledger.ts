@@ -1,4 +1,10 @@
+// Keeps a run within its budget, across parallel calls and crashes. A call is written to `spending.jsonl` before it is
+// sent, and counts at its ceiling (the most that it can cost) until a second line gives its bill.
+//
+// With a budget of 10,000 tokens and ceilings of 4,000, two calls start and a third waits. When the first is billed
+// 1,000, the third starts. If the process dies instead, the next one finds 8,000 spent.
 import { randomUUID } from 'node:crypto';
+import { EventEmitter, once } from 'node:events';
 import { appendFileSync, existsSync } from 'node:fs';
 import { z } from 'zod';
 import { type Money, moneySchema, NO_USAGE, type Usage, usageSchema } from '../../records/episode.js';
@@ -6,7 +12,6 @@ import { readLog } from '../../records/folder.js';
 import { sumByCurrency } from '../../records/money.js';
 import { FORMAT } from '../../records/run.js';
 import { type Budget, formatBudget } from './budget.js';
-import { Changes } from '../client/changes.js';
 import { ModelError } from '../model.js';
 
 export const chargeSchema = z.object({ usage: usageSchema, cost: moneySchema.nullable() });
@@ -39,7 +44,7 @@ export const billSchema = z.union([chargeSchema, z.enum(['free', 'lost'])]);
 export type Bill = z.infer<typeof billSchema>;
 export type Settle = (bill: Bill) => void;
 
-function plus(spent: Spent, { charge, ceiling }: Entry): Spent {
+function addEntry(spent: Spent, { charge, ceiling }: Entry): Spent {
   if (!charge) return spent;
   const usage = { ...spent.usage, estimated: spent.usage.estimated || charge.usage.estimated };
   for (const part of ['input', 'output', 'cached', 'reasoning'] as const) usage[part] += charge.usage[part];
@@ -47,12 +52,11 @@ function plus(spent: Spent, { charge, ceiling }: Entry): Spent {
   return { calls: spent.calls + 1, lost: spent.lost + (ceiling ? 1 : 0), usage, cost };
 }
 
-/** Records spending, and lets a call start only if the budget covers the most that it can cost. */
 export class Ledger {
   private readonly unsettled = new Map<string, Entry>();
   /** Settled calls are only summed, so that a long run's memory stays flat. */
   private settled: Spent = { calls: 0, lost: 0, usage: NO_USAGE, cost: [] };
-  private readonly changes = new Changes();
+  private readonly events = new EventEmitter().setMaxListeners(0);
   /** In the budget's unit, with each unsettled call at its ceiling. */
   private committed = 0;
   private inFlight = 0;
@@ -65,29 +69,29 @@ export class Ledger {
   ) {
     if (!file || !existsSync(file)) return;
     // A line that a crash cut short does no harm: its call was never sent, or stands at its ceiling.
-    for (const entry of readLog(entrySchema, file)) this.enter(entry);
+    for (const entry of readLog(entrySchema, file)) this.apply(entry);
   }
 
-  /** Waits while calls in flight may yet leave room, and throws a `budget` error once nothing can. */
-  async open(model: string, likely: Charge, ceiling: Charge, signal: AbortSignal): Promise<Settle> {
-    const entry: Entry = { format: FORMAT, id: randomUUID(), model, charge: likely, ceiling };
-    const needed = this.weigh(entry);
+  /** Reserves a call's ceiling. If it does not fit, waits for the calls in flight, and then throws a `budget` error. */
+  async open(model: string, estimate: Charge, ceiling: Charge, signal: AbortSignal): Promise<Settle> {
+    const entry: Entry = { format: FORMAT, id: randomUUID(), model, charge: estimate, ceiling };
+    const needed = this.amountOf(entry);
     while (this.budget && this.committed + needed > this.budget.amount) {
       if (this.inFlight === 0) throw this.exhausted(this.budget, needed);
-      await this.changes.next(signal);
+      await once(this.events, 'settled', { signal }).catch(() => signal.throwIfAborted());
     }
     this.record(entry);
     this.inFlight++;
     return (bill) => {
       this.inFlight--;
-      this.changes.announce();
+      this.events.emit('settled');
       if (bill !== 'lost')
         this.record({ ...entry, charge: bill === 'free' ? null : bill, ceiling: undefined });
     };
   }
 
   spent(): Spent {
-    return [...this.unsettled.values()].reduce(plus, this.settled);
+    return [...this.unsettled.values()].reduce(addEntry, this.settled);
   }
 
   private exhausted({ amount, unit }: Budget, needed: number): ModelError {
@@ -102,7 +106,7 @@ export class Ledger {
     );
   }
 
-  private weigh({ model, charge, ceiling }: Entry): number {
+  private amountOf({ model, charge, ceiling }: Entry): number {
     const counted = ceiling ?? charge;
     if (!counted || !this.budget) return 0;
     const { usage, cost } = counted;
@@ -110,17 +114,17 @@ export class Ledger {
     return (cost?.currency === this.budget.unit ? cost : this.reprice?.(model, usage))?.amount ?? 0;
   }
 
-  private enter(entry: Entry): void {
+  private apply(entry: Entry): void {
     const earlier = this.unsettled.get(entry.id);
-    this.committed += this.weigh(entry) - (earlier ? this.weigh(earlier) : 0);
+    this.committed += this.amountOf(entry) - (earlier ? this.amountOf(earlier) : 0);
     if (entry.ceiling) return void this.unsettled.set(entry.id, entry);
     this.unsettled.delete(entry.id);
-    this.settled = plus(this.settled, entry);
+    this.settled = addEntry(this.settled, entry);
   }
 
   private record(entry: Entry): void {
     // The line break goes first, to close any line that a crash left unfinished.
     if (this.file) appendFileSync(this.file, `\n${JSON.stringify(entry)}`);
-    this.enter(entry);
+    this.apply(entry);
   }
 }

@@ -1,6 +1,9 @@
 import { z } from 'zod';
-import type { Usage } from '../../records/episode.js';
+import type { Money, Usage } from '../../records/episode.js';
+import type { Completion } from '../providers/completion.js';
+import type { Endpoint } from '../providers/endpoint.js';
 import { countTokens } from '../providers/tokens.js';
+import type { Pricer } from './prices.js';
 
 const count = z.number().int().nonnegative().catch(0);
 
@@ -20,15 +23,11 @@ export const reportedSchema = z.object({
 export type Reported = z.infer<typeof reportedSchema>;
 
 /** Counts cached tokens once within input and reasoning once within output, and estimates what is missing. */
-export function normaliseUsage(
-  reported: Reported,
-  sent: number,
-  written: { text: string; reasoning: string },
-): Usage {
+export function normaliseUsage({ reported, ...written }: Completion, estimatedInput: number): Usage {
   const { prompt_tokens: prompt, completion_tokens: completion, total_tokens: total } = reported;
   const cached = reported.prompt_tokens_details?.cached_tokens || reported.prompt_cache_hit_tokens;
   const reasoning = reported.completion_tokens_details?.reasoning_tokens ?? 0;
-  // A part larger than its whole was counted apart from it.
+  // If there are more cached tokens than input tokens, the provider counted them separately. Likewise for reasoning.
   const input = cached > prompt ? prompt + cached : prompt;
   const stated = reasoning > completion ? completion + reasoning : completion;
   // Gemini's thinking shows only in the total.
@@ -36,9 +35,10 @@ export function normaliseUsage(
   const output = stated + Math.max(0, beyond);
 
   const thought = output > 0 ? 0 : countTokens(written.reasoning);
-  const guessed = output > 0 ? 0 : countTokens(written.text) + thought;
+  const said = written.text + written.toolCalls.map((call) => call.name + call.arguments).join('');
+  const guessed = output > 0 ? 0 : countTokens(said) + thought;
   return {
-    input: input || sent,
+    input: input || estimatedInput,
     output: output || guessed,
     cached,
     reasoning: reasoning || (stated > 0 ? output - stated : thought),
@@ -46,9 +46,23 @@ export function normaliseUsage(
   };
 }
 
+/** The provider's own bill where it states one, else our price. `isExact` is false for a price of estimated usage. */
+export function costOf(
+  { provider: { billsIn } }: Endpoint,
+  price: Pricer,
+  usage: Usage,
+  reported: Reported,
+): { cost: Money | null; isExact: boolean } {
+  const listed = price(usage, reported.prompt_tokens_details?.cache_write_tokens);
+  // A budget is kept in the currency of the user's own price, so a bill in another currency cannot be used.
+  if (billsIn && reported.cost !== undefined && (listed?.currency ?? billsIn) === billsIn)
+    return { cost: { amount: reported.cost, currency: billsIn }, isExact: true };
+  return { cost: listed, isExact: !usage.estimated };
+}
+
 /**
  * Whether a server counted fewer input tokens than any vocabulary could make of the text, or stopped counting
- * at a round context size. Images are left out: what they cost varies too much to accuse anyone.
+ * at a round context size. Images are left out: what they cost varies too much to be evidence.
  */
 export function seemsCut(counted: number, text: string): boolean {
   const tokens = countTokens(text);

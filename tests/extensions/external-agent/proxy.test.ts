@@ -50,7 +50,11 @@ test('a request goes on as it came, under the real key and model, and becomes a 
       image: { width: 1280, type: 'image/jpeg' },
       earlierImages: [{ width: 200, type: 'image/webp' }],
       imageCount: 2,
-      reply: { text: 'click({"id":3})', usage: { input: 900, output: 12, estimated: false } },
+      reply: {
+        text: '',
+        toolCalls: [{ id: 'a', name: 'click', arguments: '{"id":3}' }],
+        usage: { input: 900, output: 12, estimated: false },
+      },
     },
   ]);
   expect(spent()).toMatchObject({ calls: 1, usage: { input: 900, output: 12 } });

@@ -1,5 +1,6 @@
 // Answers a question about a page without acting on it: from all its text at once, or a screenful at a time.
 import { observe, takeView } from '../../../agent/observe.js';
+import { singleTurn } from '../../../models/request.js';
 import { noTime, type Step } from '../../../agent/step.js';
 import { ActionFailure } from '../../../browser/driver-types.js';
 import type { Scope, Snapshot } from '../../../browser/snapshot-types.js';
@@ -146,7 +147,7 @@ export class Reader<Value> {
     const reply = (step.reply = await model.complete({
       episode,
       step: trace.steps.length,
-      prompt: { instructions, text, image: seen.image },
+      request: singleTurn(instructions, text, seen.image),
       signal,
     }));
 

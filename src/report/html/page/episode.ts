@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import type { Aim, Episode, Phases, Usage } from '../../../records/episode.js';
-import type { StepRecord } from '../../../records/trace.js';
+import { replyText, type StepRecord } from '../../../records/trace.js';
 import { aimsOf } from '../../analysis/aims.js';
 import { count, duration, money, pixels, whole } from '../../format.js';
 import { ESCALATIONS, outcomeBadge, phaseNames } from './labels.js';
@@ -100,7 +100,7 @@ function stepCard(view: EpisodeView, episode: Episode, step: StepRecord, number:
     <h5>Text sent, ${count(step.prompt.split('\n').length, 'line')}</h5>
     ${verbatim('Text sent', step.prompt)}
     <h5>Reply</h5>
-    ${reply ? verbatim('Reply', reply.text) : html`<p class="notice">The call gave no reply.</p>`}
+    ${reply ? verbatim('Reply', replyText(reply)) : html`<p class="notice">The call gave no reply.</p>`}
     ${reply?.cutOff ? html`<p class="notice">The reply stopped at the output limit.</p>` : nothing}
     ${reply?.promptCut ? html`<p class="notice">The provider seems to have cut this prompt.</p>` : nothing}
     ${facts({
