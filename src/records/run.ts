@@ -139,3 +139,8 @@ export function plannedEpisodes(info: Pick<RunInfo, 'settings' | 'tasks' | 'shar
             for (const route of settings.routes) keys.push({ task, seed, repeat, route, model });
   return keys;
 }
+
+/** "shard 2 of 4" for a folder that holds only part of a run, and null for a whole one. */
+export function partOf({ shard }: Pick<RunInfo, 'shard'>): string | null {
+  return shard && shard.count > 1 ? `shard ${shard.index} of ${shard.count}` : null;
+}

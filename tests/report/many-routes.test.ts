@@ -182,12 +182,11 @@ describe('a route that needs a real model', () => {
     for (const table of renderTerminal(analysis).match(/┌[^┘]*┘/g)!)
       expect(table).toMatch(/mine +needs a real model/);
     const tables = renderMarkdown(analysis).match(/^\| Route .*\n(\|.*\n)+/gm)!;
-    expect(tables.map((table) => table.includes('| mine | needs a real model |'))).toEqual([
-      true,
-      true,
-      true,
-      true,
-    ]);
+    // All but the table of escalations, which is about hybrid alone.
+    const figures = tables.filter((table) => !table.includes('Rescued'));
+    expect(figures.map((table) => table.includes('| mine | needs a real model |'))).toEqual(
+      Array(4).fill(true),
+    );
     expect(rowsOf(summaryCsv(analysis))[3]).toMatchObject({
       route: 'mine',
       success: '',

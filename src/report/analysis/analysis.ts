@@ -1,13 +1,12 @@
-import type { Run, RunInfo } from '../../records/run.js';
+import { partOf, type Run, type RunInfo } from '../../records/run.js';
 import { type Ceiling, ceilingsOf } from './ceiling.js';
 import { type ColumnFigures, type Cost, costOf, tokensOf } from './figures.js';
 import { count, list } from '../format.js';
-import { type CategoryRow, gridOf, type TaskRow } from '../tables/grid.js';
+import { type CategoryRow, taskResultsOf, type TaskRow } from './task-results.js';
 import { type HybridFigures, hybridsOf } from './hybrid.js';
 import { type Matchup, matchupsOf } from './matchups.js';
 import { type Mix, mixOf } from './mix.js';
 import { type Pair } from './pairs.js';
-import { partOf } from './part.js';
 import { sum } from '../stats/mean.js';
 import { type Unfinished, unfinishedOf } from './unfinished.js';
 import { evidenceOf, type Verdict, verdictOf } from './verdict.js';
@@ -70,7 +69,7 @@ export function analyse(run: Run, folder = 'DIR'): Analysis {
   const { columns, figures, pairs } = evidence;
   // What another mix of tasks or choice of routes would give is a forecast, which only a whole run supports.
   const forecastable = unfinished || partOf(info) ? [] : columns;
-  const grid = gridOf(columns, info);
+  const results = taskResultsOf(columns, info);
   // An error that came before any reply has no price, and cost nothing.
   const billed = run.episodes.filter((e) => e.outcome !== 'error' || tokensOf(e) > 0);
   return {
@@ -89,8 +88,8 @@ export function analyse(run: Run, folder = 'DIR'): Analysis {
     columns: figures,
     pairs,
     matchups: matchupsOf(columns, pairs, info),
-    ...grid,
-    mix: mixOf(forecastable, grid.tasks),
+    ...results,
+    mix: mixOf(forecastable, results.tasks),
     ceilings: ceilingsOf(forecastable, info),
     hybrids: hybridsOf(columns, info),
     spent: {

@@ -1,7 +1,6 @@
 import type { RunInfo } from '../../records/run.js';
-import { byModel, type Column, passed } from './columns.js';
+import { byModel, type Column, isHybrid, passed } from './columns.js';
 import { list, percent } from '../format.js';
-import { HEADLINE, isHybrid } from './lineage.js';
 import { mean, weightedMean } from '../stats/mean.js';
 
 /** Success if each task went to its best route, on the episodes that all of one model's routes scored. */
@@ -21,7 +20,7 @@ export function ceilingsOf(columns: Column[], info: RunInfo): Ceiling[] {
     const choices = own.filter(({ route }) => !isHybrid(route, info));
     const [first, second] = choices;
     if (!first || !second) return [];
-    const shared = first.layout.flatMap(({ task, first: start, end }) => {
+    const shared = first.taskSlots.flatMap(({ task, first: start, end }) => {
       const all = Array.from({ length: end - start }, (_, play) => start + play);
       const slots = all.filter((slot) => own.every((column) => column.slots[slot]));
       return slots.length > 0 ? { weight: task.weight, slots } : [];
@@ -35,16 +34,16 @@ export function ceilingsOf(columns: Column[], info: RunInfo): Ceiling[] {
       );
     const success = bestOf(choices);
     if (success === null) return [];
-    const mixers = own
+    const hybrids = own
       .filter((c) => !choices.includes(c))
       .map((c) => ({ route: c.route, rate: bestOf([c]) }));
-    const rates = mixers.map(({ route, rate }) => `${route} passes ${percent(rate)}`);
+    const rates = hybrids.map(({ route, rate }) => `${route} passes ${percent(rate)}`);
     const routes = choices.map(({ route }) => route);
     const sentence =
       `A perfect choice of ${routes.length > 3 ? 'route' : list(routes).replace(' and ', ' or ')} for each task` +
       `${models.length > 1 ? ` (${first.model})` : ''} would pass ${percent(success)}` +
       (rates.length > 0 ? `; ${list(rates)}.` : '.');
-    const hybrid = mixers.find(({ route }) => route === HEADLINE.hybrid)?.rate ?? null;
+    const hybrid = hybrids.find(({ route }) => route === 'hybrid')?.rate ?? null;
     return { model: first.model, routes, success, hybrid, sentence };
   });
 }

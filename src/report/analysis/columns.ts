@@ -1,5 +1,6 @@
+// A column is one model on one route: what a report compares. This file sorts a run's episodes into columns.
 import type { Episode } from '../../records/episode.js';
-import type { Run, TaskInfo } from '../../records/run.js';
+import type { Run, RunInfo, TaskInfo } from '../../records/run.js';
 import { mean, type Sample } from '../stats/mean.js';
 
 export interface ColumnName {
@@ -14,12 +15,12 @@ export interface Column extends ColumnName {
   episodes: Episode[];
   /** The passes and failures. */
   scored: Episode[];
-  /** The same by task, for the tasks that have any. */
+  /** The scored episodes by task, for the tasks that have any. */
   tasks: TaskGroup<Episode>[];
-  /** The same by page: episodes in different columns that share a slot faced the same task, seed and repeat. */
+  /** The scored episodes at an index for each task, seed and repeat, so that two columns pair up by index. */
   slots: (Episode | undefined)[];
-  /** Each task's slots, from `first` to before `end`. All columns share it. */
-  layout: { task: TaskInfo; first: number; end: number }[];
+  /** Each task's range of `slots`, from `first` to before `end`. It is the same in every column. */
+  taskSlots: { task: TaskInfo; first: number; end: number }[];
 }
 
 export interface TaskGroup<T> {
@@ -75,15 +76,27 @@ export const byModel = (columns: Column[]): Column[][] => [
 export function columnsOf({ info, episodes: all }: Run): Column[] {
   const { seeds, repeats } = info.settings;
   const plays = seeds * repeats;
-  const layout = info.tasks.map((task, index) => ({ task, first: index * plays, end: (index + 1) * plays }));
-  const firstSlots = new Map(layout.map(({ task, first }) => [task.id, first]));
+  const taskSlots = info.tasks.map((task, index) => ({
+    task,
+    first: index * plays,
+    end: (index + 1) * plays,
+  }));
+  const firstSlots = new Map(taskSlots.map(({ task, first }) => [task.id, first]));
   const episodesOf = byColumn(all);
   return columnNames(info.settings).map((name) => {
     const episodes = episodesOf(name);
     const scored = episodes.filter(isScored);
-    const slots = new Array<Episode | undefined>(layout.length * plays).fill(undefined);
+    const slots = new Array<Episode | undefined>(taskSlots.length * plays).fill(undefined);
     for (const episode of scored)
       slots[firstSlots.get(episode.task)! + (episode.seed - 1) * repeats + episode.repeat - 1] = episode;
-    return { ...name, episodes, scored, tasks: byTask(info.tasks, scored), slots, layout };
+    return { ...name, episodes, scored, tasks: byTask(info.tasks, scored), slots, taskSlots };
   });
+}
+
+/** Whether a route is hybrid, a user's variant of it, or a variant of such a variant. */
+export function isHybrid(route: string, { ownRoutes }: Pick<RunInfo, 'ownRoutes'>): boolean {
+  // The loop also visits the names added during it, and ends on a cycle because a set adds no name twice.
+  const ancestors = new Set([route]);
+  for (const name of ancestors) ancestors.add(ownRoutes?.[name]?.base ?? name);
+  return ancestors.has('hybrid');
 }

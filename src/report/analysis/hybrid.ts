@@ -1,16 +1,14 @@
 import type { Episode, EpisodeKey } from '../../records/episode.js';
 import type { RunInfo } from '../../records/run.js';
-import { byModel, type Column, passed, tally } from './columns.js';
-import { count, percent, whole } from '../format.js';
-import { paired } from './leads.js';
-import { HEADLINE, isHybrid } from './lineage.js';
+import { byModel, type Column, isHybrid, passed, tally } from './columns.js';
+import { paired } from './pairs.js';
 import { type Sample, weightedMean } from '../stats/mean.js';
 
 /** The episodes of hybrid or a variant of it, judged by what the same model did on the same page through other routes. */
 export interface HybridFigures {
   label: string;
   route: string;
-  /** Scored episodes with an escalation, and cause → escalations. */
+  /** How many scored episodes had an escalation, and how many escalations had each cause. */
   escalated: number;
   causes: Record<string, number>;
   /** It escalated and passed, where text failed. Null without text. */
@@ -21,8 +19,6 @@ export interface HybridFigures {
   missed: EpisodeKey[] | null;
   /** Mean observation tokens on the episodes that both it and vision passed. */
   againstVision: { tasks: number; hybrid: number; vision: number; ratio: number } | null;
-  /** The comparison with vision, then the escalations; either may be absent. */
-  sentences: string[];
 }
 
 function againstVision(hybrid: Column, vision: Column): HybridFigures['againstVision'] {
@@ -39,10 +35,9 @@ function againstVision(hybrid: Column, vision: Column): HybridFigures['againstVi
 const hasEscalated = ({ escalations }: Episode): boolean => escalations.length > 0;
 
 function figuresOf(hybrid: Column, others: Column[]): HybridFigures {
-  const text = others.find(({ route }) => route === HEADLINE.text);
-  const vision = others.find(({ route }) => route === HEADLINE.vision);
-  const all = hybrid.scored;
-  const escalated = all.filter(hasEscalated);
+  const text = others.find(({ route }) => route === 'text');
+  const vision = others.find(({ route }) => route === 'vision');
+  const escalated = hybrid.scored.filter(hasEscalated);
   const keys = (test: (episode: Episode, slot: number) => boolean): EpisodeKey[] =>
     hybrid.slots
       .filter((episode, slot): episode is Episode => episode !== undefined && test(episode, slot))
@@ -59,18 +54,6 @@ function figuresOf(hybrid: Column, others: Column[]): HybridFigures {
         (e, slot) => !hasEscalated(e) && !passed(e) && others.some(({ slots }) => sawAndPassed(slots[slot])),
       )
     : null;
-  const saving = vision ? againstVision(hybrid, vision) : null;
-
-  const sentences = [
-    `${hybrid.label} escalated to an image in ${whole(escalated.length)} of ${count(all.length, 'episode')}` +
-      (useful && wasted ? `: ${useful.length} rescued, ${wasted.length} wasted` : '') +
-      (missed ? `; it missed ${missed.length} where one would have helped.` : '.'),
-  ];
-  if (saving)
-    sentences.unshift(
-      `On the ${count(saving.tasks, 'task')} that it and vision solve, ${hybrid.label} observes with ${percent(saving.ratio)} ` +
-        `of vision's tokens (~${whole(saving.hybrid)} against ~${whole(saving.vision)}).`,
-    );
   return {
     label: hybrid.label,
     route: hybrid.route,
@@ -79,8 +62,7 @@ function figuresOf(hybrid: Column, others: Column[]): HybridFigures {
     useful,
     wasted,
     missed,
-    againstVision: saving,
-    sentences,
+    againstVision: vision ? againstVision(hybrid, vision) : null,
   };
 }
 

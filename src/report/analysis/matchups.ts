@@ -1,11 +1,9 @@
 import type { Episode } from '../../records/episode.js';
 import type { RunInfo } from '../../records/run.js';
-import { type Column, passed } from './columns.js';
+import { type Column, isHybrid, passed } from './columns.js';
 import { sharedCurrency, tokensOf } from './figures.js';
-import { count, gapWithInterval, percent, points } from '../format.js';
-import { paired, sharedLead } from './leads.js';
-import { baseOf, HEADLINE, isHybrid } from './lineage.js';
-import { type Pair, pairsWith } from './pairs.js';
+import { count } from '../format.js';
+import { type Pair, paired, pairsWith, sharedLead } from './pairs.js';
 import { ALPHA, type Estimate, upperBound } from '../stats/interval.js';
 import { EPSILON, weightedMean } from '../stats/mean.js';
 import { chanceOfGain } from '../stats/paired-test.js';
@@ -14,18 +12,17 @@ import { chanceOfGain } from '../stats/paired-test.js';
 export interface Matchup {
   label: string;
   against: string;
-  /** Its success less the other's. */
+  /** Its success minus the other's. */
   difference: Estimate | null;
   /** Episodes that it failed and the other passed, and the reverse. */
   lost: number;
   gained: number;
-  /** `matches` is within the margin. Null on a mock run, which shows what was carried and judges no route. */
+  /** `matches` is within the margin. Null on a mock run, which judges no route. */
   success: 'better' | 'matches' | 'worse' | 'cannot-tell' | null;
-  /** Its price over the other's, on the episodes that both scored. Null when the other's is nothing. */
+  /** Its price divided by the other's, on the episodes that both scored. Null when the other's is nothing. */
   price: { ratio: number; unit: 'cost' | 'tokens'; shownLower: boolean } | null;
-  /** The answer in a few words, and in a sentence. */
+  /** The answer in a few words. */
   finding: string;
-  sentence: string;
 }
 
 function priceAgainst(own: Column, other: Column, { kind }: RunInfo, level: number): Matchup['price'] {
@@ -63,30 +60,21 @@ function matchupOf(own: Column, other: Column, pair: Pair, info: RunInfo, level:
     success: info.kind === 'mock' ? null : judged(),
     price: priceAgainst(own, other, info, level),
   };
-  const { success, price, gained } = figures;
-  const finding = findingOf(figures);
-  const sentences = [
-    `${own.label} against "${other.label}": ${finding}.`,
-    success === null
-      ? gained > 0 && `It passed ${count(gained, 'episode')} that the other failed.`
-      : `Its success differs by ${gapWithInterval(pair.difference)} points, and the margin is ${points(info.margin)}.`,
-    price && `It takes ${percent(price.ratio)} of the ${price.unit}.`,
-  ];
-  return { ...figures, finding, sentence: sentences.filter(Boolean).join(' ') };
+  return { ...figures, finding: findingOf(figures) };
 }
 
 export function matchupsOf(columns: Column[], pairs: Pair[], info: RunInfo): Matchup[] {
-  const meetings = columns.flatMap((own) => {
-    const rivals = [baseOf(own.route, info), isHybrid(own.route, info) && HEADLINE.both];
+  const comparisons = columns.flatMap((own) => {
+    const rivals = [info.ownRoutes?.[own.route]?.base, isHybrid(own.route, info) && 'both'];
     return pairsWith(own.label, pairs).flatMap((pair) => {
       const other = columns.find(({ label }) => label === pair.b)!;
       return other.model === own.model && rivals.includes(other.route) ? { own, other, pair } : [];
     });
   });
   // Any of them could be wrongly said to match, so they share the 5% between them.
-  const level = ALPHA / meetings.length;
+  const level = ALPHA / comparisons.length;
   // A missing score could change any finding, so both columns must be finished.
-  return meetings
+  return comparisons
     .filter(({ own, other }) => ![...own.slots, ...other.slots].includes(undefined))
     .map(({ own, other, pair }) => matchupOf(own, other, pair, info, level));
 }

@@ -1,8 +1,7 @@
 import { sum } from '../../base/values.js';
 import { type Column, groupBy, passed, samples } from './columns.js';
 import { list, percent } from '../format.js';
-import type { TaskRow } from '../tables/grid.js';
-import { HEADLINE } from './lineage.js';
+import type { TaskRow } from './task-results.js';
 import { everyPair } from './pairs.js';
 import { EPSILON, weightedMean } from '../stats/mean.js';
 
@@ -54,7 +53,7 @@ export function mixOf(columns: Column[], tasks: TaskRow[]): Mix {
     const share = onPlain / (onPlain - onVisual);
     const leads = lines.every((line) => successAt(line, share) <= successAt(a, share) + EPSILON);
     const pure = (some: typeof lines): typeof lines =>
-      some.filter(({ route }) => route === HEADLINE.text || route === HEADLINE.vision);
+      some.filter(({ route }) => route === 'text' || route === 'vision');
     const textMeetsVision = pure(ones).some((one) => pure(others).some(({ model }) => model === one.model));
     if (!leads && !textMeetsVision) return [];
     const [below, above] = (onPlain > 0 ? [ones, others] : [others, ones]).map((group) =>

@@ -1,14 +1,15 @@
-import type { Column } from './columns.js';
-import { greatestLead, sharedLead } from './leads.js';
+// Compares two columns on the same pages: the same task, seed and repeat.
+import type { Episode } from '../../records/episode.js';
+import { type Column, passed } from './columns.js';
 import { ALPHA, type Estimate, estimate } from '../stats/interval.js';
-import { EPSILON } from '../stats/mean.js';
+import { EPSILON, type Sample } from '../stats/mean.js';
 import { chanceOfGain, holm } from '../stats/paired-test.js';
 
 /** Column `a` against column `b`, named by label. */
 export interface Pair {
   a: string;
   b: string;
-  /** `a`'s success less `b`'s, on the episodes that both scored. Its interval is for this pair alone. */
+  /** `a`'s success minus `b`'s, on the episodes that both scored. Its interval is for this pair alone. */
   difference: Estimate | null;
   /** Tasks that both scored, and those on which each did better. */
   tasks: number;
@@ -21,6 +22,38 @@ export interface Pair {
   adjustedP: number;
   /** The one shown to be better. */
   winner: string | null;
+}
+
+type PairMeasure = (ofA: Episode | undefined, ofB: Episode | undefined) => number | null;
+
+/** Each task's mean of `measure` over the pages that two columns faced, at the task's weight. A page that measures null is left out. */
+export function paired(a: Column, b: Column, measure: PairMeasure): Sample[] {
+  const samples: Sample[] = [];
+  for (const { task, first, end } of a.taskSlots) {
+    let total = 0;
+    let pages = 0;
+    for (let slot = first; slot < end; slot++) {
+      const value = measure(a.slots[slot], b.slots[slot]);
+      if (value === null) continue;
+      total += value;
+      pages++;
+    }
+    if (pages > 0) samples.push({ value: total / pages, weight: task.weight });
+  }
+  return samples;
+}
+
+/** By task, how far `a` is ahead of `b` on the pages that both scored. */
+export function sharedLead(a: Column, b: Column): Sample[] {
+  return paired(a, b, (ofA, ofB) => (ofA && ofB ? passed(ofA) - passed(ofB) : null));
+}
+
+/**
+ * By task, the most that `a` can be ahead of `b`: wherever a score is missing, `a` is taken to have passed and `b`
+ * to have failed. Errors may strike hard episodes more often, so no claim may rest on leaving them out.
+ */
+function greatestLead(a: Column, b: Column): Sample[] {
+  return paired(a, b, (ofA, ofB) => (ofA ? passed(ofA) : 1) - (ofB ? passed(ofB) : 0));
 }
 
 function pairOf(a: Column, b: Column): Omit<Pair, 'adjustedP'> {

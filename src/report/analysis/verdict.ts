@@ -4,15 +4,13 @@
 // completed in the most extreme ways: each route in turn passes all its missing episodes for nothing while the
 // others fail theirs, and the chosen route fails all of its own while the others pass.
 import { type Episode, keyOf } from '../../records/episode.js';
-import { plannedEpisodes, type Run, type RunInfo } from '../../records/run.js';
+import { partOf, plannedEpisodes, type Run, type RunInfo } from '../../records/run.js';
 import { count, list, money, percent, points, whole, withInterval } from '../format.js';
 import { ALPHA, upperBound } from '../stats/interval.js';
 import { EPSILON } from '../stats/mean.js';
 import { type Column, type ColumnName, columnsOf, isScored } from './columns.js';
 import { type ColumnFigures, figuresOf, sharedCurrency, tokensOf } from './figures.js';
-import { sharedLead } from './leads.js';
-import { type Pair, pairsOf } from './pairs.js';
-import { partOf } from './part.js';
+import { type Pair, pairsOf, sharedLead } from './pairs.js';
 
 export interface Verdict {
   /** `none` is for a mock run, a shard, an unfinished run, and a run with nothing to compare or recommend. */

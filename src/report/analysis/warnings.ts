@@ -1,9 +1,8 @@
 import type { Episode } from '../../records/episode.js';
-import type { Run } from '../../records/run.js';
+import { partOf, type Run } from '../../records/run.js';
 import { isScored, tally } from './columns.js';
 import type { ColumnFigures } from './figures.js';
 import { count, list, listCounts } from '../format.js';
-import { partOf } from './part.js';
 import { sum } from '../stats/mean.js';
 import { describeUnfinished, type Unfinished } from './unfinished.js';
 
@@ -30,13 +29,13 @@ export function warningsOf(
   const part = partOf(info);
   const errors = episodes.filter((episode) => !isScored(episode));
   const cut = episodes.filter(({ promptCut }) => promptCut);
-  const mute = episodes.filter(({ reason }) => reason === 'bad-replies' || reason === 'prompt-too-long');
+  const unchecked = episodes.filter(({ reason }) => reason === 'bad-replies' || reason === 'prompt-too-long');
   const cutOff = sum(columns, ({ replies }) => replies.cutOff);
-  const strangers = ({ model, answeredBy }: Episode): string[] =>
+  const otherModels = ({ model, answeredBy }: Episode): string[] =>
     answeredBy
       .filter((name) => name && ![model, textModel ?? model].some((asked) => isSameModel(asked, name)))
       .map((name) => `${name} for ${model}`);
-  const swapped = info.kind === 'mock' ? [] : episodes.flatMap(strangers);
+  const swapped = info.kind === 'mock' ? [] : episodes.flatMap(otherModels);
   return [
     part !== null &&
       `These figures are of ${part} alone; "routebench merge" joins the shards into the whole run.`,
@@ -52,8 +51,8 @@ export function warningsOf(
       `The provider seems to have cut the prompt in ${count(cut.length, 'episode')} (${listCounts(tally(cut.map((e) => e.route)))}), which makes a route look cheaper and worse than it is.`,
     cutOff > 0 &&
       `The output limit cut off ${count(cutOff, 'answer')} from the model; --max-output raises it.`,
-    mute.length > 0 &&
-      `${count(mute.length, 'episode')} failed before any check, on unusable replies or too long a prompt (${listCounts(tally(mute.map((e) => e.route)))}).`,
+    unchecked.length > 0 &&
+      `${count(unchecked.length, 'episode')} failed before any check, on unusable replies or too long a prompt (${listCounts(tally(unchecked.map((e) => e.route)))}).`,
     swapped.length > 0 && `Another model answered than the one asked for: ${listCounts(tally(swapped))}.`,
   ].filter((warning) => warning !== false);
 }

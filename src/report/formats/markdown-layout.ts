@@ -14,11 +14,11 @@ export function markdownList(sentences: readonly string[]): string {
 }
 
 /** Empty when the table has no rows. */
-export function markdownTable({ title, head, rows, unread = [] }: Table): string {
+export function markdownTable({ title, head, rows, routesNeedModel = [] }: Table): string {
   if (rows.length === 0) return '';
   const line = (cells: string[]): string => `| ${cells.map(markdownText).join(' | ')} |`;
   const rule = line(head.map((_, index) => (index === 0 ? '---' : '---:')));
-  const last = unread.map((route) => head.map((_, index) => [route, NEEDS_MODEL][index] ?? ''));
+  const last = routesNeedModel.map((route) => head.map((_, index) => [route, NEEDS_MODEL][index] ?? ''));
   return [`### ${markdownText(title)}`, '', line(head), rule, ...[...rows, ...last].map(line)].join('\n');
 }
 

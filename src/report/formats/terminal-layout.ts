@@ -4,7 +4,7 @@ import { NEEDS_MODEL } from '../format.js';
 import { plain, plainLine } from '../../base/plain-text.js';
 import type { Table } from '../tables/tables.js';
 
-/** For a pipe or a file, and the most for prose, since longer lines are hard to read. */
+/** The width when output is not a terminal. Prose never goes wider, since longer lines are hard to read. */
 const USUAL_WIDTH = 100;
 const LEAST_WIDTH = 40;
 
@@ -21,14 +21,14 @@ export function paragraph(text: string, bullet = ''): string {
   return bullet + wrap(plainLine(text), width).replaceAll('\n', `\n${' '.repeat(bullet.length)}`);
 }
 
-function draw({ head, rows, unread = [] }: Table, indexes: number[]): string {
+function draw({ head, rows, routesNeedModel = [] }: Table, indexes: number[]): string {
   const width = Math.floor(terminalWidth() / 3);
   // A name that takes two lines must not look like two rows.
   const name = (text: string): string => wrap(plainLine(text), width).replaceAll('\n', '\n  ');
   const table = new CliTable({
     head: indexes.map((index) => wrap(plain(head[index] ?? '').replaceAll('\t', ' '), width)),
     colAligns: indexes.map((index) => (index === 0 ? 'left' : 'right')),
-    // A space stands for the rule between columns, which a cell that spans them counts on.
+    // Columns are parted by a space, not by nothing: the library adds one character for each column that a cell spans.
     chars: { middle: ' ', 'top-mid': '─', 'mid-mid': '─', 'bottom-mid': '─', ...RIGHT_EDGE },
     style: { head: [], border: [], compact: true, 'padding-right': 0 },
   });
@@ -36,37 +36,23 @@ function draw({ head, rows, unread = [] }: Table, indexes: number[]): string {
     table.push(
       indexes.map((index) => (index === 0 ? name(first) : wrap(plainLine(rest[index - 1] ?? ''), width))),
     );
-  for (const route of unread)
+  for (const route of routesNeedModel)
     table.push([name(route), { content: NEEDS_MODEL, colSpan: indexes.length - 1 }]);
   return table.toString();
 }
 
-/** Drawn in parts that fit the terminal, each with the first column and at `most` this many others. */
-function inParts(table: Table, most: number): string[] {
-  const fits = (drawn: string): boolean => drawn.indexOf('\n') <= terminalWidth();
-  const left = table.head.map((_, index) => index).slice(1);
-  const parts: string[] = [];
-  do {
-    // Drawing is slow, so the most columns that fit are found by halving.
-    let [enough, tooMany] = [1, Math.min(left.length, most) + 1];
-    let drawn: string | undefined;
-    for (let tried = tooMany - 1; tried > enough; tried = Math.floor((enough + tooMany) / 2)) {
-      const attempt = draw(table, [0, ...left.slice(0, tried)]);
-      if (fits(attempt)) [enough, drawn] = [tried, attempt];
-      else tooMany = tried;
-    }
-    const taken = left.splice(0, enough);
-    parts.push(drawn ?? draw(table, [0, ...taken]));
-  } while (left.length > 0);
-  return parts;
-}
-
-/** A table too wide for the terminal goes on in another, under the same first column. */
+/** A table too wide for the terminal is cut into even parts, each with the first column. Empty if it has no rows. */
 export function terminalTable(table: Table): string {
-  const fewest = inParts(table, table.head.length);
-  const even =
-    fewest.length > 1 ? inParts(table, Math.ceil((table.head.length - 1) / fewest.length)) : fewest;
-  return [paragraph(table.title), ...(even.length > fewest.length ? fewest : even)].join('\n');
+  if (table.rows.length === 0) return '';
+  const others = table.head.map((_, index) => index).slice(1);
+  for (let partCount = 1; ; partCount++) {
+    const startOf = (part: number): number => Math.ceil((part * others.length) / partCount);
+    const parts = Array.from({ length: partCount }, (_, part) =>
+      draw(table, [0, ...others.slice(startOf(part), startOf(part + 1))]),
+    );
+    const fit = parts.every((drawn) => drawn.indexOf('\n') <= terminalWidth());
+    if (fit || partCount >= others.length) return [paragraph(table.title), ...parts].join('\n');
+  }
 }
 
 /** Joins the blocks that have anything in them, a blank line apart. */

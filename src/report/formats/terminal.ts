@@ -1,7 +1,27 @@
 import type { Analysis } from '../analysis/analysis.js';
-import { HEADLINE } from '../analysis/lineage.js';
-import { mainTables, type NameOf } from '../tables/run-tables.js';
+import { matchupTable, savingSentences } from '../tables/comparison-tables.js';
+import {
+  aimTable,
+  categoryTable,
+  type CellStyle,
+  costTable,
+  latencyTable,
+  lenientTable,
+  successTable,
+  TEXT_CELLS,
+} from '../tables/route-tables.js';
 import { blocks, paragraph, terminalTable } from './terminal-layout.js';
+
+/** The Markdown summary starts with the same ones. */
+export const MAIN_TABLES = [
+  successTable,
+  lenientTable,
+  costTable,
+  latencyTable,
+  aimTable,
+  categoryTable,
+  matchupTable,
+];
 
 /** The run at a glance, within the terminal's width, with no line break at the end. */
 export function renderTerminal(analysis: Analysis): string {
@@ -9,17 +29,18 @@ export function renderTerminal(analysis: Analysis): string {
   // Model names can be long, so tables use their numbers in a key.
   const models = [...new Set(columns.map(({ model }) => model))];
   const key = models.length > 1 ? models.map((model, index) => paragraph(model, `#${index + 1} `)) : [];
-  const nameOf: NameOf = ({ route, model }) =>
-    key.length > 0 ? `${route} #${models.indexOf(model) + 1}` : route;
+  const style: CellStyle = {
+    ...TEXT_CELLS,
+    name: ({ route, model }) => (key.length > 0 ? `${route} #${models.indexOf(model) + 1}` : route),
+  };
   return blocks(
     [paragraph(title), ...key],
-    ...mainTables(analysis, nameOf).map((part) =>
-      typeof part === 'string' ? paragraph(part) : terminalTable(part),
-    ),
+    ...MAIN_TABLES.map((table) => terminalTable(table(analysis, style))),
     warnings.map((warning) => paragraph(warning, '! ')),
-    hybrids.flatMap(({ route, againstVision, sentences: [saving = ''] }) =>
-      againstVision && (hybrids.length === 1 || route === HEADLINE.hybrid) ? paragraph(saving) : [],
-    ),
+    hybrids
+      .filter(({ route }) => hybrids.length === 1 || route === 'hybrid')
+      .flatMap(savingSentences)
+      .map((sentence) => paragraph(sentence)),
     paragraph(meaning ?? ''),
     [paragraph(verdict.headline), paragraph(verdict.reasons.join(' '))].filter(Boolean),
   );

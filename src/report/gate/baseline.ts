@@ -6,10 +6,9 @@ import { UsageError } from '../../base/errors.js';
 import { episodeSchema, keyOf } from '../../records/episode.js';
 import { FILES } from '../../records/files.js';
 import { parseRecord, readRun } from '../../records/folder.js';
-import { plannedEpisodes, type Run, runInfoSchema } from '../../records/run.js';
+import { partOf, plannedEpisodes, type Run, runInfoSchema } from '../../records/run.js';
 import { isScored } from '../analysis/columns.js';
 import { tokensOf, totalMs } from '../analysis/figures.js';
-import { partOf } from '../analysis/part.js';
 
 const resultSchema = episodeSchema
   .pick({ task: true, route: true, model: true, seed: true, repeat: true })

@@ -1,7 +1,7 @@
 import { decimal, duration, gapWithInterval, list, money, NONE, percent, signed, whole } from '../format.js';
 import { markdownDocument, markdownList, markdownTable, markdownText } from '../formats/markdown-layout.js';
-import { MOST_ACROSS } from '../analysis/selection.js';
-import { type Field, type Table, tableOf } from '../tables/tables.js';
+import { MOST_ACROSS } from '../tables/layout.js';
+import { type TableField, type Table, tableOf } from '../tables/tables.js';
 import { blocks, paragraph, terminalTable } from '../formats/terminal-layout.js';
 import type { ColumnChange, Sides, TaskChange } from './change.js';
 import { type Comparison, findingsOf } from './compare.js';
@@ -17,21 +17,20 @@ function changeTables({ columns, method, tokensEstimated, routesNeedModel }: Com
   if (columns.length === 0) return [];
   const growth = ({ base, next }: Sides<number>): string =>
     whole(base) === whole(next) || base === 0 ? '' : ` (${signed((next / base - 1) * 100)}%)`;
-  const route: Field<ColumnChange> = ['Route', (c) => c.label];
-  const success: Field<ColumnChange>[] = [
+  const route: TableField<ColumnChange> = ['Route', (c) => c.label];
+  const success: TableField<ColumnChange>[] = [
     route,
     ['Episodes', (c) => whole(c.episodes)],
     ['Success', (c) => fromTo(c.success, percent)],
   ];
-  const spending: (Field<ColumnChange> | false)[] = [
+  const spending: (TableField<ColumnChange> | false)[] = [
     ['Steps', (c) => fromTo(c.steps, decimal)],
     [tokensEstimated ? 'Tokens\n(estimated)' : 'Tokens', (c) => fromTo(c.tokens, whole) + growth(c.tokens)],
     columns.some(({ cost }) => cost.base ?? cost.next) && ['Cost', (c) => fromTo(c.cost, money)],
     columns.some(({ ms }) => ms) && ['Time', ({ ms }) => (ms ? fromTo(ms, duration) : NONE)],
   ];
   const title = 'Baseline → this run, on the episodes that both scored';
-  if (method === 'exact')
-    return [{ ...tableOf(title, columns, [...success, ...spending]), unread: routesNeedModel }];
+  if (method === 'exact') return [{ ...tableOf(title, columns, [...success, ...spending]), routesNeedModel }];
   return [
     tableOf(title, columns, [
       ...success,

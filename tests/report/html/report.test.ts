@@ -9,6 +9,7 @@ import { readRun, readTrace } from '../../../src/records/folder.js';
 import type { Run } from '../../../src/records/run.js';
 import { analyse } from '../../../src/report/analysis/analysis.js';
 import { writeHtmlReport } from '../../../src/report/html/write.js';
+import { savingSentences } from '../../../src/report/tables/comparison-tables.js';
 import { FIFTEEN, type Recipe, syntheticRun, writeRun } from '../synthetic-run.js';
 
 const root = mkdtempSync(join(tmpdir(), 'report #1 '));
@@ -62,7 +63,7 @@ describe('the summary', () => {
     await eventually(() => chart.locator('[aria-label=dot] circle').count()).toBe(3);
     expect(await chart.locator('[aria-label=rule] line[marker-end]').count()).toBe(3);
     const all = await textOf('main');
-    for (const sentence of [...analysis.mix.sentences, ...analysis.hybrids[0]!.sentences])
+    for (const sentence of [...analysis.mix.sentences, ...savingSentences(analysis.hybrids[0])])
       expect(all).toContain(sentence);
   });
 
@@ -73,7 +74,9 @@ describe('the summary', () => {
     expect(await textOf('.episodes')).not.toMatch(/model \d/);
     await page.keyboard.press('Escape');
     expect(await textOf('section')).toContain(analysis.meaning);
-    expect(await region('Harness time of an episode').locator('thead').innerText()).not.toContain('model');
+    expect(await region('Harness time per episode (p50 / p95)').locator('thead').innerText()).not.toMatch(
+      /model/i,
+    );
     expect(await region('Success against tokens').count()).toBe(1);
   });
 
@@ -81,7 +84,7 @@ describe('the summary', () => {
     const run = syntheticRun({ tasks: 7 });
     run.info.tasks[1].weight = 10;
     await openFolder(folderOf(run));
-    expect(await region('Routes').innerText()).toMatch(/tasks (are )?weighted/i);
+    expect(await region('Routes').innerText()).toMatch(/tasks weighted/);
   });
 
   test('plots tokens where prices are in two currencies', async () => {
@@ -116,7 +119,7 @@ test("shows fifteen routes in their own colours, an unread one in every table, a
     .locator('.swatch')
     .evaluateAll((all) => all.map((swatch) => getComputedStyle(swatch).backgroundColor));
   expect(new Set(colours).size).toBe(15);
-  for (const name of ['Success against tokens', 'Routes', 'Tasks', 'Success by category'])
+  for (const name of ['Success against tokens', 'Routes', 'Tasks', 'Passed by category'])
     expect(await region(name).innerText()).toMatch(/mine\s+needs a real model/);
   expect(await region('Route against route').locator('tbody tr:visible').count()).toBe(14);
   expect(await region('Clicks by coordinates, of the scripted reader').locator('tbody tr').count()).toBe(3);

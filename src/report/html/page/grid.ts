@@ -3,8 +3,8 @@ import { live } from 'lit-html/directives/live.js';
 import type { Analysis } from '../../analysis/analysis.js';
 import { type ColumnName, groupBy } from '../../analysis/columns.js';
 import { NEEDS_MODEL, percent } from '../../format.js';
-import type { Cell } from '../../tables/grid.js';
-import { isCrowded } from '../../analysis/selection.js';
+import type { ResultCounts } from '../../analysis/task-results.js';
+import { isCrowded } from '../../tables/layout.js';
 import { type Outcome, outcomeBadge, outcomeMarks, outcomeOf } from './labels.js';
 import { gridPlace, linkTo, type Place, replacePlace } from './place.js';
 import { filterOf, FILTERS, type Row, shownRows } from './rows.js';
@@ -13,7 +13,7 @@ const PAGE_SIZE = 50;
 /** Past this many plays, a mark for each would not fit a cell. */
 const MOST_MARKS = 12;
 
-function tallyText({ passed, scored, errors, missing }: Cell): string {
+function tallyText({ passed, scored, errors, missing }: ResultCounts): string {
   const notes = [
     scored > 0 && `${passed} of ${scored} passed`,
     errors > 0 && `${errors} in error`,
@@ -22,13 +22,13 @@ function tallyText({ passed, scored, errors, missing }: Cell): string {
   return notes.filter(Boolean).join(', ');
 }
 
-function tally(cell: Cell, outcomes: Outcome[]): TemplateResult {
+function tally(cell: ResultCounts, outcomes: Outcome[]): TemplateResult {
   return html`${outcomes.length <= MOST_MARKS ? outcomeMarks(outcomes) : nothing}
     <span>${tallyText(cell)}</span>`;
 }
 
 /** For a grid with many columns: the marks if they are few, and else the count, with any error flagged. */
-function terse({ passed, scored, errors }: Cell, outcomes: Outcome[]): TemplateResult {
+function terse({ passed, scored, errors }: ResultCounts, outcomes: Outcome[]): TemplateResult {
   if (outcomes.length <= 2) return outcomeMarks(outcomes);
   return html`<span aria-hidden="true">${passed}/${scored}</span
     >${outcomeMarks(errors > 0 ? ['error'] : [])}`;

@@ -4,12 +4,11 @@ import type { Analysis } from '../../analysis/analysis.js';
 import { count, list, percent } from '../../format.js';
 import { coinciding, type Line, type Mix, successAt } from '../../analysis/mix.js';
 import { chart, labelWidth, pointLabels, SUCCESS_FRAME, SUCCESS_HEIGHT } from './chart.js';
-import { card, paragraphs } from './parts.js';
-import { seriesOf } from './series.js';
+import { card, paragraphs, seriesOf } from './elements.js';
 
 const MOST_LINES = 6;
 
-/** Groups of coinciding lines: those that the flips name, and then the highest on this run's mix. */
+/** The lines to draw, in groups that coincide: first those that cross, then the highest at this run's mix. */
 function drawnLines({ lines, flips, visualShare }: Mix): Line[][] {
   const named = new Set(flips.flatMap(({ below, above }) => [below, above]));
   const rank = (group: Line[]): number =>

@@ -2,12 +2,12 @@ import { nothing, render } from 'lit-html';
 import { DATA_ID, type ReportData } from '../data.js';
 import { grid } from './grid.js';
 import { currentPlace, gridPlace, linkTo } from './place.js';
-import './report.css';
+import './styles/report.css';
 import { rowsOf } from './rows.js';
 import { summary } from './summary.js';
-import './tables.css';
+import './styles/tables.css';
 import { TraceStore } from './traces.js';
-import './viewer.css';
+import './styles/viewer.css';
 import { viewer } from './viewer.js';
 
 const data = JSON.parse(document.getElementById(DATA_ID)?.textContent ?? '') as ReportData;

@@ -1,6 +1,6 @@
 import type { Episode, EpisodeKey } from '../../../records/episode.js';
 import { byColumn, groupBy } from '../../analysis/columns.js';
-import { playsOf, type TaskRow } from '../../tables/grid.js';
+import { playsOf, type TaskRow } from '../../analysis/task-results.js';
 import type { ReportData } from '../data.js';
 import type { Place } from './place.js';
 

@@ -1,13 +1,67 @@
 import { dot, ruleX, ruleY } from '@observablehq/plot';
 import { html, type TemplateResult } from 'lit-html';
+import { styleMap } from 'lit-html/directives/style-map.js';
 import type { Analysis } from '../../analysis/analysis.js';
-import { sharedCurrency } from '../../analysis/figures.js';
-import { count, marked, money, whole } from '../../format.js';
-import { isCrowded } from '../../analysis/selection.js';
+import { type ColumnFigures, sharedCurrency } from '../../analysis/figures.js';
+import { count, marked, money, NONE, whole, withInterval } from '../../format.js';
+import { isCrowded } from '../../tables/layout.js';
+import { routeTable } from '../../tables/route-tables.js';
 import { chart, labelWidth, pointLabels, SUCCESS_FRAME, SUCCESS_HEIGHT } from './chart.js';
-import { card } from './parts.js';
-import { type PriceAxis, ranking } from './ranking.js';
-import { seriesOf } from './series.js';
+import { bareTable, card, htmlCells, seriesOf } from './elements.js';
+
+/** What success is set against. */
+interface PriceAxis {
+  what: string;
+  label: string;
+  of: (column: ColumnFigures) => number;
+  describe: (column: ColumnFigures) => string;
+}
+
+/** Success beside price, with the best first. It replaces the scatter plot when there are too many points to label. */
+function ranking(analysis: Analysis, axis: PriceAxis): TemplateResult {
+  const { columns } = analysis;
+  const successOf = ({ success }: ColumnFigures): number => success?.value ?? -1;
+  // An unfinished run ranks nothing.
+  const ranked = analysis.complete
+    ? columns.toSorted((a, b) => successOf(b) - successOf(a) || axis.of(a) - axis.of(b))
+    : columns;
+  const highestPrice = Math.max(...columns.map(axis.of)) || 1;
+  const track = (
+    column: ColumnFigures,
+    shares: object,
+    shapes: TemplateResult,
+    text: string,
+  ): TemplateResult => {
+    const style = styleMap({ '--tone': seriesOf(columns, column.label).colour, ...shares });
+    return html`<span class="gauge" style=${style}><span class="track">${shapes}</span>${text}</span>`;
+  };
+  const interval = (column: ColumnFigures): TemplateResult | string => {
+    if (!column.success) return NONE;
+    const { low, high, value } = column.success;
+    const shares = { '--from': low, '--to': high, '--at': value };
+    return track(
+      column,
+      shares,
+      html`<i class="range"></i><i class="point"></i>`,
+      withInterval(column.success),
+    );
+  };
+  const price = (column: ColumnFigures): TemplateResult | string =>
+    column.success
+      ? track(
+          column,
+          { '--from': 0, '--to': axis.of(column) / highestPrice },
+          html`<i class="bar"></i>`,
+          axis.describe(column),
+        )
+      : NONE;
+  return bareTable(
+    routeTable('Routes by success', { ...analysis, columns: ranked }, htmlCells(analysis), [
+      ['Success (95% CI)', interval],
+      [axis.label, price],
+    ]),
+  );
+}
 
 /** Money if every column has a price in one currency, and tokens otherwise. */
 function priceAxis({ columns, volume, spent, complete }: Analysis): PriceAxis {
@@ -18,13 +72,13 @@ function priceAxis({ columns, volume, spent, complete }: Analysis): PriceAxis {
       what: 'cost',
       label: `Cost of ${complete ? count(volume, 'episode') : 'an episode'}, ${currency}`,
       of: ({ cost }) => cost[figure]?.[0]?.amount ?? 0,
-      say: ({ cost }) => money(cost[figure]),
+      describe: ({ cost }) => money(cost[figure]),
     };
   return {
     what: 'tokens',
-    label: `Tokens an episode${spent.estimated ? ', estimated' : ''}`,
+    label: `Tokens per episode${spent.estimated ? ', estimated' : ''}`,
     of: ({ tokens }) => tokens.perEpisode ?? 0,
-    say: ({ tokens }) => marked(tokens.estimated, whole(tokens.perEpisode)),
+    describe: ({ tokens }) => marked(tokens.estimated, whole(tokens.perEpisode)),
   };
 }
 

@@ -1,14 +1,14 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import type { Analysis } from '../../analysis/analysis.js';
-import { money, whole } from '../../format.js';
-import { isCrowded } from '../../analysis/selection.js';
+import { count, money, whole } from '../../format.js';
+import { isCrowded } from '../../tables/layout.js';
+import { mainPairTable, matchupTable, pairTable } from '../../tables/comparison-tables.js';
+import * as tables from '../../tables/route-tables.js';
 import type { ReportData } from '../data.js';
-import { ceilingCard } from './hybrid.js';
+import { hybridCard } from './hybrid.js';
 import { latencyCard } from './latency.js';
 import { mixCard } from './mix.js';
-import { matchupsCard, pairsCard } from './pairs.js';
-import { paragraphs } from './parts.js';
-import { aimsCard, categoriesCard, failuresCard, routesCard } from './routes.js';
+import { bareTable, card, collapsed, htmlCells, paragraphs, tableCard, titledTable } from './elements.js';
 import { successCard } from './success.js';
 
 const dark = matchMedia('(prefers-color-scheme: dark)');
@@ -19,7 +19,7 @@ function switchTheme(): void {
   dataset.theme = now === 'dark' ? 'light' : 'dark';
 }
 
-/** The address's fragment is taken, so these are buttons and not anchors. */
+/** A button that scrolls to a section. An anchor would overwrite the view that the address's fragment holds. */
 function jump(label: string, id: string): TemplateResult {
   const go = (): void => {
     const target = document.getElementById(id);
@@ -38,6 +38,21 @@ function verdictCard({ verdict, meaning, warnings }: Analysis): TemplateResult {
   </section>`;
 }
 
+function routesCard(analysis: Analysis): TemplateResult {
+  const shown = [tables.successTable, tables.lenientTable, tables.costTable, tables.repeatTable];
+  const content = shown.map((table) => titledTable(table(analysis, htmlCells(analysis))));
+  return card('Routes', content, 'Means are over scored episodes; errors are not failures.');
+}
+
+function pairsCard(analysis: Analysis): TemplateResult | undefined {
+  const { pairs } = analysis;
+  if (pairs.length === 0) return undefined;
+  const main = mainPairTable(analysis);
+  const all = pairTable(analysis, `All ${count(pairs.length, 'pair')}`, pairs);
+  const rest = main.rows.length < pairs.length ? collapsed(all.title, bareTable(all)) : undefined;
+  return card('Route against route', [titledTable(main), rest]);
+}
+
 function footer({ info, analysis: { spent } }: ReportData): TemplateResult {
   const { viewport, device, scope, locale } = info.settings;
   const versions = Object.entries(info.versions).map((pair) => pair.join(' '));
@@ -52,6 +67,7 @@ function footer({ info, analysis: { spent } }: ReportData): TemplateResult {
 /** The parts of the page that never change, with room for the grid and the viewer. */
 export function summary(data: ReportData, grid: Element, viewer: Element): TemplateResult {
   const { analysis } = data;
+  const cardOf = (table: tables.TableDefinition): unknown => tableCard(table(analysis, htmlCells(analysis)));
   // Many routes, or long labels, need the page's whole width.
   const pair =
     isCrowded(analysis) || analysis.columns.some(({ label }) => label.length > 14) ? 'pair wide' : 'pair';
@@ -65,16 +81,15 @@ export function summary(data: ReportData, grid: Element, viewer: Element): Templ
       </header>
       ${verdictCard(analysis)}
       <div class=${pair}>${successCard(analysis)} ${latencyCard(analysis)}</div>
-      ${routesCard(analysis)} ${matchupsCard(analysis)} ${aimsCard(analysis)} ${pairsCard(analysis)}
+      ${routesCard(analysis)} ${cardOf(matchupTable)} ${cardOf(tables.aimTable)} ${pairsCard(analysis)}
       <section class="card" id="tasks" tabindex="-1" aria-label="Tasks">
         <h2>
           Tasks <small>Open a cell to see what each route saw and did. Arrow keys move between cells.</small>
         </h2>
         ${grid}
       </section>
-      <div class=${pair} id="mix" tabindex="-1">${mixCard(analysis)} ${categoriesCard(analysis)}</div>
-      <div class=${pair}>${ceilingCard(analysis)} ${failuresCard(analysis)}</div>
-      ${footer(data)}
+      <div class=${pair} id="mix" tabindex="-1">${mixCard(analysis)} ${cardOf(tables.categoryTable)}</div>
+      ${hybridCard(analysis)} ${cardOf(tables.failureTable)} ${footer(data)}
     </main>
     ${viewer}`;
 }

@@ -1,10 +1,10 @@
 import { sum } from '../../base/values.js';
 import { plannedEpisodes, type RunInfo, type TaskInfo } from '../../records/run.js';
-import { type Column, groupBy, passed } from '../analysis/columns.js';
+import { type Column, groupBy, passed } from './columns.js';
 import { weightedMean } from '../stats/mean.js';
 
 /** One column's results on some tasks. `success` is weighted, and null when nothing was scored. */
-export interface Cell {
+export interface ResultCounts {
   passed: number;
   scored: number;
   errors: number;
@@ -17,12 +17,12 @@ export interface CategoryRow {
   category: string;
   tasks: number;
   share: number;
-  cells: Cell[];
+  cells: ResultCounts[];
 }
 
 export interface TaskRow extends Omit<TaskInfo, 'fingerprint'> {
   share: number;
-  cells: Cell[];
+  cells: ResultCounts[];
 }
 
 /** The tasks, seeds and repeats that each column is to play: in a shard, only its own. */
@@ -47,8 +47,8 @@ function taskRows(columns: Column[], info: RunInfo): TaskRow[] {
   });
 }
 
-function categoryCell(rows: TaskRow[], column: number): Cell {
-  const total = (field: Exclude<keyof Cell, 'success'>): number =>
+function categoryCell(rows: TaskRow[], column: number): ResultCounts {
+  const total = (field: Exclude<keyof ResultCounts, 'success'>): number =>
     sum(rows, ({ cells }) => cells[column]![field]);
   const successes = rows.flatMap(({ cells, weight }) => {
     const value = cells[column]!.success;
@@ -64,7 +64,10 @@ function categoryCell(rows: TaskRow[], column: number): Cell {
 }
 
 /** Results by task and by category. */
-export function gridOf(columns: Column[], info: RunInfo): { tasks: TaskRow[]; categories: CategoryRow[] } {
+export function taskResultsOf(
+  columns: Column[],
+  info: RunInfo,
+): { tasks: TaskRow[]; categories: CategoryRow[] } {
   const tasks = taskRows(columns, info);
   const categories = [...groupBy(tasks, ({ category }) => category)].map(([category, rows]) => ({
     category,
