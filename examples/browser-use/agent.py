@@ -2,7 +2,7 @@
 
     python3 -m venv examples/browser-use/.venv
     examples/browser-use/.venv/bin/pip install -r examples/browser-use/requirements.txt
-    npm run bench -- --model openai:gpt-4.1-mini --route agent \
+    npm run bench -- --model openai:gpt-6-luna --route agent \
         --agent "examples/browser-use/.venv/bin/python examples/browser-use/agent.py"
 """
 

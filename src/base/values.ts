@@ -12,3 +12,15 @@ export function parseJson(text: string): unknown {
     return undefined;
   }
 }
+
+/** A copy of some JSON data with every string changed, names of fields included. */
+export function mapStrings<T>(value: T, change: (text: string) => string): T {
+  if (typeof value === 'string') return change(value) as T;
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map((item: unknown) => mapStrings(item, change)) as T;
+  const fields = Object.entries(value).map(([name, item]) => [
+    change(name),
+    mapStrings<unknown>(item, change),
+  ]);
+  return Object.fromEntries(fields) as T;
+}

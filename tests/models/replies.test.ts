@@ -1,5 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { parseReply } from '../../src/actions/parse.js';
+import { replyText } from '../../src/records/trace.js';
+import { selectRoutes } from '../../src/routes/index.js';
 import { countTokens } from '../../src/models/providers/tokens.js';
 import { completion } from './provider-server.js';
 import { call, image, setUp } from './set-up.js';
@@ -86,6 +89,22 @@ test.each([
   ],
 ])('reasoning in %s is never the reply', async (_where, raw, text) => {
   expect((await replyTo(raw)).text).toBe(text);
+});
+
+test.each([
+  ['finish', '{"answer":"42"}', null, 'finish("42")'],
+  ['finish', '{"answer":42.50}', 'I have found it.', 'finish("42.50")'],
+  ['finish', { answer: 'a "b" (c)' }, '', String.raw`finish("a \"b\" (c)")`],
+  ['goto', '{"url":"/a"}', null, 'goto("/a")'],
+  ['click', '{"id":3}', 'Opening the cart.', 'click(3)'],
+  ['type', '{"id":3,"text":"tea"}', null, 'type(3, "tea")'],
+])('a tool call to %s with %j is data, and is read as that action', async (name, given, content, action) => {
+  const tool_calls = [{ id: 'c1', type: 'function', function: { name, arguments: given } }];
+  const reply = await replyTo(completion(content, { finish: 'tool_calls', message: { tool_calls } }));
+  const written = typeof given === 'string' ? given : JSON.stringify(given);
+  expect(reply).toMatchObject({ text: content ?? '', toolCalls: [{ id: 'c1', name, arguments: written }] });
+  const [{ actions }] = selectRoutes(['text']);
+  expect(parseReply(replyText(reply), { actions, cutOff: false }).actionText).toBe(action);
 });
 
 test('a reply that hit the output limit is marked, and its tokens count', async () => {

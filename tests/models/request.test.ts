@@ -36,7 +36,28 @@ test.each([
   expect(server.requests[0].body.messages[0]).toEqual({ role: 'system', content: 'Reply with one action.' });
 });
 
-test('a field that the server turns down is mended once, for every later call', async () => {
+test('tools, earlier calls and their results go in the chat form', async () => {
+  const { server, model } = await setUp();
+  const said = (text) => [{ type: 'text', text }];
+  const tool = { name: 'click', parameters: { type: 'object' } };
+  const messages = [
+    { role: 'user', content: said('Buy it.') },
+    { role: 'assistant', content: [], toolCalls: [{ id: 'c1', name: 'click', arguments: '{"id":3}' }] },
+    { role: 'tool', content: said('ok'), toolCallId: 'c1' },
+  ];
+  await model.complete(call({}, { request: { messages, tools: [tool] } }));
+  const sentCall = { id: 'c1', type: 'function', function: { name: 'click', arguments: '{"id":3}' } };
+  expect(server.requests[0].body).toMatchObject({
+    messages: [
+      { role: 'user', content: 'Buy it.' },
+      { role: 'assistant', tool_calls: [sentCall] },
+      { role: 'tool', content: 'ok', tool_call_id: 'c1' },
+    ],
+    tools: [{ type: 'function', function: tool }],
+  });
+});
+
+test('a field that the server rejects is dropped or renamed once, for every later call', async () => {
   const { server, model } = await setUp({}, { models: ['openai:o9-future'] });
   await Promise.all([model.complete(call()), model.complete(call())]);
   const before = server.requests.length;

@@ -2,12 +2,12 @@ import { listenOnLoopback } from '../../base/loopback.js';
 import { createServer, request as send } from 'node:http';
 import { type RawData, WebSocket, WebSocketServer } from 'ws';
 
-export interface Relay {
+export interface CdpProxy {
   url: string;
   close(): void;
 }
 
-interface Message {
+interface CdpMessage {
   id?: number;
   method?: string;
   sessionId?: string;
@@ -15,20 +15,20 @@ interface Message {
 }
 
 /** The commands that show which tab an agent is working in. */
-const TURNS_TO_A_TAB = /^(Input\.(dispatch|insert)|Page\.(bringToFront|navigate)|Target\.activateTarget)/;
+const USES_A_TAB = /^(Input\.(dispatch|insert)|Page\.(bringToFront|navigate)|Target\.activateTarget)/;
 const ATTACHED = '{"method":"Target.attachedToTarget"';
 const NO_LIMIT = { maxPayload: 0, perMessageDeflate: false };
 
-function parse(data: Buffer): Message {
+function parse(data: Buffer): CdpMessage {
   try {
-    return { ...(JSON.parse(data.toString()) as Message) };
+    return { ...(JSON.parse(data.toString()) as CdpMessage) };
   } catch {
     return {};
   }
 }
 
-/** `ownTarget` is the target of commands that name no session. */
-function join(agent: WebSocket, browser: WebSocket, ownTarget: string, onTab: (id: string) => void): void {
+/** Passes messages both ways. `ownTarget` is the target of commands that name no session. */
+function connect(agent: WebSocket, browser: WebSocket, ownTarget: string, onTab: (id: string) => void): void {
   const targets = new Map<string | undefined, string | undefined>([[undefined, ownTarget]]);
   browser.on('message', (data: RawData & Buffer) => {
     if (data.toString('latin1', 0, ATTACHED.length) === ATTACHED) {
@@ -44,7 +44,7 @@ function join(agent: WebSocket, browser: WebSocket, ownTarget: string, onTab: (i
       return agent.close();
     }
     const target = params?.targetId ?? targets.get(sessionId);
-    if (target && TURNS_TO_A_TAB.test(method)) onTab(target);
+    if (target && USES_A_TAB.test(method)) onTab(target);
     browser.send(data, { binary: false });
   });
   agent.on('error', () => browser.close()).on('close', () => browser.close());
@@ -52,12 +52,12 @@ function join(agent: WebSocket, browser: WebSocket, ownTarget: string, onTab: (i
 }
 
 /**
- * Stands between an agent and a browser's CDP address, and passes on all but the command to quit: the check still
- * needs the page. A headless browser has no tab in front, so `onTab` hears of each one that the agent turns to.
+ * Passes an agent's CDP traffic to the browser, except `Browser.close`, since the check still needs the page.
+ * A headless browser has no front tab, so `onTab` is told of each tab that the agent uses.
  */
-export async function startRelay(cdpUrl: URL, onTab: (targetId: string) => void): Promise<Relay> {
+export async function startCdpProxy(cdpUrl: URL, onTab: (targetId: string) => void): Promise<CdpProxy> {
   const sockets = new WebSocketServer({ noServer: true, ...NO_LIMIT });
-  // Host and Origin go on as they came, so the browser still turns web pages away, and names the relay in /json.
+  // Host and Origin go on as they came, so the browser still turns web pages away, and gives the proxy's address in /json.
   const server = createServer(({ url: path, method, headers }, response) =>
     send({ host: cdpUrl.hostname, port: cdpUrl.port, path, method, headers }, (answer) =>
       answer.pipe(response.writeHead(answer.statusCode ?? 502, answer.headers)),
@@ -73,7 +73,7 @@ export async function startRelay(cdpUrl: URL, onTab: (targetId: string) => void)
     browser.on('error', () => socket.destroy());
     browser.on('open', () =>
       sockets.handleUpgrade(request, socket, head, (agent) =>
-        join(agent, browser, address.pathname.replace(/.*\//, ''), onTab),
+        connect(agent, browser, address.pathname.replace(/.*\//, ''), onTab),
       ),
     );
   });

@@ -1,7 +1,8 @@
+import { readEnvFile, unquoted } from '../../base/environment.js';
 import { PROVIDERS } from '../../models/providers/providers.js';
 import { PASSWORD_VARIABLE } from '../distributed/address.js';
 
-export interface Briefing {
+export interface AgentInputs {
   goal: string;
   cdpUrl: string;
   baseUrl: string;
@@ -14,12 +15,23 @@ const KEY_NAME = /API_?KEY|^(ANTHROPIC_AUTH_TOKEN|AZURE_OPENAI_KEY|AWS_BEARER_TO
 /** Anything shorter is a stand-in such as `none`, which other variables may hold by chance. */
 const SHORTEST_KEY = 12;
 
-/** An agent's variables: its briefing, and ours without any key to a model or the queue. */
-export function environmentFor(briefing: Briefing, ours = process.env): NodeJS.ProcessEnv {
+/** The keys among these variables. */
+function keysIn(variables: NodeJS.ProcessEnv): string[] {
+  return Object.entries(variables)
+    .filter(([name]) => KEY_NAME.test(name))
+    .map(([, value]) => unquoted(value))
+    .filter((key) => key.length >= SHORTEST_KEY);
+}
+
+/** Every key to a model or the queue that an agent could find, in the environment or in `.env`. */
+export function knownKeys(): string[] {
+  return [process.env, readEnvFile()].flatMap((variables) => [...keysIn(variables), unquoted(variables[PASSWORD_VARIABLE])]);
+}
+
+/** An agent's variables: its inputs, and this process's own without any key to a model or the queue. */
+export function environmentFor(inputs: AgentInputs, ours = process.env): NodeJS.ProcessEnv {
   const entries = Object.entries(ours).map(([name, value = '']) => ({ name, value }));
-  const keys = entries
-    .filter(({ name, value }) => KEY_NAME.test(name) && value.trim().length >= SHORTEST_KEY)
-    .map(({ value }) => value.trim());
+  const keys = keysIn(ours);
   const secret = [
     'ROUTEBENCH_API_KEY',
     PASSWORD_VARIABLE,
@@ -34,13 +46,13 @@ export function environmentFor(briefing: Briefing, ours = process.env): NodeJS.P
     // Blank, not absent: libraries that load `.env` fill in only what is absent.
     ...Object.fromEntries(secret.map((name) => [name, ''])),
     ...(direct.startsWith('*') ? {} : { no_proxy: direct, NO_PROXY: direct }),
-    ROUTEBENCH_GOAL: briefing.goal,
-    ROUTEBENCH_CDP_URL: briefing.cdpUrl,
-    ROUTEBENCH_MODEL: briefing.model,
-    ROUTEBENCH_MAX_STEPS: String(briefing.maxSteps),
-    OPENAI_BASE_URL: briefing.baseUrl,
-    OPENAI_API_BASE: briefing.baseUrl,
-    OPENAI_API_KEY: briefing.key,
+    ROUTEBENCH_GOAL: inputs.goal,
+    ROUTEBENCH_CDP_URL: inputs.cdpUrl,
+    ROUTEBENCH_MODEL: inputs.model,
+    ROUTEBENCH_MAX_STEPS: String(inputs.maxSteps),
+    OPENAI_BASE_URL: inputs.baseUrl,
+    OPENAI_API_BASE: inputs.baseUrl,
+    OPENAI_API_KEY: inputs.key,
     // Python on Windows would print in the legacy code page, and anywhere would lose its last lines when killed.
     PYTHONIOENCODING: 'utf-8',
     PYTHONUNBUFFERED: '1',

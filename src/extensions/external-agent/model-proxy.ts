@@ -7,33 +7,57 @@ import { messageOf } from '../../base/errors.js';
 import { ModelError } from '../../models/model.js';
 import type { ChatBody } from '../../models/providers/chat-request.js';
 import { chatBodySchema } from './chat.js';
-import { asEvents } from './stream.js';
 
 const LARGEST_REQUEST = '64mb';
 
-export interface Proxy {
+export interface ModelProxy {
   baseUrl: string;
-  /** Worth nothing anywhere else, or after the episode. */
+  /** Valid only at this proxy, for this episode. */
   key: string;
-  close(): void;
+  close: () => Promise<void>;
 }
 
-/** Every refusal is one that clients do not retry: what was worth retrying has been. */
+/** Callers pass a 4xx status, which SDKs do not retry: our own client has already retried what it could. */
 function refuse(response: Response, status: number, message: string, code: string | null = null): void {
   response.status(status).json({ error: { message, type: 'invalid_request_error', param: null, code } });
 }
 
 // eslint-disable-next-line @typescript-eslint/no-unused-vars -- Express knows an error handler by its four parameters.
-const explain: ErrorRequestHandler = (error: Error & { status?: number }, _request, response, _next) => {
+const handleError: ErrorRequestHandler = (error: Error & { status?: number }, _request, response, _next) => {
   const tooLong = error instanceof ModelError && error.kind === 'too-long';
   refuse(response, error.status ?? 400, messageOf(error), tooLong ? 'context_length_exceeded' : null);
 };
 
+interface Completion {
+  choices: { index?: number; message?: { tool_calls?: object[] | null }; finish_reason?: unknown }[];
+  usage?: unknown;
+}
+
+/** A whole chat completion as the server-sent events that a streaming client expects. */
+function asEvents(completion: unknown, withUsage: boolean): string {
+  const { choices, usage, ...head } = completion as Completion;
+  const said = choices.map(({ message, ...choice }, index) => {
+    const calls = message?.tool_calls?.map((call, place) => ({ ...call, index: place }));
+    const delta = { role: 'assistant', ...message, tool_calls: calls };
+    return { index, ...choice, delta, finish_reason: null };
+  });
+  const ended = choices.map(({ index, finish_reason }, place) => ({
+    index: index ?? place,
+    delta: {},
+    finish_reason,
+  }));
+  const chunks = [{ choices: said }, { choices: ended }, ...(withUsage ? [{ choices: [], usage }] : [])];
+  const events = chunks.map((chunk) =>
+    JSON.stringify({ ...head, object: 'chat.completion.chunk', ...chunk }),
+  );
+  return [...events, '[DONE]'].map((data) => `data: ${data}\n\n`).join('');
+}
+
 /** An OpenAI-compatible server on loopback for one episode. `answer` gives a request's chat completion. */
-export async function startProxy(
+export async function startModelProxy(
   model: string,
   answer: (body: ChatBody) => Promise<unknown>,
-): Promise<Proxy> {
+): Promise<ModelProxy> {
   const key = `sk-episode-${randomBytes(18).toString('hex')}`;
   const app = express();
   app.use((request, response, next) => {
@@ -60,7 +84,7 @@ export async function startProxy(
   app.use(({ path }, response) =>
     refuse(response, 404, `routebench serves POST /v1/chat/completions, not ${path}.`),
   );
-  app.use(explain);
+  app.use(handleError);
 
   const { origin, close } = await listenOnLoopback(createServer(app));
   return { baseUrl: `${origin}/v1`, key, close: () => void close() };

@@ -1,33 +1,25 @@
 import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { stripVTControlCharacters } from 'node:util';
 import { ifInTime } from '../../browser/patience.js';
 import { descendantsOf } from './descendants.js';
 
 export const MOST_OUTPUT_MB = 16;
 const TAIL_CHARACTERS = 16_000;
-/** A process that got away may hold the pipes open for ever. */
+/** A child that escaped the kill may hold the pipes open for ever. */
 const DRAIN_MS = 2000;
 
-const running = new Set<Program>();
-// A second Ctrl-C exits at once, and a program in a group of its own never hears the first.
+const running = new Set<AgentProcess>();
+// The agent has its own process group, so Ctrl-C does not reach it. This covers a second Ctrl-C, which exits at once.
 process.on('exit', () => running.forEach((program) => program.kill()));
 
-export function lastLine(text: string): string {
-  return (
-    stripVTControlCharacters(text)
-      .trim()
-      .split(/[\r\n]/)
-      .at(-1)
-      ?.trim() ?? ''
-  );
-}
+/** The end of what a program printed. `both` has the two streams in the order of arrival. */
+export type Output = Record<'stdout' | 'stderr' | 'both', string>;
 
 /** A shell command, with the processes that it starts and the end of what they print. */
-export class Program {
+export class AgentProcess {
   /** Its exit code, or the signal that ended it. */
   readonly exit: Promise<number | string>;
-  readonly tail = { stdout: '', stderr: '', both: '' };
+  private readonly tail: Output = { stdout: '', stderr: '', both: '' };
   private readonly child: ChildProcess;
   private readonly drained: Promise<unknown>;
 
@@ -47,14 +39,16 @@ export class Program {
       });
   }
 
-  /** Ends whatever is left of it, and reads the rest of its output. */
-  async stop(): Promise<void> {
+  /** Kills any of its processes that still run, and gives their output. */
+  async stop(): Promise<Output> {
     this.kill();
     await ifInTime(DRAIN_MS, this.drained);
     this.child.stdout?.destroy();
     this.child.stderr?.destroy();
+    return this.tail;
   }
 
+  /** Synchronous, since it also runs as this process exits. */
   kill(): void {
     const { pid, exitCode, signalCode } = this.child;
     if (!running.delete(this) || pid === undefined) return;

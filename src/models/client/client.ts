@@ -2,6 +2,7 @@
 // report the bill. Every request takes this path, whether from our loop, the probe or an external agent.
 // `retry.ts` repeats attempts, and turns a client into a `Model`.
 import { keyRedactor } from '../../base/redaction.js';
+import { mapStrings } from '../../base/values.js';
 import { type Model, ModelError, type Reply } from '../model.js';
 import {
   budgetSettings,
@@ -27,18 +28,6 @@ import { type HttpResponse, openTransport, type Send } from './transport.js';
 
 /** Time-out statuses, after which the model may have run and be billed all the same. */
 const MAYBE_BILLED = new Set([408, 504, 524]);
-
-/** A copy of some JSON data with every string changed, names of fields included. */
-function mapStrings<T>(value: T, change: (text: string) => string): T {
-  if (typeof value === 'string') return change(value) as T;
-  if (typeof value !== 'object' || value === null) return value;
-  if (Array.isArray(value)) return value.map((item: unknown) => mapStrings(item, change)) as T;
-  const fields = Object.entries(value).map(([name, item]) => [
-    change(name),
-    mapStrings<unknown>(item, change),
-  ]);
-  return Object.fromEntries(fields) as T;
-}
 
 /** Providers reject text that holds half a surrogate pair, as a page's does when it was cut in the middle of an emoji. */
 function wellFormed(text: string): string {

@@ -1,3 +1,4 @@
+import { parseJson } from '../../base/values.js';
 import type { Endpoint } from '../providers/endpoint.js';
 
 /** A server's response, whatever its status. */
@@ -36,13 +37,7 @@ async function withLimitedBody(response: Response): Promise<Response> {
   });
 }
 
-function parseBody(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
-}
+const parseBody = (text: string): unknown => parseJson(text) ?? text;
 
 /** One fetch for both SDKs, so that they agree about proxies. It follows no redirect, which could leak the key. */
 async function fetchFor({ proxy }: Endpoint): Promise<typeof fetch> {

@@ -18,12 +18,12 @@ export interface Endpoint {
   key?: Variable;
   /** The variable to set if the server wants a key. */
   keyVariable: string;
-  proxy?: Proxy;
+  proxy?: HttpProxy;
   /** The user's own limit on a reply's tokens. */
   maxOutput?: number;
 }
 
-export interface Proxy {
+export interface HttpProxy {
   url: string;
   /** Hosts to reach directly, as in NO_PROXY. */
   except: string;
@@ -50,7 +50,7 @@ function parseBaseUrl(text: string, from: string): URL {
   return url;
 }
 
-function proxyFor(url: URL, environment: Environment): Proxy | undefined {
+function proxyFor(url: URL, environment: Environment): HttpProxy | undefined {
   const scheme = url.protocol === 'https:' ? ['https_proxy', 'HTTPS_PROXY'] : [];
   const proxy = environment(...scheme, 'http_proxy', 'HTTP_PROXY', 'all_proxy', 'ALL_PROXY');
   if (!proxy || isLoopback(url)) return undefined;
@@ -81,7 +81,7 @@ export function resolveEndpoint(
   const url = parseBaseUrl(baseUrl ?? saved?.value ?? provider.urls[0], saved?.name ?? '--base-url');
   const official = provider.urls.some((own) => new URL(own).origin === url.origin);
 
-  // A vendor's key goes to the vendor, to this machine, or to an address that was saved beside it.
+  // A vendor's key goes to the vendor, to this machine, or to a base URL that is set in the same place as the key.
   const own = environment(provider.keyVariable);
   const trusted = official || isLoopback(url) || (saved !== undefined && saved.source === own?.source);
   const other = official && provider.keyVariable ? undefined : environment(OTHER_KEY);

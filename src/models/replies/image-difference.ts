@@ -1,13 +1,17 @@
+// Tells whether two screenshots show the same page. JPEG noise, softer text and glyphs a pixel out of place do not
+// count. A changed word, a moved or renumbered mark and a changed colour do: "Total 4821" differs from "Total 4621".
+//
+// Shapes are compared in lightly blurred grey, and colours in a heavily blurred copy.
 import sharp from 'sharp';
 import type { Point } from '../../base/geometry.js';
 
 /** A border that keeps every neighbourhood inside the buffer. */
 const PAD = 8;
-/** Of the contrast round a pixel: smoothing and JPEG move it less, a stroke that comes or goes moves it more. */
+/** A share of the contrast near a pixel. Smoothing and JPEG change a pixel by less, and a new or missing stroke by more. */
 const SHAPE_TOLERANCE = 0.33;
-/** Fainter contrast counts as this much, so that noise on a flat area is no shape. */
+/** Fainter contrast counts as this much, so that noise on a flat area is not taken for a shape. */
 const LEAST_CONTRAST = 120;
-/** Of 255, in any channel of a heavily blurred image. */
+/** Out of 255, in any channel of a heavily blurred image. */
 const COLOUR_TOLERANCE = 50;
 
 interface Raster {

@@ -31,6 +31,21 @@ test("an agent's calls, images and output are counted and kept", async () => {
     expect(existsSync(join('run', episode.trace, file))).toBe(true);
 });
 
+test('keys that an agent reads from .env are redacted from its output, answer, steps and crash', async () => {
+  const keys = ['sk-made-up-0123456789abcdef', 'gsk_made_up_9876543210', 'made-up-redis-pass'];
+  writeFileSync('.env', `OPENAI_API_KEY=${keys[0]}\nGROQ_API_KEY="${keys[1]}"\nROUTEBENCH_REDIS_PASSWORD=${keys[2]}`);
+  const { model } = await setUp({ reply: ({ text }) => text });
+  const leak = `const file = (await import('node:fs')).readFileSync('.env', 'utf8').replaceAll('\\n', ' ');
+    await ask(file); console.error(btoa(file)); console.log(file);`;
+  for (const end of ['', 'throw new Error(file);']) {
+    const { episode, steps, output } = await play(agent(leak + end), { model });
+    const redacted = 'OPENAI_API_KEY=[key] GROQ_API_KEY="[key]" ROUTEBENCH_REDIS_PASSWORD=[key]';
+    for (const text of [output, episode.answer ?? episode.detail, steps[0].prompt, steps[0].reply.text])
+      expect(text).toContain(redacted);
+    for (const key of keys) expect(JSON.stringify([episode, steps, output])).not.toContain(key);
+  }
+});
+
 test('a call that the agent did not wait for is still counted', async () => {
   const { model, server } = await setUp({ reply: () => writeFileSync('asked', '') ?? sleep(500, 'OK') });
   const { episode } = await play(

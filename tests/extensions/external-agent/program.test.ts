@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { connect as dial } from 'node:net';
 import { once } from 'node:events';
 import { describe, expect, test, vi } from 'vitest';
-import { endingOf } from '../../../src/extensions/external-agent/ending.js';
+import { readResult } from '../../../src/extensions/external-agent/result.js';
 import { environmentFor } from '../../../src/extensions/external-agent/environment.js';
 import { CannotPlay } from '../../../src/runner/player.js';
 import { failure } from '../../models/set-up.js';
@@ -75,7 +75,7 @@ test.each(['no-such-program-here', `"${process.execPath}" no-such-file.js`])(
   },
 );
 
-describe('the ending', () => {
+describe('the result', () => {
   const tail = (stdout, stderr = '') => ({ stdout, stderr, both: stdout + stderr });
 
   test.each([
@@ -84,13 +84,13 @@ describe('the ending', () => {
     ['FAIL: no such person\n', { kind: 'fail', reason: 'no such person' }],
     ['FAIL: once\nFAILED\n', { kind: 'finish', answer: 'FAILED' }],
   ])('of %j is its last line', (stdout, ending) => {
-    expect(endingOf(0, tail(stdout, 'a warning'), false)).toEqual(ending);
+    expect(readResult(0, tail(stdout, 'a warning'), false)).toEqual(ending);
   });
 
   test('is a crash if a module is missing from an agent that has run before', () => {
     const missing = tail('', "ModuleNotFoundError: No module named 'x'");
-    expect(() => endingOf(1, missing, false)).toThrow(CannotPlay);
-    expect(() => endingOf(1, missing, true)).toThrow(expect.objectContaining({ reason: 'crash' }));
+    expect(() => readResult(1, missing, false)).toThrow(CannotPlay);
+    expect(() => readResult(1, missing, true)).toThrow(expect.objectContaining({ reason: 'crash' }));
   });
 });
 

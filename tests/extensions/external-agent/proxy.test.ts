@@ -1,8 +1,8 @@
 import OpenAI from 'openai';
 import sharp from 'sharp';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Calls } from '../../../src/extensions/external-agent/calls.js';
-import { startProxy } from '../../../src/extensions/external-agent/model-proxy.js';
+import { ModelCalls } from '../../../src/extensions/external-agent/model-calls.js';
+import { startModelProxy } from '../../../src/extensions/external-agent/model-proxy.js';
 import { completion, refusal } from '../../models/provider-server.js';
 import { failure, image, setUp, signal, ZHIPU_KEY } from '../../models/set-up.js';
 
@@ -21,8 +21,8 @@ const picture = (data, type) => ({
 async function throughProxy(provider = {}, options = {}) {
   const { server, model, spent } = await setUp(provider, options);
   const [steps, interruptions] = [[], []];
-  const calls = new Calls({ model, maxSteps: 3, signal, steps }, (cause) => interruptions.push(cause));
-  const proxy = await startProxy('small', (body) => calls.answer(body));
+  const calls = new ModelCalls({ model, maxSteps: 3, signal, steps }, (cause) => interruptions.push(cause), (text) => text);
+  const proxy = await startModelProxy('small', (body) => calls.answer(body));
   onTestFinished(proxy.close);
   const client = new OpenAI({ baseURL: proxy.baseUrl, apiKey: proxy.key });
   return { server, spent, steps, interruptions, calls, client, chat: client.chat.completions };

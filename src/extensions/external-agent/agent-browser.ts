@@ -4,26 +4,26 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { BrowserContext, BrowserContextOptions, CDPSession, Dialog, Page, Request } from 'playwright';
 import { launchProfile, type LaunchOptions } from '../../browser/launch/launch.js';
 import { countdown } from '../../browser/patience.js';
-import { startRelay } from './cdp-proxy.js';
+import { startCdpProxy } from './cdp-proxy.js';
 
 const PROFILE_SWITCH = '--user-data-dir=';
-/** What an agent's last action set going gets this long to arrive, as a route's does. */
+/** How long to wait for the requests that an agent's last action started, as for a route's action. */
 const LONGEST_SETTLE_MS = 3000;
 const QUIET_MS = 100;
 
 /** A browser for one episode, which another program can drive. Closing `context` ends it. */
-export class OwnBrowser {
+export class AgentBrowser {
   private readonly dialogs = new Map<Page | null, Dialog>();
   private readonly requests = new Set<Request>();
   private readonly targetIds = new Map<Page, Promise<string>>();
-  /** Target id → when it was last opened or turned to. */
+  /** Target id → when it was last opened or used. */
   private readonly lastUse = new Map<string, number>();
   private crashed = false;
 
   private constructor(readonly context: BrowserContext) {}
 
   /** The task's page goes in the default profile, since that is where clients look for tabs and open new ones. */
-  static async open(options: LaunchOptions, settings: BrowserContextOptions = {}): Promise<OwnBrowser> {
+  static async open(options: LaunchOptions, settings: BrowserContextOptions = {}): Promise<AgentBrowser> {
     const { viewport } = settings;
     const args = [
       ...(options.args ?? []),
@@ -32,7 +32,7 @@ export class OwnBrowser {
       '--enable-automation',
       ...(viewport ? [`--window-size=${viewport.width},${viewport.height}`] : []),
     ];
-    return new OwnBrowser(await launchProfile({ ...options, args }, settings));
+    return new AgentBrowser(await launchProfile({ ...options, args }, settings));
   }
 
   /** Gives the CDP address. From now on dialogs are the agent's: Playwright dismisses those that nobody listens for. */
@@ -49,9 +49,9 @@ export class OwnBrowser {
     const use = (targetId: string): unknown => this.lastUse.set(targetId, performance.now());
     session.on('Target.targetCreated', ({ targetInfo }) => use(targetInfo.targetId));
     await session.send('Target.setDiscoverTargets', { discover: true });
-    const relay = await startRelay(await cdpUrlOf(session), use);
-    context.on('close', () => relay.close());
-    return relay.url;
+    const proxy = await startCdpProxy(await cdpUrlOf(session), use);
+    context.on('close', () => proxy.close());
+    return proxy.url;
   }
 
   /** Dismisses the dialogs that the agent left open, which would block a check, and gives the tab in front. */
@@ -68,7 +68,7 @@ export class OwnBrowser {
     throw new Error('No tab is left to check: the browser died, or the agent closed its last tab.');
   }
 
-  /** The open tab that was opened or turned to last. */
+  /** The open tab that was opened or used last. */
   async front(): Promise<Page | undefined> {
     const tabs = await Promise.all(
       this.context.pages().map(async (page) => ({ page, id: await this.targetIdOf(page) })),
