@@ -25,7 +25,14 @@ async def main() -> None:
     env = os.environ
     agent = Agent(
         task=env["ROUTEBENCH_GOAL"],
-        llm=ChatOpenAI(model=env["ROUTEBENCH_MODEL"], base_url=env["OPENAI_BASE_URL"], api_key=env["OPENAI_API_KEY"]),
+        llm=ChatOpenAI(
+            model=env["ROUTEBENCH_MODEL"],
+            base_url=env["OPENAI_BASE_URL"],
+            api_key=env["OPENAI_API_KEY"],
+            # This version would send both to any model that it does not know, and current reasoning models reject them.
+            temperature=None,
+            frequency_penalty=None,
+        ),
         # Without these two it would enlarge the window, and see more than the routes do.
         browser=Browser(cdp_url=env["ROUTEBENCH_CDP_URL"], headless=False, no_viewport=True),
         # The task's page is already open, and the task is to be done there.

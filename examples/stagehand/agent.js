@@ -1,6 +1,9 @@
 // Stagehand as a routebench agent.
 //   npm install --prefix examples/stagehand
-//   npm run bench -- --model openai:gpt-4.1-mini --route agent --agent "node examples/stagehand/agent.js"
+//   npm run bench -- --model PROVIDER:NAME --route agent --agent "node examples/stagehand/agent.js"
+//
+// The model must take tool calls through chat completions. OpenAI's gpt-6-luna is reported to refuse them unless
+// reasoning is turned off, which this version's agent does not ask for.
 import { Stagehand } from '@browserbasehq/stagehand';
 import { z } from 'zod';
 

@@ -14,7 +14,7 @@ export function parseJson(text: string): unknown {
 }
 
 /** A copy of some JSON data with every string changed, names of fields included. */
-export function mapStrings<T>(value: T, change: (text: string) => string): T {
+export function mapStrings<T>(value: T, change: (text: string) => unknown): T {
   if (typeof value === 'string') return change(value) as T;
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) return value.map((item: unknown) => mapStrings(item, change)) as T;

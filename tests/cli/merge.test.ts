@@ -19,13 +19,13 @@ test('shards from two machines merge into one run, whose budget they split', asy
   const shards = await Promise.all(
     [1, 2].map((index) => {
       const out = join(cwd, 'downloads', `artifact-${index}`, 'run');
-      const flags = ['--route', 'vision', '--budget', '90k', '--shard', `${index}/2`, '--out', out];
+      const flags = ['--route', 'vision', '--budget', '180k', '--shard', `${index}/2`, '--out', out];
       return launch(machine(cwd, `machine-${index}`, 3), ['run', ...server.flags, ...flags]).done;
     }),
   );
   expect(shards.map(({ code, stderr }) => [code, /part of the budget is (\S+)/.exec(stderr)?.[1]])).toEqual([
+    [0, '120,000'],
     [0, '60,000'],
-    [0, '30,000'],
   ]);
   const { code, stdout } = await launch(cwd, ['merge', 'downloads', '--out', 'whole', '--json']).done;
   expect([code, JSON.parse(stdout).bill.calls]).toEqual([0, server.requests.length]);

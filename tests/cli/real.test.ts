@@ -198,15 +198,16 @@ describe('--resume', () => {
 
 test('a budget is kept under parallel calls, and a larger one lets the run finish', async () => {
   const server = await serving();
-  const { code, stderr } = await routebench(
-    cwd,
-    real(server, 'capped', '--budget', '10k', '--workers', '6'),
-    env,
-  );
+  // A budget this small can pay for images only on a model whose image rule is known.
+  const flags = ['--model', 'zhipu:glm-4.6v', '--max-output', '1024', '--budget', '10k', '--workers', '6'];
+  const args = real(server, 'capped', ...flags).filter((arg) => arg !== '--real');
+  const { code, stderr } = await routebench(cwd, args, env);
+  expect(server.requests.filter(({ text }) => goalOf(text)).length).toBeGreaterThan(0);
   expect([code, stderr]).toEqual([3, expect.stringMatching(/raise --budget/)]);
   expect(server.totals.input + server.totals.output).toBeLessThanOrEqual(10_000);
   expect((await routebench(cwd, ['run', '--resume', 'capped', '--budget', '1M'], env)).code).toBe(0);
-  expect(scores(readRun(at('capped')))).toEqual(scores(readRun(at('clean'))));
+  const scoresIn = (folder) => scores(readRun(at(folder))).map((score) => ({ ...score, model: '' }));
+  expect(scoresIn('capped')).toEqual(scoresIn('clean'));
   // Not even the steps of the episodes that the budget cut short were paid for twice.
   const steps = (calls) => calls.filter(({ text }) => goalOf(text)).length;
   expect(steps(server.requests)).toBe(steps(cleanCalls));

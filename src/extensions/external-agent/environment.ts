@@ -25,7 +25,10 @@ function keysIn(variables: NodeJS.ProcessEnv): string[] {
 
 /** Every key to a model or the queue that an agent could find, in the environment or in `.env`. */
 export function knownKeys(): string[] {
-  return [process.env, readEnvFile()].flatMap((variables) => [...keysIn(variables), unquoted(variables[PASSWORD_VARIABLE])]);
+  return [process.env, readEnvFile()].flatMap((variables) => [
+    ...keysIn(variables),
+    unquoted(variables[PASSWORD_VARIABLE]),
+  ]);
 }
 
 /** An agent's variables: its inputs, and this process's own without any key to a model or the queue. */

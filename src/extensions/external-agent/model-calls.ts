@@ -83,7 +83,11 @@ export class ModelCalls {
     steps.push(Object.assign(step, { prompt: this.redact(step.prompt) }));
     try {
       const { original, ...reply } = await model.complete({ episode, step: steps.length, request, signal });
-      Object.assign(step, { reply: mapStrings(reply, this.redact), action: 'model call', result: 'ok' } satisfies Partial<Step>);
+      Object.assign(step, {
+        reply: mapStrings(reply, this.redact),
+        action: 'model call',
+        result: 'ok',
+      } satisfies Partial<Step>);
       Object.assign(step.ms, { model: reply.ms, wait: reply.waitMs });
       this.rejection = undefined;
       return original;

@@ -87,5 +87,5 @@ export async function startModelProxy(
   app.use(handleError);
 
   const { origin, close } = await listenOnLoopback(createServer(app));
-  return { baseUrl: `${origin}/v1`, key, close: () => void close() };
+  return { baseUrl: `${origin}/v1`, key, close };
 }

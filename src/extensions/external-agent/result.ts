@@ -10,7 +10,9 @@ const MISSING =
 const SHELL_CODES: unknown[] = [126, 127];
 
 function lastLine(text: string): string {
-  const lines = stripVTControlCharacters(text).trim().split(/[\r\n]/);
+  const lines = stripVTControlCharacters(text)
+    .trim()
+    .split(/[\r\n]/);
   return lines.at(-1)?.trim() ?? '';
 }
 

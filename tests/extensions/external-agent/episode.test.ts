@@ -33,7 +33,10 @@ test("an agent's calls, images and output are counted and kept", async () => {
 
 test('keys that an agent reads from .env are redacted from its output, answer, steps and crash', async () => {
   const keys = ['sk-made-up-0123456789abcdef', 'gsk_made_up_9876543210', 'made-up-redis-pass'];
-  writeFileSync('.env', `OPENAI_API_KEY=${keys[0]}\nGROQ_API_KEY="${keys[1]}"\nROUTEBENCH_REDIS_PASSWORD=${keys[2]}`);
+  writeFileSync(
+    '.env',
+    `OPENAI_API_KEY=${keys[0]}\nGROQ_API_KEY="${keys[1]}"\nROUTEBENCH_REDIS_PASSWORD=${keys[2]}`,
+  );
   const { model } = await setUp({ reply: ({ text }) => text });
   const leak = `const file = (await import('node:fs')).readFileSync('.env', 'utf8').replaceAll('\\n', ' ');
     await ask(file); console.error(btoa(file)); console.log(file);`;

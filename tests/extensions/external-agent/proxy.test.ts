@@ -21,7 +21,11 @@ const picture = (data, type) => ({
 async function throughProxy(provider = {}, options = {}) {
   const { server, model, spent } = await setUp(provider, options);
   const [steps, interruptions] = [[], []];
-  const calls = new ModelCalls({ model, maxSteps: 3, signal, steps }, (cause) => interruptions.push(cause), (text) => text);
+  const calls = new ModelCalls(
+    { model, maxSteps: 3, signal, steps },
+    (cause) => interruptions.push(cause),
+    (text) => text,
+  );
   const proxy = await startModelProxy('small', (body) => calls.answer(body));
   onTestFinished(proxy.close);
   const client = new OpenAI({ baseURL: proxy.baseUrl, apiKey: proxy.key });

@@ -1,5 +1,5 @@
 import { repairJson } from '../../../actions/parse/json.js';
-import { parseJson } from '../../../base/values.js';
+import { mapStrings, parseJson } from '../../../base/values.js';
 import { unwrap } from '../../../actions/parse/unwrap.js';
 import type { Secrets } from '../../../runtime/privacy/secrets.js';
 import type { Schema } from '../types.js';
@@ -29,15 +29,6 @@ function jsonIn(reply: string): unknown {
   const part = text.slice(start, text.lastIndexOf(text[start] === '{' ? '}' : ']') + 1);
   const depth = (part.match(/[[{]/g)?.length ?? 0) - (part.match(/[\]}]/g)?.length ?? 0);
   return start < 0 ? undefined : (depth === 0 ? repairJson : parseJson)(part);
-}
-
-export function mapStrings(value: unknown, change: (text: string) => unknown): unknown {
-  if (typeof value === 'string') return change(value);
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change));
-  if (typeof value !== 'object' || value === null) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [change(key), mapStrings(item, change)]),
-  );
 }
 
 /** The schema judges real values. A model can only write a hidden number as text, so that is tried as a number too. */

@@ -10,7 +10,7 @@ import type { AgentCall, PendingCall } from '../call.js';
 import { captchaInterceptor } from '../captcha.js';
 import { checkText } from '../options.js';
 import type { Checked, Extracted, Observed, Schema, Spending } from '../types.js';
-import { mapStrings } from './answers.js';
+import { mapStrings } from '../../../base/values.js';
 import { Reader } from './read.js';
 import { describeSchema } from './schemas.js';
 
