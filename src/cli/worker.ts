@@ -1,28 +1,9 @@
 import { Command } from 'commander';
+import type { WorkerOptions } from '../extensions/distributed/worker-plan.js';
 import { addConfigFlag, countUpTo, list } from './flags/page.js';
-import type { RunFlags } from './run.js';
-
-/** What a worker brings itself. Nothing of this kind is taken from the queue. */
-export type OwnFlags = Pick<
-  RunFlags,
-  | 'suite'
-  | 'miniwobDir'
-  | 'config'
-  | 'agent'
-  | 'auth'
-  | 'real'
-  | 'model'
-  | 'baseUrl'
-  | 'prices'
-  | 'browser'
-  | 'headed'
->;
-
-export interface WorkerFlags extends OwnFlags {
-  queue: string;
-  workers: number;
-  once?: boolean;
-}
+import { interruption } from './interrupt.js';
+import { loadAgent } from './run.js';
+import { say } from './run/progress.js';
 
 export const workerCommand: Command = new Command('worker')
   .description('Play episodes for `run --queue`')
@@ -41,8 +22,10 @@ export const workerCommand: Command = new Command('worker')
   .option('--auth <file>', 'a login that `login` saved')
   .option('--browser <path>', 'a Chromium-based browser to use')
   .option('--headed', 'show the browser')
-  .action(async (flags: WorkerFlags) => {
-    process.exitCode = await (await import('./worker/work.js')).work(flags);
+  .action(async (flags: Omit<WorkerOptions, 'agent'> & { agent?: string }) => {
+    const { runWorker } = await import('../extensions/distributed/worker.js');
+    const options = { ...flags, agent: await loadAgent(flags.agent) };
+    process.exitCode = await runWorker(options, interruption(), say);
   });
 
 addConfigFlag(workerCommand);

@@ -47,6 +47,8 @@ export interface Connection {
   /** Tries each kind of call that the run needs. Throws a UsageError, or a `budget` ModelError. */
   probe(needs: { text: boolean; image: boolean }, signal: AbortSignal): Promise<void>;
   spent(): Spent;
+  /** The deadline of one call. */
+  timeoutMs: number;
   /** This process's own gate, which a queue's coordinator opens to its workers. */
   gate: LocalCallGate;
   /** Each model's server, price and coordinates, as `run.json` records them. */
@@ -117,6 +119,7 @@ export function connectModels(options: ConnectOptions): Connection {
         );
     },
     gate,
+    timeoutMs,
     spent: () => ledger.spent(),
     served: Object.fromEntries(
       priced.map(({ name, endpoint: { url }, price }) => [

@@ -34,8 +34,8 @@ function queueOpener(
 ): BenchmarkOptions['openRemote'] {
   if (url === undefined) return undefined;
   return async (folder) => {
-    const { openQueue } = await import('../../extensions/distributed/remote.js');
-    return openQueue(folder, { url, concurrency, workerTimeoutMs: workerTimeout * 1000, say });
+    const { openQueue } = await import('../../extensions/distributed/coordinator.js');
+    return openQueue(folder, { url, concurrency, workerTimeoutMs: workerTimeout * 1000, log: say });
   };
 }
 

@@ -4,7 +4,7 @@ import type { Environment } from '../../base/environment.js';
 export const PASSWORD_VARIABLE = 'ROUTEBENCH_REDIS_PASSWORD';
 
 export interface Address {
-  /** Without user or password, so fit to print. */
+  /** Without user or password, so it is safe to print. */
   name: string;
   options: { host: string; port: number; db: number; username?: string; password?: string; tls?: object };
 }
@@ -18,7 +18,7 @@ function decoded(text: string): string | undefined {
   }
 }
 
-/** The text is never quoted back, since a mistyped one may show its password anywhere. */
+/** The error never quotes the text, because a mistyped URL may have its password anywhere. */
 export function parseAddress(text: string, environment: Environment): Address {
   const url = URL.parse(text.trim());
   if (
@@ -34,7 +34,9 @@ export function parseAddress(text: string, environment: Environment): Address {
   return {
     name: `${url.hostname}:${port}${db ? `/${db}` : ''}`,
     options: {
-      ...{ host, port, db },
+      host,
+      port,
+      db,
       username: decoded(url.username),
       password: decoded(url.password) ?? environment(PASSWORD_VARIABLE)?.value,
       // Hosted services tell their customers apart by the name in the handshake, which may not be an IP address.

@@ -1,32 +1,81 @@
+// How a queued run works. For example:
+//
+//   routebench worker --queue redis://HOST --real             (on each machine)
+//   routebench run --queue redis://HOST --real --budget 40M   (the coordinator)
+//
+// 1. The coordinator posts an offer that describes the run (run-registry.ts). A worker builds the same plan from its
+//    own files, or refuses the run (worker-plan.ts).
+// 2. Each episode is a BullMQ job, and its record and trace are the job's return value (episode-queue.ts,
+//    episode-consumer.ts). When a worker dies its locks expire, and BullMQ gives the stalled jobs to other workers.
+// 3. Before each model call a worker asks the coordinator, which keeps the budget, the rate limit and the replies
+//    already paid for (shared-budget.ts). A request is a job too, on a second queue that is served in this file.
+//
+// Only the coordinator writes the run folder. It adds again whatever Redis loses, so Redis needs no persistence.
 import { randomBytes } from 'node:crypto';
 import { realpathSync } from 'node:fs';
 import { hostname } from 'node:os';
-import type { Queue } from 'bullmq';
-import type { RunInfo } from '../../records/run.js';
-import type { PlayElsewhere } from '../../runner/pool.js';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Job, Worker } from 'bullmq';
 import { fingerprintOf } from '../../base/fingerprint.js';
-import { type Offer, post, readOffers, withdraw } from './board.js';
-import { loadBullMQ } from './libraries.js';
-import type { Link } from './link.js';
-import { names, PREFIX, pulseMs, readMessage, REQUESTS, requestSchema } from './protocol.js';
-import { type Books, Roster } from './roster.js';
-import { type Ticket, Tickets } from './tickets.js';
+import { sum } from '../../base/values.js';
+import type { RunInfo } from '../../records/run.js';
+import { count } from '../../report/format.js';
+import type { PlayElsewhere } from '../../runner/pool.js';
+import type { Remote, RemoteRun } from '../../runner/run.js';
+import { EpisodeQueue } from './episode-queue.js';
+import { type Answer, requestSchema, type WorkerRequest } from './messages.js';
+import { type Log, RedisConnection } from './redis-connection.js';
+import { intervalOf, type Offer, prefixOf, readOffers, removeRun, renewOffer } from './run-registry.js';
+import { WorkerCalls } from './shared-budget.js';
 
+/** This bounds what Redis holds. */
+const DEFAULT_CONCURRENCY = 1000;
+const COLLECT_MS = 100;
 const FIRST_REMINDER_MS = 3000;
 const REMINDER_MS = 60_000;
 
-export interface Coordination extends Pick<Books, 'replies' | 'admission' | 'browser' | 'say'> {
-  link: Link;
-  info: RunInfo;
-  /** Locked by this process. */
-  folder: string;
-  timeoutMs: number;
-  /** Calls off every episode at once. */
-  signal: AbortSignal;
+export interface QueueOptions {
+  url: string;
+  /** The most episodes that are out at a time. */
+  concurrency?: number;
+  workerTimeoutMs: number;
+  log: Log;
 }
 
-/** A worker must bring its own files, address and login, so the paths of ours are not even sent. */
-function shareable({ source = {}, settings, ...info }: RunInfo): RunInfo {
+/** Has the workers on a Redis play the run in `folder`, which this process has locked. */
+export async function openQueue(folder: string, options: QueueOptions): Promise<Remote> {
+  // A run's id begins with its folder's, so that a resumed run can find and end what a killed coordinator left.
+  const folderId = fingerprintOf([], [hostname(), realpathSync(folder)]);
+  const redis = await RedisConnection.open(options.url, options.log);
+  for (const earlier of await readOffers(redis)) {
+    if (!earlier.run.startsWith(folderId)) continue;
+    await removeRun(redis, earlier.run);
+    // Its workers must notice and stop before any task's hook runs here.
+    await sleep(2 * intervalOf(earlier));
+  }
+  let coordinator: Coordinator | undefined;
+  return {
+    concurrency: options.concurrency ?? DEFAULT_CONCURRENCY,
+    start(run) {
+      const offer: Offer = {
+        run: `${folderId}-${randomBytes(6).toString('hex')}`,
+        version: run.info.versions.routebench ?? '',
+        postedAt: Date.now(),
+        timeoutMs: options.workerTimeoutMs,
+        info: withoutPaths(run.info),
+      };
+      coordinator = new Coordinator(redis, offer, run, options.log);
+      return Promise.resolve(coordinator.play);
+    },
+    async close() {
+      await coordinator?.close();
+      redis.close();
+    },
+  };
+}
+
+/** A worker brings its own files, server address and login, so the coordinator's are not sent. */
+function withoutPaths({ source = {}, settings, ...info }: RunInfo): RunInfo {
   const { timeout, agentTimeout, budget } = source;
   return {
     ...info,
@@ -35,135 +84,128 @@ function shareable({ source = {}, settings, ...info }: RunInfo): RunInfo {
   };
 }
 
-/** What the ids of all attempts at one run begin with. */
-const familyOf = (folder: string): string => fingerprintOf([], [hostname(), realpathSync(folder)]);
-
-/** Ends what a killed coordinator left, so that its workers stop. The folder must be locked by this process. */
-export async function withdrawEarlier(link: Link, folder: string): Promise<void> {
-  for (const { run } of (await readOffers(link)) ?? [])
-    if (run.startsWith(familyOf(folder))) await withdraw(link, run);
-}
-
-/** Has workers play a run's episodes. All that matters is held here, so whatever Redis forgets is put there again. */
-export class Coordinator {
-  private readonly tickets = new Tickets((ticket) => this.enqueueSoon(ticket));
-  private readonly roster: Roster;
-  private readonly offer: Offer;
-  private readonly serving = new Set<string>();
-  private readonly fresh: Ticket[] = [];
-  private queue?: Queue;
-  /** Writes to Redis go one after another, so that none comes after the clearing up. */
-  private writing: Promise<unknown> = Promise.resolve();
-  private isMending = false;
-  private timer?: NodeJS.Timeout;
+/** Offers a run to workers, and serves their requests, until it is closed. */
+class Coordinator {
+  private readonly episodes: EpisodeQueue;
+  private readonly requests: Worker;
+  private readonly workers = new Map<string, { name: string; slots: number; calls: WorkerCalls }>();
+  private readonly upkeep: Promise<unknown>;
+  private isOpen = true;
   private remindAt = performance.now() + FIRST_REMINDER_MS;
 
-  constructor(private readonly given: Coordination) {
-    const { info, folder, timeoutMs, signal } = given;
-    const run = `${familyOf(folder)}-${randomBytes(6).toString('hex')}`;
-    const version = info.versions.routebench ?? '';
-    this.offer = { run, version, postedAt: Date.now(), timeoutMs, info: shareable(info) };
-    this.roster = new Roster({ ...given, tickets: this.tickets, collect: (ticket) => this.collect(ticket) });
-    signal.addEventListener('abort', () => this.tickets.callOffAll());
+  constructor(
+    private readonly redis: RedisConnection,
+    private readonly offer: Offer,
+    private readonly run: RemoteRun,
+    private readonly log: Log,
+  ) {
+    this.episodes = new EpisodeQueue(redis, offer, (id) =>
+      this.drop(id, `was silent for ${offer.timeoutMs / 1000} s`),
+    );
+    run.signal.addEventListener('abort', () => this.episodes.cancelAll());
+    // A call may wait long for the budget, and must not hold up the bill that frees it, so concurrency is unlimited.
+    const options = {
+      connection: redis.options,
+      prefix: prefixOf(offer.run),
+      concurrency: Number.MAX_SAFE_INTEGER,
+    };
+    this.requests = new redis.bullmq.Worker('requests', (job) => this.answer(job), options).on(
+      'error',
+      () => {},
+    );
+    this.upkeep = this.keepUp();
   }
 
-  readonly play: PlayElsewhere = (job, stopping) => this.tickets.play(job, stopping);
-
-  async start(): Promise<void> {
-    await this.mend();
-    this.timer = setInterval(() => this.pulse(), pulseMs(this.given.timeoutMs));
-  }
+  readonly play: PlayElsewhere = (job, stopping) => this.episodes.play(job, stopping);
 
   async close(): Promise<void> {
-    const { link } = this.given;
-    clearInterval(this.timer);
-    await link.stopListening(names.requests(this.offer.run));
-    this.roster.close();
-    await this.writing;
-    await link.attempt(async () => this.queue?.close());
-    await withdraw(link, this.offer.run);
+    this.isOpen = false;
+    await Promise.all([this.upkeep, this.requests.close(true)]);
+    await this.episodes.close();
+    for (const { calls } of this.workers.values()) calls.abandon();
+    await removeRun(this.redis, this.offer.run);
   }
 
-  private pulse(): void {
-    const { link, timeoutMs, say } = this.given;
-    const now = performance.now();
-    this.roster.dropSilent(timeoutMs);
-    if (!this.roster.isEmpty) this.remindAt = now + FIRST_REMINDER_MS;
-    if (now >= this.remindAt) {
-      say(
-        `Waiting for a worker on Redis at ${link.address.name}; start one with: routebench worker --queue URL`,
+  private async keepUp(): Promise<void> {
+    const { redis, log } = this;
+    for (let renewAt = 0; this.isOpen; await sleep(COLLECT_MS)) {
+      await this.episodes.collect();
+      const now = performance.now();
+      if (now < renewAt) continue;
+      renewAt = now + intervalOf(this.offer);
+      await this.episodes.restore();
+      await renewOffer(redis, this.offer);
+      if (this.episodes.isBeingPlayed) this.remindAt = now + FIRST_REMINDER_MS;
+      if (now < this.remindAt) continue;
+      log(
+        `Waiting for a worker on Redis at ${redis.address.name}; start one with: routebench worker --queue URL`,
       );
       this.remindAt = now + REMINDER_MS;
     }
-    if (this.isMending) return;
-    this.isMending = true;
-    this.writing = this.writing.then(() => this.mend()).finally(() => (this.isMending = false));
   }
 
-  /** Puts back whatever Redis has lost. A ticket's id is its job's, and BullMQ ignores a job that it has already. */
-  private async mend(): Promise<void> {
-    const { link } = this.given;
-    await link.listen(names.requests(this.offer.run), (text) => void this.answer(text));
-    await post(link, this.offer);
-    await this.useQueue(async (queue) => {
-      const waiting = await queue.getWaitingCount();
-      const unclaimed = this.tickets.unclaimed();
-      // A few are always on their way from the queue to a worker.
-      if (waiting < unclaimed.length / 2) await this.enqueue(queue, unclaimed);
-    });
-  }
-
-  private enqueueSoon(ticket: Ticket): void {
-    if (this.fresh.push(ticket) > 1) return;
-    this.writing = this.writing.then(() => {
-      const tickets = this.fresh.splice(0);
-      return this.useQueue((queue) => this.enqueue(queue, tickets));
-    });
-  }
-
-  private async enqueue(queue: Queue, tickets: Ticket[]): Promise<void> {
-    const opts = { removeOnComplete: true, removeOnFail: true };
-    await queue.addBulk(
-      tickets.map(({ id, job, losses }) => ({
-        name: 'episode',
-        data: job.key,
-        opts: { ...opts, jobId: id, lifo: losses > 0 },
-      })),
+  /** A request's job is named after the worker that sent it. */
+  private async answer({ name, data }: Job): Promise<Answer | null | void> {
+    // An error here, such as a full disk, would recur on every repeat of the request, so it ends the run.
+    const answer = await this.serve(name, requestSchema.parse(data)).catch((error) =>
+      this.episodes.failAll(error),
     );
+    // An answer given during an outage would arrive late, and a turn under the rate limit is only good now.
+    return this.redis.isUp ? answer : null;
   }
 
-  private async useQueue(work: (queue: Queue) => Promise<void>): Promise<void> {
-    await this.given.link.attempt(async (connection) => {
-      if (!this.queue) {
-        const options = { prefix: PREFIX, streams: { events: { maxLen: 100 } }, skipWaitingForReady: true };
-        const queue = new (loadBullMQ().Queue)(this.offer.run, { connection, ...options });
-        // The link says what goes wrong. A queue that fails to start never recovers, so it is not kept.
-        await queue
-          .on('error', () => {})
-          .waitUntilReady()
-          .catch((error: unknown) => queue.close().then(() => Promise.reject(error as Error)));
-        this.queue = queue;
-      }
-      await work(this.queue);
-    });
+  private async serve(workerId: string, request: WorkerRequest): Promise<Answer | null> {
+    const { replies } = this.run;
+    // Results are fetched before a worker takes on more, so that they never pile up in Redis.
+    if (request.kind === 'start-episode' || request.kind === 'leave') await this.episodes.collect();
+    const worker = this.workers.get(workerId);
+    switch (request.kind) {
+      case 'start-episode':
+        return worker ? this.episodes.start(request.jobId, workerId) : { dropped: true };
+      case 'open-call':
+        return worker ? worker.calls.open(request) : { dropped: true };
+      case 'find-replies':
+        return { replies: await replies.find(request.key) };
+      case 'save-reply':
+        await replies.save(request.key, request.saved);
+        return {};
+      case 'end-call':
+        worker?.calls.end(request.call, request.bill, request.outcome);
+        return {};
+      case 'join':
+        if (!worker) this.join(workerId, request);
+        return {};
+      case 'leave':
+        this.drop(workerId, 'left');
+        return {};
+      case 'refuse':
+        this.log(`Worker ${request.name} refused the run: ${request.cause}`);
+        return {};
+    }
   }
 
-  private async answer(text: string): Promise<void> {
-    const request = readMessage(requestSchema, text);
-    const ask = request && REQUESTS[request.kind].ask.safeParse(request.ask).data;
-    if (!request || !ask) return;
-    const { id, worker, kind } = request;
-    const name = `${worker} ${id}`;
-    if (this.serving.has(name)) return;
-    this.serving.add(name);
-    const answer = await this.roster.serve(worker, kind, ask);
-    await this.given.link.send(names.answers(this.offer.run, worker), { id, answer });
-    this.serving.delete(name);
+  private join(id: string, { name, slots, browser }: WorkerRequest<'join'>): void {
+    const { connection, browserVersion: own } = this.run;
+    const expiryMs = (connection?.timeoutMs ?? 0) + this.offer.timeoutMs;
+    this.workers.set(id, { name, slots, calls: new WorkerCalls(connection?.gate, expiryMs) });
+    const difference = browser === own ? '' : ` Its browser is ${browser}, and not ${own}.`;
+    this.log(`Worker ${name} joined, for ${count(slots, 'episode')} at a time.${difference}`);
+    this.remindAt = performance.now() + REMINDER_MS;
+    this.resizeGate();
   }
 
-  private collect(ticket: string): Promise<string | undefined> {
-    return this.given.link.attempt(
-      async (redis) => (await redis.getdel(names.result(this.offer.run, ticket))) ?? undefined,
-    );
+  private drop(id: string, why: string): void {
+    const worker = this.workers.get(id);
+    if (!worker) return;
+    this.workers.delete(id);
+    worker.calls.abandon();
+    const held = this.episodes.release(id);
+    this.log(`Worker ${worker.name} ${why}${held > 0 ? `, with ${count(held, 'episode')} unfinished` : ''}.`);
+    this.resizeGate();
+  }
+
+  /** As on one machine, there may be one call in flight for each episode that can be played at a time. */
+  private resizeGate(): void {
+    this.run.connection?.gate.resize(sum([...this.workers.values()], ({ slots }) => slots) || 1);
   }
 }

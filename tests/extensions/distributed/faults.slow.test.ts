@@ -32,7 +32,7 @@ async function setUp({ persistent = false, before = undefined, tasks = 3, more =
           '--out',
           'run',
           '--worker-timeout',
-          '9',
+          '6',
           ...flags,
         ],
         {},
@@ -60,8 +60,8 @@ async function succeeds({ done }) {
 describe.runIf(hasRedis())('a queued run', () => {
   test.each([
     ['with persistence, briefly', true, 500],
-    ['with persistence, for longer than a worker waits', true, 12_000],
-    ['without persistence, for longer than a worker waits', false, 12_000],
+    ['with persistence, for longer than a worker waits', true, 7000],
+    ['without persistence, for longer than a worker waits', false, 7000],
   ])('outlives Redis going down %s', async (_, persistent, downMs) => {
     const { redis, server, folder, run, worker, isClean } = await setUp({
       persistent,
@@ -131,16 +131,16 @@ describe.runIf(hasRedis())('a queued run', () => {
   test('keeps one rate limit for all workers, through an outage too', async () => {
     const { redis, server, folder, run, worker } = await setUp();
     await Promise.all([1, 2, 3].map(() => worker('--workers', '4').says(/Waiting for a run/)));
-    const coordinator = run('--seeds', '2', '--rate-limit', '40/min', '--worker-timeout', '60');
+    const coordinator = run('--seeds', '2', '--rate-limit', '60/min', '--worker-timeout', '60');
     await until(() => expect(server.requests.filter(isEpisode).length).toBeGreaterThan(4));
     await redis.kill();
-    await sleep(12_000);
+    await sleep(8000);
     await redis.start();
     await succeeds(coordinator);
     expectEachOnce(folder);
-    // Four calls fit in any six seconds. A busy machine may hold some back into the next window.
+    // Four calls fit in any four seconds. A busy machine may hold some back into the next window.
     const times = server.requests.map(({ at }) => at);
-    const crowds = times.map((start) => times.filter((at) => at >= start && at < start + 6000).length);
+    const crowds = times.map((start) => times.filter((at) => at >= start && at < start + 4000).length);
     expect(Math.max(...crowds)).toBeLessThanOrEqual(6);
   });
 

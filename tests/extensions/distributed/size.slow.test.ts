@@ -1,13 +1,13 @@
 // The real coordinator, pool, journal and Redis. Only the playing is left out, so that thousands of episodes are quick.
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { noTime } from '../../../src/agent/step.js';
-import { readOffers } from '../../../src/extensions/distributed/board.js';
-import { consume } from '../../../src/extensions/distributed/consumer.js';
-import { Coordinator } from '../../../src/extensions/distributed/coordinator.js';
-import { CUT, Line } from '../../../src/extensions/distributed/line.js';
-import { Link } from '../../../src/extensions/distributed/link.js';
+import { CoordinatorClient, STOPPED } from '../../../src/extensions/distributed/coordinator-client.js';
+import { openQueue } from '../../../src/extensions/distributed/coordinator.js';
+import { consumeEpisodes } from '../../../src/extensions/distributed/episode-consumer.js';
+import { RedisConnection } from '../../../src/extensions/distributed/redis-connection.js';
+import { readOffers } from '../../../src/extensions/distributed/run-registry.js';
 import { keyOf } from '../../../src/records/episode.js';
 import { readJournal } from '../../../src/records/folder.js';
 import { plannedEpisodes } from '../../../src/records/run.js';
@@ -16,46 +16,45 @@ import { playAll } from '../../../src/runner/pool.js';
 import { scratch } from '../../cli/command.js';
 import { infoOf, RESULT } from '../../cli/shards.js';
 import { hasRedis, startRedis } from './redis.js';
+import { until } from './set-up.js';
 
 const cwd = scratch();
-const say = () => {};
+const log = () => {};
 const image = { width: 1, height: 1, type: 'image/jpeg', data: randomBytes(50_000) };
 
 async function coordinate(redis, name, info) {
   const [folder, { signal }] = [join(cwd, name), new AbortController()];
-  const [link, journal] = [await Link.open(redis.url, say), new Journal(folder)];
-  onTestFinished(() => link.close());
+  const journal = new Journal(folder);
   journal.begin(info);
-  const coordinator = new Coordinator({ link, info, folder, signal, say, browser: '', timeoutMs: 15_000 });
-  await coordinator.start();
+  const queue = await openQueue(folder, { url: redis.url, workerTimeoutMs: 15_000, log });
+  const elsewhere = await queue.start({ info, signal, browserVersion: '' });
+  await until(() => expect(redis.cli('exists', 'routebench:runs')).toBe('1'));
   const jobs = plannedEpisodes(info).map((key) => ({
     key,
     task: {},
     player: { instructions: () => '' },
     model: { price: () => null },
   }));
-  const pool = { jobs, workers: 1000, journal, signal, elsewhere: coordinator.play, onEpisode: say };
+  const pool = { jobs, workers: 1000, journal, signal, elsewhere };
   return {
     finished: playAll(pool)
-      .then(() => coordinator.close())
+      .then(() => queue.close())
       .then(() => readJournal(folder)),
   };
 }
 
-/** Joins again whenever its line is cut, until the run is gone. */
-async function work(redis, slots, play) {
-  const link = await Link.open(redis.url, say);
-  for (let offer; (offer = (await readOffers(link))?.[0]);) {
-    const line = new Line(link, offer);
-    await line.listen();
-    await line
-      .join({ name: 'worker', slots, browser: '' })
-      .then(() => consume(line, slots, async (key) => play(key, line)))
-      .catch((error) => expect(error).toBe(line.signal.reason));
-    await line.tell('leave', {});
-    await line.close();
+/** Joins again whenever it is stopped, until the run is gone. */
+async function work({ url }, slots, play) {
+  const redis = await RedisConnection.open(url, log);
+  for (let offer; (offer = (await readOffers(redis))[0]);) {
+    const client = new CoordinatorClient(redis, offer);
+    await client
+      .ask({ kind: 'join', name: 'worker', slots, browser: '' })
+      .then(() => consumeEpisodes(client, slots, async (key) => play(key, client)))
+      .catch((error) => expect(error).toBe(client.signal.reason));
+    await client.leave();
   }
-  link.close();
+  redis.close();
 }
 
 const played = (key) => ({
@@ -83,8 +82,8 @@ test.runIf(hasRedis())(
 test.runIf(hasRedis())('an episode that ends every worker becomes an error, and the run ends', async () => {
   const redis = await startRedis();
   const { finished } = await coordinate(redis, 'poison', infoOf(['poison', 'fine'], 1));
-  const play = (key, line) => (
-    key.task === 'poison' && key.route === 'text' && line.cut(CUT.left),
+  const play = (key, client) => (
+    key.task === 'poison' && key.route === 'text' && client.stop(STOPPED.left),
     played(key)
   );
   const [episodes] = await Promise.all([finished, work(redis, 1, play)]);

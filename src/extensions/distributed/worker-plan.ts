@@ -1,19 +1,28 @@
+// A worker takes only names and settings from an offer. It builds the plan from its own files and flags, and refuses
+// the run, with a UsageError, if that plan differs from the offered one.
 import { findConfig } from '../../config/find.js';
 import { hasCode, UsageError } from '../../base/errors.js';
 import { DEFAULT_MODEL } from '../../models/providers/providers.js';
 import { packageVersion } from '../../base/paths.js';
-import type { Offer } from '../../extensions/distributed/board.js';
 import { parseRecord } from '../../records/folder.js';
 import { type RunInfo, runInfoSchema } from '../../records/run.js';
 import type { Plan } from '../../runner/plan.js';
 import { AGENT } from '../../runner/player.js';
 import { changesBetween } from '../../runner/resume.js';
-import { loadAgent } from '../run.js';
 import { choosePlan } from '../../runner/choose-plan.js';
-import type { WorkerFlags } from '../worker.js';
+import type { RunOptions } from '../../runner/options.js';
+import type { Offer } from './run-registry.js';
+
+type OwnFiles = 'suite' | 'miniwobDir' | 'config' | 'agent' | 'auth' | 'prices' | 'browser' | 'headed';
+
+export interface WorkerOptions extends Pick<RunOptions, OwnFiles | 'real' | 'model' | 'baseUrl'> {
+  queue: string;
+  workers: number;
+  once?: boolean;
+}
 
 /** The offered run, with every file and address in it replaced by this worker's own. */
-export function readOffered(offer: Offer, flags: WorkerFlags): RunInfo {
+export function readOfferedRun(offer: Offer, options: WorkerOptions): RunInfo {
   const version = packageVersion('routebench');
   if (offer.version !== version)
     throw new UsageError(
@@ -23,17 +32,17 @@ export function readOffered(offer: Offer, flags: WorkerFlags): RunInfo {
   const { kind, settings, source: { timeout, agentTimeout, budget } = {} } = info;
   if (kind === 'replay') throw new UsageError('A replay cannot be queued; use --shard.');
 
-  const allowed = [...(flags.model ?? []), ...(flags.real ? [DEFAULT_MODEL] : [])];
+  const allowed = [...(options.model ?? []), ...(options.real ? [DEFAULT_MODEL] : [])];
   const models = kind === 'real' ? [...settings.models, settings.textModel ?? []].flat() : [];
-  const barred = models.filter((model) => !allowed.includes(model));
-  if (barred.length > 0)
+  const notAllowed = models.filter((model) => !allowed.includes(model));
+  if (notAllowed.length > 0)
     throw new UsageError(
-      `The run calls ${barred.join(' and ')}; to let it use your keys, start the worker with --model ${barred.join(',')}.`,
+      `The run calls ${notAllowed.join(' and ')}; to let it use your keys, start the worker with --model ${notAllowed.join(',')}.`,
     );
-  if (settings.auth !== undefined && flags.auth === undefined)
+  if (settings.auth !== undefined && options.auth === undefined)
     throw new UsageError('The run starts signed in; give the worker a login with --auth FILE.');
 
-  const { suite, miniwobDir, config, baseUrl, prices, auth, workers } = flags;
+  const { suite, miniwobDir, config, baseUrl, prices, auth, workers } = options;
   return {
     ...info,
     workers,
@@ -42,7 +51,7 @@ export function readOffered(offer: Offer, flags: WorkerFlags): RunInfo {
   };
 }
 
-export function refuseOtherRun(offered: RunInfo, own: RunInfo): void {
+export function refuseDifferences(offered: RunInfo, own: RunInfo): void {
   const changes = changesBetween(offered, own);
   if (changes.length > 0)
     throw new UsageError(
@@ -50,15 +59,14 @@ export function refuseOtherRun(offered: RunInfo, own: RunInfo): void {
     );
 }
 
-/** Makes the plan afresh from this machine's files, and refuses it unless it is the run's. */
-export async function rebuildPlan(offered: RunInfo, { agent, suite, config }: WorkerFlags): Promise<Plan> {
+export async function rebuildPlan(offered: RunInfo, { agent, suite, config }: WorkerOptions): Promise<Plan> {
   if (offered.ownRoutes && findConfig(config) === undefined)
     throw new UsageError('The run has routes from a config file; give the worker a copy with --config FILE.');
-  const given = offered.settings.routes.includes(AGENT) ? { agent: await loadAgent(agent) } : {};
+  const given = offered.settings.routes.includes(AGENT) ? { agent } : {};
   const plan = await choosePlan(given, offered).catch((error: unknown) => {
     if (suite !== undefined || !hasCode(error, 'unknown-name') || error.option !== '--task') throw error;
     throw new UsageError(`The run has tasks that are not built in; give the worker the same --suite.`);
   });
-  refuseOtherRun(offered, plan.info);
+  refuseDifferences(offered, plan.info);
   return plan;
 }
