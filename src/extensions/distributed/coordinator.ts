@@ -109,10 +109,9 @@ class Coordinator {
       prefix: prefixOf(offer.run),
       concurrency: Number.MAX_SAFE_INTEGER,
     };
-    this.requests = new redis.bullmq.Worker('requests', (job) => this.answer(job), options).on(
-      'error',
-      () => {},
-    );
+    this.requests = new redis.bullmq.Worker('requests', (job) => this.answer(job), options);
+    // BullMQ's errors are outages, which the connection logs.
+    this.requests.on('error', () => {});
     this.upkeep = this.keepUp();
   }
 

@@ -4,7 +4,6 @@ import { parseJson } from '../../base/values.js';
 import type { RedisConnection } from './redis-connection.js';
 
 const RUNS_KEY = 'routebench:runs';
-/** After an outage, a coordinator gets this long to post its offer again before its run counts as over. */
 const REPOST_MS = 3000;
 
 const offerSchema = z.object({
@@ -26,6 +25,9 @@ const offerKey = (run: string): string => `${prefixOf(run)}:offer`;
 /** How often locks and offers are renewed, and an unanswered request is sent again. */
 export const intervalOf = ({ timeoutMs }: Offer): number => Math.min(1000, Math.ceil(timeoutMs / 8));
 
+/** Just after an outage a missing offer means nothing, because its coordinator may be about to post it again. */
+const isRecovering = (redis: RedisConnection): boolean => performance.now() - redis.changedAt < REPOST_MS;
+
 export async function renewOffer(redis: RedisConnection, offer: Offer): Promise<void> {
   await redis.attempt(async (client) => {
     if (!(await client.pexpire(offerKey(offer.run), offer.timeoutMs)))
@@ -42,7 +44,7 @@ export async function stateOf(
   const leftMs = await redis.attempt((client) => client.pttl(offerKey(run)));
   if (leftMs === undefined) return 'unknown';
   if (leftMs >= 0) return leftMs > timeoutMs / 3 ? 'live' : 'silent';
-  return performance.now() - redis.changedAt < REPOST_MS ? 'unknown' : 'over';
+  return isRecovering(redis) ? 'unknown' : 'over';
 }
 
 /** Removes every key of a run. Its listing goes last, so that an interrupted removal is done again. */
@@ -61,7 +63,7 @@ export async function readOffers(redis: RedisConnection): Promise<Offer[]> {
   for (const run of (await redis.attempt((client) => client.smembers(RUNS_KEY))) ?? []) {
     if (!offerSchema.shape.run.safeParse(run).success) continue;
     const text = await redis.attempt((client) => client.get(offerKey(run)));
-    if (text === null) await removeRun(redis, run);
+    if (text === null && !isRecovering(redis)) await removeRun(redis, run);
     const offer = offerSchema.safeParse(parseJson(text ?? '')).data;
     if (offer) offers.push(offer);
   }
