@@ -52,6 +52,8 @@ class ValueFinder {
   private readonly value: string;
   private readonly characters: string[];
   private readonly forms: RegExp[][];
+  /** Two cells have no space between them, where the value may have one. */
+  private readonly acrossCells: RegExp[];
   private readonly base64Forms: RegExp[][];
   private cutShort?: RegExp;
   private readonly partPatterns = new Map<string, RegExp>();
@@ -64,13 +66,18 @@ class ValueFinder {
     this.characters = characterPatterns(this.value);
     this.forms = [compile(this.characters, 'i')];
     if (isGroupedNumber(value)) this.forms.push(compile([digitsPattern(value)], 'i'));
+    this.acrossCells = this.value.includes(' ')
+      ? compile(characterPatterns(this.value, 'optional'), 'i')
+      : [];
     this.base64Forms =
       value.length < SHORTEST_SECRET ? [] : base64Patterns(value).map((form) => compile(form, ''));
   }
 
   find(text: string, breaks: Set<number>): Match[] {
     const standsAlone = (span: Span): boolean => !isInLongerWord(text, span, this.value, breaks);
-    const whole = this.forms.flatMap((form) => search(form, text)).filter(standsAlone);
+    const hasBreak = ({ start, end }: Span): boolean => [...breaks].some((at) => at > start && at < end);
+    const spread = breaks.size > 0 ? search(this.acrossCells, text).filter(hasBreak) : [];
+    const whole = [...this.forms.flatMap((form) => search(form, text)), ...spread].filter(standsAlone);
     const encoded = this.base64Forms.flatMap((form) => search(form, text));
     return [
       ...whole.map((span) => ({ ...span, name: this.name })),

@@ -2,7 +2,7 @@
 // pattern for `a&b c` also matches `A%26B+C`, `a&amp;b c` and `a\u0026b\nc`.
 import { escapeRegExp } from './text.js';
 
-const SPACE = String.raw`(?:[\s+_-]|&nbsp;|\\[nrt]|\\u00(?:0[9ad]|a0)|%(?:25)?(?:20|0[9ad]|c2%(?:25)?a0))*`;
+const SPACE = String.raw`(?:[\s+_-]|&nbsp;|\\[nrt]|\\u00(?:0[9ad]|a0)|%(?:25)?(?:20|0[9ad]|c2%(?:25)?a0))`;
 /** What may stand between the digits of a card or telephone number. */
 const DIGIT_SEPARATOR = String.raw`(?:[\s()+./|-]|%20){0,3}`;
 const ENTITIES: Record<string, string> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": 'apos' };
@@ -15,7 +15,6 @@ export function isGroupedNumber(value: string): boolean {
 /** One character as itself, URL-encoded once or twice, or escaped for JSON or HTML. */
 function characterPattern(character: string): string {
   if (/\w/.test(character)) return character;
-  if (character === ' ') return SPACE;
   const hex = (code: number, digits: number): string => code.toString(16).padStart(digits, '0');
   const codePoint = character.codePointAt(0)!;
   const forms = [
@@ -28,9 +27,10 @@ function characterPattern(character: string): string {
   return `(?:${forms.join('|')})`;
 }
 
-/** A pattern for each character of a value. A space matches any white space or none, and the hyphen of a slug. */
-export function characterPatterns(value: string): string[] {
-  return [...value].map(characterPattern);
+/** A pattern for each character of a value. A space matches any white space, or the hyphen of a slug. */
+export function characterPatterns(value: string, spaces: 'required' | 'optional' = 'required'): string[] {
+  const space = SPACE + (spaces === 'required' ? '+' : '*');
+  return [...value].map((character) => (character === ' ' ? space : characterPattern(character)));
 }
 
 /** The digits of a number, grouped in any way. */

@@ -11,6 +11,8 @@ import type { Detail, Scope, Snapshot, Control } from '../browser/snapshot-types
 export interface Runtime extends Driver {
   /** Throws `ActionFailure` for what a model can mend. Anything else that is thrown ends the episode. */
   perform(action: PageAction): Promise<void>;
+  /** Hides secrets in a sentence, and masked text in what it quotes. Notices and errors have been through this. */
+  redact(message: string): string;
 }
 
 export type ActionHandler<Action = PageAction> = (action: Action, next: Runtime) => Promise<void>;
@@ -23,6 +25,7 @@ export interface Interceptor {
   match?(next: Runtime, selector: string, controls: Control[]): Promise<Control[]>;
   settle?(next: Runtime): Promise<void>;
   takeNotices?(next: Runtime): string[];
+  redact?(message: string): string;
   /** Called once the first page has loaded. Returns what undoes it when the runtime closes. */
   install?(next: Runtime): Promise<() => unknown>;
 }
@@ -47,6 +50,7 @@ export function intercept(next: Runtime, interceptor: Interceptor): Runtime {
     settle: () => interceptor.settle?.(next) ?? next.settle(),
     takeNotices: () => interceptor.takeNotices?.(next) ?? next.takeNotices(),
     hasChanged: () => next.hasChanged(),
+    redact: (message) => interceptor.redact?.(message) ?? next.redact(message),
     pathTo: (control) => next.pathTo(control),
     controlAt: (point) => next.controlAt(point),
     purposeOf: (target) => next.purposeOf(target),

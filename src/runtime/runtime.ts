@@ -78,6 +78,7 @@ export async function openRuntime(
 
     let runtime: Runtime = Object.assign(driver, {
       perform: (action: PageAction) => driver.act((input) => performAction(input, action)),
+      redact: (message: string) => message,
     });
     const all = [
       staleTargetInterceptor(),

@@ -46,6 +46,7 @@ export function secretsInterceptor(secrets: Secrets, mask?: PageMask): Intercept
       back: perform,
     },
     takeNotices: (next) => next.takeNotices().map(redact),
+    redact,
   };
   if (!mask) return interceptor;
   return {

@@ -82,6 +82,7 @@ describe('a value is hidden', () => {
 
   test('where the next cell begins straight after it', () => {
     expect(redact('anna', 'NameannaRole', [4, 8])).toBe('Name<v>Role');
+    expect(redact('Ada Lovelace', 'AdaLovelace', [3])).toBe('<v>');
   });
 
   test('when it is very long, whole or cut short', () => {
@@ -133,6 +134,7 @@ describe('text is left alone', () => {
     ['Ada Lovelace', 'Hi, Ada'],
     ['Blue Shirt', 'Blue Hat, Red Shirt'],
     ['4111222233334444', 'Orders 4111, 2222 and 3333'],
+    ['now here', 'nowhere'],
     ['12345.67', '1234567'],
     ['INV-2024-1', 'INV-2024-12'],
   ])('%j is not in %j', (value, text) => {
