@@ -69,6 +69,14 @@ export function isDiskFull(error: unknown): boolean {
   );
 }
 
+/** The error for a write that failed. A full disk is no mistake of the user's; anything else is likely a wrong path. */
+export function writeError(path: string, error: unknown): CodedError {
+  if (!isDiskFull(error)) return new UsageError(`Cannot write ${path}: ${messageOf(error)}.`);
+  return new CodedError(`Cannot write ${path} (${messageOf(error)}); make room, and try again.`, {
+    code: 'write-failed',
+  });
+}
+
 /** The error for a name that is not one of the valid ones. */
 export function unknownName(
   kind: string,

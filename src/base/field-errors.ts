@@ -7,7 +7,7 @@ import { UsageError } from './errors.js';
 export type Field = PropertyKey[];
 
 /** A task or config file as read, before it is known to be right. */
-export interface Source {
+export interface SourceFile {
   path: string;
   data: unknown;
   /** The line of a field, or of the nearest enclosing field that exists. */
@@ -41,17 +41,19 @@ const KINDS: Record<string, string> = {
   object: 'fields, as name: value',
   record: 'fields, as name: value',
 };
+/** What may be wanted where a value in quotes would be read as text. */
+const UNQUOTED = [KINDS.number, KINDS.int, KINDS.boolean, 'true'];
 const KINDS_IN_CODE: Record<string, string> = {
   array: 'a list, as [...]',
   object: 'fields, as { name: value }',
 };
 
-export function placeOf(source: Source, field: Field): string {
+export function locationOf(source: SourceFile, field: Field): string {
   return `${source.path}:${source.lineOf(field)}: ${z.core.toDotPath(field) || 'the file'}`;
 }
 
 /** One error for several mistakes, a line each. */
-export function refusal(mistakes: string[], most = MOST_SHOWN): UsageError {
+export function mistakesError(mistakes: string[], most = MOST_SHOWN): UsageError {
   const distinct = [...new Set(mistakes)];
   const more = distinct.length > most ? [`And ${distinct.length - most} more.`] : [];
   return new UsageError([...distinct.slice(0, most), ...more].join('\n'));
@@ -68,6 +70,7 @@ type Issue = z.core.$ZodIssue;
 const isWrongKind = ({ code, path }: Issue): boolean =>
   path.length === 0 && (code === 'invalid_type' || code === 'invalid_value' || code === 'custom');
 
+/** Zod's error hook. For a wrong kind it leaves the kind that is wanted in `message`, and for an unknown key the known keys. */
 function describe(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code === 'unrecognized_keys') return Object.keys((issue.inst as z.ZodObject).shape).join(' ');
   if (issue.code === 'invalid_value') return issue.values.map(String).join(' or ');
@@ -82,22 +85,26 @@ function wrongKind(given: unknown, wanted: string[], { isYaml }: Syntax): string
   if (given === undefined) return `it is missing; give ${kinds}.`;
   if (given === null)
     return `it is empty; give ${kinds}.${isYaml ? ' A value that starts with # needs quotes.' : ''}`;
-  if (typeof given === 'string' && /^([\d.]+|true|false)$/.test(given) && /number|true/.test(kinds))
+  if (
+    typeof given === 'string' &&
+    /^([\d.]+|true|false)$/.test(given) &&
+    wanted.some((kind) => UNQUOTED.includes(kind))
+  )
     return `give ${kinds}, with no quotes.`;
   if (typeof given !== 'object') return `give ${kinds}, not ${JSON.stringify(given)}.`;
   const hint =
-    isYaml && wanted.includes('text') ? ' Text that has ": " or starts with [ or { needs quotes.' : '';
+    isYaml && wanted.includes(KINDS.string!) ? ' Text that has ": " or starts with [ or { needs quotes.' : '';
   return `give ${kinds}, not ${Array.isArray(given) ? 'a list' : 'fields'}.${hint}`;
 }
 
 /** Of the forms that a value may take, the issues of the one that it comes closest to. */
 function nearestForm(forms: Issue[][], given: unknown): Issue[] {
-  const strangers = (form: Issue[]): string[] =>
+  const unknownKeys = (form: Issue[]): string[] =>
     form.flatMap((issue) =>
       issue.code === 'unrecognized_keys' && issue.path.length === 0 ? issue.keys : [],
     );
-  const [best = []] = forms.toSorted((a, b) => strangers(a).length - strangers(b).length);
-  const keys = strangers(best);
+  const [best = []] = forms.toSorted((a, b) => unknownKeys(a).length - unknownKeys(b).length);
+  const keys = unknownKeys(best);
   if (keys.length === 0 || keys.length < Object.keys(given as object).length) return best;
   const known = forms
     .flat()
@@ -146,9 +153,9 @@ export function mistakesInCode(schema: z.ZodType, data: unknown): FieldError[] {
 }
 
 /** A YAML file's data as the schema parses it, or else one error that lists every mistake. */
-export function validate<T>(schema: z.ZodType<T>, source: Source, forms?: Syntax['forms']): T {
+export function validate<T>(schema: z.ZodType<T>, source: SourceFile, forms?: Syntax['forms']): T {
   const parsed = schema.safeParse(source.data, { error: describe });
   if (parsed.success) return parsed.data;
   const mistakes = explain(parsed.error.issues, source.data, { isYaml: true, forms });
-  throw refusal(mistakes.map(({ field, message }) => `${placeOf(source, field)}: ${message}`));
+  throw mistakesError(mistakes.map(({ field, message }) => `${locationOf(source, field)}: ${message}`));
 }

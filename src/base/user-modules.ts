@@ -8,7 +8,7 @@ import { LineCounter } from 'yaml';
 import { readText } from './files.js';
 import { messageOf } from './errors.js';
 import { packageRoot } from './paths.js';
-import { type Field, refusal } from './field-errors.js';
+import { type Field, mistakesError } from './field-errors.js';
 
 /** Compiling is most of a load. The results are users' code, so they go in no shared folder, and only this user reads them. */
 function cacheFolder(): string | false {
@@ -35,13 +35,13 @@ const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*['"](\.\.?\/[^'"\n]+)
 export async function importModule(path: string): Promise<Record<string, unknown>> {
   // Its goals and prompts would reach the model garbled.
   if (!isUtf8(readFileSync(resolve(path))))
-    throw refusal([`${path}: this is not UTF-8; save the file as UTF-8.`]);
+    throw mistakesError([`${path}: this is not UTF-8; save the file as UTF-8.`]);
   try {
     return await jiti.import(resolve(path));
   } catch (error) {
     const trace = error instanceof Error ? `${error.message}${error.stack}` : '';
     const line = /^:\d+/.exec(trace.split(basename(path)).find((part) => /^:\d/.test(part)) ?? '')?.[0] ?? '';
-    throw refusal([`${path}${line}: ${messageOf(error).trim()}`]);
+    throw mistakesError([`${path}${line}: ${messageOf(error).trim()}`]);
   }
 }
 

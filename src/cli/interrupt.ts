@@ -1,7 +1,7 @@
 import { EXIT } from '../base/errors.js';
 
 /** npm passes a terminal's Ctrl-C on to us as well, so one press can arrive twice. */
-const ECHO_MS = 1000;
+const SAME_PRESS_MS = 1000;
 
 /** Aborts at Ctrl-C or a request to end, so that a command can tidy up. A second press exits at once. */
 export function abortOnInterrupt(controller: AbortController): void {
@@ -10,11 +10,12 @@ export function abortOnInterrupt(controller: AbortController): void {
     process.on(name, () => {
       first ??= performance.now();
       // Playwright kills its browsers as the process exits.
-      if (performance.now() - first > ECHO_MS) process.exit(EXIT.incomplete);
+      if (performance.now() - first > SAME_PRESS_MS) process.exit(EXIT.incomplete);
       controller.abort();
     });
 }
 
+/** The same, as a signal. */
 export function interruption(): AbortSignal {
   const controller = new AbortController();
   abortOnInterrupt(controller);

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { CodedError, EXIT, UsageError, isDiskFull } from '../base/errors.js';
+import { CodedError, EXIT, UsageError, isDiskFull, writeError } from '../base/errors.js';
 import { packageVersion } from '../base/paths.js';
 import { plain } from '../base/plain-text.js';
 import { commands } from './commands.js';
@@ -27,9 +27,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 
 // Node's own exit code for a crash is 1, which here would read as a regression.
 process.on('uncaughtException', (error) => {
-  console.error(
-    isDiskFull(error) ? `Cannot write (${plain(error.message)}); make room, and try again.` : error,
-  );
+  console.error(isDiskFull(error) ? plain(writeError('the output', error).message) : error);
   process.exit(EXIT.incomplete);
 });
 

@@ -15,7 +15,7 @@ export function defineConfig(config: Config): Config {
 }
 
 /** The options among `given` that would change nothing on a route. */
-export function idleAmong(given: object, route: RouteDefinition): FieldError[] {
+export function ineffectiveOptions(given: object, route: RouteDefinition): FieldError[] {
   return Object.entries(idleOptions(route))
     .filter(([key]) => (given as Record<string, unknown>)[key] !== undefined)
     .map(([key, why]) => new FieldError([key], `${route.name} ${why}; remove this.`));
@@ -24,7 +24,7 @@ export function idleAmong(given: object, route: RouteDefinition): FieldError[] {
 /** A new route from what it shows of a page. By default the model names targets by number, with the standard actions. */
 export function defineRoute<Memory = Record<string, unknown>>(given: OwnRoute<Memory>): RouteDefinition {
   const own = given as OwnRoute;
-  const [mistake = idleAmong(own, routeOf(own))[0]] = mistakesInCode(ownRouteSchema, own);
+  const [mistake = ineffectiveOptions(own, routeOf(own))[0]] = mistakesInCode(ownRouteSchema, own);
   if (mistake) throw new UsageError(['defineRoute', ...mistake.field, mistake.message].join(': '));
   return routeOf(own);
 }

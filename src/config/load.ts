@@ -5,12 +5,19 @@ import { GROUPS, namesOf, routes as builtIn } from '../routes/index.js';
 import { optionsOf } from '../routes/options.js';
 import type { RouteDefinition } from '../routes/route.js';
 import { type Variant, vary } from '../routes/custom/variant.js';
-import { FieldError, mistakesInCode, placeOf, refusal, type Source, suggest } from '../base/field-errors.js';
+import {
+  FieldError,
+  mistakesInCode,
+  locationOf,
+  mistakesError,
+  type SourceFile,
+  suggest,
+} from '../base/field-errors.js';
 import { importModule, lineFinder, withImports } from '../base/user-modules.js';
 import { fingerprintOf } from '../base/fingerprint.js';
-import { idleAmong } from './define.js';
+import { ineffectiveOptions } from './define.js';
 import { OWN, shortPath } from './find.js';
-import { configSchema, madeSchema, variantSchema } from './schema.js';
+import { configSchema, definedRouteSchema, variantSchema } from './schema.js';
 
 /** A route of a config file, with what a run records of it. */
 export type ConfigRoute = RouteDefinition & {
@@ -20,16 +27,16 @@ export type ConfigRoute = RouteDefinition & {
 };
 
 /** Words that `--route` takes for something else. */
-const TAKEN = [...GROUPS.keys(), OWN, 'agent'];
+const RESERVED_NAMES = [...GROUPS.keys(), OWN, 'agent'];
 
 const has = (entry: unknown, key: string): boolean => entry instanceof Object && key in entry;
 
-async function readConfig(file: string): Promise<Source> {
+async function readConfig(file: string): Promise<SourceFile> {
   const path = shortPath(file);
   const find = lineFinder(readText(file));
   const data = (await importModule(path)).default;
   if (!(data instanceof Object) || Array.isArray(data) || has(data, 'create'))
-    throw refusal([`${path}: it must have "export default defineConfig({ routes: [...] })".`]);
+    throw mistakesError([`${path}: it must have "export default defineConfig({ routes: [...] })".`]);
   const { routes } = data as { routes?: { name?: unknown }[] };
   return {
     path,
@@ -51,17 +58,17 @@ function mistakesIn(entry: unknown, earlier: RouteDefinition[]): FieldError[] {
   if (typeof entry === 'string')
     return [new FieldError([], 'list only your own routes here; --route chooses among all.')];
   const mistakes = mistakesInCode(
-    has(entry, 'naming') && !has(entry, 'base') ? madeSchema : variantSchema,
+    has(entry, 'naming') && !has(entry, 'base') ? definedRouteSchema : variantSchema,
     entry,
   );
   if (mistakes.length > 0) return mistakes;
   const { name, base } = entry as Partial<Variant>;
   const known = earlier.flatMap(namesOf);
-  if ([...known, ...TAKEN].includes(name!))
+  if ([...known, ...RESERVED_NAMES].includes(name!))
     return [new FieldError(['name'], `"${name}" is taken; choose another.`)];
   if (base === undefined) return [];
   const from = earlier.find((route) => namesOf(route).includes(base));
-  if (from) return idleAmong(entry as Variant, from);
+  if (from) return ineffectiveOptions(entry as Variant, from);
   return [
     new FieldError(
       ['base'],
@@ -75,8 +82,8 @@ export async function loadConfig(file: string): Promise<ConfigRoute[]> {
   const source = await readConfig(file);
   const refuse = (mistakes: FieldError[], within: PropertyKey[] = []): void => {
     if (mistakes.length > 0)
-      throw refusal(
-        mistakes.map(({ field, message }) => `${placeOf(source, [...within, ...field])}: ${message}`),
+      throw mistakesError(
+        mistakes.map(({ field, message }) => `${locationOf(source, [...within, ...field])}: ${message}`),
       );
   };
   refuse(mistakesInCode(configSchema, source.data));

@@ -4,9 +4,9 @@ import { DEFAULT_OPTIONS } from '../routes/options.js';
 
 /** A name becomes a folder, a column and a key. Windows keeps some names for devices. */
 const NAME = /^[a-z][a-z0-9]*([-_][a-z0-9]+)*$/;
-const KEPT = /^(con|prn|aux|nul|com\d|lpt\d|constructor)$/;
+const RESERVED = /^(con|prn|aux|nul|com\d|lpt\d|constructor)$/;
 
-const words = z.string().regex(/\S/, 'it is empty; write something, or leave it out');
+const nonBlank = z.string().regex(/\S/, 'it is empty; write something, or leave it out');
 const isFunction = (value: unknown): boolean => typeof value === 'function';
 const code = z.custom(isFunction, 'give a function');
 
@@ -15,20 +15,20 @@ const shared = {
     .string()
     .max(32, 'give at most 32 characters')
     .regex(NAME, 'start with a letter, and use only a to z, digits, and - or _ between them')
-    .refine((name) => !KEPT.test(name), 'that name is reserved; choose another'),
-  about: words.optional(),
+    .refine((name) => !RESERVED.test(name), 'that name is reserved; choose another'),
+  about: nonBlank.optional(),
   imageWidth: z.int().min(64).max(4096).optional(),
   jpegQuality: z.int().min(1).max(100).optional(),
   scope: z.enum(['viewport', 'page']).optional(),
   history: z.int().min(0).max(500).optional(),
-  prompt: words.optional(),
+  prompt: nonBlank.optional(),
   coordinates: z.enum(CONVENTIONS).optional(),
 };
 
 export const variantSchema = z.strictObject({
   ...shared,
   base: z.string(),
-  guide: words.optional(),
+  guide: nonBlank.optional(),
   triggers: z
     .array(z.enum(DEFAULT_OPTIONS.triggers))
     .min(1, 'with no trigger hybrid is the text route; name at least one')
@@ -38,7 +38,7 @@ export const variantSchema = z.strictObject({
 export const ownRouteSchema = z
   .strictObject({
     ...shared,
-    guide: words,
+    guide: nonBlank,
     images: z.enum(['never', 'sometimes', 'always']).optional(),
     look: z.boolean().optional(),
     targets: z
@@ -59,6 +59,6 @@ export const ownRouteSchema = z
   });
 
 /** What `defineRoute` made was checked then, but may have been copied under another name since. */
-export const madeSchema = z.object({ name: shared.name });
+export const definedRouteSchema = z.object({ name: shared.name });
 
 export const configSchema = z.strictObject({ routes: z.array(z.unknown()) });

@@ -1,26 +1,31 @@
+// Owns a run's one browser, so that no episode has to know whether it is still the same one.
+//
+// A browser can be lost in three ways: it dies, it begins to close, or it freezes. In each case it is retired, and
+// the next `get` or `newContext` launches another. An episode that ended oddly asks `hasLost(browser)` to learn
+// whether it should be played again. While the model thinks, `prepare` opens contexts ahead of need.
 import { isDeepStrictEqual } from 'node:util';
 import type { Browser, BrowserContext, BrowserContextOptions } from 'playwright';
 import { within } from '../browser/deadline.js';
 import { launchBrowser, type LaunchOptions } from '../browser/launch/launch.js';
 import { cores } from './cpu-scheduler.js';
 
-/** Browsers in a row that may be lost under one request for a context. */
-const LAUNCHES = 3;
-const PULSE_EVERY_MS = 5000;
-/** Less than a page is given, so that a frozen browser is not taken for so many hung pages. */
-const PULSE_PATIENCE_MS = 20_000;
+/** How many browsers one request for a context may try. */
+const MOST_LAUNCHES = 3;
+const HEARTBEAT_EVERY_MS = 5000;
+/** Shorter than a page's time limit, so that a frozen browser is replaced before its pages are blamed for hanging. */
+const HEARTBEAT_TIMEOUT_MS = 20_000;
 
+/** A context that was opened ahead of need. It is undefined if it failed to open. */
 interface Spare {
   options?: BrowserContextOptions;
   context: Promise<BrowserContext | undefined>;
 }
 
-/** The run's one browser, started again if it dies, begins to close, or freezes. */
 export class BrowserSupervisor {
   private current?: Promise<Browser>;
   private readonly launches = new WeakMap<Browser, Promise<Browser>>();
   private readonly closing = new Set<Promise<void>>();
-  /** What gives up each context that the current browser is opening. */
+  /** For each context that the current browser is still opening, a function that rejects it. */
   private readonly opening = new Set<() => void>();
   private closed = false;
   private spares: Spare[] = [];
@@ -34,7 +39,7 @@ export class BrowserSupervisor {
     return (this.current ??= this.launch());
   }
 
-  /** Storage that nobody has used, with one blank page. */
+  /** A context that nobody has used, with one blank page. */
   async newContext(options?: BrowserContextOptions): Promise<BrowserContext> {
     this.lastAsked = { options };
     for (let spare = this.spares.shift(); spare; spare = this.spares.shift()) {
@@ -47,7 +52,7 @@ export class BrowserSupervisor {
       try {
         return await this.open((browser = await this.get()), options);
       } catch (error) {
-        if (tries === LAUNCHES || (browser && !(await this.hasLost(browser)))) throw error;
+        if (tries === MOST_LAUNCHES || (browser && !(await this.hasLost(browser)))) throw error;
       }
     }
   }
@@ -68,7 +73,7 @@ export class BrowserSupervisor {
     endTurn();
   }
 
-  /** Whether this is a browser of ours that can play no more. One that is closing stays connected, so it is tried. */
+  /** Whether a browser of ours is lost. One that is closing still says it is connected, so the test is to open a context. */
   async hasLost(browser: Browser): Promise<boolean> {
     if (!this.launches.has(browser)) return false;
     await this.open(browser)
@@ -88,7 +93,7 @@ export class BrowserSupervisor {
     return this.launches.get(browser) === this.current;
   }
 
-  /** Playwright never settles `newPage` if the browser dies as the page starts. */
+  /** Rejects when the browser is retired, since Playwright never settles `newPage` if the browser dies as the page starts. */
   private open(browser: Browser, options?: BrowserContextOptions): Promise<BrowserContext> {
     return new Promise((resolve, reject) => {
       const giveUp = (): void => reject(new Error('The browser was lost.'));
@@ -115,12 +120,12 @@ export class BrowserSupervisor {
     return launch;
   }
 
-  /** Calls into a frozen browser never return, unless it is ended. */
+  /** Retires a browser that disconnects or stops answering. Calls into a frozen one would otherwise never return. */
   private watch(browser: Browser): void {
-    const pulse = async (): Promise<void> => (await browser.newBrowserCDPSession()).detach();
+    const heartbeat = async (): Promise<void> => (await browser.newBrowserCDPSession()).detach();
     const timer = setInterval(
-      () => void within(PULSE_PATIENCE_MS, pulse()).catch(() => this.retire(browser)),
-      PULSE_EVERY_MS,
+      () => void within(HEARTBEAT_TIMEOUT_MS, heartbeat()).catch(() => this.retire(browser)),
+      HEARTBEAT_EVERY_MS,
     ).unref();
     browser.once('disconnected', () => {
       clearInterval(timer);
@@ -128,7 +133,7 @@ export class BrowserSupervisor {
     });
   }
 
-  /** Playwright kills a browser that does not close when asked. Nobody but `close` waits for that. */
+  /** Closes a browser in the background, since a frozen one takes until Playwright kills it. Only `close` waits for that. */
   private retire(browser: Browser): void {
     if (!this.isCurrent(browser)) return;
     this.current = undefined;

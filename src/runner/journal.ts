@@ -20,15 +20,15 @@ import type { RunInfo } from '../records/run.js';
 import { type StepRecord, stepSchema, type Trace } from '../records/trace.js';
 import type { EpisodeJob } from './episode.js';
 
-/** What is stored of an episode, wherever it was played. */
-export interface Recordable {
+/** An episode's record and steps, whether it was played here or on another machine. */
+export interface EpisodeData {
   episode: Omit<Episode, 'trace'>;
   steps: (Omit<StepRecord, 'image' | 'earlierImages'> & { image?: Image; earlierImages?: Image[] })[];
   output?: string;
 }
 
-/** A trace's files are replaced and never changed, so two folders may hold the same one. Across disks it is copied. */
-function shareFile(from: string, to: string): void {
+/** A hard link is safe, since a trace's files are never changed in place. Across disks there is none, so it is copied. */
+function linkOrCopy(from: string, to: string): void {
   try {
     linkSync(from, to);
   } catch {
@@ -66,7 +66,7 @@ export class Journal {
   }
 
   /** The trace goes first: a line in the journal means that all of the episode is on disk. */
-  async add(played: Recordable, instructions: string): Promise<Episode> {
+  async add(played: EpisodeData, instructions: string): Promise<Episode> {
     const { episode } = played;
     const record = { ...episode, trace: this.newTrace(episode) };
     await writeTrace(join(this.folder, record.trace), instructions, played);
@@ -83,7 +83,7 @@ export class Journal {
     const target = join(this.folder, record.trace);
     mkdirSync(target, { recursive: true });
     for (const file of readdirSync(source, { withFileTypes: true }).filter((entry) => entry.isFile()))
-      shareFile(join(source, file.name), join(target, file.name));
+      linkOrCopy(join(source, file.name), join(target, file.name));
     this.append(record);
   }
 
@@ -102,6 +102,7 @@ export class Journal {
     return join(this.folder, FILES.journal);
   }
 
+  /** A folder for the trace that no other has, even on a file system that ignores case. */
   private newTrace({ task, route, model, seed, repeat }: EpisodeKey): string {
     const base = `${FILES.traces}/${fileName(task)}/${fileName(route)}-${fileName(model)}-s${seed}-r${repeat}`;
     let name = base;
@@ -114,7 +115,7 @@ export class Journal {
 async function writeTrace(
   folder: string,
   instructions: string,
-  { steps, output }: Recordable,
+  { steps, output }: EpisodeData,
 ): Promise<void> {
   await rm(folder, { recursive: true, force: true });
   await mkdir(folder, { recursive: true });

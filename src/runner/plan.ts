@@ -20,10 +20,11 @@ export function makePlan(
   players: Player[],
   choices: Omit<RunInfo, 'format' | 'startedAt' | 'tasks' | 'prompts' | 'versions'>,
 ): Plan {
-  const guarded = players.some(({ route }) => !route) && tasks.find(({ hasPrivateData }) => hasPrivateData);
-  if (guarded)
+  const privateTask =
+    players.some(({ route }) => !route) && tasks.find(({ hasPrivateData }) => hasPrivateData);
+  if (privateTask)
     throw new UsageError(
-      `The secrets and masks of ${guarded.id} cannot be kept from an outside agent; leave the task out with --task.`,
+      `The secrets and masks of ${privateTask.id} cannot be kept from an outside agent; leave the task out with --task.`,
     );
   const info: RunInfo = {
     format: FORMAT,

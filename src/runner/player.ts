@@ -11,18 +11,20 @@ import type { BrowserSupervisor } from './browser-supervisor.js';
 /** The name of the column that `--agent` adds. */
 export const AGENT = 'agent';
 
-/** A player's place in one episode. */
+/** A player at work on one episode. */
 export interface PlayerInstance {
   /** Fresh browser storage. The runner opens the task's page in it, and closes it at the end. */
   newContext(options?: BrowserContextOptions): Promise<BrowserContext>;
   play(given: Omit<Play, 'route'>): Promise<PlayEnd>;
-  /** Of a player that drives the browser itself: the tab in front, the end of what it printed, and its time before its first step. */
+  /** Only an external agent has the rest. This is the tab that it has in front. */
   front?: Page;
+  /** The end of what it printed. */
   output?: string;
+  /** How long it took before its first step. */
   leadMs?: number;
 }
 
-/** Whoever is given a page and a goal: a column of the tables. */
+/** What plays episodes: our own loop on one route, or an external agent. Each is a column of the tables. */
 export interface Player extends Pick<RouteDefinition, 'name' | 'sends'> {
   /** What it is told besides the goal. Every trace holds this. */
   instructions(model: Model): string;
@@ -43,7 +45,7 @@ export class PlayerFailure extends Error {
   }
 }
 
-/** Like a refused key, this would end all of a player's episodes alike, so it stops the run. */
+/** A player cannot start at all. Every one of its episodes would end the same way, so this stops the run. */
 export class CannotPlay extends ModelError {
   constructor(message: string) {
     super('fatal', message);

@@ -5,13 +5,13 @@ import { ModelError } from '../models/model.js';
 import type { Episode } from '../records/episode.js';
 import type { BrowserSupervisor } from './browser-supervisor.js';
 import { type EpisodeJob, playEpisode } from './episode.js';
-import type { Journal, Recordable } from './journal.js';
+import type { Journal, EpisodeData } from './journal.js';
 
 /** This many provider errors in a row mean that it is down, and that going on would only record more. */
 const PROVIDER_ERRORS_ALLOWED = 8;
 
 /** `error` is what broke, if anything did. */
-export type Result = Recordable & { error?: unknown };
+export type Result = EpisodeData & { error?: unknown };
 
 /** Has an episode played on another machine. Gives nothing if it had not begun when `stopping` aborted. */
 export type PlayElsewhere = (job: EpisodeJob, stopping: AbortSignal) => Promise<Result | undefined>;

@@ -3,7 +3,8 @@ import { scoredByOtherVersion } from '../base/fingerprint.js';
 import type { RunInfo, Settings } from '../records/run.js';
 import { AGENT } from './player.js';
 
-function facts({ kind, settings, tasks }: RunInfo): Record<string, unknown> {
+/** The parts of a run's record that must stay the same, in a form where order does not matter. */
+function comparable({ kind, settings, tasks }: RunInfo): Record<string, unknown> {
   const sorted: Settings = {
     ...settings,
     routes: settings.routes.toSorted(),
@@ -14,7 +15,7 @@ function facts({ kind, settings, tasks }: RunInfo): Record<string, unknown> {
 
 /** Whatever could change a score and is not as it was, a clause each. */
 export function changesBetween(before: RunInfo, now: RunInfo): string[] {
-  const [was, is] = [facts(before), facts(now)];
+  const [was, is] = [comparable(before), comparable(now)];
   const show = (value: unknown): string => JSON.stringify(value) ?? 'not set';
   const changes = Object.keys({ ...was, ...is })
     .filter((name) => show(was[name]) !== show(is[name]))

@@ -15,7 +15,7 @@ import {
 } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { tryLock } from 'fs-native-extensions';
-import { messageOf, UsageError } from '../base/errors.js';
+import { UsageError, writeError } from '../base/errors.js';
 import { FILES } from '../records/files.js';
 import { readJournal } from '../records/folder.js';
 import type { RunOptions } from './options.js';
@@ -68,7 +68,7 @@ function lockFolder(folder: string): () => void {
     firstMade = mkdirSync(resolve(folder), { recursive: true });
     file = openLocked(path);
   } catch (error) {
-    throw new UsageError(`Cannot write ${folder}: ${messageOf(error)}.`);
+    throw writeError(folder, error);
   }
   if (file === undefined)
     throw new UsageError(`Another run is still writing ${folder}; wait for it to end, or stop it.`, {

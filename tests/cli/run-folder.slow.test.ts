@@ -1,7 +1,7 @@
 // Real processes that meet in one run folder, or run out of room in it.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { packageRoot } from '../../src/base/paths.js';
@@ -109,6 +109,19 @@ test.runIf(hasPrlimit).each([
   180_000,
 );
 
+/** What a script prints when no file may grow past 2,000 bytes. It is given a built module's path, and one more. */
+function withSmallFiles(script, module, path) {
+  const node = [
+    process.execPath,
+    '--input-type=module',
+    '-e',
+    script,
+    join(packageRoot, 'dist/src', module),
+    path,
+  ];
+  return spawnSync('prlimit', ['--fsize=2000', ...node], { encoding: 'utf8' }).stdout;
+}
+
 test.runIf(hasPrlimit)('a line that does not fit leaves no part of itself in the journal', () => {
   const folder = join(cwd, 'journal');
   const script = `
@@ -117,16 +130,20 @@ test.runIf(hasPrlimit)('a line that does not fit leaves no part of itself in the
     journal.begin({});
     for (const goal of ['first', 'x'.repeat(5000), 'third'])
       await journal.add({ episode: { task: 't', route: 'r', model: 'm', goal }, steps: [] }, '').catch(({ code }) => console.log(code));`;
-  const node = [
-    process.execPath,
-    '--input-type=module',
-    '-e',
-    script,
-    join(packageRoot, 'dist/src/runner/journal.js'),
-  ];
-  expect(spawnSync('prlimit', ['--fsize=2000', ...node, folder], { encoding: 'utf8' }).stdout).toBe(
-    'EFBIG\n',
-  );
+  expect(withSmallFiles(script, 'runner/journal.js', folder)).toBe('EFBIG\n');
   const lines = readFileSync(join(folder, 'episodes.jsonl'), 'utf8').trim().split('\n');
   expect(lines.map((line) => JSON.parse(line).goal)).toEqual(['first', 'third']);
 });
+
+test.runIf(hasPrlimit)(
+  'a baseline that cannot be saved for lack of room leaves the earlier one whole',
+  () => {
+    const file = join(cwd, 'baseline.json');
+    writeFileSync(file, 'earlier');
+    const script = `
+    const { replaceOutput } = await import(process.argv[1]);
+    try { replaceOutput(process.argv[2], 'x'.repeat(5000)); } catch ({ code }) { console.log(code); }`;
+    expect(withSmallFiles(script, 'report/formats/output-file.js', file)).toBe('write-failed\n');
+    expect(readFileSync(file, 'utf8')).toBe('earlier');
+  },
+);

@@ -1,4 +1,5 @@
 import Table from 'cli-table3';
+import { sum } from '../../base/values.js';
 import { nameOfShard, portionOf } from '../../runner/shards/shard.js';
 import { formatBudget, parseBudget } from '../../models/spending/budget.js';
 import type { Spent } from '../../models/spending/ledger.js';
@@ -60,7 +61,7 @@ function describeShard(info: RunInfo, toPlay: number): string {
 
 function total(forecasts: Forecast[]): [tokens: string, cost: string] {
   return [
-    whole(forecasts.reduce((tokens, forecast) => tokens + forecast.tokens, 0)),
+    whole(sum(forecasts, ({ tokens }) => tokens)),
     money(sumByCurrency(forecasts.map(({ cost }) => cost))),
   ];
 }
@@ -74,7 +75,7 @@ export function describeEstimates(estimates: Estimate[]): string {
   const severalModels = new Set(estimates.map(({ model }) => model)).size > 1;
   const row = (label: string, parts: Estimate[]): string[] => [
     plain(label),
-    whole(parts.reduce((episodes, part) => episodes + part.episodes, 0)),
+    whole(sum(parts, ({ episodes }) => episodes)),
     ...total(parts.map(({ likely }) => likely)),
     ...total(parts.map(({ atLimit }) => atLimit)),
   ];

@@ -7,7 +7,7 @@ export interface ProgressBar {
   stop: () => void;
 }
 
-/** A line of news on stderr, in place of any bar, which is drawn again below it. */
+/** Prints a line on stderr. In a terminal it erases the progress bar first, and the bar is drawn again below it. */
 export function say(line: string): void {
   console.error(`${process.stderr.isTTY ? '\r\x1b[K' : ''}${plain(line)}`);
 }

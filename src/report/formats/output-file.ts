@@ -1,12 +1,13 @@
 import { accessSync, constants, existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
-import { messageOf, UsageError } from '../../base/errors.js';
+import { writeFileAtomic } from '../../base/files.js';
+import { writeError } from '../../base/errors.js';
 
 function writing(path: string, work: () => void): void {
   try {
     work();
   } catch (error) {
-    throw new UsageError(`Cannot write ${path}: ${messageOf(error)}.`);
+    throw writeError(path, error);
   }
 }
 
@@ -43,5 +44,16 @@ export function writeOutput(path: string, text: string): void {
   writing(path, () => {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, text);
+  });
+}
+
+/** Like `writeOutput`, for a file that cannot be rebuilt: if the write fails, the earlier file is left whole. */
+export function replaceOutput(path: string, text: string): void {
+  writing(path, () => {
+    const file = realPath(path);
+    const earlier = statSync(file, { throwIfNoEntry: false });
+    // A pipe or a device must be written to, not replaced.
+    if (earlier && !earlier.isFile()) writeFileSync(file, text);
+    else writeFileAtomic(file, text, { mode: earlier?.mode });
   });
 }

@@ -3,7 +3,7 @@ import { EXIT } from '../../base/errors.js';
 import { plannedEpisodes, type Run, type RunInfo } from '../../records/run.js';
 import { isScored } from '../analysis/columns.js';
 import { count, list } from '../format.js';
-import { realPath, writeOutput } from '../formats/output-file.js';
+import { realPath, writeOutput, replaceOutput } from '../formats/output-file.js';
 import { EPSILON } from '../stats/mean.js';
 import { blocks, paragraph } from '../formats/terminal-layout.js';
 import { type Baseline, baselineOf, baselineText, readBaseline, unscored } from './baseline.js';
@@ -81,7 +81,8 @@ export function openGate(options: GateOptions, kind?: RunInfo['kind']): (run: Ru
     if (saveBaseline) checkReplaceable(saveBaseline, next.kind);
     const refusal = whyNotSave(next, comparison, inPlace ? base : undefined);
     const savedBaseline = refusal ? null : (saveBaseline ?? null);
-    if (savedBaseline) writeOutput(savedBaseline, baselineText(next, options.latencyTolerance !== undefined));
+    if (savedBaseline)
+      replaceOutput(savedBaseline, baselineText(next, options.latencyTolerance !== undefined));
     const saving = refusal
       ? `The baseline was not saved: ${refusal}.`
       : `Saved the baseline to ${saveBaseline}.`;

@@ -4,7 +4,7 @@ import { messageOf } from '../../base/errors.js';
 import { visit, type VisitOptions } from '../../runtime/visit.js';
 import { readAuth } from '../../runtime/login/auth.js';
 import type { Task } from '../../tasks/task.js';
-import { refusal } from '../../base/field-errors.js';
+import { mistakesError } from '../../base/field-errors.js';
 
 const AT_ONCE = 4;
 
@@ -41,5 +41,5 @@ export async function refuseIdleChecks(
   const mistakes = own.flatMap((task) =>
     faults.get(task) ? `${task.writtenAt}: task "${task.id}": ${faults.get(task)}` : [],
   );
-  if (mistakes.length > 0) throw refusal(mistakes, Infinity);
+  if (mistakes.length > 0) throw mistakesError(mistakes, Infinity);
 }

@@ -1,3 +1,5 @@
+// Forecasts a run's tokens and cost by rendering each route's first prompt on the tasks' real pages.
+import { sum } from '../../base/values.js';
 import { observe, takeView } from '../../agent/observe.js';
 import { renderInstructions, renderStep } from '../../agent/prompt.js';
 import type { Size } from '../../base/geometry.js';
@@ -31,7 +33,7 @@ export interface Estimate {
   atLimit: Forecast;
 }
 
-type Sample = { text: string; image?: Size };
+type FirstPrompt = { text: string; image?: Size };
 
 /** Each route's real first prompt on one task. */
 async function firstPrompts(
@@ -39,12 +41,12 @@ async function firstPrompts(
   routes: RouteDefinition[],
   settings: Settings,
   browser: BrowserSupervisor,
-): Promise<Sample[]> {
+): Promise<FirstPrompt[]> {
   const scene = await task.open(1);
   try {
     return await visit(browser, scene, settings, async (driver) => {
       const goal = await goalOf(scene, driver.page);
-      const samples: Sample[] = [];
+      const samples: FirstPrompt[] = [];
       for (const route of routes) {
         const view = await takeView(driver, route, { scope: settings.scope, model: measuresOf('mock') });
         const { text, image } = await observe(route.create(), view);
@@ -60,9 +62,9 @@ async function firstPrompts(
   }
 }
 
-function forecast(model: Model, samples: Sample[], steps: number): Forecast {
+function forecast(model: Model, samples: FirstPrompt[], steps: number): Forecast {
   const sizes = samples.map(({ text, image }) => model.estimate(text, image));
-  const input = Math.round(sizes.reduce((a, b) => a + b, 0) / sizes.length) + HISTORY_TOKENS;
+  const input = Math.round(sum(sizes, (size) => size) / sizes.length) + HISTORY_TOKENS;
   const usage: Usage = { input, output: REPLY_TOKENS, cached: 0, reasoning: 0, estimated: true };
   // One step is priced, not the sum: some prices rise with the length of a request.
   const price = model.price(usage, { image: samples.some(({ image }) => image) });
@@ -81,14 +83,14 @@ export async function estimate(jobs: EpisodeJob[], browser: BrowserSupervisor): 
   const routes = distinct('player').flatMap(({ route }) => route ?? []);
   if (!settings || routes.length === 0) return [];
   const stride = Math.ceil(tasks.length / MOST_PAGES);
-  const samples: Sample[][] = [];
+  const samples: FirstPrompt[][] = [];
   for (const task of tasks.filter((_, index) => index % stride === 0))
     samples.push(await firstPrompts(task, routes, settings, browser));
 
   return distinct('model').flatMap((model) =>
     routes.map((route, index) => {
       const own = jobs.filter((job) => job.model === model && job.player.route === route);
-      const limit = own.reduce((steps, { task }) => steps + (settings.maxSteps ?? task.maxSteps), 0);
+      const limit = sum(own, ({ task }) => settings.maxSteps ?? task.maxSteps);
       const prompts = samples.flatMap((ofTask) => ofTask[index] ?? []);
       return {
         model: model.name,

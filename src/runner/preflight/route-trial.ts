@@ -1,3 +1,5 @@
+// A user's own route may show pages in a form that the mock cannot read, and a score on it would then measure the
+// mock. So before a mock run each such route is tried on a few small pages, and left out if the mock fails them.
 import type { LaunchOptions } from '../../browser/launch/launch.js';
 import { UsageError } from '../../base/errors.js';
 import { startMock } from '../../mock/start.js';
@@ -10,16 +12,16 @@ import { type Played, playEpisode } from '../episode.js';
 import { routePlayer } from '../player.js';
 import { pictured, written } from './trial-tasks.js';
 
-/** To hold back an image where one is needed is the route's own loss, which the mock can measure. */
+/**
+ * Whether the mock failed although it was sent an image. If the route sent none where one was needed, the
+ * failure is the route's own, and the mock can measure that.
+ */
 function misread({ episode, steps }: Played): boolean {
   const suspects = episode.reason === 'gave-up' ? steps.slice(-1) : steps;
   return episode.outcome !== 'pass' && suspects.some(({ image }) => image);
 }
 
-/**
- * The names of the routes that the mock cannot read, found by playing each on small pages in the run's window.
- * A score on such a route would measure the mock.
- */
+/** The names of the routes that the mock cannot read, in a window of the run's size. */
 export async function unreadable(
   routes: RouteDefinition[],
   given: Settings,
@@ -35,7 +37,7 @@ export async function unreadable(
     const job = { key, task, player: routePlayer(route), model, settings };
     const played = await playEpisode(job, browser, new AbortController().signal);
     const { outcome, reason, detail } = played.episode;
-    // The provider's error is the mock's, at a request that it can make nothing of.
+    // A provider error here is the mock refusing a request that it cannot read, which is an answer to the trial.
     if (outcome === 'error' && reason !== 'provider')
       throw new UsageError(`Cannot try ${route.name} on a small page. ${detail}`);
     return played;

@@ -1,4 +1,4 @@
-// The errands on which a route is tried. Any route that the mock can read does them in a few steps.
+// The tasks on which a route is tried. Any route that the mock can read does them in a few steps.
 import { pathToFileURL } from 'node:url';
 import { text } from '../../tasks/compare/answers.js';
 import { answered, didOnly } from '../../tasks/checks.js';
@@ -52,7 +52,7 @@ function form(id: string, drawn: boolean): Task {
 
 const uses = TOWNS.map((town, row) => ({ town, tool: Object.keys(TOOLS)[row % 4] as keyof typeof TOOLS }));
 
-/** Marks and icons that are only just legible survive a few readings, and not many. */
+/** Marks and icons that are barely legible may be read right once or twice by luck, so this task needs many readings. */
 const crowded = defineTask({
   id: 'trial-crowded',
   ...on('list'),

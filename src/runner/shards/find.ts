@@ -1,3 +1,4 @@
+// Finds the shards under some folders, and checks that together they are exactly one run.
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../../base/errors.js';
@@ -5,10 +6,10 @@ import { FILES } from '../../records/files.js';
 import { readRun, readRunInfo } from '../../records/folder.js';
 import type { Run, RunInfo } from '../../records/run.js';
 import { changesBetween } from '../resume.js';
-import type { Shard } from './shard.js';
+import { nameOfShard, type Shard } from './shard.js';
 
 /** Downloaded artefacts lie a few folders deep. Searching further would only crawl through a wrong folder. */
-const DEEPEST = 5;
+const MAX_DEPTH = 5;
 const MOST_NAMED = 20;
 
 export interface ShardFolder extends Run {
@@ -16,14 +17,16 @@ export interface ShardFolder extends Run {
   shard: Shard;
 }
 
-export const nameOf = ({ folder, shard }: ShardFolder): string =>
-  `shard ${shard.index}/${shard.count} (${folder})`;
+export type Shards = [ShardFolder, ...ShardFolder[]];
+
+export const describeShardFolder = ({ folder, shard }: ShardFolder): string =>
+  `${nameOfShard(shard)} (${folder})`;
 
 const isRun = (folder: string): boolean => existsSync(join(folder, FILES.info));
 
 function runsUnder(folder: string, depth = 0): string[] {
   if (isRun(folder)) return [folder];
-  if (depth === DEEPEST) return [];
+  if (depth === MAX_DEPTH) return [];
   return readdirSync(folder)
     .filter((name) => !name.startsWith('.') && name !== 'node_modules')
     .map((name) => join(folder, name))
@@ -46,7 +49,7 @@ function shardsAt(path: string): ShardFolder[] {
   throw new UsageError(`${path} ${what}; merge joins the folders that run --shard I/N writes.`);
 }
 
-/** Each machine keeps its login in a place of its own. */
+/** Leaves out what may differ between the shards of one run: which shard it is, and the path of the login. */
 function portable(info: RunInfo): RunInfo {
   return { ...info, shard: undefined, settings: { ...info.settings, auth: info.settings.auth && 'given' } };
 }
@@ -56,12 +59,13 @@ function differences(first: ShardFolder, other: ShardFolder): string[] {
   const [was, is] = [first, other].map(({ info }) => info.versions.routebench);
   if (was !== is) changes.push(`routebench was ${was} and is now ${is}`);
   if (first.shard.count !== other.shard.count) changes.push('it is cut into another number of shards');
-  if (changes.length === 0 && dealOf(first) !== dealOf(other))
+  if (changes.length === 0 && assignmentOf(first) !== assignmentOf(other))
     changes.push('its tasks are in another order, or share backends differently');
   return changes;
 }
 
-function dealOf({ info, shard }: ShardFolder): string {
+/** What decides which shard plays which episode. */
+function assignmentOf({ info, shard }: ShardFolder): string {
   return JSON.stringify([info.tasks.map(({ id }) => id), shard.together]);
 }
 
@@ -82,12 +86,14 @@ function refuse(problems: string[], remedy: string): void {
 }
 
 /** Every shard of one run, in order. Throws a UsageError that names any that is mismatched, missing or repeated. */
-export function readShards(paths: string[]): [ShardFolder, ...ShardFolder[]] {
+export function readShards(paths: string[]): Shards {
   const shards = paths.flatMap(shardsAt).sort((a, b) => a.shard.index - b.shard.index);
-  const [first, ...others] = shards as [ShardFolder, ...ShardFolder[]];
+  const [first, ...others] = shards as Shards;
   const mismatches = others.flatMap((other) => {
     const changes = differences(first, other);
-    return changes.length > 0 ? `${nameOf(other)} differs from ${nameOf(first)}: ${changes.join(', ')}` : [];
+    return changes.length > 0
+      ? `${describeShardFolder(other)} differs from ${describeShardFolder(first)}: ${changes.join(', ')}`
+      : [];
   });
   refuse(mismatches, 'Run every shard with the same flags and files.');
   refuse(gapsIn(shards, first.shard.count), 'Give each shard once.');

@@ -10,7 +10,7 @@ import {
   statSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { messageOf, UsageError } from '../../base/errors.js';
+import { UsageError, writeError } from '../../base/errors.js';
 import { Ledger, type Spent } from '../../models/spending/ledger.js';
 import { keyOf } from '../../records/episode.js';
 import { FILES } from '../../records/files.js';
@@ -21,9 +21,7 @@ import { count } from '../../report/format.js';
 import { realPath } from '../../report/formats/output-file.js';
 import { writeReports } from '../../report/write.js';
 import { Journal } from '../journal.js';
-import { nameOf, type ShardFolder } from './find.js';
-
-type Shards = [ShardFolder, ...ShardFolder[]];
+import { describeShardFolder, type Shards } from './find.js';
 
 export interface Merged {
   run: Run;
@@ -60,14 +58,14 @@ async function writeWhole<T>(out: string, fill: (draft: string) => Promise<T>): 
   } catch (error) {
     if (existsSync(draft)) rmSync(draft, { recursive: true });
     if (!(error instanceof Error && 'syscall' in error)) throw error;
-    throw new UsageError(`Cannot write ${out}: ${messageOf(error)}.`);
+    throw writeError(out, error);
   }
 }
 
-function unfinished(shards: ShardFolder[]): string {
+function unfinished(shards: Shards): string {
   const lines = shards.flatMap((shard) => {
     const left = plannedEpisodes(shard.info).length - shard.episodes.filter(isScored).length;
-    return left > 0 ? `${nameOf(shard)} lacks ${count(left, 'score')}` : [];
+    return left > 0 ? `${describeShardFolder(shard)} lacks ${count(left, 'score')}` : [];
   });
   const reasons = new Set(shards.flatMap(({ info }) => info.stopped?.reason ?? []));
   return [`Unfinished: ${lines.join('; ')}.`, ...reasons].join(' ');

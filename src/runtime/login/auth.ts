@@ -1,7 +1,7 @@
 import type { BrowserContext, Page } from 'playwright';
 import { z } from 'zod';
 import { readText, writeFileAtomic } from '../../base/files.js';
-import { messageOf, UsageError } from '../../base/errors.js';
+import { UsageError, writeError } from '../../base/errors.js';
 
 const items = z.array(z.object({ name: z.string(), value: z.string() }));
 const origin = z.url({ protocol: /^https?$/ });
@@ -93,6 +93,6 @@ export function saveAuth(file: string, auth: Auth): void {
   try {
     writeFileAtomic(file, JSON.stringify(auth, null, 2), { mode: 0o600 });
   } catch (error) {
-    throw new UsageError(`Cannot write ${file}: ${messageOf(error)}.`);
+    throw writeError(file, error);
   }
 }

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { messageOf, UsageError } from '../../base/errors.js';
+import { UsageError, writeError } from '../../base/errors.js';
 import { packageRoot } from '../../base/paths.js';
 import { taskFileJsonSchema } from './schema.js';
 
@@ -23,7 +23,7 @@ export function writeExample(folder: string): string[] {
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(path, text);
     } catch (error) {
-      throw new UsageError(`Cannot write ${path}: ${messageOf(error)}.`);
+      throw writeError(path, error);
     }
   return files.map(({ path }) => path);
 }

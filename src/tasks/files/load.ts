@@ -7,7 +7,14 @@ import { type Environment, readEnvironment } from '../../base/environment.js';
 import type { Task } from '../task.js';
 import { DATA_FILE } from '../public-files.js';
 import { CODE_FILE, taskFilesUnder } from './kinds.js';
-import { type Field, FieldError, placeOf, refusal, type Source, validate } from '../../base/field-errors.js';
+import {
+  type Field,
+  FieldError,
+  locationOf,
+  mistakesError,
+  type SourceFile,
+  validate,
+} from '../../base/field-errors.js';
 import { FileFingerprints } from './fingerprints.js';
 import { makeTask, type Suite } from './task.js';
 import { readYaml } from './yaml.js';
@@ -22,9 +29,11 @@ function environmentOf(file: string): Environment {
   return (name) => here(name) ?? beside(name);
 }
 
-function tasksOf(source: Source, suite: Suite): Task[] {
+function tasksOf(source: SourceFile, suite: Suite): Task[] {
   if (Array.isArray(source.data) || typeof source.data !== 'object' || source.data === null)
-    throw refusal([`${placeOf(source, [])}: it must start with "tasks:", and list the tasks under that.`]);
+    throw mistakesError([
+      `${locationOf(source, [])}: it must start with "tasks:", and list the tasks under that.`,
+    ]);
   const { defaults = {}, tasks } = validate(taskFileSchema, source, HOOK_FORMS);
   const context = { file: source.path, environment: environmentOf(source.path), ...suite };
   const mistakes: string[] = [];
@@ -41,11 +50,11 @@ function tasksOf(source: Source, suite: Suite): Task[] {
       if (!(error instanceof FieldError)) throw error;
       const [key = ''] = error.field;
       const holder = key in defaults && !(key in own) ? ['defaults'] : ['tasks', index];
-      mistakes.push(`${placeOf(source, [...holder, ...error.field])}: ${error.message}`);
+      mistakes.push(`${locationOf(source, [...holder, ...error.field])}: ${error.message}`);
       return [];
     }
   });
-  if (mistakes.length > 0) throw refusal(mistakes);
+  if (mistakes.length > 0) throw mistakesError(mistakes);
   return made;
 }
 
@@ -81,7 +90,7 @@ function refuseDuplicateIds(tasks: Task[]): void {
     first.set(key, task);
     return [];
   });
-  if (duplicates.length > 0) throw refusal(duplicates);
+  if (duplicates.length > 0) throw mistakesError(duplicates);
 }
 
 /** The tasks of a YAML, JSON or TypeScript file, or of all such files under a folder. */

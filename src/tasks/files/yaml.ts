@@ -5,7 +5,7 @@ import { parseDocument, type Scalar, visit, type YAMLError } from 'yaml';
 import { readText } from '../../base/files.js';
 import { messageOf } from '../../base/errors.js';
 import { isPlainNumber } from '../compare/numbers.js';
-import { type Field, placeOf, refusal, type Source } from '../../base/field-errors.js';
+import { type Field, locationOf, mistakesError, type SourceFile } from '../../base/field-errors.js';
 
 const NUMBERS = new Set(['maxSteps', 'weight', 'number']);
 const SWITCHES = new Set(['visual', 'optional', 'shares', 'signedIn']);
@@ -81,14 +81,15 @@ function syntaxFix({ code, message }: YAMLError, line: string, isJson: boolean):
   return known ?? `${message}; ${general}`;
 }
 
-export function readYaml(path: string): Source {
+export function readYaml(path: string): SourceFile {
   const text = readText(path).replace(/\r\n?/g, '\n');
   const isJson = /\.json$/i.test(path);
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' });
   const garbled = text.search(/[\ufffd\0]/);
-  if (garbled >= 0) throw refusal([`${path}:${lineAt(garbled)}: this is not UTF-8; save the file as UTF-8.`]);
+  if (garbled >= 0)
+    throw mistakesError([`${path}:${lineAt(garbled)}: this is not UTF-8; save the file as UTF-8.`]);
   // One syntax error causes more below it, so only the first is reported.
   const [problem] = [...document.errors, ...document.warnings].sort((a, b) => a.pos[0] - b.pos[0]);
   if (problem) {
@@ -99,10 +100,10 @@ export function readYaml(path: string): Source {
         .exec(line)?.[0]
         .replace(/[\s"-]/g, '')
         .concat(' ') ?? '';
-    throw refusal([`${path}:${number}: ${name}${syntaxFix(problem, line, isJson)}.`]);
+    throw mistakesError([`${path}:${number}: ${name}${syntaxFix(problem, line, isJson)}.`]);
   }
 
-  const source: Source = { path, data: undefined, lineOf: (field) => lineAt(offsetOf(document, field)) };
+  const source: SourceFile = { path, data: undefined, lineOf: (field) => lineAt(offsetOf(document, field)) };
   const places = new Map<unknown, number>();
   const mistakes: string[] = [];
   visit(document, {
@@ -113,13 +114,13 @@ export function readYaml(path: string): Source {
       const goal = document.getIn([...field.slice(0, 2), 'goal']);
       const fault =
         isJson && node.type === 'PLAIN' ? bareJson(node, field, text, goal) : retype(node, field, text, goal);
-      if (fault) mistakes.push(`${placeOf(source, field)}: ${fault}.`);
+      if (fault) mistakes.push(`${locationOf(source, field)}: ${fault}.`);
     },
   });
-  if (mistakes.length > 0) throw refusal(mistakes);
+  if (mistakes.length > 0) throw mistakesError(mistakes);
   try {
     return { ...source, data: document.toJS({ maxAliasCount: 100_000 }) };
   } catch (error) {
-    throw refusal([`${path}: ${messageOf(error)}; if a value starts with *, ${QUOTE_IT}.`]);
+    throw mistakesError([`${path}: ${messageOf(error)}; if a value starts with *, ${QUOTE_IT}.`]);
   }
 }
