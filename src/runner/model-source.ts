@@ -7,25 +7,25 @@ import type { Player } from './player.js';
 import { portionOf } from './shards/shard.js';
 
 /** Where a run's replies come from. Only a real model has a connection, and costs money. */
-export interface Source {
+export interface ModelSource {
   models: Model[];
   connection?: Connection;
   close?(): Promise<void>;
 }
 
-/** Who keeps a real run's accounts: a file here, or a queue's coordinator. */
-export interface Accounts {
+/** Where a real run saves its replies and bills: in files here, or with a queue's coordinator. */
+export interface Bookkeeping {
   replies: ReplyStore;
   ledger?: string;
   gate?: CallGate;
 }
 
 /** `keyless` is for a process that will make no call itself. */
-export async function openSource(
+export async function openModelSource(
   { info, tasks }: Plan,
-  accounts: Accounts,
+  bookkeeping: Bookkeeping,
   keyless?: boolean,
-): Promise<Source> {
+): Promise<ModelSource> {
   const { replay, baseUrl, budget, prices, timeout, rateLimit } = info.source ?? {};
   if (replay !== undefined) {
     const { replayModels } = await import('../models/replies/replay.js');
@@ -48,15 +48,19 @@ export async function openSource(
     concurrency: info.workers,
     rateLimit,
     portion: portionOf(info),
-    ledger: accounts.ledger,
-    gate: accounts.gate,
+    ledger: bookkeeping.ledger,
+    gate: bookkeeping.gate,
     dryRun: keyless,
   });
-  return { models: connection.models.map((model) => reusingReplies(model, accounts.replies)), connection };
+  return { models: connection.models.map((model) => reusingReplies(model, bookkeeping.replies)), connection };
 }
 
 /** Tries a real model with each kind of call that these players make. */
-export async function probe({ connection }: Source, players: Player[], signal: AbortSignal): Promise<void> {
+export async function probe(
+  { connection }: ModelSource,
+  players: Player[],
+  signal: AbortSignal,
+): Promise<void> {
   const text = players.some(({ sends }) => sends.textOnly);
   await connection?.probe({ text, image: players.some(({ sends }) => sends.images) }, signal);
 }

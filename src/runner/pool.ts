@@ -11,10 +11,10 @@ import type { Journal, EpisodeData } from './journal.js';
 const PROVIDER_ERRORS_ALLOWED = 8;
 
 /** `error` is what broke, if anything did. */
-export type Result = EpisodeData & { error?: unknown };
+export type EpisodeResult = EpisodeData & { error?: unknown };
 
 /** Has an episode played on another machine. Gives nothing if it had not begun when `stopping` aborted. */
-export type PlayElsewhere = (job: EpisodeJob, stopping: AbortSignal) => Promise<Result | undefined>;
+export type PlayElsewhere = (job: EpisodeJob, stopping: AbortSignal) => Promise<EpisodeResult | undefined>;
 
 export interface Pool {
   jobs: EpisodeJob[];

@@ -17,7 +17,7 @@ import type { BrowserSupervisor } from './browser-supervisor.js';
 import { choosePlan } from './choose-plan.js';
 import type { EpisodeJob } from './episode.js';
 import { Journal } from './journal.js';
-import { openSource, probe, type Source } from './model-source.js';
+import { openModelSource, probe, type ModelSource } from './model-source.js';
 import type { RunOptions } from './options.js';
 import { jobsOf, type Plan } from './plan.js';
 import type { PlayElsewhere } from './pool.js';
@@ -87,12 +87,12 @@ export async function runBenchmark(options: BenchmarkOptions = {}): Promise<Benc
 
   const claimed = claimFolder(options, plan.info.startedAt);
   const folder = claimed.path;
-  let source: Source | undefined;
+  let source: ModelSource | undefined;
   let remote: Remote | undefined;
   try {
     const replies = fileReplyStore(join(folder, FILES.replies));
     const keyless = options.dryRun || options.openRemote !== undefined;
-    source = await openSource(plan, { replies, ledger: join(folder, FILES.spending) }, keyless);
+    source = await openModelSource(plan, { replies, ledger: join(folder, FILES.spending) }, keyless);
     // Servers and prices are known only now.
     plan.info.served = source.connection?.served;
     if (resumed) refuseChanges(resumed, plan.info);
@@ -133,7 +133,7 @@ async function planRun(options: BenchmarkOptions, resumed?: RunInfo): Promise<Pl
 interface OpenRun {
   plan: Plan;
   folder: string;
-  source: Source;
+  source: ModelSource;
   replies: FileReplyStore;
   remote?: Remote;
   options: BenchmarkOptions;

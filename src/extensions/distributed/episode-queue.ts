@@ -5,7 +5,7 @@
 import type { Job, Queue, Worker } from 'bullmq';
 import { keyOf } from '../../records/episode.js';
 import type { EpisodeJob } from '../../runner/episode.js';
-import type { Result } from '../../runner/pool.js';
+import type { EpisodeResult } from '../../runner/pool.js';
 import { totals } from '../../runner/totals.js';
 import { type Answer, resultSchema } from './messages.js';
 import type { RedisConnection } from './redis-connection.js';
@@ -18,7 +18,7 @@ interface Pending {
   job: EpisodeJob;
   /** Once this aborts, the episode may finish but not start. */
   stopping: AbortSignal;
-  finish(result?: Result): void;
+  finish(result?: EpisodeResult): void;
   fail(error: unknown): void;
   worker?: string;
   /** When it was found that Redis had lost `worker`'s lock. The worker may play on for up to a timeout. */
@@ -60,11 +60,11 @@ export class EpisodeQueue {
   }
 
   /** Resolves with the episode's one result, or with undefined if it is cancelled. */
-  play(job: EpisodeJob, stopping: AbortSignal): Promise<Result | undefined> {
+  play(job: EpisodeJob, stopping: AbortSignal): Promise<EpisodeResult | undefined> {
     return new Promise((resolve, fail) => {
       const id = `episode-${++this.lastId}`;
       const cancel = (): void => void (this.pending.get(id)?.worker ?? finish());
-      const finish = (result?: Result): void => {
+      const finish = (result?: EpisodeResult): void => {
         stopping.removeEventListener('abort', cancel);
         this.pending.delete(id);
         resolve(result);
@@ -148,8 +148,11 @@ export class EpisodeQueue {
   }
 }
 
-function resultOf({ attemptsStarted, returnvalue }: Job, { key, model }: EpisodeJob): Result | undefined {
-  const error = (detail: string): Result => ({
+function resultOf(
+  { attemptsStarted, returnvalue }: Job,
+  { key, model }: EpisodeJob,
+): EpisodeResult | undefined {
+  const error = (detail: string): EpisodeResult => ({
     episode: { ...key, outcome: 'error', reason: 'harness', detail, goal: '', ...totals([], model) },
     steps: [],
   });

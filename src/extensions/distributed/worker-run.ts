@@ -7,7 +7,7 @@ import { parseBudget } from '../../models/spending/budget.js';
 import { count } from '../../report/format.js';
 import { BrowserSupervisor } from '../../runner/browser-supervisor.js';
 import { playEpisode } from '../../runner/episode.js';
-import { openSource, probe } from '../../runner/model-source.js';
+import { openModelSource, probe } from '../../runner/model-source.js';
 import { jobFinder } from '../../runner/plan.js';
 import { type CoordinatorClient, STOPPED } from './coordinator-client.js';
 import { consumeEpisodes } from './episode-consumer.js';
@@ -45,7 +45,7 @@ async function joinAndPlay(client: CoordinatorClient, options: WorkerOptions, lo
   const plan = await rebuildPlan(offered, options);
   const { budget } = offered.source ?? {};
   const gate = remoteCallGate(client, budget === undefined ? undefined : parseBudget(budget));
-  const source = await openSource(plan, { gate, replies: remoteReplyStore(client) });
+  const source = await openModelSource(plan, { gate, replies: remoteReplyStore(client) });
   const browser = new BrowserSupervisor(options);
   signal.addEventListener('abort', () => void browser.close());
   try {
