@@ -77,15 +77,22 @@ interface SimulatedModel {
 export function gateExits(trials: number, recipe: Recipe, model: SimulatedModel, exits = [1, 3]): number {
   const { chance, after = chance, together } = model;
   const routes = recipe.routes ?? ['text', 'vision', 'hybrid'];
+  // Making whole runs would be most of the time taken, so each trial only draws new results for one.
+  const plan = baselineOf(syntheticRun(recipe));
+  const indexOf = new Map(plan.tasks.map(({ id }) => [id, Number(id.split('-').at(-1)) - 1]));
   const played = (seed: number, chanceOf: PassChance) => {
-    const random = seededRandom(seed ^ 0x2545f491);
-    const luck: Record<string, number> = {};
-    const passes: Recipe['chance'] = ({ route, seed }, index) => {
-      const shared = `${index} ${seed} ${together === 'routes' ? '' : route}`;
-      const draw = together ? (luck[shared] ??= random()) : random();
-      return Number(draw < chanceOf(index, routes.indexOf(route)));
-    };
-    return baselineOf(syntheticRun({ ...recipe, seed, chance: passes }));
+    const random = seededRandom(seed);
+    const luck = new Map<number, number>();
+    const episodes = plan.episodes.map((episode) => {
+      const [task, route] = [indexOf.get(episode.task)!, routes.indexOf(episode.route)];
+      const shared = (task * 100 + episode.seed) * 100 + (together === 'routes' ? 0 : route);
+      if (!together || !luck.has(shared)) luck.set(shared, random());
+      const passes = luck.get(shared)! < chanceOf(task, route);
+      const length = 2 + (task % 5) + Math.floor(random() * (passes ? 2 : 5));
+      const outcome = passes ? ('pass' as const) : ('fail' as const);
+      return { ...episode, outcome, tokens: length * 900, ms: length * 1000 * (0.6 + random() ** 3 * 1.6) };
+    });
+    return { ...plan, episodes };
   };
   return rate(trials, (seed) =>
     exits.includes(compare(played(seed, chance), played(~seed, after), RULES).exitCode),
