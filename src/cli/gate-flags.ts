@@ -49,19 +49,19 @@ export function addGateFlags(command: Command): Command {
 
 /**
  * Validates the baseline and the output paths before anything is spent; with `kind`, also that the run can be
- * compared with it. The gate's `text` is empty when no flag asks for it, and it exits 3 on any incomplete run.
+ * compared with it. Without gate flags, the gate prints nothing and only exits 3 on an unfinished run.
  */
 export async function prepareGate(flags: GateFlags, kind?: RunInfo['kind']): Promise<Gate> {
   const { baseline, saveBaseline, junit, markdown, allowChanges, latencyTolerance } = flags;
   const latency = saveBaseline === undefined ? latencyTolerance : undefined;
-  const stray = Object.entries({
+  const misplaced = Object.entries({
     junit,
     markdown,
     'allow-changes': allowChanges,
     'latency-tolerance': latency,
   }).find(([, value]) => value !== undefined);
-  if (baseline === undefined && stray)
-    throw new UsageError(`--${stray[0]} is for a comparison; add --baseline FILE.`);
+  if (baseline === undefined && misplaced)
+    throw new UsageError(`--${misplaced[0]} is for a comparison; add --baseline FILE.`);
   const { openGate } = await import('../report/gate/gate.js');
   const gate = openGate({ ...flags, tokenTolerance: flags.tokenTolerance ?? TOKEN_TOLERANCE }, kind);
   return (run) => Promise.resolve(run).then(gate);

@@ -38,7 +38,7 @@ export type EscalationCause = z.infer<typeof escalationCauseSchema>;
 
 /** Where a click by coordinates fell. */
 export const aimSchema = z.object({
-  /** CSS pixels from the model's point to the control that it meant, or else the nearest: 0 is a hit. Null with no control in view. */
+  /** CSS pixels from the model's point to the control that it described, or else to the nearest. 0 is a hit; null means that none was in view. */
   miss: z.number().nonnegative().nullable(),
   /** Whether the route moved it. */
   corrected: z.boolean(),
@@ -53,7 +53,7 @@ const failReasonSchema = z.enum([
   'loop',
   'bad-replies',
   'prompt-too-long',
-  // Only another program can end in these ways.
+  // Only an external agent can end in these ways.
   'crash',
   'time-limit',
   'flood',
@@ -78,7 +78,7 @@ export const episodeSchema = episodeKeySchema.extend({
   reason: z.union([failReasonSchema, errorReasonSchema]).optional(),
   /** Why it passed, failed or broke, in a sentence. */
   detail: z.string(),
-  /** On a suite that others score by a looser rule: whether it passes by that rule. */
+  /** On a suite that other tools score by a looser rule: whether it passes by that rule. */
   lenient: z.boolean().optional(),
   goal: z.string(),
   answer: z.string().optional(),

@@ -25,7 +25,7 @@ export function parseRecord<T>(schema: z.ZodType<T>, text: string, where: string
   throw new UsageError(`${where} is wrong at ${issue?.path.join('.') || 'the top'}: ${issue?.message}.`);
 }
 
-/** A file of lines that each begin with their line break. One that a crash cut short is passed over. */
+/** Reads JSON lines, skipping any that a crash cut short. Writers start each line with a line break, so the next one is unharmed. */
 export function readLog<T>(schema: z.ZodType<T>, path: string): T[] {
   const lines = readText(path).split('\n');
   return lines.flatMap((line, index) =>

@@ -71,14 +71,14 @@ export const runInfoSchema = z.object({
       together: z.array(z.array(z.string())).optional(),
     })
     .optional(),
-  /** Route → a hash of its instructions. */
+  /** For each route, a hash of its instructions. */
   prompts: z.record(z.string(), z.string()),
   /** How many episodes to quote a price for. */
   volume: positive,
   /** How far below the best route's success a cheaper one may be, from 0 to 1. */
   margin: z.number().min(0).max(1),
   workers: positive,
-  /** Where tasks and replies came from, and on what terms, so that `--resume` needs no other flag. */
+  /** Where tasks and replies came from, with the budget, prices and limits, so that `--resume` needs no other flag. */
   source: z
     .object({
       suite: z.string(),
@@ -141,6 +141,6 @@ export function plannedEpisodes(info: Pick<RunInfo, 'settings' | 'tasks' | 'shar
 }
 
 /** "shard 2 of 4" for a folder that holds only part of a run, and null for a whole one. */
-export function partOf({ shard }: Pick<RunInfo, 'shard'>): string | null {
+export function shardLabel({ shard }: Pick<RunInfo, 'shard'>): string | null {
   return shard && shard.count > 1 ? `shard ${shard.index} of ${shard.count}` : null;
 }

@@ -1,5 +1,5 @@
 import type { Money } from '../records/episode.js';
-import type { Estimate } from './stats/interval.js';
+import type { Interval } from './stats/interval.js';
 
 /** Stands for a figure that does not exist, such as tokens per success where nothing passed. */
 export const NONE = '–';
@@ -40,13 +40,13 @@ export function signed(value: number, digits = 1): string {
 }
 
 /** "78% (60–91)" */
-export function withInterval(share: Estimate | null): string {
+export function withInterval(share: Interval | null): string {
   if (!share) return NONE;
   return `${percent(share.value)} (${Math.round(share.low * 100)}–${Math.round(share.high * 100)})`;
 }
 
 /** "+9.4 (-5 to +24)", in points. */
-export function gapWithInterval(gap: Estimate | null): string {
+export function gapWithInterval(gap: Interval | null): string {
   if (!gap) return NONE;
   return `${signed(gap.value * 100)} (${signed(gap.low * 100, 0)} to ${signed(gap.high * 100, 0)})`;
 }
@@ -65,8 +65,8 @@ export function pixels(distance: number | null): string {
   return distance > 0 && distance < 0.5 ? '<1px' : `${whole(distance)}px`;
 }
 
-/** Marks an estimate with `~`. */
-export function marked(estimated: boolean, text: string): string {
+/** Puts `~` before a figure that is an estimate. */
+export function approximately(estimated: boolean, text: string): string {
   return estimated && /\d/.test(text) ? `~${text}` : text;
 }
 

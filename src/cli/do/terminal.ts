@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import type { Outcome } from '../../extensions/library/agent-error.js';
 import type { Acted, Question, Spending, TraceStep } from '../../extensions/library/types.js';
-import { count, marked, money, whole } from '../../report/format.js';
+import { count, approximately, money, whole } from '../../report/format.js';
 import { plain, plainLine } from '../../base/plain-text.js';
 
 export type Ending = Spending &
@@ -46,7 +46,7 @@ export function showEnding(ending: Ending, json = false): void {
   const replayed = trace.filter((step) => step.replayed).length;
   const figures = [
     count(trace.length, 'step') + (replayed > 0 ? ` (${replayed} from the cache)` : ''),
-    `${marked(tokens.estimated, whole(tokens.input))} tokens in, ${marked(tokens.estimated, whole(tokens.output))} out`,
+    `${approximately(tokens.estimated, whole(tokens.input))} tokens in, ${approximately(tokens.estimated, whole(tokens.output))} out`,
     cost ? money([cost]) : 'cost unknown',
   ];
   console.error(figures.join('; '));

@@ -12,7 +12,7 @@ export interface AimFigures {
   corrected: number;
 }
 
-/** Null unless an episode keeps aims, as those of a route that names targets by coordinates do. */
+/** Null unless the episodes are of a route that clicks by coordinates, since only those record `aims`. */
 export function aimsOf(episodes: readonly Pick<Episode, 'aims'>[]): AimFigures | null {
   if (!episodes.some(({ aims }) => aims)) return null;
   const all = episodes.flatMap(({ aims }) => aims ?? []);

@@ -1,4 +1,5 @@
-import { partOf, type Run, type RunInfo } from '../../records/run.js';
+// Turns a run's records into the figures that every output shows.
+import { shardLabel, type Run, type RunInfo } from '../../records/run.js';
 import { type Ceiling, ceilingsOf } from './ceiling.js';
 import { type ColumnFigures, type Cost, costOf, tokensOf } from './figures.js';
 import { count, list } from '../format.js';
@@ -7,7 +8,7 @@ import { type HybridFigures, hybridsOf } from './hybrid.js';
 import { type Matchup, matchupsOf } from './matchups.js';
 import { type Mix, mixOf } from './mix.js';
 import { type Pair } from './pairs.js';
-import { sum } from '../stats/mean.js';
+import { sum } from '../../base/values.js';
 import { type Unfinished, unfinishedOf } from './unfinished.js';
 import { evidenceOf, type Verdict, verdictOf } from './verdict.js';
 import { warningsOf } from './warnings.js';
@@ -47,7 +48,7 @@ export interface Analysis {
   spent: { tokens: number; estimated: boolean; cost: Cost };
 }
 
-export const MEANINGS: Record<RunInfo['kind'], string | null> = {
+export const RUN_KIND_NOTES: Record<RunInfo['kind'], string | null> = {
   mock: "Mock run: success is whether a route carries enough for a scripted reader, not a model's skill or speed; tokens are estimates of real requests; harness time is real.",
   replay: "Replay: the replies, tokens, cost and model time are the recording's; no model was called.",
   real: null,
@@ -55,7 +56,7 @@ export const MEANINGS: Record<RunInfo['kind'], string | null> = {
 
 function titleOf(info: RunInfo): string {
   const { models, routes, seeds, repeats } = info.settings;
-  const part = partOf(info);
+  const part = shardLabel(info);
   const sizes = [count(info.tasks.length, 'task'), count(seeds, 'seed')];
   if (repeats > 1) sizes.push(count(repeats, 'repeat'));
   return `${list(models)}: ${part ? `${part}, from ` : ''}${[...sizes, count(routes.length, 'route')].join(' × ')}`;
@@ -68,14 +69,14 @@ export function analyse(run: Run, folder = 'DIR'): Analysis {
   const evidence = evidenceOf(run);
   const { columns, figures, pairs } = evidence;
   // What another mix of tasks or choice of routes would give is a forecast, which only a whole run supports.
-  const forecastable = unfinished || partOf(info) ? [] : columns;
+  const forecastable = unfinished || shardLabel(info) ? [] : columns;
   const results = taskResultsOf(columns, info);
   // An error that came before any reply has no price, and cost nothing.
   const billed = run.episodes.filter((e) => e.outcome !== 'error' || tokensOf(e) > 0);
   return {
     kind: info.kind,
     title: titleOf(info),
-    meaning: MEANINGS[info.kind],
+    meaning: RUN_KIND_NOTES[info.kind],
     complete: !unfinished,
     unfinished,
     volume: info.volume,

@@ -3,13 +3,13 @@ import type { Episode, Money, Phases } from '../../records/episode.js';
 import type { Run, RunInfo } from '../../records/run.js';
 import { type AimFigures, aimsOf } from './aims.js';
 import { type Column, type ColumnName, groupBy, isScored, passed, samples, tally } from './columns.js';
-import { type Estimate, estimate } from '../stats/interval.js';
+import { type Interval, estimate } from '../stats/interval.js';
 import { mean, percentile, weightedMean } from '../stats/mean.js';
 
 /** One amount for each currency, never to be added. Null when unknown; empty when there is nothing to price. */
 export type Cost = Money[] | null;
 
-/** Milliseconds an episode. */
+/** Milliseconds per episode. */
 export interface Timing {
   mean: number;
   p50: number;
@@ -24,9 +24,9 @@ export interface ColumnFigures extends ColumnName {
   /** `scored` is `passed + failed`, and `planned` is `scored + errors + missing`. */
   counts: Record<'planned' | 'scored' | 'passed' | 'failed' | 'errors' | 'missing', number>;
   /** From 0 to 1. */
-  success: Estimate | null;
+  success: Interval | null;
   /** The same by a suite's looser rule. Null when no episode of the run was judged by one. */
-  lenient: { passed: number; success: Estimate | null } | null;
+  lenient: { passed: number; success: Interval | null } | null;
   /** The chance that `k` plays of one task and seed all pass, for `k` from 1 to the run's repeats. */
   passK: { k: number; value: number | null }[];
   steps: number | null;
@@ -39,7 +39,7 @@ export interface ColumnFigures extends ColumnName {
   latency: Latency;
   /** Null unless the route clicks by coordinates. */
   aims: AimFigures | null;
-  /** Reason → episodes. */
+  /** How many episodes ended for each reason. */
   failReasons: Record<string, number>;
   errorReasons: Record<string, number>;
   replies: Episode['replies'];
@@ -61,14 +61,14 @@ export function costOf<T extends Pick<Episode, 'cost'>>(
   }));
 }
 
-/** The currency in which some costs can be ranked: null unless all are known in it, and some are not nothing. */
+/** The currency in which some costs can be ranked: null unless all are known in it, and some are above zero. */
 export function sharedCurrency(costs: readonly (Money | null)[]): string | null {
   const currency = costs[0]?.currency ?? null;
   const comparable = costs.every((cost) => cost?.currency === currency) && costs.some((cost) => cost?.amount);
   return comparable ? currency : null;
 }
 
-/** An episode's time, less waits for the provider or the CPU, and less a mock's reading. */
+/** An episode's time, without waits for the provider or the CPU, and without the time that a mock spent reading. */
 export function totalMs({ ms }: Episode, kind: RunInfo['kind']): number {
   return ms.observe + ms.act + ms.settle + (kind === 'mock' ? 0 : ms.model);
 }
@@ -112,7 +112,7 @@ function passKOf({ tasks }: Column, repeats: number): ColumnFigures['passK'] {
   });
 }
 
-/** An episode that a limit cut short never met the suite's check, and fails by either rule. */
+/** An episode that a limit cut short was never checked, so it has no `lenient` result and fails by either rule. */
 export const passedLeniently = ({ lenient, outcome }: Episode): number =>
   Number(lenient ?? outcome === 'pass');
 

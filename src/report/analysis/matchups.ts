@@ -4,7 +4,7 @@ import { type Column, isHybrid, passed } from './columns.js';
 import { sharedCurrency, tokensOf } from './figures.js';
 import { count } from '../format.js';
 import { type Pair, paired, pairsWith, sharedLead } from './pairs.js';
-import { ALPHA, type Estimate, upperBound } from '../stats/interval.js';
+import { ALPHA, type Interval, upperBound } from '../stats/interval.js';
 import { EPSILON, weightedMean } from '../stats/mean.js';
 import { chanceOfGain } from '../stats/paired-test.js';
 
@@ -13,13 +13,13 @@ export interface Matchup {
   label: string;
   against: string;
   /** Its success minus the other's. */
-  difference: Estimate | null;
+  difference: Interval | null;
   /** Episodes that it failed and the other passed, and the reverse. */
   lost: number;
   gained: number;
   /** `matches` is within the margin. Null on a mock run, which judges no route. */
   success: 'better' | 'matches' | 'worse' | 'cannot-tell' | null;
-  /** Its price divided by the other's, on the episodes that both scored. Null when the other's is nothing. */
+  /** Its price divided by the other's, on the episodes that both scored. Null when the other's is zero. */
   price: { ratio: number; unit: 'cost' | 'tokens'; shownLower: boolean } | null;
   /** The answer in a few words. */
   finding: string;

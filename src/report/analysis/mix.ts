@@ -1,3 +1,5 @@
+// How the ranking would change with the share of visual tasks. If text passes all other tasks and no visual one,
+// and vision passes 80% and 100%, vision is ahead once a sixth of the tasks are visual.
 import { sum } from '../../base/values.js';
 import { type Column, groupBy, passed, samples } from './columns.js';
 import { list, percent } from '../format.js';
@@ -5,15 +7,15 @@ import type { TaskRow } from './task-results.js';
 import { everyPair } from './pairs.js';
 import { EPSILON, weightedMean } from '../stats/mean.js';
 
-/** Success on other tasks and on visual ones. A mix lies on the line between. */
-export interface Line {
+/** A column's success on non-visual (`plain`) and on visual tasks. Any mix of them lies on the line between the two. */
+export interface MixLine {
   label: string;
   plain: number;
   visual: number;
 }
 
 /** `below` is ahead while visual tasks are less than `share` of the mix, and `above` after that. */
-export interface Flip {
+export interface Crossover {
   below: string;
   above: string;
   share: number;
@@ -24,18 +26,19 @@ export interface Mix {
   weighted: boolean;
   visualShare: number;
   /** For the columns that scored both kinds of task. */
-  lines: Line[];
-  /** Where the lead changes hands, and where text and vision cross. The first of coinciding lines stands for all. */
-  flips: Flip[];
+  lines: MixLine[];
+  /** Where the leader changes, and where text and vision cross. Of lines that coincide, only the first is named. */
+  flips: Crossover[];
   sentences: string[];
 }
 
 /** Lines in groups that coincide. */
-export function coinciding<T extends Line>(lines: T[]): T[][] {
+export function groupCoinciding<T extends MixLine>(lines: T[]): T[][] {
   return [...groupBy(lines, ({ plain, visual }) => `${plain.toFixed(9)} ${visual.toFixed(9)}`).values()];
 }
 
-export const successAt = ({ plain, visual }: Line, share: number): number => plain + (visual - plain) * share;
+export const successAt = ({ plain, visual }: MixLine, share: number): number =>
+  plain + (visual - plain) * share;
 
 export function mixOf(columns: Column[], tasks: TaskRow[]): Mix {
   const lines = columns.flatMap(({ label, route, model, tasks: groups }) => {
@@ -46,18 +49,21 @@ export function mixOf(columns: Column[], tasks: TaskRow[]): Mix {
     const [plain, visual] = [successOn(false), successOn(true)];
     return plain === null || visual === null ? [] : { label, route, model, plain, visual };
   });
-  const crossings = everyPair(coinciding(lines)).flatMap(([ones, others]) => {
+  const crossings = everyPair(groupCoinciding(lines)).flatMap(([ones, others]) => {
     const [a, b] = [ones[0]!, others[0]!];
     const [onPlain, onVisual] = [a.plain - b.plain, a.visual - b.visual];
+    // Two lines cross only if each is ahead at one end.
     if (onPlain * onVisual > -(EPSILON ** 1.5)) return [];
     const share = onPlain / (onPlain - onVisual);
     const leads = lines.every((line) => successAt(line, share) <= successAt(a, share) + EPSILON);
-    const pure = (some: typeof lines): typeof lines =>
+    const textOrVision = (some: typeof lines): typeof lines =>
       some.filter(({ route }) => route === 'text' || route === 'vision');
-    const textMeetsVision = pure(ones).some((one) => pure(others).some(({ model }) => model === one.model));
+    const textMeetsVision = textOrVision(ones).some((one) =>
+      textOrVision(others).some(({ model }) => model === one.model),
+    );
     if (!leads && !textMeetsVision) return [];
     const [below, above] = (onPlain > 0 ? [ones, others] : [others, ones]).map((group) =>
-      (leads ? group : pure(group)).map(({ label }) => label),
+      (leads ? group : textOrVision(group)).map(({ label }) => label),
     );
     return { below: below!, above: above!, share };
   });

@@ -1,7 +1,7 @@
 // Compares two columns on the same pages: the same task, seed and repeat.
 import type { Episode } from '../../records/episode.js';
 import { type Column, passed } from './columns.js';
-import { ALPHA, type Estimate, estimate } from '../stats/interval.js';
+import { ALPHA, type Interval, estimate } from '../stats/interval.js';
 import { EPSILON, type Sample } from '../stats/mean.js';
 import { chanceOfGain, holm } from '../stats/paired-test.js';
 
@@ -10,7 +10,7 @@ export interface Pair {
   a: string;
   b: string;
   /** `a`'s success minus `b`'s, on the episodes that both scored. Its interval is for this pair alone. */
-  difference: Estimate | null;
+  difference: Interval | null;
   /** Tasks that both scored, and those on which each did better. */
   tasks: number;
   aWins: number;

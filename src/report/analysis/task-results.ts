@@ -1,3 +1,4 @@
+// Counts of passes, failures and errors for each task and each category.
 import { sum } from '../../base/values.js';
 import { plannedEpisodes, type RunInfo, type TaskInfo } from '../../records/run.js';
 import { type Column, groupBy, passed } from './columns.js';
@@ -26,12 +27,12 @@ export interface TaskRow extends Omit<TaskInfo, 'fingerprint'> {
 }
 
 /** The tasks, seeds and repeats that each column is to play: in a shard, only its own. */
-export function playsOf(info: RunInfo): { task: string; seed: number; repeat: number }[] {
+export function plannedAttempts(info: RunInfo): { task: string; seed: number; repeat: number }[] {
   return plannedEpisodes({ ...info, settings: { ...info.settings, routes: [''], models: [''] } });
 }
 
 function taskRows(columns: Column[], info: RunInfo): TaskRow[] {
-  const plays = groupBy(playsOf(info), ({ task }) => task);
+  const plays = groupBy(plannedAttempts(info), ({ task }) => task);
   const tasks = info.tasks.filter(({ id }) => plays.has(id));
   const total = sum(tasks, ({ weight }) => weight);
   const played = columns.map(({ episodes }) => groupBy(episodes, ({ task }) => task));

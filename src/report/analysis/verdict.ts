@@ -4,7 +4,7 @@
 // completed in the most extreme ways: each route in turn passes all its missing episodes for nothing while the
 // others fail theirs, and the chosen route fails all of its own while the others pass.
 import { type Episode, keyOf } from '../../records/episode.js';
-import { partOf, plannedEpisodes, type Run, type RunInfo } from '../../records/run.js';
+import { shardLabel, plannedEpisodes, type Run, type RunInfo } from '../../records/run.js';
 import { count, list, money, percent, points, whole, withInterval } from '../format.js';
 import { ALPHA, upperBound } from '../stats/interval.js';
 import { EPSILON } from '../stats/mean.js';
@@ -206,7 +206,7 @@ export function verdictOf(evidence: Evidence): Verdict {
   const { run, figures } = evidence;
   if (run.info.kind === 'mock')
     return noVerdict('A mock run recommends no route.', 'To choose one for your model, run with --real.');
-  if (partOf(run.info)) return noVerdict('No verdict on part of a run.');
+  if (shardLabel(run.info)) return noVerdict('No verdict on part of a run.');
   if (figures.length < 2) return noVerdict('One route and one model, so there is nothing to compare.');
   const finished = figures.every(({ counts }) => counts.scored === counts.planned);
   return finished ? verdictOfFinished(evidence) : verdictOfUnfinished(evidence);

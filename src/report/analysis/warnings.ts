@@ -1,9 +1,9 @@
 import type { Episode } from '../../records/episode.js';
-import { partOf, type Run } from '../../records/run.js';
+import { shardLabel, type Run } from '../../records/run.js';
 import { isScored, tally } from './columns.js';
 import type { ColumnFigures } from './figures.js';
 import { count, list, listCounts } from '../format.js';
-import { sum } from '../stats/mean.js';
+import { sum } from '../../base/values.js';
 import { describeUnfinished, type Unfinished } from './unfinished.js';
 
 const NAMED = 5;
@@ -26,7 +26,7 @@ export function warningsOf(
 ): string[] {
   const { textModel } = info.settings;
   const { needModel = [], routesNeedModel = [] } = info;
-  const part = partOf(info);
+  const part = shardLabel(info);
   const errors = episodes.filter((episode) => !isScored(episode));
   const cut = episodes.filter(({ promptCut }) => promptCut);
   const unchecked = episodes.filter(({ reason }) => reason === 'bad-replies' || reason === 'prompt-too-long');

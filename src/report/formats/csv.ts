@@ -7,15 +7,15 @@ import { isScored } from '../analysis/columns.js';
 import { type ColumnFigures, type Cost, hasLenientRule, passedLeniently } from '../analysis/figures.js';
 import { NEEDS_MODEL } from '../format.js';
 
-type Value = string | number | boolean | null | undefined;
-type Fields<T> = Record<string, (row: T) => Value>;
+type CsvValue = string | number | boolean | null | undefined;
+type CsvFields<T> = Record<string, (row: T) => CsvValue>;
 
 const PHASES = ['observe', 'model', 'act', 'settle', 'wait'] as const;
 
 const phasesFor = (queued: boolean): (keyof Phases)[] => (queued ? [...PHASES, 'queue'] : [...PHASES]);
 
 /** Excel needs the byte-order mark to read UTF-8. An unknown figure is an empty cell. `last` rows are given by heading. */
-function csv<T>(rows: readonly T[], fields: Fields<T>, last: Record<string, Value>[] = []): string {
+function csv<T>(rows: readonly T[], fields: CsvFields<T>, last: Record<string, CsvValue>[] = []): string {
   const [head, readers] = [Object.keys(fields), Object.values(fields)];
   const cells = rows.map((row) => readers.map((read) => read(row)));
   return stringify([head, ...cells, ...last.map((row) => head.map((name) => row[name]))], {
@@ -34,14 +34,14 @@ function csv<T>(rows: readonly T[], fields: Fields<T>, last: Record<string, Valu
 /** Costs in two currencies have no one number, so they are left empty beside both currencies' names. */
 const only = (cost: Cost): Money | undefined => (cost?.length === 1 ? cost[0] : undefined);
 
-const LENIENT: Fields<ColumnFigures> = {
+const LENIENT: CsvFields<ColumnFigures> = {
   lenient_passed: (c) => c.lenient?.passed,
   lenient_success: (c) => c.lenient?.success?.value,
   lenient_success_low: (c) => c.lenient?.success?.low,
   lenient_success_high: (c) => c.lenient?.success?.high,
 };
 
-function aimFields<T>(of: (row: T) => AimFigures | null): Fields<T> {
+function aimFields<T>(of: (row: T) => AimFigures | null): CsvFields<T> {
   return {
     clicks: (row) => of(row)?.clicks,
     hits: (row) => of(row)?.hits,
@@ -54,16 +54,16 @@ function aimFields<T>(of: (row: T) => AimFigures | null): Fields<T> {
 
 export function summaryCsv(analysis: Analysis): string {
   const { columns, kind, volume, meaning, warnings, needModel, routesNeedModel } = analysis;
-  const unread = routesNeedModel.map((route) => ({
+  const unplayedRows = routesNeedModel.map((route) => ({
     route,
     model: columns[0]?.model,
     kind,
     note: NEEDS_MODEL,
   }));
-  const latency: Fields<(typeof columns)[number]> = {};
+  const latency: CsvFields<(typeof columns)[number]> = {};
   for (const phase of [...phasesFor(columns.some((c) => c.latency.queue)), 'total'] as const)
     for (const at of ['p50', 'p95'] as const) latency[`${phase}_ms_${at}`] = (c) => c.latency[phase]?.[at];
-  const fields: Fields<ColumnFigures> = {
+  const fields: CsvFields<ColumnFigures> = {
     route: (c) => c.route,
     model: (c) => c.model,
     kind: () => kind,
@@ -96,7 +96,7 @@ export function summaryCsv(analysis: Analysis): string {
     ...(columns.some(({ aims }) => aims) ? aimFields<ColumnFigures>(({ aims }) => aims) : {}),
     note: () => [meaning ?? [], warnings].flat().join(' '),
   };
-  return csv(columns, fields, unread);
+  return csv(columns, fields, unplayedRows);
 }
 
 function lenientOutcome(episode: Episode): Episode['outcome'] {
@@ -107,7 +107,7 @@ function lenientOutcome(episode: Episode): Episode['outcome'] {
 export function episodesCsv(run: Run): string {
   const { info, episodes } = run;
   const categories = new Map(info.tasks.map(({ id, category }) => [id, category]));
-  const times: Fields<(typeof episodes)[number]> = {};
+  const times: CsvFields<(typeof episodes)[number]> = {};
   for (const phase of phasesFor(episodes.some(({ ms }) => ms.queue !== undefined)))
     times[`${phase}_ms`] = ({ ms }) =>
       phase === 'model' && info.kind === 'mock' ? null : Math.round(ms[phase] ?? 0);

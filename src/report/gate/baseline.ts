@@ -1,3 +1,4 @@
+// A baseline is the part of a run that the gate needs, in a file that is meant to be committed and diffed.
 import { statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { z } from 'zod';
@@ -6,11 +7,11 @@ import { UsageError } from '../../base/errors.js';
 import { episodeSchema, keyOf } from '../../records/episode.js';
 import { FILES } from '../../records/files.js';
 import { parseRecord, readRun } from '../../records/folder.js';
-import { partOf, plannedEpisodes, type Run, runInfoSchema } from '../../records/run.js';
+import { shardLabel, plannedEpisodes, type Run, runInfoSchema } from '../../records/run.js';
 import { isScored } from '../analysis/columns.js';
 import { tokensOf, totalMs } from '../analysis/figures.js';
 
-const resultSchema = episodeSchema
+const baselineEpisodeSchema = episodeSchema
   .pick({ task: true, route: true, model: true, seed: true, repeat: true })
   .extend({
     outcome: episodeSchema.shape.outcome,
@@ -19,7 +20,7 @@ const resultSchema = episodeSchema
     cost: episodeSchema.shape.cost,
     ms: z.number().nonnegative().optional(),
   });
-export type Result = z.infer<typeof resultSchema>;
+export type BaselineEpisode = z.infer<typeof baselineEpisodeSchema>;
 
 const baselineSchema = runInfoSchema
   .pick({
@@ -31,7 +32,11 @@ const baselineSchema = runInfoSchema
     ownRoutes: true,
     routesNeedModel: true,
   })
-  .extend({ answeredBy: z.array(z.string()), tokensEstimated: z.boolean(), episodes: z.array(resultSchema) });
+  .extend({
+    answeredBy: z.array(z.string()),
+    tokensEstimated: z.boolean(),
+    episodes: z.array(baselineEpisodeSchema),
+  });
 
 /** What the gate needs of a run, on either side of a comparison. */
 export type Baseline = z.infer<typeof baselineSchema>;
@@ -45,8 +50,8 @@ const inKeyOrder = <T>(record: Record<string, T>): Record<string, T> =>
   Object.fromEntries(sortedBy(Object.entries(record), ([key]) => key));
 
 export function baselineOf({ info, episodes }: Run): Baseline {
-  // A shard would pass for want of the episodes that other shards lost, and has too few tasks for the test.
-  const part = partOf(info);
+  // One shard could pass while the losses lie in another.
+  const part = shardLabel(info);
   if (part)
     throw new UsageError(
       `The gate needs a whole run, not ${part}; join the shards with "routebench merge", and give it that folder.`,
@@ -89,7 +94,7 @@ export function unscored(baseline: Baseline): number {
   return plannedCount(baseline) - baseline.episodes.filter(isScored).length;
 }
 
-/** JSON with a line for each task and each episode. A mock's times never repeat, so they are kept only if asked for. */
+/** JSON with a line for each task and each episode. A mock's times would change every line, so they are kept only on request. */
 export function baselineText(baseline: Baseline, keepTimes: boolean): string {
   const { tasks, episodes, ...head } = baseline;
   const kept = keepTimes || head.kind !== 'mock' ? episodes : episodes.map((e) => ({ ...e, ms: undefined }));
@@ -103,7 +108,7 @@ export function baselineText(baseline: Baseline, keepTimes: boolean): string {
   return `{\n  ${fields.join(',\n  ')}\n}\n`;
 }
 
-/** The kind of run in a baseline file, even one that is short of a line. Undefined for any other file. */
+/** The kind of run in a baseline file, even if an episode's line is missing. Undefined for any other file. */
 export function savedKind(path: string): Baseline['kind'] | undefined {
   const text = readText(path);
   try {
@@ -120,12 +125,13 @@ export function readBaseline(path: string): Baseline {
     throw new UsageError(`${path} is only part of a run; name its folder, ${dirname(path)}.`);
   const baseline = parseRecord(baselineSchema, readText(path), path);
   const { episodes } = baseline;
-  const mend = 'undo the edit or save the baseline again';
+  const remedy = 'undo the edit or save the baseline again';
   const planned = plannedCount(baseline);
   if (planned !== episodes.length)
-    throw new UsageError(`${path} plans ${planned} episodes but holds ${episodes.length}; ${mend}.`);
+    throw new UsageError(`${path} plans ${planned} episodes but holds ${episodes.length}; ${remedy}.`);
   const unseen = new Set(plannedEpisodes(baseline).map(keyOf));
   for (const key of episodes.map(keyOf))
-    if (!unseen.delete(key)) throw new UsageError(`${path} holds ${key} twice or does not plan it; ${mend}.`);
+    if (!unseen.delete(key))
+      throw new UsageError(`${path} holds ${key} twice or does not plan it; ${remedy}.`);
   return baseline;
 }

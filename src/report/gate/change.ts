@@ -1,3 +1,4 @@
+// Pairs each episode of a new run with the same one in the baseline, and sums up the change on each route.
 import { keyOf } from '../../records/episode.js';
 import {
   byColumn,
@@ -11,9 +12,9 @@ import {
   type TaskGroup,
 } from '../analysis/columns.js';
 import { type Cost, costOf } from '../analysis/figures.js';
-import { type Estimate, estimate } from '../stats/interval.js';
+import { type Interval, estimate } from '../stats/interval.js';
 import { weightedMean } from '../stats/mean.js';
-import type { Baseline, Result } from './baseline.js';
+import type { Baseline, BaselineEpisode } from './baseline.js';
 import { swapsModel } from './differences.js';
 
 export interface Sides<T> {
@@ -22,16 +23,16 @@ export interface Sides<T> {
 }
 
 /** One episode, scored on both sides. */
-export interface Match extends Sides<Result> {
+export interface EpisodePair extends Sides<BaselineEpisode> {
   task: string;
 }
 
-export type MatchGroup = TaskGroup<Match>;
+export type PairGroup = TaskGroup<EpisodePair>;
 
 export interface MatchedColumn extends ColumnName {
-  tasks: MatchGroup[];
+  tasks: PairGroup[];
   /** What the test counts as independent: a task on one seed. Its repeats stay together, since they may flip together. */
-  units: MatchGroup[];
+  units: PairGroup[];
 }
 
 /** A task's episodes that passed before and fail now, and the reverse. */
@@ -46,7 +47,7 @@ export interface TaskChange {
 export interface ColumnChange extends ColumnName {
   episodes: number;
   success: Sides<number>;
-  difference: Estimate | null;
+  difference: Interval | null;
   tokens: Sides<number>;
   steps: Sides<number>;
   cost: Sides<Cost>;
@@ -61,37 +62,37 @@ export function matchColumns(base: Baseline, next: Baseline): MatchedColumn[] {
   const swapped = swapsModel(base, next) ? base.settings.models[0] : undefined;
   const scoredIn = byColumn(next.episodes.filter(isScored));
   return columnNames(next.settings).flatMap((name) => {
-    const matches = scoredIn(name).flatMap((episode) => {
+    const pairs = scoredIn(name).flatMap((episode) => {
       const before = earlier.get(keyOf({ ...episode, model: swapped ?? episode.model }));
       return before ? { task: episode.task, base: before, next: episode } : [];
     });
-    const tasks = byTask(next.tasks, matches);
+    const tasks = byTask(next.tasks, pairs);
     const units = tasks.flatMap(({ task, items }) =>
-      [...groupBy(items, (match) => match.next.seed).values()].map((repeats) => ({ task, items: repeats })),
+      [...groupBy(items, (pair) => pair.next.seed).values()].map((repeats) => ({ task, items: repeats })),
     );
-    return matches.length > 0 ? { ...name, tasks, units } : [];
+    return pairs.length > 0 ? { ...name, tasks, units } : [];
   });
 }
 
-export function meanOnEachSide(tasks: MatchGroup[], of: (result: Result) => number): Sides<number> {
-  const on = (side: keyof Sides<Result>): number =>
-    weightedMean(samples(tasks, (match) => of(match[side]))) ?? 0;
+export function meanOnEachSide(tasks: PairGroup[], of: (result: BaselineEpisode) => number): Sides<number> {
+  const on = (side: keyof Sides<BaselineEpisode>): number =>
+    weightedMean(samples(tasks, (pair) => of(pair[side]))) ?? 0;
   return { base: on('base'), next: on('next') };
 }
 
-export const gainOf = ({ base, next }: Match): number => passed(next) - passed(base);
+export const gainOf = ({ base, next }: EpisodePair): number => passed(next) - passed(base);
 
 export function changeOf({ tasks, ...name }: MatchedColumn): ColumnChange {
-  const matches = tasks.flatMap(({ items }) => items);
-  const costOn = (side: keyof Sides<Result>): Cost =>
+  const pairs = tasks.flatMap(({ items }) => items);
+  const costOn = (side: keyof Sides<BaselineEpisode>): Cost =>
     costOf(
-      matches.map((match) => match[side]),
+      pairs.map((pair) => pair[side]),
       (amountOf) => meanOnEachSide(tasks, amountOf)[side],
     );
-  const timed = matches.every(({ base, next }) => base.ms !== undefined && next.ms !== undefined);
+  const timed = pairs.every(({ base, next }) => base.ms !== undefined && next.ms !== undefined);
   return {
     ...name,
-    episodes: matches.length,
+    episodes: pairs.length,
     success: meanOnEachSide(tasks, passed),
     difference: estimate(samples(tasks, gainOf), -1),
     tokens: meanOnEachSide(tasks, ({ tokens }) => tokens),
@@ -101,8 +102,8 @@ export function changeOf({ tasks, ...name }: MatchedColumn): ColumnChange {
     tasks: tasks.map(({ task, items }) => ({
       task: task.id,
       episodes: items.length,
-      lost: items.filter((match) => gainOf(match) < 0).length,
-      gained: items.filter((match) => gainOf(match) > 0).length,
+      lost: items.filter((pair) => gainOf(pair) < 0).length,
+      gained: items.filter((pair) => gainOf(pair) > 0).length,
     })),
   };
 }

@@ -7,11 +7,11 @@ import { passed, samples } from '../analysis/columns.js';
 import { count, list, percent, pValue, signed } from '../format.js';
 import { EPSILON, mean } from '../stats/mean.js';
 import { chanceOfGain, holm } from '../stats/paired-test.js';
-import type { Result } from './baseline.js';
-import { gainOf, type MatchedColumn, type MatchGroup, meanOnEachSide } from './change.js';
+import type { BaselineEpisode } from './baseline.js';
+import { gainOf, type MatchedColumn, type PairGroup, meanOnEachSide } from './change.js';
 
 /** One measure of one column, or of all together. `p` is one-sided and corrected, or null where no test is needed. */
-export interface Check {
+export interface GateCheck {
   column: string;
   measure: 'success' | 'tokens' | 'latency';
   result: 'pass' | 'note' | 'regression';
@@ -19,17 +19,17 @@ export interface Check {
   text: string;
 }
 
-/** Stands in `Check.column` for all routes and models together. */
+/** Stands in `GateCheck.column` for all routes and models together. */
 export const ALL_ROUTES = 'all routes';
 
 /** The 5% of false alarms, shared out. Growth in tokens or time shows on most tasks at once, so it needs little. */
 export const LEVELS = { success: 0.048, tokens: 0.001, latency: 0.001 } as const;
 
 /** What one test looks at: a column, or all of them. */
-type Scope = Pick<MatchedColumn, 'label' | 'tasks' | 'units'>;
+type TestScope = Pick<MatchedColumn, 'label' | 'tasks' | 'units'>;
 
 /** Each column, after all of them together if there are several. */
-function scopesOf(columns: MatchedColumn[]): Scope[] {
+function scopesOf(columns: MatchedColumn[]): TestScope[] {
   if (columns.length < 2) return columns;
   const tasks = columns.flatMap((column) => column.tasks);
   return [{ label: ALL_ROUTES, tasks, units: columns.flatMap((column) => column.units) }, ...columns];
@@ -47,13 +47,13 @@ export function successLevels(columns: number): { together: number; alone: numbe
   return { together, alone: together / columns };
 }
 
-const notConfirmed = (measure: Check['measure'], p: number): string =>
+const notConfirmed = (measure: GateCheck['measure'], p: number): string =>
   `. The test does not confirm it (p ${pValue(p)}, against a level of ${LEVELS[measure]}).`;
 
-export function exactSuccessChecks(columns: MatchedColumn[]): Check[] {
+export function exactSuccessChecks(columns: MatchedColumn[]): GateCheck[] {
   return columns.map(({ label, tasks }) => {
     const lost = tasks
-      .filter(({ items }) => items.some((match) => gainOf(match) < 0))
+      .filter(({ items }) => items.some((pair) => gainOf(pair) < 0))
       .map(({ task }) => task.id);
     return {
       column: label,
@@ -65,15 +65,13 @@ export function exactSuccessChecks(columns: MatchedColumn[]): Check[] {
   });
 }
 
-export function testedSuccessChecks(columns: MatchedColumn[]): Check[] {
+export function testedSuccessChecks(columns: MatchedColumn[]): GateCheck[] {
   const scopes = scopesOf(columns);
-  const pValues = corrected(
-    scopes.map(({ units }) => chanceOfGain(samples(units, (match) => -gainOf(match)))),
-  );
+  const pValues = corrected(scopes.map(({ units }) => chanceOfGain(samples(units, (pair) => -gainOf(pair)))));
   return scopes.map(({ label, tasks }, index) => {
     const p = pValues[index]!;
     const { base, next } = meanOnEachSide(tasks, passed);
-    const check = (result: Check['result'], ending = ` (p ${pValue(p)}).`): Check => {
+    const check = (result: GateCheck['result'], ending = ` (p ${pValue(p)}).`): GateCheck => {
       const text = `Success on ${label} went from ${percent(base)} to ${percent(next)}${ending}`;
       return { column: label, measure: 'success', result, p, text };
     };
@@ -85,9 +83,9 @@ export function testedSuccessChecks(columns: MatchedColumn[]): Check[] {
 }
 
 /** A newly solved task may fairly take longer, and a newly lost one must not hide growth by ending early. */
-function withSameOutcome(groups: MatchGroup[]): MatchGroup[] {
+function withSameOutcome(groups: PairGroup[]): PairGroup[] {
   return groups
-    .map(({ task, items }) => ({ task, items: items.filter((match) => gainOf(match) === 0) }))
+    .map(({ task, items }) => ({ task, items: items.filter((pair) => gainOf(pair) === 0) }))
     .filter(({ items }) => items.length > 0);
 }
 
@@ -97,10 +95,11 @@ export function growthChecks(
   measure: 'tokens' | 'latency',
   tolerance: number,
   noisy: boolean,
-): Check[] {
-  const amountOf = (result: Result): number => (measure === 'tokens' ? result.tokens : (result.ms ?? 0));
+): GateCheck[] {
+  const amountOf = (result: BaselineEpisode): number =>
+    measure === 'tokens' ? result.tokens : (result.ms ?? 0);
   // Ratios are compared, so that a few long tasks do not outweigh the rest.
-  const excessOf = ({ items }: MatchGroup): number => {
+  const excessOf = ({ items }: PairGroup): number => {
     const allowed = mean(items, ({ base }) => amountOf(base)) * (1 + tolerance);
     return Math.log((mean(items, ({ next }) => amountOf(next)) + 1) / (allowed + 1));
   };
@@ -119,7 +118,7 @@ export function growthChecks(
   );
   return growths.map(({ label, growth, tooMuch }, index) => {
     const p = pValues[index]!;
-    const check = (result: Check['result'], ending = '.'): Check => {
+    const check = (result: GateCheck['result'], ending = '.'): GateCheck => {
       const text =
         `${measure === 'tokens' ? 'Tokens' : 'Latency'} on ${label} changed by ${signed(growth * 100)}% ` +
         `where the outcome is the same, against a tolerance of ${Number((tolerance * 100).toFixed(3))}%${ending}`;

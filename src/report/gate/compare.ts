@@ -1,14 +1,14 @@
 import { EXIT, UsageError } from '../../base/errors.js';
 import type { RunInfo } from '../../records/run.js';
-import { MEANINGS } from '../analysis/analysis.js';
+import { RUN_KIND_NOTES } from '../analysis/analysis.js';
 import type { Baseline } from './baseline.js';
 import { changeOf, type ColumnChange, matchColumns } from './change.js';
-import { type Check, exactSuccessChecks, growthChecks, testedSuccessChecks } from './checks.js';
+import { type GateCheck, exactSuccessChecks, growthChecks, testedSuccessChecks } from './checks.js';
 import { differencesOf, type Finding } from './differences.js';
 import { describeSensitivity } from './sensitivity.js';
 
 /** Tolerances are shares: 0.05 is 5%. */
-export interface Rules {
+export interface GateRules {
   tokenTolerance: number;
   /** Latency gates only when this is set. */
   latencyTolerance?: number;
@@ -29,7 +29,7 @@ export interface Comparison {
   tokensEstimated: boolean;
   /** How the runs differ, other than in their results. */
   differences: Finding[];
-  checks: Check[];
+  checks: GateCheck[];
   columns: ColumnChange[];
   /** The new run's routes that the mock cannot read. */
   routesNeedModel: string[];
@@ -42,14 +42,14 @@ export function checkKinds(base: Baseline, kind: RunInfo['kind']): void {
     );
 }
 
-export function checkTimes(run: Baseline, { latencyTolerance }: Rules): void {
+export function checkTimes(run: Baseline, { latencyTolerance }: GateRules): void {
   if (latencyTolerance !== undefined && run.episodes.some(({ ms }) => ms === undefined))
     throw new UsageError(
       'The baseline holds no times; save it again with --latency-tolerance, or drop that flag.',
     );
 }
 
-/** Failed checks and differences, the gravest first. */
+/** Failed checks and differences, the most severe first. */
 export function findingsOf({ checks, differences }: Pick<Comparison, 'checks' | 'differences'>): Finding[] {
   const all = [
     ...checks.flatMap(({ result, text }) => (result === 'pass' ? [] : { level: result, text })),
@@ -60,7 +60,7 @@ export function findingsOf({ checks, differences }: Pick<Comparison, 'checks' | 
   );
 }
 
-export function compare(base: Baseline, next: Baseline, rules: Rules): Comparison {
+export function compare(base: Baseline, next: Baseline, rules: GateRules): Comparison {
   checkKinds(base, next.kind);
   for (const run of [base, next]) checkTimes(run, rules);
   const noisy = next.kind === 'real';
@@ -79,12 +79,13 @@ export function compare(base: Baseline, next: Baseline, rules: Rules): Compariso
   const allowable = blocking(differences) > blocking(differencesOf(base, next, true));
   if (columns.length === 0) differences.push({ level: 'unjudged', text: 'The two share no scored episode.' });
 
-  const gravest = findingsOf({ checks, differences })[0]?.level;
-  const verdict = gravest === 'regression' ? gravest : gravest === 'unjudged' ? 'incomplete' : 'pass';
+  const mostSevere = findingsOf({ checks, differences })[0]?.level;
+  const verdict =
+    mostSevere === 'regression' ? mostSevere : mostSevere === 'unjudged' ? 'incomplete' : 'pass';
   const headlines = {
     regression: 'Regression: this run is worse than the baseline.',
     incomplete: 'Not a pass: the comparison is incomplete.',
-    pass: `No regression ${noisy ? 'shown' : 'found'}${gravest ? ', but see the notes' : ''}.`,
+    pass: `No regression ${noisy ? 'shown' : 'found'}${mostSevere ? ', but see the notes' : ''}.`,
   };
   return {
     verdict,
@@ -96,7 +97,7 @@ export function compare(base: Baseline, next: Baseline, rules: Rules): Compariso
       allowable &&
         'If the changes are meant, save a new baseline, or pass --allow-changes to judge what both share.',
     ].filter((reason) => reason !== false),
-    meaning: MEANINGS[next.kind],
+    meaning: RUN_KIND_NOTES[next.kind],
     tokensEstimated: base.tokensEstimated || next.tokensEstimated,
     differences,
     checks,

@@ -4,7 +4,7 @@ import { isScored } from '../analysis/columns.js';
 import { count, list } from '../format.js';
 import { type Baseline, unscored } from './baseline.js';
 
-/** A `regression` exits 1. Failing that, anything `unjudged` exits 3. */
+/** Any `regression` exits 1. If there is none, anything `unjudged` exits 3. */
 export interface Finding {
   level: 'regression' | 'unjudged' | 'note';
   text: string;
@@ -74,19 +74,19 @@ export function differencesOf(base: Baseline, next: Baseline, allowChanges: bool
     });
   name(changed, 'Tasks whose page, goal or check changed', without(altered('fingerprint'), rescored));
   name('note', 'Tasks with a new weight, used for both sides', altered('weight'));
-  const [wasUnread, unread] = [base.routesNeedModel ?? [], next.routesNeedModel ?? []];
-  members('Routes', without(was.routes, unread), now.routes);
-  // Whatever the flags: the route was asked for, and a change to it is what blinded the gate.
+  const [neededModel, needModel] = [base.routesNeedModel ?? [], next.routesNeedModel ?? []];
+  members('Routes', without(was.routes, needModel), now.routes);
+  // --allow-changes does not excuse this: the route was asked for, and a change to it stopped the mock from reading it.
   name(
     'unjudged',
     'Routes that the baseline scored, but that now need a real model',
-    unread.filter((route) => was.routes.includes(route)),
+    needModel.filter((route) => was.routes.includes(route)),
   );
-  name('note', 'Routes that need a real model, and so are not judged', without(unread, was.routes));
+  name('note', 'Routes that need a real model, and so are not judged', without(needModel, was.routes));
   name(
     'note',
     'Routes that needed a real model in the baseline, and are not in this run',
-    without(wasUnread, [...unread, ...now.routes]),
+    without(neededModel, [...needModel, ...now.routes]),
   );
   const shared = now.routes.filter((route) => was.routes.includes(route));
   name(

@@ -8,13 +8,13 @@ import { EPSILON } from '../stats/mean.js';
 import { blocks, paragraph } from '../formats/terminal-layout.js';
 import { type Baseline, baselineOf, baselineText, readBaseline, unscored } from './baseline.js';
 import { matchColumns } from './change.js';
-import { checkKinds, checkTimes, compare, type Comparison, type Rules } from './compare.js';
+import { checkKinds, checkTimes, compare, type Comparison, type GateRules } from './compare.js';
 import { comparisonJunit } from './junit.js';
-import { checkOutputs, checkReplaceable, type Outputs } from './outputs.js';
+import { checkOutputs, checkReplaceable, type GateOutputs } from './outputs.js';
 import { comparisonMarkdown, comparisonText } from './render.js';
 import { tooSmallWarning } from './sensitivity.js';
 
-export interface GateOptions extends Rules, Outputs {
+export interface GateOptions extends GateRules, GateOutputs {
   baseline?: string;
 }
 

@@ -4,7 +4,7 @@ import { ALL_ROUTES } from './checks.js';
 import type { Comparison } from './compare.js';
 import type { Finding } from './differences.js';
 
-interface Case {
+interface JunitCase {
   name: string;
   result: Finding['level'] | 'pass' | 'skipped';
   text: string;
@@ -24,13 +24,13 @@ const xml = (text: string): string =>
     .replace(/[\p{Cs}\uFFFE\uFFFF]/gu, '\uFFFD')
     .replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 
-function totals(cases: Case[]): string {
-  const ending = (result: Case['result']): number => cases.filter((c) => c.result === result).length;
-  const skipped = ending('skipped') > 0 ? ` skipped="${ending('skipped')}"` : '';
-  return `tests="${cases.length}" failures="${ending('regression')}" errors="${ending('unjudged')}"${skipped}`;
+function totals(cases: JunitCase[]): string {
+  const countOf = (result: JunitCase['result']): number => cases.filter((c) => c.result === result).length;
+  const skipped = countOf('skipped') > 0 ? ` skipped="${countOf('skipped')}"` : '';
+  return `tests="${cases.length}" failures="${countOf('regression')}" errors="${countOf('unjudged')}"${skipped}`;
 }
 
-function suite(name: string, cases: Case[]): string {
+function suite(name: string, cases: JunitCase[]): string {
   const lines = cases.map((test) => {
     const tag = TAGS[test.result];
     const message = tag === 'system-out' ? '' : ` message="${xml(test.text)}"`;
@@ -40,7 +40,7 @@ function suite(name: string, cases: Case[]): string {
   return [`  <testsuite name="${xml(name)}" ${totals(cases)}>`, ...lines, '  </testsuite>'].join('\n');
 }
 
-/** A suite for each column. It has a failure just when the gate exits 1, and an error for whatever is not judged. */
+/** A suite for each column. There is a failure exactly when the gate exits 1, and an error for whatever is not judged. */
 export function comparisonJunit({
   columns,
   checks,
@@ -50,21 +50,21 @@ export function comparisonJunit({
   meaning,
   routesNeedModel,
 }: Comparison): string {
-  const checksOf = (label: string): Case[] =>
+  const checksOf = (label: string): JunitCase[] =>
     checks.filter(({ column }) => column === label).map((check) => ({ ...check, name: check.measure }));
-  const overall: Case[] = [
+  const overall: JunitCase[] = [
     { name: 'summary', result: 'pass', text: `${headline} ${meaning ?? ''}`.trim() },
     ...checksOf(ALL_ROUTES),
-    ...differences.map(({ level, text }, index): Case => {
+    ...differences.map(({ level, text }, index): JunitCase => {
       return { name: `difference ${index + 1}`, result: level, text };
     }),
   ];
-  const suites = columns.map(({ label, tasks }): [string, Case[]] => [
+  const suites = columns.map(({ label, tasks }): [string, JunitCase[]] => [
     label,
     [
       ...checksOf(label),
-      // One task's flip means nothing on a real run, so only an exact gate makes each a test.
-      ...(method === 'exact' ? tasks : []).map(({ task, episodes, lost }): Case => ({
+      // One task's flip means nothing on a real run, so tasks are test cases only on a mock or replay.
+      ...(method === 'exact' ? tasks : []).map(({ task, episodes, lost }): JunitCase => ({
         name: `task ${task}`,
         result: lost > 0 ? 'regression' : 'pass',
         text: `${lost} of ${episodes} passed in the baseline and failed in this run.`,

@@ -6,7 +6,7 @@ import type { RunInfo } from '../../records/run.js';
 import { checkWritable, realPath } from '../formats/output-file.js';
 import { savedKind } from './baseline.js';
 
-export interface Outputs {
+export interface GateOutputs {
   saveBaseline?: string;
   junit?: string;
   markdown?: string;
@@ -16,12 +16,12 @@ export interface Outputs {
 
 const RUN_FILES: string[] = Object.values(FILES);
 
-function belongsToRun(file: string, coming: string | undefined): boolean {
+function belongsToRun(file: string, newRunFolder: string | undefined): boolean {
   const folder = dirname(file);
   if (folder === file) return false;
-  const inRun = folder === coming || existsSync(join(folder, FILES.info));
+  const inRun = folder === newRunFolder || existsSync(join(folder, FILES.info));
   // In lower case, since macOS and Windows take either spelling for the same file.
-  return (inRun && RUN_FILES.includes(basename(file).toLowerCase())) || belongsToRun(folder, coming);
+  return (inRun && RUN_FILES.includes(basename(file).toLowerCase())) || belongsToRun(folder, newRunFolder);
 }
 
 function hasContent(path: string): boolean {
@@ -29,25 +29,25 @@ function hasContent(path: string): boolean {
   return stats !== undefined && stats.isFile() && stats.size > 0;
 }
 
-/** A baseline replaces only a baseline, and a mock's never one that was paid for. */
+/** Saving may overwrite only a baseline, and a mock's may not overwrite one from a real model, which cost money. */
 export function checkReplaceable(path: string, kind: RunInfo['kind'] | undefined): void {
   if (!hasContent(path)) return;
   const saved = savedKind(path);
-  const mend = 'name another file, or delete it first';
+  const remedy = 'name another file, or delete it first';
   if (saved === undefined)
-    throw new UsageError(`${path} is not a baseline that this routebench can read; ${mend}.`);
+    throw new UsageError(`${path} is not a baseline that this routebench can read; ${remedy}.`);
   if (kind === 'mock' && saved !== 'mock')
-    throw new UsageError(`A mock run cannot replace the ${saved} baseline in ${path}; ${mend}.`);
+    throw new UsageError(`A mock run cannot replace the ${saved} baseline in ${path}; ${remedy}.`);
 }
 
 /** Refuses outputs that cannot be written, or that would overwrite an input, a run's files or each other. */
-export function checkOutputs({ saveBaseline, junit, markdown, out }: Outputs, inputs: string[]): void {
-  const coming = out === undefined ? undefined : realPath(out);
+export function checkOutputs({ saveBaseline, junit, markdown, out }: GateOutputs, inputs: string[]): void {
+  const newRunFolder = out === undefined ? undefined : realPath(out);
   for (const path of [saveBaseline, junit, markdown].filter((path) => path !== undefined)) {
     checkWritable(path);
-    if (belongsToRun(realPath(path), coming))
+    if (belongsToRun(realPath(path), newRunFolder))
       throw new UsageError(`${path} is one of a run's own files; name another file.`);
-    if (coming !== undefined && (coming + sep).startsWith(realPath(path) + sep))
+    if (newRunFolder !== undefined && (newRunFolder + sep).startsWith(realPath(path) + sep))
       throw new UsageError(`${path} will be a folder, to hold the run; name a file.`);
   }
   const taken = new Set([...inputs, saveBaseline ?? []].flat().map(realPath));

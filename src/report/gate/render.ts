@@ -40,7 +40,7 @@ function changeTables({ columns, method, tokensEstimated, routesNeedModel }: Com
   ];
 }
 
-/** The tasks that flipped. An exact gate's losses are findings already. */
+/** The tasks that flipped. The losses of a mock or replay are left out, since the findings name them. */
 function flips({ columns, method }: Comparison, most: number): string[] {
   // A real model flips some task on every route, so among many routes only those that fell are worth reading.
   const all = method === 'exact' || columns.length <= MOST_ACROSS;

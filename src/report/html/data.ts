@@ -9,7 +9,7 @@ export interface ReportData extends Pick<Run, 'info' | 'episodes'> {
 
 export const DATA_ID = 'report-data';
 
-/** Some trace files, end to end and gzipped. `sizes` gives each one's `Episode.trace` and bytes. */
+/** Some trace files, concatenated and gzipped. `sizes` gives each one's `Episode.trace` and its length in bytes. */
 export interface PackedTraces {
   file: string;
   sizes: [string, number][];

@@ -4,7 +4,7 @@ import { EPSILON, type Sample, weightedMean } from './mean.js';
 
 export const ALPHA = 0.05;
 
-export interface Estimate {
+export interface Interval {
   value: number;
   low: number;
   high: number;
@@ -35,7 +35,7 @@ export function upperBound(samples: readonly Sample[], ceiling: number, alpha: n
 }
 
 /** The weighted mean of scores from `floor` to 1, with its 95% interval. Null when there are none. */
-export function estimate(samples: readonly Sample[], floor: 0 | -1 = 0): Estimate | null {
+export function estimate(samples: readonly Sample[], floor: 0 | -1 = 0): Interval | null {
   const value = weightedMean(samples);
   if (value === null) return null;
   const mirrored = samples.map((sample) => ({ ...sample, value: -sample.value }));

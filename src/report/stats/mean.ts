@@ -1,8 +1,6 @@
 import { sum } from '../../base/values.js';
 
-export { sum };
-
-/** What one task contributes to a figure. Tasks, not episodes, are the independent units. */
+/** What one independent unit contributes to a figure: a task in a report, or a task on one seed and route in the gate. */
 export interface Sample {
   value: number;
   weight: number;

@@ -2,7 +2,10 @@ import jStat from 'jstat';
 import { sum } from '../../base/values.js';
 import { EPSILON, type Sample } from './mean.js';
 
-/** Sizes are rounded to the finest of these grids that is quick. Each has many divisors, so ties survive. */
+/**
+ * The exact test needs whole numbers, so differences are scaled to the largest of these that stays within MAX_WORK.
+ * Each has many divisors, so that halves, thirds and quarters need no rounding.
+ */
 const GRIDS = [2520, 420, 60, 12];
 const MAX_WORK = 1e7;
 /** The exact test takes quadratic time. Past this many terms, the normal approximation is as good. */
@@ -23,7 +26,8 @@ export function chanceOfGain(differences: readonly Sample[]): number {
   const rounded = terms.map((term) => Math.sign(term) * Math.ceil((Math.abs(term) / largest) * grid - 1e-6));
   const unit = rounded.map(Math.abs).reduce(gcd, 0);
 
-  // The sum is as high as the one seen when the terms that come out negative total no more than they did.
+  // With random signs, the sum is at least the one observed exactly when the negative terms total at most
+  // `against`. `chances[n]` is the chance that, of the terms so far, the negative ones total n.
   const against = sum(rounded, (term) => Math.max(-term, 0) / unit);
   const chances = new Float64Array(against + 1);
   chances[0] = 1;

@@ -3,7 +3,17 @@ import type { Analysis } from '../analysis/analysis.js';
 import type { ColumnName } from '../analysis/columns.js';
 import type { ColumnFigures, Latency } from '../analysis/figures.js';
 import type { CategoryRow, ResultCounts } from '../analysis/task-results.js';
-import { decimal, duration, marked, money, NONE, percent, pixels, whole, withInterval } from '../format.js';
+import {
+  decimal,
+  duration,
+  approximately,
+  money,
+  NONE,
+  percent,
+  pixels,
+  whole,
+  withInterval,
+} from '../format.js';
 import { categoriesGoAcross } from './layout.js';
 import { type Table, type TableField, tableOf } from './tables.js';
 
@@ -49,9 +59,9 @@ export const successTable: TableDefinition = (analysis, style) => {
     columns.some((c) => c.counts.missing) && ['Not\nplayed', (c) => whole(c.counts.missing)],
     ['Steps', (c) => decimal(c.steps)],
     ['Images', (c) => decimal(c.images)],
-    ['Tokens /\nepisode', ({ tokens }) => marked(tokens.estimated, whole(tokens.perEpisode))],
-    ['Tokens /\nsuccess', ({ tokens }) => marked(tokens.estimated, whole(tokens.perSuccess))],
-    ['Observation\ntokens', ({ tokens }) => marked(true, whole(tokens.observation))],
+    ['Tokens /\nepisode', ({ tokens }) => approximately(tokens.estimated, whole(tokens.perEpisode))],
+    ['Tokens /\nsuccess', ({ tokens }) => approximately(tokens.estimated, whole(tokens.perSuccess))],
+    ['Observation\ntokens', ({ tokens }) => approximately(true, whole(tokens.observation))],
   ]);
 };
 
@@ -78,7 +88,7 @@ export const repeatTable: TableDefinition = (analysis, style) => {
 
 export const costTable: TableDefinition = (analysis, style) => {
   const cost = (figure: keyof ColumnFigures['cost']) => (c: ColumnFigures) =>
-    marked(c.tokens.estimated, money(c.cost[figure]));
+    approximately(c.tokens.estimated, money(c.cost[figure]));
   // A mock has no price. A real model's unknown price is shown as unknown.
   const shown = ifAny(analysis, () => analysis.kind !== 'mock');
   return routeTable('Cost', shown, style, [

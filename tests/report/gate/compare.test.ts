@@ -1,14 +1,14 @@
 import { describe, expect, test } from 'vitest';
 import type { Run } from '../../../src/records/run.js';
 import { baselineOf } from '../../../src/report/gate/baseline.js';
-import { compare, type Rules } from '../../../src/report/gate/compare.js';
+import { compare, type GateRules } from '../../../src/report/gate/compare.js';
 import { comparisonJunit } from '../../../src/report/gate/junit.js';
 import { comparisonMarkdown, comparisonText } from '../../../src/report/gate/render.js';
 import { type Recipe, syntheticRun } from '../synthetic-run.js';
 
 const mock = (recipe: Recipe = {}) => syntheticRun({ kind: 'mock', ...recipe });
 
-function judged(base: Run, next: Run, rules: Partial<Rules> = {}) {
+function judged(base: Run, next: Run, rules: Partial<GateRules> = {}) {
   const comparison = compare(baselineOf(base), baselineOf(next), { tokenTolerance: 0.05, ...rules });
   return { ...comparison, text: comparisonText(comparison).replace(/\s+/g, ' ') };
 }

@@ -33,7 +33,7 @@ export function chart(description: string, optionsFor: (width: number) => PlotOp
   return html`<div class="chart" role="img" aria-label=${description} ${ref(watch)}></div>`;
 }
 
-export interface Named {
+export interface LabelledPoint {
   label: string;
   x: number;
   /** From 0 to 1. */
@@ -42,11 +42,11 @@ export interface Named {
 }
 
 /** Names to the right of points, moved up or down where they would overlap. `scale` is in pixels a unit. */
-export function pointLabels(named: Named[], scale: { x: number; y: number }, room: number): Markish {
+export function pointLabels(named: LabelledPoint[], scale: { x: number; y: number }, room: number): Markish {
   const points = named.map((point) => ({ ...point, label: shortened(point.label, room) }));
-  const placed: (Named & { from: number })[] = [];
+  const placed: (LabelledPoint & { from: number })[] = [];
   const line = LABEL.height / scale.y;
-  const overlap = (a: Named, b: Named): boolean =>
+  const overlap = (a: LabelledPoint, b: LabelledPoint): boolean =>
     Math.abs(a.y - b.y) < line * 0.99 &&
     Math.abs(a.x - b.x) * scale.x < labelWidth([(a.x < b.x ? a : b).label]);
   for (const point of points.toSorted((a, b) => b.y - a.y)) {
@@ -56,7 +56,7 @@ export function pointLabels(named: Named[], scale: { x: number; y: number }, roo
     placed.push(moved);
   }
   const style = { textAnchor: 'start', fontWeight: 600, stroke: 'var(--card)', strokeWidth: 4 } as const;
-  const end = ({ x }: Named): number => x + (LABEL.gap - 1) / scale.x;
+  const end = ({ x }: LabelledPoint): number => x + (LABEL.gap - 1) / scale.x;
   const moved = placed.filter(({ y, from }) => y !== from);
   return [
     link(moved, { x1: 'x', y1: 'from', x2: end, y2: 'y', stroke: 'colour' }),

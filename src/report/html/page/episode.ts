@@ -4,16 +4,16 @@ import { replyText, type StepRecord } from '../../../records/trace.js';
 import { aimsOf } from '../../analysis/aims.js';
 import { count, duration, money, pixels, whole } from '../../format.js';
 import { ESCALATIONS, outcomeBadge, phaseNames } from './labels.js';
-import { linkTo, type Place } from './place.js';
-import type { TraceEntry } from './traces.js';
+import { linkTo, type ViewState } from './view-state.js';
+import type { LoadedTrace } from './traces.js';
 
 export interface EpisodeView {
   name: string;
   episode: Episode | undefined;
-  trace: TraceEntry | undefined;
+  trace: LoadedTrace | undefined;
   mock: boolean;
-  /** This episode's own place. */
-  place: Place;
+  /** This episode's own state. */
+  state: ViewState;
   /** Whether the address names this episode, and which step of it. */
   current: boolean;
   currentStep: number;
@@ -90,7 +90,7 @@ function stepCard(view: EpisodeView, episode: Episode, step: StepRecord, number:
   const { reply, image, escalation } = step;
   return html`<article class="step" tabindex="-1" aria-current=${view.current && view.currentStep === number}>
     <h4>
-      <a href=${linkTo({ ...view.place, step: String(number) })} title="Link to this step">Step ${number}</a>
+      <a href=${linkTo({ ...view.state, step: String(number) })} title="Link to this step">Step ${number}</a>
       ${step.action ? html`<code>${step.action}</code>` : html`<i>no action</i>`}
     </h4>
     ${escalation ? html`<p class="escalation">Escalated to an image: ${ESCALATIONS[escalation]}.</p>` : nothing}

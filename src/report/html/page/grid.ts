@@ -5,13 +5,13 @@ import { type ColumnName, groupBy } from '../../analysis/columns.js';
 import { NEEDS_MODEL, percent } from '../../format.js';
 import type { ResultCounts } from '../../analysis/task-results.js';
 import { isCrowded } from '../../tables/layout.js';
-import { type Outcome, outcomeBadge, outcomeMarks, outcomeOf } from './labels.js';
-import { gridPlace, linkTo, type Place, replacePlace } from './place.js';
-import { filterOf, FILTERS, type Row, shownRows } from './rows.js';
+import { type CellOutcome, outcomeBadge, outcomeSymbols, outcomeOf } from './labels.js';
+import { gridState, linkTo, type ViewState, replaceState } from './view-state.js';
+import { filterOf, FILTERS, type GridRow, shownRows } from './rows.js';
 
 const PAGE_SIZE = 50;
-/** Past this many plays, a mark for each would not fit a cell. */
-const MOST_MARKS = 12;
+/** Past this many attempts, a symbol for each would not fit a cell. */
+const MOST_SYMBOLS = 12;
 
 function tallyText({ passed, scored, errors, missing }: ResultCounts): string {
   const notes = [
@@ -22,29 +22,35 @@ function tallyText({ passed, scored, errors, missing }: ResultCounts): string {
   return notes.filter(Boolean).join(', ');
 }
 
-function tally(cell: ResultCounts, outcomes: Outcome[]): TemplateResult {
-  return html`${outcomes.length <= MOST_MARKS ? outcomeMarks(outcomes) : nothing}
+function tally(cell: ResultCounts, outcomes: CellOutcome[]): TemplateResult {
+  return html`${outcomes.length <= MOST_SYMBOLS ? outcomeSymbols(outcomes) : nothing}
     <span>${tallyText(cell)}</span>`;
 }
 
-/** For a grid with many columns: the marks if they are few, and else the count, with any error flagged. */
-function terse({ passed, scored, errors }: ResultCounts, outcomes: Outcome[]): TemplateResult {
-  if (outcomes.length <= 2) return outcomeMarks(outcomes);
+/** For a grid with many columns: the symbols if they are few, and else the count, with any error flagged. */
+function compactTally({ passed, scored, errors }: ResultCounts, outcomes: CellOutcome[]): TemplateResult {
+  if (outcomes.length <= 2) return outcomeSymbols(outcomes);
   return html`<span aria-hidden="true">${passed}/${scored}</span
-    >${outcomeMarks(errors > 0 ? ['error'] : [])}`;
+    >${outcomeSymbols(errors > 0 ? ['error'] : [])}`;
 }
 
-/** The link that opens a task on the first play that the filter keeps, or the first of those that `index` lost. */
-export function taskLink(row: Row, place: Place, column?: ColumnName, index = -1): string {
-  const kept = row.plays.filter(filterOf(place).keeps);
-  const play = kept.find(({ episodes }) => episodes[index]?.outcome !== 'pass') ?? kept[0];
-  const which = { task: row.task.id, seed: play?.seed.toString(), repeat: play?.repeat.toString() };
-  return linkTo({ ...gridPlace(place), ...which, route: column?.route, model: column?.model });
+/** A link that opens a task at the first attempt that passes the filter, preferring one that column `index` did not pass. */
+export function taskLink(row: GridRow, state: ViewState, column?: ColumnName, index = -1): string {
+  const kept = row.attempts.filter(filterOf(state).keeps);
+  const attempt = kept.find(({ episodes }) => episodes[index]?.outcome !== 'pass') ?? kept[0];
+  const which = { task: row.task.id, seed: attempt?.seed.toString(), repeat: attempt?.repeat.toString() };
+  return linkTo({ ...gridState(state), ...which, route: column?.route, model: column?.model });
 }
 
-function cell(row: Row, analysis: Analysis, index: number, place: Place, first: boolean): TemplateResult {
+function cell(
+  row: GridRow,
+  analysis: Analysis,
+  index: number,
+  state: ViewState,
+  first: boolean,
+): TemplateResult {
   const [column, counts] = [analysis.columns[index]!, row.task.cells[index]!];
-  const episodes = row.plays.map((play) => play.episodes[index]);
+  const episodes = row.attempts.map((attempt) => attempt.episodes[index]);
   const outcomes = episodes.map(outcomeOf);
   const tone = new Set(outcomes).size === 1 ? outcomes[0] : 'mixed';
   const crowded = isCrowded(analysis);
@@ -55,9 +61,9 @@ function cell(row: Row, analysis: Analysis, index: number, place: Place, first: 
       class="cell is-${tone}"
       tabindex=${first ? 0 : -1}
       title=${crowded ? `${column.label}: ${tallyText(counts)}` : nothing}
-      href=${taskLink(row, place, column, index)}
+      href=${taskLink(row, state, column, index)}
     >
-      ${crowded ? terse(counts, outcomes) : full()}
+      ${crowded ? compactTally(counts, outcomes) : full()}
     </a>
   </td>`;
 }
@@ -94,29 +100,29 @@ function moveFocus(event: KeyboardEvent): void {
   cells[event.key]?.querySelector('a')?.focus();
 }
 
-function filters(rows: Row[], place: Place): TemplateResult {
+function filters(rows: GridRow[], state: ViewState): TemplateResult {
   const choices = Object.entries(FILTERS).map(
     ([show, filter]) =>
-      html`<a href=${linkTo({ show, find: place.find })} aria-current=${filter === filterOf(place)}>
-        ${filter.label} <b>${shownRows(rows, { show, find: place.find }).length}</b>
+      html`<a href=${linkTo({ show, find: state.find })} aria-current=${filter === filterOf(state)}>
+        ${filter.label} <b>${shownRows(rows, { show, find: state.find }).length}</b>
       </a>`,
   );
   const find = (event: Event): void =>
-    replacePlace({ show: place.show, find: (event.target as HTMLInputElement).value });
+    replaceState({ show: state.show, find: (event.target as HTMLInputElement).value });
   return html`<div class="toolbar">
     <nav class="choices" aria-label="Filter tasks">${choices}</nav>
     <input
       type="search"
       aria-label="Find a task or category"
       placeholder="Find a task or category"
-      .value=${live(place.find ?? '')}
+      .value=${live(state.find ?? '')}
       @input=${find}
     />
   </div>`;
 }
 
-function pager(page: number, pages: number, place: Place): TemplateResult {
-  const link = (to: number): string => linkTo({ ...gridPlace(place), page: String(to) });
+function pager(page: number, pages: number, state: ViewState): TemplateResult {
+  const link = (to: number): string => linkTo({ ...gridState(state), page: String(to) });
   return html`<nav class="toolbar" aria-label="Pages of tasks">
     <a class="button" href=${link(Math.max(page - 1, 1))} aria-disabled=${page === 1}>← Previous page</a>
     <span>Page ${page} of ${pages}</span>
@@ -124,11 +130,11 @@ function pager(page: number, pages: number, place: Place): TemplateResult {
   </nav>`;
 }
 
-export function grid(rows: Row[], analysis: Analysis, place: Place): TemplateResult {
+export function grid(rows: GridRow[], analysis: Analysis, state: ViewState): TemplateResult {
   const { columns, mix, routesNeedModel } = analysis;
-  const shown = shownRows(rows, place);
+  const shown = shownRows(rows, state);
   const pages = Math.ceil(shown.length / PAGE_SIZE);
-  const page = Math.max(1, Math.min(pages, parseInt(place.page ?? '') || 1));
+  const page = Math.max(1, Math.min(pages, parseInt(state.page ?? '') || 1));
   const body = shown.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE).map(
     (row, line) =>
       html`<tr>
@@ -137,10 +143,10 @@ export function grid(rows: Row[], analysis: Analysis, place: Place): TemplateRes
           <small>${row.task.category}${mix.weighted ? `, ${percent(row.task.share)} of the mix` : ''}</small>
           ${row.task.visual ? html`<small class="tag">visual</small>` : nothing}
         </th>
-        ${columns.map((_, index) => cell(row, analysis, index, place, line + index === 0))}
+        ${columns.map((_, index) => cell(row, analysis, index, state, line + index === 0))}
       </tr>`,
   );
-  return html`${filters(rows, place)} ${pages > 1 ? pager(page, pages, place) : nothing}
+  return html`${filters(rows, state)} ${pages > 1 ? pager(page, pages, state) : nothing}
     <div class="scroller">
       <table class="grid ${isCrowded(analysis) ? 'crowded' : ''}" @keydown=${moveFocus}>
         <thead>

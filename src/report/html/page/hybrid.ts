@@ -3,7 +3,7 @@ import type { EpisodeKey } from '../../../records/episode.js';
 import type { Analysis } from '../../analysis/analysis.js';
 import { escalationTable, savingSentences } from '../../tables/comparison-tables.js';
 import { card, collapsed, htmlCells, paragraphs, titledTable } from './elements.js';
-import { linkTo } from './place.js';
+import { linkTo } from './view-state.js';
 
 function episodeLinks(what: string, keys: EpisodeKey[] | null): TemplateResult | undefined {
   if (!keys?.length) return undefined;

@@ -2,12 +2,12 @@ import { html, nothing, type TemplateResult } from 'lit-html';
 import type { Episode, EscalationCause, Phases } from '../../../records/episode.js';
 
 const OUTCOMES = {
-  pass: { mark: '✓', word: 'Pass' },
-  fail: { mark: '✗', word: 'Fail' },
-  error: { mark: '!', word: 'Error' },
-  absent: { mark: '–', word: 'Not played' },
+  pass: { symbol: '✓', word: 'Pass' },
+  fail: { symbol: '✗', word: 'Fail' },
+  error: { symbol: '!', word: 'Error' },
+  absent: { symbol: '–', word: 'Not played' },
 } as const;
-export type Outcome = keyof typeof OUTCOMES;
+export type CellOutcome = keyof typeof OUTCOMES;
 
 export const ESCALATIONS: Record<EscalationCause, string> = {
   look: 'the model asked to look',
@@ -17,19 +17,19 @@ export const ESCALATIONS: Record<EscalationCause, string> = {
   'give-up': 'the model was about to give up',
 };
 
-export function outcomeOf(episode: Episode | undefined): Outcome {
+export function outcomeOf(episode: Episode | undefined): CellOutcome {
   return episode?.outcome ?? 'absent';
 }
 
-export function outcomeMarks(outcomes: Outcome[]): TemplateResult {
-  const marks = outcomes.map((outcome) => html`<span class=${outcome}>${OUTCOMES[outcome].mark}</span>`);
-  return html`<b class="marks" aria-hidden="true">${marks}</b>`;
+export function outcomeSymbols(outcomes: CellOutcome[]): TemplateResult {
+  const symbols = outcomes.map((outcome) => html`<span class=${outcome}>${OUTCOMES[outcome].symbol}</span>`);
+  return html`<b class="symbols" aria-hidden="true">${symbols}</b>`;
 }
 
 export function outcomeBadge(episode: Episode | undefined): TemplateResult {
   const outcome = outcomeOf(episode);
-  const { mark, word } = OUTCOMES[outcome];
-  return html`<b class=${outcome}><span aria-hidden="true">${mark}</span> ${word}</b>
+  const { symbol, word } = OUTCOMES[outcome];
+  return html`<b class=${outcome}><span aria-hidden="true">${symbol}</span> ${word}</b>
     ${episode?.reason ? html`<span>${episode.reason.replaceAll('-', ' ')}</span>` : nothing}`;
 }
 

@@ -2,18 +2,18 @@ import { dot, link, ruleX, text } from '@observablehq/plot';
 import type { TemplateResult } from 'lit-html';
 import type { Analysis } from '../../analysis/analysis.js';
 import { count, list, percent } from '../../format.js';
-import { coinciding, type Line, type Mix, successAt } from '../../analysis/mix.js';
+import { groupCoinciding, type MixLine, type Mix, successAt } from '../../analysis/mix.js';
 import { chart, labelWidth, pointLabels, SUCCESS_FRAME, SUCCESS_HEIGHT } from './chart.js';
 import { card, paragraphs, seriesOf } from './elements.js';
 
 const MOST_LINES = 6;
 
 /** The lines to draw, in groups that coincide: first those that cross, then the highest at this run's mix. */
-function drawnLines({ lines, flips, visualShare }: Mix): Line[][] {
+function drawnLines({ lines, flips, visualShare }: Mix): MixLine[][] {
   const named = new Set(flips.flatMap(({ below, above }) => [below, above]));
-  const rank = (group: Line[]): number =>
+  const rank = (group: MixLine[]): number =>
     Number(group.some(({ label }) => named.has(label))) * 2 + successAt(group[0]!, visualShare);
-  return coinciding(lines)
+  return groupCoinciding(lines)
     .sort((a, b) => rank(b) - rank(a))
     .slice(0, MOST_LINES);
 }

@@ -1,7 +1,7 @@
 import { nothing, render } from 'lit-html';
 import { DATA_ID, type ReportData } from '../data.js';
 import { grid } from './grid.js';
-import { currentPlace, gridPlace, linkTo } from './place.js';
+import { currentState, gridState, linkTo } from './view-state.js';
 import './styles/report.css';
 import { rowsOf } from './rows.js';
 import { summary } from './summary.js';
@@ -14,7 +14,7 @@ const data = JSON.parse(document.getElementById(DATA_ID)?.textContent ?? '') as 
 const { analysis } = data;
 const rows = rowsOf(data);
 const traces = new TraceStore(data.episodes, show);
-const library = { rows, columns: analysis.columns, traces, mock: analysis.kind === 'mock' };
+const viewerData = { rows, columns: analysis.columns, traces, mock: analysis.kind === 'mock' };
 const gridHolder = Object.assign(document.createElement('div'), { className: 'stack' });
 const dialog = document.createElement('dialog');
 
@@ -28,19 +28,19 @@ function reveal(): void {
 }
 
 function show(): void {
-  const place = currentPlace();
-  document.title = `${place.task ?? analysis.title} · routebench`;
-  render(grid(rows, analysis, place), gridHolder);
-  render(place.task ? viewer(library, place) : nothing, dialog);
-  if (!place.task) return dialog.close();
+  const state = currentState();
+  document.title = `${state.task ?? analysis.title} · routebench`;
+  render(grid(rows, analysis, state), gridHolder);
+  render(state.task ? viewer(viewerData, state) : nothing, dialog);
+  if (!state.task) return dialog.close();
   if (!dialog.open) dialog.showModal();
   reveal();
 }
 
 dialog.setAttribute('aria-labelledby', 'viewer-title');
 dialog.addEventListener('close', () => {
-  const place = currentPlace();
-  if (place.task && !dialog.open) location.hash = linkTo(gridPlace(place));
+  const state = currentState();
+  if (state.task && !dialog.open) location.hash = linkTo(gridState(state));
 });
 addEventListener('hashchange', show);
 render(summary(data, gridHolder, dialog), document.body);

@@ -1,23 +1,23 @@
 import type { Episode, EpisodeKey } from '../../../records/episode.js';
 import { byColumn, groupBy } from '../../analysis/columns.js';
-import { playsOf, type TaskRow } from '../../analysis/task-results.js';
+import { plannedAttempts, type TaskRow } from '../../analysis/task-results.js';
 import type { ReportData } from '../data.js';
-import type { Place } from './place.js';
+import type { ViewState } from './view-state.js';
 
 /** One seed and repeat of a task: an episode for each column, unless it never ended. */
-export interface Play {
+export interface TaskAttempt {
   seed: number;
   repeat: number;
   episodes: (Episode | undefined)[];
 }
 
-export interface Row {
+export interface GridRow {
   task: TaskRow;
-  plays: Play[];
+  attempts: TaskAttempt[];
 }
 
-export function rowsOf({ info, episodes, analysis: { columns, tasks } }: ReportData): Row[] {
-  const planned = groupBy(playsOf(info), ({ task }) => task);
+export function rowsOf({ info, episodes, analysis: { columns, tasks } }: ReportData): GridRow[] {
+  const planned = groupBy(plannedAttempts(info), ({ task }) => task);
   const pageOf = ({ task, seed, repeat }: Omit<EpisodeKey, 'route' | 'model'>): string =>
     `${seed} ${repeat} ${task}`;
   const episodesOf = byColumn(episodes);
@@ -26,19 +26,20 @@ export function rowsOf({ info, episodes, analysis: { columns, tasks } }: ReportD
   );
   return tasks.map((task) => ({
     task,
-    plays: (planned.get(task.id) ?? [])
+    attempts: (planned.get(task.id) ?? [])
       .sort((a, b) => a.seed - b.seed || a.repeat - b.repeat)
-      .map((play) => {
-        const page = pageOf(play);
-        return { seed: play.seed, repeat: play.repeat, episodes: pages.map((own) => own.get(page)) };
+      .map((attempt) => {
+        const page = pageOf(attempt);
+        return { seed: attempt.seed, repeat: attempt.repeat, episodes: pages.map((own) => own.get(page)) };
       }),
   }));
 }
 
-const hasFailure = (play: Play): boolean => play.episodes.some((episode) => episode?.outcome === 'fail');
+const hasFailure = (attempt: TaskAttempt): boolean =>
+  attempt.episodes.some((episode) => episode?.outcome === 'fail');
 
 /** An error says nothing of a route, and two models may differ on any route, so neither is a disagreement. */
-function routesDisagree({ episodes }: Play): boolean {
+function routesDisagree({ episodes }: TaskAttempt): boolean {
   return episodes.some(
     (won) =>
       won?.outcome === 'pass' &&
@@ -52,18 +53,20 @@ export const FILTERS = {
   disagreements: { label: 'Routes disagree', keeps: routesDisagree },
   errors: {
     label: 'Errors or not played',
-    keeps: (play: Play): boolean => play.episodes.some((episode) => !episode || episode.outcome === 'error'),
+    keeps: (attempt: TaskAttempt): boolean =>
+      attempt.episodes.some((episode) => !episode || episode.outcome === 'error'),
   },
 } as const;
 
-export function filterOf({ show }: Place): (typeof FILTERS)[keyof typeof FILTERS] {
+export function filterOf({ show }: ViewState): (typeof FILTERS)[keyof typeof FILTERS] {
   return Object.entries(FILTERS).find(([name]) => name === show)?.[1] ?? FILTERS.all;
 }
 
-export function shownRows(rows: Row[], place: Place): Row[] {
-  const { keeps } = filterOf(place);
-  const wanted = (place.find ?? '').trim().toLowerCase();
+export function shownRows(rows: GridRow[], state: ViewState): GridRow[] {
+  const { keeps } = filterOf(state);
+  const wanted = (state.find ?? '').trim().toLowerCase();
   return rows.filter(
-    ({ task, plays }) => `${task.id} ${task.category}`.toLowerCase().includes(wanted) && plays.some(keeps),
+    ({ task, attempts }) =>
+      `${task.id} ${task.category}`.toLowerCase().includes(wanted) && attempts.some(keeps),
   );
 }

@@ -3,7 +3,7 @@ import { html, type TemplateResult } from 'lit-html';
 import { styleMap } from 'lit-html/directives/style-map.js';
 import type { Analysis } from '../../analysis/analysis.js';
 import { type ColumnFigures, sharedCurrency } from '../../analysis/figures.js';
-import { count, marked, money, NONE, whole, withInterval } from '../../format.js';
+import { count, approximately, money, NONE, whole, withInterval } from '../../format.js';
 import { isCrowded } from '../../tables/layout.js';
 import { routeTable } from '../../tables/route-tables.js';
 import { chart, labelWidth, pointLabels, SUCCESS_FRAME, SUCCESS_HEIGHT } from './chart.js';
@@ -78,7 +78,7 @@ function priceAxis({ columns, volume, spent, complete }: Analysis): PriceAxis {
     what: 'tokens',
     label: `Tokens per episode${spent.estimated ? ', estimated' : ''}`,
     of: ({ tokens }) => tokens.perEpisode ?? 0,
-    describe: ({ tokens }) => marked(tokens.estimated, whole(tokens.perEpisode)),
+    describe: ({ tokens }) => approximately(tokens.estimated, whole(tokens.perEpisode)),
   };
 }
 

@@ -20,7 +20,7 @@ function switchTheme(): void {
 }
 
 /** A button that scrolls to a section. An anchor would overwrite the view that the address's fragment holds. */
-function jump(label: string, id: string): TemplateResult {
+function jumpButton(label: string, id: string): TemplateResult {
   const go = (): void => {
     const target = document.getElementById(id);
     target?.scrollIntoView();
@@ -75,7 +75,7 @@ export function summary(data: ReportData, grid: Element, viewer: Element): Templ
       <header class="toolbar">
         <h1>routebench <small>${analysis.title}</small></h1>
         <div class="toolbar">
-          ${jump('Tasks', 'tasks')} ${jump('Task mix', 'mix')}
+          ${jumpButton('Tasks', 'tasks')} ${jumpButton('Task mix', 'mix')}
           <button class="button" @click=${switchTheme}>Light / dark</button>
         </div>
       </header>

@@ -3,10 +3,10 @@ import { type Trace, traceSchema } from '../../../records/trace.js';
 import { PACK_GLOBAL, type PackedTraces, packFile } from '../data.js';
 
 /** A trace, or why there is none. */
-export type TraceEntry = Trace | { problem: string };
-type Pack = Map<string, TraceEntry>;
+export type LoadedTrace = Trace | { problem: string };
+type Pack = Map<string, LoadedTrace>;
 
-function entryOf(name: string, bytes: ArrayBuffer): TraceEntry {
+function parseTrace(name: string, bytes: ArrayBuffer): LoadedTrace {
   try {
     return traceSchema.parse(JSON.parse(new TextDecoder().decode(bytes)));
   } catch {
@@ -20,7 +20,9 @@ async function unpack({ sizes, base64 }: PackedTraces): Promise<Pack> {
     gzipped.stream().pipeThrough(new DecompressionStream('gzip')),
   ).arrayBuffer();
   let offset = 0;
-  return new Map(sizes.map(([name, size]) => [name, entryOf(name, bytes.slice(offset, (offset += size)))]));
+  return new Map(
+    sizes.map(([name, size]) => [name, parseTrace(name, bytes.slice(offset, (offset += size)))]),
+  );
 }
 
 /** Loads traces when they are first asked for, and calls `onLoad` when more have arrived. */
@@ -38,7 +40,7 @@ export class TraceStore {
   }
 
   /** Undefined while it loads. */
-  get(episode: Episode): TraceEntry | undefined {
+  get(episode: Episode): LoadedTrace | undefined {
     const file = packFile(this.episodes.indexOf(episode));
     const pack = this.packs.get(file);
     if (!pack) void this.load(file);
@@ -54,7 +56,7 @@ export class TraceStore {
       document.head.append(Object.assign(script, { src: file, onload: ended, onerror: ended }));
     });
     const pack = await this.received.get(file)?.catch(() => undefined);
-    this.packs.set(file, pack ?? new Map<string, TraceEntry>());
+    this.packs.set(file, pack ?? new Map<string, LoadedTrace>());
     this.onLoad();
   }
 }
