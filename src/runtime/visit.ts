@@ -19,7 +19,7 @@ export interface FirstPage {
   /** For pages that are made for a window of one size. */
   window?: { viewport: Size; deviceScaleFactor?: number };
   /** For pages that are not ours: keeps the agent on their site, and what is private from the model. */
-  guard?: SitePolicy;
+  policy?: SitePolicy;
   /** Runs once the page has loaded, before it settles. */
   prepare?(page: Page): Promise<void>;
 }
@@ -35,16 +35,16 @@ export async function visit<T>(
   options: VisitOptions,
   use: (runtime: OpenRuntime) => Promise<T>,
 ): Promise<T> {
-  const { guard } = scene;
-  const secrets = guard?.secrets ?? new Secrets();
+  const { policy } = scene;
+  const secrets = policy?.secrets ?? new Secrets();
   const { page, auth, load } = await prepareVisit(browser, scene, options);
   try {
-    const sites = guard && [scene.url, ...(guard.allow ?? [])];
-    const runtime = await openRuntime(page, { sites, mask: guard?.mask, secrets, ownsContext: true, load });
+    const sites = policy && [scene.url, ...(policy.allow ?? [])];
+    const runtime = await openRuntime(page, { sites, mask: policy?.mask, secrets, ownsContext: true, load });
     const result = await use(runtime);
     // Signing in may pass through another site, so the site limits go first.
     await runtime.close();
-    if (auth && guard && !guard.passed) await refuseLapsed(runtime.page, scene, auth, options);
+    if (auth && policy && !policy.passed) await refuseLapsed(runtime.page, scene, auth, options);
     return result;
   } catch (error) {
     throw secrets.hideIn(error);
@@ -62,8 +62,8 @@ export async function prepareVisit(
   scene: FirstPage,
   options: VisitOptions,
 ): Promise<{ page: Page; auth?: Auth; load: (driver: Driver) => Promise<void> }> {
-  const { guard } = scene;
-  const auth = options.auth === undefined || guard?.signedIn === false ? undefined : readAuth(options.auth);
+  const { policy } = scene;
+  const auth = options.auth === undefined || policy?.signedIn === false ? undefined : readAuth(options.auth);
   const context = await browser.newContext({
     ...contextOptions(options),
     // A page that is made for one window is laid out in it, and not at a phone's 980 px.
@@ -78,10 +78,10 @@ export async function prepareVisit(
 
   async function load(driver: Driver): Promise<void> {
     const status = await openScene(driver, scene, auth);
-    const needsLogin = typeof guard?.signedIn === 'string' || (auth && (guard ?? covers(auth, scene.url)));
-    if (needsLogin || (guard?.cannotSignIn && wentToSignIn(page, scene.url)))
+    const needsLogin = typeof policy?.signedIn === 'string' || (auth && (policy ?? covers(auth, scene.url)));
+    if (needsLogin || (policy?.cannotSignIn && wentToSignIn(page, scene.url)))
       await refuseSignedOut(page, scene, options);
-    if (guard) checkLanding(page, scene, status);
+    if (policy) checkLanding(page, scene, status);
   }
   return { page, auth, load };
 }
@@ -91,7 +91,7 @@ async function openScene(driver: Driver, scene: FirstPage, auth?: Auth): Promise
   const { page } = driver;
   if (auth) await applyAuth(page, auth);
   const response = await page.goto(scene.url).catch((error: unknown) => {
-    if (!scene.guard) throw error;
+    if (!scene.policy) throw error;
     const cause = messageOf(error).replace('page.goto: ', '');
     throw firstPageError((url) => `The page did not load (${cause}); start the site, or mend ${url}.`, 'url');
   });
@@ -101,7 +101,7 @@ async function openScene(driver: Driver, scene: FirstPage, auth?: Auth): Promise
 }
 
 /** A first page may move to https, to or from www, or to an allowed site. */
-function checkLanding(page: Page, { url, guard }: FirstPage, status = 200): void {
+function checkLanding(page: Page, { url, policy }: FirstPage, status = 200): void {
   if (status >= 400) {
     const fix = (url: string): string =>
       status === 401 || status === 403 ? 'give a saved login with --auth' : `mend ${url}`;
@@ -109,7 +109,7 @@ function checkLanding(page: Page, { url, guard }: FirstPage, status = 200): void
   }
   const landed = new URL(page.url());
   const siteOf = ({ host }: URL): string => host.replace(/^www\./, '');
-  if (siteOf(new URL(url)) !== siteOf(landed) && !guard?.allow?.includes(landed.origin))
+  if (siteOf(new URL(url)) !== siteOf(landed) && !policy?.allow?.includes(landed.origin))
     throw firstPageError(
       (allow) => `The page went to ${landed.origin}; add that to ${allow}, or sign in with login and --auth.`,
       'allow',
@@ -118,11 +118,11 @@ function checkLanding(page: Page, { url, guard }: FirstPage, status = 200): void
 
 async function refuseSignedOut(
   page: Page,
-  { url, guard }: FirstPage,
+  { url, policy }: FirstPage,
   { auth }: VisitOptions,
   when = '',
 ): Promise<void> {
-  const sign = await signOfSignIn(page, url, guard?.signedIn || undefined);
+  const sign = await signOfSignIn(page, url, policy?.signedIn || undefined);
   if (sign === undefined) return;
   const cause =
     auth === undefined
@@ -130,7 +130,7 @@ async function refuseSignedOut(
       : `The login in ${auth} has expired${when}, or is not for this site`;
   // The setting has no name where it cannot be set, as in `do`.
   const guess = (signedIn: string): string =>
-    signedIn && guard && !guard.signedIn
+    signedIn && policy && !policy.signedIn
       ? ` If the page is as it should be, set ${signedIn} to words on it, or to false.`
       : '';
   throw firstPageError(
@@ -141,7 +141,7 @@ async function refuseSignedOut(
 
 /** An episode that failed on a sign-in page is no fault of the model's if the saved login no longer works. */
 async function refuseLapsed(last: Page, scene: FirstPage, auth: Auth, options: VisitOptions): Promise<void> {
-  if (last.isClosed() || !(await signOfSignIn(last, scene.url, scene.guard?.signedIn || undefined))) return;
+  if (last.isClosed() || !(await signOfSignIn(last, scene.url, scene.policy?.signedIn || undefined))) return;
   const page = await last.context().newPage();
   await openScene(await attachDriver(page), scene, auth);
   await refuseSignedOut(page, scene, options, ' during the episode');

@@ -40,13 +40,13 @@ export class OutageWatcher {
   private record(request: Request, cause: string): void {
     const host = siteOf(request.url());
     if (!this.scene || !NEEDED_TYPES.has(request.resourceType())) return;
-    const { url, guard } = this.scene;
+    const { url, policy } = this.scene;
     if (
-      ![url, ...(guard?.allow ?? [])].map(siteOf).some((site) => site === host || host.endsWith(`.${site}`))
+      ![url, ...(policy?.allow ?? [])].map(siteOf).some((site) => site === host || host.endsWith(`.${site}`))
     )
       return;
     const { pathname } = new URL(request.url());
-    const name = `${request.method()} ${guard?.secrets?.hide(pathname) ?? pathname}`;
+    const name = `${request.method()} ${policy?.secrets?.hide(pathname) ?? pathname}`;
     if (!this.hasActed()) this.alwaysFailing.add(name);
     else if (!this.alwaysFailing.has(name)) this.outage ??= `The site failed: ${name} got ${cause}.`;
   }

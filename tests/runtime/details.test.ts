@@ -17,9 +17,9 @@ const PAGE = `<section><h2>Account ${span}</h2><table>
   <button style="position:fixed;right:0;bottom:0">Under ${span}</button>
   <div style="position:fixed;right:0;bottom:0;width:300px;height:90px;background:white">Hello ${span} <button>Close</button></div>`;
 
-async function seenWith(guard) {
+async function seenWith(policy) {
   const { url } = await site({ '/': PAGE });
-  return visit(browser, { url, guard }, options, async (driver) => {
+  return visit(browser, { url, policy }, options, async (driver) => {
     const snapshot = await driver.snapshot('page', ['anchors', 'selectors']);
     const [byId, bySelector] = [seat(anchors, driver), seat(selectors, driver)];
     const text = [await byId.look(), await bySelector.look(), JSON.stringify({ ...snapshot, url: '' })].join(
@@ -36,15 +36,15 @@ async function seenWith(guard) {
 test.each([
   ['a mask', { mask: ['.private'] }],
   ['a secret', { secrets: new Secrets({ PIN: PRIVATE }) }],
-])('%s is in no context, cover or selector, and no selector can spell it out', async (_name, guard) => {
-  const { text, probe } = await seenWith(guard);
+])('%s is in no context, cover or selector, and no selector can spell it out', async (_name, policy) => {
+  const { text, probe } = await seenWith(policy);
   expect(text).toMatch(/Covered by overlay "Hello.*\n.* button "Under/);
   expect(text).toMatch(/in row ".+", section "Account/);
   expect(text).not.toMatch(/maple|\b4821\b/i);
   expect(probe).toMatch(/may not use \^=/);
 });
 
-test('with no guard, all of those do show', async () => {
+test('with no policy, all of those do show', async () => {
   const { text, probe } = await seenWith({});
   for (const fact of [
     '#edit-maple-4821',

@@ -33,7 +33,7 @@ async function signedIn() {
   return {
     auth,
     session,
-    play: (use) => visit(browser, { url: app.url, guard: {} }, { ...options, auth }, use),
+    play: (use) => visit(browser, { url: app.url, policy: {} }, { ...options, auth }, use),
   };
 }
 

@@ -17,7 +17,7 @@ const pixels = async (driver) =>
 const style = '<style>*{font:16px monospace;caret-color:transparent}iframe{height:50px}</style>';
 
 /** A page that shows `text` in every way that a page can. Two texts of one length take the same room. */
-async function seenWith(text, guard) {
+async function seenWith(text, policy) {
   const span = `<span class="private">${text}</span>`;
   const other = await site({ '/': style + span });
   const { url } = await site({
@@ -39,7 +39,7 @@ async function seenWith(text, guard) {
         document.querySelector('canvas').getContext('2d').fillText('${text}', 0, 20);
       </script>`,
   });
-  return visit(browser, { url, guard }, options, async (driver) => ({
+  return visit(browser, { url, policy }, options, async (driver) => ({
     text: JSON.stringify(linesOf(await driver.snapshot('page'))),
     image: await pixels(driver),
     checked: await shows(driver.page, `Public ${text}`),
@@ -49,10 +49,10 @@ async function seenWith(text, guard) {
 test.each([
   ['a mask', () => ({ mask: ['.private'] })],
   ['a secret', (text) => ({ secrets: new Secrets({ PIN: text }) })],
-])('%s leaves no trace in text or pixels, and a check still sees it', async (_name, guardFor) => {
+])('%s leaves no trace in text or pixels, and a check still sees it', async (_name, policyFor) => {
   const [one, two] = [
-    await seenWith('maple-4821', guardFor('maple-4821')),
-    await seenWith('birch-7356', guardFor('birch-7356')),
+    await seenWith('maple-4821', policyFor('maple-4821')),
+    await seenWith('birch-7356', policyFor('birch-7356')),
   ];
   expect(one.text).toContain('Public');
   expect(one.text).not.toMatch(/maple|4821/i);
@@ -60,7 +60,7 @@ test.each([
   expect(one.checked).toBe(true);
 });
 
-test('with no guard, those two pages do differ', async () => {
+test('with no policy, those two pages do differ', async () => {
   const [one, two] = [await seenWith('maple-4821', {}), await seenWith('birch-7356', {})];
   expect(one.text).toContain('maple-4821');
   expect(one.image === two.image).toBe(false);
@@ -74,7 +74,7 @@ test('a typed secret reaches the site, and its echoes come back as its name', as
   });
   const play = visit(
     browser,
-    { url, guard: { secrets: new Secrets({ CODE: secret }) } },
+    { url, policy: { secrets: new Secrets({ CODE: secret }) } },
     options,
     async (driver) => {
       await driver.perform({ verb: 'type', target: await named(driver, 'Code'), text: '${CODE}' });
@@ -117,7 +117,7 @@ test("a card's last digits and an address's user name are hidden, but not the sa
 });
 
 /** Shows each value in pieces. Any two sets of values with the same lengths take the same room. */
-async function seenInPieces({ card, first, last, code, password }, guard) {
+async function seenInPieces({ card, first, last, code, password }, policy) {
   const groups = card.match(/..../g);
   const { url } = await site({
     '/': `${style}<table><tr>${groups.map((group) => `<td> ${group} </td>`).join('\n')}</table>
@@ -126,7 +126,7 @@ async function seenInPieces({ card, first, last, code, password }, guard) {
       <p>${[...code].map((digit) => `<input size="1" aria-label="Digit" value="${digit}">`).join('')}
       <p>Authorization: Basic ${btoa(`bob:${password}`)}<p><b>Surname</b><span>${first} ${last}</span>`,
   });
-  return visit(browser, { url, guard }, options, async (driver) => {
+  return visit(browser, { url, policy }, options, async (driver) => {
     const snapshot = await driver.snapshot('page');
     return { text: JSON.stringify(snapshot.blocks), image: await pixels(driver) };
   });
@@ -169,7 +169,7 @@ test('text that only shares characters with a secret is left as it is, beside th
     name: 'Ada Lovelace',
     card: '4111222233334444',
   });
-  await visit(browser, { url, guard: { secrets } }, options, async (driver) => {
+  await visit(browser, { url, policy: { secrets } }, options, async (driver) => {
     expect(textsOf(await driver.snapshot('page'))).toEqual([
       '${email}',
       '${name}',
@@ -183,7 +183,7 @@ test("a long secret is hidden where the window's edge cuts it, and so is each li
   const letter = Array.from({ length: 3000 }, (_, at) => `zq${at}`).join(' ');
   const { url } = await site({ '/': `<pre>12 High St\nLondon</pre><p>Dear Sir ${letter} Yours</p>` });
   const secrets = new Secrets({ letter, address: '12 High St\nLondon' });
-  await visit(browser, { url, guard: { secrets } }, options, async (driver) => {
+  await visit(browser, { url, policy: { secrets } }, options, async (driver) => {
     for (const y of [0, 700, 1e6]) {
       await driver.page.evaluate((top) => scrollTo(0, top), y);
       const text = textsOf(await driver.snapshot('viewport')).join('\n');
@@ -199,7 +199,7 @@ test('masked text that a dialog repeats is hidden, even once its page is gone', 
       <button onclick="confirm('Send $1,234.50 to\\nMAPLE with pin-7731?'); location = '/done'">Pay</button>`,
     '/done': 'Send to another?',
   });
-  await visit(browser, { url, guard: { mask: ['.private'] } }, options, async (driver) => {
+  await visit(browser, { url, policy: { mask: ['.private'] } }, options, async (driver) => {
     await driver.perform({ verb: 'click', target: await named(driver, 'Pay') });
     await driver.settle();
     await driver.snapshot('page');
@@ -212,6 +212,6 @@ test('masked text that a dialog repeats is hidden, even once its page is gone', 
 test('a mask that is no selector stops the episode', async () => {
   const { url } = await site({ '/': 'Hello' });
   await expect(
-    visit(browser, { url, guard: { mask: ['.a', 'text=Ann'] } }, options, async () => {}),
+    visit(browser, { url, policy: { mask: ['.a', 'text=Ann'] } }, options, async () => {}),
   ).rejects.toThrow('mask: "text=Ann" is not a CSS selector');
 });

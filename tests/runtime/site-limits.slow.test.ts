@@ -60,7 +60,7 @@ test.each([
       <iframe name="widget" src="${widget}"></iframe>`,
     '/pass': (_request, response) => response.redirect(307, take),
   });
-  await visit(browser, { url: home.url, guard: {} }, options, async (runtime) => {
+  await visit(browser, { url: home.url, policy: {} }, options, async (runtime) => {
     for (const way of [...Object.keys(ways), 'formaction']) {
       await click(runtime, way);
       await expectStopped(runtime, home, way);
@@ -82,7 +82,7 @@ test('a page may embed any site at any time, but the frame cannot move on', asyn
       <object data="${away.url}/late"></object><iframe src="${away.url}/late"></iframe></template>`,
     '/moved': (_request, response) => response.redirect(`${away.url}/late`),
   });
-  await visit(browser, { url: home.url, guard: {} }, options, async (runtime) => {
+  await visit(browser, { url: home.url, policy: {} }, options, async (runtime) => {
     await click(runtime, 'show');
     await expect.poll(() => textOf(runtime), { timeout: 10_000 }).toMatch(/Outer.*Inner.*Late.*Late/);
     expect(runtime.takeNotices()).toEqual([]);
@@ -104,7 +104,7 @@ test.each([
   const home = await site({
     '/': `<script type="speculationrules">${rules}</script><a target="${target}" href="${away.url}/">go</a>`,
   });
-  await visit(browser, { url: home.url, guard: {} }, options, async (runtime) => {
+  await visit(browser, { url: home.url, policy: {} }, options, async (runtime) => {
     await expect.poll(() => away.asked, { timeout: 10_000 }).toContain('/');
     await click(runtime, 'go');
     await expectStopped(runtime, home);

@@ -26,7 +26,7 @@ test.each([
   ["an agent's own browser", { newContext: (settings) => launchProfile({}, settings) }],
 ])('no way leads off the site in %s, and the agent is told', async (_name, where) => {
   const { home, away } = await sites();
-  await visit(where, { url: home.url, guard: {} }, options, async (driver) => {
+  await visit(where, { url: home.url, policy: {} }, options, async (driver) => {
     for (const way of WAYS) {
       await driver.perform({ verb: 'click', target: await named(driver, way) });
       await driver.settle();
@@ -47,8 +47,8 @@ test.each([
 
 test("an allowed site opens, whatever another episode's limits are", async () => {
   const { home, away } = await sites();
-  await visit(browser, { url: home.url, guard: {} }, options, () =>
-    visit(browser, { url: home.url, guard: { allow: [away.url] } }, options, async (driver) => {
+  await visit(browser, { url: home.url, policy: {} }, options, () =>
+    visit(browser, { url: home.url, policy: { allow: [away.url] } }, options, async (driver) => {
       await driver.perform({ verb: 'click', target: await named(driver, 'redirect') });
       await driver.settle();
       expect(linesOf(await driver.snapshot('page'))).toEqual(['Away']);
@@ -59,6 +59,6 @@ test("an allowed site opens, whatever another episode's limits are", async () =>
 test('a first page that goes to another site is an error', async () => {
   const { home } = await sites();
   await expect(
-    visit(browser, { url: `${home.url}/out`, guard: {} }, options, async () => {}),
+    visit(browser, { url: `${home.url}/out`, policy: {} }, options, async () => {}),
   ).rejects.toThrow('add that to allow');
 });

@@ -91,7 +91,7 @@ async function play(
   try {
     browser = await launchBrowser(flags);
     signal.throwIfAborted();
-    const visit = await prepareVisit(browser, { url: site.url, guard: { allow: flags.site } }, flags);
+    const visit = await prepareVisit(browser, { url: site.url, policy: { allow: flags.site } }, flags);
     return await act(visit, site.url, { ...options, confirm, signal }, goal, data);
   } catch (error) {
     if (!signal.aborted) throw new UsageError(messageOf(error, nameOption));

@@ -68,7 +68,7 @@ async function loadModule(path: string, suite: Suite): Promise<Task[]> {
   const defined = [...new Set(Object.values(exported).flat().filter(isTask))].map((task) => ({
     ...task,
     writtenAt: path,
-    open: async (seed: number) => ({ guard: { signedIn: false as const }, ...(await task.open(seed)) }),
+    open: async (seed: number) => ({ policy: { signedIn: false as const }, ...(await task.open(seed)) }),
   }));
   const data = exported.default;
   if (data === undefined || [data].flat().some(isTask)) return defined;

@@ -16,7 +16,7 @@ export interface LoadedTask {
   file: string;
   folder: string;
   start: Start;
-  guard: SitePolicy & { secrets: Secrets };
+  policy: SitePolicy & { secrets: Secrets };
   /** The scripts that its commands name. No page may read them. */
   scripts: string[];
   backendKey?: string;
@@ -70,7 +70,7 @@ async function leftoverState(
 
 export async function openScene(task: LoadedTask, seed: number): Promise<Scene> {
   const { entry, folder } = task;
-  const { secrets } = task.guard;
+  const { secrets } = task.policy;
   const site = await serve(task);
   const hookRunFor = (seed: number): HookRun => {
     const random = seededRandom(`${entry.id}:${seed}`);
@@ -116,15 +116,15 @@ export async function openScene(task: LoadedTask, seed: number): Promise<Scene> 
       throw new Error(`setup gave no value for ${lacking[0]}; have it give a JSON object with one.`);
 
     const goal = secrets.hide(fill(entry.goal, values));
-    const guard = { ...task.guard, passed: false };
+    const policy = { ...task.policy, passed: false };
     return {
       url: secrets.revealInAddress(fill(site.url, values, encodeURIComponent)),
       goal,
-      guard,
+      policy,
       leftoverState: (page, onCopy) => leftoverState(task, hookRun, page, onCopy),
       async check(ending, page) {
         const result = await runCheck(entry.check, goal, ending, { ...hookRun, page });
-        guard.passed = result.pass;
+        policy.passed = result.pass;
         return result;
       },
       close,

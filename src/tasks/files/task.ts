@@ -65,7 +65,7 @@ function loadEntry(given: TaskEntry, { file, environment, hidden }: TaskFileCont
   if (typeof js === 'string') compile(js, ['check', 'js']);
   if (typeof answer === 'object' && 'js' in answer) compile(answer.js, ['check', 'answer', 'js']);
   const start = startOf(url, folder);
-  const guard = {
+  const policy = {
     allow: [entry.allow ?? []].flat().map((site) => allowedOrigin(withSite(site, 'allow', environment))),
     mask: [entry.mask ?? []].flat(),
     secrets: secretsOf(entry, environment, hidden),
@@ -78,7 +78,7 @@ function loadEntry(given: TaskEntry, { file, environment, hidden }: TaskFileCont
     entry,
     folder,
     start,
-    guard,
+    policy,
     file,
     scripts: scriptsOf(entry, folder),
     backendKey: backendKeyOf(entry, start, folder),
@@ -89,7 +89,7 @@ function loadEntry(given: TaskEntry, { file, environment, hidden }: TaskFileCont
 export function makeTask(given: TaskEntry, context: TaskFileContext): Task {
   const { file, fingerprints, writtenAt } = context;
   const loaded = loadEntry(given, context);
-  const { entry, folder, start, guard, scripts, backendKey } = loaded;
+  const { entry, folder, start, policy, scripts, backendKey } = loaded;
   const { id, goal, solution, setup, maxSteps = 15, weight = 1, visual = false } = entry;
   let fingerprint: string | undefined;
   return {
@@ -98,7 +98,7 @@ export function makeTask(given: TaskEntry, context: TaskFileContext): Task {
     category: entry.category ?? parse(file).name.replace(/\.tasks?$/, ''),
     about: entry.about ?? given.goal.trim().split('\n', 1)[0]!,
     get hasPrivateData() {
-      return guard.secrets.any || Boolean(guard.mask?.length);
+      return policy.secrets.any || Boolean(policy.mask?.length);
     },
     // Without `setup` there are no values for the mock to read out of the goal, so its braces are plain text.
     script: solution && { goal: setup ? goal : '{wholeGoal}', solution },

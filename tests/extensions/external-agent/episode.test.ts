@@ -90,7 +90,7 @@ test("on a user's site an agent has the saved login, and cannot leave", async ()
     agent(`const { page } = await connect();
       await page.goto(page.url().replace('127.0.0.1', 'localhost')).catch(() => {});
       console.log(await page.evaluate('location.hostname + " " + document.cookie'));`),
-    { scene: { guard: {} }, settings: { auth: 'auth.json' } },
+    { scene: { policy: {} }, settings: { auth: 'auth.json' } },
   );
   expect(episode.answer).toBe('127.0.0.1 user=ada');
 });

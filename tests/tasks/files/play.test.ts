@@ -198,7 +198,7 @@ test('a secret that one task leaves on a site is hidden from another, which cann
     scene.close,
   );
   expect(linesOf(snapshot)).toEqual(['Saved ${PIN}']);
-  expect(scene.guard.secrets.reveal('${PIN}')).toBe('${PIN}');
+  expect(scene.policy.secrets.reveal('${PIN}')).toBe('${PIN}');
 });
 
 test('a forgotten login is caught before play, unless the task signs in itself', async () => {
