@@ -55,9 +55,8 @@ export async function act(
       const { runtime } = call;
       // The names of `data` count, and its values do not.
       const key = digest(secrets.hide(runtime.page.url().replace(/:\d+\//, '/')), goal, names);
-      const known = store?.get(key);
       await runtime.settle();
-      const { done, answer } = known ? await replay(call, goal, known) : { done: [] };
+      const { done, answer } = recorder ? await replay(call, recorder, store.get(key)) : { done: [] };
       if (answer !== undefined) return { answer, cache: 'hit', page: runtime.page };
 
       const end = await play({
@@ -65,7 +64,10 @@ export async function act(
         goal: briefing(goal, names, done),
         maxSteps: call.maxSteps - done.length,
         steps: trace.steps,
-        onStep: () => trace.tell(),
+        onStep() {
+          recorder?.endStep();
+          trace.tell();
+        },
       });
       if (end.kind === 'stopped')
         throw new Stop(

@@ -2,7 +2,7 @@
 import { added } from '../../browser/snapshot/changes.js';
 import { isControl, itemsOf, textOf } from '../../browser/snapshot/content.js';
 import type { Snapshot } from '../../browser/snapshot-types.js';
-import { oneLine, stateWords } from '../text/page-text.js';
+import { oneLine, settledStateWords } from '../text/page-text.js';
 import { mention, quote } from './entries.js';
 import { scrollOf } from '../../runtime/control-identity/lasting-ids.js';
 import type { Identified } from '../../runtime/control-identity/pairing.js';
@@ -27,9 +27,8 @@ function counted(label: string, items: unknown[]): string[] {
 }
 
 function change(now: Identified, old: Identified): string[] {
-  // Focus follows every action, and a pane's position is told as scrolling.
   const states = ({ control }: Identified): string[] =>
-    stateWords({ ...control, focused: undefined, more: undefined, placeholder: undefined }).map((word) =>
+    settledStateWords(control).map((word) =>
       word.length > LONGEST_STATE ? `another ${word.split('=', 1)[0]}` : oneLine(word),
     );
   const gained = added(states(old), states(now));

@@ -49,6 +49,11 @@ export function stateWords(control: Control, hints = hintsOf(control)): string[]
   return words.flatMap((word) => word || []);
 }
 
+/** Without what follows every action or scroll: the focus, a pane's position, and an empty field's placeholder. */
+export function settledStateWords(control: Control): string[] {
+  return stateWords({ ...control, focused: undefined, more: undefined, placeholder: undefined });
+}
+
 export function renderControl(control: Control, hints?: string[]): string {
   return [
     `[${control.id}] ${control.role} ${JSON.stringify(control.name)}`,

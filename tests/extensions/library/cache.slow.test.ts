@@ -1,6 +1,9 @@
+import { copyFileSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { packageRoot } from '../../../src/base/paths.js';
 import { routes } from '../../../src/routes/index.js';
-import { sharedBrowser } from '../../runtime/stage.js';
+import { folderWith, sharedBrowser } from '../../runtime/stage.js';
 import { failure, stage } from './stage.js';
 
 const browser = await sharedBrowser();
@@ -205,4 +208,120 @@ test.each([
 test('a click that had to be made twice is not doubled on a page that heeds the first', async () => {
   const page = (lost) => `${button('Add', `done.length > ${lost} && out.append('Added ')`)}${FAR}<p id=out>`;
   expect((await again(page(1), page(0), 'Add', ['click(1)', 'click(1)'])).done).toEqual(['Add']);
+});
+
+const staff = (...emails) =>
+  `<table>${emails.map((email) => `<tr><td>${email}<td>Member<td><button onclick="did('${email}'); this.parentNode.previousSibling.textContent = 'Admin'">Make admin</button>`).join('')}</table>`;
+const at = (name) => `${name}@northwind-traders.com`;
+
+test.each([
+  ['joanna', ['anna', 'bob'], []],
+  ['anna', ['joanna', 'bob'], []],
+  ['anna', ['joanna'], []],
+  ['anna', ['joanna', 'anna', 'anna.lee'], [at('anna')]],
+])('a step for %s, among %j, is replayed only on that very address', async (who, listed, expected) => {
+  const data = [{ email: at('carla') }, { email: at(who) }];
+  const { done, cache } = await again(
+    staff(at('carla'), at('dmitri')),
+    staff(...listed.map(at)),
+    'Make ${email} admin',
+    ['click(1)'],
+    { data },
+  );
+  expect([done, cache]).toEqual([expected, expected.length > 0 ? 'hit' : 'miss']);
+});
+
+const PRODUCTS = [{ product: 'Blue kettle' }, { product: 'Red teapot' }];
+const shop = (onAdd) =>
+  `<ul>${PRODUCTS.map(({ product }) => `<li>${product} <button onclick="add('${product}')">Add to cart</button>`).join('')}</ul>
+  <p id=cart>Cart (0)</p><p id=out></p><script>add = (name) => { ${onAdd} }</script>`;
+const ADDS = `cart.textContent = 'Cart (1)'; out.textContent = name`;
+
+test.each([
+  ['adds it, with other figures', `cart.textContent = 'Cart (7)'; out.textContent = name`, 'hit'],
+  ['names it, and says that it is sold out', `out.textContent = name; out.after('Sold out')`, 'partial'],
+  ['says so in another language', `${ADDS}; out.after('Myyty loppuun')`, 'partial'],
+  ['names it, and leaves the count as it was', `out.textContent = name`, 'partial'],
+  ['also takes something away', `${ADDS}; document.querySelector('li').remove()`, 'partial'],
+])('for another product, a click that %s', async (_, onAdd, expected) => {
+  const { cache } = await again(shop(ADDS), shop(onAdd), 'Add ${product} to the cart', ['click(1)'], {
+    data: PRODUCTS,
+  });
+  expect(cache).toBe(expected);
+});
+
+test("the model decides when another product's own page says that it is sold out", async () => {
+  const page = (note) =>
+    `<ul>${PRODUCTS.map(({ product }) => `<li>${product} <button onclick="show('${product}')">Open</button>`).join('')}</ul><div id=out></div>
+    <script>show = (name) => (out.innerHTML = '<h1>' + name + '</h1><p>${note}</p>${FAR}<button onclick="did(1)">Add to cart</button>')</script>`;
+  const { done, cache, prompts } = await again(
+    page('In stock'),
+    page('Sold out'),
+    'Add ${product} to the cart',
+    ['click(1)', 'click(3)'],
+    { data: PRODUCTS },
+  );
+  expect([done, cache, prompts[0]]).toEqual([[], 'partial', expect.stringContaining('Sold out')]);
+});
+
+test('a last step that shows no result ends a replay only on the very same pages', async () => {
+  const add = (data) => again(shop(''), shop(''), 'Add ${product} to the cart', ['click(1)'], { data });
+  expect((await add([PRODUCTS[0], PRODUCTS[0]])).cache).toBe('hit');
+  expect((await add(PRODUCTS)).cache).toBe('partial');
+});
+
+test('a row that was removed must be removed again', async () => {
+  const page = (script) =>
+    `<ul>${['Ann', 'Bob'].map((name) => `<li>${name} <button onclick="${script}">Hide</button>`).join('')}</ul>`;
+  const removes = page('this.parentNode.remove()');
+  expect((await again(removes, removes, 'Hide Bob', ['click(2)'])).cache).toBe('hit');
+  expect((await again(removes, page(''), 'Hide Bob', ['click(2)'])).cache).toBe('partial');
+});
+
+test('a clock that moved on while the model thought is no part of the step', async () => {
+  const { agent, say, page } = await stage(browser, {
+    '/': `<p id=clock>9:00</p>${button('Add')}<p id=out>`,
+  });
+  say(() => page.evaluate(`clock.textContent = '9:01'`).then(() => 'click(1)'));
+  await agent.act('Add');
+  await page.reload();
+  expect((await agent.act('Add')).cache).toBe('hit');
+});
+
+test('a write that a replay has made is not made again, until the form holds something new', async () => {
+  const form = (said) =>
+    `<input id=code aria-label=Code><button onclick="did(code.value); fetch('/next', { method: 'POST' }); out.textContent = '${said}'">Save</button><p id=out>`;
+  const pages = { '/': form('Saved'), '/next': 'ok' };
+  const { agent, say, page, done } = await stage(browser, pages, { allow: ['unclear'] });
+  say('type(1, "tea")', 'click(2)');
+  await agent.act('Save tea');
+  pages['/'] = form('Thank you');
+  await page.reload();
+  say('click(2)', 'type(1, "tea")', 'click(2)', 'type(1, "green tea")', 'click(2)');
+  const { trace } = await agent.act('Save tea');
+  expect(await done()).toEqual(['tea', 'green tea']);
+  expect(trace.filter(({ result }) => result.includes('not done again'))).toHaveLength(2);
+});
+
+test("the first release's entries serve unchanged pages, and outlast those that are written beside them", async () => {
+  const released = join(packageRoot, 'tests/released/format-1');
+  const cache = join(folderWith(), 'actions.jsonl');
+  copyFileSync(join(released, 'actions.jsonl'), cache);
+  const html = readFileSync(join(released, 'shop/index.html'), 'utf8');
+  const pages = { '/': html };
+  const { another, say, page } = await stage(browser, pages, { cache });
+  const add = async (data, goal = 'Add ${product} to the cart') => {
+    await page.reload();
+    return (await another().act(goal, { data })).cache;
+  };
+  say('click(2)');
+  expect(await add(PRODUCTS[1], 'Put ${product} in the cart')).toBe('miss');
+  expect(readFileSync(cache, 'utf8')).toContain(readFileSync(join(released, 'actions.jsonl'), 'utf8').trim());
+  expect(await add(PRODUCTS[0])).toBe('hit');
+  pages['/'] = html.replace('${product}`;', '${product}`; document.body.append("Sold out");');
+  say('fail("sold out")');
+  expect((await failure(add(PRODUCTS[0]))).outcome).toBe('gave-up');
+  pages['/'] = html;
+  say('click(2)');
+  expect([await add(PRODUCTS[1]), await add(PRODUCTS[0])]).toEqual(['miss', 'hit']);
 });

@@ -6,7 +6,7 @@ import { folderWith } from '../../runtime/stage.js';
 
 const entry = (answer: string) => ({
   steps: [],
-  end: { address: '', facts: [], answer, whole: '' },
+  end: { address: '', answer, whole: '' },
 });
 
 test("stores on one file see each other's entries, past a torn line and Windows line ends", () => {

@@ -1,75 +1,69 @@
+// The action cache keeps the steps by which a model reached a goal, so that the next call needs no model. For
+// "Add ${product} to the cart", an entry says: on this path, click the "Add to cart" in the row of ${product}; the page
+// then gains "In your cart: ${product}". recorder.ts writes entries, replay.ts verifies and takes their steps, and
+// this file is their stored form.
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
-import { type PageAction, pageActionSchema, targetsOf } from '../../../actions/index.js';
+import { type PageAction, pageActionSchema } from '../../../actions/index.js';
 
 export const FORMAT = 1;
 
-const point = z.object({ x: z.number(), y: z.number() });
-const digests = z.array(z.string());
-
-/** What tells a control from all others, with no position in it. */
-const markSchema = z.object({
+/** What tells a control from all others. */
+const locatorSchema = z.object({
   role: z.string(),
   name: z.string(),
   /** Its kind and its state before the action, so that a ticked box is not unticked. */
   state: z.string(),
-  /** `goal`: by the words of its row that the goal names. `place`: by the words round it. `list`: by the whole list. */
+  /** With no twin, `place`: by the words round it. Else `goal`: by what the goal names in its row, or `list`: by all of it. */
   by: z.enum(['goal', 'place', 'list']),
-  context: digests,
-  at: point.optional(),
+  context: z.array(z.string()),
+  at: z.object({ x: z.number(), y: z.number() }).optional(),
 });
-export type Mark = z.infer<typeof markSchema>;
+export type Locator = z.infer<typeof locatorSchema>;
 
-/** An action with its targets as marks. A key press also notes what had the focus. */
-export type Move = PageAction<Mark> & { focus?: string };
+/** An action with locators for targets. A key press also notes what had the focus. */
+export type CachedAction = PageAction<Locator> & { focus?: string };
 
 /** Format 1 first called every target `mark` and every string `text`. */
 function withCurrentKeys(stored: unknown): unknown {
   if (typeof stored !== 'object' || stored === null) return stored;
-  const { mark, text, ...move } = stored as Record<string, unknown>;
-  const textKey = { select: 'option', press: 'key', goto: 'url' }[String(move.verb)] ?? 'text';
-  return { [move.verb === 'drag' ? 'from' : 'target']: mark, [textKey]: text, ...move };
+  const { mark, text, ...action } = stored as Record<string, unknown>;
+  const textKey = { select: 'option', press: 'key', goto: 'url' }[String(action.verb)] ?? 'text';
+  return { [action.verb === 'drag' ? 'from' : 'target']: mark, [textKey]: text, ...action };
 }
 
-const moveSchema = z.preprocess(
+const actionSchema = z.preprocess(
   withCurrentKeys,
-  pageActionSchema(markSchema).and(z.object({ focus: z.string().optional() })),
+  pageActionSchema(locatorSchema).and(z.object({ focus: z.string().optional() })),
 );
 
-export const marksOf = (move: Move): Mark[] => targetsOf<Mark>(move);
-
-/** What a move types, chooses, presses, opens or waits for. */
-export const argumentOf = (move: Move): string =>
-  (Object.entries(move).find(
+/** What an action types, chooses, presses, opens or waits for. */
+export const argumentOf = (action: CachedAction): string =>
+  (Object.entries(action).find(
     ([key, value]) => typeof value === 'string' && !/^(verb|focus|direction)$/.test(key),
   )?.[1] as string) ?? '';
 
 /** The page before a step, or at the end. */
-const sightSchema = z.object({
+const pageStateSchema = z.object({
   address: z.string(),
-  /** What the page said of things that the goal names. All of it must hold again. */
-  facts: digests,
   /** All of its text and state, and the screenshot if the model was shown one. */
   whole: z.string(),
   picture: z.string().optional(),
-  /** Whether what the model did here may depend on all that it had seen so far. */
+  /** Whether what the model did here may depend on the page, so that every page so far must be exactly as it was. */
   isDerived: z.boolean().optional(),
 });
-export type Sight = z.infer<typeof sightSchema>;
+export type PageState = z.infer<typeof pageStateSchema>;
 
-/** What a step did to the page. */
-const effectSchema = z.object({
-  /** The lines that it brought, and those of them that show a value of `data`. */
-  gained: digests,
-  echoes: digests,
-  changed: z.boolean(),
+const stepSchema = pageStateSchema.extend({
+  /** Absent if its target could not be found again, so that the model takes this step each time. */
+  move: actionSchema.optional(),
+  /** What the step did to the page. The first release did not keep it, so its entries serve only unchanged pages. */
+  change: z.string().optional(),
 });
-export type Effect = z.infer<typeof effectSchema>;
 
 export const entrySchema = z.object({
-  /** A step with no move could not be verified, so the model makes it each time. */
-  steps: z.array(sightSchema.extend({ move: moveSchema.optional(), effect: effectSchema })),
-  end: sightSchema.extend({ answer: z.string() }),
+  steps: z.array(stepSchema),
+  end: pageStateSchema.extend({ answer: z.string() }),
 });
 export type Entry = z.infer<typeof entrySchema>;
 
@@ -77,4 +71,4 @@ export function digest(...parts: unknown[]): string {
   return createHash('sha256').update(JSON.stringify(parts)).digest('base64url').slice(0, 16);
 }
 
-export const pictureOf = (screenshot: Buffer): string => digest(screenshot.toString('base64'));
+export const pictureDigest = (screenshot: Buffer): string => digest(screenshot.toString('base64'));

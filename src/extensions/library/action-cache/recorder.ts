@@ -1,130 +1,197 @@
-import { mapTargets, type PageAction } from '../../../actions/index.js';
+// Notes each action that works, the model's or a replay's, and makes a cache entry of them once the goal is reached.
+import { mapTargets, type PageAction, targetsOf } from '../../../actions/index.js';
+import { centre, contains } from '../../../base/geometry.js';
 import type { Driver, ResolvedTarget } from '../../../browser/driver-types.js';
 import type { Control, Detail, Scope, Snapshot } from '../../../browser/snapshot-types.js';
-import { centre, contains } from '../../../base/geometry.js';
-import type { Secrets } from '../../../runtime/privacy/secrets.js';
 import type { ActionHandler, Interceptor, Runtime } from '../../../runtime/interceptor.js';
-import { derivedAmong, type Moment } from './derived.js';
-import { type Entry, type Mark, pictureOf, type Sight } from './entry.js';
-import { GoalWords } from './goal-words.js';
-import { Marks } from './marks.js';
-import { effectOf, focusOf, sightOf } from './sights.js';
+import type { Secrets } from '../../../runtime/privacy/secrets.js';
+import {
+  argumentOf,
+  type CachedAction,
+  digest,
+  type Entry,
+  type Locator,
+  type PageState,
+  pictureDigest,
+} from './entry.js';
+import { Goal } from './goal.js';
+import { Locators } from './locators.js';
+import { changeOf, focusOf, NO_CHANGE, pageStateOf } from './page-state.js';
+import { WriteGuard } from './write-guard.js';
 
 /** Where on these a click lands makes a difference. */
-const SURFACES = /^(slider|clickable|pane|canvas|image)$/;
+const SURFACES = /^(slider|clickable|pane|image)$/;
+/** What a model is told to answer when nothing was asked. */
+const NO_ANSWER = /^(|done|完成|已完成)[.!。]?$/i;
 
-type Seen = Moment & { picture?: string };
+/** The whole page as it was when a step was chosen. */
+interface ShownPage {
+  page: Snapshot;
+  picture?: string;
+}
 
-/** Notes each action that works, with the whole page as it was when the action was chosen. */
+interface RecordedStep {
+  shown: ShownPage;
+  /** The page just before the action. A clock may have moved on while the model thought. */
+  before: Snapshot;
+  action?: CachedAction;
+  /** The names of its targets, and the texts of their rows. */
+  texts: string[];
+}
+
 export class Recorder implements Interceptor {
-  private readonly words: GoalWords;
-  private readonly moments: Seen[] = [];
-  /** The page as it was last read, and what has been noted of it since. */
-  private now!: Seen;
+  readonly goal: Goal;
+  readonly writeGuard = new WriteGuard();
+  private readonly steps: RecordedStep[] = [];
+  private shown!: ShownPage;
+  private latest!: Snapshot;
+  private isStepOver = true;
 
   constructor(
     goal: string,
     private readonly secrets: Secrets,
   ) {
-    this.words = new GoalWords(goal);
+    this.goal = new Goal(goal, Object.keys(secrets.values));
   }
 
-  private readonly record: ActionHandler = (action, next) => this.note(action, next, {});
+  private readonly asGiven: ActionHandler = (action, next) => this.record(action, next);
 
   readonly actions: Interceptor['actions'] = {
-    click: this.record,
-    double_click: this.record,
-    hover: this.record,
-    drag: this.record,
-    back: this.record,
-    type: (action, next) => this.note(action, next, { text: this.secrets.hide(action.text) }),
-    select: (action, next) => this.note(action, next, { option: this.secrets.hide(action.option) }),
-    goto: (action, next) => this.note(action, next, { url: this.secrets.hide(action.url) }),
-    wait: (action, next) => this.note(action, next, { text: this.secrets.hide(action.text ?? '') }),
-    press: async (action, next) =>
-      this.note(action, next, { focus: focusOf(await next.purposeOf('focus'), this.words, this.secrets) }),
-    // A pane that cannot be found again does not stop a replay: the page is scrolled instead.
-    scroll: async (action, next) => {
-      const pane =
-        action.target && 'control' in action.target ? { control: action.target.control } : undefined;
-      const move = { ...action, target: pane && (await this.markOf(next, pane)) };
-      await next.perform(action);
-      this.moments.push({ ...this.now, move });
+    click: this.asGiven,
+    double_click: this.asGiven,
+    hover: this.asGiven,
+    drag: this.asGiven,
+    scroll: this.asGiven,
+    back: this.asGiven,
+    type: (action, next) => this.record(action, next, { text: this.secrets.hide(action.text) }),
+    select: (action, next) => this.record(action, next, { option: this.secrets.hide(action.option) }),
+    goto: (action, next) => this.record(action, next, { url: this.secrets.hide(action.url) }),
+    wait: (action, next) => this.record(action, next, { text: this.secrets.hide(action.text ?? '') }),
+    press: async (action, next) => {
+      // For an action with a target, the check for stale targets has read the page again.
+      if (await next.hasChanged()) this.latest = await next.snapshot('page');
+      await this.record(action, next, {
+        focus: focusOf(await next.purposeOf('focus'), this.goal, this.secrets),
+      });
     },
   };
 
   /** A twin may lie out of sight. The route's own snapshot comes last, as actions refer to the latest. */
   async snapshot(next: Runtime, scope: Scope, details?: Detail[]): Promise<Snapshot> {
-    const page = await next.snapshot('page', scope === 'page' ? details : undefined);
-    this.now = { page, named: [] };
-    return scope === 'page' ? page : next.snapshot(scope, details);
+    this.latest = await next.snapshot('page', scope === 'page' ? details : undefined);
+    if (this.isStepOver) this.shown = { page: this.latest };
+    this.isStepOver = false;
+    return scope === 'page' ? this.latest : next.snapshot(scope, details);
   }
 
   async screenshot(next: Runtime): Promise<Buffer> {
     const screenshot = await next.screenshot();
-    this.now.picture = pictureOf(screenshot);
+    this.shown.picture = pictureDigest(screenshot);
     return screenshot;
+  }
+
+  /** Says that the next snapshot is the one from which a step will be chosen. */
+  endStep(): void {
+    this.isStepOver = true;
   }
 
   /** Nothing, if no action was needed: that says nothing of the next time. */
   finish(given: string): Entry | undefined {
-    const { moments, words } = this;
-    if (moments.length === 0) return undefined;
+    const { steps, goal } = this;
+    if (steps.length === 0) return undefined;
     const answer = this.secrets.hide(given);
-    const all = [...moments, { ...this.now, named: [] }];
-    const sights = derivedAmong(all, answer, words).map((isDerived, at): Sight => ({
-      ...sightOf(all[at]!.page, words),
-      picture: all[at]!.picture,
+    const changes = steps.map(({ before }, at) =>
+      changeOf(before, (steps[at + 1]?.shown ?? this.shown).page, goal),
+    );
+    const lastDependent = this.lastDependentStep();
+    // An answer is read from the page. And where the last step shows no result, only the same pages imply the same one.
+    const isEndDependent =
+      lastDependent === steps.length || !NO_ANSWER.test(answer.trim()) || changes.at(-1) === NO_CHANGE;
+    const stateOf = ({ page, picture }: ShownPage, isDerived: boolean): PageState => ({
+      ...pageStateOf(page, goal),
+      picture,
       isDerived,
-    }));
+    });
     return {
-      steps: moments.map(({ page, move }, at) => ({
-        ...sights[at]!,
-        move,
-        effect: effectOf(page, all[at + 1]!.page, words),
+      steps: steps.map(({ shown, action }, at) => ({
+        ...stateOf(shown, at <= lastDependent),
+        move: action,
+        change: changes[at],
       })),
-      end: { ...sights.at(-1)!, answer },
+      end: { ...stateOf(this.shown, isEndDependent), answer },
     };
+  }
+
+  /** The index of the last step that the goal and `data` alone do not explain. The ending counts as one more step. */
+  private lastDependentStep(): number {
+    const { steps, goal } = this;
+    const argumentsOf = ({ action }: RecordedStep): string[] =>
+      action && action.verb !== 'wait' ? [argumentOf(action)] : [];
+    if (!goal.isCoveredBy(steps.flatMap((step) => [...step.texts, ...argumentsOf(step)])))
+      return steps.length;
+    return steps.findLastIndex(
+      (step) =>
+        targetsOf<Locator>(step.action ?? { verb: 'back' }).some(({ by }) => by === 'list') ||
+        (step.action?.verb !== 'press' && !argumentsOf(step).every((text) => goal.supplies(text))),
+    );
   }
 
   /** `stored` is what the cache keeps in place of, or beside, the action's own arguments. */
-  private async note(action: PageAction, next: Runtime, stored: Record<string, string>): Promise<void> {
-    let isMarked = true;
-    const marked = await mapTargets(action, async (target: ResolvedTarget) => {
-      const mark = await this.markOf(next, target);
-      isMarked &&= mark !== undefined;
-      return mark!;
+  private async record(given: PageAction, next: Runtime, stored: Record<string, string> = {}): Promise<void> {
+    const locators = new Locators(this.latest, this.goal);
+    const controls: Control[] = [];
+    const located = await mapTargets(given, async (target: ResolvedTarget) => {
+      const found = await this.find(next, target);
+      if (found) controls.push(found.control);
+      const locator = found && locators.of(found.control);
+      return locator && { ...locator, at: found.at };
     });
-    await next.perform(action);
-    this.moments.push({ ...this.now, move: isMarked ? { ...marked, ...stored } : undefined });
+    // A pane that cannot be found again does not stop a replay: the page is scrolled instead.
+    const isLocated = given.verb === 'scroll' || targetsOf(located).length === targetsOf(given).length;
+    const action = { ...located, ...stored } as CachedAction;
+    this.writeGuard.check(
+      action,
+      digest(
+        action.verb,
+        argumentOf(action),
+        controls.map((each) => locators.keyOf(each)),
+      ),
+    );
+    await next.perform(given);
+    const texts = controls.flatMap((control) => locators.rowOf(control));
+    this.steps.push({
+      shown: this.shown,
+      before: this.latest,
+      action: isLocated ? action : undefined,
+      texts,
+    });
+    this.endStep();
   }
 
-  private async markOf(driver: Driver, spot: ResolvedTarget): Promise<Mark | undefined> {
-    const seen = 'control' in spot ? spot.control : await driver.controlAt(spot.point);
-    if (!seen) return undefined;
-    const { role, name, box } = seen;
-    const isIt = (each: Control): boolean =>
-      each.role === role && each.name === name && contains(each.box, centre(box));
-    const { page, named } = this.now;
-    const [control, another] = page.controls.includes(seen) ? [seen] : page.controls.filter(isIt);
+  /** A target as a control of the whole page, with the place in it where that matters. */
+  private async find(
+    driver: Driver,
+    target: ResolvedTarget,
+  ): Promise<{ control: Control; at?: Locator['at'] } | undefined> {
+    const seen = 'control' in target ? target.control : await driver.controlAt(target.point);
     // Nothing in a snapshot says that a drawing would be the same again.
-    if (!control || another || role === 'canvas') return undefined;
-    const marks = new Marks(page, this.words);
-    const mark = marks.of(control);
-    if (!mark) return undefined;
-    named.push(...marks.textsOf(control));
-    const within =
-      'control' in spot
-        ? spot.at
-        : { x: (spot.point.x - box.x) / box.width, y: (spot.point.y - box.y) / box.height };
-    if (!within || !SURFACES.test(role)) return mark;
-    if (role === 'image') return undefined;
-    // Shares of the part in view become shares of the whole.
+    if (!seen || seen.role === 'canvas') return undefined;
+    const { role, name, box } = seen;
+    const { controls } = this.latest;
+    const [control, another] = controls.includes(seen)
+      ? [seen]
+      : controls.filter(
+          (each) => each.role === role && each.name === name && contains(each.box, centre(box)),
+        );
+    if (!control || another) return undefined;
+    const point =
+      'point' in target
+        ? target.point
+        : target.at && { x: box.x + target.at.x * box.width, y: box.y + target.at.y * box.height };
+    if (!point || !SURFACES.test(role)) return { control };
+    // The route saw only the part in view, and a replay has the whole box.
     const whole = control.box;
-    const at = {
-      x: (box.x + within.x * box.width - whole.x) / whole.width,
-      y: (box.y + within.y * box.height - whole.y) / whole.height,
-    };
-    return { ...mark, at };
+    const at = { x: (point.x - whole.x) / whole.width, y: (point.y - whole.y) / whole.height };
+    return role === 'image' ? undefined : { control, at };
   }
 }

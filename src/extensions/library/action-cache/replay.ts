@@ -1,90 +1,114 @@
-import { mapTargets } from '../../../actions/index.js';
+// Takes an entry's steps for as long as each can be verified: the page before it, its target, and the change it makes.
+import { mapTargets, type PageAction, targetsOf } from '../../../actions/index.js';
 import { ActionFailure, type ResolvedTarget } from '../../../browser/driver-types.js';
 import type { Snapshot } from '../../../browser/snapshot-types.js';
 import type { AgentCall } from '../call.js';
-import { type Entry, type Mark, marksOf, type Move, pictureOf, type Sight, argumentOf } from './entry.js';
-import { GoalWords } from './goal-words.js';
-import { Marks } from './marks.js';
-import { effectOf, endsAlike, fits, focusOf, sightOf, wentWell } from './sights.js';
+import {
+  argumentOf,
+  type CachedAction,
+  type Entry,
+  type Locator,
+  type PageState,
+  pictureDigest,
+} from './entry.js';
+import type { Goal } from './goal.js';
+import { Locators } from './locators.js';
+import { changeOf, focusOf, pageStateOf } from './page-state.js';
+import type { Recorder } from './recorder.js';
 
 export interface Replayed {
-  /** Each step that was made, in words for the model. */
+  /** Each step that was taken, in words for the model. */
   done: string[];
   /** Present if nothing is left for the model. */
   answer?: string;
 }
 
-/** Finds a move's targets, and gives the action and its description; or nothing, if a target cannot be verified. */
-async function prepare(
+/** A cached action on this page, with its description. Nothing, if a target or the focus cannot be verified. */
+async function resolve(
   { runtime, secrets }: AgentCall,
-  move: Move,
+  cached: CachedAction,
   page: Snapshot,
-  words: GoalWords,
-): Promise<{ run: () => Promise<void>; text: string } | undefined> {
-  const wanted = marksOf(move);
-  const marks = new Marks(page, words);
-  const spots = wanted.flatMap((mark) => {
-    const control = marks.find(mark);
-    return control ? [{ control, at: mark.at }] : [];
-  });
-  if (spots.length < wanted.length) return undefined;
-  if (move.verb === 'press' && move.focus !== focusOf(await runtime.purposeOf('focus'), words, secrets))
+  goal: Goal,
+): Promise<{ action: PageAction; text: string } | undefined> {
+  const locators = new Locators(page, goal);
+  const controls = new Map(targetsOf<Locator>(cached).map((locator) => [locator, locators.find(locator)]));
+  if ([...controls.values()].includes(undefined)) return undefined;
+  if (cached.verb === 'press' && cached.focus !== focusOf(await runtime.purposeOf('focus'), goal, secrets))
     return undefined;
 
-  const action = await mapTargets<Mark, ResolvedTarget>(move, (mark) => spots[wanted.indexOf(mark)]!);
-  const said = argumentOf(move);
-  // A page that has grown shorter needs less scrolling.
-  const run = (): Promise<void> =>
-    move.verb === 'scroll' ? runtime.perform(action).catch(unlessFailure) : runtime.perform(action);
+  const action = await mapTargets<Locator, ResolvedTarget>(cached, (locator) => ({
+    control: controls.get(locator)!,
+    at: locator.at,
+  }));
   const parts = [
-    ...('direction' in move ? [move.direction] : []),
-    ...spots.map(({ control }) => `${control.role} ${JSON.stringify(control.name)}`),
-    ...(said ? [JSON.stringify(said)] : []),
+    'direction' in cached && cached.direction,
+    ...[...controls.values()].map((control) => `${control!.role} ${JSON.stringify(control!.name)}`),
+    argumentOf(cached) && JSON.stringify(argumentOf(cached)),
   ];
-  return { run, text: `${move.verb}(${parts.join(', ')})` };
+  return { action, text: `${cached.verb}(${parts.filter(Boolean).join(', ')})` };
 }
 
-function unlessFailure(error: unknown): undefined {
-  if (!(error instanceof ActionFailure)) throw error;
+/** Performs an action, shows it in the trace, and says whether it worked. */
+async function attempt({ runtime, trace }: AgentCall, action: PageAction, text: string): Promise<boolean> {
+  let result = 'stopped';
+  try {
+    await runtime.perform(action);
+    result = 'ok';
+  } catch (error) {
+    if (!(error instanceof ActionFailure)) throw error;
+    // A page that has grown shorter needs less scrolling.
+    result = action.verb === 'scroll' ? 'ok' : `failed: ${error.message}`;
+  } finally {
+    trace.show({ action: text, result, replayed: true });
+  }
+  await runtime.settle();
+  return result === 'ok';
 }
 
-/** Makes an entry's steps for as long as each can be verified. */
-export async function replay(call: AgentCall, goal: string, { steps, end }: Entry): Promise<Replayed> {
-  const { runtime, trace, signal, maxSteps } = call;
-  const words = new GoalWords(goal);
+async function takeSteps(call: AgentCall, goal: Goal, { steps, end }: Entry): Promise<Replayed> {
+  const { runtime, signal, maxSteps } = call;
   const done: string[] = [];
-  const lastDerived = [...steps, end].findLastIndex(({ isDerived }) => isDerived);
-  let isAllSame = true;
-  async function holds(kept: Sight, page: Snapshot): Promise<boolean> {
-    const now = sightOf(page, words);
-    isAllSame &&= done.length <= lastDerived && kept.whole === now.whole;
-    isAllSame &&= !kept.picture || kept.picture === pictureOf(await runtime.screenshot());
-    return fits(kept, now) && (isAllSame || !kept.isDerived);
+  const hasNoChanges = steps.some(({ change }) => change === undefined);
+  const needsSame = (state: PageState): boolean => hasNoChanges || state.isDerived === true;
+  /** Whether every page so far is exactly as it was. Not worth a screenshot if nothing depends on it. */
+  let isAllSame = [...steps, end].some(needsSame);
+  async function fits(recorded: PageState, page: Snapshot): Promise<boolean> {
+    const { address, whole } = pageStateOf(page, goal);
+    isAllSame &&= recorded.whole === whole;
+    isAllSame &&= !recorded.picture || recorded.picture === pictureDigest(await runtime.screenshot());
+    return recorded.address === address && (isAllSame || !needsSame(recorded));
   }
 
   let page = await runtime.snapshot('page');
-  let isAlike = false;
-  for (const { move, effect, ...sight } of steps) {
+  for (const step of steps) {
     signal.throwIfAborted();
-    if (!move || done.length === maxSteps) return { done };
-    const action = (await holds(sight, page)) && (await prepare(call, move, page, words));
-    if (!action) return { done };
-    const show = (result: string): void => trace.show({ action: action.text, result, replayed: true });
-    try {
-      await action.run();
-    } catch (error) {
-      show(error instanceof ActionFailure ? `failed: ${error.message}` : 'stopped');
-      unlessFailure(error);
-      await runtime.settle();
-      return { done };
-    }
-    show('ok');
-    done.push(action.text);
-    await runtime.settle();
+    const next =
+      step.move &&
+      done.length < maxSteps &&
+      (await fits(step, page)) &&
+      (await resolve(call, step.move, page, goal));
+    if (!next || !(await attempt(call, next.action, next.text))) return { done };
+    done.push(next.text);
     const before = page;
     page = await runtime.snapshot('page');
-    if (!wentWell(effect, before, page, words)) return { done };
-    isAlike = done.length === steps.length && endsAlike(effect, effectOf(before, page, words));
+    if (step.change !== undefined && step.change !== changeOf(before, page, goal)) return { done };
   }
-  return { done, answer: isAlike && (await holds(end, page)) ? end.answer : undefined };
+  return { done, answer: (await fits(end, page)) ? end.answer : undefined };
+}
+
+export async function replay(
+  call: AgentCall,
+  recorder: Recorder,
+  entry: Entry | undefined,
+): Promise<Replayed> {
+  const { page } = call.runtime;
+  const { goal, writeGuard } = recorder;
+  page.on('request', writeGuard.onRequest);
+  try {
+    return entry ? await takeSteps(call, goal, entry) : { done: [] };
+  } finally {
+    page.off('request', writeGuard.onRequest);
+    writeGuard.handOver(entry?.steps.map(({ move }) => move) ?? []);
+    recorder.endStep();
+  }
 }
