@@ -71,11 +71,13 @@ export async function tap(redis) {
     }
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
+  const cut = () => {
     for (const socket of sockets) socket.destroy();
     server.close();
-  });
+  };
+  onTestFinished(cut);
   return {
+    cut,
     url: urlAt((server.address() as AddressInfo).port),
     traffic: () => sent.map((chunks) => Buffer.concat(chunks).toString('latin1')).join('\n'),
   };

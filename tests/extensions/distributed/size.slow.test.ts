@@ -1,6 +1,8 @@
 // The real coordinator, pool, journal and Redis. Only the playing is left out, so that thousands of episodes are quick.
 import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { noTime } from '../../../src/agent/step.js';
 import { CoordinatorClient, STOPPED } from '../../../src/extensions/distributed/coordinator-client.js';
@@ -15,18 +17,18 @@ import { Journal } from '../../../src/runner/journal.js';
 import { playAll } from '../../../src/runner/pool.js';
 import { scratch } from '../../cli/command.js';
 import { infoOf, RESULT } from '../../cli/shards.js';
-import { hasRedis, startRedis } from './redis.js';
+import { hasRedis, startRedis, tap } from './redis.js';
 import { until } from './set-up.js';
 
 const cwd = scratch();
 const log = () => {};
 const image = { width: 1, height: 1, type: 'image/jpeg', data: randomBytes(50_000) };
 
-async function coordinate(redis, name, info) {
+async function coordinate(redis, name, info, workerTimeoutMs = 15_000) {
   const [folder, { signal }] = [join(cwd, name), new AbortController()];
   const journal = new Journal(folder);
   journal.begin(info);
-  const queue = await openQueue(folder, { url: redis.url, workerTimeoutMs: 15_000, log });
+  const queue = await openQueue(folder, { url: redis.url, workerTimeoutMs, log });
   const elsewhere = await queue.start({ info, signal, browserVersion: '' });
   await until(() => expect(redis.cli('exists', 'routebench:runs')).toBe('1'));
   const jobs = plannedEpisodes(info).map((key) => ({
@@ -91,4 +93,33 @@ test.runIf(hasRedis())('an episode that ends every worker becomes an error, and 
   expect(episodes.filter(({ outcome }) => outcome !== 'pass')).toMatchObject([
     { task: 'poison', route: 'text', outcome: 'error', detail: 'Its worker was lost 5 times.' },
   ]);
+});
+
+test.runIf(hasRedis()).each([
+  ['its worker is cut off', (_, wire) => wire.cut()],
+  ['Redis loses its lock', (redis) => redis.cli('flushall')],
+])('an episode stops in one place before it starts in another when %s', async (name, fault) => {
+  const redis = await startRedis();
+  const wire = await tap(redis);
+  const { finished } = await coordinate(redis, name, infoOf(['only'], 1), 6000);
+  const events = [];
+  let stuck;
+  const first = work(wire, 1, async (key, client) => {
+    if (stuck) return other(key);
+    stuck = keyOf(key);
+    await once(client.signal, 'abort');
+    // A real episode takes a while to stop.
+    await sleep(500);
+    events.push('stopped');
+    return played(key);
+  });
+  const other = (key) => (keyOf(key) === stuck && events.push('started again'), played(key));
+  await until(() => expect(stuck).toBeDefined());
+  const second = work(redis, 1, other);
+  // The second worker has played the other episode, so it is ready for the first.
+  await until(() => expect(readJournal(join(cwd, name))).toHaveLength(1));
+  fault(redis, wire);
+  const [episodes] = await Promise.all([finished, first, second]);
+  expect(events).toEqual(['stopped', 'started again']);
+  expect(episodes.map(({ outcome }) => outcome)).toEqual(['pass', 'pass']);
 });
