@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { UsageError } from '../base/errors.js';
-import { CODE_FILE, CONFIG_NAMES } from '../tasks/files/kinds.js';
+import { CODE_FILE, CONFIG_NAMES } from '../tasks/files/find.js';
 
 /** The group of all the routes in a config file. */
 export const OWN = 'own';

@@ -6,7 +6,7 @@ import { UsageError } from '../../base/errors.js';
 import { type Environment, readEnvironment } from '../../base/environment.js';
 import type { Task } from '../task.js';
 import { DATA_FILE } from '../public-files.js';
-import { CODE_FILE, taskFilesUnder } from './kinds.js';
+import { CODE_FILE, taskFilesUnder } from './find.js';
 import {
   type Field,
   FieldError,

@@ -3,6 +3,7 @@ import { get } from 'node:http';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { visit } from '../../../src/runtime/visit.js';
+import { forEachJob } from '../../../src/runner/backends.js';
 import { refuseIdleChecks } from '../../../src/runner/preflight/check-tasks.js';
 import { loadSuite } from '../../../src/tasks/files/load.js';
 import { folderWith, options, sharedBrowser, site } from '../../runtime/stage.js';
@@ -78,7 +79,10 @@ test('hooks run round each episode, one episode at a time, and give it values', 
       scene.check({ kind: 'finish', answer: '$2.5' }, page),
     ).finally(scene.close);
   };
-  expect(await Promise.all([play(1), play(2)])).toMatchObject([{ reason: 'wrong-answer' }, { pass: true }]);
+  const results: unknown[] = [];
+  const jobs = [1, 2].map((seed) => ({ task, seed }));
+  await forEachJob(jobs, 2, async ({ seed }) => void results.push(await play(seed)));
+  expect(results).toMatchObject([{ reason: 'wrong-answer' }, { pass: true }]);
   expect(log).toEqual(['tok-1234', { order: 'A&7' }, 'tok-1234', { order: 'A&7' }]);
 });
 
