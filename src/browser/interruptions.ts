@@ -11,6 +11,17 @@ export function judgeDialogs(page: Page, judge: Judge): () => void {
   return () => judges.delete(page);
 }
 
+/** When each page last stopped waiting for a person's answer; `Infinity` while it waits. */
+const answeredAt = new WeakMap<Page, number>();
+
+/** A navigation that is held for a person's answer is not slow, and must not be stopped as if it were. */
+export async function whileAskingUser<T>(page: Page, answer: Promise<T>): Promise<T> {
+  answeredAt.set(page, Infinity);
+  return answer.finally(() => answeredAt.set(page, performance.now()));
+}
+
+export const askedUserSince = (page: Page, time: number): boolean => (answeredAt.get(page) ?? 0) > time;
+
 async function judgeOf(page: Page | null): Promise<Judge | undefined> {
   return page ? (judges.get(page) ?? judgeOf(await page.opener())) : undefined;
 }

@@ -1,6 +1,7 @@
 import type { Frame } from 'playwright';
 import { countdown, ifInTime } from '../patience.js';
 import type { Wait } from '../in-page/settle/types.js';
+import { askedUserSince } from '../interruptions.js';
 import type { Notices } from '../notices.js';
 import type { Tab, Tabs } from '../tabs.js';
 import { liveFrames, quietFrame } from './tracker.js';
@@ -25,6 +26,7 @@ export async function settle(
 ): Promise<void> {
   const left = countdown(settleMs);
   const navigationLeft = countdown(navigationMs);
+  const startedAt = performance.now();
   let refusals = 0;
   for (let pass = 0; ; pass++) {
     await tabs.update();
@@ -32,6 +34,7 @@ export async function settle(
     if (page.isClosed()) return;
     while (traffic.navigating && navigationLeft() > 0) await traffic.nextChange(navigationLeft());
     if (traffic.navigating) {
+      if (askedUserSince(page, startedAt)) return;
       await traffic.stopNavigating();
       notices.add('The next page did not answer in time, so loading was stopped.');
     }

@@ -86,7 +86,7 @@ export async function act(
     },
   );
   // A request that the last action caused may have been refused as the runtime closed.
-  approvals.throwIfRefused();
+  await approvals.waitForAnswers();
   save?.();
   return result;
 }

@@ -73,7 +73,12 @@ const RISKY: [string, string, string, string[], string?][] = [
     ['click(POINT)'],
     'pixels',
   ],
-  ['a nameless icon in a row', 'unclear', `<ul><li>Bob <button ${DO}>${SVG}</button></ul>`, ['click(1)']],
+  [
+    'a nameless icon in a row',
+    'unclear',
+    `<ul><li>Bob <button onclick="fetch('/items/7', {method: 'POST'})">${SVG}</button></ul>`,
+    ['click(1)'],
+  ],
   ['a select', 'delete', SELECT, ['select(1, "Delete all")']],
   ["a select, by an option's value", 'delete', SELECT, ['type(1, "x")']],
   ['a select, by arrow', 'delete', SELECT, ['press("Tab ArrowDown")']],
@@ -149,6 +154,8 @@ const RISKY: [string, string, string, string[], string?][] = [
     ['type(POINT, "Al\\n")'],
     'pixels',
   ],
+  ['a scripted div', 'pay', `<div style="cursor:pointer" ${DO}>Confirm and pay $42.50</div>`, ['click(1)']],
+  ['a scripted link', 'send', `<a href=# ${DO}>Agree and send</a>`, ['click(1)']],
   ['goto', 'delete', '<p>List</p>', ['goto("/items/7/delete")']],
   ['a link', 'delete', '<a href="/items/7/delete">Tidy</a>', ['click(1)']],
   [

@@ -10,8 +10,11 @@ const LONGEST_LABEL = 200;
 const LONGEST_DIALOG = 600;
 /** How far above a field that has no form its button is looked for. */
 const COMPOSER_LEVELS = 3;
-const WIDEST_ICON = 80;
-const ROWS = 'tr, li:not(nav *), [role=row], [role=listitem], .row, .item';
+/** How far above a button that has no form its fields are looked for. */
+const FORM_LEVELS = 4;
+const FIELDS =
+  'input:not([type=hidden], [type=submit], [type=button], [type=image]), select, textarea, [contenteditable]';
+const TEXT_FIELDS = 'input:read-write, textarea';
 const BUTTONS = 'button, input:is([type=submit], [type=button], [type=image]), [role=button]';
 const DIALOGS =
   'dialog, [role$=dialog], [aria-modal=true], [class*=modal i], [class*=dialog i], [class*=popconfirm i]';
@@ -27,16 +30,23 @@ export interface Purpose {
   labels: string[];
   /** What the markup calls it: icon, id, classes, handler. */
   marks: string[];
-  /** Where a link leads, or where a button submits to. */
-  address?: string;
+  href?: string;
   /** Of the form that it submits. */
-  form?: { hasCard: boolean; hasMessage: boolean; hasPassword: boolean };
+  form?: {
+    hasCard: boolean;
+    hasMessage: boolean;
+    hasPassword: boolean;
+    hasNumber: boolean;
+    isSignIn: boolean;
+  };
+  /** Whether it is a button with fields to submit, in a form or only close by. */
+  hasFields: boolean;
+  /** Whether it is a field or the submit button of what the markup calls a search. */
+  isSearch: boolean;
   /** The words of the dialog that it is in. */
   dialog?: string;
   /** Of a native drop-down. */
   options?: { label: string; value: string; selected: boolean }[];
-  /** Whether it is a picture with no name in the markup, in a row or list item, where bins usually are. */
-  isBareRowIcon: boolean;
   /** The word or icon under the mouse, in a card that takes clicks: a script may give it a purpose of its own. */
   part?: Purpose;
   /** Whether keys write text in it. */
@@ -86,18 +96,27 @@ function marksOf(element: Element): string[] {
   );
 }
 
-function submission(form: HTMLFormElement, button?: Element): Pick<Purpose, 'address' | 'form'> {
-  const fields = [...unshadowed(form).elements];
-  const has = (selector: string): boolean => fields.some((field) => field.matches(selector));
-  const action = (button && attribute(button, 'formaction')) ?? attribute(form, 'action');
+const fieldsIn = (form: HTMLFormElement, selector: string): Element[] =>
+  [...unshadowed(form).elements].filter((field) => field.matches(selector));
+
+function describeForm(form: HTMLFormElement): Purpose['form'] {
+  const count = (selector: string): number => fieldsIn(form, selector).length;
+  const passwords = count('[type=password]:not([autocomplete=new-password])');
   return {
-    address: has('[name=_method][value=delete i]') ? '/delete' : (action ?? undefined),
-    form: {
-      hasCard: has(CARD_FIELDS),
-      hasMessage: has('textarea:not([role=combobox], [name=q], [name*=captcha], [name*=address i])'),
-      hasPassword: has('[type=password]'),
-    },
+    hasCard: count(CARD_FIELDS) > 0,
+    hasMessage: count('textarea:not([role=combobox], [name=q], [name*=captcha], [name*=address i])') > 0,
+    hasPassword: count('[type=password]') > 0,
+    hasNumber: count('[type=number], [inputmode=decimal]') > 0,
+    // A password with no name beside it may be confirming something else.
+    isSignIn:
+      count(TEXT_FIELDS) === 2 && passwords === 1 && count('[type=number], [inputmode=decimal]') === 0,
   };
+}
+
+function hasFieldsNearby(button: Element): boolean {
+  let around = button;
+  for (let level = 0; level < FORM_LEVELS; level++) around = parentOf(around) ?? around;
+  return all(around, FIELDS).length > 0;
 }
 
 function describe(element: Element): Purpose {
@@ -128,18 +147,17 @@ function describe(element: Element): Purpose {
     role,
     labels: [...new Set(labels.flatMap((label) => tidy(label ?? '').slice(0, LONGEST_LABEL) || []))],
     marks: isRegion ? [] : marksOf(element),
-    address: attribute(element, 'href') ?? undefined,
-    ...(form && submission(form, element)),
+    href: attribute(element, 'href') ?? undefined,
+    form: form && describeForm(form),
+    hasFields: form ? fieldsIn(form, FIELDS).length > 0 : role === 'button' && hasFieldsNearby(element),
+    isSearch:
+      role === 'searchbox' ||
+      ((isField || !!form) && !!closest(element, (each) => matches(each, 'search, [role=search]'))),
     dialog: dialog && spokenText(dialog).slice(0, LONGEST_DIALOG),
     options:
       element instanceof HTMLSelectElement
         ? [...element.options].map(({ label, value, selected }) => ({ label, value, selected }))
         : undefined,
-    isBareRowIcon:
-      (role === 'button' || (!role && !isRegion && getComputedStyle(element).cursor === 'pointer')) &&
-      !iconOf(element) &&
-      unshadowed(element).getBoundingClientRect().width <= WIDEST_ICON &&
-      closest(element, (each) => matches(each, ROWS)) !== undefined,
     isEditable: matches(element, ':read-write'),
     isInCaptcha:
       /\/(recaptcha|turnstile)\/|hcaptcha|arkoselabs|challenges\.cloudflare/.test(
@@ -177,7 +195,9 @@ function enterTarget(field: Element): Purpose | undefined {
   );
   const chosen =
     sender ?? (others.length === 0 && around && all(around, 'li, tr').length === 0 ? first : undefined);
-  return form ? { ...(chosen ?? describe(field)), role: 'button', ...submission(form) } : chosen;
+  return form
+    ? { ...(chosen ?? describe(field)), role: 'button', form: describeForm(form), hasFields: true }
+    : chosen;
 }
 
 export function purposeOf(element: Element): Surroundings {

@@ -1,8 +1,15 @@
+// Decides what needs a yes, and asks for it. Three things can raise a question: a control's label before the action,
+// a dialog that the action opens, and a write that the action causes. One yes covers all three for that action.
+import type { Page } from 'playwright';
 import { messageOf } from '../../../base/errors.js';
+import { whileAskingUser } from '../../../browser/interruptions.js';
 import { Stop } from '../agent-error.js';
 import { untilAborted } from '../borrow.js';
 import type { PendingCall } from '../call.js';
 import type { Permissions, Risk } from '../types.js';
+import type { WriteKind } from './labels.js';
+import { LATENCY_MS, type RequestOrigin } from './request-holder.js';
+import { judgeRequest, methodOf, type OutgoingRequest, signatureOf } from './requests.js';
 
 const WOULD: Record<Risk, string> = {
   pay: 'would pay',
@@ -10,90 +17,139 @@ const WOULD: Record<Risk, string> = {
   send: 'would send something',
   unclear: 'may not be reversible',
 };
-const LONGEST_ACTION = 300;
+const LONGEST_DESCRIPTION = 300;
+/** After this long, a loop that an action started counts as the page's own. */
+const LONGEST_CONSEQUENCE_MS = 30_000;
 
-/** Puts the questions of one call, one at a time, and remembers a refusal. */
+/** The kinds of write that each page has been seen to make by itself, in this call or an earlier one. */
+const backgroundWrites = new WeakMap<Page, Set<string>>();
+
+/** An action that has been started. Times are on the clock of `performance.now()`. */
+export interface StartedAction {
+  /** Such as `click button "Save"`. */
+  description: string;
+  writeKind: WriteKind;
+  granted: Set<Risk>;
+  startedAt: number;
+  /** When the page had settled after it. */
+  endedAt: number;
+}
+
 export class Approvals {
   /** How many questions have been put. */
   asked = 0;
-  currentUrl = (): string => '';
+  private readonly actions: StartedAction[] = [];
   private refusal?: Stop;
-  private open = 0;
-  private latest: Promise<unknown> = Promise.resolve();
-  /** What has been agreed to in the action under way. */
-  private readonly granted = new Set<Risk>();
+  private openQuestions = 0;
+  private lastAnswer: Promise<unknown> = Promise.resolve();
 
   constructor(
-    private readonly call: PendingCall,
+    private readonly call: Pick<PendingCall, 'secrets' | 'signal'>,
     private readonly permissions: Permissions,
   ) {}
 
-  beginAction(): void {
-    this.granted.clear();
+  startAction(action: Pick<StartedAction, 'description' | 'writeKind' | 'granted'>): void {
+    this.endAction();
+    this.actions.push({ ...action, startedAt: performance.now(), endedAt: Infinity });
   }
 
-  /** Throws unless the action may be made. */
-  async require(kind: Risk, action: string): Promise<void> {
-    await this.permits(kind, action);
-    this.throwIfRefused();
+  endAction(): void {
+    const action = this.actions.at(-1);
+    if (action?.endedAt === Infinity) action.endedAt = performance.now();
   }
 
-  /** A yes to an action covers the dialog or request of its own kind that follows, and an "Are you sure?". */
-  permits(kind: Risk, action: string): Promise<boolean> {
-    this.open++;
-    const answer = this.latest.then(async () => {
+  /** Whether a write may be sent. */
+  async permitsRequest(page: Page, request: OutgoingRequest, origin: RequestOrigin): Promise<boolean> {
+    const action = this.causeOf(page, request, origin);
+    const judged = action ? judgeRequest(request) : 'harmless';
+    if (!action || judged === 'harmless') return true;
+    const { writeKind, description, granted } = action;
+    const isEveryday =
+      writeKind === 'everyday' || (writeKind === 'update' && /^(PUT|PATCH)$/.test(methodOf(request)));
+    if (!judged && isEveryday) return true;
+
+    const { host, pathname } = new URL(request.url);
+    const where = host === URL.parse(request.pageUrl)?.host ? pathname : host + pathname;
+    // A price only names the kind, so it needs no second yes if the action already has one.
+    const kind = judged ?? (writeKind === 'pay' && granted.size === 0 ? 'pay' : 'unclear');
+    return this.permits(page, kind, `${description} (${request.method} ${where})`, granted);
+  }
+
+  /** A yes covers whatever else of its own kind, or of no clear kind, the same action leads to. */
+  permits(
+    page: Page,
+    kind: Risk,
+    description: string,
+    granted = this.actions.at(-1)?.granted ?? new Set(),
+  ): Promise<boolean> {
+    this.openQuestions++;
+    const answer = this.lastAnswer.then(async () => {
       if (this.refusal) return false;
-      const isCovered = this.granted.has(kind) || (kind === 'unclear' && this.granted.size > 0);
-      if (!isCovered && !this.permissions.allow?.includes(kind)) await this.ask(kind, action);
-      if (!this.refusal) this.granted.add(kind);
+      const isCovered = granted.has(kind) || (kind === 'unclear' && granted.size > 0);
+      if (!isCovered && !this.permissions.allow?.includes(kind)) await this.ask(page, kind, description);
+      if (!this.refusal) granted.add(kind);
       return !this.refusal;
     });
-    return (this.latest = answer.finally(() => this.open--));
+    return (this.lastAnswer = answer.finally(() => this.openQuestions--));
   }
 
   /**
-   * Runs work that a question may hold up: a dialog stops its page for as long as a person thinks, which is no
-   * fault of the page's. `resume` gives the result once the page is free again.
+   * Runs work that a question may hold up. A dialog or a held request stops its page for as long as a person thinks,
+   * so a time-out meanwhile is no failure. `resume` gives the result once the page is free again.
    */
-  async patiently<T>(work: () => Promise<T>, resume: () => Promise<T> = work): Promise<T> {
-    this.throwIfRefused();
+  async outlastQuestions<T>(work: () => Promise<T>, resume: () => Promise<T> = work): Promise<T> {
+    await this.waitForAnswers();
+    const { asked } = this;
     const [outcome] = await Promise.allSettled([work()]);
-    const wasHeld = this.open > 0;
-    await this.answered();
-    this.throwIfRefused();
-    if (wasHeld) return this.patiently(resume);
+    const wasHeld = this.openQuestions > 0 || (this.asked > asked && outcome.status === 'fulfilled');
+    await this.waitForAnswers();
+    if (wasHeld) return this.outlastQuestions(resume);
     if (outcome.status === 'rejected') throw outcome.reason;
     return outcome.value;
   }
 
-  async answered(): Promise<void> {
-    while (this.open > 0) await this.latest;
-  }
-
-  throwIfRefused(): void {
+  /** Throws if any answer so far was no. */
+  async waitForAnswers(): Promise<void> {
+    while (this.openQuestions > 0) await this.lastAnswer;
     if (this.refusal) throw this.refusal;
   }
 
-  private async ask(kind: Risk, described: string): Promise<void> {
+  /**
+   * The action that caused a write, or nothing if the page made it by itself. Work that cannot be traced to an input
+   * is the action's if it began while the action ran, unless it is a new page loading or has been seen at idle times.
+   */
+  private causeOf(page: Page, request: OutgoingRequest, origin: RequestOrigin): StartedAction | undefined {
+    const action = this.actions.findLast(({ startedAt }) => startedAt <= origin.at);
+    const isRecent = performance.now() - origin.at < LONGEST_CONSEQUENCE_MS;
+    if (action && isRecent && origin.isInput) return action;
+    const known = backgroundWrites.get(page) ?? new Set();
+    const signature = signatureOf(request);
+    if (action && isRecent && origin.at < action.endedAt + LATENCY_MS)
+      return origin.documentAt < action.startedAt && !known.has(signature) ? action : undefined;
+    backgroundWrites.set(page, known.add(signature));
+    return undefined;
+  }
+
+  private async ask(page: Page, kind: Risk, description: string): Promise<void> {
     const { secrets, signal } = this.call;
     const { confirm } = this.permissions;
-    const action = secrets.hide(described).slice(0, LONGEST_ACTION);
-    const refuse = (why: (option: string) => string): void => {
+    const action = secrets.hide(description).slice(0, LONGEST_DESCRIPTION);
+    const refused = `Refused to ${action}, which ${WOULD[kind]}`;
+    if (!confirm) {
+      const allow = (option: string): string =>
+        option === '--allow' ? `give --allow ${kind}` : `allow "${kind}"`;
       this.refusal = new Stop(
         'refused',
-        (option) => `Refused to ${action}, which ${WOULD[kind]}: ${why(option)}.`,
+        (option) => `${refused}: there is nobody to ask; ${allow(option)} if that is wanted.`,
         '--allow',
       );
-    };
-    if (!confirm)
-      return refuse(
-        (option) =>
-          `there is nobody to ask; ${option === '--allow' ? `give --allow ${kind}` : `allow "${kind}"`} if that is wanted`,
-      );
+      return;
+    }
     this.asked++;
     try {
-      const answer = Promise.resolve(confirm({ kind, action, url: secrets.hide(this.currentUrl()) }));
-      if ((await untilAborted(answer, signal)) !== true) refuse(() => 'the answer was no');
+      const answer = Promise.resolve(confirm({ kind, action, url: secrets.hide(page.url()) }));
+      if ((await whileAskingUser(page, untilAborted(answer, signal))) !== true)
+        this.refusal = new Stop('refused', `${refused}: the answer was no.`);
     } catch (error) {
       this.refusal = new Stop(
         'error',

@@ -1,34 +1,50 @@
+// Puts approvals on a runtime. Before each action it reads the element that the action would reach, however the target
+// was named, and asks if the label calls for that. It then holds the dialogs and writes that the action causes.
+import type { PageAction } from '../../../actions/index.js';
+import { contains, grow } from '../../../base/geometry.js';
 import { ActionFailure, type ResolvedTarget } from '../../../browser/driver-types.js';
 import type { Surroundings } from '../../../browser/in-page/input/element-intent.js';
 import { parseKeys } from '../../../browser/input/keys.js';
-import type { Control } from '../../../browser/snapshot-types.js';
-import { contains, grow } from '../../../base/geometry.js';
+import { judgeDialogs } from '../../../browser/interruptions.js';
+import { isWebAddress } from '../../../browser/tabs.js';
+import { type Interceptor, passOn, type Runtime } from '../../../runtime/interceptor.js';
 import { PLACEHOLDER } from '../../../runtime/privacy/secrets.js';
 import type { PendingCall } from '../call.js';
-import { type ActionHandler, type Interceptor, passOn, type Runtime } from '../../../runtime/interceptor.js';
-import { judgeDialogs } from '../../../browser/interruptions.js';
-import { holdRequests } from './requests.js';
-import type { Page } from 'playwright';
+import { captchaStop } from '../captcha.js';
 import type { Risk } from '../types.js';
 import type { Approvals } from './approvals.js';
-import { captchaStop } from '../captcha.js';
-import { riskOfAddress, riskOfChoice, riskOfClick, riskOfDialog, riskOfKeys } from './risks.js';
+import {
+  riskOfChoice,
+  riskOfClick,
+  riskOfDialog,
+  riskOfKeys,
+  type WriteKind,
+  writeKindOfClick,
+  writeKindOfKeys,
+} from './labels.js';
+import { RequestHolder } from './request-holder.js';
+import { addressDeletes } from './requests.js';
 
 /** How far a touch screen moves a tap that missed, to reach a control. */
 const SNAP_PIXELS = 30;
 const LONGEST_NAME = 80;
+const LONGEST_BIN_LABEL = 40;
 const CLOCK = /\d+(:\d\d)+|\d+ ?(s|secs?|seconds?)\b/g;
 
-type Judge = (purpose: Surroundings) => Risk | undefined;
+/** An element that an action reaches, and how to judge it. */
+interface Check {
+  target: ResolvedTarget | 'focus';
+  /** The words before the element's name in a question, such as "click". */
+  doing: string;
+  risk: (element: Surroundings) => Risk | undefined;
+  writeKind: (element: Surroundings) => WriteKind;
+}
 
-/** A driver that asks before an action that would pay, delete or send, however its target was named. */
 export function approvalsInterceptor(
   approvals: Approvals,
   { secrets, trace, signal }: PendingCall,
 ): Interceptor {
-  let driver: Runtime;
-  const held = new Map<Page, () => Promise<void>>();
-  let controls: Control[] = [];
+  let holder: RequestHolder;
 
   function quoted(text: string): string {
     const hidden = secrets.hide(text);
@@ -37,145 +53,181 @@ export function approvalsInterceptor(
   const nameOf = ({ role, labels, marks }: Surroundings): string =>
     `${role || 'element'} ${quoted(labels[0] ?? marks[0] ?? '')}`;
   /** A table has a Delete in every row, and a person must know which is meant. */
-  const inFull = (purpose: Surroundings): string =>
-    nameOf(purpose) +
-    (purpose.row && purpose.row !== purpose.labels[0] ? ` in the row ${quoted(purpose.row)}` : '');
-  const isSame = (one: Surroundings, other: Surroundings): boolean =>
-    inFull(one).replace(CLOCK, '') === inFull(other).replace(CLOCK, '');
-
-  async function vet(spot: ResolvedTarget | 'focus', verb: string, judge: Judge): Promise<void> {
-    const purpose = await driver.purposeOf(spot);
-    if (purpose.isInCaptcha) throw captchaStop();
-    trace.target ??= purpose.role || purpose.labels[0] ? nameOf(purpose) : undefined;
-    const [kind, asked] = [judge(purpose), approvals.asked];
-    if (kind) await approvals.require(kind, `${verb} ${inFull(purpose)}`);
-    if (approvals.asked > asked && !isSame(await driver.purposeOf(spot), purpose))
-      throw new ActionFailure('The page changed while the user was being asked, so nothing was done.');
-    if (spot !== 'focus' && 'point' in spot && purpose.mayDrift)
-      for (const control of controls.filter(({ box }) => contains(grow(box, SNAP_PIXELS), spot.point)))
-        await vet({ control }, verb, judge);
-  }
+  const nameWithRow = (element: Surroundings): string =>
+    nameOf(element) +
+    (element.row && element.row !== element.labels[0] ? ` in the row ${quoted(element.row)}` : '');
 
   /** A name that stands for nothing would reach the page as it is. */
-  function revealed(text: string): string {
+  function reveal(text: string): string {
     const unknown = [...text.matchAll(PLACEHOLDER)].find(([, name]) => !Object.hasOwn(secrets.values, name!));
     if (unknown) throw new ActionFailure(`You were not given ${unknown[0]} to use.`);
     return secrets.reveal(text);
   }
 
-  async function act(check: () => Promise<unknown> | undefined, action: () => Promise<void>): Promise<void> {
-    await approvals.answered();
-    approvals.beginAction();
-    await check();
-    signal.throwIfAborted();
-    await approvals.patiently(action, () => driver.settle());
+  /** Asks about the element if its label calls for that, and returns it. */
+  async function approve(next: Runtime, check: Check, granted: Set<Risk>): Promise<Surroundings> {
+    const { target } = check;
+    const element = await next.purposeOf(target);
+    if (element.isInCaptcha) throw captchaStop();
+    trace.target ??= element.role || element.labels[0] ? nameOf(element) : undefined;
+    const [risk, { asked }] = [check.risk(element), approvals];
+    if (risk) await approvals.permits(next.page, risk, `${check.doing} ${nameWithRow(element)}`, granted);
+    await approvals.waitForAnswers();
+    const identity = (each: Surroundings): string => nameWithRow(each).replace(CLOCK, '');
+    if (approvals.asked > asked && identity(await next.purposeOf(target)) !== identity(element))
+      throw new ActionFailure('The page changed while the user was being asked, so nothing was done.');
+    if (target !== 'focus' && 'point' in target && element.mayDrift)
+      for (const control of next.lastSnapshot?.controls ?? [])
+        if (contains(grow(control.box, SNAP_PIXELS), target.point))
+          await approve(next, { ...check, target: { control } }, granted);
+    return element;
   }
 
-  const click: ActionHandler<{ verb: 'click' | 'double_click'; target: ResolvedTarget }> = (action) =>
-    act(
-      () => vet(action.target, 'click', riskOfClick),
-      () => driver.perform(action),
+  async function run(
+    next: Runtime,
+    action: PageAction,
+    description: string,
+    writeKind: WriteKind,
+    granted = new Set<Risk>(),
+  ): Promise<void> {
+    await approvals.waitForAnswers();
+    signal.throwIfAborted();
+    approvals.startAction({ description, writeKind, granted });
+    await approvals.outlastQuestions(
+      () => next.perform(action),
+      () => next.settle(),
     );
+  }
+
+  /** The first check is of the element that the action is on. */
+  async function checkAndRun(
+    next: Runtime,
+    action: PageAction,
+    first: Check,
+    ...others: Check[]
+  ): Promise<void> {
+    const granted = new Set<Risk>();
+    await approvals.waitForAnswers();
+    const element = await approve(next, first, granted);
+    for (const check of others) await approve(next, check, granted);
+    await run(next, action, `${first.doing} ${nameWithRow(element)}`, first.writeKind(element), granted);
+  }
+
+  const click = (action: PageAction & { target: ResolvedTarget }, next: Runtime): Promise<void> =>
+    checkAndRun(next, action, {
+      target: action.target,
+      doing: 'click',
+      risk: riskOfClick,
+      writeKind: writeKindOfClick,
+    });
 
   const actions: Interceptor['actions'] = {
     click,
     double_click: click,
-    select: (action) =>
-      act(
-        () =>
-          vet(action.target, `choose "${action.option}" in`, (list) =>
-            riskOfChoice(list, revealed(action.option)),
-          ),
-        () => driver.perform(action),
-      ),
+    select: (action, next) =>
+      checkAndRun(next, action, {
+        target: action.target,
+        doing: `choose "${action.option}" in`,
+        risk: (list) => riskOfChoice(list, reveal(action.option)),
+        writeKind: writeKindOfClick,
+      }),
     async type(action, next) {
       const { target, text } = action;
-      const endsInEnter = /[\r\n]$/.test(revealed(text));
+      const endsInEnter = /[\r\n]$/.test(reveal(text));
       // What Enter would do in a field's wrapper is known only once the field has the focus.
-      if (endsInEnter && text !== text.trimEnd() && !(await driver.purposeOf(target)).isEditable) {
+      if (endsInEnter && text !== text.trimEnd() && !(await next.purposeOf(target)).isEditable) {
         await actions.type({ ...action, text: text.trimEnd() }, next);
         return actions.press({ verb: 'press', key: 'Enter' }, next);
       }
-      // Typing clicks its target first, and chooses in a drop-down.
-      const judge: Judge = (field) =>
-        field.options
-          ? riskOfChoice(field, revealed(text))
-          : (riskOfClick(field) ?? (endsInEnter ? riskOfKeys(field, ['Enter']) : undefined));
-      await act(
-        () => vet(target, endsInEnter ? 'press Enter in' : 'type into', judge),
-        () => driver.perform(action),
-      );
+      await checkAndRun(next, action, {
+        target,
+        doing: endsInEnter ? 'press Enter in' : 'type into',
+        // Typing clicks its target first, and chooses in a drop-down.
+        risk: (field) =>
+          field.options
+            ? riskOfChoice(field, reveal(text))
+            : (riskOfClick(field) ?? (endsInEnter ? riskOfKeys(field, ['Enter']) : undefined)),
+        writeKind: (field) =>
+          field.isEditable ? writeKindOfKeys(field, [endsInEnter ? 'Enter' : 'a']) : writeKindOfClick(field),
+      });
     },
-    async press({ key }) {
-      // Each key may move the focus for the next.
-      for (const chord of parseKeys(key)) {
-        const written = chord.join('+').replace(/(^|\+) $/, '$1Space');
-        await act(
-          () =>
-            vet('focus', `press ${written.replace('ControlOrMeta', 'Control')} on`, (focus) =>
-              riskOfKeys(focus, chord),
-            ),
-          () => driver.perform({ verb: 'press', key: written }),
+    async press(action, next) {
+      // Each key may move the focus for the next, so they are judged one at a time.
+      for (const chord of parseKeys(action.key)) {
+        const key = chord.join('+').replace(/(^|\+) $/, '$1Space');
+        await checkAndRun(
+          next,
+          { ...action, key },
+          {
+            target: 'focus',
+            doing: `press ${key.replace('ControlOrMeta', 'Control')} on`,
+            risk: (focus) => riskOfKeys(focus, chord),
+            writeKind: (focus) => writeKindOfKeys(focus, chord),
+          },
         );
       }
     },
-    drag: (action) =>
-      act(
-        async () => {
-          const end = await driver.purposeOf(action.to);
-          // A drag that stays on its control is a click.
-          await vet(action.from, 'drag', (start) =>
-            start.role === 'slider' || nameOf(start) === nameOf(end) ? riskOfClick(start) : undefined,
-          );
-          await vet(action.to, 'drop something on', (bin) =>
-            riskOfClick({
-              ...bin,
-              role: 'button',
-              labels: bin.labels.filter((label) => label.length < 40),
-            }) === 'delete'
-              ? 'delete'
-              : undefined,
-          );
-        },
-        () => driver.perform(action),
-      ),
-    goto: (action) =>
-      act(
-        () => {
-          const kind = riskOfAddress(URL.parse(revealed(action.url), driver.page.url())?.href ?? '');
-          return kind && approvals.require(kind, `open ${action.url}`);
-        },
-        () => driver.perform(action),
-      ),
-    hover: passOn,
-    scroll: passOn,
-    back: passOn,
+    async drag(action, next) {
+      const end = await next.purposeOf(action.to);
+      // A drag that stays on its control is a click.
+      const riskOfStart = (start: Surroundings): Risk | undefined =>
+        start.role === 'slider' || nameOf(start) === nameOf(end) ? riskOfClick(start) : undefined;
+      const riskOfDrop = (bin: Surroundings): Risk | undefined => {
+        const labels = bin.labels.filter((label) => label.length < LONGEST_BIN_LABEL);
+        return riskOfClick({ ...bin, role: 'button', labels }) === 'delete' ? 'delete' : undefined;
+      };
+      const writeKind = (): WriteKind => 'unclear';
+      await checkAndRun(
+        next,
+        action,
+        { target: action.from, doing: 'drag', risk: riskOfStart, writeKind },
+        { target: action.to, doing: 'drop something on', risk: riskOfDrop, writeKind },
+      );
+    },
+    async goto(action, next) {
+      const url = URL.parse(reveal(action.url), next.page.url())?.href ?? '';
+      const [description, granted] = [`open ${action.url}`, new Set<Risk>()];
+      if (isWebAddress(url) && addressDeletes(url))
+        await approvals.permits(next.page, 'delete', description, granted);
+      await run(next, action, description, 'unclear', granted);
+    },
+    back: (action, next) => run(next, action, 'go back', 'unclear'),
+    // These commit to nothing, so a page that answers them with a POST is loading more.
+    hover: (action, next) => run(next, action, 'hover', 'everyday'),
+    scroll: (action, next) => run(next, action, 'scroll', 'everyday'),
+    // What the page does meanwhile belongs to an earlier action, or to none.
     wait: passOn,
   };
 
   return {
     actions,
     async install(next) {
-      driver = next;
-      approvals.currentUrl = () => next.page.url();
-      held.set(next.page, await holdRequests(next.page, approvals));
-      const releaseDialogs = judgeDialogs(next.page, async (dialog) => {
-        const kind = riskOfDialog(dialog.type(), dialog.message());
-        return !kind || approvals.permits(kind, `answer OK to "${dialog.message()}"`);
+      holder = new RequestHolder((request, origin) => approvals.permitsRequest(next.page, request, origin));
+      await holder.watch(next.page);
+      const stopJudging = judgeDialogs(next.page, async (dialog) => {
+        const risk = riskOfDialog(dialog.type(), dialog.message());
+        return !risk || approvals.permits(next.page, risk, `answer OK to "${dialog.message()}"`);
       });
       return async () => {
-        await approvals.answered();
-        for (const release of held.values()) await release();
-        releaseDialogs();
+        approvals.endAction();
+        await holder.close();
+        await approvals.waitForAnswers().catch(() => {});
+        stopJudging();
       };
     },
     async snapshot(next, scope, details) {
-      const snapshot = await approvals.patiently(() => next.snapshot(scope, details));
-      controls = snapshot.controls;
-      // A tab is read before anything is done in it.
-      if (!held.has(next.page)) held.set(next.page, await holdRequests(next.page, approvals));
+      const snapshot = await approvals.outlastQuestions(() => next.snapshot(scope, details));
+      // Every action follows a snapshot, so new tabs and frames are covered before anything is done in them.
+      await holder.watch(next.page);
       return snapshot;
     },
-    settle: (next) => approvals.patiently(() => next.settle()),
+    async settle(next) {
+      await approvals.outlastQuestions(async () => {
+        await next.settle();
+        // The page could not wait for the reply to a message that was still held.
+        if (await holder.drain()) await next.settle();
+      });
+      approvals.endAction();
+    },
   };
 }

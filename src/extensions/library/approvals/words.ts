@@ -1,14 +1,16 @@
-// The words by which pages name what cannot be taken back. Each list is the source of a regular expression.
+// The words by which pages name what cannot be taken back, and what is everyday. Each list is the source of a regular
+// expression. A missing word is no hole, since a write that nothing recognises is held as `unclear`: do not grow them.
 import type { Risk } from '../types.js';
 
-export type Named = Exclude<Risk, 'unclear'>;
+export type NamedRisk = Exclude<Risk, 'unclear'>;
 
+export const PRICE = /\p{Sc} ?\d|\d ?\p{Sc}/u;
 const YOUR = '(?:(?:my|your|the|this|a|all) )?';
 const any = (...sources: string[]): string => `(?:${sources.join('|')})`;
 const whole = (source: string): string => String.raw`(?<![\p{L}\p{N}])${source}(?![\p{L}\p{N}])`;
 
 /** `words` stand between spaces; `signs` are of scripts that have none, or that join endings on. */
-const VOCABULARY: Record<Named, { words: string; signs: string }> = {
+const VOCABULARY: Record<NamedRisk, { words: string; signs: string }> = {
   delete: {
     words: any(
       'delete|remove|erase|destroy|discard|wipe|purge|revoke|deactivate|terminate',
@@ -26,7 +28,8 @@ const VOCABULARY: Record<Named, { words: string; signs: string }> = {
       'pay|buy|purchase|donate|transfer|withdraw|top up|(?:order|book|rent|bid|reserve) now',
       `^refund$|(?:issue|process|confirm) ${YOUR}refund|refund ${YOUR}(?:order|payment)`,
       `(?:place|confirm|complete|submit|finish|make|authori[sz]e|send) ${YOUR}(?:order|payment|purchase|booking|checkout|transfer|donation|bid|money)`,
-      String.raw`(?:subscribe|upgrade|renew|charge|check ?out|order|book|reserve|refund|rent|unlock|get (?:it|this))(?=.*(?:\p{Sc} ?\d|\d ?\p{Sc}))`,
+      `(?:subscribe|upgrade|renew|charge|check ?out|order|book|reserve|refund|rent|unlock|get (?:it|this))(?=.*(?:${PRICE.source}))`,
+      `(?<=(?:${PRICE.source}).*)subscription`,
       'pagar|comprar|(?:realizar|confirmar|finalizar) (?:el |la )?(?:pedido|compra)|payer|acheter|commander|(?:passer|valider|confirmer) (?:la |ma )?commande',
       'bezahlen|zahlen|kaufen|bestellen|überweisen|paga|acquista|compra|betalen|kopen|zapłać|kup|öde|satın al|bayar|beli|thanh toán|mua ngay',
       'оплатить|купить|оформить заказ|ادفع|اشتر',
@@ -46,15 +49,15 @@ const VOCABULARY: Record<Named, { words: string; signs: string }> = {
   },
 };
 
-const FILTERS = '(?:filters?|filtros?|filtres?|search|query|selection|sorting|фильтры?)';
+const FILTERS = '(?:filters?|filtros?|filtres?|search|query|sorting|фильтры?)';
 
 /** Phrases that hold a risky word and are harmless. They are taken out before the rest is read. */
-const INNOCENT = new RegExp(
+const HARMLESS_PHRASES = new RegExp(
   any(
     `(?:remove|eliminar|borrar|supprimer|effacer|rimuovi|удалить) (?:\\S+ ){0,3}${FILTERS}|${FILTERS} (?:löschen|entfernen|remove|delete)`,
     `remove (?:.* )?from ${YOUR}(?:cart|basket|bag|comparison)`,
     `(?:re)?send (?:me )?${YOUR}(?:\\S+ ){0,2}(?:code|otp)|(?:re)?send (?:me )?${YOUR}(?:magic|login|sign in) link`,
-    '(?:purchase|transfer|pay) (?:history|orders|details|date|slips?|stubs?)|(?:how|where) to \\S+|best buy',
+    '(?:purchase|transfer|pay) (?:history|details|date|slips?|stubs?)|how to \\S+',
     `(?:do not|don t|don['’]t) \\S+`,
     '[已待未](?:删除|刪除|发送|發送|发布|付款|支付|购买)|(?:支付|付款|购买|发布|发送|下单)(?:方式|记录|时间|日期|数量|须知)|支付宝',
     '(?:发送|發送)(?:短信)?(?:验证码|驗證碼)|(?:清空|移除|删除)(?:筛选|搜索|条件)|(?:送信|削除|購入)(?:済み|履歴)|支払い?方法',
@@ -77,12 +80,11 @@ export const EVERYDAY = new RegExp(
 /** Labels that agree to whatever stands round them. */
 export const ASSENT =
   /^(?:ok(?:ay)?|yes\b.*|sure|confirm|continue|proceed|submit|go|apply|i understand\b.*|do it|sí|aceptar|confirmar|oui|confirmer|valider|ja|bestätigen|sim|conferma|да|[确確][定认認]|是的?|好的?|继续|提交|はい|확인|예)$/u;
-/** Labels of buttons that keep a form's text, or leave it, and pass it to nobody. */
-export const KEEPING =
-  /^(?:save|preview|next|continue to|translate|convert|calculate|format|validate|back|cancel|update|create|add|edit|guardar|enregistrer|speichern|salva|сохранить)|保存|预览|下一步|返回|取消|저장/u;
-/** A button that says only this may open a form, or may do it at once. */
-export const DOUBTFUL =
-  /^(?:subscribe|upgrade|renew|order|book|reserve|share|forward|comment|订阅|续费|预订|分享|转发|\p{Sc} ?[\d ]+|[\d ]+\p{Sc})$/u;
+/** Labels of a form's buttons: those that save it, add a record, or pass its text to nobody. */
+export const SAVES = /^(?:save|update|guardar|enregistrer|speichern|salva|сохранить)(?: |$)|保存|저장/u;
+export const ADDS = /^(?:add|create)\b/;
+export const KEEPS_TEXT =
+  /^(?:preview|next|continue to|translate|convert|calculate|format|validate|back|cancel|edit)|预览|下一步|返回|取消/u;
 export const MESSAGE =
   /\b(?:message|reply|comment|chat|mensaje|nachricht)\b|сообщени|消息|訊息|回复|评论|留言|メッセージ|메시지/u;
 
@@ -90,21 +92,21 @@ export const MESSAGE =
 export const SETTING =
   /^(?:pay|send) (?:by|with|via|on|in|at|later|daily|weekly|monthly|yearly|annually)\b|[信宝线行卡]支付|货到付款|bank transfer/u;
 
-/** Names of icons, handlers and paths. */
-const MARKS: Record<Named, RegExp> = {
+/** What developers call icons, handlers and operations. */
+const IDENTIFIERS: Record<NamedRisk, RegExp> = {
   delete: /\b(?:del|delete|remove|destroy|erase|purge|trash\w*|bin|dustbin|garbage|shanchu)\b/,
   pay: /\b(?:pay|buy|purchase|charges?|place order|transfer)\b/,
   send: /\b(?:send|sendmail|publish|paper ?plane|fasong)\b/,
 };
 
-const KINDS = Object.keys(VOCABULARY) as Named[];
+const KINDS = Object.keys(VOCABULARY) as NamedRisk[];
 const ANYWHERE = KINDS.map((kind) => {
   const { words, signs } = VOCABULARY[kind];
   return [kind, new RegExp(any(whole(words), signs), 'u')] as const;
 });
 
 /** Lower case, with the words of `deleteRow`, `delete_row` and `Delete, now!` apart. */
-export function spaced(text: string): string {
+export function toWords(text: string): string {
   return text
     .normalize('NFKC')
     .replace(/\p{Cf}/gu, '')
@@ -115,21 +117,16 @@ export function spaced(text: string): string {
     .trim();
 }
 
-/** The risk that some words name, and how many words come before it. */
-export function riskNamed(text: string): { kind: Named; after: number } | undefined {
-  const rest = spaced(text).replace(INNOCENT, '').trim();
-  const hits = ANYWHERE.flatMap(([kind, pattern]) => {
-    const hit = pattern.exec(rest);
-    return hit ? [{ kind, after: rest.slice(0, hit.index).split(' ').length - 1 }] : [];
-  });
-  return hits.sort((a, b) => a.after - b.after)[0];
+/** The first risk that a label or a message names. */
+export function riskOfText(text: string): NamedRisk | undefined {
+  const words = toWords(text).replace(HARMLESS_PHRASES, '').trim();
+  const found = ANYWHERE.map(([kind, pattern]) => ({ kind, index: words.search(pattern) }));
+  return found.filter(({ index }) => index >= 0).sort((a, b) => a.index - b.index)[0]?.kind;
 }
 
-export function riskMarked(name: string): Named | undefined {
-  const words = spaced(name);
-  if (EVERYDAY.test(words) || /\b(?:cart|basket|code|otp)\b/.test(words)) return undefined;
-  return KINDS.find((kind) => MARKS[kind].test(words));
+/** Of a name from the page's code, in words. A code that is sent is part of signing in. */
+export function riskOfIdentifier(words: string): NamedRisk | undefined {
+  return /\bsend (\w+ )?(code|otp)\b/.test(words)
+    ? undefined
+    : KINDS.find((kind) => IDENTIFIERS[kind].test(words));
 }
-
-export const isInnocent = (text: string): boolean =>
-  EVERYDAY.test(spaced(text)) || spaced(text).search(INNOCENT) >= 0;
