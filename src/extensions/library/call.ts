@@ -1,5 +1,6 @@
 import type { Play } from '../../agent/loop.js';
 import type { Step } from '../../agent/step.js';
+import { replyText } from '../../records/trace.js';
 import type { Interceptor } from '../../runtime/interceptor.js';
 import type { Secrets } from '../../runtime/privacy/secrets.js';
 import type { TraceStep } from './types.js';
@@ -33,7 +34,7 @@ export class Trace {
     if (!step) return;
     this.told++;
     const { action, prompt, image, reply } = step;
-    const paid = { reply: reply?.text, tokens: reply?.usage, cost: reply?.cost };
+    const paid = { reply: reply && replyText(reply), tokens: reply?.usage, cost: reply?.cost };
     this.show({ action, result: step.result || result, replayed: false, prompt, image, ...paid });
   }
 

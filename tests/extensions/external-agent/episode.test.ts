@@ -22,7 +22,9 @@ test("an agent's calls, images and output are counted and kept", async () => {
       console.log(env.ROUTEBENCH_MODEL);`),
     { model },
   );
-  const episode = await new Journal('run').add(played, 'the command');
+  const journal = new Journal('run');
+  journal.begin(makePlan([], [], { settings: { routes: [], models: [] } }).info);
+  const episode = await journal.add(played, 'the command');
   expect(episode).toMatchObject({ answer: 'small', steps: 2, images: 2, replies: { bad: 0 } });
   expect(episode.tokens).toMatchObject({ input: server.totals.input, output: server.totals.output });
   const { steps, output } = readTrace('run', episode);
