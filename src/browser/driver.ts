@@ -1,6 +1,5 @@
 import type { Page } from 'playwright';
-import { within } from './deadline.js';
-import { countdown, ifInTime } from './patience.js';
+import { countdown, ifInTime, within } from './timeouts.js';
 import { ActionFailure, type AttachedDriver, type DriverOptions } from './driver-types.js';
 import type { InputContext } from './input/context.js';
 import { Notices } from './notices.js';
@@ -8,7 +7,7 @@ import { settle } from './settle/settle.js';
 import type { Detail, Scope, Snapshot } from './snapshot-types.js';
 import { Tabs } from './tabs.js';
 import { Uploads } from './input/uploads.js';
-import { installWatcher } from './settle/tracker.js';
+import { installTracker } from './settle/tracker.js';
 
 const TIMEOUT_MS = 30_000;
 
@@ -18,9 +17,9 @@ export async function attachDriver(page: Page, options: DriverOptions = {}): Pro
   const caps = { settleMs: timeoutMs / 3, navigationMs: timeoutMs / 2 };
   const notices = new Notices();
   const uploads = new Uploads([...files], notices);
-  const [tabs, removeWatcher] = await within(
+  const [tabs, removeTracker] = await within(
     timeoutMs,
-    Promise.all([Tabs.follow(page, notices, (tab) => uploads.intercept(tab)), installWatcher(page)]),
+    Promise.all([Tabs.follow(page, notices, (tab) => uploads.intercept(tab)), installTracker(page)]),
   );
   let lastSnapshot: Snapshot | undefined;
 
@@ -30,7 +29,7 @@ export async function attachDriver(page: Page, options: DriverOptions = {}): Pro
 
   /** Reads from the front tab. If a tab or a document came or went meanwhile, reads what took its place. */
   async function read<T>(capture: () => Promise<T>): Promise<T> {
-    if (tabs.changed || tabs.front.traffic.navigating) await settled();
+    if (tabs.changed || tabs.front.network.navigating) await settled();
     return capture().catch(async (error: unknown) => {
       if (!tabs.changed) throw error;
       await settled();
@@ -43,7 +42,7 @@ export async function attachDriver(page: Page, options: DriverOptions = {}): Pro
   async function act(work: (input: InputContext) => Promise<unknown>): Promise<void> {
     const tab = tabs.front;
     if (tab.page.isClosed() && tabs.hasTabBehind) throw new ActionFailure('The tab has closed.');
-    tab.traffic.forget();
+    tab.network.forget();
     try {
       const services = { notices, uploads, settle: settled, snapshot: look, settleMs: caps.settleMs };
       const timeLeft = countdown(caps.navigationMs);
@@ -80,7 +79,7 @@ export async function attachDriver(page: Page, options: DriverOptions = {}): Pro
     act,
     // A hung page cannot be tidied, and that must not hide the error that led here.
     async detach() {
-      await ifInTime(caps.settleMs / 2, Promise.all([tabs.release(), removeWatcher()]));
+      await ifInTime(caps.settleMs / 2, Promise.all([tabs.release(), removeTracker()]));
     },
   };
 }

@@ -2,12 +2,12 @@ import type { Frame, Page } from 'playwright';
 import { answerInterruptions } from './interruptions.js';
 import type { Notices } from './notices.js';
 import { Observer } from './snapshot/observer.js';
-import { isEmptyTab, Traffic } from './settle/network-activity.js';
+import { isEmptyTab, NetworkActivity } from './settle/network-activity.js';
 
 export interface Tab {
   page: Page;
   observer: Observer;
-  traffic: Traffic;
+  network: NetworkActivity;
   /** The last web address that it showed. An error page has none of its own. */
   address: string;
   /** Rejects if the tab crashes. */
@@ -47,7 +47,7 @@ export class Tabs {
     return this.arriving.length > 0 || (this.front.page.isClosed() && this.hasTabBehind);
   }
 
-  /** Only this moves the front, so an action always meets the tab that was observed. */
+  /** Only this changes which tab is in front, so an action always goes to the tab that was observed. */
   async update(): Promise<void> {
     if (!this.changed) return;
     const arrived = (await Promise.all(this.arriving.splice(0))).filter((tab) => tab !== undefined);
@@ -82,7 +82,7 @@ export class Tabs {
     );
 
     const observer = await Observer.attach(page);
-    const tab = { page, observer, traffic: new Traffic(page, observer.session), address: page.url(), crash };
+    const tab = { page, observer, network: new NetworkActivity(page, observer.session), address: page.url(), crash };
     const onNavigated = (frame: Frame): void => {
       if (frame !== page.mainFrame() || !isWebAddress(frame.url())) return;
       tab.address = frame.url();
@@ -92,10 +92,10 @@ export class Tabs {
     page.on('framenavigated', onNavigated);
     this.releases.push(() => {
       page.off('framenavigated', onNavigated);
-      tab.traffic.stop();
+      tab.network.stop();
       return observer.detach();
     });
-    await tab.traffic.start();
+    await tab.network.start();
     return tab;
   }
 }

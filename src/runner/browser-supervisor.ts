@@ -5,7 +5,7 @@
 // whether it should be played again. While the model thinks, `prepare` opens contexts ahead of need.
 import { isDeepStrictEqual } from 'node:util';
 import type { Browser, BrowserContext, BrowserContextOptions } from 'playwright';
-import { within } from '../browser/deadline.js';
+import { within } from '../browser/timeouts.js';
 import { launchBrowser, type LaunchOptions } from '../browser/launch/launch.js';
 import { cores } from './cpu-scheduler.js';
 

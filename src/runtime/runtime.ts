@@ -10,7 +10,7 @@ import type { Page } from 'playwright';
 import { type PageAction, performAction } from '../actions/index.js';
 import type { Driver, DriverOptions } from '../browser/driver-types.js';
 import { attachDriver } from '../browser/driver.js';
-import { ifInTime } from '../browser/patience.js';
+import { ifInTime } from '../browser/timeouts.js';
 import { isWebAddress } from '../browser/tabs.js';
 import { staleTargetInterceptor } from './control-identity/stale-targets.js';
 import { intercept, type Interceptor, type Runtime } from './interceptor.js';

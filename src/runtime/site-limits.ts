@@ -6,7 +6,7 @@
 // The rule is applied twice. A request that would break it is stopped before it is sent. Some documents arrive with
 // no request, from a prefetch, a service worker or the history, so `leaveOtherSites` also checks what is showing.
 import type { Browser, CDPSession, Frame, Page, Request } from 'playwright';
-import { ifInTime } from '../browser/patience.js';
+import { ifInTime } from '../browser/timeouts.js';
 import { isWebAddress } from '../browser/tabs.js';
 
 /** How long a page may take to give a frame's `src`, or to leave a site. */

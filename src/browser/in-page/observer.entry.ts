@@ -9,7 +9,7 @@ import { Composer } from './snapshot/compose.js';
 import { Cover } from './snapshot/cover.js';
 import { addRoots } from './flat-tree.js';
 import { focusedElement } from './input/element-intent.js';
-import * as hands from './input/index.js';
+import * as inputFunctions from './input/index.js';
 import { documentName, keyOf, listening, lookUp } from './registry.js';
 import { dropPickers, releasePicker } from './input/select-picker.js';
 import { addSelectors, fitsOf, pathOf } from './identity/selectors.js';
@@ -52,8 +52,8 @@ function capture(view: FrameView): [string, number[], Element[], Element[] | und
 
 async function run(key: number, name: string, args: unknown[]): Promise<{ result: unknown } | 'gone'> {
   const element = lookUp(key)?.element;
-  const hand = (hands as Record<string, unknown>)[name] as (element: Element, ...args: unknown[]) => unknown;
-  return element ? { result: await hand(element, ...args) } : 'gone';
+  const inputFunction = (inputFunctions as Record<string, unknown>)[name] as (element: Element, ...args: unknown[]) => unknown;
+  return element ? { result: await inputFunction(element, ...args) } : 'gone';
 }
 
 const api = {

@@ -1,6 +1,8 @@
+// Presses keys, however a model names them.
 import type { Page } from 'playwright';
-import { pressChord } from './clipboard.js';
 import { ActionFailure } from '../driver-types.js';
+import type { CopiedData } from '../in-page/settle/types.js';
+import { lastCopied, liveFrames, waitForIdleFrame } from '../settle/tracker.js';
 
 const MODIFIERS = ['ControlOrMeta', 'Alt', 'Shift'];
 
@@ -66,7 +68,8 @@ export function parseKeys(text: string): string[][] {
 
 /** Every name is checked before any key goes down, so a bad one leaves nothing held. */
 export async function pressKeys(page: Page, text: string): Promise<void> {
-  for (const chord of parseKeys(text)) await pressChord(page, chord.join('+'));
+  for (const chord of parseKeys(text).map((keys) => keys.join('+')))
+    await (PASTE.test(chord) ? paste(page) : page.keyboard.press(chord));
 }
 
 function keyNamed(name: string): string | undefined {
@@ -85,3 +88,32 @@ function unknownKey(): ActionFailure {
     'That is not a key name. Use one like Enter, Tab, Escape, ArrowDown or Control+A; use type for text.',
   );
 }
+
+const PASTE = /^(ControlOrMeta\+v|ControlOrMeta\+Shift\+V|Shift\+Insert)$/;
+/** For a copy that came just before, in the same action. */
+const COPY_WAIT_MS = 1000;
+
+/** Runs in each frame. The one with the focus offers the paste to its page, and says whether the page took it. */
+function dispatchPaste(copied: CopiedData): boolean {
+  let target = document.activeElement;
+  while (target?.shadowRoot?.activeElement) target = target.shadowRoot.activeElement;
+  if (!target || target instanceof HTMLIFrameElement || !document.hasFocus()) return false;
+  const clipboardData = new DataTransfer();
+  for (const [type, data] of Object.entries(copied)) clipboardData.setData(type, data);
+  const init = { clipboardData, bubbles: true, cancelable: true, composed: true };
+  return !target.dispatchEvent(new ClipboardEvent('paste', init));
+}
+
+/**
+ * All the contexts of a browser share one clipboard, and with a window it is the user's own. So a paste never reads
+ * it: each context pastes only what was copied in it.
+ */
+async function paste(page: Page): Promise<void> {
+  const frames = liveFrames(page);
+  await Promise.allSettled(frames.map((frame) => waitForIdleFrame(frame, { limitMs: COPY_WAIT_MS })));
+  const copied = lastCopied.get(page.context());
+  if (!copied) throw new ActionFailure('Nothing has been copied; use type for text.');
+  const taken = await Promise.all(frames.map((frame) => frame.evaluate(dispatchPaste, copied).catch(() => false)));
+  if (!taken.includes(true) && copied['text/plain']) await page.keyboard.insertText(copied['text/plain']);
+}
+

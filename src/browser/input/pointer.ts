@@ -8,30 +8,30 @@ const DRAG_START_PIXELS = 12;
 const DRAG_STEPS = 8;
 const OVERSHOOT_PIXELS = 3;
 
-export async function click(hands: InputContext, spot: ResolvedTarget, count: 1 | 2 = 1): Promise<Point> {
-  const { page, observer } = hands;
-  const point = await observer.aim(spot);
-  await observer.arrive(spot, point);
-  if (await usesTouch(hands)) return tap(hands, point, count).then(() => point);
+export async function click(input: InputContext, target: ResolvedTarget, count: 1 | 2 = 1): Promise<Point> {
+  const { page, observer } = input;
+  const point = await observer.aim(target);
+  await observer.arrive(target, point);
+  if (await usesTouch(input)) return tap(input, point, count).then(() => point);
   // A hover may swap an icon's picture, and until the new one has loaded there is nothing to press.
-  if ('control' in spot && spot.control.icon) {
+  if ('control' in target && target.control.icon) {
     await page.mouse.move(point.x, point.y);
-    await hands.settle();
+    await input.settle();
   }
   await page.mouse.click(point.x, point.y, { clickCount: count });
   return point;
 }
 
 /** On a touch screen too: a tap begins by moving the mouse to its point, and this is that part without the click. */
-export async function hover({ page, observer }: InputContext, spot: ResolvedTarget): Promise<void> {
-  const { x, y } = await observer.aim(spot);
-  await observer.arrive(spot, { x, y });
+export async function hover({ page, observer }: InputContext, target: ResolvedTarget): Promise<void> {
+  const { x, y } = await observer.aim(target);
+  await observer.arrive(target, { x, y });
   // Charts and menus that wait for intent answer to movement over them, not to arrival.
   await page.mouse.move(Math.max(0, x - 1), y);
   await page.mouse.move(x, y);
 }
 
-/** Sortable lists move an item only once it has passed the middle of another. A point that was asked for stands. */
+/** Sortable lists move an item only once it has passed the middle of another. A point that the model gave is kept. */
 function justPast(end: Point, start: Point, to: ResolvedTarget): Point {
   if (!('control' in to) || to.at) return end;
   const { width, height } = to.control.box;
@@ -40,34 +40,34 @@ function justPast(end: Point, start: Point, to: ResolvedTarget): Point {
   return { x: end.x + past(end.x - start.x, width), y: end.y + past(end.y - start.y, height) };
 }
 
-/** A phone starts native drag and drop on a long press, which an emulated screen does not; the mouse stands in. */
-async function pointerFor(hands: InputContext, from: ResolvedTarget): Promise<Pointer> {
-  const byFinger = (await usesTouch(hands)) && !(await hands.observer.run(from, 'dragsNatively'));
-  return byFinger ? new Finger(hands) : hands.page.mouse;
+/** A phone starts native drag and drop on a long press, which an emulated screen does not; so the mouse does it. */
+async function pointerFor(input: InputContext, from: ResolvedTarget): Promise<Pointer> {
+  const byFinger = (await usesTouch(input)) && !(await input.observer.run(from, 'dragsNatively'));
+  return byFinger ? new Finger(input) : input.page.mouse;
 }
 
 /** One gesture serves both native drag and drop, and lists that follow the pointer. */
-export async function drag(hands: InputContext, from: ResolvedTarget, to: ResolvedTarget): Promise<void> {
-  const { observer } = hands;
+export async function drag(input: InputContext, from: ResolvedTarget, to: ResolvedTarget): Promise<void> {
+  const { observer } = input;
   const planned = await observer.aim(to);
   const start = await observer.aim(from);
   await observer.arrive(from, start);
-  const pointer = await pointerFor(hands, from);
+  const pointer = await pointerFor(input, from);
   await pointer.move(start.x, start.y);
   await pointer.down();
   try {
     // Some lists pick an item up only after it has been held for a moment.
-    await hands.settle();
+    await input.settle();
     const share = Math.min(1, DRAG_START_PIXELS / Math.hypot(planned.x - start.x, planned.y - start.y));
     const [x, y] = [start.x + (planned.x - start.x) * share, start.y + (planned.y - start.y) * share];
     await pointer.move(x, y, { steps: 2 });
-    await hands.settle();
+    await input.settle();
     // Picking up may have moved the target, or covered it with a drop zone.
     const end = justPast(await observer.aim(to).catch(() => planned), start, to);
     await pointer.move(end.x, end.y, { steps: DRAG_STEPS });
     // The first move over a target only enters it; a drop needs another.
     await pointer.move(end.x, end.y);
-    await hands.settle();
+    await input.settle();
   } finally {
     await pointer.up();
   }

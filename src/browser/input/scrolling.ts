@@ -7,53 +7,53 @@ const ENDS = { up: 'top', down: 'bottom', left: 'left edge', right: 'right edge'
 const SWIPE_STEPS = 8;
 
 export async function scroll(
-  hands: InputContext,
+  input: InputContext,
   direction: Direction,
   pane?: ResolvedTarget,
 ): Promise<void> {
-  if (await (pane ? scrollPane(hands, direction, pane) : scrollMain(hands, direction))) return;
+  if (await (pane ? scrollPane(input, direction, pane) : scrollMain(input, direction))) return;
   throw new ActionFailure(
     `Nothing moved: ${pane ? 'that' : 'the page'} is already at its ${ENDS[direction]}.`,
   );
 }
 
-/** Scrolls the pane that `spot` is or lies in, and says whether it moved. */
+/** Scrolls the pane that `target` is or lies in, and says whether it moved. */
 export async function scrollPane(
-  hands: InputContext,
+  input: InputContext,
   direction: Direction,
-  spot: ResolvedTarget,
+  target: ResolvedTarget,
   panesOnly = false,
 ): Promise<boolean> {
-  const result = await hands.observer.run(spot, 'scrollPane', direction, panesOnly);
+  const result = await input.observer.run(target, 'scrollPane', direction, panesOnly);
   if (typeof result === 'boolean') return result;
   // What is left scrolls by script, such as a virtual list or a map.
-  const point = await hands.observer.aim(spot);
-  if (await moves(hands, point, () => turnWheel(hands, point, result))) return true;
+  const point = await input.observer.aim(target);
+  if (await moves(input, point, () => turnWheel(input, point, result))) return true;
   // Only a pane that hides some of its content is swiped: elsewhere a swipe could draw, or move a slider.
   const maySwipe =
-    (await usesTouch(hands)) && (await hands.observer.run(spot, 'scrollPane', direction, true));
-  return maySwipe !== false && moves(hands, point, () => swipe(hands, point, result));
+    (await usesTouch(input)) && (await input.observer.run(target, 'scrollPane', direction, true));
+  return maySwipe !== false && moves(input, point, () => swipe(input, point, result));
 }
 
-async function scrollMain(hands: InputContext, direction: Direction): Promise<boolean> {
-  const { cssVisualViewport: view } = await hands.observer.session.send('Page.getLayoutMetrics');
+async function scrollMain(input: InputContext, direction: Direction): Promise<boolean> {
+  const { cssVisualViewport: view } = await input.observer.session.send('Page.getLayoutMetrics');
   const [right, bottom] = [view.clientWidth - 1, view.clientHeight - 1];
   const middle = { x: right / 2, y: bottom / 2 };
   // Any point outside a frame reaches the top document.
   for (const point of [{ x: 0, y: 0 }, { x: right, y: bottom }, middle]) {
-    const result = await hands.observer.run({ point }, 'scrollMain', direction);
+    const result = await input.observer.run({ point }, 'scrollMain', direction);
     if (typeof result === 'boolean') return result;
-    if (result) return scrollPane(hands, direction, { point: result });
+    if (result) return scrollPane(input, direction, { point: result });
   }
-  return scrollPane(hands, direction, { point: middle });
+  return scrollPane(input, direction, { point: middle });
 }
 
 /** Whether a gesture moves what lies at a point. */
-async function moves(hands: InputContext, point: Point, gesture: () => Promise<void>): Promise<boolean> {
-  const before = await hands.observer.run({ point }, 'position');
+async function moves(input: InputContext, point: Point, gesture: () => Promise<void>): Promise<boolean> {
+  const before = await input.observer.run({ point }, 'position');
   await gesture();
-  await hands.settle({ skipAnimations: true });
-  return before !== (await hands.observer.run({ point }, 'position'));
+  await input.settle({ skipAnimations: true });
+  return before !== (await input.observer.run({ point }, 'position'));
 }
 
 async function turnWheel({ page }: InputContext, point: Point, delta: Point): Promise<void> {
@@ -61,8 +61,8 @@ async function turnWheel({ page }: InputContext, point: Point, delta: Point): Pr
   await page.mouse.wheel(delta.x, delta.y);
 }
 
-async function swipe(hands: InputContext, from: Point, delta: Point): Promise<void> {
-  const finger = new Finger(hands);
+async function swipe(input: InputContext, from: Point, delta: Point): Promise<void> {
+  const finger = new Finger(input);
   await finger.move(from.x, from.y);
   await finger.down();
   await finger.move(from.x - delta.x, from.y - delta.y, { steps: SWIPE_STEPS });

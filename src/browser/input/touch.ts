@@ -5,7 +5,7 @@ import type { InputContext } from './context.js';
 
 /** The browser takes two taps this close in time and place for a double tap. */
 const DOUBLE_TAP = { ms: 450, pixels: 100 };
-/** A finger that has rested this long before it lifts flings nothing. */
+/** A finger rests this long before it lifts, so that the page does not scroll on by momentum. */
 const REST_MS = 100;
 
 /** What presses, moves and lifts, as Playwright's mouse does. */
@@ -15,17 +15,17 @@ export interface Pointer {
   up(): Promise<void>;
 }
 
-const fingers = new WeakMap<Page, boolean>();
+const touchPages = new WeakMap<Page, boolean>();
 const lastTaps = new WeakMap<Page, { point: Point; time: number }>();
 
 /** Whether a finger is the page's main pointer. A laptop's touch screen is only its second. */
 export async function usesTouch({ page, observer }: InputContext): Promise<boolean> {
-  if (!fingers.has(page)) {
+  if (!touchPages.has(page)) {
     const expression = "navigator.maxTouchPoints > 0 && matchMedia('(pointer: coarse)').matches";
     const { result } = await observer.session.send('Runtime.evaluate', { expression });
-    fingers.set(page, result.value === true);
+    touchPages.set(page, result.value === true);
   }
-  return fingers.get(page)!;
+  return touchPages.get(page)!;
 }
 
 async function touch(
@@ -39,15 +39,15 @@ async function touch(
   });
 }
 
-export async function tap(hands: InputContext, point: Point, count: 1 | 2): Promise<void> {
-  const last = lastTaps.get(hands.page);
+export async function tap(input: InputContext, point: Point, count: 1 | 2): Promise<void> {
+  const last = lastTaps.get(input.page);
   // Two actions must stay two single taps, however quickly a model answers.
   if (last && Math.hypot(last.point.x - point.x, last.point.y - point.y) < DOUBLE_TAP.pixels)
     await sleep(Math.max(0, last.time + DOUBLE_TAP.ms - performance.now()));
   // Sent together, or a busy machine would turn a tap into a long press.
-  const once = (): Promise<void>[] => [touch(hands, 'touchStart', point), touch(hands, 'touchEnd')];
+  const once = (): Promise<void>[] => [touch(input, 'touchStart', point), touch(input, 'touchEnd')];
   await Promise.all(Array.from({ length: count }, once).flat());
-  lastTaps.set(hands.page, { point, time: performance.now() });
+  lastTaps.set(input.page, { point, time: performance.now() });
 }
 
 /** One stroke of a finger. */
@@ -55,14 +55,14 @@ export class Finger implements Pointer {
   private at: Point = { x: 0, y: 0 };
   private isDown = false;
 
-  constructor(private readonly hands: InputContext) {}
+  constructor(private readonly input: InputContext) {}
 
   async move(x: number, y: number, { steps } = { steps: 1 }): Promise<void> {
     const from = this.at;
     this.at = { x, y };
     for (let step = 1; this.isDown && step <= steps; step++) {
       const share = step / steps;
-      await touch(this.hands, 'touchMove', {
+      await touch(this.input, 'touchMove', {
         x: from.x + (x - from.x) * share,
         y: from.y + (y - from.y) * share,
       });
@@ -70,12 +70,12 @@ export class Finger implements Pointer {
   }
 
   async down(): Promise<void> {
-    await touch(this.hands, 'touchStart', this.at);
+    await touch(this.input, 'touchStart', this.at);
     this.isDown = true;
   }
 
   async up(): Promise<void> {
     await sleep(REST_MS);
-    await touch(this.hands, 'touchEnd');
+    await touch(this.input, 'touchEnd');
   }
 }

@@ -5,7 +5,7 @@ import type { InputContext } from './context.js';
 import { type Notices, quote } from '../notices.js';
 import { click } from './pointer.js';
 
-/** Stands in for the system's file chooser, which no capture shows. Only the files on offer can be chosen. */
+/** Replaces the system's file chooser, which no screenshot shows. Only the task's files can be chosen. */
 export class Uploads {
   private onChooser?: (chooser: FileChooser) => void;
 
@@ -18,7 +18,7 @@ export class Uploads {
   intercept(page: Page): () => void {
     const opened = (chooser: FileChooser): void => {
       if (this.onChooser) this.onChooser(chooser);
-      else this.notices.add(`That asks for a file. ${this.offer()}`);
+      else this.notices.add(`That asks for a file. ${this.instructions()}`);
     };
     page.on('filechooser', opened);
     return () => page.off('filechooser', opened);
@@ -29,14 +29,14 @@ export class Uploads {
   }
 
   /** Clicks a file field, or the button that stands for one, and chooses the named file. */
-  async choose(hands: InputContext, spot: ResolvedTarget, name: string): Promise<void> {
+  async choose(input: InputContext, target: ResolvedTarget, name: string): Promise<void> {
     const path = this.pathOf(name);
-    if (!path) throw new ActionFailure(`That field takes a file. ${this.offer()}`);
+    if (!path) throw new ActionFailure(`That field takes a file. ${this.instructions()}`);
     let chooser: FileChooser | undefined;
     this.onChooser = (opened) => (chooser = opened);
     try {
-      await click(hands, spot);
-      await hands.settle();
+      await click(input, target);
+      await input.settle();
     } finally {
       this.onChooser = undefined;
     }
@@ -44,7 +44,7 @@ export class Uploads {
     await chooser.setFiles(path);
   }
 
-  private offer(): string {
+  private instructions(): string {
     if (this.paths.length === 0) return 'There are no files to upload.';
     return `To upload one, type its name into it: ${this.paths.map((path) => quote(basename(path))).join(', ')}.`;
   }

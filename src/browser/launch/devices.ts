@@ -15,7 +15,7 @@ export interface Device {
 
 const SUGGESTIONS = 4;
 
-const bare = (name: string): string => name.toLowerCase().replace(/[\s_()-]/g, '');
+const normalize = (name: string): string => name.toLowerCase().replace(/[\s_()-]/g, '');
 
 export function allDevices(): Device[] {
   return Object.entries(devices).map(([name, device]) => ({ name, ...device }));
@@ -23,15 +23,15 @@ export function allDevices(): Device[] {
 
 /** One of Playwright's devices, whatever the case and spacing of its name. */
 export function findDevice(given: string): Device {
-  const [wanted, known] = [bare(given), allDevices()];
-  const found = known.find(({ name }) => bare(name) === wanted);
+  const [wanted, known] = [normalize(given), allDevices()];
+  const found = known.find(({ name }) => normalize(name) === wanted);
   if (found) return found;
-  const farness = (name: string): number =>
-    distance(wanted, bare(name)) / (bare(name).includes(wanted) ? 10 : 1);
+  const dissimilarity = (name: string): number =>
+    distance(wanted, normalize(name)) / (normalize(name).includes(wanted) ? 10 : 1);
   const near = known
     .map(({ name }) => name)
-    .filter((name) => farness(name) <= Math.max(2, wanted.length / 2))
-    .sort((a, b) => farness(a) - farness(b))
+    .filter((name) => dissimilarity(name) <= Math.max(2, wanted.length / 2))
+    .sort((a, b) => dissimilarity(a) - dissimilarity(b))
     .slice(0, SUGGESTIONS)
     .map((name) => `"${name}"`);
   const hint = near.length > 0 ? `try ${near.join(', ')}, or see` : 'see';

@@ -16,11 +16,11 @@ const downloadArguments = (headed: boolean): string[] => [
 ];
 const npx = (args: string[]): string => `npx playwright@${packageVersion('playwright')} ${args.join(' ')}`;
 
-/** Fetches Playwright's build, showing only its progress. A failure is said, not thrown: there are other ways. */
+/** Fetches Playwright's build, showing only its progress. A failure is printed, not thrown, since a system package may still work. */
 export async function downloadBrowser(
   headed: boolean,
   { env }: Machine,
-  patienceMs = FIRST_BYTE_MS,
+  timeoutMs = FIRST_BYTE_MS,
 ): Promise<void> {
   console.error("No browser was found, so Playwright's Chromium is being downloaded (only needed once)...");
   const child = spawn(process.execPath, [playwrightCli(), ...downloadArguments(headed)], {
@@ -28,7 +28,7 @@ export async function downloadBrowser(
     env: { ...env, PLAYWRIGHT_SKIP_BROWSER_GC: '1', PLAYWRIGHT_DOWNLOAD_NO_PROGRESS: '' },
     stdio: ['ignore', 'pipe', 'pipe'],
   });
-  const timer = setTimeout(() => child.kill(), patienceMs);
+  const timer = setTimeout(() => child.kill(), timeoutMs);
   let cause: string | undefined;
   child.stderr.on('data', (data) => (cause ??= /^\w*Error: (.*)/m.exec(String(data))?.[1]));
   child.stdout.on('data', (data) => {
@@ -68,7 +68,7 @@ function systemCommands(headed: boolean, machine: Machine): string[][] | undefin
   return command && [command];
 }
 
-const typed = (commands: string[][], prefix = ''): string =>
+const commandLine = (commands: string[][], prefix = ''): string =>
   commands
     .map((words) => prefix + words.map((word) => (word.includes(' ') ? `"${word}"` : word)).join(' '))
     .join(' && ');
@@ -77,7 +77,7 @@ const typed = (commands: string[][], prefix = ''): string =>
 export async function installSystemBrowser(headed: boolean, machine: Machine): Promise<void> {
   const commands = systemCommands(headed, machine);
   if (!commands) return;
-  console.error(`Running as root with no working browser, so installing system packages: ${typed(commands)}`);
+  console.error(`Running as root with no working browser, so installing system packages: ${commandLine(commands)}`);
   for (const [program = '', ...args] of commands) {
     const env = { ...machine.env, DEBIAN_FRONTEND: 'noninteractive' };
     await once(spawn(program, args, { env, stdio: ['ignore', 2, 2] }), 'exit');
@@ -87,5 +87,5 @@ export async function installSystemBrowser(headed: boolean, machine: Machine): P
 /** What a person can type to get a browser. */
 export function installCommand(headed: boolean, machine: Machine, root: boolean): string {
   const commands = systemCommands(headed, machine);
-  return commands ? typed(commands, root ? '' : 'sudo ') : npx(downloadArguments(headed));
+  return commands ? commandLine(commands, root ? '' : 'sudo ') : npx(downloadArguments(headed));
 }

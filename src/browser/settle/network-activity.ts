@@ -1,24 +1,26 @@
+// The half of settling that is seen from outside the page. For example, a click on a link makes the tab expect a
+// navigation, then a document, then that document's scripts and images; it is `busy` until each arrives or times out.
 import type { CDPSession, Page, Request } from 'playwright';
-import { ifInTime } from '../patience.js';
-import { REQUEST_PATIENCE_MS } from '../in-page/settle/types.js';
+import { ifInTime } from '../timeouts.js';
+import { REQUEST_TIMEOUT_MS } from '../in-page/settle/types.js';
 
-/** What the browser fetches by itself. The in-page watcher follows `fetch` and XHR, whose causes it knows. */
+/** What the browser fetches by itself. The in-page tracker follows `fetch` and XHR, whose causes it knows. */
 const RESOURCES = new Set(['document', 'script', 'stylesheet', 'image', 'font']);
 
-type Awaited = Request | 'navigation' | 'tab' | 'download' | 'chooser';
+type Expected = Request | 'navigation' | 'tab' | 'download' | 'chooser';
 
 /** A tab that was opened for a download never gets a document. */
 export const isEmptyTab = (tab: Page): boolean => !URL.canParse(tab.url());
 
 /** What one tab is loading, or about to: its next document, resources, and tabs that it opens. */
-export class Traffic {
+export class NetworkActivity {
   /** Goes up whenever something starts or ends. */
   changes = 0;
   /** Whether the tab awaits a new document. Until that comes, the old one may answer nothing. */
   navigating = false;
-  /** Each thing awaited, with the time at which to give it up. */
-  private readonly awaited = new Map<Awaited, number>();
-  private top = '';
+  /** What is expected, each with the time at which to stop waiting for it. */
+  private readonly expected = new Map<Expected, number>();
+  private mainFrameId = '';
   private hasDownloaded = false;
   private hasOpenedTab = false;
   private readonly knownTabs = new Set<string>();
@@ -36,24 +38,24 @@ export class Traffic {
       .on('popup', this.opened)
       .on('download', this.downloaded)
       .on('close', this.closed)
-      .on('filechooser', this.asked);
+      .on('filechooser', this.chooserOpened);
     const [{ frameTree }] = await Promise.all([
       session.send('Page.getFrameTree'),
       session.send('Page.enable', { enableFileChooserOpenedEvent: true }),
     ]);
-    const top = (this.top = frameTree.frame.id);
+    const mainFrameId = (this.mainFrameId = frameTree.frame.id);
     // The page announces a navigation or a new tab at once; the browser starts on it a little later.
     session.on('Page.frameRequestedNavigation', ({ frameId, disposition, url }) => {
-      if (frameId === top && disposition === 'currentTab' && /^https?:/.test(url)) this.expect('navigation');
+      if (frameId === mainFrameId && disposition === 'currentTab' && /^https?:/.test(url)) this.expect('navigation');
     });
     session.on('Page.windowOpen', ({ url }) => /^(https?|about|blob):|^$/.test(url) && this.expect('tab'));
     session.on('Page.fileChooserOpened', () => this.expect('chooser'));
     session.on('Page.frameStartedNavigating', ({ frameId, navigationType }) => {
-      if (frameId === top && !/samedocument/i.test(navigationType)) this.setNavigating(true);
+      if (frameId === mainFrameId && !/samedocument/i.test(navigationType)) this.setNavigating(true);
     });
-    session.on('Page.frameNavigated', ({ frame }) => frame.id === top && this.setNavigating(false));
+    session.on('Page.frameNavigated', ({ frame }) => frame.id === mainFrameId && this.setNavigating(false));
     session.on('Page.frameStoppedLoading', ({ frameId }) => {
-      if (frameId === top && this.navigating) this.setNavigating(false);
+      if (frameId === mainFrameId && this.navigating) this.setNavigating(false);
     });
     session.on('Page.navigatedWithinDocument', () => this.ended('navigation'));
   }
@@ -65,23 +67,23 @@ export class Traffic {
       .off('popup', this.opened)
       .off('download', this.downloaded)
       .off('close', this.closed)
-      .off('filechooser', this.asked);
+      .off('filechooser', this.chooserOpened);
   }
 
   /** Forgets the requests under way, which the coming action cannot have caused. */
   forget(): void {
     this.hasDownloaded = this.hasOpenedTab = false;
-    for (const key of this.awaited.keys()) if (typeof key !== 'string') this.awaited.delete(key);
+    for (const key of this.expected.keys()) if (typeof key !== 'string') this.expected.delete(key);
   }
 
   get busy(): boolean {
-    for (const [key, deadline] of this.awaited) if (performance.now() >= deadline) this.awaited.delete(key);
-    return this.navigating || this.awaited.size > 0;
+    for (const [key, deadline] of this.expected) if (performance.now() >= deadline) this.expected.delete(key);
+    return this.navigating || this.expected.size > 0;
   }
 
   /** Waits up to `ms` for something to start, to end or to be given up. */
   async nextChange(ms: number): Promise<void> {
-    const soonest = Math.min(...this.awaited.values()) - performance.now();
+    const soonest = Math.min(...this.expected.values()) - performance.now();
     const change = new Promise<void>((resolve) => (this.wake = resolve));
     await ifInTime(Math.max(0, Math.min(ms, soonest)), change);
   }
@@ -90,7 +92,7 @@ export class Traffic {
   async lookForTabs(): Promise<void> {
     const { targetInfos } = await this.session.send('Target.getTargets');
     const known = this.knownTabs.size;
-    for (const { openerId, targetId } of targetInfos) if (openerId === this.top) this.knownTabs.add(targetId);
+    for (const { openerId, targetId } of targetInfos) if (openerId === this.mainFrameId) this.knownTabs.add(targetId);
     if (this.knownTabs.size > known && !this.hasOpenedTab && !this.hasDownloaded) this.expect('tab');
   }
 
@@ -101,13 +103,13 @@ export class Traffic {
 
   private setNavigating(navigating: boolean): void {
     this.navigating = navigating;
-    this.awaited.delete('navigation');
+    this.expected.delete('navigation');
     this.changed();
   }
 
-  expect(key: Awaited): void {
+  expect(key: Expected): void {
     if (key === 'download' && this.hasDownloaded) return;
-    this.awaited.set(key, performance.now() + REQUEST_PATIENCE_MS);
+    this.expected.set(key, performance.now() + REQUEST_TIMEOUT_MS);
     this.changed();
   }
 
@@ -120,8 +122,8 @@ export class Traffic {
     if (RESOURCES.has(request.resourceType())) this.expect(request);
   };
 
-  private readonly ended = (key: Awaited): void => {
-    if (this.awaited.delete(key)) this.changed();
+  private readonly ended = (key: Expected): void => {
+    if (this.expected.delete(key)) this.changed();
   };
 
   /** A navigation that is answered with a file is aborted first, and reported as a download afterwards. */
@@ -139,7 +141,7 @@ export class Traffic {
     this.ended('tab');
   };
 
-  private readonly asked = (): void => this.ended('chooser');
+  private readonly chooserOpened = (): void => this.ended('chooser');
 
   private readonly opened = (tab: Page): void => {
     if (isEmptyTab(tab)) this.expect('download');
@@ -148,7 +150,7 @@ export class Traffic {
   };
 
   private readonly closed = (): void => {
-    this.awaited.clear();
+    this.expected.clear();
     this.setNavigating(false);
   };
 }

@@ -1,68 +1,73 @@
+// Settling is waiting, after an action, until the page has finished answering it, with no fixed sleep.
+//
+// Say a click on "Search" starts a 300 ms timer, which sends a fetch, whose answer adds an image. Each frame's tracker
+// (in-page/settle/) follows the timer and the fetch, and `NetworkActivity` follows the image and any new document or
+// tab. Either can start more work for the other, so the loop below asks both until one round finds nothing new.
 import type { Frame } from 'playwright';
-import { countdown, ifInTime } from '../patience.js';
-import type { Wait } from '../in-page/settle/types.js';
+import { countdown, ifInTime } from '../timeouts.js';
+import type { WaitOptions } from '../in-page/settle/types.js';
 import { askedUserSince } from '../interruptions.js';
 import type { Notices } from '../notices.js';
 import type { Tab, Tabs } from '../tabs.js';
-import { liveFrames, quietFrame } from './tracker.js';
+import { liveFrames, waitForIdleFrame } from './tracker.js';
 
-export interface Caps {
+export interface SettleLimits {
   settleMs: number;
   navigationMs: number;
 }
 
-/** A frame that cannot be asked is usually between two documents; one that never can is left alone. */
-const MOST_REFUSALS = 3;
+/** Asking a frame usually fails because it is between two documents. After this many tries it is left alone. */
+const MOST_FAILURES = 3;
 
-/** Child frames that owe an answer from an earlier wait. One that hangs costs the cap once, not each step. */
+/** Child frames that have not answered an earlier wait. They are skipped, so a hung one delays only one step. */
 const unanswered = new WeakSet<Frame>();
 
-/** Waits until the front tab has been quiet for one frame, following it to new documents and tabs. */
+/** Waits until the front tab has been idle for one animation frame, following it to new documents and tabs. */
 export async function settle(
   tabs: Tabs,
   notices: Notices,
-  { settleMs, navigationMs }: Caps,
+  { settleMs, navigationMs }: SettleLimits,
   skipAnimations = false,
 ): Promise<void> {
   const left = countdown(settleMs);
   const navigationLeft = countdown(navigationMs);
   const startedAt = performance.now();
-  let refusals = 0;
+  let failures = 0;
   for (let pass = 0; ; pass++) {
     await tabs.update();
-    const { page, traffic } = tabs.front;
+    const { page, network } = tabs.front;
     if (page.isClosed()) return;
-    while (traffic.navigating && navigationLeft() > 0) await traffic.nextChange(navigationLeft());
-    if (traffic.navigating) {
+    while (network.navigating && navigationLeft() > 0) await network.nextChange(navigationLeft());
+    if (network.navigating) {
       if (askedUserSince(page, startedAt)) return;
-      await traffic.stopNavigating();
+      await network.stopNavigating();
       notices.add('The next page did not answer in time, so loading was stopped.');
     }
-    while (traffic.busy && !tabs.changed && left() > 0) await traffic.nextChange(left());
+    while (network.busy && !tabs.changed && left() > 0) await network.nextChange(left());
     if (tabs.changed && navigationLeft() > 0) continue;
 
-    const before = traffic.changes;
+    const before = network.changes;
     const frames = liveFrames(page).filter((frame) => !unanswered.has(frame));
     const outcomes =
-      (await ifInTime(left(), quietAll(tabs.front, frames, { capMs: left(), skipAnimations }))) ?? [];
-    if (left() === 0 && !(traffic.navigating && navigationLeft() > 0)) return tabs.update();
-    if (frames.length > 1) await traffic.lookForTabs().catch(() => {});
-    // Frames talk to each other, so one that was quiet may have been woken since.
-    const crossTalk = frames.length > 1 && (pass === 0 || outcomes.includes('worked'));
-    const refused = outcomes.includes('refused') && ++refusals < MOST_REFUSALS;
-    if (!crossTalk && !refused && traffic.changes === before && !traffic.busy && !tabs.changed) return;
+      (await ifInTime(left(), waitForIdleFrames(tabs.front, frames, { limitMs: left(), skipAnimations }))) ?? [];
+    if (left() === 0 && !(network.navigating && navigationLeft() > 0)) return tabs.update();
+    if (frames.length > 1) await network.lookForTabs().catch(() => {});
+    // Frames talk to each other, so one that was idle may have been woken since.
+    const mayHaveWoken = frames.length > 1 && (pass === 0 || outcomes.includes('worked'));
+    const mayRetry = outcomes.includes('failed') && ++failures < MOST_FAILURES;
+    if (!mayHaveWoken && !mayRetry && network.changes === before && !network.busy && !tabs.changed) return;
   }
 }
 
-function quietAll({ page, traffic }: Tab, frames: Frame[], wait: Wait): Promise<string[]> {
+function waitForIdleFrames({ page, network }: Tab, frames: Frame[], wait: WaitOptions): Promise<string[]> {
   return Promise.all(
     frames.map(async (frame) => {
       if (frame !== page.mainFrame()) unanswered.add(frame);
-      const calm = await quietFrame(frame, wait).catch(() => undefined);
+      const result = await waitForIdleFrame(frame, wait).catch(() => undefined);
       unanswered.delete(frame);
-      if (calm?.download) traffic.expect('download');
-      if (!calm) return 'refused';
-      return calm.worked ? 'worked' : 'quiet';
+      if (result?.download) network.expect('download');
+      if (!result) return 'failed';
+      return result.worked ? 'worked' : 'idle';
     }),
   );
 }

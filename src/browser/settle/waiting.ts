@@ -1,5 +1,5 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import { countdown } from '../patience.js';
+import { countdown } from '../timeouts.js';
 import { ActionFailure } from '../driver-types.js';
 import { plain } from '../input/labels.js';
 import { pageDigest } from '../snapshot/changes.js';
@@ -11,24 +11,24 @@ const LOOK_EVERY_MS = 50;
 type Look = (scope: Scope) => Promise<Snapshot>;
 
 /** Waits for `text` anywhere on the page, as the snapshot reads it: in frames and shadow roots too. */
-export async function waitForText(look: Look, text: string, capMs: number): Promise<void> {
+export async function waitForText(look: Look, text: string, limitMs: number): Promise<void> {
   const shows = async (): Promise<boolean> => {
     const words = itemsOf(await look('page')).map((item) =>
       isControl(item) ? `${item.name} ${item.value ?? ''}` : textOf(item),
     );
     return plain(words.join(' ')).includes(plain(text));
   };
-  if (!(await until(shows, capMs))) throw new ActionFailure('That text did not appear.');
+  if (!(await until(shows, limitMs))) throw new ActionFailure('That text did not appear.');
 }
 
-/** Waits for the page to differ from `seen`. A change in a drawing cannot be told, so the cap is no failure. */
-export async function waitForChange(look: Look, seen: Snapshot, capMs: number): Promise<void> {
+/** Waits for the page to differ from `seen`. A change in a drawing cannot be told, so running out of time is no failure. */
+export async function waitForChange(look: Look, seen: Snapshot, limitMs: number): Promise<void> {
   const before = pageDigest(seen);
-  await until(async () => pageDigest(await look(seen.scope)) !== before, capMs);
+  await until(async () => pageDigest(await look(seen.scope)) !== before, limitMs);
 }
 
-async function until(holds: () => Promise<boolean>, capMs: number): Promise<boolean> {
-  const left = countdown(capMs);
+async function until(holds: () => Promise<boolean>, limitMs: number): Promise<boolean> {
+  const left = countdown(limitMs);
   while (!(await holds())) {
     if (left() === 0) return false;
     await pause(LOOK_EVERY_MS);

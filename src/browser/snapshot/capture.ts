@@ -1,5 +1,5 @@
 import type { CDPSession } from 'playwright';
-import { within } from '../deadline.js';
+import { within } from '../timeouts.js';
 import {
   type ChildFrame,
   type FrameCapture,
@@ -13,8 +13,7 @@ import { boxInParent } from './placement.js';
 import { readFrame } from './read-frame.js';
 import { PIERCE } from './piercing.js';
 import type { Anchors, Block, Control, Detail, Item, Scope, Snapshot, TextItem } from '../snapshot-types.js';
-import type { World } from '../world.js';
-import type { Worlds } from '../worlds.js';
+import type { World, Worlds } from '../world.js';
 
 /** An observed element, and the frame element that its document is in. */
 export interface Binding {

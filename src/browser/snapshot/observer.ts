@@ -3,14 +3,13 @@ import type { CDPSession, Page } from 'playwright';
 import { messageOf } from '../../base/errors.js';
 import type { Point } from '../../base/geometry.js';
 import { type Binding, Capture } from './capture.js';
-import { within } from '../deadline.js';
+import { within } from '../timeouts.js';
 import { ActionFailure, type ResolvedTarget } from '../driver-types.js';
 import { type Aim, LIMITS } from './frame-types.js';
 import type * as hands from '../in-page/input/index.js';
 import { matchSelector, pathTo } from './selector-match.js';
 import type { Control, Detail, Scope, Snapshot } from '../snapshot-types.js';
-import { isDocumentGone, type NodeFacts, type World } from '../world.js';
-import { frameIdOf, Worlds } from '../worlds.js';
+import { isDocumentGone, type NodeFacts, type World, frameIdOf, Worlds } from '../world.js';
 
 type Hands = typeof hands;
 type HandArguments<Hand> = Hand extends (element: never, ...args: infer Rest) => unknown ? Rest : never;
@@ -205,7 +204,7 @@ export class Observer {
         if (child && x !== undefined && y !== undefined) return this.locate(child, world.session, { x, y });
         const root = shadowRoot?.value?.backendNodeId;
         if (!root || !mayHideRoot || round === LIMITS.closedRoots) return { world, key: key as number };
-        await world.hand('addRoots', [root]);
+        await world.passNodes('addRoots', [root]);
       }
     });
   }

@@ -23,11 +23,11 @@ async function syncListeners(world: World): Promise<boolean> {
   const before = world.listening;
   const now = new Set([...all].slice(0, LIMITS.listeners));
   await Promise.all([
-    world.hand(
+    world.passNodes(
       'addListening',
       [...now].filter((node) => !before.has(node)),
     ),
-    world.hand(
+    world.passNodes(
       'dropListening',
       [...before].filter((node) => !now.has(node)),
     ),
@@ -71,7 +71,7 @@ export async function readFrame(
     ];
     const hosts = factsOf(few ?? (await describeManyHosts(world)));
     const roots = hosts.flatMap((host) => host?.shadowRoot?.value?.backendNodeId ?? []);
-    await world.hand('addRoots', roots);
+    await world.passNodes('addRoots', roots);
     if ((described === early && !world.steady) || (roots.length > 0 && round < LIMITS.closedRoots)) continue;
 
     const capture = JSON.parse(json) as FrameCapture;

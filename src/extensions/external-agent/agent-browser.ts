@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BrowserContext, BrowserContextOptions, CDPSession, Dialog, Page, Request } from 'playwright';
 import { launchProfile, type LaunchOptions } from '../../browser/launch/launch.js';
-import { countdown } from '../../browser/patience.js';
+import { countdown } from '../../browser/timeouts.js';
 import { startCdpProxy } from './cdp-proxy.js';
 
 const PROFILE_SWITCH = '--user-data-dir=';

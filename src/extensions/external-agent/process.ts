@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { ifInTime } from '../../browser/patience.js';
+import { ifInTime } from '../../browser/timeouts.js';
 import { descendantsOf } from './descendants.js';
 
 export const MOST_OUTPUT_MB = 16;

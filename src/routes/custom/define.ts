@@ -1,7 +1,7 @@
 // Makes a whole route from the little that a user writes, and keeps their mistakes from passing for a model's.
 import { look, standardActions } from '../../actions/index.js';
 import { byNumber, byOwnId, byPoint } from '../../actions/target-syntax.js';
-import { Unresponsive, within } from '../../browser/deadline.js';
+import { Unresponsive, within } from '../../browser/timeouts.js';
 import { messageOf, UsageError } from '../../base/errors.js';
 import type { Image } from '../../models/model.js';
 import { resolveNumber } from '../numbers.js';

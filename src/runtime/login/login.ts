@@ -9,7 +9,7 @@ import { hasCode, messageOf, UsageError } from '../../base/errors.js';
 import { parseJson } from '../../base/values.js';
 import { type Auth, isEmpty, saveAuth, sessionStorageOf } from './auth.js';
 
-const LOOK_MS = 200;
+const POLL_MS = 200;
 
 export interface LoginOptions {
   browser?: string;
@@ -23,13 +23,11 @@ async function whenSignedIn(context: BrowserContext, options: LoginOptions): Pro
   let done = false;
   void options.entered().then(() => (done = true));
   let sessionStorage: Auth['sessionStorage'] = [];
-  for (
-    let last = false;
-    !last && context.pages().length > 0 && !options.signal.aborted;
-    await sleep(LOOK_MS)
-  ) {
-    last = done;
+  while (context.pages().length > 0 && !options.signal.aborted) {
+    const isLastRead = done;
     sessionStorage = (await sessionStorageOf(context)) ?? sessionStorage;
+    if (isLastRead) break;
+    await sleep(POLL_MS);
   }
   if (options.signal.aborted) throw new UsageError('Interrupted; nothing was saved.');
   const state = await context.storageState({ indexedDB: true }).catch(() => {

@@ -1,3 +1,4 @@
+// Tells whether a page shows that nobody is signed in, so that an expired login is an error and not the model's failure.
 import type { Page } from 'playwright';
 import { shows } from './shown.js';
 

@@ -1,7 +1,7 @@
 // Keeps masked parts of a page undrawn, and secrets out of its screenshots. Each frame runs a `FrameMask`, and this
 // file drives them all, since a secret may be spread over several frames.
 import type { BrowserContext, Frame, Page } from 'playwright';
-import { within } from '../../browser/deadline.js';
+import { within } from '../../browser/timeouts.js';
 import { liveFrames } from '../../browser/settle/tracker.js';
 import { messageOf } from '../../base/errors.js';
 import { readBundle } from '../../base/paths.js';

@@ -10,7 +10,7 @@ import type { Page } from 'playwright';
 import { messageOf } from '../../base/errors.js';
 import { type Field, FieldError } from '../../base/field-errors.js';
 import { escapeRegExp } from '../../base/text.js';
-import { within } from '../../browser/deadline.js';
+import { within } from '../../browser/timeouts.js';
 import { shownText } from '../../runtime/login/shown.js';
 import { answered } from '../checks.js';
 import { answerToGoal } from '../compare/answers.js';

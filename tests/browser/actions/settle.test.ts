@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { Unresponsive } from '../../../src/browser/deadline.js';
+import { Unresponsive } from '../../../src/browser/timeouts.js';
 import { drive } from '../../runtime/shorthand.js';
 import { never, newPage, open, serve, slowly } from './stage.js';
 
@@ -86,7 +86,7 @@ test('clocks, polling, a long poll, spinners and idle frames do not hold it up, 
   );
   await click('Go');
   expect(await text()).toContain('after');
-  const calm = await page.evaluate('window[Symbol.for("routebench.watch")].quiet({ capMs: 60000 })');
+  const calm = await page.evaluate('window[Symbol.for("routebench.tracker")].quiet({ capMs: 60000 })');
   expect(calm).toMatchObject({ worked: false });
 });
 

@@ -1,7 +1,7 @@
 import { rootOf } from '../flat-tree.js';
 import { isDisabled } from '../snapshot/states.js';
 
-export interface Field {
+export interface FieldInfo {
   /** A `picker` is set and not typed; `other` may turn into a field when it is clicked. */
   kind: 'text' | 'picker' | 'select' | 'file' | 'readonly' | 'disabled' | 'button' | 'other';
   inputType: string;
@@ -26,7 +26,7 @@ const BUTTON_TYPES = /^(button|submit|reset|image|checkbox|radio)$/;
 let field: Element | undefined;
 
 /** Finds the field that `element` is, labels, lies in or wraps. */
-export function findField(element: Element): Field {
+export function findField(element: Element): FieldInfo {
   const inner = [...(rootOf(element) ?? element).querySelectorAll(FIELDS)];
   const wrapped = inner.length === 1 && !element.matches('html, body') ? inner[0] : undefined;
   field = element.closest(FIELDS) ?? element.closest('label')?.control ?? wrapped ?? element;
@@ -36,7 +36,7 @@ export function findField(element: Element): Field {
 }
 
 /** After a click on the field: takes whichever field the page gave the focus to, and selects its content. */
-export function focusField(): Field {
+export function focusField(): FieldInfo {
   const focused = focusedElement();
   if (focused && describe(focused).kind === 'text') field = focused;
   const found = describe(field ?? document.body);
@@ -70,7 +70,7 @@ export function setValue(_: Element, value: string): string {
   const input = field as HTMLInputElement;
   input.focus({ preventScroll: true });
   input.value = value;
-  announce(input);
+  fireChangeEvents(input);
   return input.value;
 }
 
@@ -90,18 +90,18 @@ export function chooseOption(_: Element, index: number): boolean {
   if (!open) list.focus({ preventScroll: true });
   if (option && !option.selected) {
     option.selected = true;
-    announce(list);
+    fireChangeEvents(list);
   }
   return open;
 }
 
-function describe(element: Element): Field {
+function describe(element: Element): FieldInfo {
   const inputType = element instanceof HTMLInputElement ? element.type : '';
   const kind = kindOf(element, inputType);
   return { kind, inputType, multiline: !inputType, empty: kind === 'text' && contentOf(element) === '' };
 }
 
-function kindOf(element: Element, inputType: string): Field['kind'] {
+function kindOf(element: Element, inputType: string): FieldInfo['kind'] {
   if (isDisabled(element)) return 'disabled';
   if (element instanceof HTMLSelectElement) return 'select';
   if (inputType === 'file') return 'file';
@@ -126,7 +126,7 @@ function focusedElement(): Element | null {
   return focused;
 }
 
-function announce(element: Element): void {
+function fireChangeEvents(element: Element): void {
   element.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
   element.dispatchEvent(new Event('change', { bubbles: true }));
 }

@@ -17,9 +17,9 @@ const page = (): Element => document.scrollingElement ?? document.documentElemen
 /** No script can move a phone's screen across a larger window. */
 const canPan = (direction: Direction): boolean => offScreen()[SIDES[direction]] > 2;
 
-/** Scrolls the nearest pane round `element`, or else its document; with `panesOnly`, never that. */
+/** Scrolls the nearest pane that holds `element`, or else its document; with `panesOnly`, never that. */
 export function scrollPane(element: Element, direction: Direction, panesOnly: boolean): Scrolled {
-  for (const box of boxesRound(element)) {
+  for (const box of selfAndAncestors(element)) {
     if (scrolls(box, direction)) return move(box, direction);
     // A virtual list hides its overflow and moves it by script.
     const isClipped = overflowOf(box, direction) === 'hidden' && hiddenLength(box, direction) > 20;
@@ -37,7 +37,7 @@ export function scrollPane(element: Element, direction: Direction, panesOnly: bo
 export function scrollMain(_: Element, direction: Direction): boolean | Point | undefined {
   if (window !== top) return undefined;
   const paneAt = (point: Point): Element | undefined =>
-    boxesRound(hitAt(point)).find((box) => box.matches('iframe, frame') || scrolls(box, direction));
+    selfAndAncestors(hitAt(point)).find((box) => box.matches('iframe, frame') || scrolls(box, direction));
   const go = (pane: Element, point: Point): boolean | Point =>
     pane.matches('iframe, frame') ? toScreen(point) : move(pane, direction);
 
@@ -45,7 +45,7 @@ export function scrollMain(_: Element, direction: Direction): boolean | Point | 
   const at = (x: number, y: number): Point => ({ x: view.x + x * view.width, y: view.y + y * view.height });
   const middle = at(0.5, 0.5);
   const central = paneAt(middle);
-  if (central && boxesRound(central).some(isFixed)) return go(central, middle);
+  if (central && selfAndAncestors(central).some(isFixed)) return go(central, middle);
   if (pageScrolls(direction) && move(page(), direction)) return true;
 
   const points = GRID.flatMap((x) => GRID.map((y) => at(x, y)));
@@ -61,15 +61,15 @@ export function scrollMain(_: Element, direction: Direction): boolean | Point | 
 /** Changes when the content under a point moves. */
 export function position(element: Element): string {
   const { x, y } = toScreen(element.getBoundingClientRect());
-  return [x, y, ...boxesRound(element).flatMap((box) => [box.scrollTop, box.scrollLeft])].join();
+  return [x, y, ...selfAndAncestors(element).flatMap((box) => [box.scrollTop, box.scrollLeft])].join();
 }
 
 export function dragsNatively(element: Element): boolean {
-  return boxesRound(element).some((box) => box.matches('[draggable=true]'));
+  return selfAndAncestors(element).some((box) => box.matches('[draggable=true]'));
 }
 
 /** The element and its ancestors as they are drawn, short of those that stand for the window. */
-function boxesRound(element: Element | undefined): Element[] {
+function selfAndAncestors(element: Element | undefined): Element[] {
   const boxes = [];
   // The body's overflow is the window's, unless the root has its own.
   const bodyIsWindow = getComputedStyle(document.documentElement).overflow === 'visible';
@@ -132,7 +132,7 @@ function inSight(start: number, end: number, from: number, to: number): [number,
 function uncovered(pane: Element, x: number, top: number, bottom: number): number {
   const height = bottom - top;
   const barAt = (y: number): DOMRect | undefined => {
-    const boxes = boxesRound(hitAt({ x, y }));
+    const boxes = selfAndAncestors(hitAt({ x, y }));
     const inside = boxes.includes(pane) ? boxes.slice(0, boxes.indexOf(pane)) : boxes;
     const bar = inside.find((box) => /fixed|sticky/.test(getComputedStyle(box).position));
     const rect = bar?.getBoundingClientRect();

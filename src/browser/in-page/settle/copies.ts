@@ -1,11 +1,11 @@
-// Hears what a document copies, whether by the keys or by a button of its own.
+// Records what a document copies, by the keys or by a button of its own, for a later paste (input/keys.ts).
 import { listen, patch } from './patch.js';
-import type { Clip } from './types.js';
+import type { CopiedData } from './types.js';
 
-let latest: Clip | undefined;
+let latest: CopiedData | undefined;
 
-function hear(event: Event): void {
-  // Selections in fields count too. A cut removes its selection, so it is read before anyone else hears.
+function recordCopy(event: Event): void {
+  // Selections in fields count too. A cut removes its selection, so it is read before the page's own listeners run.
   const selected = String(getSelection());
   if (selected) latest = { 'text/plain': selected };
   const last = (): void => {
@@ -16,8 +16,8 @@ function hear(event: Event): void {
   window.addEventListener(event.type, last, { once: true });
 }
 
-export function watchCopies(): void {
-  listen(window, ['copy', 'cut'], hear);
+export function trackCopies(): void {
+  listen(window, ['copy', 'cut'], recordCopy);
   // It does not exist on a page that is not secure.
   const clipboard = (window as Partial<typeof globalThis>).Clipboard?.prototype;
   patch(clipboard, 'writeText', (call, [text]) => {
@@ -35,7 +35,7 @@ export function watchCopies(): void {
   });
 }
 
-export function takeCopy(): Clip | undefined {
+export function takeCopy(): CopiedData | undefined {
   const taken = latest;
   latest = undefined;
   return taken;

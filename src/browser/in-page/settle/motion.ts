@@ -1,5 +1,7 @@
+// Tells whether anything is still scrolling or animating, such as a menu that slides open, so that a screenshot
+// is not taken halfway. A spinner or a carousel never stops, and is not waited for.
 import { listen, patch } from './patch.js';
-import { CHAIN_MS, spentSoFar } from './work.js';
+import { LONGEST_CHAIN_MS, currentChainMs } from './work.js';
 
 /** A smooth scroll shows nothing for its first few frames. */
 const SCROLL_START_FRAMES = 5;
@@ -7,15 +9,15 @@ const SCROLL_GAP_FRAMES = 3;
 const SCROLL_KEYS = /^(Page|Arrow|Home$|End$| $)/;
 
 /** Whatever moves for more frames than this in one wait is a ticker or a carousel, and is ignored for good. */
-const RESTLESS_FRAMES = 120;
+const ENDLESS_FRAMES = 120;
 
-const restless = new WeakSet<object>();
+const endless = new WeakSet<object>();
 const shadowRoots = new Set<WeakRef<ShadowRoot>>();
 const known = new WeakSet<ShadowRoot>();
 /** Scrolling elements, each with the frames to go before it counts as still. */
 const scrolling = new Map<object, number>();
 
-export function watchMotion(): void {
+export function trackMotion(): void {
   listen(window, ['scroll'], scrolled);
   listen(window, ['wheel', 'hashchange'], () => expectScroll());
   listen(window, ['keydown'], (event) => SCROLL_KEYS.test((event as KeyboardEvent).key) && expectScroll());
@@ -24,7 +26,7 @@ export function watchMotion(): void {
   for (const name of ['scroll', 'scrollTo', 'scrollBy', 'scrollIntoView']) {
     for (const owner of [window, Element.prototype]) {
       patch(owner, name, (call) => {
-        if (spentSoFar() < Infinity) expectScroll();
+        if (currentChainMs() < Infinity) expectScroll();
         return call();
       });
     }
@@ -37,17 +39,17 @@ export function watchMotion(): void {
   addRootsUnder(document);
 }
 
-/** Returns a check, to call once a frame, of whether anything is on its way to a place of rest. */
+/** Returns a check, to call once a frame, of whether anything is moving and will soon stop. */
 export function motionCheck(skipAnimations: boolean): () => boolean {
   const framesMoved = new Map<object, number>();
   return () => {
     const moving = [...new Set([...stillScrolling(), ...(skipAnimations ? [] : animated())])].filter(
-      (it) => !restless.has(it),
+      (it) => !endless.has(it),
     );
     for (const it of moving) {
       const frames = (framesMoved.get(it) ?? 0) + 1;
       framesMoved.set(it, frames);
-      if (frames > RESTLESS_FRAMES) restless.add(it);
+      if (frames > ENDLESS_FRAMES) endless.add(it);
     }
     return moving.length > 0;
   };
@@ -79,7 +81,7 @@ function animated(): object[] {
   }
   return animations.flatMap(({ playState, effect }) => {
     // The end of a scroll-driven animation is a percentage, and so no number.
-    const endsSoon = Number(effect?.getComputedTiming().endTime) <= CHAIN_MS;
+    const endsSoon = Number(effect?.getComputedTiming().endTime) <= LONGEST_CHAIN_MS;
     return playState === 'running' && endsSoon ? ((effect as KeyframeEffect).target ?? []) : [];
   });
 }

@@ -1,4 +1,4 @@
-// The watcher shares the page's world, so it keeps the built-ins that the page may later replace.
+// The tracker shares the page's world, so it keeps the built-ins that the page may later replace.
 const { apply } = Reflect;
 export const native = {
   setTimeout: setTimeout.bind(window) as Window['setTimeout'],
@@ -9,7 +9,7 @@ export const native = {
   Promise,
 };
 
-const undoings: (() => void)[] = [];
+const undoSteps: (() => void)[] = [];
 let removed = false;
 
 /** Routes calls of `owner[name]` through `around`. A proxy keeps the name, length and native look. */
@@ -29,22 +29,22 @@ export function patch<Self, Result>(
     },
   });
   methods[name] = proxy;
-  undoings.push(() => {
+  undoSteps.push(() => {
     if (methods[name] === proxy) methods[name] = original;
   });
 }
 
-/** Hears every event of these types under `target`, until the patches are undone. */
+/** Listens to every event of these types under `target`, until the patches are undone. */
 export function listen(target: EventTarget, types: string[], listener: (event: Event) => void): void {
   for (const type of types) {
     target.addEventListener(type, listener, { capture: true, passive: true });
-    undoings.push(() => target.removeEventListener(type, listener, true));
+    undoSteps.push(() => target.removeEventListener(type, listener, true));
   }
 }
 
 export function undoPatches(): void {
   removed = true;
-  for (const undo of undoings.splice(0)) undo();
+  for (const undo of undoSteps.splice(0)) undo();
 }
 
 const channel = new MessageChannel();

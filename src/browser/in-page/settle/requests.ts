@@ -1,25 +1,26 @@
-import { patch } from './patch.js';
-import { REQUEST_PATIENCE_MS } from './types.js';
-import { begin, end, resume, type Work, workOf } from './work.js';
+// Records as work (work.ts) whatever a page asks for and is answered later: requests, reads and steps through history.
+import { listen, patch } from './patch.js';
+import { REQUEST_TIMEOUT_MS } from './types.js';
+import { BACKGROUND, begin, end, resume, type Work, workOf } from './work.js';
 
-/** What a round trip adds to its chain, so that polling without a pause drops out too. */
+/** What a request adds to its chain, in milliseconds, so that polling with no pause also becomes background. */
 const REQUEST_COST = 100;
 const READ_COST = 4;
 
 /** A message to a socket or a worker may have no answer at all. */
-const REPLY_PATIENCE_MS = 500;
+const REPLY_TIMEOUT_MS = 500;
 
 const BODY_READERS = ['json', 'text', 'blob', 'arrayBuffer', 'bytes', 'formData'];
 
-export function watchRequests(): void {
-  watchPromise(window, 'fetch', REQUEST_COST);
+export function trackRequests(): void {
+  trackPromise(window, 'fetch', REQUEST_COST);
   for (const name of BODY_READERS) {
-    watchPromise(Response.prototype, name, READ_COST);
-    watchPromise(Blob.prototype, name, READ_COST);
+    trackPromise(Response.prototype, name, READ_COST);
+    trackPromise(Blob.prototype, name, READ_COST);
   }
-  watchPromise(ReadableStreamDefaultReader.prototype, 'read', READ_COST);
-  watchPromise(HTMLImageElement.prototype, 'decode', READ_COST);
-  watchPromise(Reflect.get(window, 'scheduler'), 'postTask', READ_COST);
+  trackPromise(ReadableStreamDefaultReader.prototype, 'read', READ_COST);
+  trackPromise(HTMLImageElement.prototype, 'decode', READ_COST);
+  trackPromise(Reflect.get(window, 'scheduler'), 'postTask', READ_COST);
 
   patch(XMLHttpRequest.prototype, 'send', (call, _, request: XMLHttpRequest) => {
     const work = awaitEvent(request, ['loadend'], REQUEST_COST);
@@ -31,25 +32,25 @@ export function watchRequests(): void {
     }
   });
   for (const name of ['readAsText', 'readAsDataURL', 'readAsArrayBuffer']) {
-    watchResult(FileReader.prototype, name, ['loadend']);
+    trackResult(FileReader.prototype, name, ['loadend']);
   }
-  watchResult(IDBFactory.prototype, 'open', ['success', 'error']);
-  watchResult(IDBDatabase.prototype, 'transaction', ['complete', 'abort']);
-  watchReply(WebSocket.prototype, 'send');
-  watchReply(Worker.prototype, 'postMessage');
+  trackResult(IDBFactory.prototype, 'open', ['success', 'error']);
+  trackResult(IDBDatabase.prototype, 'transaction', ['complete', 'abort']);
+  trackReply(WebSocket.prototype, 'send');
+  trackReply(Worker.prototype, 'postMessage');
 }
 
-function watchPromise(owner: object | undefined, name: string, cost: number): void {
+function trackPromise(owner: object | undefined, name: string, cost: number): void {
   patch(owner, name, (call: () => Promise<unknown>) => {
     const promise = call();
-    const work = begin(cost, REQUEST_PATIENCE_MS);
+    const work = begin(cost, REQUEST_TIMEOUT_MS);
     // The page gets the derived promise, so a rejection that it ignores is still reported as unhandled.
     return promise.finally(() => resume(work));
   });
 }
 
 /** For a method whose result, or else its own object, reports the outcome with one of `events`. */
-function watchResult(owner: object, name: string, events: string[]): void {
+function trackResult(owner: object, name: string, events: string[]): void {
   patch(owner, name, (call: () => EventTarget | undefined, _, self: EventTarget) => {
     const result = call();
     awaitEvent(result ?? self, events, READ_COST);
@@ -58,17 +59,17 @@ function watchResult(owner: object, name: string, events: string[]): void {
 }
 
 function awaitEvent(target: EventTarget, events: string[], cost: number): Work {
-  const work = begin(cost, REQUEST_PATIENCE_MS);
+  const work = begin(cost, REQUEST_TIMEOUT_MS);
   workOf.set(target, work);
   for (const type of events) target.addEventListener(type, () => end(work), { once: true });
   return work;
 }
 
 /** The next message counts as the answer; later ones are pushed by the other side, and are background. */
-function watchReply(owner: object, name: string): void {
+function trackReply(owner: object, name: string): void {
   patch(owner, name, (call, _, peer: EventTarget) => {
     const result = call();
-    const work = begin(REQUEST_COST, REPLY_PATIENCE_MS);
+    const work = begin(REQUEST_COST, REPLY_TIMEOUT_MS);
     workOf.set(peer, work);
     const answered = (): void => {
       end(work);
@@ -77,4 +78,31 @@ function watchReply(owner: object, name: string): void {
     peer.addEventListener('message', answered, { once: true });
     return result;
   });
+}
+
+/** A step through history may lead nowhere, and then no event ever ends it. */
+const HISTORY_TIMEOUT_MS = 500;
+
+let hasDownloaded = false;
+
+export function trackNavigation(): void {
+  let traversal = BACKGROUND;
+  for (const name of ['back', 'forward', 'go']) {
+    patch(History.prototype, name, (call) => {
+      traversal = begin(0, HISTORY_TIMEOUT_MS);
+      return call();
+    });
+  }
+  listen(window, ['popstate'], () => end(traversal));
+  const navigation = Reflect.get(window, 'navigation') as unknown;
+  if (!(navigation instanceof EventTarget)) return;
+  listen(navigation, ['navigate'], (event) => {
+    hasDownloaded ||= typeof Reflect.get(event, 'downloadRequest') === 'string';
+  });
+}
+
+export function takeDownload(): boolean {
+  const taken = hasDownloaded;
+  hasDownloaded = false;
+  return taken;
 }

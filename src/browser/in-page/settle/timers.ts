@@ -1,35 +1,36 @@
+// Records timers, animation frames and posted messages as work (work.ts), so that settling waits for their callbacks.
 import { afterQueuedTasks, patch } from './patch.js';
 import { abandon, BACKGROUND, begin, end, resume, type Work, workOf } from './work.js';
 
-/** A longer timer is a toast's life, a time-out or a clock, and no part of the page's answer. */
+/** A longer timer hides a toast, runs a clock or is a time-out, and is not waited for. */
 const LONGEST_TIMER_MS = 500;
 const SHORTEST_TIMER_MS = 4;
 const FRAME_MS = 16;
 
 const timers = new Map<unknown, Work>();
 const frames = new Map<unknown, Work>();
-const idlers = new Map<unknown, Work>();
+const idleCallbacks = new Map<unknown, Work>();
 
-export function watchTimers(): void {
+export function trackTimers(): void {
   const delay = ([, ms]: unknown[]): number => Math.max(Number(ms) || 0, SHORTEST_TIMER_MS);
-  watchScheduler('setTimeout', timers, delay);
-  watchScheduler('setInterval', timers, delay);
-  watchScheduler('requestAnimationFrame', frames, () => FRAME_MS);
-  watchScheduler('requestIdleCallback', idlers, () => 3 * FRAME_MS);
-  watchCanceller('clearTimeout', timers);
-  watchCanceller('clearInterval', timers);
-  watchCanceller('cancelAnimationFrame', frames);
-  watchCanceller('cancelIdleCallback', idlers);
-  watchPorts();
+  trackScheduler('setTimeout', timers, delay);
+  trackScheduler('setInterval', timers, delay);
+  trackScheduler('requestAnimationFrame', frames, () => FRAME_MS);
+  trackScheduler('requestIdleCallback', idleCallbacks, () => 3 * FRAME_MS);
+  trackCanceller('clearTimeout', timers);
+  trackCanceller('clearInterval', timers);
+  trackCanceller('cancelAnimationFrame', frames);
+  trackCanceller('cancelIdleCallback', idleCallbacks);
+  trackPorts();
 }
 
 /** For a document that is not being drawn, whose animation frames never come. */
 export function abandonFrames(): void {
   frames.forEach(abandon);
-  idlers.forEach(abandon);
+  idleCallbacks.forEach(abandon);
 }
 
-function watchScheduler(name: string, byId: Map<unknown, Work>, costOf: (args: unknown[]) => number): void {
+function trackScheduler(name: string, byId: Map<unknown, Work>, costOf: (args: unknown[]) => number): void {
   patch(window, name, (call, args) => {
     const [callback] = args;
     if (typeof callback !== 'function') return call();
@@ -47,7 +48,7 @@ function watchScheduler(name: string, byId: Map<unknown, Work>, costOf: (args: u
   });
 }
 
-function watchCanceller(name: string, byId: Map<unknown, Work>): void {
+function trackCanceller(name: string, byId: Map<unknown, Work>): void {
   patch(window, name, (call, [given]) => {
     const id = typeof given === 'string' ? Number(given) : given;
     end(byId.get(id) ?? BACKGROUND);
@@ -57,7 +58,7 @@ function watchCanceller(name: string, byId: Map<unknown, Work>): void {
 }
 
 /** React and others schedule their rendering by posting to a message port. */
-function watchPorts(): void {
+function trackPorts(): void {
   let inFlight = 0;
   patch(MessagePort.prototype, 'postMessage', (call) => {
     const result = call();

@@ -1,27 +1,26 @@
 // Runs in the page's own world, in every frame, because only there can its timers and requests be seen.
-import { takeCopy, watchCopies } from './copies.js';
-import { watchMotion } from './motion.js';
-import { takeDownload, watchNavigation } from './navigation.js';
+import { takeCopy, trackCopies } from './copies.js';
+import { trackMotion } from './motion.js';
 import { undoPatches } from './patch.js';
-import { quiet } from './quiet.js';
-import { watchRequests } from './requests.js';
-import { watchTimers } from './timers.js';
-import { type Watch, WATCH_KEY } from './types.js';
+import { waitUntilIdle } from './idle.js';
+import { takeDownload, trackNavigation, trackRequests } from './requests.js';
+import { trackTimers } from './timers.js';
+import { type FrameTracker, TRACKER_KEY } from './types.js';
 
-const key = Symbol.for(WATCH_KEY);
+const key = Symbol.for(TRACKER_KEY);
 
 if (!(key in window)) {
-  const watch: Watch = {
-    quiet: async (wait) => ({ worked: await quiet(wait), download: takeDownload(), copied: takeCopy() }),
+  const tracker: FrameTracker = {
+    waitUntilIdle: async (wait) => ({ worked: await waitUntilIdle(wait), download: takeDownload(), copied: takeCopy() }),
     remove() {
       undoPatches();
       Reflect.deleteProperty(window, key);
     },
   };
-  Object.defineProperty(window, key, { value: watch, configurable: true });
-  watchNavigation();
-  watchTimers();
-  watchRequests();
-  watchMotion();
-  watchCopies();
+  Object.defineProperty(window, key, { value: tracker, configurable: true });
+  trackNavigation();
+  trackTimers();
+  trackRequests();
+  trackMotion();
+  trackCopies();
 }

@@ -1,11 +1,13 @@
+// Tells the work that an action caused from the work that a page does for ever.
+//
+// Each timer or request belongs to a chain: it was started by the callback of another, back to some input. A chain's
+// length is the sum of the delays asked for. A click that sets a 300 ms timer, which sends a fetch (counted as 100 ms),
+// makes a chain of 400 ms, and settling waits for it. A clock that ticks every 200 ms passes the limit at its eighth
+// tick. From then on it is background, with all that it starts, and is never waited for again.
 import { native } from './patch.js';
 
-/**
- * How far a chain of work is followed, in the milliseconds that its links asked for. Counting those, and
- * not the clock, gives the same result on a loaded machine. A chain that goes further is background for
- * good, with all that it starts: that is how clocks and polling drop out.
- */
-export const CHAIN_MS = 1500;
+/** Counting the delays asked for, and not the clock, gives the same result on a busy machine. */
+export const LONGEST_CHAIN_MS = 1500;
 
 /** Microtasks after a callback that still count as part of it, such as the code after an `await`. */
 const CONTINUATIONS = 32;
@@ -13,12 +15,12 @@ const CONTINUATIONS = 32;
 /** Something that the page has asked for and will be called back about. */
 export interface Work {
   /** The length of the chain that leads here; `Infinity` for background work. */
-  spent: number;
+  chainMs: number;
   /** When to stop waiting for it. */
   deadline: number;
 }
 
-export const BACKGROUND: Work = { spent: Infinity, deadline: 0 };
+export const BACKGROUND: Work = { chainMs: Infinity, deadline: 0 };
 
 /** For objects that answer with events, such as an `XMLHttpRequest`: the work that those belong to. */
 export const workOf = new WeakMap<object, Work>();
@@ -27,21 +29,21 @@ const pending = new Set<Work>();
 let running: { work: Work } | undefined;
 let finished = 0;
 
-/** The length of the chain that the running code is part of. Input, loading and unknown causes start anew. */
-export function spentSoFar(): number {
-  if (running) return running.work.spent;
+/** The length of the chain that the running code is part of. Input, loading and unknown causes start a new one. */
+export function currentChainMs(): number {
+  if (running) return running.work.chainMs;
   const source = window.event?.target;
   if (!source) return 0;
   // Which port feeds which cannot be seen, so all ports share one entry.
   const work = workOf.get(source instanceof MessagePort ? MessagePort : source);
-  const pushed = source instanceof WebSocket || source instanceof EventSource || source instanceof Worker;
-  return work?.spent ?? (pushed ? Infinity : 0);
+  const isPushed = source instanceof WebSocket || source instanceof EventSource || source instanceof Worker;
+  return work?.chainMs ?? (isPushed ? Infinity : 0);
 }
 
 /** Records work that the running code starts, which adds `cost` to its chain. */
-export function begin(cost: number, patience = Infinity, spent = spentSoFar()): Work {
-  if (spent + cost > CHAIN_MS) return BACKGROUND;
-  const work = { spent: spent + cost, deadline: native.now() + patience };
+export function begin(cost: number, timeoutMs = Infinity, chainMs = currentChainMs()): Work {
+  if (chainMs + cost > LONGEST_CHAIN_MS) return BACKGROUND;
+  const work = { chainMs: chainMs + cost, deadline: native.now() + timeoutMs };
   pending.add(work);
   return work;
 }
@@ -53,7 +55,7 @@ export function end(work: Work): void {
 
 export function abandon(work: Work): void {
   pending.delete(work);
-  work.spent = Infinity;
+  work.chainMs = Infinity;
 }
 
 export function abandonAll(): void {
@@ -63,10 +65,10 @@ export function abandonAll(): void {
 /** Ends `work`, and makes it the cause of whatever the current task goes on to start. */
 export function resume(work: Work): void {
   end(work);
-  const mine = (running = { work });
+  const current = (running = { work });
   let left = CONTINUATIONS;
   const step = (): void => {
-    if (running !== mine) return;
+    if (running !== current) return;
     if (left-- > 0) native.queueMicrotask(step);
     else running = undefined;
   };

@@ -1,23 +1,25 @@
+// Decides when one document is idle. It is checked once an animation frame, and is idle when no work is pending
+// (work.ts), nothing is moving (motion.ts) or loading, and the DOM did not change in that frame.
 import { motionCheck } from './motion.js';
 import { afterQueuedTasks, native } from './patch.js';
 import { abandonFrames } from './timers.js';
-import { REQUEST_PATIENCE_MS, type Wait } from './types.js';
-import { abandonAll, finishedCount, hasPendingWork, spentSoFar } from './work.js';
+import { REQUEST_TIMEOUT_MS, type WaitOptions } from './types.js';
+import { abandonAll, finishedCount, hasPendingWork, currentChainMs } from './work.js';
 
 /** Changes with no known cause extend a wait by a frame each, but only this many times. */
 const UNEXPLAINED_FRAMES = 10;
-const FRAME_PATIENCE_MS = 2000;
+const FRAME_TIMEOUT_MS = 2000;
 const UNDRAWN_FRAME_MS = 16;
 
 let loadingOverdue = false;
 
-/** Waits for a frame that leaves nothing pending, moving or loading. Says whether the first one did not. */
-export async function quiet({ capMs, skipAnimations = false }: Wait): Promise<boolean> {
+/** Returns whether there was anything to wait for. */
+export async function waitUntilIdle({ limitMs, skipAnimations = false }: WaitOptions): Promise<boolean> {
   if (!runsCallbacks()) return false;
   const start = native.now();
   const isMoving = motionCheck(skipAnimations);
   let changes = 0;
-  const observer = new MutationObserver(() => spentSoFar() === 0 && changes++);
+  const observer = new MutationObserver(() => currentChainMs() === 0 && changes++);
   observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
   let unexplained = 0;
   for (let frames = 0; ; frames++) {
@@ -33,7 +35,7 @@ export async function quiet({ capMs, skipAnimations = false }: Wait): Promise<bo
       finishedCount() !== before.finished ||
       isLoading(elapsed) ||
       (changes !== before.changes && unexplained++ < UNEXPLAINED_FRAMES);
-    if (busy && elapsed < capMs) continue;
+    if (busy && elapsed < limitMs) continue;
     abandonAll();
     observer.disconnect();
     return frames > 0;
@@ -43,7 +45,7 @@ export async function quiet({ capMs, skipAnimations = false }: Wait): Promise<bo
 function isLoading(elapsed: number): boolean {
   const loading = document.readyState !== 'complete' || document.fonts.status === 'loading';
   // One picture that never arrives must not slow every step. A page that is still being parsed gets longer.
-  loadingOverdue = loading && (loadingOverdue || elapsed > REQUEST_PATIENCE_MS);
+  loadingOverdue = loading && (loadingOverdue || elapsed > REQUEST_TIMEOUT_MS);
   return loading && (!loadingOverdue || document.readyState === 'loading');
 }
 
@@ -61,18 +63,18 @@ function nextFrame(): Promise<boolean> {
   return new native.Promise((resolve) => {
     const finish = (drawn: boolean): void => {
       native.clearTimeout(timer);
-      sight.disconnect();
+      visibility.disconnect();
       resolve(drawn);
     };
     const giveUpIn = (ms: number): number => native.setTimeout(() => finish(false), ms);
     const hidden = document.hidden || innerWidth === 0 || innerHeight === 0;
-    let timer = giveUpIn(hidden ? UNDRAWN_FRAME_MS : FRAME_PATIENCE_MS);
-    const sight = new IntersectionObserver(([entry]) => {
+    let timer = giveUpIn(hidden ? UNDRAWN_FRAME_MS : FRAME_TIMEOUT_MS);
+    const visibility = new IntersectionObserver(([entry]) => {
       if (entry?.isIntersecting) return;
       native.clearTimeout(timer);
       timer = giveUpIn(UNDRAWN_FRAME_MS);
     });
-    if (window !== top && document.documentElement) sight.observe(document.documentElement);
+    if (window !== top && document.documentElement) visibility.observe(document.documentElement);
     native.requestAnimationFrame(() => finish(true));
   });
 }
