@@ -5,7 +5,9 @@
 import type { CDPSession, Frame, Page } from 'playwright';
 import { messageOf } from '../base/errors.js';
 import { readBundle } from '../base/paths.js';
-import type { Api } from './in-page/observer.entry.js';
+import type { Api as Exports } from './in-page/observer.entry.js';
+
+type Api = Omit<Exports, 'closedRoots' | 'listening'>;
 
 /** A node as the protocol's deep serialisation describes it. */
 export interface NodeFacts {
@@ -43,6 +45,7 @@ export class World {
   listening = new Set<number>();
   /** Whether those were the same the last two times. */
   steady = false;
+  private intent?: Promise<unknown>;
 
   private constructor(
     readonly session: CDPSession,
@@ -79,6 +82,16 @@ export class World {
       { returnByValue: true },
     );
     return result.value as Awaited<ReturnType<Api[Name]>>;
+  }
+
+  /** Loads in-page/input/intent.entry.ts, once. */
+  loadIntent(): Promise<unknown> {
+    return (this.intent ??= this.session
+      .send('Runtime.callFunctionOn', {
+        objectId: this.apiId,
+        functionDeclaration: `function () { ((observer) => {${readBundle('intent')}})(this) }`,
+      })
+      .then(resultOf));
   }
 
   /** Calls a function that returns an array, and has the browser describe the nodes in it. */

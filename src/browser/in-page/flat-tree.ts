@@ -37,7 +37,11 @@ export function styleOf(element: Element): CSSStyleDeclaration {
   return style;
 }
 
-const closedRoots = new WeakMap<Element, ShadowRoot>();
+export let closedRoots = new WeakMap<Element, ShadowRoot>();
+
+export function shareClosedRoots(roots: typeof closedRoots): void {
+  closedRoots = roots;
+}
 
 export function addRoots(...roots: ShadowRoot[]): void {
   for (const root of roots) closedRoots.set(root.host, root);

@@ -7,9 +7,9 @@ import { hasMore } from './boxes.js';
 import { viewportBox } from './viewport.js';
 import { Composer } from './snapshot/compose.js';
 import { Cover } from './snapshot/cover.js';
-import { addRoots } from './flat-tree.js';
+import { addRoots, closedRoots } from './flat-tree.js';
 import { focusedElement } from './input/element-intent.js';
-import * as inputFunctions from './input/index.js';
+import * as builtInInput from './input/index.js';
 import { documentName, keyOf, listening, lookUp } from './registry.js';
 import { dropPickers, releasePicker } from './input/select-picker.js';
 import { addSelectors, fitsOf, pathOf } from './identity/selectors.js';
@@ -50,9 +50,11 @@ function capture(view: FrameView): [string, number[], Element[], Element[] | und
   return [JSON.stringify(result), frames.map(keyOf), frames, hosts.length > FEW_HOSTS ? undefined : hosts];
 }
 
+const inputFunctions: Record<string, unknown> = { ...builtInInput };
+
 async function run(key: number, name: string, args: unknown[]): Promise<{ result: unknown } | 'gone'> {
   const element = lookUp(key)?.element;
-  const inputFunction = (inputFunctions as Record<string, unknown>)[name] as (element: Element, ...args: unknown[]) => unknown;
+  const inputFunction = inputFunctions[name] as (element: Element, ...args: unknown[]) => unknown;
   return element ? { result: await inputFunction(element, ...args) } : 'gone';
 }
 
@@ -77,6 +79,9 @@ const api = {
   focusedElement,
   takersOf,
   run,
+  addInputFunctions: (more: object): void => void Object.assign(inputFunctions, more),
+  closedRoots,
+  listening,
   fitsOf,
   pathOf,
 };

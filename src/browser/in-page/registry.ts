@@ -45,4 +45,8 @@ export function lookUp(key: number): { element: Element; face: Element; seen?: B
 }
 
 /** Nodes with a click listener, as the protocol reports them. */
-export const listening = new WeakSet<Node>();
+export let listening = new WeakSet<Node>();
+
+export function shareListening(nodes: typeof listening): void {
+  listening = nodes;
+}

@@ -6,14 +6,14 @@ import { type Binding, Capture } from './capture.js';
 import { within } from '../timeouts.js';
 import { ActionFailure, type ResolvedTarget } from '../driver-types.js';
 import { type Aim, LIMITS } from './frame-types.js';
-import type * as hands from '../in-page/input/index.js';
+import type * as inputFunctions from '../in-page/input/index.js';
 import { matchSelector, pathTo } from './selector-match.js';
 import type { Control, Detail, Scope, Snapshot } from '../snapshot-types.js';
 import { isDocumentGone, type NodeFacts, type World, frameIdOf, Worlds } from '../world.js';
 
-type Hands = typeof hands;
-type HandArguments<Hand> = Hand extends (element: never, ...args: infer Rest) => unknown ? Rest : never;
-type HandResult<Hand> = Hand extends (...args: never[]) => infer Result ? Awaited<Result> : never;
+type InputFunctions = typeof inputFunctions;
+type InputArguments<InputFunction> = InputFunction extends (element: never, ...args: infer Rest) => unknown ? Rest : never;
+type InputResult<InputFunction> = InputFunction extends (...args: never[]) => infer Result ? Awaited<Result> : never;
 
 const ARRIVAL_TRIES = 30;
 
@@ -24,14 +24,14 @@ const FAILURES = {
   outside: 'That point is outside the viewport.',
 };
 
-interface Line {
+interface Connection {
   session: CDPSession;
   frameId: string;
   worlds: Worlds;
 }
 
 /** A world lasts as long as its document and is slow to fill, so the next observer of a tab takes over the last one's. */
-const idle = new WeakMap<Page, Line>();
+const idle = new WeakMap<Page, Connection>();
 
 /** Reads one tab, and finds again what it has read. */
 export class Observer {
@@ -57,9 +57,9 @@ export class Observer {
   }
 
   static async attach(page: Page): Promise<Observer> {
-    const line = idle.get(page);
+    const connection = idle.get(page);
     idle.delete(page);
-    if (line) return new Observer(page, line.session, line.frameId, line.worlds);
+    if (connection) return new Observer(page, connection.session, connection.frameId, connection.worlds);
     const session = await page.context().newCDPSession(page);
     return new Observer(page, session, await frameIdOf(session), new Worlds(page));
   }
@@ -119,14 +119,14 @@ export class Observer {
     return Buffer.from(data, 'base64');
   }
 
-  /** A point of the top viewport at which the mouse reaches `spot`, after scrolling to it if need be. */
-  aim(spot: ResolvedTarget): Promise<Point> {
+  /** A point of the top viewport at which the mouse reaches `target`, after scrolling to it if need be. */
+  aim(target: ResolvedTarget): Promise<Point> {
     return this.acting(async () => {
-      const binding = await this.bind(spot);
-      if ('point' in spot) return spot.point;
+      const binding = await this.bind(target);
+      if ('point' in target) return target.point;
       for (const scroll of [undefined, 'nearest', 'center'] as const) {
         if (scroll) await this.reveal(binding, scroll);
-        const aim = await this.reach(binding, spot.at);
+        const aim = await this.reach(binding, target.at);
         if (typeof aim === 'string') throw new ActionFailure(FAILURES[aim]);
         if (aim[0]) return aim[0];
       }
@@ -138,10 +138,10 @@ export class Observer {
    * The browser sends the mouse to a frame in another process only once that frame has been drawn, and a click
    * before then is lost without a sign. So the mouse is moved to `point` until the frame feels it.
    */
-  arrive(spot: ResolvedTarget, point: Point): Promise<void> {
+  arrive(target: ResolvedTarget, point: Point): Promise<void> {
     return this.acting(async () => {
-      if ('point' in spot && this.page.frames().length === 1) return;
-      const { world } = await this.bind(spot);
+      if ('point' in target && this.page.frames().length === 1) return;
+      const { world } = await this.bind(target);
       for (let tries = 1; world.session !== this.session && tries <= ARRIVAL_TRIES; tries++) {
         await this.page.mouse.move(point.x, point.y);
         if (await world.call('isHovered')) return;
@@ -150,17 +150,18 @@ export class Observer {
     });
   }
 
-  /** Calls an export of in-page/hands.ts on the element at `spot`, in that element's frame. */
-  run<Name extends keyof Hands>(
-    spot: ResolvedTarget | 'focus',
+  /** Calls an export of in-page/input/index.ts on the element at `target`, in that element's frame. */
+  run<Name extends keyof InputFunctions>(
+    target: ResolvedTarget | 'focus',
     name: Name,
-    ...args: HandArguments<Hands[Name]>
-  ): Promise<HandResult<Hands[Name]>> {
+    ...args: InputArguments<InputFunctions[Name]>
+  ): Promise<InputResult<InputFunctions[Name]>> {
     return this.acting(async () => {
-      const { world, key } = await this.bind(spot);
+      const { world, key } = await this.bind(target);
+      if (name === 'purposeOf') await world.loadIntent();
       const reply = await world.call('run', key, name, args);
       if (reply === 'gone') throw new ActionFailure(FAILURES.gone);
-      return reply.result as HandResult<Hands[Name]>;
+      return reply.result as InputResult<InputFunctions[Name]>;
     });
   }
 
@@ -182,10 +183,10 @@ export class Observer {
     ).catch(() => {});
   }
 
-  private async bind(spot: ResolvedTarget | 'focus'): Promise<Binding> {
-    if (spot === 'focus') return this.locate(this.frameId, this.session);
-    if ('point' in spot) return this.locate(this.frameId, this.session, spot.point);
-    const binding = this.bindings.get(spot.control);
+  private async bind(target: ResolvedTarget | 'focus'): Promise<Binding> {
+    if (target === 'focus') return this.locate(this.frameId, this.session);
+    if ('point' in target) return this.locate(this.frameId, this.session, target.point);
+    const binding = this.bindings.get(target.control);
     if (!binding) throw new ActionFailure(FAILURES.gone);
     return binding;
   }
