@@ -86,8 +86,8 @@ test('clocks, polling, a long poll, spinners and idle frames do not hold it up, 
   );
   await click('Go');
   expect(await text()).toContain('after');
-  const calm = await page.evaluate('window[Symbol.for("routebench.tracker")].quiet({ capMs: 60000 })');
-  expect(calm).toMatchObject({ worked: false });
+  const result = await page.evaluate('window[Symbol.for("routebench.tracker")].waitUntilIdle({ limitMs: 60000 })');
+  expect(result).toMatchObject({ worked: false });
 });
 
 test('a long timer is not waited for', async () => {
