@@ -82,7 +82,13 @@ export class Tabs {
     );
 
     const observer = await Observer.attach(page);
-    const tab = { page, observer, network: new NetworkActivity(page, observer.session), address: page.url(), crash };
+    const tab = {
+      page,
+      observer,
+      network: new NetworkActivity(page, observer.session),
+      address: page.url(),
+      crash,
+    };
     const onNavigated = (frame: Frame): void => {
       if (frame !== page.mainFrame() || !isWebAddress(frame.url())) return;
       tab.address = frame.url();

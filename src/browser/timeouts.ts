@@ -6,7 +6,10 @@ export class Unresponsive extends Error {}
 /** The result of `work`, which must come within `ms`. The work itself is not stopped. */
 export function within<T>(ms: number, work: Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new Unresponsive(`The page did not answer within ${ms / 1000} s.`)), ms);
+    const timer = setTimeout(
+      () => reject(new Unresponsive(`The page did not answer within ${ms / 1000} s.`)),
+      ms,
+    );
     void work.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }

@@ -113,7 +113,8 @@ async function paste(page: Page): Promise<void> {
   await Promise.allSettled(frames.map((frame) => waitForIdleFrame(frame, { limitMs: COPY_WAIT_MS })));
   const copied = lastCopied.get(page.context());
   if (!copied) throw new ActionFailure('Nothing has been copied; use type for text.');
-  const taken = await Promise.all(frames.map((frame) => frame.evaluate(dispatchPaste, copied).catch(() => false)));
+  const taken = await Promise.all(
+    frames.map((frame) => frame.evaluate(dispatchPaste, copied).catch(() => false)),
+  );
   if (!taken.includes(true) && copied['text/plain']) await page.keyboard.insertText(copied['text/plain']);
 }
-

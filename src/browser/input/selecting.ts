@@ -34,7 +34,6 @@ async function selectNative(
   if (open) await page.keyboard.press('Escape');
 }
 
-
 const OPTION_ROLES = /^(option|menuitem.*|treeitem)$/;
 const nameOf = (control: Control): string => control.name;
 
@@ -42,11 +41,7 @@ const nameOf = (control: Control): string => control.name;
  * Picks from a list that a script draws, as a person would: opens it, reads it, scrolls it or types in its
  * search box, and clicks. It knows no widget library. Says whether the label was found.
  */
-async function chooseFromList(
-  input: InputContext,
-  target: ResolvedTarget,
-  label: string,
-): Promise<boolean> {
+async function chooseFromList(input: InputContext, target: ResolvedTarget, label: string): Promise<boolean> {
   const opener = await input.observer.aim(target);
   await input.observer.run(target, 'findField');
   const list = new ScriptedList(input, opener, await controlsInView(input));
@@ -81,7 +76,9 @@ class ScriptedList {
   /** The options of a list that is always open, or that the target is itself. */
   optionsWithin(target: ResolvedTarget): Control[] {
     const within = (control: Control): boolean =>
-      'control' in target ? contains(target.control.box, centre(control.box)) : contains(control.box, target.point);
+      'control' in target
+        ? contains(target.control.box, centre(control.box))
+        : contains(control.box, target.point);
     return this.controlsBefore.filter((control) => OPTION_ROLES.test(control.role) && within(control));
   }
 

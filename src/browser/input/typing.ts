@@ -29,7 +29,8 @@ export async function type(
   const place = { point: await click(input, target) };
   if (kind !== 'text') await input.settle();
   const field = await input.observer.run(place, 'focusField');
-  if (field.kind === 'readonly') throw new ActionFailure('That field is read-only; if it opened a picker, choose the value there.');
+  if (field.kind === 'readonly')
+    throw new ActionFailure('That field is read-only; if it opened a picker, choose the value there.');
   if (field.kind !== 'text') throw new ActionFailure('That is not a text field.');
   await fill(input, place, field, text);
 }
@@ -40,7 +41,12 @@ async function setValue({ observer }: InputContext, target: ResolvedTarget, valu
   if (held !== value) throw new ActionFailure('The field did not take that value; it may be out of range.');
 }
 
-async function fill(input: InputContext, place: ResolvedTarget, field: FieldInfo, given: string): Promise<void> {
+async function fill(
+  input: InputContext,
+  place: ResolvedTarget,
+  field: FieldInfo,
+  given: string,
+): Promise<void> {
   const { observer, page } = input;
   const lines = given.replace(/\r\n?/g, '\n');
   const text = field.multiline

@@ -77,7 +77,9 @@ const commandLine = (commands: string[][], prefix = ''): string =>
 export async function installSystemBrowser(headed: boolean, machine: Machine): Promise<void> {
   const commands = systemCommands(headed, machine);
   if (!commands) return;
-  console.error(`Running as root with no working browser, so installing system packages: ${commandLine(commands)}`);
+  console.error(
+    `Running as root with no working browser, so installing system packages: ${commandLine(commands)}`,
+  );
   for (const [program = '', ...args] of commands) {
     const env = { ...machine.env, DEBIAN_FRONTEND: 'noninteractive' };
     await once(spawn(program, args, { env, stdio: ['ignore', 2, 2] }), 'exit');

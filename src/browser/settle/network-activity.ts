@@ -46,7 +46,8 @@ export class NetworkActivity {
     const mainFrameId = (this.mainFrameId = frameTree.frame.id);
     // The page announces a navigation or a new tab at once; the browser starts on it a little later.
     session.on('Page.frameRequestedNavigation', ({ frameId, disposition, url }) => {
-      if (frameId === mainFrameId && disposition === 'currentTab' && /^https?:/.test(url)) this.expect('navigation');
+      if (frameId === mainFrameId && disposition === 'currentTab' && /^https?:/.test(url))
+        this.expect('navigation');
     });
     session.on('Page.windowOpen', ({ url }) => /^(https?|about|blob):|^$/.test(url) && this.expect('tab'));
     session.on('Page.fileChooserOpened', () => this.expect('chooser'));
@@ -92,7 +93,8 @@ export class NetworkActivity {
   async lookForTabs(): Promise<void> {
     const { targetInfos } = await this.session.send('Target.getTargets');
     const known = this.knownTabs.size;
-    for (const { openerId, targetId } of targetInfos) if (openerId === this.mainFrameId) this.knownTabs.add(targetId);
+    for (const { openerId, targetId } of targetInfos)
+      if (openerId === this.mainFrameId) this.knownTabs.add(targetId);
     if (this.knownTabs.size > known && !this.hasOpenedTab && !this.hasDownloaded) this.expect('tab');
   }
 

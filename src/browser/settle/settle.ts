@@ -49,7 +49,8 @@ export async function settle(
     const before = network.changes;
     const frames = liveFrames(page).filter((frame) => !unanswered.has(frame));
     const outcomes =
-      (await ifInTime(left(), waitForIdleFrames(tabs.front, frames, { limitMs: left(), skipAnimations }))) ?? [];
+      (await ifInTime(left(), waitForIdleFrames(tabs.front, frames, { limitMs: left(), skipAnimations }))) ??
+      [];
     if (left() === 0 && !(network.navigating && navigationLeft() > 0)) return tabs.update();
     if (frames.length > 1) await network.lookForTabs().catch(() => {});
     // Frames talk to each other, so one that was idle may have been woken since.

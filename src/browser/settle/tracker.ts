@@ -1,7 +1,13 @@
 // Installs the in-page tracker (in-page/settle/) in every frame, and asks it when a frame is idle.
 import type { BrowserContext, Frame, Page } from 'playwright';
 import { readBundle } from '../../base/paths.js';
-import { type IdleResult, type CopiedData, type WaitOptions, type FrameTracker, TRACKER_KEY } from '../in-page/settle/types.js';
+import {
+  type IdleResult,
+  type CopiedData,
+  type WaitOptions,
+  type FrameTracker,
+  TRACKER_KEY,
+} from '../in-page/settle/types.js';
 
 type TrackedWindow = Record<symbol, FrameTracker | undefined>;
 
@@ -41,10 +47,13 @@ export function liveFrames(page: Page): Frame[] {
 /** Waits for one frame to become idle. */
 export async function waitForIdleFrame(frame: Frame, wait: WaitOptions): Promise<IdleResult | undefined> {
   const ask = (): Promise<IdleResult | undefined> =>
-    frame.evaluate(({ key, wait }) => (window as unknown as TrackedWindow)[Symbol.for(key)]?.waitUntilIdle(wait), {
-      key: TRACKER_KEY,
-      wait,
-    });
+    frame.evaluate(
+      ({ key, wait }) => (window as unknown as TrackedWindow)[Symbol.for(key)]?.waitUntilIdle(wait),
+      {
+        key: TRACKER_KEY,
+        wait,
+      },
+    );
   const result = (await ask()) ?? (await frame.evaluate(script()).then(ask));
   if (result?.copied) lastCopied.set(frame.page().context(), result.copied);
   return result;

@@ -12,8 +12,12 @@ import type { Control, Detail, Scope, Snapshot } from '../snapshot-types.js';
 import { isDocumentGone, type NodeFacts, type World, frameIdOf, Worlds } from '../world.js';
 
 type InputFunctions = typeof inputFunctions;
-type InputArguments<InputFunction> = InputFunction extends (element: never, ...args: infer Rest) => unknown ? Rest : never;
-type InputResult<InputFunction> = InputFunction extends (...args: never[]) => infer Result ? Awaited<Result> : never;
+type InputArguments<InputFunction> = InputFunction extends (element: never, ...args: infer Rest) => unknown
+  ? Rest
+  : never;
+type InputResult<InputFunction> = InputFunction extends (...args: never[]) => infer Result
+  ? Awaited<Result>
+  : never;
 
 const ARRIVAL_TRIES = 30;
 

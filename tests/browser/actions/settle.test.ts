@@ -86,7 +86,9 @@ test('clocks, polling, a long poll, spinners and idle frames do not hold it up, 
   );
   await click('Go');
   expect(await text()).toContain('after');
-  const result = await page.evaluate('window[Symbol.for("routebench.tracker")].waitUntilIdle({ limitMs: 60000 })');
+  const result = await page.evaluate(
+    'window[Symbol.for("routebench.tracker")].waitUntilIdle({ limitMs: 60000 })',
+  );
   expect(result).toMatchObject({ worked: false });
 });
 

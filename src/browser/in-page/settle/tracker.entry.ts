@@ -11,7 +11,11 @@ const key = Symbol.for(TRACKER_KEY);
 
 if (!(key in window)) {
   const tracker: FrameTracker = {
-    waitUntilIdle: async (wait) => ({ worked: await waitUntilIdle(wait), download: takeDownload(), copied: takeCopy() }),
+    waitUntilIdle: async (wait) => ({
+      worked: await waitUntilIdle(wait),
+      download: takeDownload(),
+      copied: takeCopy(),
+    }),
     remove() {
       undoPatches();
       Reflect.deleteProperty(window, key);

@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CDPSession, Frame, Page } from 'playwright';
 import { readBundle } from '../../../base/paths.js';
-import { ifInTime } from '../../../browser/patience.js';
+import { ifInTime } from '../../../browser/timeouts.js';
 import { liveFrames } from '../../../browser/settle/tracker.js';
 import { ORIGINS_KEY, type RequestReport } from './request-report.js';
 import { mayWrite, type OutgoingRequest } from './requests.js';
