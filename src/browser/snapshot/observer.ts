@@ -6,12 +6,13 @@ import { type Binding, Capture } from './capture.js';
 import { within } from '../timeouts.js';
 import { ActionFailure, type ResolvedTarget } from '../driver-types.js';
 import { type Aim, LIMITS } from './frame-types.js';
+import type { purposeOf } from '../in-page/input/element-intent.js';
 import type * as inputFunctions from '../in-page/input/index.js';
 import { matchSelector, pathTo } from './selector-match.js';
 import type { Control, Detail, Scope, Snapshot } from '../snapshot-types.js';
 import { isDocumentGone, type NodeFacts, type World, frameIdOf, Worlds } from '../world.js';
 
-type InputFunctions = typeof inputFunctions;
+type InputFunctions = typeof inputFunctions & { purposeOf: typeof purposeOf };
 type InputArguments<InputFunction> = InputFunction extends (element: never, ...args: infer Rest) => unknown
   ? Rest
   : never;
