@@ -5,12 +5,12 @@ import { ArgumentReader } from './arguments.js';
 import { ArgumentError, plainName } from './parse/argument-list.js';
 import { byNumber, type TargetSyntax } from './target-syntax.js';
 import { normaliseDialect } from './parse/dialects.js';
-import { type Candidate, RANK, Scan } from './parse/scan.js';
+import { type Candidate, RANK, ReplyScanner } from './parse/scan.js';
 import { unwrap } from './parse/unwrap.js';
 
 export interface ParseOptions {
   actions: ActionDefinition[];
-  naming?: TargetSyntax;
+  syntax?: TargetSyntax;
   /** Whether the reply stopped at the token limit. */
   cutOff: boolean;
 }
@@ -27,7 +27,7 @@ export interface ParsedReply {
   repaired: boolean;
 }
 
-type Reading = Candidate &
+type ParsedCandidate = Candidate &
   ({ action: Action; actionText: string } | { action?: undefined; actionText?: undefined; problem: string });
 
 const MAX_REPLY_LENGTH = 1_000_000;
@@ -40,9 +40,9 @@ const exampleOf = ({ call, one }: TargetSyntax): string => call('click', { selec
 const refuse = (problem: string, note?: string): ParsedReply => ({ note, problem, repaired: false });
 
 /** Finds the one action that a reply means, or says what is wrong with it. docs/replies.md has the rules. */
-export function parseReply(reply: string, { actions, naming = byNumber, cutOff }: ParseOptions): ParsedReply {
-  const form = naming.json ? 'reply with one object such as' : 'end with one line such as Action:';
-  const format = `${form} ${exampleOf(naming)}, where ${naming.reminder}.`;
+export function parseReply(reply: string, { actions, syntax = byNumber, cutOff }: ParseOptions): ParsedReply {
+  const form = syntax.json ? 'reply with one object such as' : 'end with one line such as Action:';
+  const format = `${form} ${exampleOf(syntax)}, where ${syntax.reminder}.`;
   // Even a whole call in a cut-off reply may be a draft from reasoning that had no opening tag.
   if (cutOff || reply.length > MAX_REPLY_LENGTH)
     return refuse(`Your reply was too long and was cut off, so nothing was done: be brief, and ${format}`);
@@ -52,45 +52,45 @@ export function parseReply(reply: string, { actions, naming = byNumber, cutOff }
   );
   const isVerb = (name: string): boolean => verbs.has(plainName(name));
   let text = unwrap(reply.replace(COPIED_ADVICE, ''), isVerb);
-  let scan = new Scan(text, isVerb);
+  let scan = new ReplyScanner(text, isVerb);
   if (scan.candidates.length === 0 && scan.note) {
     // Some models write both parts on one line.
     text = text.replace(/(?<=[.;,!。；，]) ?(?=Action[:：])/, '\n');
-    scan = new Scan(text, isVerb);
+    scan = new ReplyScanner(text, isVerb);
   }
   const note = scan.note || undefined;
   if (scan.garbled) return refuse(`Your reply could not be read: ${format}`, note);
 
   const rank = scan.candidates.reduce((best, one) => Math.max(best, one.rank), 0);
-  const plainest = scan.candidates.filter((one) => one.rank === rank);
+  const bestRanked = scan.candidates.filter((one) => one.rank === rank);
   const several = `Your reply held several actions, so none was done: choose one, and ${format}`;
-  if (rank === RANK.sentence && plainest.length > MAX_CANDIDATES) return refuse(several, note);
-  const readings = plainest
+  if (rank === RANK.sentence && bestRanked.length > MAX_CANDIDATES) return refuse(several, note);
+  const calls = bestRanked
     .slice(0, MAX_CANDIDATES)
-    .map((one) => read(one, verbs.get(plainName(one.verb)), actions, naming));
+    .map((one) => read(one, verbs.get(plainName(one.verb)), actions, syntax));
 
-  const [first] = readings;
+  const [first] = calls;
   if (!first) return refuse(`Your reply held no action: ${format}`, note);
-  if (!agreeOrFormList(readings, text)) return refuse(several, note);
+  if (!areSameOrASequence(calls, text)) return refuse(several, note);
   if (!first.action) return refuse(first.problem, note);
   const given = text.slice(first.start, first.end);
-  const repaired = naming.json
+  const repaired = syntax.json
     ? parseJson(given) === undefined
-    : squeeze(given) !== squeeze(first.actionText) && !(first.asFields && naming.kind === 'described-point');
+    : squeeze(given) !== squeeze(first.actionText) && !(first.asFields && syntax.kind === 'described-point');
   return { note, action: first.action, actionText: first.actionText, repaired };
 }
 
 const squeeze = (call: string): string => call.replace(/\s/g, '');
 
-/** Different calls with words between them may be alternatives or second thoughts; without, they are a plan. */
-function agreeOrFormList(readings: Reading[], text: string): boolean {
-  return readings.every((reading, index) => {
-    const before = readings[index - 1];
-    if (!before || reading.actionText === before.actionText) return true;
+/** Different calls with words between them may be alternatives or second thoughts. With none, they are a sequence. */
+function areSameOrASequence(calls: ParsedCandidate[], text: string): boolean {
+  return calls.every((call, index) => {
+    const before = calls[index - 1];
+    if (!before || call.actionText === before.actionText) return true;
     const between = text
-      .slice(before.end, reading.start)
+      .slice(before.end, call.start)
       .replace(/^note:.*|\b(?:action|then|and)\b|```\w*/gim, '');
-    return !(reading.rank === RANK.sentence ? /[\p{L}/|.\n]/u : /[\p{L}/|]/u).test(between);
+    return !(call.rank === RANK.sentence ? /[\p{L}/|.\n]/u : /[\p{L}/|]/u).test(between);
   });
 }
 
@@ -98,24 +98,24 @@ function read(
   call: Candidate,
   definition: ActionDefinition | undefined,
   all: ActionDefinition[],
-  naming: TargetSyntax,
-): Reading {
+  syntax: TargetSyntax,
+): ParsedCandidate {
   if (!definition) {
     const fault = /^\w{1,30}$/.test(call.verb)
       ? `There is no action ${call.verb}`
       : 'Your action could not be read';
     return {
       ...call,
-      problem: `${fault}: write a call such as ${exampleOf(naming)}, using ${all.map(({ name }) => name).join(', ')}.`,
+      problem: `${fault}: write a call such as ${exampleOf(syntax)}, using ${all.map(({ name }) => name).join(', ')}.`,
     };
   }
   const { name, help } = definition;
-  const form = /^.*?[)}](?=: )/.exec(help(naming))?.[0] ?? name;
-  const hint = new RegExp(`[("]${naming.one}`).test(form) ? `, where ${naming.reminder}` : '';
+  const form = /^.*?[)}](?=: )/.exec(help(syntax))?.[0] ?? name;
+  const hint = new RegExp(`[("]${syntax.one}`).test(form) ? `, where ${syntax.reminder}` : '';
   try {
     if (!call.args) throw new ArgumentError('has unbalanced quotes or brackets');
-    const ours = normaliseDialect({ name, args: call.args, asFields: call.asFields }, naming);
-    const args = new ArgumentReader(call.verb, ours.args, naming);
+    const ours = normaliseDialect({ name, args: call.args, asFields: call.asFields }, syntax);
+    const args = new ArgumentReader(call.verb, ours.args, syntax);
     const values = (all.find((each) => each.name === ours.name) ?? definition).read(args);
     return {
       ...call,

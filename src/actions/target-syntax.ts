@@ -3,14 +3,14 @@ export interface TargetSyntax {
   kind: 'number' | 'id' | 'own-id' | 'selector' | 'point' | 'described-point';
   /** What a target is, in a sentence. */
   noun: string;
-  /** What stands for a target in an example, and for a second one. */
+  /** The placeholders for a first and a second target in examples, such as N and M. */
   one: string;
   other: string;
-  /** What those stand for. */
+  /** Tells the model what both placeholders stand for. */
   legend: string;
-  /** The same of `one` alone, after a bad reply. */
+  /** Tells it what the first stands for, after a bad reply. */
   reminder: string;
-  /** How long a name holds. */
+  /** Warns it how long a target's name stays valid. */
   caution: string;
   /** Words for an example's target, such as "field N". */
   the: (noun: string, which?: 'one' | 'other') => string;
@@ -89,12 +89,12 @@ export const byDescribedPoint: TargetSyntax = {
   reminder: `${byPoint.reminder} and "what" says what is there`,
 };
 
-/** The same naming for a model that writes y first, whose examples must not say otherwise. */
-export function withYFirst(naming: TargetSyntax): TargetSyntax {
+/** The same syntax with its examples turned, for a model that writes y first. */
+export function withYFirst(syntax: TargetSyntax): TargetSyntax {
   const turn = (text: string): string => text.replace(/X(2?), Y2?/g, 'Y$1, X$1');
-  const { one, other, legend, reminder, the } = naming;
+  const { one, other, legend, reminder, the } = syntax;
   return {
-    ...naming,
+    ...syntax,
     ...{ one: turn(one), other: turn(other), legend: turn(legend), reminder: turn(reminder) },
     the: (...given) => turn(the(...given)),
     yFirst: true,

@@ -2,7 +2,7 @@ import type { Point } from '../base/geometry.js';
 import type { Target } from './action.js';
 import type { TargetSyntax } from './target-syntax.js';
 
-export type Written = Exclude<Target, { kind: 'focus' }>;
+export type WrittenTarget = Exclude<Target, { kind: 'focus' }>;
 
 const NUMBER = String.raw`-?\d{1,9}(?:\.\d{1,20})?`;
 const ELEMENT = /^(?:(?:element|id|index|mark)[ _:]?)?#?(-?\d{1,9})(?:\.0)?$/i;
@@ -29,7 +29,7 @@ function readPoint(text: string, { yFirst }: TargetSyntax): Point | undefined {
   return isTurned ? { x: second, y: first } : { x: first, y: second };
 }
 
-/** A target's text without the place inside it. Nothing, if that place is not inside. */
+/** Splits `3 40% 60%` into the element and the place inside it. Gives nothing if a percentage is out of range. */
 function splitInside(text: string): { rest: string; at?: Point } | undefined {
   const inside = INSIDE.exec(text);
   if (!inside) return { rest: text };
@@ -39,8 +39,8 @@ function splitInside(text: string): { rest: string; at?: Point } | undefined {
 }
 
 /** Reads an element's name, with any place inside it; or a point, or a box as its centre. */
-export function readTarget(written: string, naming: TargetSyntax): Written | undefined {
-  const { kind } = naming;
+export function readTarget(written: string, syntax: TargetSyntax): WrittenTarget | undefined {
+  const { kind } = syntax;
   const plain =
     COPIED_LINE.exec(written)?.[1] ??
     written
@@ -56,14 +56,14 @@ export function readTarget(written: string, naming: TargetSyntax): Written | und
   const id = kind === 'id' ? ID.exec(rest)?.[1] : undefined;
   if (id !== undefined) return { kind: 'name', name: id.toLowerCase(), ...inside };
 
-  const point = readPoint(plain, naming);
+  const point = readPoint(plain, syntax);
   return point && { kind: 'point', point };
 }
 
 const short = (value: number): number => Number(value.toFixed(4));
 
 /** A target in the action language. */
-export function writeTarget(target: Written, { kind }: TargetSyntax): string {
+export function writeTarget(target: WrittenTarget, { kind }: TargetSyntax): string {
   if (target.kind === 'point') {
     const { point, description } = target;
     return `${short(point.x)}, ${short(point.y)}${description ? `, ${JSON.stringify(description)}` : ''}`;

@@ -10,7 +10,6 @@ import { replyText } from '../records/trace.js';
 import type { EpisodeKey } from '../records/episode.js';
 import { inOrderOf } from '../routes/points/pointing-route.js';
 import type { LastResult, Route, RouteDefinition, View } from '../routes/route.js';
-import type { Runtime } from '../runtime/interceptor.js';
 import type { OpenRuntime } from '../runtime/runtime.js';
 import { observe, takeView } from './observe.js';
 import { Progress } from './progress.js';
@@ -40,27 +39,27 @@ export type PlayEnd =
   | { kind: 'stopped'; reason: 'step-limit' | 'loop' | 'bad-replies'; detail: string };
 
 /** Observe, decide, act, until the model or a limit ends it. The page is settled when this is called. */
-export async function play(given: Play): Promise<PlayEnd> {
-  const { runtime, goal, model, episode, signal, steps } = given;
-  const definition = inOrderOf(given.route, model);
-  const { actions, naming } = definition;
+export async function play(options: Play): Promise<PlayEnd> {
+  const { runtime, goal, model, episode, signal, steps } = options;
+  const definition = inOrderOf(options.route, model);
+  const { actions, syntax } = definition;
   const instructions = renderInstructions(definition);
-  const route = given.route.create();
+  const route = options.route.create();
   const progress = new Progress();
   const startUrl = runtime.page.url();
   let note: string | undefined;
   let before: (Omit<LastResult, 'unchanged'> & { state: string }) | undefined;
 
-  while (steps.length < given.maxSteps) {
+  while (steps.length < options.maxSteps) {
     signal.throwIfAborted();
     const ms = noTime();
-    const view = await timed(ms, 'observe', () => takeView(runtime, given.route, given));
+    const view = await timed(ms, 'observe', () => takeView(runtime, options.route, options));
     const state = pageDigest(view.snapshot);
     const last = before && { ...before, unchanged: state === before.state };
-    const seen = await timed(ms, 'observe', () => observe(route, view, { startUrl, last }));
-    const { image, escalation } = seen;
+    const observation = await timed(ms, 'observe', () => observe(route, view, { startUrl, last }));
+    const { image, escalation } = observation;
     const { history } = view.options;
-    const text = renderStep(goal, steps, note, seen.text, history);
+    const text = renderStep(goal, steps, note, observation.text, history);
     const step: Step = {
       prompt: text,
       image,
@@ -74,13 +73,13 @@ export async function play(given: Play): Promise<PlayEnd> {
 
     const request = singleTurn(instructions, text, image);
     const reply = await model.complete({ episode, step: steps.length, request, signal });
-    // Providers count an image in ways of their own, so it is the rest of the prompt that is estimated.
+    // Providers count an image in ways of their own, so estimate the rest of the prompt and subtract it.
     const rest = model.estimate(
       `${instructions}\n\n${renderStep(goal, steps.slice(0, -1), note, '', history)}`,
     );
     const observationTokens = Math.max(0, reply.usage.input - rest);
-    const said = route.parse?.(replyText(reply)) ?? replyText(reply);
-    const parsed = parseReply(said, { actions, naming, ...reply });
+    const replied = route.parse?.(replyText(reply)) ?? replyText(reply);
+    const parsed = parseReply(replied, { actions, syntax, ...reply });
     const { action, actionText, problem = '', repaired } = parsed;
     Object.assign(step, { reply, observationTokens, repaired, action: actionText, result: problem });
     Object.assign(ms, { model: reply.ms, wait: reply.waitMs });
@@ -91,13 +90,13 @@ export async function play(given: Play): Promise<PlayEnd> {
     before = { state, effect, failure, repeated };
 
     const ending = effect?.kind === 'finish' || effect?.kind === 'fail' ? effect : undefined;
-    const objection = ending && steps.length < given.maxSteps ? route.review?.(ending, view) : undefined;
+    const objection = ending && steps.length < options.maxSteps ? route.review?.(ending, view) : undefined;
     step.result = objection ?? step.result;
-    given.onStep?.(step);
+    options.onStep?.(step);
     if (ending && objection === undefined) return ending;
     if (action && !ending && effect?.kind !== 'look') {
       await timed(ms, 'settle', () => runtime.settle());
-      if (await given.isOver?.()) return { kind: 'over' };
+      if (await options.isOver?.()) return { kind: 'over' };
     }
     const stuck = progress.stuck();
     if (stuck) return { kind: 'stopped', ...stuck };
@@ -112,7 +111,7 @@ export async function play(given: Play): Promise<PlayEnd> {
 /** Runs an action and writes its result on the step. One that failed has no effect. */
 async function act(
   action: Action,
-  runtime: Runtime,
+  runtime: OpenRuntime,
   route: Route,
   view: View,
   step: Step,
@@ -121,7 +120,7 @@ async function act(
     const { aim, ...resolved } = await route.resolve(target, view, purpose);
     const start = performance.now();
     step.aim ??= await aim?.();
-    // Measuring a miss is for our record, and no part of the route's time.
+    // Measuring how far a point missed is for the report, so it is not counted as the route's time.
     step.ms.act -= performance.now() - start;
     return resolved;
   };

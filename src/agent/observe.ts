@@ -1,5 +1,7 @@
 import type { Driver } from '../browser/driver-types.js';
 import type { Scope } from '../browser/snapshot-types.js';
+import { countTokens } from '../models/providers/tokens.js';
+import { digitGlyphs } from '../routes/marks/style.js';
 import { renderHeader } from '../routes/text/header.js';
 import { optionsOf } from '../routes/options.js';
 import type { LastResult, Observation, Route, RouteDefinition, View } from '../routes/route.js';
@@ -24,4 +26,10 @@ export async function observe(
   const observation = await route.observe(view, last);
   const header = renderHeader(view.snapshot, startUrl, view.driver.takeNotices());
   return { ...observation, text: `${header}\n${observation.text}` };
+}
+
+/** Loads what a first step would, so that no route's time includes it. Best done while the browser starts. */
+export async function warmUp(routes: Pick<RouteDefinition, 'sends'>[]): Promise<void> {
+  if (routes.some(({ sends }) => sends.images)) await digitGlyphs();
+  countTokens('');
 }

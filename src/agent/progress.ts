@@ -9,21 +9,21 @@ function digest(data: string | Buffer): string {
   return createHash('sha1').update(data).digest('base64');
 }
 
-/** Watches an episode's moves for signs that it is getting nowhere. */
+/** Watches an episode's actions for signs that it is getting nowhere. */
 export class Progress {
   private readonly tried = new Set<string>();
-  private readonly moves: string[] = [];
+  private readonly attempts: string[] = [];
   private badReplies = 0;
 
   /** Notes a reply, and says whether its action had been taken in this state before. */
   record(state: string, image: Image | undefined, action: string | undefined): boolean {
     this.badReplies = action === undefined ? this.badReplies + 1 : 0;
     if (action === undefined) return false;
-    const move = `${state} ${action}`;
-    // The image counts: a canvas can move on while the snapshot stays as it was.
-    this.moves.push(image ? `${move} ${digest(image.data)}` : move);
-    const repeated = this.tried.has(move);
-    this.tried.add(move);
+    const attempt = `${state} ${action}`;
+    // The image counts: a canvas can change while the snapshot stays as it was.
+    this.attempts.push(image ? `${attempt} ${digest(image.data)}` : attempt);
+    const repeated = this.tried.has(attempt);
+    this.tried.add(attempt);
     return repeated;
   }
 
@@ -33,8 +33,8 @@ export class Progress {
       return { reason: 'bad-replies', detail: `${this.badReplies} replies in a row held no usable action.` };
     for (let period = 1; period <= LONGEST_CYCLE; period++) {
       const length = period * CYCLES_ALLOWED + 1;
-      const recent = this.moves.slice(-length);
-      if (recent.length === length && recent.every((move, index) => move === recent[index % period]))
+      const recent = this.attempts.slice(-length);
+      if (recent.length === length && recent.every((attempt, index) => attempt === recent[index % period]))
         return { reason: 'loop', detail: 'It kept repeating the same actions on the same pages.' };
     }
     return undefined;

@@ -58,7 +58,7 @@ function mistakesIn(entry: unknown, earlier: RouteDefinition[]): FieldError[] {
   if (typeof entry === 'string')
     return [new FieldError([], 'list only your own routes here; --route chooses among all.')];
   const mistakes = mistakesInCode(
-    has(entry, 'naming') && !has(entry, 'base') ? definedRouteSchema : variantSchema,
+    has(entry, 'syntax') && !has(entry, 'base') ? definedRouteSchema : variantSchema,
     entry,
   );
   if (mistakes.length > 0) return mistakes;

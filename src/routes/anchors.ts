@@ -73,7 +73,7 @@ export const anchors: RouteDefinition = {
     '[id] role "name", its state, @x,y,width,height in pixels, and the row, card, section, form or dialog that it is in. ' +
     'It is in plain sight unless its line says otherwise; to use a covered one, first dismiss what covers it. ' +
     'Above the page you are told what has changed since your last action, and why that action failed if it did.',
-  naming: byId,
+  syntax: byId,
   actions: standardActions,
   details: ['anchors'],
   sends: { textOnly: true, images: false },

@@ -12,6 +12,6 @@ export const assisted: RouteDefinition = {
     `${pixels.guide} With each point, say what is there: if the point is a little off, that is used to find the thing. ` +
     'Copy its words in the language of the page, or name its icon. ' +
     'If there are several alike, add "for" and words from its row or card.',
-  naming: byDescribedPoint,
+  syntax: byDescribedPoint,
   create: () => pointingRoute(correct),
 };

@@ -52,7 +52,7 @@ export const hybrid: RouteDefinition = {
   guide:
     `${text.guide} Text cannot show pictures, charts, icons or colours: call look when you need those. ` +
     'In a screenshot, the same numbers are on magenta badges.',
-  naming: byNumber,
+  syntax: byNumber,
   actions: [...standardActions, look],
   sends: { textOnly: true, images: true },
   create,

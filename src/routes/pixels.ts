@@ -7,7 +7,7 @@ export const pixels: RouteDefinition = {
   name: 'pixels',
   about: 'A plain screenshot; targets are coordinates',
   guide: 'You see the page as a screenshot, and act on it by coordinates.',
-  naming: byPoint,
+  syntax: byPoint,
   actions: standardActions,
   sends: { textOnly: false, images: true },
   // What a wider scope adds is not in the picture, so reading it would only add to the route's time.

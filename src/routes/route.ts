@@ -56,7 +56,7 @@ export interface RouteDefinition {
   about: string;
   /** The part of the instructions that explains its observations. */
   guide: string;
-  naming: TargetSyntax;
+  syntax: TargetSyntax;
   actions: ActionDefinition[];
   /** What its snapshots must hold beyond the usual. */
   details?: Detail[];

@@ -27,7 +27,7 @@ export const selectors: RouteDefinition = {
     'You are given a description of the page, in reading order, with a paragraph for each row or card. ' +
     'What the page says is in quotes. Each element that you can act on has a sentence that ends in its CSS selector, ' +
     'between backticks; >>> in a selector steps into a frame or shadow root.',
-  naming: bySelector,
+  syntax: bySelector,
   actions: standardActions,
   details: ['selectors'],
   sends: { textOnly: true, images: false },

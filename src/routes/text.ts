@@ -14,7 +14,7 @@ export const text: RouteDefinition = {
   guide:
     'You see the page as text, in reading order. Each element that you can act on has a line of its own: ' +
     '[number] role "name", then its state. Blank lines part rows and cards.',
-  naming: byNumber,
+  syntax: byNumber,
   actions: standardActions,
   sends: { textOnly: true, images: false },
   create: () => ({

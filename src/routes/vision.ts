@@ -18,7 +18,7 @@ export const vision: RouteDefinition = {
   guide:
     'You see the page as a screenshot. Each element that you can act on has a magenta box round it, ' +
     'and its number on a magenta badge that touches the box.',
-  naming: byNumber,
+  syntax: byNumber,
   actions: standardActions,
   sends: { textOnly: false, images: true },
   create: () => ({

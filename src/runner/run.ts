@@ -147,7 +147,7 @@ async function playPlan(run: OpenRun): Promise<string | undefined> {
   const [{ BrowserSupervisor }, { playAll }, { warmUp }] = await Promise.all([
     import('./browser-supervisor.js'),
     import('./pool.js'),
-    import('../agent/warm-up.js'),
+    import('../agent/observe.js'),
   ]);
   const browser = new BrowserSupervisor({ browser: options.browser, headed: options.headed });
   // Every episode listens to the signal, so the limit on listeners is lifted, on a copy that is not the caller's.

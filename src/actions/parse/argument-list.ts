@@ -2,16 +2,16 @@
 export interface Argument {
   key?: string;
   text: string;
-  /** `loose` words had nothing to set them off from prose, as in "finish the task". */
+  /** `bare` is unquoted. `loose` is not even in brackets, so it may be prose, as in "finish the task". */
   form: 'quoted' | 'bare' | 'loose';
   /** What stood between it and the argument before. */
   separator?: string;
 }
 
-/** Arguments that do not fit their action. The message is the start of a sentence for the model. */
+/** Arguments that do not fit their action. The message continues a sentence such as "Your click …". */
 export class ArgumentError extends Error {}
 
-export function misfit(why: string): never {
+export function rejectArguments(why: string): never {
   throw new ArgumentError(why);
 }
 
@@ -24,7 +24,7 @@ export const isNumber = (arg?: Argument): boolean =>
 export const TEXT_KEY = /^(text|content|value)$/;
 
 /** The arguments of a call that have not been taken yet. */
-export class Given {
+export class ArgumentList {
   positional: Argument[];
   named: Required<Pick<Argument, 'key' | 'text'>>[];
 

@@ -1,14 +1,15 @@
+// Reads the arguments of a call such as `type(3, text="tea")`, allowing for the quotes and commas that models use.
 import type { Argument } from './argument-list.js';
 
 /** A verb and its arguments, not yet checked against any action. */
-export interface Call {
+export interface RawCall {
   verb: string;
   /** Absent when they could not be read. */
   args?: Argument[];
 }
 
 /** What was read, and the index after it. */
-export interface Read<Value> {
+export interface Parsed<Value> {
   value: Value;
   end: number;
 }
@@ -39,10 +40,10 @@ function unescape(raw: string): string {
 }
 
 /**
- * The string that opens at `start` and is followed by `after`.
- * Unescaped quotes inside it must be apostrophes, or a pair round some words.
+ * Reads the quoted string that opens at `start` and is followed by `after`. Models often forget to escape quotes, so
+ * an apostrophe, or a pair of quotes around some words, does not end it.
  */
-export function readString(text: string, start: number, after: RegExp): Read<string> | undefined {
+export function readString(text: string, start: number, after: RegExp): Parsed<string> | undefined {
   const closers = CLOSING_QUOTES[text.charAt(start)];
   if (closers === undefined) return undefined;
   let inner = false;
@@ -64,7 +65,7 @@ export function readString(text: string, start: number, after: RegExp): Read<str
 }
 
 /** Unquoted text, up to a comma or closing bracket of its own level, on one line. */
-function readBare(text: string, start: number): Read<string> | undefined {
+function readBare(text: string, start: number): Parsed<string> | undefined {
   let depth = 0;
   for (let at = start; at < text.length; at++) {
     const char = text.charAt(at);
@@ -79,7 +80,7 @@ function readBare(text: string, start: number): Read<string> | undefined {
 }
 
 /** The arguments after an opening parenthesis, up to the closing one. */
-export function readArguments(text: string, start: number): Read<Argument[]> | undefined {
+export function readArguments(text: string, start: number): Parsed<Argument[]> | undefined {
   const args: Argument[] = [];
   for (let at = start; args.length <= MAX_ARGUMENTS;) {
     const close = matchAt(/\s*(?:[,，]\s*)?[)）]/y, text, at);

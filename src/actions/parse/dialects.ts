@@ -1,4 +1,4 @@
-// Models that were trained on another agent's tools keep to those. Each rule puts one such habit in our terms.
+// A model that was trained on another agent's tools keeps writing them. Each rule rewrites one such form as ours.
 import { type Argument, isNumber, plainName } from './argument-list.js';
 import { isPointing, type TargetSyntax } from '../target-syntax.js';
 import { withAxes } from '../targets.js';
@@ -9,7 +9,7 @@ export interface NamedCall {
   args: Argument[];
   asFields?: boolean;
 }
-type Rule = (call: NamedCall, naming: TargetSyntax) => NamedCall;
+type Rule = (call: NamedCall, syntax: TargetSyntax) => NamedCall;
 
 const hasKey = ({ key = '' }: Argument, pattern: RegExp): boolean => pattern.test(plainName(key));
 const textOf = (args: Argument[], key: RegExp): string | undefined =>
@@ -39,9 +39,9 @@ const scrollByOffset: Rule = (call) => {
 };
 
 /** `scroll(down, 500)`: where no element has a number, a lone one is a distance. */
-const scrollByDistance: Rule = (call, naming) => {
+const scrollByDistance: Rule = (call, syntax) => {
   const isDistance =
-    call.name === 'scroll' && isPointing(naming) && call.args.filter(isBareNumber).length === 1;
+    call.name === 'scroll' && isPointing(syntax) && call.args.filter(isBareNumber).length === 1;
   return isDistance ? { ...call, args: call.args.filter((arg) => !isBareNumber(arg)) } : call;
 };
 
@@ -63,10 +63,10 @@ const dragByAxes: Rule = (call) => {
 };
 
 /** `click("Save", 640, 400)` */
-const wordsBeforePoint: Rule = (call, naming) => {
+const wordsBeforePoint: Rule = (call, syntax) => {
   const [words, x, y, ...rest] = call.args;
   const isWords = words?.form === 'quoted' && words.key === undefined && /\p{L}/u.test(words.text);
-  const isReversed = isPointing(naming) && isWords && isBareNumber(x) && isBareNumber(y);
+  const isReversed = isPointing(syntax) && isWords && isBareNumber(x) && isBareNumber(y);
   return isReversed ? { ...call, args: [x!, y!, words, ...rest] } : call;
 };
 
@@ -88,5 +88,5 @@ const RULES = [
   fieldsWithoutTarget,
 ];
 
-export const normaliseDialect: Rule = (call, naming) =>
-  RULES.reduce((each, rule) => rule(each, naming), call);
+export const normaliseDialect: Rule = (call, syntax) =>
+  RULES.reduce((each, rule) => rule(each, syntax), call);

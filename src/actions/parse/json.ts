@@ -1,8 +1,9 @@
+// Reads an action that is written as JSON, such as {"action": "click", "id": 3} or a tool call.
 import { jsonrepair } from 'jsonrepair';
 import { parseJson } from '../../base/values.js';
 import { type Argument, plainName } from './argument-list.js';
 import { withAxes } from '../targets.js';
-import { type Call, matchAt, type Read } from './call.js';
+import { type RawCall, matchAt, type Parsed } from './call.js';
 
 const MAX_REPAIR_LENGTH = 10_000;
 const MAX_DEPTH = 20;
@@ -19,7 +20,7 @@ const VERB_KEYS = ['action', 'actions', 'nextaction', 'actiontype', 'function', 
 const ARGUMENT_KEYS = ['arguments', 'args', 'parameters', 'params', 'actioninput', 'actioninputs', 'input'];
 
 /** The balanced object at `start`, with its brackets paired and its punctuation plain. Strings are untouched. */
-export function cutObject(text: string, start: number): Read<string> | undefined {
+export function cutObject(text: string, start: number): Parsed<string> | undefined {
   const open: string[] = [];
   let value = '';
   let closer: string | undefined;
@@ -83,7 +84,7 @@ function decoded(value: unknown): unknown {
 }
 
 /** The action in a JSON value: a call, or a string that is written in some other syntax. Of a list, the first. */
-export function findCall(value: unknown, isVerb: (name: string) => boolean): Call | string | undefined {
+export function findCall(value: unknown, isVerb: (name: string) => boolean): RawCall | string | undefined {
   if (Array.isArray(value)) return findCall(value[0], isVerb);
   if (!isObject(value)) return undefined;
   const fields = Object.entries(value);

@@ -1,14 +1,17 @@
+// Finds everything in a reply that could be its action, and ranks each by how clearly it is marked:
+//
+//   I could click(3) here.     rank: sentence
+//   Action: click(5)           rank: labelled, so parse.ts takes this one
 import { parseJson } from '../../base/values.js';
 import type { Argument } from './argument-list.js';
-import { type Call, matchAt, readArguments } from './call.js';
-import { readFields } from './fields.js';
+import { type RawCall, matchAt, readArguments } from './call.js';
+import { readBareArguments, readFields } from './foreign-syntax.js';
 import { cutObject, findCall, findNote, repairJson } from './json.js';
-import { readNativeArguments } from './native.js';
 
-/** How plainly a call is marked as the action. */
+/** How clearly a call is marked as the action: inside a sentence, at the start of a line, or after `Action:`. */
 export const RANK = { sentence: 0, line: 1, labelled: 2 } as const;
 
-export interface Candidate extends Call {
+export interface Candidate extends RawCall {
   rank: number;
   start: number;
   end: number;
@@ -16,7 +19,7 @@ export interface Candidate extends Call {
   asFields?: boolean;
 }
 
-/** Broken syntax may be read to the end of the reply, so its amount is limited to keep time linear. */
+/** Each piece of broken syntax may be read to the end of the reply, so their number is capped to keep time linear. */
 const MAX_BROKEN = 20;
 const LONG_LINE = 1000;
 const LABEL = String.raw`[*_]{0,2} ?[:：](?:\*\*|__)?`;
@@ -37,12 +40,12 @@ const LINE_START = /(?<=(?:^|\n)(?:[ \t>*`[-]|\d[.)]){0,16})/y;
 const NEGATED =
   /(?<=(?:\b(?:not|never|cannot|avoid|already|tried|instead of|rather than)|n['’]t|不要|不能|已经)(?: to| use| call| did)? ?`?)/iy;
 const PLURAL = /\(e?s\)/y;
-/** What may follow a verb on a line of its own, with no label or bracket, and still be no sentence. */
+/** Lines such as `click 3` or `scroll down`, which are commands even with no label and no brackets. */
 const TERSE = /^(?:\w+ (?:\d+|up|down)|wait|go[ _]?back)$/i;
 const HISTORY_RESULT = / -> (?:ok|failed)/y;
 
 /** Reads a reply once from left to right, for its note and for everything that could be its action. */
-export class Scan {
+export class ReplyScanner {
   note?: string;
   readonly candidates: Candidate[] = [];
   private broken = 0;
@@ -102,8 +105,10 @@ export class Scan {
     return end;
   }
 
-  private readInner(action: string): Call {
-    const [only, other] = this.nested ? [] : new Scan(`Action: ${action}`, this.isVerb, true).candidates;
+  private readInner(action: string): RawCall {
+    const [only, other] = this.nested
+      ? []
+      : new ReplyScanner(`Action: ${action}`, this.isVerb, true).candidates;
     return only && !other ? only : { verb: action };
   }
 
@@ -121,7 +126,7 @@ export class Scan {
     if (fields) return this.add({ verb, args: fields.value, rank, start, end: fields.end, asFields: true });
     return bracket
       ? this.readCall(verb, start, after + bracket.length, rank)
-      : this.readNative(verb, start, rank);
+      : this.readBareCall(verb, start, rank);
   }
 
   private readCall(verb: string, start: number, inside: number, rank: number): number {
@@ -138,20 +143,20 @@ export class Scan {
     return this.add({ verb, args, rank: opensSentence || aside ? RANK.sentence : rank, start, end });
   }
 
-  /** Without parentheses a verb is usually just a word, so its place and what follows must both fit. */
-  private readNative(verb: string, start: number, rank: number): number {
+  /** Without parentheses a verb is usually just a word. It counts only on a line that reads as a command. */
+  private readBareCall(verb: string, start: number, rank: number): number {
     const after = start + verb.length;
     if (rank === RANK.sentence) {
       const target = /^click$/i.test(verb) && matchAt(/ \[\d{1,9}\]/y, this.text, after)?.[0];
       if (!target) return after;
-      return this.add({ verb, args: readNativeArguments(target), rank, start, end: after + target.length });
+      return this.add({ verb, args: readBareArguments(target), rank, start, end: after + target.length });
     }
     const end = this.lineEnd(after);
     const rest = this.text
       .slice(after, end)
       .trimEnd()
       .replace(/(?:`{1,3}|\*\*)$/, '');
-    const args = readNativeArguments(rest);
+    const args = readBareArguments(rest);
     const marked = /^ ?[[【;；]/.test(rest);
     const wordy = args.some(({ form, text }) => form === 'loose' && !/^(?:\d+|up|down)$/.test(text));
     if (marked || (rank === RANK.labelled && !wordy)) return this.add({ verb, args, rank, start, end });

@@ -41,7 +41,7 @@ export function unwrap(reply: string, isVerb: (name: string) => boolean): string
   return reasoning === undefined ? kept : `${kept}\n${conclusion(reasoning, isVerb)}`;
 }
 
-/** Of reasoning that was never closed, only a last line that starts with an action counts, with its note. */
+/** If a reasoning tag is never closed, only the last line can be the action. A note just before it is kept too. */
 function conclusion(reasoning: string, isVerb: (name: string) => boolean): string {
   const lines = reasoning.split('\n').filter((line) => /[\p{L}\p{N}]/u.test(line) && !line.startsWith('```'));
   const [last = '', before = ''] = lines.reverse();

@@ -1,20 +1,20 @@
 import { launchBrowser } from '../../browser/launch/launch.js';
 import { EXIT, messageOf, UsageError } from '../../base/errors.js';
 import { AgentError, type Outcome } from '../../extensions/library/agent-error.js';
-import { untilAborted } from '../../extensions/library/borrow.js';
+import { untilAborted } from '../../extensions/library/page-lock.js';
 import { Engine } from '../../extensions/library/engine.js';
 import { checkFiles, checkText } from '../../extensions/library/options.js';
-import { connect, routeOf } from '../../extensions/library/set-up.js';
+import { connect, routeOf } from '../../extensions/library/connect.js';
 import type { AgentOptions, Question } from '../../extensions/library/types.js';
 import { NO_USAGE } from '../../records/episode.js';
 import { prepareVisit } from '../../runtime/visit.js';
 import { Secrets } from '../../runtime/privacy/secrets.js';
 import type { DoFlags } from '../do.js';
 import { interruption } from '../interrupt.js';
-import { reach, readData } from './inputs.js';
-import { askPerson, type Ending, showEnding, showStep } from './terminal.js';
+import { serveIfLocal, readData } from './inputs.js';
+import { askPerson, type DoResult, showResult, showStep } from './terminal.js';
 
-/** The model had its chance and did not reach the goal. A script must not carry on as if it had. */
+/** The model had its chance and did not serveIfLocal the goal. A script must not carry on as if it had. */
 const FAILURES: Outcome[] = ['gave-up', 'step-limit', 'loop', 'bad-replies'];
 
 /** What `do` calls the fields of a task file. It has nothing like `signedIn`. */
@@ -54,7 +54,7 @@ async function act(
   options: AgentOptions,
   goal: string,
   data: Record<string, string>,
-): Promise<Ending> {
+): Promise<DoResult> {
   let loading: Promise<void> | undefined;
   const engine = new Engine(page, options, nameOption, {
     sites: [url, ...(options.sites ?? [])],
@@ -77,13 +77,13 @@ async function play(
   goal: string,
   data: Record<string, string>,
   flags: DoFlags,
-): Promise<Ending> {
+): Promise<DoResult> {
   checkText('the goal', goal);
   checkFiles(flags.file);
   const options = await optionsOf(flags);
   // A replay needs no key; anything else should not open a browser only to find that there is none.
   connect(options, { dryRun: flags.cache !== undefined });
-  const site = await reach(address);
+  const site = await serveIfLocal(address);
   const signal = interruption();
   const canAsk = process.stdin.isTTY && process.stderr.isTTY;
   const confirm = canAsk ? (question: Question): Promise<boolean> => askPerson(question, signal) : undefined;
@@ -111,11 +111,11 @@ async function play(
 
 export async function doGoal(address: string, goal: string, flags: DoFlags): Promise<number> {
   const data = readData(flags.data);
-  const ending = await play(address, goal, data, flags).catch((error: unknown) =>
+  const result = await play(address, goal, data, flags).catch((error: unknown) =>
     Promise.reject(new Secrets(data).hideIn(error)),
   );
-  showEnding(ending, flags.json);
-  if (ending.outcome === 'done') return EXIT.done;
-  if (FAILURES.includes(ending.outcome)) return EXIT.failed;
-  return ending.outcome === 'usage' ? EXIT.usage : EXIT.incomplete;
+  showResult(result, flags.json);
+  if (result.outcome === 'done') return EXIT.done;
+  if (FAILURES.includes(result.outcome)) return EXIT.failed;
+  return result.outcome === 'usage' ? EXIT.usage : EXIT.incomplete;
 }

@@ -20,7 +20,7 @@ export function readData(given: string[] = []): Record<string, string> {
 }
 
 /** A local file is served on loopback, as a task's is, so that it has a site to stay on. */
-export async function reach(address: string): Promise<{ url: string; close?(): Promise<void> }> {
+export async function serveIfLocal(address: string): Promise<{ url: string; close?(): Promise<void> }> {
   if (/^https?:\/\//i.test(address) && URL.canParse(address)) return { url: address };
   if (!statSync(address, { throwIfNoEntry: false })?.isFile())
     throw new UsageError(`${address} is neither a file nor an address that starts with http:// or https://.`);

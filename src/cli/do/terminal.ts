@@ -4,7 +4,7 @@ import type { Acted, Question, Spending, TraceStep } from '../../extensions/libr
 import { count, approximately, money, whole } from '../../report/format.js';
 import { plain, plainLine } from '../../base/plain-text.js';
 
-export type Ending = Spending &
+export type DoResult = Spending &
   (({ outcome: 'done' } & Pick<Acted, 'answer' | 'cache'>) | { outcome: Outcome; message: string });
 
 export function showStep({ action, target, result, replayed }: TraceStep, number: number): void {
@@ -32,8 +32,8 @@ export async function askPerson({ kind, action, url }: Question, signal: AbortSi
   }
 }
 
-export function showEnding(ending: Ending, json = false): void {
-  const { tokens, cost, trace, ...rest } = ending;
+export function showResult(result: DoResult, json = false): void {
+  const { tokens, cost, trace, ...rest } = result;
   if (json) {
     const steps = trace.map((step) => ({
       ...step,
@@ -41,8 +41,8 @@ export function showEnding(ending: Ending, json = false): void {
     }));
     return console.log(JSON.stringify({ ...rest, tokens, cost, trace: steps }, null, 2));
   }
-  if (ending.outcome === 'done') console.log(plain(ending.answer));
-  else console.error(plainLine(ending.message));
+  if (result.outcome === 'done') console.log(plain(result.answer));
+  else console.error(plainLine(result.message));
   const replayed = trace.filter((step) => step.replayed).length;
   const figures = [
     count(trace.length, 'step') + (replayed > 0 ? ` (${replayed} from the cache)` : ''),

@@ -2,8 +2,7 @@ import { statSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, extname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { observe, takeView } from '../../agent/observe.js';
-import { warmUp } from '../../agent/warm-up.js';
+import { observe, takeView, warmUp } from '../../agent/observe.js';
 import { launchBrowser } from '../../browser/launch/launch.js';
 import { chooseRoute } from '../../config/routes.js';
 import { messageOf, UsageError } from '../../base/errors.js';
@@ -43,12 +42,12 @@ export async function showObservation(address: string, flags: ObserveFlags): Pro
   const [browser] = await Promise.all([launchBrowser(flags), warmUp([route])]);
   interruption().addEventListener('abort', () => void browser.close());
   try {
-    await visit(browser, { url }, flags, async (driver) => {
+    await visit(browser, { url }, flags, async (runtime) => {
       const start = performance.now();
-      const view = await takeView(driver, route, { scope: flags.scope, model: measuresOf('mock') });
+      const view = await takeView(runtime, route, { scope: flags.scope, model: measuresOf('mock') });
       const { snapshot } = view;
-      const atWork = route.create();
-      const { text, image } = await observe(atWork, view);
+      const instance = route.create();
+      const { text, image } = await observe(instance, view);
       const ms = Math.round((performance.now() - start) * 10) / 10;
       const tokens = measuresOf('mock').estimate(text, image);
       if (flags.image !== undefined) await saveImage(image ?? (await markedScreenshot(view)), flags.image);
@@ -63,7 +62,7 @@ export async function showObservation(address: string, flags: ObserveFlags): Pro
         cut: snapshot.cut,
         elements: snapshot.controls.map((control) => ({
           ...withHints(control),
-          id: atWork.nameOf?.(control) ?? control.id,
+          id: instance.nameOf?.(control) ?? control.id,
         })),
       };
       console.log(flags.json ? JSON.stringify(facts, null, 2) : text.split('\n').map(plain).join('\n'));

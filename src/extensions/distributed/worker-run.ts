@@ -1,6 +1,6 @@
 // A worker's part in one run: it builds the plan, joins, probes the model and plays episodes.
 import { hostname } from 'node:os';
-import { warmUp } from '../../agent/warm-up.js';
+import { warmUp } from '../../agent/observe.js';
 import { UsageError } from '../../base/errors.js';
 import { ModelError } from '../../models/model.js';
 import { parseBudget } from '../../models/spending/budget.js';

@@ -3,7 +3,7 @@ import type { Page } from 'playwright';
 import { play } from '../../agent/loop.js';
 import { UsageError } from '../../base/errors.js';
 import { PLACEHOLDER } from '../../runtime/privacy/secrets.js';
-import { Stop } from './agent-error.js';
+import { CallStopped } from './agent-error.js';
 import { digest } from './action-cache/entry.js';
 import { Recorder } from './action-cache/recorder.js';
 import { replay } from './action-cache/replay.js';
@@ -17,7 +17,7 @@ import type { Acted, Permissions } from './types.js';
 type ActResult = Pick<Acted<Page>, 'answer' | 'cache' | 'page'>;
 
 /** The goal, with the names of the values that the model may type and with what a replay has done. */
-function briefing(goal: string, names: string[], done: string[]): string {
+function goalForModel(goal: string, names: string[], done: string[]): string {
   const values = names.map((name) => `\${${name}}`).join(', ');
   return [
     goal,
@@ -33,19 +33,21 @@ function briefing(goal: string, names: string[], done: string[]): string {
 /** Replays what the cache knows of a goal, and has the model do the rest. */
 export async function act(
   pending: PendingCall,
-  given: string,
+  userGoal: string,
   { files = [], store, ...permissions }: Permissions & { files?: readonly string[]; store?: Store },
 ): Promise<ActResult> {
   const { secrets, trace } = pending;
   const names = Object.keys(secrets.values).sort();
-  const unknown = [...given.matchAll(PLACEHOLDER)].find(([, name]) => !names.includes(name!));
+  const unknown = [...userGoal.matchAll(PLACEHOLDER)].find(([, name]) => !names.includes(name!));
   if (unknown) throw new UsageError(`The goal names ${unknown[0]}; give its value in data.`);
   const offer = files.map((path) => JSON.stringify(basename(path))).join(', ');
   const goal = secrets.hide(
-    offer ? `${given}\nTo upload a file, type its name into the file field or button: ${offer}.` : given,
+    offer
+      ? `${userGoal}\nTo upload a file, type its name into the file field or button: ${offer}.`
+      : userGoal,
   );
   const recorder = store && new Recorder(goal, secrets);
-  const approvals = new Approvals(pending, permissions);
+  const approvals = new Approvals(pending.signal, permissions);
   const guards = [approvalsInterceptor(approvals, pending), captchaInterceptor];
 
   let save: (() => void) | undefined;
@@ -61,21 +63,21 @@ export async function act(
 
       const end = await play({
         ...call,
-        goal: briefing(goal, names, done),
+        goal: goalForModel(goal, names, done),
         maxSteps: call.maxSteps - done.length,
         steps: trace.steps,
         onStep() {
           recorder?.endStep();
-          trace.tell();
+          trace.reportModelStep();
         },
       });
       if (end.kind === 'stopped')
-        throw new Stop(
+        throw new CallStopped(
           end.reason,
           end.reason === 'step-limit' ? `It had not finished after ${call.maxSteps} steps.` : end.detail,
         );
       if (end.kind !== 'finish')
-        throw new Stop(
+        throw new CallStopped(
           'gave-up',
           `The model gave up: ${('reason' in end && end.reason) || 'it gave no reason.'}`,
         );

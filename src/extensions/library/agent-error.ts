@@ -34,8 +34,8 @@ export class AgentError extends Error implements Spending {
   }
 }
 
-/** Ends a call from anywhere within it. No model hears of it, so none can work round it. */
-export class Stop extends CodedError {
+/** Ends a call from anywhere within it. The model is not told, so it cannot try another way. */
+export class CallStopped extends CodedError {
   constructor(
     readonly outcome: Outcome,
     wording: Wording,

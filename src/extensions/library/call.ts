@@ -19,29 +19,29 @@ export interface PendingCall extends Omit<AgentCall, 'runtime'> {
 
 /** The steps of one call, the model's and the cache's, as its caller sees them. */
 export class Trace {
-  /** The model's, each added as it begins. */
+  /** The model's steps, each added as it begins. */
   readonly steps: Step[] = [];
-  readonly shown: TraceStep[] = [];
+  readonly reported: TraceStep[] = [];
   /** The control that the step under way acts on. */
   target?: string;
-  private told = 0;
+  private modelStepsReported = 0;
 
   constructor(private readonly onStep?: (step: TraceStep) => void) {}
 
-  /** Shows the model's latest step, unless it has been shown. `result` is for one that was cut short. */
-  tell(result = ''): void {
-    const step = this.steps[this.told];
+  /** Reports the model's latest step, if that has not been done. `result` is for one that was cut short. */
+  reportModelStep(result = ''): void {
+    const step = this.steps[this.modelStepsReported];
     if (!step) return;
-    this.told++;
+    this.modelStepsReported++;
     const { action, prompt, image, reply } = step;
     const paid = { reply: reply && replyText(reply), tokens: reply?.usage, cost: reply?.cost };
-    this.show({ action, result: step.result || result, replayed: false, prompt, image, ...paid });
+    this.report({ action, result: step.result || result, replayed: false, prompt, image, ...paid });
   }
 
-  show(step: TraceStep): void {
-    const shown = { ...step, target: this.target };
+  report(step: TraceStep): void {
+    const withTarget = { ...step, target: this.target };
     this.target = undefined;
-    this.shown.push(shown);
-    this.onStep?.(shown);
+    this.reported.push(withTarget);
+    this.onStep?.(withTarget);
   }
 }

@@ -3,7 +3,7 @@ import type { Driver, ResolvedTarget } from '../../browser/driver-types.js';
 import { isControl, itemsOf, textOf } from '../../browser/snapshot/content.js';
 import type { Control, Item, Snapshot } from '../../browser/snapshot-types.js';
 import { type ActionHandler, type Interceptor, passOn } from '../../runtime/interceptor.js';
-import { Stop } from './agent-error.js';
+import { CallStopped } from './agent-error.js';
 
 /** What a challenge says to its visitor, as opposed to what an article says about challenges. */
 const CHALLENGE = new RegExp(
@@ -17,8 +17,8 @@ const CHALLENGE = new RegExp(
 );
 const LONGEST_CHALLENGE = 120;
 
-export const captchaStop = (): Stop =>
-  new Stop(
+export const captchaStop = (): CallStopped =>
+  new CallStopped(
     'captcha',
     'The page shows a CAPTCHA, which the agent does not solve; have a person complete it, then try again.',
   );

@@ -7,20 +7,20 @@ import { totals } from '../../runner/totals.js';
 import { openRuntime, type RuntimeOptions } from '../../runtime/runtime.js';
 import { Secrets } from '../../runtime/privacy/secrets.js';
 import { act } from './act.js';
-import { AgentError, type Outcome, Stop } from './agent-error.js';
-import { checkPage, inTurn } from './borrow.js';
+import { AgentError, type Outcome, CallStopped } from './agent-error.js';
+import { withPageLock } from './page-lock.js';
 import { Store } from './action-cache/store.js';
 import { type PendingCall, Trace } from './call.js';
-import { checkFiles, checkOptions, checkText } from './options.js';
+import { checkFiles, checkOptions, checkPage, checkText } from './options.js';
 import { check, extract, observePage } from './extract/calls.js';
-import { type LateModel, lateModel, routeOf } from './set-up.js';
+import { type LazyModel, lazyModel, routeOf } from './connect.js';
 import type * as Api from './types.js';
 
 const MAX_STEPS = 20;
 const UNKNOWN: Api.Spending = { tokens: NO_USAGE, cost: null, trace: [] };
 
 function outcomeOf(error: unknown): Outcome {
-  if (error instanceof Stop) return error.outcome;
+  if (error instanceof CallStopped) return error.outcome;
   if (error instanceof UsageError) return 'usage';
   return error instanceof ModelError && error.kind === 'budget' ? 'budget' : 'error';
 }
@@ -35,13 +35,13 @@ function asOption(flag: string): string {
 function spendingOf(trace: Trace, model: Model): Api.Spending {
   const { tokens, cost } = totals(trace.steps, model);
   const { input, output, cached, reasoning, estimated } = tokens;
-  return { tokens: { input, output, cached, reasoning, estimated }, cost, trace: trace.shown };
+  return { tokens: { input, output, cached, reasoning, estimated }, cost, trace: trace.reported };
 }
 
-/** An agent at work: what its calls share, and the frame round each of them. */
+/** Implements `Agent`. It holds what calls share (model, route, cache, secrets), and checks, locks and costs each call. */
 export class Engine<OwnPage extends Api.AnyPage> implements Api.Agent<OwnPage> {
   private secrets = new Secrets();
-  private parts?: Promise<LateModel & { route: RouteDefinition; store?: Store }>;
+  private parts?: Promise<LazyModel & { route: RouteDefinition; store?: Store }>;
 
   /** `nameOption` names a flag in the terms of whoever set the options. */
   constructor(
@@ -52,27 +52,27 @@ export class Engine<OwnPage extends Api.AnyPage> implements Api.Agent<OwnPage> {
     private readonly runtimeOptions: RuntimeOptions = {},
   ) {}
 
-  act(goal: string, given: Api.ActOptions = {}): Promise<Api.Acted<OwnPage>> {
-    return this.call('act', given, async (call) => {
+  act(goal: string, callOptions: Api.ActOptions = {}): Promise<Api.Acted<OwnPage>> {
+    return this.call('act', callOptions, async (call) => {
       checkText('the goal', goal);
       checkFiles(this.options.files);
-      const { allow = this.options.allow, confirm = this.options.confirm } = given;
-      const store = given.cache === false ? undefined : (await this.setUp()).store;
+      const { allow = this.options.allow, confirm = this.options.confirm } = callOptions;
+      const store = callOptions.cache === false ? undefined : (await this.setUp()).store;
       const acted = await act(call, goal, { allow, confirm, files: this.options.files, store });
       return { ...acted, page: acted.page as unknown as OwnPage };
     });
   }
 
-  extract<Value>(what: string, schema: Api.Schema<Value>, given = {}): Promise<Api.Extracted<Value>> {
-    return this.call('call', given, (call) => extract(call, what, schema));
+  extract<Value>(what: string, schema: Api.Schema<Value>, callOptions = {}): Promise<Api.Extracted<Value>> {
+    return this.call('call', callOptions, (call) => extract(call, what, schema));
   }
 
-  check(claim: string, given = {}): Promise<Api.Checked> {
-    return this.call('call', given, (call) => check(call, claim));
+  check(claim: string, callOptions = {}): Promise<Api.Checked> {
+    return this.call('call', callOptions, (call) => check(call, claim));
   }
 
-  observe(given = {}): Promise<Api.Observed> {
-    return this.call('call', given, observePage);
+  observe(callOptions = {}): Promise<Api.Observed> {
+    return this.call('call', callOptions, observePage);
   }
 
   async spent(): Promise<Omit<Api.Spending, 'trace'>> {
@@ -84,13 +84,13 @@ export class Engine<OwnPage extends Api.AnyPage> implements Api.Agent<OwnPage> {
       const { options } = this;
       const { cache = true } = options;
       const store = cache === false ? undefined : new Store(cache === true ? undefined : cache);
-      return { ...lateModel(options), route: await routeOf(options), store };
+      return { ...lazyModel(options), route: await routeOf(options), store };
     })());
   }
 
   private async call<Result>(
     kind: 'act' | 'call',
-    given: Api.ActOptions,
+    callOptions: Api.ActOptions,
     work: (call: PendingCall) => Promise<Result>,
   ): Promise<Result & Api.Spending> {
     const page = this.page as unknown as Page;
@@ -99,16 +99,18 @@ export class Engine<OwnPage extends Api.AnyPage> implements Api.Agent<OwnPage> {
       if (typeof (page as Partial<Page> | undefined)?.mainFrame !== 'function')
         throw new UsageError('Give createAgent a Playwright Page, as from await browser.newPage().');
       checkOptions('agent', this.options);
-      checkOptions(kind, given);
-      signal = AbortSignal.any([this.options.signal, given.signal].filter((each) => each !== undefined));
+      checkOptions(kind, callOptions);
+      signal = AbortSignal.any(
+        [this.options.signal, callOptions.signal].filter((each) => each !== undefined),
+      );
       const {
         maxSteps = this.options.maxSteps ?? MAX_STEPS,
         onStep = this.options.onStep,
         data = {},
-      } = given;
+      } = callOptions;
       const values = Object.fromEntries(Object.entries(data).map(([name, value]) => [name, String(value)]));
       const trace = new Trace(onStep);
-      return await inTurn(page, signal, async () => {
+      return await withPageLock(page, signal, async () => {
         const secrets = (this.secrets = this.secrets.followedBy(values));
         const { model, route } = await this.setUp();
         spending = () => spendingOf(trace, model);
@@ -128,15 +130,15 @@ export class Engine<OwnPage extends Api.AnyPage> implements Api.Agent<OwnPage> {
         try {
           return { ...(await work({ ...call, open })), ...spending() };
         } catch (error) {
-          trace.tell(signal.aborted ? 'aborted' : outcomeOf(error));
+          trace.reportModelStep(signal.aborted ? 'aborted' : outcomeOf(error));
           throw error;
         }
       });
     } catch (error) {
       if (signal.aborted) throw new AgentError('aborted', 'The call was interrupted.', spending());
-      // Our own endings are written from what is already hidden; a short value could be in their figures.
+      // Our own messages are already redacted. A second pass could take a step count for a short secret.
       const message =
-        error instanceof Stop
+        error instanceof CallStopped
           ? error.wording(this.nameOption(error.option ?? ''))
           : this.secrets.hide(messageOf(error, this.nameOption));
       throw new AgentError(outcomeOf(error), message, spending());

@@ -23,11 +23,11 @@ export function createAgent<Page extends AnyPage>(page: Page, options: AgentOpti
   const engine = (): Promise<Engine<Page>> =>
     (loading ??= import('./engine.js').then(({ Engine }) => new Engine(page, options)));
   return {
-    act: async (goal, given) => (await engine()).act(goal, given),
-    extract: async <Value>(what: string, schema: Schema<Value>, given = {}) =>
-      (await engine()).extract(what, schema, given),
-    check: async (claim, given) => (await engine()).check(claim, given),
-    observe: async (given) => (await engine()).observe(given),
+    act: async (goal, callOptions) => (await engine()).act(goal, callOptions),
+    extract: async <Value>(what: string, schema: Schema<Value>, callOptions = {}) =>
+      (await engine()).extract(what, schema, callOptions),
+    check: async (claim, callOptions) => (await engine()).check(claim, callOptions),
+    observe: async (callOptions) => (await engine()).observe(callOptions),
     spent: async () => (await engine()).spent(),
   };
 }

@@ -1,10 +1,13 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
+import type { Page } from 'playwright';
 import { z } from 'zod';
 import { UsageError } from '../../base/errors.js';
 import { RISKS } from './types.js';
 
 const LONGEST_TEXT = 100_000;
+
+const checkedPages = new WeakSet<Page>();
 
 const callback = z.custom((value) => typeof value === 'function', 'expected a function');
 const count = z.int().positive();
@@ -71,4 +74,16 @@ export function checkFiles(paths: readonly string[] = []): void {
 export function checkText(name: string, text: unknown): void {
   if (typeof text !== 'string' || !text.trim() || text.length > LONGEST_TEXT)
     throw new UsageError(`Give ${name} in words, of at most ${LONGEST_TEXT} characters.`);
+}
+
+export async function checkPage(page: Page): Promise<void> {
+  if (page.isClosed()) throw new UsageError('The page is closed; give the agent one that is open.');
+  if (checkedPages.has(page)) return;
+  if (page.context().browser()?.browserType().name() !== 'chromium')
+    throw new UsageError('The agent reads pages through Chromium; launch with chromium, Chrome or Edge.');
+  const script = (await page.addInitScript(';')) as { dispose(): Promise<void> } | undefined;
+  if (!script)
+    throw new UsageError('This Playwright cannot take a script out of a page again; use 1.59 or later.');
+  await script.dispose();
+  checkedPages.add(page);
 }

@@ -24,7 +24,7 @@ export interface Schema<Value> {
 }
 
 export const RISKS = ['pay', 'delete', 'send', 'unclear'] as const;
-/** `unclear` is a bare icon in a row, or a page's own "Are you sure?" that does not say of what. */
+/** `unclear` is a write that is not recognised, or a page's own "Are you sure?" that does not say of what. */
 export type Risk = (typeof RISKS)[number];
 
 export interface Question {

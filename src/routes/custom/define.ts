@@ -113,7 +113,7 @@ export function routeOf(own: OwnRoute): RouteDefinition {
   const options = Object.entries({ imageWidth, jpegQuality, scope, history, prompt, coordinates });
   return {
     ...{ name, about, guide },
-    naming: typeof targets === 'function' ? byOwnId : targets === 'points' ? byPoint : byNumber,
+    syntax: typeof targets === 'function' ? byOwnId : targets === 'points' ? byPoint : byNumber,
     actions: own.look ? [...standardActions, look] : standardActions,
     sends: { textOnly: images !== 'always', images: images !== 'never' },
     options: Object.fromEntries(options.filter(([, value]) => value !== undefined)),

@@ -33,7 +33,7 @@ export function idleOptions(route: RouteDefinition): Partial<Record<keyof RouteO
     ...(!route.sends.images && { imageWidth: 'sends no image', jpegQuality: 'sends no image' }),
     ...(comesFrom(route, vision, pixels, assisted) && { scope: 'sends no page text' }),
     ...(!comesFrom(route, hybrid) && { triggers: 'has no triggers, as hybrid does' }),
-    ...(!isPointing(route.naming) && { coordinates: 'takes no coordinates' }),
+    ...(!isPointing(route.syntax) && { coordinates: 'takes no coordinates' }),
   };
 }
 

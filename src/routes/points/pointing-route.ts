@@ -114,6 +114,6 @@ export function pointingRoute(correct?: (pointed: Pointed) => Resolved): Pointin
 
 /** A route as one model plays it: its examples give a point's numbers in that model's order. */
 export function inOrderOf(route: RouteDefinition, model: View['model']): RouteDefinition {
-  const isTurned = isPointing(route.naming) && spaceFor(optionsOf(route), model, ANY_SIZE).yFirst;
-  return isTurned ? { ...route, naming: withYFirst(route.naming) } : route;
+  const isTurned = isPointing(route.syntax) && spaceFor(optionsOf(route), model, ANY_SIZE).yFirst;
+  return isTurned ? { ...route, syntax: withYFirst(route.syntax) } : route;
 }

@@ -59,7 +59,7 @@ async function attempt({ runtime, trace }: AgentCall, action: PageAction, text: 
     // A page that has grown shorter needs less scrolling.
     result = action.verb === 'scroll' ? 'ok' : `failed: ${error.message}`;
   } finally {
-    trace.show({ action: text, result, replayed: true });
+    trace.report({ action: text, result, replayed: true });
   }
   await runtime.settle();
   return result === 'ok';

@@ -3,9 +3,9 @@
 import type { Page } from 'playwright';
 import { messageOf } from '../../../base/errors.js';
 import { whileAskingUser } from '../../../browser/interruptions.js';
-import { Stop } from '../agent-error.js';
-import { untilAborted } from '../borrow.js';
-import type { PendingCall } from '../call.js';
+import type { Runtime } from '../../../runtime/interceptor.js';
+import { CallStopped } from '../agent-error.js';
+import { untilAborted } from '../page-lock.js';
 import type { Permissions, Risk } from '../types.js';
 import type { WriteKind } from './labels.js';
 import { LATENCY_MS, type RequestOrigin } from './request-holder.js';
@@ -39,12 +39,12 @@ export class Approvals {
   /** How many questions have been put. */
   asked = 0;
   private readonly actions: StartedAction[] = [];
-  private refusal?: Stop;
+  private refusal?: CallStopped;
   private openQuestions = 0;
   private lastAnswer: Promise<unknown> = Promise.resolve();
 
   constructor(
-    private readonly call: Pick<PendingCall, 'secrets' | 'signal'>,
+    private readonly signal: AbortSignal,
     private readonly permissions: Permissions,
   ) {}
 
@@ -59,8 +59,8 @@ export class Approvals {
   }
 
   /** Whether a write may be sent. */
-  async permitsRequest(page: Page, request: OutgoingRequest, origin: RequestOrigin): Promise<boolean> {
-    const action = this.causeOf(page, request, origin);
+  async permitsRequest(runtime: Runtime, request: OutgoingRequest, origin: RequestOrigin): Promise<boolean> {
+    const action = this.causeOf(runtime.page, request, origin);
     const judged = action ? judgeRequest(request) : 'harmless';
     if (!action || judged === 'harmless') return true;
     const { writeKind, description, granted } = action;
@@ -72,12 +72,12 @@ export class Approvals {
     const where = host === URL.parse(request.pageUrl)?.host ? pathname : host + pathname;
     // A price only names the kind, so it needs no second yes if the action already has one.
     const kind = judged ?? (writeKind === 'pay' && granted.size === 0 ? 'pay' : 'unclear');
-    return this.permits(page, kind, `${description} (${request.method} ${where})`, granted);
+    return this.permits(runtime, kind, `${description} (${request.method} ${where})`, granted);
   }
 
   /** A yes covers whatever else of its own kind, or of no clear kind, the same action leads to. */
   permits(
-    page: Page,
+    runtime: Runtime,
     kind: Risk,
     description: string,
     granted = this.actions.at(-1)?.granted ?? new Set(),
@@ -86,7 +86,7 @@ export class Approvals {
     const answer = this.lastAnswer.then(async () => {
       if (this.refusal) return false;
       const isCovered = granted.has(kind) || (kind === 'unclear' && granted.size > 0);
-      if (!isCovered && !this.permissions.allow?.includes(kind)) await this.ask(page, kind, description);
+      if (!isCovered && !this.permissions.allow?.includes(kind)) await this.ask(runtime, kind, description);
       if (!this.refusal) granted.add(kind);
       return !this.refusal;
     });
@@ -130,15 +130,15 @@ export class Approvals {
     return undefined;
   }
 
-  private async ask(page: Page, kind: Risk, description: string): Promise<void> {
-    const { secrets, signal } = this.call;
+  private async ask(runtime: Runtime, kind: Risk, description: string): Promise<void> {
+    const { page } = runtime;
     const { confirm } = this.permissions;
-    const action = secrets.hide(description).slice(0, LONGEST_DESCRIPTION);
+    const action = runtime.redact(description).slice(0, LONGEST_DESCRIPTION);
     const refused = `Refused to ${action}, which ${WOULD[kind]}`;
     if (!confirm) {
       const allow = (option: string): string =>
         option === '--allow' ? `give --allow ${kind}` : `allow "${kind}"`;
-      this.refusal = new Stop(
+      this.refusal = new CallStopped(
         'refused',
         (option) => `${refused}: there is nobody to ask; ${allow(option)} if that is wanted.`,
         '--allow',
@@ -147,13 +147,13 @@ export class Approvals {
     }
     this.asked++;
     try {
-      const answer = Promise.resolve(confirm({ kind, action, url: secrets.hide(page.url()) }));
-      if ((await whileAskingUser(page, untilAborted(answer, signal))) !== true)
-        this.refusal = new Stop('refused', `${refused}: the answer was no.`);
+      const answer = Promise.resolve(confirm({ kind, action, url: runtime.redact(page.url()) }));
+      if ((await whileAskingUser(page, untilAborted(answer, this.signal))) !== true)
+        this.refusal = new CallStopped('refused', `${refused}: the answer was no.`);
     } catch (error) {
-      this.refusal = new Stop(
+      this.refusal = new CallStopped(
         'error',
-        `Did not ${action}, as asking failed: ${secrets.hide(messageOf(error))}`,
+        `Did not ${action}, as asking failed: ${runtime.redact(messageOf(error))}`,
       );
     }
   }

@@ -6,6 +6,7 @@ import { ActionFailure, type ResolvedTarget } from '../../../browser/driver-type
 import type { Surroundings } from '../../../browser/in-page/input/element-intent.js';
 import { parseKeys } from '../../../browser/input/keys.js';
 import { judgeDialogs } from '../../../browser/interruptions.js';
+import { quote } from '../../../browser/notices.js';
 import { isWebAddress } from '../../../browser/tabs.js';
 import { type Interceptor, passOn, type Runtime } from '../../../runtime/interceptor.js';
 import { PLACEHOLDER } from '../../../runtime/privacy/secrets.js';
@@ -71,7 +72,7 @@ export function approvalsInterceptor(
     if (element.isInCaptcha) throw captchaStop();
     trace.target ??= element.role || element.labels[0] ? nameOf(element) : undefined;
     const [risk, { asked }] = [check.risk(element), approvals];
-    if (risk) await approvals.permits(next.page, risk, `${check.doing} ${nameWithRow(element)}`, granted);
+    if (risk) await approvals.permits(next, risk, `${check.doing} ${nameWithRow(element)}`, granted);
     await approvals.waitForAnswers();
     const identity = (each: Surroundings): string => nameWithRow(each).replace(CLOCK, '');
     if (approvals.asked > asked && identity(await next.purposeOf(target)) !== identity(element))
@@ -188,7 +189,7 @@ export function approvalsInterceptor(
       const url = URL.parse(reveal(action.url), next.page.url())?.href ?? '';
       const [description, granted] = [`open ${action.url}`, new Set<Risk>()];
       if (isWebAddress(url) && addressDeletes(url))
-        await approvals.permits(next.page, 'delete', description, granted);
+        await approvals.permits(next, 'delete', description, granted);
       await run(next, action, description, 'unclear', granted);
     },
     back: (action, next) => run(next, action, 'go back', 'unclear'),
@@ -202,11 +203,11 @@ export function approvalsInterceptor(
   return {
     actions,
     async install(next) {
-      holder = new RequestHolder((request, origin) => approvals.permitsRequest(next.page, request, origin));
+      holder = new RequestHolder((request, origin) => approvals.permitsRequest(next, request, origin));
       await holder.watch(next.page);
       const stopJudging = judgeDialogs(next.page, async (dialog) => {
         const risk = riskOfDialog(dialog.type(), dialog.message());
-        return !risk || approvals.permits(next.page, risk, `answer OK to "${dialog.message()}"`);
+        return !risk || approvals.permits(next, risk, `answer OK to ${quote(dialog.message())}`);
       });
       return async () => {
         approvals.endAction();

@@ -5,7 +5,7 @@ import { judgeDialogs } from '../../../browser/interruptions.js';
 import { NO_USAGE } from '../../../records/episode.js';
 import { withHints } from '../../../routes/custom/public-snapshot.js';
 import type { Interceptor } from '../../../runtime/interceptor.js';
-import { Stop } from '../agent-error.js';
+import { CallStopped } from '../agent-error.js';
 import type { AgentCall, PendingCall } from '../call.js';
 import { captchaInterceptor } from '../captcha.js';
 import { checkText } from '../options.js';
@@ -58,7 +58,7 @@ export async function check(call: PendingCall, claim: string): Found<Checked> {
     const { holds, reason } = await answer(call, question, verdict);
     return { holds, reason: call.secrets.hide(reason) };
   } catch (error) {
-    if (error instanceof Stop && error.outcome === 'not-found')
+    if (error instanceof CallStopped && error.outcome === 'not-found')
       return { holds: false, reason: error.message };
     throw error;
   }
@@ -71,7 +71,7 @@ export function observePage(pending: PendingCall): Found<Observed> {
     const { text, image } = await observe(route.create(), view);
     const tokens = model.estimate(text, image);
     const cost = model.price({ ...NO_USAGE, input: tokens }, { image: image !== undefined });
-    call.trace.show({ result: 'ok', replayed: false, prompt: text, image });
+    call.trace.report({ result: 'ok', replayed: false, prompt: text, image });
     return { text, image, elements: view.snapshot.controls.map(withHints), estimate: { tokens, cost } };
   });
 }

@@ -6,7 +6,7 @@ import { ActionFailure } from '../../../browser/driver-types.js';
 import type { Scope, Snapshot } from '../../../browser/snapshot-types.js';
 import { area } from '../../../base/geometry.js';
 import type { LastResult, Observation, View } from '../../../routes/route.js';
-import { Stop } from '../agent-error.js';
+import { CallStopped } from '../agent-error.js';
 import type { AgentCall } from '../call.js';
 import { type Answer, readAnswer, type Shape } from './answers.js';
 import { fromTheTop } from './scroll-places.js';
@@ -49,14 +49,14 @@ export class Reader<Value> {
         ? await fromTheTop(runtime.page, () => this.readScreens(whole && LOOKED))
         : whole;
     if (answer.kind === 'value') return answer.value;
-    throw new Stop('not-found', `The model did not find that on the page: ${answer.text}`);
+    throw new CallStopped('not-found', `The model did not find that on the page: ${answer.text}`);
   }
 
   private async readText(): Promise<Accepted<Value>> {
     const { route } = this.call;
     const view = await this.view('page');
     if (view.snapshot.cut && this.isList)
-      throw new Stop(
+      throw new CallStopped(
         'error',
         `A list from this page could be incomplete, so narrow the page first. ${view.snapshot.cut}`,
       );
@@ -113,7 +113,7 @@ export class Reader<Value> {
     const { model, episode, signal, trace, secrets, maxSteps, route } = this.call;
     signal.throwIfAborted();
     if (trace.steps.length === maxSteps)
-      throw new Stop(
+      throw new CallStopped(
         'step-limit',
         `It had not read all of the page after ${maxSteps} steps; allow more with maxSteps, or narrow the page first.`,
       );
@@ -156,15 +156,15 @@ export class Reader<Value> {
       answer.kind !== 'bad' &&
       (forms.includes(answer.kind) || (forms.includes('notes') && answer.kind !== 'look'))
     ) {
-      trace.tell('ok');
+      trace.reportModelStep('ok');
       return answer;
     }
     // A schema's message may quote the real value.
     const problem =
       answer.kind === 'bad' ? secrets.hide(answer.problem) : 'it was not in one of the forms given';
-    trace.tell(`failed: ${problem}`);
+    trace.reportModelStep(`failed: ${problem}`);
     if (this.hasRetried)
-      throw new Stop(
+      throw new CallStopped(
         'bad-replies',
         `The model's reply could not be used, even after a correction: ${problem}.`,
       );

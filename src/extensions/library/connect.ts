@@ -6,7 +6,7 @@ import { NO_USAGE } from '../../records/episode.js';
 import type { RouteDefinition } from '../../routes/route.js';
 import type { AgentOptions, Spending } from './types.js';
 
-export interface LateModel {
+export interface LazyModel {
   model: Model;
   spent(): Omit<Spending, 'trace'>;
 }
@@ -18,7 +18,7 @@ export function connect(options: AgentOptions, { dryRun = false } = {}): Connect
 }
 
 /** Asks for a key only at the first model call, so that `observe` and a replay need none. */
-export function lateModel(options: AgentOptions): LateModel {
+export function lazyModel(options: AgentOptions): LazyModel {
   const measured = connect(options, { dryRun: true }).models[0]!;
   let live: Connection | undefined;
   return {

@@ -13,9 +13,9 @@ import {
 } from '../../src/actions/target-syntax.js';
 import { parseReply } from '../../src/actions/parse.js';
 
-const parse = (naming, reply) => parseReply(reply, { actions, naming, cutOff: false });
-const reads = (naming, cases) =>
-  test.each(cases)('%s is %s', (reply, action) => expect(parse(naming, reply).actionText).toBe(action));
+const parse = (syntax, reply) => parseReply(reply, { actions, syntax, cutOff: false });
+const reads = (syntax, cases) =>
+  test.each(cases)('%s is %s', (reply, action) => expect(parse(syntax, reply).actionText).toBe(action));
 
 describe('by point', () =>
   reads(byPoint, [
@@ -155,14 +155,14 @@ describe('by selector', () => {
   });
 });
 
-describe.each([byNumber, byId, byOwnId, bySelector, byPoint, byDescribedPoint])('$kind', (naming) => {
+describe.each([byNumber, byId, byOwnId, bySelector, byPoint, byDescribedPoint])('$kind', (syntax) => {
   test('every example in the instructions is read, once it names a target', () => {
     const real = { N: 3, M: 4, E: 'e3', F: 'e4', S: '#a', T: '#b', X: 1, Y: 2, X2: 3, Y2: 4 };
     for (const { name, help } of actions) {
-      const examples = help(naming).match(/\{.*?\}|\b\w+\(.*?\)/g);
+      const examples = help(syntax).match(/\{.*?\}|\b\w+\(.*?\)/g);
       for (const example of examples) {
         const reply = example.replace(/\b(N|M|E|F|S|T|[XY]2?)\b/g, (word) => real[word]);
-        expect(parse(naming, reply), reply).toMatchObject({ action: { verb: name }, repaired: false });
+        expect(parse(syntax, reply), reply).toMatchObject({ action: { verb: name }, repaired: false });
       }
     }
   });
@@ -180,8 +180,8 @@ describe.each([byNumber, byId, byOwnId, bySelector, byPoint, byDescribedPoint])(
     ];
     const replies = fc.array(fc.constantFrom(...PIECES, ...more, ...more, ...more), { maxLength: 14 });
     const property = fc.property(replies, (pieces) => {
-      const { actionText, problem } = parse(naming, pieces.join(''));
-      if (actionText) expect(parse(naming, actionText).actionText).toBe(actionText);
+      const { actionText, problem } = parse(syntax, pieces.join(''));
+      if (actionText) expect(parse(syntax, actionText).actionText).toBe(actionText);
       else expect(problem).toMatch(/^[A-Z][^\n]{10,300}\.$/);
     });
     fc.assert(property, { seed: 7, numRuns: Number(process.env.RUNS ?? 1500) });
