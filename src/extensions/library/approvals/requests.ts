@@ -21,7 +21,7 @@ const OPERATION_FIELDS = /^(action|act|do|op|cmd|command|method|operationName)$/
 const GRAPHQL = /^\s*(#.*\s+)*(query|mutation|subscription|fragment|(?=\{\s*\w))[^{]*\{/;
 
 const READS =
-  /^(search|query|find|filter|get|list|load|fetch|suggest\w*|autocomplete|lookup|preview|validate)\b(?!.* and )|\b(search|query|queries|suggest\w*|autocomplete)$/;
+  /^(search|query|find|filter|get|list|fetch|suggest\w*|autocomplete|lookup|preview)\b(?!.* and )|\b(search|query|queries|suggest\w*|autocomplete)$/;
 const SIGNS_IN =
   /^(\w+ )?((log|sign) ?(in|on|out)|session|authenticate|otp|2fa|mfa|sso|saml)$|^(refresh )?token$|^send (\w+ )?code$/;
 const TELEMETRY =
@@ -117,37 +117,38 @@ export function signatureOf(request: OutgoingRequest): string {
   return [methodOf(request), new URL(request.url).host, ...pathWords(request.url), ...operations].join('/');
 }
 
-/** For a request that `mayWrite`. Gives nothing if it is not recognised. */
-export function judgeRequest(request: OutgoingRequest): NamedRisk | 'harmless' | undefined {
-  const { url, type, pageUrl } = request;
-  if (READING_METHODS.test(request.method)) return 'delete';
-  const [fields, path] = [fieldsOf(request), pathWords(url)];
-  const stated = operationsOf(fields, type === 'WebSocket');
-  const operations = stated.length > 0 ? stated : path.slice(-1);
-  const allAre = (...patterns: RegExp[]): boolean =>
-    operations.length > 0 && operations.every((name) => patterns.some((pattern) => pattern.test(name)));
+/** The last two labels of a host. Where that is too few, as for co.uk, the error is on the side of asking. */
+const siteOf = (url: string): string | undefined => URL.parse(url)?.hostname.split('.').slice(-2).join('.');
 
-  const fullNames = stated.length > 0 ? stated.map((name) => [...path, name]) : [path];
-  if (fullNames.every((parts) => CART.test(parts.join('/')))) return 'harmless';
-  if (methodOf(request) === 'DELETE') return 'delete';
-  // Analytics tell of every "purchase" and "delete", so they are recognised before any such word is.
-  const isOtherSite = new URL(url).hostname !== URL.parse(pageUrl)?.hostname;
+/** A page cannot read the answer to a beacon, so it hardly uses one for anything but a report. */
+function isAnalytics({ url, type, pageUrl }: OutgoingRequest, path: string[], fields: Field[]): boolean {
+  if (type === 'Document' || type === 'WebSocket') return false;
+  const isOtherSite = siteOf(url) !== siteOf(pageUrl);
+  // On the page's own site, `/invoices/7/collect` acts on a record.
+  const namesRecord = !isOtherSite && /\/\d+\//.test(new URL(url).pathname);
+  if (type === 'Ping' || (TELEMETRY.test(path.at(-1) ?? '') && !namesRecord)) return true;
   const tellsOfEvent = [...path.slice(-1), ...fields.map(([key]) => key)].some((name) =>
     /^events?$/.test(name),
   );
-  const risk = [...path.slice(-1), ...stated].map(riskOfIdentifier).find(Boolean);
-  const isTelemetry = TELEMETRY.test(path.at(-1) ?? '') || path.includes('analytics') || allAre(TELEMETRY);
-  if (isTelemetry || (isOtherSite && type !== 'WebSocket' && type !== 'Document' && tellsOfEvent))
-    return 'harmless';
-  // A page cannot read the answer to a beacon, so only its address can say that it is more than a report.
-  if (type === 'Ping')
-    return (
-      path
-        .slice(-1)
-        .map(riskOfIdentifier)
-        .find((kind) => kind !== 'send') ?? 'harmless'
-    );
+  return tellsOfEvent && (isOtherSite || path.some((part) => TELEMETRY.test(part)));
+}
+
+/** For a request that `mayWrite`. Gives nothing if it is not recognised. */
+export function judgeRequest(request: OutgoingRequest): NamedRisk | 'harmless' | undefined {
+  if (READING_METHODS.test(request.method)) return 'delete';
+  const [method, fields, path] = [methodOf(request), fieldsOf(request), pathWords(request.url)];
+  const stated = operationsOf(fields, method === 'WebSocket');
+  const fullNames = stated.length > 0 ? stated.map((name) => [...path, name]) : [path];
+  if (fullNames.every((parts) => CART.test(parts.join('/')))) return 'harmless';
+  if (method === 'DELETE') return 'delete';
+
+  // Analytics "send" all the time, and their fields tell of every purchase and deletion.
+  const riskOfPath = riskOfIdentifier(path.at(-1) ?? '');
+  if ((!riskOfPath || riskOfPath === 'send') && isAnalytics(request, path, fields)) return 'harmless';
+  const risk = riskOfPath ?? stated.map(riskOfIdentifier).find(Boolean);
   if (risk) return risk;
-  const reads = /^(POST|WebSocket)$/.test(methodOf(request)) && allAre(READS, SIGNS_IN);
-  return reads || (type === 'WebSocket' && allAre(/^(un)?subscribe$/)) ? 'harmless' : undefined;
+  const harmless =
+    { POST: [READS, SIGNS_IN], WebSocket: [READS, SIGNS_IN, TELEMETRY, /^(un)?subscribe$/] }[method] ?? [];
+  const isHarmless = fullNames.every((parts) => harmless.some((pattern) => pattern.test(parts.at(-1) ?? '')));
+  return isHarmless ? 'harmless' : undefined;
 }
