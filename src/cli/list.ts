@@ -1,6 +1,5 @@
 import { Argument, Command } from 'commander';
 import Table from 'cli-table3';
-import { OWN } from '../config/find.js';
 import { chooseTasks, type SuiteOptions } from '../runner/suites.js';
 import { plain } from '../base/plain-text.js';
 import { addConfigFlag } from './flags/page.js';
@@ -14,9 +13,10 @@ const listings = {
     return (await chooseTasks(flags)).map(({ id, category, about }) => ({ task: id, category, about }));
   },
   async routes(flags: ListFlags): Promise<Listing> {
-    const [{ GROUPS, routes }, { ownRoutes }] = await Promise.all([
+    const [{ GROUPS, routes }, { ownRoutes }, { OWN }] = await Promise.all([
       import('../routes/index.js'),
       import('../config/routes.js'),
+      import('../config/find.js'),
     ]);
     const own = await ownRoutes(flags);
     const groups: [string, object[]][] = [...GROUPS, [OWN, own]];

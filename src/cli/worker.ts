@@ -3,7 +3,6 @@ import type { WorkerOptions } from '../extensions/distributed/worker-plan.js';
 import { addConfigFlag, countUpTo, list } from './flags/page.js';
 import { interruption } from './interrupt.js';
 import { loadAgent } from './run.js';
-import { say } from './run/progress.js';
 
 export const workerCommand: Command = new Command('worker')
   .description('Play episodes for `run --queue`')
@@ -24,6 +23,7 @@ export const workerCommand: Command = new Command('worker')
   .option('--headed', 'show the browser')
   .action(async (flags: Omit<WorkerOptions, 'agent'> & { agent?: string }) => {
     const { runWorker } = await import('../extensions/distributed/worker.js');
+    const { say } = await import('./run/progress.js');
     const options = { ...flags, agent: await loadAgent(flags.agent) };
     process.exitCode = await runWorker(options, interruption(), say);
   });
