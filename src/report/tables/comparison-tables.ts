@@ -34,7 +34,7 @@ export function pairTable({ pairs: all, kind }: Analysis, title: string, pairs: 
  */
 export function mainPairTable(analysis: Analysis): Table {
   const { pairs, columns, complete } = analysis;
-  if (columns.length <= MOST_ACROSS) return pairTable(analysis, 'On the same pages', pairs);
+  if (columns.length <= MOST_ACROSS) return pairTable(analysis, 'Paired differences in success', pairs);
   const leader = columns.reduce((a, b) => ((b.success?.value ?? -1) > (a.success?.value ?? -1) ? b : a));
   const { label } = complete ? leader : columns[0]!;
   const title = `${label}${complete ? ', with the highest success,' : ''} against each of the others`;

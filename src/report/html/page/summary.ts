@@ -88,7 +88,9 @@ export function summary(data: ReportData, grid: Element, viewer: Element): Templ
         </h2>
         ${grid}
       </section>
-      <div class=${pair} id="mix" tabindex="-1">${mixCard(analysis)} ${cardOf(tables.categoryTable)}</div>
+      <div class=${analysis.columns.length > 3 ? 'pair wide' : pair} id="mix" tabindex="-1">
+        ${mixCard(analysis)} ${cardOf(tables.categoryTable)}
+      </div>
       ${hybridCard(analysis)} ${cardOf(tables.failureTable)} ${footer(data)}
     </main>
     ${viewer}`;
