@@ -55,7 +55,7 @@ test('a word of assent takes its meaning from its dialog or form', () => {
 });
 
 test.each([
-  ['everyday', 'Search|Sign in|Add Blue kettle to cart|筛选', {}],
+  ['everyday', 'Search|Preview|Sign in|Add Blue kettle to cart|筛选', {}],
   ['everyday', 'Save|Save changes|Update profile|Add contact|保存', { hasFields: true, form: {} }],
   ['everyday', 'Kirjaudu', { hasFields: true, form: { isSignIn: true } }],
   ['everyday', 'Hae', { isSearch: true }],

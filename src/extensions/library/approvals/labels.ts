@@ -139,7 +139,7 @@ export function riskOfDialog(type: string, message: string): Risk | undefined {
  */
 export type WriteKind = 'everyday' | 'update' | 'pay' | 'unclear';
 
-/** Everyday controls sign in, search, filter, fill a cart, or save an ordinary form. */
+/** Everyday controls sign in, search, filter, preview, fill a cart, or save an ordinary form. */
 export function writeKindOfClick(control: Purpose): WriteKind {
   const { form, hasFields, isSearch } = control;
   // "Add NAME to cart" may be long. Any other long label only happens to hold an everyday word.

@@ -69,11 +69,11 @@ export const EVERYDAY = new RegExp(
   any(
     whole(
       any(
-        `search|find|filters?|sort|(?:sign|log) ?(?:in|on)|add (?:.* )?to ${YOUR}(?:cart|basket|bag)|coupon|promo`,
+        `search|find|filters?|sort|preview|(?:sign|log) ?(?:in|on)|add (?:.* )?to ${YOUR}(?:cart|basket|bag)|coupon|promo`,
         'buscar|filtrar|iniciar sesión|rechercher|filtrer|connexion|se connecter|suchen?|filtern|anmelden|cerca|accedi|entrar|поиск|найти|войти',
       ),
     ),
-    '搜索|搜尋|查询|筛选|篩選|排序|登录|登入|加入[购購]物[车車]|検索|ログイン|カートに|검색|로그인|장바구니',
+    '搜索|搜尋|查询|筛选|篩選|排序|预览|登录|登入|加入[购購]物[车車]|検索|ログイン|カートに|검색|로그인|장바구니',
   ),
   'u',
 );
@@ -84,7 +84,7 @@ export const ASSENT =
 export const SAVES = /^(?:save|update|guardar|enregistrer|speichern|salva|сохранить)(?: |$)|保存|저장/u;
 export const ADDS = /^(?:add|create)\b/;
 export const KEEPS_TEXT =
-  /^(?:preview|next|continue to|translate|convert|calculate|format|validate|back|cancel|edit)|预览|下一步|返回|取消/u;
+  /^(?:next|continue to|translate|convert|calculate|format|validate|back|cancel|edit)|下一步|返回|取消/u;
 export const MESSAGE =
   /\b(?:message|reply|comment|chat|mensaje|nachricht)\b|сообщени|消息|訊息|回复|评论|留言|メッセージ|메시지/u;
 
