@@ -23,7 +23,7 @@ const CARD_FIELDS =
 const CAPTCHAS =
   ':is([id*=captcha i], [class*=captcha i], [name*=captcha i], .cf-turnstile, [class*=geetest]):not(html, body, form, button)';
 
-export interface Purpose {
+export interface ElementIntent {
   /** Empty for what is no control. */
   role: string;
   /** Its name, words and tooltip: each may say what it does. */
@@ -48,19 +48,20 @@ export interface Purpose {
   /** Of a native drop-down. */
   options?: { label: string; value: string; selected: boolean }[];
   /** The word or icon under the mouse, in a card that takes clicks: a script may give it a purpose of its own. */
-  part?: Purpose;
+  part?: ElementIntent;
   /** Whether keys write text in it. */
   isEditable: boolean;
   isInCaptcha: boolean;
 }
 
-export interface Surroundings extends Purpose {
+/** The element that an action would reach, with what is around it. */
+export interface TargetIntent extends ElementIntent {
   /** What Enter in this field would press. */
-  onEnter?: Purpose;
+  onEnter?: ElementIntent;
   /** The words of the row that it is in. */
   row?: string;
   /** The controls that declare a key. */
-  shortcuts: { keys: string; purpose: Purpose }[];
+  shortcuts: { keys: string; element: ElementIntent }[];
   /** On a touch screen, a tap that is on no control itself goes to one nearby. */
   mayDrift: boolean;
 }
@@ -99,7 +100,7 @@ function marksOf(element: Element): string[] {
 const fieldsIn = (form: HTMLFormElement, selector: string): Element[] =>
   [...unshadowed(form).elements].filter((field) => field.matches(selector));
 
-function describeForm(form: HTMLFormElement): Purpose['form'] {
+function describeForm(form: HTMLFormElement): ElementIntent['form'] {
   const count = (selector: string): number => fieldsIn(form, selector).length;
   const passwords = count('[type=password]:not([autocomplete=new-password])');
   return {
@@ -119,7 +120,7 @@ function hasFieldsNearby(button: Element): boolean {
   return all(around, FIELDS).length > 0;
 }
 
-function describe(element: Element): Purpose {
+function describe(element: Element): ElementIntent {
   const role = roleOf(element) ?? '';
   const form = submits(element) ? formOf(element) : undefined;
   const isField = FIELD_ROLES.has(role);
@@ -170,7 +171,7 @@ function describe(element: Element): Purpose {
 }
 
 /** A form's default button, or for a field with no form, such as a chat's, the buttons beside it. */
-function enterTarget(field: Element): Purpose | undefined {
+function enterTarget(field: Element): ElementIntent | undefined {
   const form = formOf(field);
   const button =
     form &&
@@ -200,7 +201,7 @@ function enterTarget(field: Element): Purpose | undefined {
     : chosen;
 }
 
-export function purposeOf(element: Element): Surroundings {
+export function purposeOf(element: Element): TargetIntent {
   const taker = takerOf(element);
   const keyed = [...document.querySelectorAll('[accesskey], [aria-keyshortcuts], [data-hotkey]')].slice(
     0,
@@ -218,7 +219,7 @@ export function purposeOf(element: Element): Surroundings {
       keys: ['accesskey', 'aria-keyshortcuts', 'data-hotkey']
         .map((name) => attribute(each, name) ?? '')
         .join(' '),
-      purpose: describe(each),
+      element: describe(each),
     })),
     mayDrift: navigator.maxTouchPoints > 0 && !(roleOf(taker) && closest(element, (each) => each === taker)),
   };

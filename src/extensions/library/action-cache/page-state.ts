@@ -1,5 +1,5 @@
 // What the cache keeps of a page, and of a step's change to it. All of it is digests, so no page text is stored.
-import type { Surroundings } from '../../../browser/in-page/input/element-intent.js';
+import type { TargetIntent } from '../../../browser/in-page/input/element-intent.js';
 import { added } from '../../../browser/snapshot/changes.js';
 import { cellsOf, isControl, itemsOf } from '../../../browser/snapshot/content.js';
 import type { Control, Snapshot } from '../../../browser/snapshot-types.js';
@@ -31,7 +31,7 @@ export function pageStateOf(page: Snapshot, goal: Goal): Pick<PageState, 'addres
   return { address: digest(goal.maskFigures(path)), whole: digest(address, lines) };
 }
 
-export function focusOf({ role, labels }: Surroundings, goal: Goal, secrets: Secrets): string {
+export function focusOf({ role, labels }: TargetIntent, goal: Goal, secrets: Secrets): string {
   return digest(
     role,
     labels.map((label) => goal.maskFigures(secrets.hide(label))),

@@ -3,7 +3,7 @@
 import type { PageAction } from '../../../actions/index.js';
 import { contains, grow } from '../../../base/geometry.js';
 import { ActionFailure, type ResolvedTarget } from '../../../browser/driver-types.js';
-import type { Surroundings } from '../../../browser/in-page/input/element-intent.js';
+import type { TargetIntent } from '../../../browser/in-page/input/element-intent.js';
 import { parseKeys } from '../../../browser/input/keys.js';
 import { judgeDialogs } from '../../../browser/interruptions.js';
 import { quote } from '../../../browser/notices.js';
@@ -37,8 +37,8 @@ interface Check {
   target: ResolvedTarget | 'focus';
   /** The words before the element's name in a question, such as "click". */
   doing: string;
-  risk: (element: Surroundings) => Risk | undefined;
-  writeKind: (element: Surroundings) => WriteKind;
+  risk: (element: TargetIntent) => Risk | undefined;
+  writeKind: (element: TargetIntent) => WriteKind;
 }
 
 export function approvalsInterceptor(
@@ -51,10 +51,10 @@ export function approvalsInterceptor(
     const hidden = secrets.hide(text);
     return `"${hidden.length > LONGEST_NAME ? `${hidden.slice(0, LONGEST_NAME)}…` : hidden}"`;
   }
-  const nameOf = ({ role, labels, marks }: Surroundings): string =>
+  const nameOf = ({ role, labels, marks }: TargetIntent): string =>
     `${role || 'element'} ${quoted(labels[0] ?? marks[0] ?? '')}`;
   /** A table has a Delete in every row, and a person must know which is meant. */
-  const nameWithRow = (element: Surroundings): string =>
+  const nameWithRow = (element: TargetIntent): string =>
     nameOf(element) +
     (element.row && element.row !== element.labels[0] ? ` in the row ${quoted(element.row)}` : '');
 
@@ -66,7 +66,7 @@ export function approvalsInterceptor(
   }
 
   /** Asks about the element if its label calls for that, and returns it. */
-  async function approve(next: Runtime, check: Check, granted: Set<Risk>): Promise<Surroundings> {
+  async function approve(next: Runtime, check: Check, granted: Set<Risk>): Promise<TargetIntent> {
     const { target } = check;
     const element = await next.purposeOf(target);
     if (element.isInCaptcha) throw captchaStop();
@@ -74,7 +74,7 @@ export function approvalsInterceptor(
     const [risk, { asked }] = [check.risk(element), approvals];
     if (risk) await approvals.permits(next, risk, `${check.doing} ${nameWithRow(element)}`, granted);
     await approvals.waitForAnswers();
-    const identity = (each: Surroundings): string => nameWithRow(each).replace(CLOCK, '');
+    const identity = (each: TargetIntent): string => nameWithRow(each).replace(CLOCK, '');
     if (approvals.asked > asked && identity(await next.purposeOf(target)) !== identity(element))
       throw new ActionFailure('The page changed while the user was being asked, so nothing was done.');
     if (target !== 'focus' && 'point' in target && element.mayDrift)
@@ -171,9 +171,9 @@ export function approvalsInterceptor(
     async drag(action, next) {
       const end = await next.purposeOf(action.to);
       // A drag that stays on its control is a click.
-      const riskOfStart = (start: Surroundings): Risk | undefined =>
+      const riskOfStart = (start: TargetIntent): Risk | undefined =>
         start.role === 'slider' || nameOf(start) === nameOf(end) ? riskOfClick(start) : undefined;
-      const riskOfDrop = (bin: Surroundings): Risk | undefined => {
+      const riskOfDrop = (bin: TargetIntent): Risk | undefined => {
         const labels = bin.labels.filter((label) => label.length < LONGEST_BIN_LABEL);
         return riskOfClick({ ...bin, role: 'button', labels }) === 'delete' ? 'delete' : undefined;
       };

@@ -1,6 +1,6 @@
 // What a control says that it does. A label can raise a question before anything happens, which catches an action that
 // sends no request and names the kind of one that does. It is never enough that a label raises none: see requests.ts.
-import type { Purpose, Surroundings } from '../../../browser/in-page/input/element-intent.js';
+import type { ElementIntent, TargetIntent } from '../../../browser/in-page/input/element-intent.js';
 import { abbreviated, labelled } from '../../../browser/input/labels.js';
 import type { Risk } from '../types.js';
 import {
@@ -31,12 +31,12 @@ const lengthInWords = (label: string): number =>
     .replace(/\p{sc=Han}{1,2}/gu, ' x ')
     .trim()
     .split(/ +/).length;
-const says = ({ labels }: Purpose, pattern: RegExp, longest = Infinity): boolean =>
+const says = ({ labels }: ElementIntent, pattern: RegExp, longest = Infinity): boolean =>
   labels.some((label) => pattern.test(toWords(label)) && lengthInWords(label) <= longest);
 const riskOfLabel = (label: string, longest: number): NamedRisk | undefined =>
   lengthInWords(label) <= longest ? riskOfText(label) : undefined;
 
-export function riskOfClick(control: Purpose): NamedRisk | undefined {
+export function riskOfClick(control: ElementIntent): NamedRisk | undefined {
   const { role, labels, marks, href, form, dialog, part } = control;
   if (PASSIVE.test(role)) return undefined;
   const isButton = BUTTONS.test(role) || /^(#?$|javascript:)/i.test(href ?? 'none');
@@ -65,13 +65,13 @@ export function riskOfClick(control: Purpose): NamedRisk | undefined {
 const riskOfMark = (mark: string): NamedRisk | undefined =>
   /cart|basket|filter|search/i.test(mark) ? undefined : riskOfIdentifier(toWords(mark));
 
-function riskOfOption(label: string, list: Purpose): NamedRisk | undefined {
+function riskOfOption(label: string, list: ElementIntent): NamedRisk | undefined {
   // Choosing in a drawn list may click a menu's item that is not in that list at all.
   const isFilter = list.options !== undefined && says(list, EVERYDAY);
   return isFilter || SETTING.test(toWords(label)) ? undefined : riskOfLabel(label, LONGEST_COMMAND);
 }
 
-export function riskOfChoice(list: Purpose, label: string): Risk | undefined {
+export function riskOfChoice(list: ElementIntent, label: string): Risk | undefined {
   const { options } = list;
   if (options) {
     const labelOf = (option: { label: string }): string => option.label;
@@ -89,7 +89,7 @@ export function riskOfChoice(list: Purpose, label: string): Risk | undefined {
   );
 }
 
-function riskOfEnter(focus: Surroundings): Risk | undefined {
+function riskOfEnter(focus: TargetIntent): Risk | undefined {
   const { onEnter, role } = focus;
   if (!PASSIVE.test(role)) return riskOfClick(focus);
   const isSearch = role === 'searchbox' || says(focus, EVERYDAY);
@@ -101,7 +101,7 @@ function riskOfEnter(focus: Surroundings): Risk | undefined {
 const isShortcut = (chord: string[]): boolean => chord.includes('ControlOrMeta') || chord.includes('Alt');
 
 /** `chord` is the keys that are held, and last the one that is pressed. */
-export function riskOfKeys(focus: Surroundings, chord: string[]): Risk | undefined {
+export function riskOfKeys(focus: TargetIntent, chord: string[]): Risk | undefined {
   const key = chord.at(-1)!.replace(/^ $/, 'Space');
   if (key === 'Enter') {
     const sends = isShortcut(chord) && focus.role === 'textbox' && !says(focus, EVERYDAY);
@@ -117,7 +117,7 @@ export function riskOfKeys(focus: Surroundings, chord: string[]): Risk | undefin
         .split(/[\s+,]+/)
         .includes(key.toLowerCase()),
     )
-    .map(({ purpose }) => riskOfClick(purpose));
+    .map(({ element }) => riskOfClick(element));
   // A key changes a closed drop-down's choice at once.
   const chosen = isShortcut(chord)
     ? []
@@ -140,7 +140,7 @@ export function riskOfDialog(type: string, message: string): Risk | undefined {
 export type WriteKind = 'everyday' | 'update' | 'pay' | 'unclear';
 
 /** Everyday controls sign in, search, filter, preview, fill a cart, or save an ordinary form. */
-export function writeKindOfClick(control: Purpose): WriteKind {
+export function writeKindOfClick(control: ElementIntent): WriteKind {
   const { form, hasFields, isSearch } = control;
   // "Add NAME to cart" may be long. Any other long label only happens to hold an everyday word.
   if (says(control, EVERYDAY, LONGEST_LINK_COMMAND) || says(control, /^add .*to (\w+ )?(cart|basket|bag)\b/))
@@ -154,7 +154,7 @@ export function writeKindOfClick(control: Purpose): WriteKind {
 }
 
 /** Text that is typed may be searched for or saved as it goes. Enter presses the field's button. */
-export function writeKindOfKeys(focus: Surroundings, chord: string[]): WriteKind {
+export function writeKindOfKeys(focus: TargetIntent, chord: string[]): WriteKind {
   const key = chord.at(-1)!;
   if (key === 'Tab' || (key !== 'Enter' && focus.isEditable && !isShortcut(chord))) return 'everyday';
   if (!/^(Enter|Space| )$/.test(key) || isShortcut(chord)) return 'unclear';
