@@ -75,7 +75,7 @@ class ValueFinder {
 
   find(text: string, breaks: Set<number>): Match[] {
     const standsAlone = (span: Span): boolean => !isInLongerWord(text, span, this.value, breaks);
-    const hasBreak = ({ start, end }: Span): boolean => [...breaks].some((at) => at > start && at < end);
+    const hasBreak = (span: Span): boolean => breaksWithin(span, breaks).length > 0;
     const spread = breaks.size > 0 ? search(this.acrossCells, text).filter(hasBreak) : [];
     const whole = [...this.forms.flatMap((form) => search(form, text)), ...spread].filter(standsAlone);
     const encoded = this.base64Forms.flatMap((form) => search(form, text));
@@ -143,6 +143,10 @@ function wordsOf(value: string): Span[] {
   if (EMAIL_ADDRESS.test(value)) return [];
   const word = /^\d{12,32}$/.test(value) ? /\d{1,4}/g : isGroupedNumber(value) ? /\d+/g : /[^\s,-]+/g;
   return [...value.matchAll(word)].map(({ index, 0: text }) => ({ start: index, end: index + text.length }));
+}
+
+export function breaksWithin({ start, end }: Span, breaks: Set<number>): number[] {
+  return Array.from({ length: end - start - 1 }, (_, at) => start + at + 1).filter((at) => breaks.has(at));
 }
 
 function endsPhrase(text: string, end: number, breaks: Set<number>): boolean {

@@ -2,8 +2,9 @@
 //
 // A snapshot is many short texts, and none of them alone shows that "4111" is a quarter of a card number. So secrets
 // are found in the text of the whole page, as the screenshot's are, and then each piece is hidden wherever it turns up.
-import { type Match, oneLine, partName } from '../../base/redaction.js';
+import { breaksWithin, type Match, oneLine, partName } from '../../base/redaction.js';
 import { escapeRegExp } from '../../base/text.js';
+import { LIMITS } from '../../browser/snapshot/frame-types.js';
 import type { FrameText } from './in-page/frame-mask.js';
 import type { Secrets } from './secrets.js';
 
@@ -44,8 +45,8 @@ export class PageRedactor {
   /** The page's text, with its secrets and without them. */
   private readonly allText: string;
   private readonly publicText: string;
-  /** Texts of nodes that hold a secret. A snapshot clips a long one at the edge of the window, even mid-word. */
-  private readonly nodeTexts = new Set<string>();
+  /** Long text nodes with secrets. A snapshot clips such a node at the edge of the window, even mid-word. */
+  private readonly longTexts: { text: string; matches: Match[] }[];
   private readonly shown: string;
 
   /** `masked` holds the texts within masks, on this page and on earlier ones. */
@@ -55,16 +56,20 @@ export class PageRedactor {
     readonly masked: string[],
   ) {
     const { text, breaks, matches } = findOnPage(secrets, frames);
+    const isBreak = new Set(breaks);
     let [publicText, from] = ['', 0];
     for (const match of matches) {
-      const cuts = breaks.filter((at) => at > match.start && at < match.end);
+      const cuts = breaksWithin(match, isBreak);
       const ends = [...cuts, match.end];
       const stretches = [match.start, ...cuts].map((start, at) => text.slice(start, ends[at]));
       this.addPieces(match.name, stretches.flatMap((stretch) => stretch.split('\n')).map(oneLine));
-      const node = [breaks.findLast((at) => at <= match.start), breaks.find((at) => at >= match.end)];
-      this.nodeTexts.add(oneLine(text.slice(...node)));
       [publicText, from] = [`${publicText}${text.slice(from, match.start)}\0`, match.end];
     }
+    this.longTexts = breaks
+      .map((start, at) => text.slice(start, breaks[at + 1]))
+      .filter(({ length }) => length > LIMITS.value / 2)
+      .map((nodeText) => ({ text: lower(oneLine(nodeText)), matches: secrets.find(oneLine(nodeText)) }))
+      .filter(({ matches }) => matches.length > 0);
     this.allText = compact(text);
     this.publicText = compact(publicText + text.slice(from));
     this.shown = oneLine(frames.flatMap((frame) => frame.shown).join(' '));
@@ -143,14 +148,14 @@ export class PageRedactor {
 
   /** What is left of a secret at the start or the end of a clipped text. */
   private findClipped(text: string): Match[] {
-    if (text.length < EDGE) return [];
+    if (text.length < EDGE || this.longTexts.length === 0) return [];
     return [0, text.length - EDGE].flatMap((edgeAt) => {
       const edge = lower(text.slice(edgeAt, edgeAt + EDGE));
       if (this.publicText.includes(compact(edge))) return [];
-      return [...this.nodeTexts].flatMap((nodeText) => {
-        const at = lower(nodeText).indexOf(edge);
+      return this.longTexts.flatMap((long) => {
+        const at = long.text.indexOf(edge);
         const shift = edgeAt - at;
-        return (at < 0 ? [] : this.secrets.find(nodeText))
+        return (at < 0 ? [] : long.matches)
           .filter(({ start, end }) => start < at + EDGE && end > at)
           .map(({ name, start, end }) => {
             const span = { start: Math.max(0, start + shift), end: Math.min(text.length, end + shift) };

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { z } from 'zod';
 import { routes } from '../../../src/routes/index.js';
 import { sharedBrowser } from '../../runtime/stage.js';
 import { failure, stage } from './stage.js';
@@ -79,4 +80,32 @@ test('agents on two tabs of one context keep to their own sites and values', asy
   ]);
   expect([one.page.url(), tab.url()]).toEqual([`${one.url}/next`, `${two.url}/next`]);
   expect(JSON.stringify([one.model.requests, two.model.requests])).not.toMatch(/Zelda|Yorick/);
+});
+
+test('extract gives what the page says, beside a value that is nearly the same or shown in parts', async () => {
+  const cells = ['bob@northwind-traders.com', 'carla@northwind-traders.com', 'Lovelace', 'Ada'];
+  const { agent, say, model } = await stage(browser, {
+    '/': cells.map((cell) => `<p>Cell: ${cell}</p>`).join(''),
+  });
+  await agent.act('Do nothing', { data: { email: cells[1], name: 'Ada Lovelace' } });
+  say(({ text }) => JSON.stringify({ value: text.match(/(?<=^Cell: ).*/gm) }));
+  const { value } = await agent.extract('The cells', z.array(z.string()));
+  expect(value).toEqual(cells);
+  expect(JSON.stringify(model.requests)).not.toMatch(/carla|Lovelace|\bAda\b/);
+});
+
+test('masked text that a dialog repeats is in no question, error or trace', async () => {
+  const { agent, say } = await stage(
+    browser,
+    {
+      '/': `<p class="private">Maple Birch</p>
+        <button onclick="confirm('Delete the account of Maple Birch?')">Next</button>`,
+    },
+    { mask: ['.private'] },
+  );
+  const questions = [];
+  say('click(1)');
+  const error = await failure(agent.act('Go on', { confirm: (question) => !questions.push(question) }));
+  expect(questions).toMatchObject([{ action: 'answer OK to "Delete the account of [hidden]?"' }]);
+  expect(JSON.stringify([error, error.message])).not.toContain('Maple');
 });
