@@ -1,3 +1,4 @@
+// What one capture of a page holds. It is structure, from which each route renders its text; nothing parses that back.
 import type { Box, Size } from '../base/geometry.js';
 
 export type Scope = 'viewport' | 'page';
@@ -106,11 +107,11 @@ export interface Anchor {
   /** Its place in its row, or else in its document. */
   path: string;
   /** Absent when all of it shows. */
-  sight?: 'partly in view' | 'partly covered' | 'out of view';
+  visibility?: 'partly in view' | 'partly covered' | 'out of view';
   coveredBy?: Obstacle;
 }
 
-export type Whereabouts = 'above' | 'below' | 'left' | 'right' | 'hidden';
+export type OutOfView = 'above' | 'below' | 'left' | 'right' | 'hidden';
 
 export interface Anchors {
   /** Changes when another document is loaded. */
@@ -118,7 +119,7 @@ export interface Anchors {
   /** The snapshot's controls, and then the covered ones, which are in none of its other lists. */
   listed: (Anchor & { control: Control })[];
   /** Nodes that were listed earlier, and are still on the page. */
-  elsewhere: Record<string, Whereabouts>;
+  elsewhere: Record<string, OutOfView>;
 }
 
 /** One capture of a page, from which every route renders its observation. Plain data. */

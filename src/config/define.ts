@@ -1,7 +1,7 @@
 import { UsageError } from '../base/errors.js';
 import { type OwnRoute, routeOf } from '../routes/custom/define.js';
 import type { RouteDefinition } from '../routes/route.js';
-import { idleOptions, type Variant } from '../routes/custom/variant.js';
+import { unusedOptions, type Variant } from '../routes/custom/variant.js';
 import { FieldError, mistakesInCode } from '../base/field-errors.js';
 import { ownRouteSchema } from './schema.js';
 
@@ -16,7 +16,7 @@ export function defineConfig(config: Config): Config {
 
 /** The options among `given` that would change nothing on a route. */
 export function ineffectiveOptions(given: object, route: RouteDefinition): FieldError[] {
-  return Object.entries(idleOptions(route))
+  return Object.entries(unusedOptions(route))
     .filter(([key]) => (given as Record<string, unknown>)[key] !== undefined)
     .map(([key, why]) => new FieldError([key], `${route.name} ${why}; remove this.`));
 }

@@ -4,9 +4,9 @@ import { byId } from '../actions/target-syntax.js';
 import { ActionFailure } from '../browser/driver-types.js';
 import type { Snapshot } from '../browser/snapshot-types.js';
 import { type Diagnosis, diagnoseListed, diagnoseMissing } from './anchors/advice.js';
-import { renderChanges, type Seen } from './anchors/changes.js';
-import { renderCovered, renderPage } from './anchors/entries.js';
-import { Ids } from '../runtime/control-identity/lasting-ids.js';
+import { renderChanges, type IdentifiedPage } from './anchors/changes.js';
+import { renderCovered, renderPage } from './anchors/control-lines.js';
+import { LastingIds } from '../runtime/control-identity/lasting-ids.js';
 import { oneLine } from './text/page-text.js';
 import type { Route, RouteDefinition } from './route.js';
 
@@ -19,13 +19,13 @@ function idOf(target: Target): string {
 }
 
 function create(): Route {
-  const ids = new Ids();
-  const see = (snapshot: Snapshot): Seen => ({ snapshot, all: ids.identify(snapshot) });
-  let shown: Seen | undefined;
+  const ids = new LastingIds();
+  const see = (snapshot: Snapshot): IdentifiedPage => ({ snapshot, all: ids.identify(snapshot) });
+  let shown: IdentifiedPage | undefined;
   /** The ids that the latest action named. */
   let named: string[] = [];
 
-  function advise(failure: ActionFailure, now: Seen): string {
+  function advise(failure: ActionFailure, now: IdentifiedPage): string {
     const diagnose = (id: string): Diagnosis | undefined => {
       const found = now.all.find((each) => each.id === id);
       return found ? diagnoseListed(found, now) : diagnoseMissing(id, ids.recall(id), now);

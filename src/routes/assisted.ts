@@ -1,5 +1,5 @@
 import { byDescribedPoint } from '../actions/target-syntax.js';
-import { correct } from './points/correction/correction.js';
+import { correct } from './points/correction.js';
 import { pixels } from './pixels.js';
 import { pointingRoute } from './points/pointing-route.js';
 import type { RouteDefinition } from './route.js';

@@ -1,5 +1,4 @@
-import type { RouteDefinition } from './route.js';
-import { resolveNumber } from './numbers.js';
+import { resolveNumber, type RouteDefinition } from './route.js';
 import { markedScreenshot } from './marks/screenshot.js';
 import { textObservation, text } from './text.js';
 

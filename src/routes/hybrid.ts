@@ -1,8 +1,7 @@
 import { look, standardActions } from '../actions/index.js';
 import { byNumber } from '../actions/target-syntax.js';
 import type { EscalationCause } from '../records/episode.js';
-import { resolveNumber } from './numbers.js';
-import type { LastResult, Route, RouteDefinition } from './route.js';
+import { resolveNumber, type LastResult, type Route, type RouteDefinition } from './route.js';
 import { markedScreenshot } from './marks/screenshot.js';
 import { textObservation, text } from './text.js';
 
@@ -30,9 +29,9 @@ function create(): Route {
       hasSeenPage &&= given?.unchanged === true;
       const escalation = last && causeOf(last, view.options.triggers);
       if (!escalation) return { text: textObservation(view) };
-      const spot = last.effect?.kind === 'look' ? last.effect.target : undefined;
+      const target = last.effect?.kind === 'look' ? last.effect.target : undefined;
       // Numbers hold only while the page is unchanged; otherwise the whole screenshot is the safe answer.
-      const focus = spot && 'control' in spot && last.unchanged ? spot.control : undefined;
+      const focus = target && 'control' in target && last.unchanged ? target.control : undefined;
       hasSeenPage ||= !focus;
       const caption = focus ? `A picture of element ${focus.id} is attached.` : 'A screenshot is attached.';
       const image = await markedScreenshot(view, focus?.box);
@@ -55,5 +54,6 @@ export const hybrid: RouteDefinition = {
   syntax: byNumber,
   actions: [...standardActions, look],
   sends: { textOnly: true, images: true },
+  hasTriggers: true,
   create,
 };

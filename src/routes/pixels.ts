@@ -10,6 +10,7 @@ export const pixels: RouteDefinition = {
   syntax: byPoint,
   actions: standardActions,
   sends: { textOnly: false, images: true },
+  sendsNoPageText: true,
   // What a wider scope adds is not in the picture, so reading it would only add to the route's time.
   options: { scope: 'viewport' },
   create: () => pointingRoute(),

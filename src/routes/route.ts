@@ -1,6 +1,6 @@
 import type { ActionDefinition, Effect, Purpose, Target } from '../actions/action.js';
 import type { TargetSyntax } from '../actions/target-syntax.js';
-import type { ActionFailure, Driver, ResolvedTarget } from '../browser/driver-types.js';
+import { ActionFailure, type Driver, type ResolvedTarget } from '../browser/driver-types.js';
 import type { Control, Detail, Snapshot } from '../browser/snapshot-types.js';
 import type { Image, Model } from '../models/model.js';
 import type { Aim, EscalationCause } from '../records/episode.js';
@@ -46,7 +46,7 @@ export interface Route {
   nameOf?(control: Control): string | undefined;
   /** Rewrites a reply of the route's own form in the action language. */
   parse?(reply: string): string;
-  /** May overrule an ending, with a sentence for the model; the episode then goes on. */
+  /** May reject a `finish` or `fail`, with a sentence for the model; the episode then goes on. */
   review?(effect: Effect, view: View): string | undefined;
 }
 
@@ -62,7 +62,23 @@ export interface RouteDefinition {
   details?: Detail[];
   /** Which kinds of request it makes. */
   sends: { textOnly: boolean; images: boolean };
+  /** Whether it shows nothing of the page but a screenshot, so that a wider scope adds nothing. */
+  sendsNoPageText?: boolean;
+  /** Whether the `triggers` option decides when it sends an image. */
+  hasTriggers?: boolean;
   /** Where it departs from the defaults. */
   options?: Partial<RouteOptions>;
   create(): Route;
+}
+
+/** Resolves a target on routes that name things by number. */
+export function resolveNumber(
+  target: Target,
+  { snapshot: { controls } }: Pick<View, 'snapshot'>,
+): ResolvedTarget {
+  if (target.kind !== 'number') throw new ActionFailure('Name an element by its number, not by coordinates.');
+  const control = controls.find(({ id }) => id === target.id);
+  if (control) return { control, at: target.at };
+  const shown = controls.length > 0 ? `the numbers run from 1 to ${controls.length}` : 'nothing is numbered';
+  throw new ActionFailure(`There is no element ${target.id}: ${shown}.`);
 }

@@ -1,8 +1,7 @@
 import { standardActions } from '../actions/index.js';
 import { byNumber } from '../actions/target-syntax.js';
-import { resolveNumber } from './numbers.js';
 import { renderPageText } from './text/page-text.js';
-import type { RouteDefinition, View } from './route.js';
+import { resolveNumber, type RouteDefinition, type View } from './route.js';
 
 export function textObservation({ snapshot }: View): string {
   return `Page text:\n${renderPageText(snapshot)}`;

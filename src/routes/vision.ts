@@ -2,8 +2,7 @@ import { standardActions } from '../actions/index.js';
 import { byNumber } from '../actions/target-syntax.js';
 import type { Snapshot } from '../browser/snapshot-types.js';
 import { describeOverflow } from './text/header.js';
-import { resolveNumber } from './numbers.js';
-import type { RouteDefinition } from './route.js';
+import { resolveNumber, type RouteDefinition } from './route.js';
 import { markedScreenshot } from './marks/screenshot.js';
 
 /** Screenshots show no scroll bars, so without these lines nothing would tell that a pane has more. */
@@ -21,6 +20,7 @@ export const vision: RouteDefinition = {
   syntax: byNumber,
   actions: standardActions,
   sends: { textOnly: false, images: true },
+  sendsNoPageText: true,
   create: () => ({
     observe: async (view) => ({
       text: [...paneLines(view.snapshot), 'The screenshot is attached.'].join('\n'),

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Control } from '../../src/browser/snapshot-types.js';
 import { centre, contains, type Point } from '../../src/base/geometry.js';
-import { correct } from '../../src/routes/points/correction/correction.js';
+import { correct } from '../../src/routes/points/correction.js';
 
 const named: Record<string, Control> = {};
 const add = (key: string, role: string, name: string, x: number, y: number, more = {}): Control =>

@@ -81,3 +81,16 @@ export function closest(
 export function isWithin(element: Element, ancestor: Element): boolean {
   return closest(element, (each) => each === ancestor) !== undefined;
 }
+
+/** Positions among siblings during one capture. Counting afresh for each row of a list would be quadratic. */
+export class Siblings {
+  private readonly indexes = new Map<Element, number>();
+
+  indexOf(element: Element): number {
+    if (!this.indexes.has(element)) {
+      const { children } = unshadowed(unshadowed(element).parentNode!);
+      [...children].forEach((child, index) => this.indexes.set(child, index));
+    }
+    return this.indexes.get(element)!;
+  }
+}

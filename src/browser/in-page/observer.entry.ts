@@ -1,3 +1,4 @@
+// The entry point of the script that runs in each frame's isolated world. Node calls the functions of `api` by name.
 import { intersect } from '../../base/geometry.js';
 import type { FrameCapture, FrameItem, FrameView } from '../snapshot/frame-types.js';
 import { aim, aimThrough, elementAt, painted, reveal, takersOf } from './input/aim.js';

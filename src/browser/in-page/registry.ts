@@ -1,7 +1,7 @@
 // What outlives a walk. Nothing is written to the page, and nothing keeps a removed element alive.
 import type { Box } from '../../base/geometry.js';
 
-export interface Entry {
+export interface Registration {
   element: WeakRef<Element>;
   /** What is drawn for the element, if not itself: the label of a hidden checkbox. */
   face?: WeakRef<Element>;
@@ -10,15 +10,15 @@ export interface Entry {
 }
 
 const keys = new WeakMap<Element, number>();
-const entries = new Map<number, Entry>();
-const collected = new FinalizationRegistry<number>((key) => entries.delete(key));
+const registrations = new Map<number, Registration>();
+const collected = new FinalizationRegistry<number>((key) => registrations.delete(key));
 let lastKey = 0;
 
 export function keyOf(element: Element): number {
   const known = keys.get(element);
   if (known) return known;
   keys.set(element, ++lastKey);
-  entries.set(lastKey, { element: new WeakRef(element) });
+  registrations.set(lastKey, { element: new WeakRef(element) });
   collected.register(element, lastKey);
   return lastKey;
 }
@@ -32,15 +32,15 @@ export function nodeName(key: number): string {
 
 export function register(element: Element, face: Element, seen: Box): number {
   const key = keyOf(element);
-  Object.assign(entries.get(key)!, { face: face === element ? undefined : new WeakRef(face), seen });
+  Object.assign(registrations.get(key)!, { face: face === element ? undefined : new WeakRef(face), seen });
   return key;
 }
 
 export function lookUp(key: number): { element: Element; face: Element; seen?: Box } | undefined {
-  const entry = entries.get(key);
-  const element = entry?.element.deref();
+  const registration = registrations.get(key);
+  const element = registration?.element.deref();
   return element?.isConnected
-    ? { element, face: entry?.face?.deref() ?? element, seen: entry?.seen }
+    ? { element, face: registration?.face?.deref() ?? element, seen: registration?.seen }
     : undefined;
 }
 

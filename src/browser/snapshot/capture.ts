@@ -1,3 +1,4 @@
+// Makes one snapshot: reads each frame of a tab, puts child frames in their places, and numbers the controls.
 import type { CDPSession } from 'playwright';
 import { within } from '../timeouts.js';
 import {
@@ -7,11 +8,11 @@ import {
   type FrameView,
   type GroupEdge,
   LIMITS,
+  PIERCE,
 } from './frame-types.js';
 import { textOf } from './content.js';
 import { boxInParent } from './placement.js';
 import { readFrame } from './read-frame.js';
-import { PIERCE } from './piercing.js';
 import type { Anchors, Block, Control, Detail, Item, Scope, Snapshot, TextItem } from '../snapshot-types.js';
 import type { World, Worlds } from '../world.js';
 
@@ -57,7 +58,6 @@ function lift(control: FrameControl, { placement, selector, inherited }: ChildFr
   control.anchor?.contexts.push(...inherited.contexts);
 }
 
-/** One snapshot in the making: reads a tab's frames and joins them in reading order. */
 export class Capture {
   /** The world of each frame that has been read. */
   readonly worldsRead: World[] = [];

@@ -29,6 +29,9 @@ export const LIMITS = {
   frameMs: 5_000,
 };
 
+/** CSS cannot step into a shadow root or a frame, so this stands between the selectors on either side. */
+export const PIERCE = ' >>> ';
+
 /** What a frame's ancestors mean for it. Boxes are in the frame's own pixels. */
 export interface FrameView {
   scope: Scope;
@@ -79,4 +82,4 @@ export interface FrameCapture {
 }
 
 /** Points of a frame that reach a target, or why there are none. */
-export type Aim = Point[] | 'gone' | 'disabled';
+export type ReachablePoints = Point[] | 'gone' | 'disabled';

@@ -5,7 +5,7 @@ import type { Point } from '../../base/geometry.js';
 import { type Binding, Capture } from './capture.js';
 import { within } from '../timeouts.js';
 import { ActionFailure, type ResolvedTarget } from '../driver-types.js';
-import { type Aim, LIMITS } from './frame-types.js';
+import { type ReachablePoints, LIMITS } from './frame-types.js';
 import type { purposeOf } from '../in-page/input/element-intent.js';
 import type * as inputFunctions from '../in-page/input/index.js';
 import { matchSelector, pathTo } from './selector-match.js';
@@ -38,7 +38,7 @@ interface Connection {
 /** A world lasts as long as its document and is slow to fill, so the next observer of a tab takes over the last one's. */
 const idle = new WeakMap<Page, Connection>();
 
-/** Reads one tab, and finds again what it has read. */
+/** Takes snapshots of one tab, and reaches the elements behind their controls. */
 export class Observer {
   /** The worlds that listen to a drop-down. */
   private readonly pickers = new Set<World>();
@@ -49,8 +49,8 @@ export class Observer {
   private readonly waiting = new Set<(error: Error) => void>();
   private crashed = false;
   private pixelRatio?: number;
-  /** Snapshots take turns, since each leaves state in the page's worlds between its calls. */
-  private turn: Promise<unknown> = Promise.resolve();
+  /** Snapshots run one at a time, since each leaves state in the page's worlds between its calls. */
+  private queue: Promise<unknown> = Promise.resolve();
 
   private constructor(
     private readonly page: Page,
@@ -72,10 +72,10 @@ export class Observer {
   snapshot(scope: Scope, details: Detail[] = []): Promise<Snapshot> {
     const capture = new Capture(this.worlds, this.bindings);
     this.watched = capture.worldsRead;
-    const taken = this.turn.then(() =>
+    const taken = this.queue.then(() =>
       this.bounded(() => capture.take(this.frameId, this.session, scope, details)),
     );
-    this.turn = taken.then(
+    this.queue = taken.then(
       ({ controls }) =>
         controls.forEach((control) => control.options && this.pickers.add(this.bindings.get(control)!.world)),
       () => {},
@@ -141,7 +141,7 @@ export class Observer {
 
   /**
    * The browser sends the mouse to a frame in another process only once that frame has been drawn, and a click
-   * before then is lost without a sign. So the mouse is moved to `point` until the frame feels it.
+   * before then is lost without a sign. So the mouse is moved to `point` until the frame reports a hover.
    */
   arrive(target: ResolvedTarget, point: Point): Promise<void> {
     return this.acting(async () => {
@@ -197,8 +197,8 @@ export class Observer {
   }
 
   /** The innermost element at a point, or else the focused one, through shadow roots and frames. */
-  private locate(frameId: string, near: CDPSession, point?: Point): Promise<Binding> {
-    return this.worlds.use(frameId, near, async (world) => {
+  private locate(frameId: string, session: CDPSession, point?: Point): Promise<Binding> {
+    return this.worlds.use(frameId, session, async (world) => {
       for (let round = 1; ; round++) {
         const [key, element, inner, mayHideRoot] = (
           await (point ? world.describe('elementAt', point) : world.describe('focusedElement'))
@@ -215,7 +215,7 @@ export class Observer {
     });
   }
 
-  private async reach({ world, key, owner }: Binding, at?: Point): Promise<Aim> {
+  private async reach({ world, key, owner }: Binding, at?: Point): Promise<ReachablePoints> {
     let aim = await world.call('aim', key, at);
     for (let frame = owner; frame && typeof aim !== 'string'; frame = frame.owner) {
       aim = await frame.world.call('aimThrough', frame.key, aim);

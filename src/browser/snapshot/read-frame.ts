@@ -55,7 +55,7 @@ export async function readFrame(
   world: World,
   view: FrameView,
 ): Promise<FrameCapture & { frameIds: Map<number, string | undefined> }> {
-  // Where listeners did not change last time, the walk goes ahead of the answer, and is redone if they have.
+  // If the listeners did not change last time, the walk starts without waiting for them, and is redone if they have.
   const { steady } = world;
   const [heardAll, early] = await Promise.all([
     syncListeners(world),

@@ -1,7 +1,7 @@
 // Selectors across frames: each frame answers for its own elements, and the answers are joined here.
 import type { Binding } from './capture.js';
 import { ActionFailure } from '../driver-types.js';
-import { PIERCE, splitAtSteps } from './piercing.js';
+import { PIERCE } from './frame-types.js';
 import type { Control } from '../snapshot-types.js';
 import type { World } from '../world.js';
 
@@ -9,6 +9,16 @@ const LONGEST_SELECTOR = 2000;
 
 /** For each host and frame on the way to an element, and then for itself: which parts of a selector match it. */
 type Fits = boolean[][];
+
+/** The selectors between the steps. A `>>>` in quotes, or after a backslash, is no step. */
+function splitAtSteps(selector: string): string[] {
+  const parts = [''];
+  for (const [token] of selector.matchAll(/>>>|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\\?./gs)) {
+    if (token === '>>>') parts.push('');
+    else parts[parts.length - 1] += token;
+  }
+  return parts;
+}
 
 function chainOf(binding: Binding | undefined): Binding[] {
   return binding ? [...chainOf(binding.owner), binding] : [];

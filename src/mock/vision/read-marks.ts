@@ -6,8 +6,8 @@ import {
   digitGlyphs,
   LINE,
   type BadgePosition,
-  SEATS,
-  seatOffset,
+  BADGE_POSITIONS,
+  badgeOffset,
 } from '../../routes/marks/style.js';
 import { isMagenta, type Raster } from './raster.js';
 import type { SeenMark } from './sight.js';
@@ -19,7 +19,9 @@ const SMALLEST_FRAME = 3 * LINE + 1;
 const WASHED_OUT = 0.2;
 const ONE_DIGIT = badgeSize(1);
 /** Badges sit outside only where they touch no other frame, so one that fits inside a corner belongs there. */
-const INSIDE_FIRST = SEATS.toSorted((a, b) => Number(b.side === 'inside') - Number(a.side === 'inside'));
+const INSIDE_FIRST = BADGE_POSITIONS.toSorted(
+  (a, b) => Number(b.side === 'inside') - Number(a.side === 'inside'),
+);
 
 function isSolid(raster: Raster, { x, y, width, height }: Box, faint: boolean): boolean {
   if (x < 0 || y < 0 || x + width > raster.width || y + height > raster.height) return false;
@@ -129,7 +131,7 @@ function restore({ marked, width }: Raster, frame: Box): void {
 
 function frameOf(raster: Raster, badge: Box, faint: boolean): Box | undefined {
   for (const seat of INSIDE_FIRST) {
-    const offset = seatOffset(seat, badge);
+    const offset = badgeOffset(seat, badge);
     const frame = frameFrom(raster, { x: badge.x - offset.x, y: badge.y - offset.y }, seat, badge, faint);
     if (frame) return frame;
   }

@@ -1,8 +1,8 @@
 // Why an action on an id failed, judged from the page as it is now, and what to try.
-import type { Whereabouts } from '../../browser/snapshot-types.js';
-import type { Seen } from './changes.js';
-import { mention, nameObstacle } from './entries.js';
-import type { Identified } from '../../runtime/control-identity/pairing.js';
+import type { OutOfView } from '../../browser/snapshot-types.js';
+import type { IdentifiedPage } from './changes.js';
+import { mention, nameObstacle } from './control-lines.js';
+import type { IdentifiedControl } from '../../runtime/control-identity/pairing.js';
 
 const DIRECTIONS = { above: 'up', below: 'down', left: 'left', right: 'right' };
 
@@ -12,9 +12,13 @@ export interface Diagnosis {
 }
 
 /** For an id that is not on the list. It holds no page text, as it is also the action's result. */
-export function diagnoseMissing(id: string, last: Identified | undefined, { snapshot }: Seen): Diagnosis {
+export function diagnoseMissing(
+  id: string,
+  last: IdentifiedControl | undefined,
+  { snapshot }: IdentifiedPage,
+): Diagnosis {
   if (!last) return { cause: `no element has had the id ${id}`, remedy: 'use an id from the list' };
-  const where: Whereabouts | undefined = [last.node, ...last.frames]
+  const where: OutOfView | undefined = [last.node, ...last.frames]
     .map((node) => snapshot.anchors!.elsewhere[node])
     .find(Boolean);
   if (where === 'hidden')
@@ -27,7 +31,10 @@ export function diagnoseMissing(id: string, last: Identified | undefined, { snap
 }
 
 /** For a control that is listed. Nothing, if it could be acted on. */
-export function diagnoseListed({ id, control, coveredBy }: Identified, { all }: Seen): Diagnosis | undefined {
+export function diagnoseListed(
+  { id, control, coveredBy }: IdentifiedControl,
+  { all }: IdentifiedPage,
+): Diagnosis | undefined {
   if (coveredBy) {
     const ways = all.filter(({ node }) => coveredBy.controls.includes(node)).map(mention);
     const remedy =

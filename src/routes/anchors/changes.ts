@@ -3,16 +3,16 @@ import { added } from '../../browser/snapshot/changes.js';
 import { isControl, itemsOf, textOf } from '../../browser/snapshot/content.js';
 import type { Snapshot } from '../../browser/snapshot-types.js';
 import { oneLine, settledStateWords } from '../text/page-text.js';
-import { mention, quote } from './entries.js';
+import { mention, quote } from './control-lines.js';
 import { scrollOf } from '../../runtime/control-identity/lasting-ids.js';
-import type { Identified } from '../../runtime/control-identity/pairing.js';
+import type { IdentifiedControl } from '../../runtime/control-identity/pairing.js';
 
 const MOST_OF_A_KIND = 6;
 const LONGEST_STATE = 80;
 
-export interface Seen {
+export interface IdentifiedPage {
   snapshot: Snapshot;
-  all: Identified[];
+  all: IdentifiedControl[];
 }
 
 function listing(label: string, items: string[]): string[] {
@@ -26,8 +26,8 @@ function counted(label: string, items: unknown[]): string[] {
     : [];
 }
 
-function change(now: Identified, old: Identified): string[] {
-  const states = ({ control }: Identified): string[] =>
+function change(now: IdentifiedControl, old: IdentifiedControl): string[] {
+  const states = ({ control }: IdentifiedControl): string[] =>
     settledStateWords(control).map((word) =>
       word.length > LONGEST_STATE ? `another ${word.split('=', 1)[0]}` : oneLine(word),
     );
@@ -45,16 +45,16 @@ function change(now: Identified, old: Identified): string[] {
   return parts.length > 0 || isEdited ? [`${mention(now)} ${parts.join(', ') || 'has another value'}`] : [];
 }
 
-function textsOf({ snapshot }: Seen): string[] {
+function textsOf({ snapshot }: IdentifiedPage): string[] {
   return itemsOf(snapshot).flatMap((item) => (isControl(item) ? [] : textOf(item)));
 }
 
-function differences(before: Seen, now: Seen): string[] {
+function differences(before: IdentifiedPage, now: IdentifiedPage): string[] {
   const olds = new Map(before.all.map((each) => [each.id, each]));
   const ids = new Set(now.all.map(({ id }) => id));
   const kept = now.all.filter(({ id }) => olds.has(id));
-  const came = now.all.filter(({ id }) => !olds.has(id));
-  const went = before.all.filter(({ id }) => !ids.has(id));
+  const arrived = now.all.filter(({ id }) => !olds.has(id));
+  const departed = before.all.filter(({ id }) => !ids.has(id));
   const changed = listing(
     'changed',
     kept.flatMap((each) => change(each, olds.get(each.id)!)),
@@ -62,33 +62,33 @@ function differences(before: Seen, now: Seen): string[] {
   if (now.snapshot.scope === 'viewport' && scrollOf(before.snapshot) !== scrollOf(now.snapshot))
     return [
       '- the view scrolled',
-      ...counted('came into view', came),
-      ...counted('left the view', went),
+      ...counted('came into view', arrived),
+      ...counted('left the view', departed),
       ...changed,
     ];
 
-  const isAway = ({ node }: Identified): boolean =>
+  const isAway = ({ node }: IdentifiedControl): boolean =>
     (now.snapshot.anchors!.elsewhere[node] ?? 'hidden') !== 'hidden';
   const covered = kept.filter(({ id, coveredBy }) => coveredBy && !olds.get(id)!.coveredBy);
-  const bared = kept.filter(({ id, coveredBy }) => !coveredBy && olds.get(id)!.coveredBy);
+  const uncovered = kept.filter(({ id, coveredBy }) => !coveredBy && olds.get(id)!.coveredBy);
   const order = before.all.filter(({ id }) => ids.has(id));
   const isReordered =
-    covered.length + bared.length === 0 && kept.some(({ id }, index) => id !== order[index]?.id);
+    covered.length + uncovered.length === 0 && kept.some(({ id }, index) => id !== order[index]?.id);
   return [
-    ...listing('added', came.map(mention)),
-    ...listing('gone', went.filter((each) => !isAway(each)).map(mention)),
-    ...counted('left the view', went.filter(isAway)),
+    ...listing('added', arrived.map(mention)),
+    ...listing('gone', departed.filter((each) => !isAway(each)).map(mention)),
+    ...counted('left the view', departed.filter(isAway)),
     ...changed,
     ...(isReordered ? ['- controls changed their order'] : []),
     ...counted('now covered', covered),
-    ...counted('no longer covered', bared),
+    ...counted('no longer covered', uncovered),
     // Text that is merely behind a dialog has not come or gone.
-    ...(bared.length > 0 ? [] : listing('new text', added(textsOf(before), textsOf(now)).map(quote))),
+    ...(uncovered.length > 0 ? [] : listing('new text', added(textsOf(before), textsOf(now)).map(quote))),
     ...(covered.length > 0 ? [] : listing('text gone', added(textsOf(now), textsOf(before)).map(quote))),
   ];
 }
 
-export function renderChanges(before: Seen, now: Seen): string[] {
+export function renderChanges(before: IdentifiedPage, now: IdentifiedPage): string[] {
   const [old, fresh] = [before.snapshot, now.snapshot];
   const isLoaded = old.anchors!.document !== fresh.anchors!.document;
   const hasMoved = isLoaded

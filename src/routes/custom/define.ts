@@ -4,14 +4,20 @@ import { byNumber, byOwnId, byPoint } from '../../actions/target-syntax.js';
 import { Unresponsive, within } from '../../browser/timeouts.js';
 import { messageOf, UsageError } from '../../base/errors.js';
 import type { Image } from '../../models/model.js';
-import { resolveNumber } from '../numbers.js';
 import type { RouteOptions } from '../options.js';
 import { OwnIds } from './own-ids.js';
 import { pointingRoute } from '../points/pointing-route.js';
 import { plainSize } from '../marks/screenshot.js';
 import { type PublicControl, type PublicSnapshot, publicSnapshot } from './public-snapshot.js';
 import { readShown } from './shown.js';
-import type { LastResult, Observation, Route, RouteDefinition, View } from '../route.js';
+import {
+  resolveNumber,
+  type LastResult,
+  type Observation,
+  type Route,
+  type RouteDefinition,
+  type View,
+} from '../route.js';
 
 export interface OwnView<Memory = Record<string, unknown>> extends View {
   snapshot: PublicSnapshot;
@@ -41,7 +47,7 @@ export interface OwnRoute<Memory = Record<string, unknown>> extends Partial<Omit
 const OBSERVE_MS = 60_000;
 
 /** The error for what a route's own code threw, with the place in that code. */
-function blame(name: string, part: string, error: unknown): UsageError {
+function routeError(name: string, part: string, error: unknown): UsageError {
   const place =
     error instanceof Error && /([^\\/( ]+:\d+):\d+\)?$/m.exec(error.stack?.split(/\n\s+at /)[1] ?? '');
   return new UsageError(
@@ -54,7 +60,7 @@ function textFrom(name: string, part: string, call: () => unknown): string {
   try {
     given = call();
   } catch (error) {
-    throw blame(name, part, error);
+    throw routeError(name, part, error);
   }
   if (typeof given === 'string') return given;
   throw new UsageError(`The ${part} of route ${name} gave ${typeof given}; have it return text.`);
@@ -75,7 +81,7 @@ function create(own: OwnRoute): Route {
       await view.screenshot();
       if (error instanceof Unresponsive)
         throw new UsageError(`The observe of route ${name} did not return in time.`);
-      throw blame(name, 'observe', error);
+      throw routeError(name, 'observe', error);
     }
     return readShown(shown, name, images);
   }

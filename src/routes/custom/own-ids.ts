@@ -14,10 +14,10 @@ export class OwnIds implements Pick<Route, 'resolve' | 'nameOf'> {
   assign(controls: Control[], idOf: (control: Control) => string): void {
     this.ids = new Map(controls.map((control) => [control, idOf(control)]));
     // An id that no reply could name would pass for the model's failure.
-    const unfit = [...this.ids.values()].find((id) => !OWN_ID.test(id));
-    if (unfit !== undefined)
+    const invalid = [...this.ids.values()].find((id) => !OWN_ID.test(id));
+    if (invalid !== undefined)
       throw new UsageError(
-        `The targets of route ${this.route} gave the id ${JSON.stringify(unfit)}; give one word of up to 60 letters, digits, -, _, . or /.`,
+        `The targets of route ${this.route} gave the id ${JSON.stringify(invalid)}; give one word of up to 60 letters, digits, -, _, . or /.`,
       );
   }
 
@@ -27,18 +27,18 @@ export class OwnIds implements Pick<Route, 'resolve' | 'nameOf'> {
 
   resolve: Route['resolve'] = (target: Target): ResolvedTarget => {
     const { name = '', at = undefined } = target.kind === 'name' ? target : {};
-    const [exact, twin] = this.called(name, (id) => id.normalize('NFKC'));
+    const [exact, twin] = this.withId(name, (id) => id.normalize('NFKC'));
     if (twin)
       throw new UsageError(
         `Route ${this.route} gives two controls the id ${JSON.stringify(name)}; make each id unique.`,
       );
-    const [loose, other] = this.called(name, (id) => id.toLowerCase());
+    const [loose, other] = this.withId(name, (id) => id.toLowerCase());
     const control = exact ?? (other ? undefined : loose);
     if (!control) throw new ActionFailure('No element has that id; use one that you see now.');
     return { control, at };
   };
 
-  private called(name: string, fold: (id: string) => string): Control[] {
+  private withId(name: string, fold: (id: string) => string): Control[] {
     return [...this.ids].filter(([, id]) => fold(id) === fold(name)).map(([control]) => control);
   }
 }

@@ -33,8 +33,8 @@ export async function readShown(
   if (Array.isArray(fields)) throw wrong('a list');
   if (fields instanceof Uint8Array || 'data' in fields) throw wrong('a bare image');
   const { text = '', image: given, ...rest } = fields as Record<string, unknown>;
-  const [stranger] = Object.keys(rest);
-  if (stranger !== undefined) throw wrong(`the field ${JSON.stringify(stranger)}`);
+  const [unknownField] = Object.keys(rest);
+  if (unknownField !== undefined) throw wrong(`the field ${JSON.stringify(unknownField)}`);
   for (const promise of [text, given].filter((value) => value instanceof Promise)) {
     promise.catch(() => undefined);
     throw wrong('a promise in a field', 'put await before it');

@@ -1,12 +1,9 @@
 import { standardActions } from '../../actions/index.js';
 import { isPointing } from '../../actions/target-syntax.js';
-import { assisted } from '../assisted.js';
 import { hybrid } from '../hybrid.js';
 import { optionsOf, type RouteOptions } from '../options.js';
-import { pixels } from '../pixels.js';
 import type { RouteDefinition } from '../route.js';
 import { text } from '../text.js';
-import { vision } from '../vision.js';
 
 /** A route under another name, with some of its options changed. */
 export interface Variant extends Partial<RouteOptions> {
@@ -23,16 +20,12 @@ const WITHOUT_LOOK = {
   actions: standardActions,
 };
 
-/** A variant keeps the `create` of the route that it comes from. */
-const comesFrom = (route: RouteDefinition, ...origins: RouteDefinition[]): boolean =>
-  origins.some((origin) => origin.create === route.create);
-
-/** For each option that would change nothing on a route: why. */
-export function idleOptions(route: RouteDefinition): Partial<Record<keyof RouteOptions, string>> {
+/** The options that would change nothing on a route, each with the reason. */
+export function unusedOptions(route: RouteDefinition): Partial<Record<keyof RouteOptions, string>> {
   return {
     ...(!route.sends.images && { imageWidth: 'sends no image', jpegQuality: 'sends no image' }),
-    ...(comesFrom(route, vision, pixels, assisted) && { scope: 'sends no page text' }),
-    ...(!comesFrom(route, hybrid) && { triggers: 'has no triggers, as hybrid does' }),
+    ...(route.sendsNoPageText && { scope: 'sends no page text' }),
+    ...(!route.hasTriggers && { triggers: 'has no triggers, as hybrid does' }),
     ...(!isPointing(route.syntax) && { coordinates: 'takes no coordinates' }),
   };
 }

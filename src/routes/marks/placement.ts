@@ -1,7 +1,7 @@
 // Chooses where each badge goes.
 import { area, type Box, encloses, grow, intersect, type Size } from '../../base/geometry.js';
 import type { MarkCanvas } from './canvas.js';
-import { badgeSize, LINE, SEATS, seatOffset } from './style.js';
+import { badgeSize, LINE, BADGE_POSITIONS, badgeOffset } from './style.js';
 
 export interface Frame {
   label: string;
@@ -13,7 +13,7 @@ export interface Placed extends Frame {
 }
 
 /** Costs, in edge pixels covered. A badge that could be taken for another frame's is the worst. */
-const COST = { laterSeat: 0.3, nearOther: 2, onOthersLine: 30, insideOnOther: 12, outsideOnOther: 1000 };
+const COST = { laterPosition: 0.3, nearOther: 2, onOthersLine: 30, insideOnOther: 12, outsideOnOther: 1000 };
 /** A badge this close to a frame seems to touch it, and this close to a badge, to continue its number. */
 const CLEARANCE = 2;
 const NEAR = 8;
@@ -22,11 +22,11 @@ const GRAZE = 7;
 /** How many badges away to look for room when every corner is taken. */
 const FARTHEST = 12;
 
-/** Whether `spot` is on another frame, other than well within one that also holds the badge's own. */
-function intrudes(spot: Box, own: Box, other: Box, graze: number): boolean {
-  const shared = intersect(spot, other);
+/** Whether `zone` is on another frame, other than well within one that also holds the badge's own. */
+function intrudes(zone: Box, own: Box, other: Box, graze: number): boolean {
+  const shared = intersect(zone, other);
   if (!shared || Math.max(shared.width, shared.height) <= graze) return false;
-  return !(encloses(grow(other, -LINE), spot) && encloses(grow(other, LINE), own));
+  return !(encloses(grow(other, -LINE), zone) && encloses(grow(other, LINE), own));
 }
 
 class Placer {
@@ -65,32 +65,32 @@ class Placer {
     const reach = grow(frame, size.width + size.height + NEAR);
     const others = this.frames.filter((other) => other !== frame && intersect(other, reach));
     let best: { badge: Box; cost: number } | undefined;
-    for (const [rank, seat] of SEATS.entries()) {
-      const offset = seatOffset(seat, size);
-      const x = frame.x + (seat.right ? frame.width : 0) + offset.x;
-      const y = frame.y + (seat.bottom ? frame.height : 0) + offset.y;
+    for (const [rank, position] of BADGE_POSITIONS.entries()) {
+      const offset = badgeOffset(position, size);
+      const x = frame.x + (position.right ? frame.width : 0) + offset.x;
+      const y = frame.y + (position.bottom ? frame.height : 0) + offset.y;
       const badge = { x, y, ...size };
-      const inside = seat.side === 'inside';
+      const inside = position.side === 'inside';
       if (!this.isFree(badge) || (inside && (frame.width <= size.width || frame.height <= size.height)))
         continue;
       const othersWithin = (distance: number, graze = 0): number => {
-        const spot = grow(badge, distance);
-        return others.filter((other) => intrudes(spot, frame, other, graze)).length;
+        const zone = grow(badge, distance);
+        return others.filter((other) => intrudes(zone, frame, other, graze)).length;
       };
       // In a tight list, a badge above or below its frame stands on a neighbour's line, and reads as that one's.
       const line = { x: frame.x, y: y + size.height / 2, width: frame.width, height: 1 };
       const onOthersLine =
-        seat.side === 'above or below' &&
+        position.side === 'above or below' &&
         others.some((other) => intrudes(line, frame, other, GRAZE) && !encloses(other, frame));
       const cost =
         (onOthersLine ? COST.onOthersLine : 0) +
-        rank * COST.laterSeat +
+        rank * COST.laterPosition +
         this.canvas.detail(intersect(grow(badge, 1), this.image) ?? badge) +
         (inside
           ? Math.min(1, othersWithin(0)) * COST.insideOnOther
           : othersWithin(CLEARANCE, GRAZE) * COST.outsideOnOther + othersWithin(NEAR) * COST.nearOther);
       if (!best || cost < best.cost) best = { badge, cost };
-      if (best.cost <= (rank + 1) * COST.laterSeat) break;
+      if (best.cost <= (rank + 1) * COST.laterPosition) break;
     }
     return best?.badge;
   }

@@ -3,13 +3,13 @@ import type { Image } from '../../models/model.js';
 import { drawMarks, shrunk } from './draw.js';
 import type { View } from '../route.js';
 
-type Sight = Pick<View, 'snapshot' | 'screenshot'> & Partial<Pick<View, 'options'>>;
+type ScreenshotSource = Pick<View, 'snapshot' | 'screenshot'> & Partial<Pick<View, 'options'>>;
 
 /** Room round a cropped element for its badge and a little of its surroundings. */
 const CROP_MARGIN = 28;
 
 /** The viewport, or the part of it round `focus`, with a mark on each control in sight. */
-export async function markedScreenshot(view: Sight, focus?: Box): Promise<Image> {
+export async function markedScreenshot(view: ScreenshotSource, focus?: Box): Promise<Image> {
   const { viewport, controls } = view.snapshot;
   const whole = { x: 0, y: 0, ...viewport };
   const region = focus && intersect(grow(focus, CROP_MARGIN), whole);
@@ -18,7 +18,7 @@ export async function markedScreenshot(view: Sight, focus?: Box): Promise<Image>
 }
 
 /** The viewport, with no marks. */
-export async function plainScreenshot(view: Sight): Promise<Image> {
+export async function plainScreenshot(view: ScreenshotSource): Promise<Image> {
   return drawMarks(await view.screenshot(), view.snapshot.viewport, [], undefined, view.options);
 }
 

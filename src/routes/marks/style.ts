@@ -22,13 +22,13 @@ export interface BadgePosition {
   side: (typeof SIDES)[number];
 }
 
-/** The usual seats first. */
-export const SEATS: BadgePosition[] = SIDES.flatMap((side) =>
+/** The usual positions first. */
+export const BADGE_POSITIONS: BadgePosition[] = SIDES.flatMap((side) =>
   [false, true].flatMap((bottom) => [false, true].map((right) => ({ right, bottom, side }))),
 );
 
 /** From the frame's outer corner to the badge's top left. A badge outside shares the frame's line. */
-export function seatOffset({ right, bottom, side }: BadgePosition, { width, height }: Size): Point {
+export function badgeOffset({ right, bottom, side }: BadgePosition, { width, height }: Size): Point {
   const along = (far: boolean, outside: boolean, length: number): number => {
     const start = side === 'astride' ? -JUT : outside ? LINE - length : 0;
     return far ? -start - length : start;

@@ -5,7 +5,7 @@ import { distance, nearest, type Point } from '../../base/geometry.js';
 import type { Aim } from '../../records/episode.js';
 
 /** A target in CSS pixels of the viewport, with what lies there. A description may come without a point. */
-export interface Pointed {
+export interface PointedTarget {
   point?: Point;
   description?: string;
   purpose: Purpose;
@@ -15,11 +15,11 @@ export interface Pointed {
   blocks: Block[];
 }
 
-/** A point can miss inside the box, as beside a round button or between the lines of a link, and 0 means a hit. */
+/** At least 1, as 0 means a hit: a point can miss inside the box, as in the corner of a round button. */
 export const missOf = (point: Point, { box }: Control): number => Math.max(1, distance(point, box));
 
 /** How far a point that was left as it was given fell from any control. */
-export function aimOf(point: Point, { controls, hit }: Pointed): Aim {
+export function aimOf(point: Point, { controls, hit }: PointedTarget): Aim {
   const near = nearest(controls, point);
   return { miss: hit ? 0 : near ? missOf(point, near) : null, corrected: false };
 }

@@ -5,7 +5,7 @@ import { isField } from '../../browser/snapshot/content.js';
 import type { Control, Snapshot } from '../../browser/snapshot-types.js';
 import { centre, contains, intersect, nearest, type Point, type Size } from '../../base/geometry.js';
 import { fromSpace, type PointSpace, spaceOf, toSpace } from '../../models/providers/points.js';
-import { aimOf, type Pointed } from './aim.js';
+import { aimOf, type PointedTarget } from './aim.js';
 import { describeOverflow } from '../text/header.js';
 import { optionsOf, type RouteOptions } from '../options.js';
 import type { Resolved, Route, RouteDefinition, View } from '../route.js';
@@ -60,7 +60,7 @@ function focusedField(controls: Control[]): Control {
 async function surroundingsOf(
   { snapshot, driver }: View,
   point?: Point,
-): Promise<Pick<Pointed, 'controls' | 'blocks' | 'hit'>> {
+): Promise<Pick<PointedTarget, 'controls' | 'blocks' | 'hit'>> {
   const controls = snapshot.controls.filter(({ role, outOfSight }) => role !== 'pane' && !outOfSight);
   let hit = point && (await driver.controlAt(point));
   // If the page was drawn again while the model thought, the nodes have gone, and only their boxes are left to go by.
@@ -78,7 +78,7 @@ export interface Pointing extends Route {
 }
 
 /** A route that sends a plain screenshot, and acts where the model points unless `correct` moves the point. */
-export function pointingRoute(correct?: (pointed: Pointed) => Resolved): Pointing {
+export function pointingRoute(correct?: (pointed: PointedTarget) => Resolved): Pointing {
   let space: PointSpace;
 
   function caption({ snapshot, model, options }: View, image: Size): string {
@@ -99,7 +99,7 @@ export function pointingRoute(correct?: (pointed: Pointed) => Resolved): Pointin
       if (point && purpose === 'place') return { point };
       const description =
         'name' in target ? target.name : 'description' in target ? target.description : undefined;
-      const find = async (): Promise<Pointed> => ({
+      const find = async (): Promise<PointedTarget> => ({
         point,
         description,
         purpose,
@@ -112,7 +112,7 @@ export function pointingRoute(correct?: (pointed: Pointed) => Resolved): Pointin
   };
 }
 
-/** A route as one model plays it: its examples give a point's numbers in that model's order. */
+/** The route with its examples written y first, if that is how this model writes a point. */
 export function inOrderOf(route: RouteDefinition, model: View['model']): RouteDefinition {
   const isTurned = isPointing(route.syntax) && spaceFor(optionsOf(route), model, ANY_SIZE).yFirst;
   return isTurned ? { ...route, syntax: withYFirst(route.syntax) } : route;

@@ -1,9 +1,16 @@
-// Decides which control of one snapshot is which of the snapshots before. In doubt, a control gets a new id.
+// Gives each control of an episode an id that lasts from snapshot to snapshot, for the `anchors` route.
+//
+//   step 1:  Ann [e1 Delete]   Bob [e2 Delete]
+//   step 2:  Cy [e3 Delete]    Bob [e2 Delete]   Ann [e1 Delete]
+//
+// holds whether the page moved its nodes, replaced them, or put other text into them. `identify` pairs the new
+// controls with the known ones in rounds, the surest evidence first. A round pairs two only if neither has a rival, and
+// a control that is left over gets a new id: a wrong id would send an action to another row.
 import type { Snapshot } from '../../browser/snapshot-types.js';
-import { type Identified, type Pair, Pairing, type Sighting } from './pairing.js';
+import { type IdentifiedControl, type Pair, Pairing, type ObservedControl } from './pairing.js';
 import { RowLabels, shareText } from './row-labels.js';
 
-/** More controls than this do not change their names at once, unless they have become others. */
+/** If more controls than this change their names at once, their nodes have been reused for other controls. */
 const MOST_RENAMED = 2;
 
 /** How far the page and its panes are scrolled. */
@@ -15,18 +22,18 @@ export function scrollOf({ more, controls }: Snapshot): string {
   return offsets.filter((offset) => offset.some(Boolean)).join();
 }
 
-const isInRow = ({ contexts }: Sighting): boolean => contexts.some(({ row }) => row);
+const isInRow = ({ contexts }: ObservedControl): boolean => contexts.some(({ row }) => row);
 
-const kindOf = ({ control }: Sighting): string => `${control.role} ${control.name}`;
+const kindOf = ({ control }: ObservedControl): string => `${control.role} ${control.name}`;
 
 /** The roles and names that more than one control has. */
-function twinsIn(sightings: Sighting[]): string[] {
+function twinsIn(controls: ObservedControl[]): string[] {
   const seen = new Set<string>();
-  return sightings.map(kindOf).filter((kind) => seen.has(kind) || !seen.add(kind));
+  return controls.map(kindOf).filter((kind) => seen.has(kind) || !seen.add(kind));
 }
 
 /** All that a control says of itself and its surroundings. */
-function likeness({ control, traits, contexts, near }: Sighting): unknown[] {
+function likeness({ control, traits, contexts, near }: ObservedControl): unknown[] {
   const row = contexts.find((context) => context.row);
   const around = contexts.map((context) =>
     context === row ? [row.row?.key, row.row?.values] : context.texts[0],
@@ -34,38 +41,37 @@ function likeness({ control, traits, contexts, near }: Sighting): unknown[] {
   return [control.role, control.name, control.title ?? control.icon, traits, near, around];
 }
 
-/** A query often changes with a list's order, and leaves its rows what they were. */
-function pageOf(sighting: Sighting): string {
-  return isInRow(sighting) ? sighting.url.replace(/\?[^#]*/, '') : sighting.url;
+/** The address that a control belongs to. A row's has no query, since sorting a list often changes that. */
+function pageOf(observed: ObservedControl): string {
+  return isInRow(observed) ? observed.url.replace(/\?[^#]*/, '') : observed.url;
 }
 
 /** The ids of one episode. */
-export class Ids {
-  private readonly known = new Map<string, Identified>();
+export class LastingIds {
+  private readonly known = new Map<string, IdentifiedControl>();
   private readonly rows = new RowLabels();
   /** The roles and names that two controls have had at once. */
   private readonly twins = new Set<string>();
-  private previous: Identified[] = [];
+  private previous: IdentifiedControl[] = [];
   private scroll = '';
   private count = 0;
 
-  /** The last sighting under an id, if it was ever given. */
-  recall(id: string): Identified | undefined {
+  /** The control that an id was last given to. */
+  recall(id: string): IdentifiedControl | undefined {
     return this.known.get(id);
   }
 
-  identify(snapshot: Snapshot): Identified[] {
+  identify(snapshot: Snapshot): IdentifiedControl[] {
     const { listed, elsewhere } = snapshot.anchors!;
-    const now = listed.map((each): Sighting => ({ ...each, url: snapshot.url }));
+    const now = listed.map((each): ObservedControl => ({ ...each, url: snapshot.url }));
     this.rows.learn(now);
     for (const kind of twinsIn(now)) this.twins.add(kind);
     // A control that is still on the page, out of sight, has not been replaced by its twin.
-    const isFree = ({ node, frames }: Sighting): boolean =>
+    const isFree = ({ node, frames }: ObservedControl): boolean =>
       ![node, ...frames].some((each) => each in elsewhere);
     const all = [...this.known.values()];
     const recent = this.previous.filter(isFree);
 
-    // The surest evidence comes first.
     const pairing = new Pairing(now);
     pairing.join(all, (each) => [each.node, likeness(each)]);
     if (scrollOf(snapshot) === this.scroll) this.pairInSameView(pairing, recent);
@@ -84,14 +90,14 @@ export class Ids {
   }
 
   /** With nothing scrolled, an equal control may have moved, and wholly equal ones are told apart by their boxes. */
-  private pairInSameView(pairing: Pairing, recent: Identified[]): void {
-    const equal = (each: Sighting): unknown[] => [likeness(each), pageOf(each)];
+  private pairInSameView(pairing: Pairing, recent: IdentifiedControl[]): void {
+    const equal = (each: ObservedControl): unknown[] => [likeness(each), pageOf(each)];
     pairing.join(recent, equal);
     if (this.previous.length === pairing.now.length)
       pairing.join(recent, (each) => [equal(each), each.control.box]);
   }
 
-  private pairEqual(pairing: Pairing, pool: Identified[]): void {
+  private pairEqual(pairing: Pairing, pool: IdentifiedControl[]): void {
     pairing.join(pool, (each) => [likeness(each), pageOf(each), each.path]);
     // A list's only row does not look like a row, until it gets a neighbour.
     pairing.join(
@@ -101,12 +107,12 @@ export class Ids {
     );
   }
 
-  private pairEditedInPlace(pairing: Pairing, all: Identified[]): void {
+  private pairEditedInPlace(pairing: Pairing, all: IdentifiedControl[]): void {
     const sameNode = pairing.find(all, ({ node }) => [node]);
-    // Where a list puts other rows into the same nodes, a like label proves nothing.
+    // Once a list has put another row into any node, a node's row must be unchanged for it to keep its id.
     const isRecycling = sameNode.some(([each, old]) => !this.rows.areSame(each, old));
     const edited = sameNode.filter(([each, old]) =>
-      this.isEdited(each, old, isInRow(old) ? isRecycling : this.isLooseTwin(old)),
+      this.isEdited(each, old, isInRow(old) ? isRecycling : this.isTwinOutsideRows(old)),
     );
     const isRenamed = ([each, old]: Pair): boolean =>
       !isInRow(each) && each.control.name !== old.control.name;
@@ -114,27 +120,33 @@ export class Ids {
     pairing.accept(edited.filter((pair) => !(areTooMany && isRenamed(pair))));
   }
 
-  private pairEditedAndReplaced(pairing: Pairing, recent: Identified[]): void {
-    const place = (each: Sighting): unknown[] => [
-      [kindOf(each), each.traits, pageOf(each), this.rows.labelOf(each), this.isLooseTwin(each) && each.near],
+  private pairEditedAndReplaced(pairing: Pairing, recent: IdentifiedControl[]): void {
+    const position = (each: ObservedControl): unknown[] => [
+      [
+        kindOf(each),
+        each.traits,
+        pageOf(each),
+        this.rows.labelOf(each),
+        this.isTwinOutsideRows(each) && each.near,
+      ],
       each.contexts.map(({ row, texts }) => !row && texts),
     ];
-    const isAkin = ([each, old]: Pair): boolean => shareText(each.near, old.near);
-    pairing.join(recent, (each) => [place(each), each.path], isAkin);
-    pairing.join(recent, (each) => !this.twins.has(kindOf(each)) && place(each), isAkin);
+    const sharesText = ([each, old]: Pair): boolean => shareText(each.near, old.near);
+    pairing.join(recent, (each) => [position(each), each.path], sharesText);
+    pairing.join(recent, (each) => !this.twins.has(kindOf(each)) && position(each), sharesText);
   }
 
   /** Outside a row, only the words near them tell twins apart. */
-  private isLooseTwin(sighting: Sighting): boolean {
-    return this.twins.has(kindOf(sighting)) && !isInRow(sighting);
+  private isTwinOutsideRows(observed: ObservedControl): boolean {
+    return this.twins.has(kindOf(observed)) && !isInRow(observed);
   }
 
   /** Whether a node that says something else now is still the same control. */
-  private isEdited(now: Sighting, old: Sighting, isStrict: boolean): boolean {
-    const differs = (read: (each: Sighting) => unknown): boolean =>
+  private isEdited(now: ObservedControl, old: ObservedControl, isStrict: boolean): boolean {
+    const differs = (read: (each: ObservedControl) => unknown): boolean =>
       JSON.stringify(read(now)) !== JSON.stringify(read(old));
 
-    const titles = ({ contexts }: Sighting): unknown => contexts.map(({ texts }) => texts[0]);
+    const titles = ({ contexts }: ObservedControl): unknown => contexts.map(({ texts }) => texts[0]);
     if (!this.rows.areSame(now, old) || (isStrict && differs(({ near }) => near))) return false;
     if (differs(({ control }) => control.name) && differs(({ traits }) => traits)) return false;
     return !(differs(pageOf) && differs(titles));

@@ -1,17 +1,17 @@
 import type { Anchors } from '../../browser/snapshot-types.js';
 
 /** A control as it was seen at one step. */
-export type Sighting = Anchors['listed'][number] & { url: string };
+export type ObservedControl = Anchors['listed'][number] & { url: string };
 
-export type Identified = Sighting & { id: string };
+export type IdentifiedControl = ObservedControl & { id: string };
 
-export type Pair = [now: Sighting, old: Identified];
+export type Pair = [now: ObservedControl, old: IdentifiedControl];
 
-/** What two sightings must agree in. `false` leaves one out. */
-type Key = (sighting: Sighting) => unknown[] | false;
+/** What two controls must agree in. `false` leaves one out. */
+type Key = (control: ObservedControl) => unknown[] | false;
 
-/** Under a key that several items have, there is none. */
-function byUniqueKey<T extends Sighting>(items: T[], keyOf: Key): Map<string, T | undefined> {
+/** Indexes items by key. A key that several items have maps to `undefined`. */
+function byUniqueKey<T extends ObservedControl>(items: T[], keyOf: Key): Map<string, T | undefined> {
   const found = new Map<string, T | undefined>();
   for (const item of items) {
     const parts = keyOf(item);
@@ -23,13 +23,13 @@ function byUniqueKey<T extends Sighting>(items: T[], keyOf: Key): Map<string, T 
 
 /** Hands old ids to the controls of a new snapshot, each at most once. */
 export class Pairing {
-  readonly ids = new Map<Sighting, string>();
+  readonly ids = new Map<ObservedControl, string>();
   private readonly used = new Set<string>();
 
-  constructor(readonly now: Sighting[]) {}
+  constructor(readonly now: ObservedControl[]) {}
 
   /** The pairs, of those that are left, which agree in a key and have no rival for it. */
-  find(pool: Identified[], key: Key): Pair[] {
+  find(pool: IdentifiedControl[], key: Key): Pair[] {
     const fresh = byUniqueKey(
       this.now.filter((each) => !this.ids.has(each)),
       key,
@@ -51,7 +51,7 @@ export class Pairing {
     }
   }
 
-  join(pool: Identified[], key: Key, holds: (pair: Pair) => boolean = () => true): void {
+  join(pool: IdentifiedControl[], key: Key, holds: (pair: Pair) => boolean = () => true): void {
     this.accept(this.find(pool, key).filter(holds));
   }
 }

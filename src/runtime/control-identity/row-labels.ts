@@ -45,7 +45,7 @@ export class RowLabels {
     return these.length === those.length && these.every((row, depth) => isSame(row, those[depth]!));
   }
 
-  /** The first of a row's texts, as far as words that no other row has. */
+  /** A row's texts, up to and including the first that no other row has. */
   opening({ row, texts }: Context): string[] {
     const last = row ? texts.findIndex((text) => /\p{L}/u.test(text) && this.isOwn(text, row.list)) : 0;
     return last < 0 ? texts : texts.slice(0, last + 1);

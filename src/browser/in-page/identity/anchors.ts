@@ -1,13 +1,13 @@
 // The `anchors` detail: each control's context and visibility, the covered controls, and where earlier ones are.
 import { area, type Box, centre, intersect } from '../../../base/geometry.js';
 import { type FrameCapture, type FrameItem, type FrameView, LIMITS } from '../../snapshot/frame-types.js';
-import type { Anchor, Context, Whereabouts } from '../../snapshot-types.js';
+import type { Anchor, Context, OutOfView } from '../../snapshot-types.js';
 import { viewportBox } from '../viewport.js';
 import type { Composer } from '../snapshot/compose.js';
-import { Contexts, type Found } from './contexts.js';
+import { Contexts, type ElementContext } from './contexts.js';
 import type { Layer } from '../snapshot/cover.js';
 import { describe } from '../snapshot/describe.js';
-import { attribute, closest, matches, parentOf, rectOf, styleOf, tagOf } from '../flat-tree.js';
+import { attribute, closest, matches, parentOf, rectOf, Siblings, styleOf, tagOf } from '../flat-tree.js';
 import { hitAt, reaches } from '../hit-test.js';
 import { isControlOrFrame } from '../snapshot/grouping.js';
 import { givenName, labelOf, shorten } from '../snapshot/names.js';
@@ -16,7 +16,6 @@ import type { Candidate } from '../snapshot/parts.js';
 import { documentName, keyOf, lookUp, nodeName } from '../registry.js';
 import { PICTURE_ROLES } from '../snapshot/roles.js';
 import { shownTexts } from './shown-texts.js';
-import { Siblings } from './siblings.js';
 
 const TRAITS = ['href', 'name', 'data-id', 'data-key', 'data-action'];
 
@@ -26,8 +25,8 @@ const everListed = new Set<number>();
 const sizeable = (box: Box | undefined): Box | undefined =>
   box && Math.min(box.width, box.height) >= 2 ? box : undefined;
 
-function sightOf({ element, face, box, place, role }: Candidate): Anchor['sight'] {
-  const visible = sizeable(intersect(box, place.view));
+function visibilityOf({ element, face, box, ancestry, role }: Candidate): Anchor['visibility'] {
+  const visible = sizeable(intersect(box, ancestry.view));
   if (!visible) return 'out of view';
   const hit = hitAt(centre(visible));
   const isClear =
@@ -45,11 +44,11 @@ function traitsOf(element: Element): string {
   return shorten(names.flatMap((name) => attribute(element, name) ?? []).join(' '), LIMITS.name);
 }
 
-/** Judged against the nearest pane that cuts it off, or else the viewport. */
-function whereaboutsOf(face: Element): Whereabouts {
+/** On which side of the view an element lies: of the nearest pane that cuts it off, or else of the viewport. */
+function whereOutOfView(face: Element): OutOfView {
   if (!face.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return 'hidden';
   const { x, y } = centre(rectOf(face));
-  const sideOf = (view: Box): Whereabouts | undefined => {
+  const sideOf = (view: Box): OutOfView | undefined => {
     if (y < view.y || y > view.y + view.height) return y < view.y ? 'above' : 'below';
     if (x < view.x || x > view.x + view.width) return x < view.x ? 'left' : 'right';
     return undefined;
@@ -60,7 +59,7 @@ function whereaboutsOf(face: Element): Whereabouts {
   return sideOf(pane ? rectOf(pane) : viewportBox()) ?? 'hidden';
 }
 
-class Anchorer {
+class AnchorBuilder {
   private readonly contexts = new Contexts();
   private readonly siblings = new Siblings();
 
@@ -81,8 +80,8 @@ class Anchorer {
     };
   }
 
-  /** An item that holds only the control, as in a row's menu of links, says less than the row that it is in. */
-  private around(face: Element): Found[] {
+  /** A list item that holds only a link, as in a row's menu, is skipped in favour of the row round it. */
+  private around(face: Element): ElementContext[] {
     const found = this.contexts.of(face).filter(({ element, row }) => row || element !== face);
     const [inner, outer] = found.filter(({ row }) => row);
     const isBare = outer && inner!.texts.join() === shownTexts(face).join() && tagOf(face) === 'a';
@@ -97,37 +96,37 @@ export function addAnchors(
   layers: Layer[],
   view: FrameView,
 ): FrameCapture['anchors'] {
-  const anchorer = new Anchorer();
+  const builder = new AnchorBuilder();
   const candidates = new Map([...offered.keys()].map((candidate) => [candidate.element, candidate]));
   for (const item of items.filter(isControlOrFrame)) {
     const { element, face } = lookUp(item.key)!;
-    const anchor = anchorer.anchorOf(element, face);
+    const anchor = builder.anchorOf(element, face);
     const candidate = candidates.get(element);
     if (item.kind === 'frame') {
       const frame = { kind: 'frame', texts: [shorten(labelOf(element), 100)].filter(Boolean) };
       item.inherited = { node: anchor.node, contexts: [frame, ...anchor.contexts] };
-    } else item.anchor = { ...anchor, sight: candidate && sightOf(candidate) };
+    } else item.anchor = { ...anchor, visibility: candidate && visibilityOf(candidate) };
   }
 
   const obstacles = new Obstacles(layers, [...candidates.keys()], view.holes);
   const covered = passedOver.filter(
-    ({ element, role, box, place }) =>
-      role !== 'pane' && !candidates.has(element) && sizeable(intersect(box, place.reach)),
+    ({ element, role, box, ancestry }) =>
+      role !== 'pane' && !candidates.has(element) && sizeable(intersect(box, ancestry.reach)),
   );
   for (const candidate of covered.slice(0, LIMITS.covered)) {
-    const { element, face, box, place } = candidate;
-    const visible = sizeable(intersect(box, place.view));
+    const { element, face, box, ancestry } = candidate;
+    const visible = sizeable(intersect(box, ancestry.view));
     const control = describe(candidate, visible ?? box, givenName(element).name, shownTexts(face), true);
     const coveredBy = obstacles.over(face, visible);
-    items.push({ ...control, anchor: { ...anchorer.anchorOf(element, face), coveredBy } });
+    items.push({ ...control, anchor: { ...builder.anchorOf(element, face), coveredBy } });
   }
 
   const listed = new Set(items.filter(isControlOrFrame).map(({ key }) => key));
-  const elsewhere: Record<string, Whereabouts> = {};
+  const elsewhere: Record<string, OutOfView> = {};
   for (const key of everListed) {
     const face = lookUp(key)?.face;
     if (!face) everListed.delete(key);
-    else if (!listed.has(key)) elsewhere[nodeName(key)] = whereaboutsOf(face);
+    else if (!listed.has(key)) elsewhere[nodeName(key)] = whereOutOfView(face);
   }
   for (const key of listed) everListed.add(key);
   return { document: documentName, elsewhere };

@@ -3,7 +3,7 @@ import type { Context } from '../../snapshot-types.js';
 import { attribute, matches, parentOf, styleOf, tagOf, unshadowed } from '../flat-tree.js';
 import { flatRowsIn } from './flat-rows.js';
 import { kindOf } from '../snapshot/grouping.js';
-import { shorten, tidy } from '../snapshot/names.js';
+import { labelledBy, shorten, tidy } from '../snapshot/names.js';
 import { keyOf, nodeName } from '../registry.js';
 import { layoutOf } from '../snapshot/roles.js';
 import { shownTexts } from './shown-texts.js';
@@ -25,7 +25,7 @@ const ROW_KEYS = ['data-id', 'data-key', 'data-row-key', 'data-row-id'];
 const DEEPEST = 6;
 
 /** A context, with the element that makes it. */
-export interface Found extends Context {
+export interface ElementContext extends Context {
   element: Element;
 }
 
@@ -57,10 +57,9 @@ function rowKindOf(element: Element): 'row' | 'card' | undefined {
 }
 
 function givenTitle(element: Element): string | undefined {
-  const root = unshadowed(element).getRootNode() as Document;
-  const ids = attribute(element, 'aria-labelledby')?.split(/\s+/) ?? [];
-  const labels = ids.flatMap((id) => root.getElementById(id) ?? []);
-  const referred = labels.flatMap((label) => (label.checkVisibility() ? shownTexts(label) : [])).join(' ');
+  const referred = labelledBy(element)
+    .flatMap((label) => (label.checkVisibility() ? shownTexts(label) : []))
+    .join(' ');
   return shorten(referred || tidy(attribute(element, 'aria-label') ?? ''), 100) || undefined;
 }
 
@@ -82,7 +81,7 @@ function rowTexts(row: Element): string[] {
   return own.length > 0 ? own : shownTexts(row, isButton);
 }
 
-function asRow(element: Element, kind: string): Found | undefined {
+function asRow(element: Element, kind: string): ElementContext | undefined {
   const texts = rowTexts(element);
   const values = [...unshadowed(element).querySelectorAll('input, textarea')]
     .slice(0, 8)
@@ -97,7 +96,7 @@ function asRow(element: Element, kind: string): Found | undefined {
 
 /** Finds contexts during one capture, looking at each element once. */
 export class Contexts {
-  private readonly chains = new Map<Element, Found[]>();
+  private readonly chains = new Map<Element, ElementContext[]>();
   private readonly headings = new Map<Element, Element | undefined>();
   private readonly flatRows = new Map<Element, Map<Element, string[]>>();
   private readonly texts = new Map<Element, string[]>();
@@ -114,13 +113,13 @@ export class Contexts {
   }
 
   /** Innermost first, the element itself included. */
-  of(element: Element | undefined): Found[] {
+  of(element: Element | undefined): ElementContext[] {
     if (!element) return [];
     if (!this.chains.has(element)) this.chains.set(element, this.find(element));
     return this.chains.get(element)!;
   }
 
-  private find(element: Element): Found[] {
+  private find(element: Element): ElementContext[] {
     const own = this.own(element) ?? this.flatRow(element);
     // What floats over the page has nothing to do with the place of its markup.
     if (own?.kind === 'dialog' || own?.kind === 'panel') return [own];
@@ -133,7 +132,7 @@ export class Contexts {
     return [...(own ? [own] : []), ...under, ...outer].slice(0, DEEPEST);
   }
 
-  private own(element: Element): Found | undefined {
+  private own(element: Element): ElementContext | undefined {
     const region = REGIONS.find(([, selector]) => matches(element, selector))?.[0];
     if (region === 'dialog') return { element, kind: region, texts: titleOf(element) };
     const title = region && (givenTitle(element) ?? headingIn(element));
@@ -147,7 +146,7 @@ export class Contexts {
     return floats ? { element, kind: 'panel', texts: [headingIn(element) ?? []].flat() } : undefined;
   }
 
-  private flatRow(element: Element): Found | undefined {
+  private flatRow(element: Element): ElementContext | undefined {
     const parent = parentOf(element);
     if (!parent || !matches(element, 'a, button, input, div, span')) return undefined;
     if (!this.flatRows.has(parent)) this.flatRows.set(parent, flatRowsIn(parent));

@@ -46,7 +46,7 @@ export class Obstacles {
   }
 
   private describe(layer: Element): Obstacle {
-    const shown = this.speakerFor(layer);
+    const shown = this.dialogFor(layer);
     const controls = this.reachable
       .filter((control) => isWithin(control, shown))
       .slice(0, MOST_CONTROLS)
@@ -55,8 +55,8 @@ export class Obstacles {
     return { kind: matches(shown, DIALOG) ? 'dialog' : kind, texts: titleOf(shown), controls };
   }
 
-  /** A backdrop says nothing: what has to be dismissed is the dialog in it, or drawn on it. */
-  private speakerFor(layer: Element): Element {
+  /** A backdrop has no title, and what must be dismissed is the dialog inside it or drawn on top of it. */
+  private dialogFor(layer: Element): Element {
     if (matches(layer, DIALOG)) return layer;
     const inner = [...unshadowed(layer).querySelectorAll(DIALOG)].find((each) => each.checkVisibility());
     if (inner || titleOf(layer).length > 0) return inner ?? layer;

@@ -31,7 +31,7 @@ export interface Token {
   text: string;
   /** Whether it says what the element is for, and so is likely to outlast a change of layout. */
   isName: boolean;
-  /** Whether it may be written. Any other is only counted, since it may match what a written one does. */
+  /** Whether it is stable enough to write. The others are still indexed, as they can make a usable one ambiguous. */
   isUsable: boolean;
 }
 

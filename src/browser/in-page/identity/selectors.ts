@@ -1,16 +1,14 @@
 // Writes a selector for each control, and tells which controls a model's selector fits.
-import type { FrameItem } from '../../snapshot/frame-types.js';
-import { PIERCE } from '../../snapshot/piercing.js';
-import { matches, tagOf, unshadowed } from '../flat-tree.js';
+import { type FrameItem, PIERCE } from '../../snapshot/frame-types.js';
+import { matches, Siblings, tagOf, unshadowed } from '../flat-tree.js';
 import { lookUp } from '../registry.js';
 import { isControlOrFrame } from '../snapshot/grouping.js';
 import { type Token, tokensOf } from './selector-tokens.js';
-import { Siblings } from './siblings.js';
 
 type Root = Document | ShadowRoot;
 
 /** A token, with the elements before and after this one that it also matches. */
-interface Use extends Token {
+interface TokenUse extends Token {
   element: Element;
   before?: Element;
   after?: Element;
@@ -34,15 +32,15 @@ function byPosition(element: Element, siblings: Siblings, above: (parent: Elemen
 }
 
 /** Indexes a tree once: asking it about each candidate selector would take quadratic time. */
-class Writer {
-  private readonly uses = new Map<Element, Use[]>();
+class SelectorWriter {
+  private readonly uses = new Map<Element, TokenUse[]>();
   private readonly written = new Map<Element, string>();
   private readonly siblings = new Siblings();
 
   constructor(root: Root) {
-    const latest = new Map<string, Use>();
+    const latest = new Map<string, TokenUse>();
     for (const element of root.querySelectorAll('*')) {
-      const uses = tokensOf(element).map((token): Use => {
+      const uses = tokensOf(element).map((token): TokenUse => {
         // Case does not count in some attributes, nor in an old page's ids and classes.
         const key = token.text.toLowerCase();
         const before = latest.get(key);
@@ -61,7 +59,7 @@ class Writer {
   }
 
   /** The best token that no other element has, within `scope` or else in the whole tree. */
-  private alone(element: Element, scope?: Element): Use | undefined {
+  private uniqueToken(element: Element, scope?: Element): TokenUse | undefined {
     const isRival = (other?: Element): boolean =>
       other !== undefined && (!scope || unshadowed(scope).contains(other));
     return this.uses
@@ -72,21 +70,21 @@ class Writer {
   }
 
   private write(element: Element): string {
-    const own = this.alone(element);
+    const own = this.uniqueToken(element);
     if (own?.isName) return own.text;
     let widest: { scope: Element; text: string } | undefined;
-    let marked: string | undefined;
+    let underToken: string | undefined;
     for (let scope = unshadowed(element).parentElement; scope; scope = unshadowed(scope).parentElement) {
-      const text = this.alone(element, scope)?.text;
+      const text = this.uniqueToken(element, scope)?.text;
       if (!text) break;
-      const mark = this.alone(scope);
-      if (mark?.isName) return `${mark.text} ${text}`;
-      marked ??= mark && `${mark.text} ${text}`;
+      const scopeToken = this.uniqueToken(scope);
+      if (scopeToken?.isName) return `${scopeToken.text} ${text}`;
+      underToken ??= scopeToken && `${scopeToken.text} ${text}`;
       widest = { scope, text };
     }
     return (
       own?.text ??
-      marked ??
+      underToken ??
       (widest && `${this.selectorOf(widest.scope)} ${widest.text}`) ??
       byPosition(element, this.siblings, (parent) => this.selectorOf(parent))
     );
@@ -94,10 +92,10 @@ class Writer {
 }
 
 export function addSelectors(items: FrameItem[]): void {
-  const writers = new Map<Root, Writer>();
+  const writers = new Map<Root, SelectorWriter>();
   const write = (element: Element): string => {
     const root = rootAround(element);
-    if (!writers.has(root)) writers.set(root, new Writer(root));
+    if (!writers.has(root)) writers.set(root, new SelectorWriter(root));
     return writers.get(root)!.selectorOf(element);
   };
   for (const item of items.filter(isControlOrFrame))

@@ -1,6 +1,6 @@
 import { attribute, childrenOf, matches, styleOf, tagOf } from '../flat-tree.js';
 import { shorten, tidy } from '../snapshot/names.js';
-import { isClippedAway } from '../snapshot/place.js';
+import { isClippedAway } from '../snapshot/ancestry.js';
 import { isTransparent } from '../snapshot/runs.js';
 
 const MOST = { texts: 12, characters: 100, elements: 200 };

@@ -1,5 +1,5 @@
 import { area, intersect, type Point } from '../../../base/geometry.js';
-import type { Aim } from '../../snapshot/frame-types.js';
+import type { ReachablePoints } from '../../snapshot/frame-types.js';
 import { pointInFrame, pointInParent } from '../../snapshot/placement.js';
 import { drawnBox, placementOf } from '../boxes.js';
 import { fromScreen, toScreen, viewportBox } from '../viewport.js';
@@ -19,7 +19,7 @@ function hitsInnerControl(hit: Element | undefined, element: Element, face: Elem
 }
 
 /** The points of this frame that reach an observed element, best first. */
-export function aim(key: number, at?: Point): Aim {
+export function aim(key: number, at?: Point): ReachablePoints {
   const entry = lookUp(key);
   if (!entry) return 'gone';
   const { element, face, seen = { x: 0, y: 0, width: 1, height: 1 } } = entry;
@@ -51,7 +51,7 @@ export function aim(key: number, at?: Point): Aim {
 }
 
 /** Those of a child frame's points at which the mouse reaches that frame, in this frame's pixels. */
-export function aimThrough(key: number, points: Point[]): Aim {
+export function aimThrough(key: number, points: Point[]): ReachablePoints {
   const frame = lookUp(key)?.element;
   if (!frame) return 'gone';
   const placement = placementOf(frame);

@@ -3,23 +3,24 @@ import { area, type Box } from '../../../base/geometry.js';
 import { drawnBox } from '../boxes.js';
 import { attribute } from '../flat-tree.js';
 import type { Candidate, Part } from './parts.js';
-import type { Place } from './place.js';
+import type { Ancestry } from './ancestry.js';
 import { listening } from '../registry.js';
 
+/** Why an element may be clickable: a hand cursor, a click listener, or an attribute such as `tabindex`. */
 export type Cue = 'cursor' | 'listener' | 'markup';
 
 /** Controls that may have clickable parts of their own, such as a tab's close button. */
 const COMPOSITE = new Set([undefined, 'clickable', 'tab', 'treeitem', 'combobox']);
 const ONE_LINE = 64;
-/** An area that is no page's backdrop, however small the window. */
+/** In square pixels. An element this small is not the page's background, however small the window. */
 const SMALL = 40_000;
 
-export function cueOf(element: Element, tag: string, pointer: boolean, place: Place): Cue | undefined {
-  if (tag === 'body' || tag === 'html' || !COMPOSITE.has(place.inside)) return undefined;
+export function cueOf(element: Element, tag: string, pointer: boolean, ancestry: Ancestry): Cue | undefined {
+  if (tag === 'body' || tag === 'html' || !COMPOSITE.has(ancestry.inside)) return undefined;
   if (tag === 'label' && (element as HTMLLabelElement).control) return undefined;
-  if (pointer && !place.pointer && !place.inside) return 'cursor';
-  if (listening.has(element)) return pointer && !place.inside ? 'cursor' : 'listener';
-  if (place.inside) return undefined;
+  if (pointer && !ancestry.pointer && !ancestry.inside) return 'cursor';
+  if (listening.has(element)) return pointer && !ancestry.inside ? 'cursor' : 'listener';
+  if (ancestry.inside) return undefined;
   if (attribute(element, 'draggable') === 'true') return 'cursor';
   const focusable = tag !== 'pre' && attribute(element, 'tabindex') === '0';
   const anchor = tag === 'a' && !element.id && attribute(element, 'name') === null;
@@ -76,30 +77,30 @@ export function withSoleLink(part: Part, candidate: Candidate): Candidate {
 }
 
 /** A list that listens for clicks does so for its items or rows. */
-function offerItems(list: Part, place: Place): boolean {
+function offerItems(list: Part, ancestry: Ancestry): boolean {
   const items = list.children.filter(
     (child): child is Part => 'layout' in child && /item|row/.test(child.layout),
   );
   if (items.length < 2) return false;
   for (const item of items) {
     const { element } = item;
-    item.candidate = { role: 'clickable', element, face: element, box: drawnBox(element), place };
+    item.candidate = { role: 'clickable', element, face: element, box: drawnBox(element), ancestry };
   }
   list.holds = items.length;
   return true;
 }
 
 /** Decides, once its contents are known, whether an element with a cue is a control or only delegates for some. */
-export function asClickable(part: Part, cue: Cue, box: Box, place: Place): Candidate | undefined {
+export function asClickable(part: Part, cue: Cue, box: Box, ancestry: Ancestry): Candidate | undefined {
   const { element, holds } = part;
-  const candidate = { role: 'clickable', element, face: element, box, place };
+  const candidate = { role: 'clickable', element, face: element, box, ancestry };
   const share = area(box) / (innerWidth * innerHeight);
   if (holds === 0) {
     if (cue === 'cursor') return candidate;
-    if (cue === 'listener' && offerItems(part, place)) return undefined;
+    if (cue === 'listener' && offerItems(part, ancestry)) return undefined;
     return (share < 0.25 || area(box) < SMALL) && ownText(part, 400) < 400 ? candidate : undefined;
   }
   const dropDown = cue === 'markup' ? undefined : takeDropDown(part, box);
-  if (dropDown) return { ...dropDown, face: element, box, place };
+  if (dropDown) return { ...dropDown, face: element, box, ancestry };
   return cue === 'cursor' && share < 0.5 && ownText(part, 1) > 0 ? candidate : undefined;
 }

@@ -1,3 +1,8 @@
+// The second half of a snapshot: turns the walk's tree into a flat run of items, in reading order.
+//
+//   <tr><td>Ann</td><td><button>Edit</button></td></tr>
+//
+// becomes: open a row, the cells ["Ann", ""], the button "Edit", close. capture.ts sorts such runs into blocks.
 import { type Box, intersect } from '../../../base/geometry.js';
 import { type FrameControl, type FrameItem, type FrameView, LIMITS } from '../../snapshot/frame-types.js';
 import { cellsOf, textOf } from '../../snapshot/content.js';
@@ -8,15 +13,14 @@ import { describe } from './describe.js';
 import { rectOf } from '../flat-tree.js';
 import { isControlOrFrame, isEdge, isGroup, isText, joinRow } from './grouping.js';
 import { givenName, shorten, tidy } from './names.js';
-import type { Candidate, Part, Run } from './parts.js';
-import type { Place } from './place.js';
+import type { Candidate, Part, TextRun } from './parts.js';
+import type { Ancestry } from './ancestry.js';
 import { keyOf } from '../registry.js';
 import { PICTURE_ROLES } from './roles.js';
 
 /** What is left of a sentence between two links says nothing. */
 const SEPARATOR = /^[,.;:|·/()»›，。、]{1,2}$/;
 
-/** Turns a walk's tree into items, in reading order. */
 export class Composer {
   readonly frames: Element[] = [];
   readonly offered = new Map<Candidate, { box: Box; name: string }>();
@@ -40,7 +44,7 @@ export class Composer {
     return this.collect(() => this.add(root));
   }
 
-  /** Comes first, because a label may precede its control. */
+  /** Decides which candidates get a number. This pass comes first, because a label may precede its control. */
   private offer({ candidate, children }: Part): void {
     const box = candidate && this.offered.size <= LIMITS.controls && this.cover.boxOf(candidate);
     if (candidate && box) {
@@ -52,6 +56,7 @@ export class Composer {
     for (const child of children) if ('children' in child) this.offer(child);
   }
 
+  /** The items that `write` adds, taken aside instead of being appended. */
   private collect(write: () => void): FrameItem[] {
     const { items, text, heading } = this;
     Object.assign(this, { items: [], text: '', heading: false });
@@ -76,7 +81,7 @@ export class Composer {
     for (const item of items) this.items.push(item);
   }
 
-  private addRun(run: Run): void {
+  private addRun(run: TextRun): void {
     if (this.characters > LIMITS.characters || (/\S/.test(run.text) && this.cover.hidesText(run))) return;
     const text = shorten(run.text, LIMITS.characters / 2);
     if (/\S/.test(text)) this.characters += text.length / 2;
@@ -152,7 +157,7 @@ export class Composer {
     const texts = isRow ? written.slice(0, 1).flatMap(cellsOf).filter(Boolean) : written.map(textOf);
     const control: FrameControl = describe(candidate, box, name, texts, all && !isRow);
     const { role } = control;
-    if (!intersect(box, candidate.place.view)) control.outOfSight = true;
+    if (!intersect(box, candidate.ancestry.view)) control.outOfSight = true;
     else if (PICTURE_ROLES.has(role) || (!control.name && role !== 'pane')) this.hasUnreadable = true;
     if (isRow) return [...inner, control];
     // A list box's options have lines of their own, unless some are scrolled out of it.
@@ -161,19 +166,19 @@ export class Composer {
     return [control, ...inner.filter((item) => !isText(item) || taken-- <= 0)];
   }
 
-  private addFrame(element: Element, place: Place): void {
+  private addFrame(element: Element, ancestry: Ancestry): void {
     const box = plain(rectOf(element));
-    const within = intersect(box, place.reach);
+    const within = intersect(box, ancestry.reach);
     const holes =
-      within && Math.min(within.width, within.height) > 2 && this.cover.holesIn(element, box, place);
+      within && Math.min(within.width, within.height) > 2 && this.cover.holesIn(element, box, ancestry);
     if (!holes) return;
     const placement = placementOf(element);
     const view = {
       scope: this.view.scope,
       details: this.view.details,
-      window: boxInFrame(intersect(box, place.view) ?? NOWHERE, placement),
+      window: boxInFrame(intersect(box, ancestry.view) ?? NOWHERE, placement),
       holes: holes.map((hole) => boxInFrame(hole, placement)),
-      inert: place.inert,
+      inert: ancestry.inert,
     };
     this.frames.push(element);
     this.push([{ kind: 'frame', key: keyOf(element), placement, view }]);

@@ -4,8 +4,8 @@ import { contentsBox } from '../boxes.js';
 import { viewportBox } from '../viewport.js';
 import { closest, isWithin, tagOf, unshadowed } from '../flat-tree.js';
 import { hitAt, pointsOn, reaches } from '../hit-test.js';
-import type { Candidate, Run } from './parts.js';
-import type { Place } from './place.js';
+import type { Candidate, TextRun } from './parts.js';
+import type { Ancestry } from './ancestry.js';
 import { hasBackground } from './runs.js';
 import { isDisabled } from './states.js';
 
@@ -15,7 +15,7 @@ export interface Layer {
   style: CSSStyleDeclaration;
   position: string;
   box: Box;
-  place: Place;
+  ancestry: Ancestry;
 }
 
 const OPAQUE_TAGS = new Set(['iframe', 'img', 'video']);
@@ -25,7 +25,7 @@ export class Cover {
   private readonly layers: Layer[];
   private readonly painted: Layer[];
   /** A backdrop over the whole viewport, which would also lie over anything scrolled into it. */
-  private readonly veiled: boolean;
+  private readonly hasBackdrop: boolean;
 
   constructor(
     layers: Layer[],
@@ -33,7 +33,7 @@ export class Cover {
     private readonly frame: FrameView,
   ) {
     this.layers = layers.flatMap((layer) => {
-      const box = intersect(layer.box, layer.place.view);
+      const box = intersect(layer.box, layer.ancestry.view);
       return box && layer.style.pointerEvents !== 'none' ? [{ ...layer, box }] : [];
     });
     const painted = this.layers.filter(
@@ -41,42 +41,42 @@ export class Cover {
         position !== 'relative' &&
         (hasBackground(style) || OPAQUE_TAGS.has(tagOf(element)) || style.backdropFilter !== 'none'),
     );
-    this.veiled = frame.scope === 'page' && painted.some((layer) => this.isVeil(layer));
+    this.hasBackdrop = frame.scope === 'page' && painted.some((layer) => this.isBackdrop(layer));
     // On the whole page, a bar that the text scrolls under hides none of it.
-    const scrollsUnder = frame.scope === 'page' && !this.veiled;
+    const scrollsUnder = frame.scope === 'page' && !this.hasBackdrop;
     this.painted = painted.filter(({ position }) => !scrollsUnder || position === 'absolute');
   }
 
   /** The box to report for a control that is within the scope and that the mouse could reach. */
-  boxOf({ element, face, box, place, role }: Candidate): Box | undefined {
-    if (place.inert || this.isBehind(place)) return undefined;
-    const within = intersect(box, place.reach);
+  boxOf({ element, face, box, ancestry, role }: Candidate): Box | undefined {
+    if (ancestry.inert || this.isBehindModal(ancestry)) return undefined;
+    const within = intersect(box, ancestry.reach);
     if (!within || Math.min(within.width, within.height) < 2) return undefined;
-    const visible = intersect(box, place.view);
+    const visible = intersect(box, ancestry.view);
     if (!visible || Math.min(visible.width, visible.height) < 2)
-      return this.isVeiled(place) ? undefined : box;
-    // What takes no clicks, but is listed all the same, lets them through to an ancestor.
-    const passive = (): boolean => role === 'image' || role === 'canvas' || isDisabled(element);
+      return this.isBehindBackdrop(ancestry) ? undefined : box;
+    // Pictures and disabled controls are listed though a hit test may pass through them to an ancestor.
+    const takesNoClicks = (): boolean => role === 'image' || role === 'canvas' || isDisabled(element);
     // Most are hit at their centre, and need no more measuring.
     const middle = centre(visible);
     if (!this.inHole(middle) && reaches(hitAt(middle), element, face)) return visible;
     for (const point of pointsOn(face, visible)) {
       const hit = this.inHole(point) ? undefined : hitAt(point);
       if (reaches(hit, element, face)) return visible;
-      if (hit && passive() && (isWithin(face, hit) || !this.liesOver(hit, face))) return visible;
+      if (hit && takesNoClicks() && (isWithin(face, hit) || !this.liesOver(hit, face))) return visible;
     }
     return undefined;
   }
 
-  hidesText({ node, parent, around, place }: Run): boolean {
-    if (this.isBehind(place)) return true;
+  hidesText({ node, parent, around, ancestry }: TextRun): boolean {
+    if (this.isBehindModal(ancestry)) return true;
     const { holes } = this.frame;
     const over = this.painted.filter(
       (layer) => intersect(layer.box, around) && !unshadowed(layer.element).contains(parent),
     );
-    if (over.length === 0 && holes.length === 0 && !this.veiled) return false;
-    const box = intersect(node === parent ? around : contentsBox(node), place.view);
-    if (!box) return this.isVeiled(place);
+    if (over.length === 0 && holes.length === 0 && !this.hasBackdrop) return false;
+    const box = intersect(node === parent ? around : contentsBox(node), ancestry.view);
+    if (!box) return this.isBehindBackdrop(ancestry);
     const y = box.y + box.height / 2;
     return [0.5, 0.1, 0.9].every((share) => {
       const point = { x: box.x + box.width * share, y };
@@ -88,11 +88,11 @@ export class Cover {
     });
   }
 
-  /** What is drawn over a frame, or nothing if none of the frame can be reached. */
-  holesIn(frame: Element, box: Box, place: Place): Box[] | undefined {
-    if (this.isBehind(place)) return undefined;
-    const visible = intersect(box, place.view);
-    if (!visible) return this.isVeiled(place) ? undefined : [];
+  /** What is drawn over a frame, as boxes. Nothing, if none of the frame can be reached. */
+  holesIn(frame: Element, box: Box, ancestry: Ancestry): Box[] | undefined {
+    if (this.isBehindModal(ancestry)) return undefined;
+    const visible = intersect(box, ancestry.view);
+    if (!visible) return this.isBehindBackdrop(ancestry) ? undefined : [];
     const showsAt = (point: Point): boolean => {
       const hit = hitAt(point);
       return !hit || isWithin(frame, hit);
@@ -106,12 +106,12 @@ export class Cover {
     return [...this.frame.holes, ...overlaps];
   }
 
-  private isBehind(place: Place): boolean {
-    return this.hasModal && place.behind;
+  private isBehindModal(ancestry: Ancestry): boolean {
+    return this.hasModal && ancestry.behind;
   }
 
-  private isVeiled(place: Place): boolean {
-    return this.veiled && !place.pinned;
+  private isBehindBackdrop(ancestry: Ancestry): boolean {
+    return this.hasBackdrop && !ancestry.pinned;
   }
 
   private inHole(point: Point): boolean {
@@ -133,7 +133,7 @@ export class Cover {
     return false;
   }
 
-  private isVeil({ element, position, box }: Layer): boolean {
+  private isBackdrop({ element, position, box }: Layer): boolean {
     const viewport = viewportBox();
     if (position !== 'fixed' || !encloses(viewport, box) || area(box) < 0.9 * area(viewport)) return false;
     return [...pointsOn(element, box)].some(({ x, y }) => {

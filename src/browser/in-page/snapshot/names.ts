@@ -1,6 +1,5 @@
 import { LIMITS } from '../../snapshot/frame-types.js';
 import { attribute, childrenOf, tagOf, unshadowed } from '../flat-tree.js';
-import { labelsOf } from './labels.js';
 
 const TOOLTIPS = ['title', 'data-tooltip', 'data-title', 'data-original-title', 'data-bs-title', 'data-tip'];
 const SILENT = new Set(['script', 'style', 'select', 'textarea', 'input', 'desc']);
@@ -48,15 +47,42 @@ export function labelOf(element: Element): string {
   );
 }
 
+const labelIndexes = new Map<Node, Map<Element, HTMLLabelElement[]>>();
+
+/** A control's own `labels` searches the whole tree, which for every control makes a walk quadratic. */
+export function labelsOf(control: Element): HTMLLabelElement[] {
+  if (!('labels' in control)) return [];
+  const root = unshadowed(control).getRootNode() as Document | ShadowRoot;
+  let index = labelIndexes.get(root);
+  if (!index) {
+    labelIndexes.set(root, (index = new Map<Element, HTMLLabelElement[]>()));
+    for (const label of root.querySelectorAll('label')) {
+      const target = label.control;
+      if (target) index.set(target, [...(index.get(target) ?? []), label]);
+    }
+    // No script of the page can run before this, so the index is never stale.
+    queueMicrotask(() => labelIndexes.clear());
+  }
+  return index.get(control) ?? [];
+}
+
+/** The elements that `aria-labelledby` refers to. */
+export function labelledBy(element: Element): Element[] {
+  const root = unshadowed(element).getRootNode() as Document;
+  return (
+    attribute(element, 'aria-labelledby')
+      ?.split(/\s+/)
+      .flatMap((id) => root.getElementById(id) ?? []) ?? []
+  );
+}
+
 /** The name that an element is given, not by its contents, and the elements that give it. */
 export function givenName(element: Element): { name: string; labels: Element[] } {
-  const root = unshadowed(element).getRootNode() as Document;
-  const ids = attribute(element, 'aria-labelledby')?.split(/\s+/) ?? [];
   const from = (labels: Element[]): { name: string; labels: Element[] } => ({
     name: tidy(labels.map(spokenText).join(' ')),
     labels,
   });
-  const referred = from(ids.flatMap((id) => root.getElementById(id) ?? []));
+  const referred = from(labelledBy(element));
   if (referred.name) return referred;
   const name = tidy(attribute(element, 'aria-label') ?? '');
   const labels = labelsOf(element);

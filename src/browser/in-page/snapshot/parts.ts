@@ -1,7 +1,7 @@
-// The tree that a walk builds: only what is drawn, and only what lines are made from.
+// The tree that a walk builds: only what is drawn, and only what a snapshot is made from.
 import type { Box } from '../../../base/geometry.js';
 import type { Overflow } from '../../snapshot-types.js';
-import type { Place } from './place.js';
+import type { Ancestry } from './ancestry.js';
 
 export type Layout = 'inline' | 'spaced' | 'block' | 'heading' | 'item' | 'row' | 'cell';
 
@@ -9,30 +9,31 @@ export type Layout = 'inline' | 'spaced' | 'block' | 'heading' | 'item' | 'row' 
 export interface Candidate {
   role: string;
   element: Element;
-  /** What is drawn for it; usually the element itself. */
+  /** The element that is drawn for it: usually itself, but the label of a hidden checkbox, for example. */
   face: Element;
   box: Box;
-  place: Place;
+  ancestry: Ancestry;
   more?: Overflow;
 }
 
+/** A drawn element. */
 export interface Part {
   element: Element;
   layout: Layout;
-  children: (Part | Run)[];
-  /** The controls among its descendants. */
+  children: (Part | TextRun)[];
+  /** How many controls and frames it contains. */
   holds: number;
   candidate?: Candidate;
   /** Set on a frame element. */
-  frame?: Place;
+  frame?: Ancestry;
 }
 
-export interface Run {
+export interface TextRun {
   text: string;
   node: Node;
   parent: Element;
   /** The box of the nearest measured ancestor. */
   around: Box;
-  place: Place;
+  ancestry: Ancestry;
   keepsBreaks?: boolean;
 }

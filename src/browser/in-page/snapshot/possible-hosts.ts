@@ -16,7 +16,7 @@ export function mayHideRoot(element: Element, tag = tagOf(element)): boolean {
 export class PossibleHosts {
   readonly elements = new Set<Element>();
 
-  /** For an element that is empty, or whose children are not drawn: just how a host looks. */
+  /** For an element that is empty or whose children are not drawn, which is how a host looks from outside. */
   suspect(element: Element, tag = tagOf(element)): void {
     if (mayHideRoot(element, tag)) this.elements.add(element);
   }

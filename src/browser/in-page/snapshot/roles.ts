@@ -1,8 +1,8 @@
 import { area, type Box } from '../../../base/geometry.js';
 import { attribute, rectOf } from '../flat-tree.js';
-import { labelsOf } from './labels.js';
+import { labelsOf } from './names.js';
 import type { Layout } from './parts.js';
-import { isClippedAway } from './place.js';
+import { isClippedAway } from './ancestry.js';
 
 const words = (list: string): Set<string> => new Set(list.split(' '));
 

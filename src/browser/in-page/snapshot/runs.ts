@@ -1,3 +1,4 @@
+// Which of a text node is drawn, and the text that CSS generates.
 import { type Box, intersect } from '../../../base/geometry.js';
 import { LIMITS } from '../../snapshot/frame-types.js';
 import { contentsBox } from '../boxes.js';
@@ -19,7 +20,7 @@ export function textWithin(node: Text, box: Box, reach: Box): string {
   if (!seen || seen.height < 2 || seen.width < 1.5) return '';
   const { data, length } = node;
   if (length <= LIMITS.value) return data;
-  // A stretch, since a single collapsed space has no box.
+  // Twenty characters are measured, since a single collapsed space has no box.
   const boxAt = (index: number): Box => contentsBox(node, index, Math.min(length, index + 20));
   const from = firstWhere(length, (index) => boxAt(index).y + boxAt(index).height > reach.y);
   const to = firstWhere(length, (index) => boxAt(index).y >= reach.y + reach.height);

@@ -1,3 +1,10 @@
+// The first half of a snapshot: one pass over a frame's flat tree, which keeps only what is drawn within the scope.
+//
+//   <li>Ann <span hidden>old</span> <button>Edit</button></li>
+//
+// becomes a `Part` for the item, which holds the text run "Ann" and a part with a button `Candidate`. compose.ts then
+// drops the covered candidates and writes the rest out in reading order. The walk runs at every step, so it reads as
+// few styles and boxes as it can, and skips subtrees that are off the screen.
 import { area, type Box, encloses, grow, intersect } from '../../../base/geometry.js';
 import { type FrameView, LIMITS } from '../../snapshot/frame-types.js';
 import type { Overflow } from '../../snapshot-types.js';
@@ -9,7 +16,7 @@ import { attribute, childrenOf, matches, rectOf, rootOf, styleOf, tagOf } from '
 import { labelOf, shorten } from './names.js';
 import { OffScreenSearch } from './off-screen.js';
 import type { Part } from './parts.js';
-import { type Clip, clipped, isClippedAway, type Place, positioned, scrollable } from './place.js';
+import { type Clip, clipped, isClippedAway, type Ancestry, positioned, scrollable } from './ancestry.js';
 import { PossibleHosts } from './possible-hosts.js';
 import { controlRole, isListBox, isPicture, isSizeable, layoutOf, standInFor } from './roles.js';
 import { generatedText, hasBackground, isTransparent, textWithin } from './runs.js';
@@ -27,14 +34,13 @@ interface Visit {
   style: CSSStyleDeclaration;
   box: Box;
   visible: boolean;
-  /** The place of its children. */
-  inner: Place;
+  /** The ancestry of its children. */
+  inner: Ancestry;
   depth: number;
-  /** Whether its text is where its box is. Known once it has been asked. */
+  /** Whether its text is drawn inside its box, not shrunk or indented away. Computed on first use. */
   isPlain?: boolean;
 }
 
-/** One pass over a frame's flat tree, which keeps what is drawn within the scope. */
 export class Walk {
   readonly hosts = new PossibleHosts();
   readonly layers: Layer[] = [];
@@ -65,9 +71,9 @@ export class Walk {
     const { top, wholePage } = this;
     const fixed = { view: top.view, reach: wholePage ? viewportBox() : top.view };
     const flags = { pinned: false, truncated: false, pointer: false, searched: false, behind: true };
-    const place = { ...top, absolute: top, fixed, inert: this.frame.inert, ...flags };
+    const ancestry = { ...top, absolute: top, fixed, inert: this.frame.inert, ...flags };
     const root = document.documentElement as Element | null;
-    return root ? this.visit(root, place, viewportBox(), 0) : undefined;
+    return root ? this.visit(root, ancestry, viewportBox(), 0) : undefined;
   }
 
   private mayGoOn(depth: number): boolean {
@@ -82,7 +88,7 @@ export class Walk {
     return !this.stopped && depth <= LIMITS.depth;
   }
 
-  private visit(element: Element, outer: Place, around: Box, depth: number): Part | undefined {
+  private visit(element: Element, outer: Ancestry, around: Box, depth: number): Part | undefined {
     const tag = tagOf(element);
     if (NEVER_DRAWN.has(tag) || !this.mayGoOn(depth)) return undefined;
     const style = styleOf(element);
@@ -94,29 +100,30 @@ export class Walk {
     // A transparent field is often laid over the drawing of one, and takes its clicks.
     if (style.opacity === '0' && !FIELDS.has(tag)) return undefined;
 
-    let place = positioned(outer, position, element, this.top);
+    let ancestry = positioned(outer, position, element, this.top);
     const declared = attribute(element, 'role');
     const layout = layoutOf(tag, declared, display);
     const flows = display === 'contents' || (display === 'inline' && position === 'static');
     const own = flows ? undefined : rectOf(element);
     const box = own ? plain(own) : around;
     const part: Part = { element, layout, children: [], holds: 0 };
-    if (own && !this.wholePage && this.isOffScreen(element, box, place)) {
+    if (own && !this.wholePage && this.isOffScreen(element, box, ancestry)) {
       const { offScreen } = this;
-      const leads = place.searched ? offScreen.leads.has(element) : offScreen.search(element, depth);
+      const leads = ancestry.searched ? offScreen.leads.has(element) : offScreen.search(element, depth);
       if (!leads) return layout === 'inline' ? undefined : part;
-      place = { ...place, searched: true };
+      ancestry = { ...ancestry, searched: true };
     }
     if (own && (position === 'absolute' || area(box) <= 1) && isClippedAway(style)) return undefined;
-    if (place !== outer && tag === 'dialog' && matches(element, ':modal')) {
+    if (ancestry !== outer && tag === 'dialog' && matches(element, ':modal')) {
       this.hasModal = true;
-      place = { ...place, behind: false, inert: this.frame.inert };
+      ancestry = { ...ancestry, behind: false, inert: this.frame.inert };
     }
-    if (attribute(element, 'inert') !== null) place = { ...place, inert: true };
+    if (attribute(element, 'inert') !== null) ancestry = { ...ancestry, inert: true };
     this.hosts.notice(element, tag, own);
 
     const visible = style.visibility === 'visible';
-    if (visible && own && position !== 'static') this.layers.push({ element, style, position, box, place });
+    if (visible && own && position !== 'static')
+      this.layers.push({ element, style, position, box, ancestry });
     const standsFor = tag === 'label' ? (element as HTMLLabelElement).control : null;
     const control = standsFor && standInFor(standsFor) === element ? standsFor : element;
     if (tag === 'input' && standInFor(element)) return undefined;
@@ -126,19 +133,19 @@ export class Walk {
       control === element ? declared : attribute(control, 'role'),
     );
     const pointer = /pointer|grab/.test(style.cursor);
-    const cue = role || !visible ? undefined : cueOf(element, tag, pointer, place);
+    const cue = role || !visible ? undefined : cueOf(element, tag, pointer, ancestry);
 
-    let inner = place;
+    let inner = ancestry;
     let more: Overflow | undefined;
     if (own && style.overflow !== 'visible' && !this.scrollsPage(tag)) {
-      ({ inner, more } = clipped(place, element, style, box, this.wholePage));
+      ({ inner, more } = clipped(ancestry, element, style, box, this.wholePage));
     }
     // An open select's list is in the top layer.
-    if (tag === 'select' && matches(element, ':open')) inner = { ...place, ...this.top, pinned: true };
+    if (tag === 'select' && matches(element, ':open')) inner = { ...ancestry, ...this.top, pinned: true };
     if (position !== 'static' || (own && inner.view !== inner.absolute.view && style.transform !== 'none')) {
       inner = { ...inner, absolute: inner };
     }
-    const inside = role ?? (cue === 'cursor' ? 'clickable' : place.inside);
+    const inside = role ?? (cue === 'cursor' ? 'clickable' : ancestry.inside);
     if (pointer !== inner.pointer || inside !== inner.inside) inner = { ...inner, pointer, inside };
 
     const visit = { part, tag, style, box, visible, inner, depth };
@@ -151,16 +158,16 @@ export class Walk {
         element: control,
         face: element,
         box: drawn(),
-        place,
+        ancestry,
         more,
       });
     };
     if (role) offer(role);
-    else if (tag === 'iframe' || tag === 'frame') part.frame = place;
+    else if (tag === 'iframe' || tag === 'frame') part.frame = ancestry;
     else if (more) offer('pane');
     else if (tag === 'canvas') offer('canvas');
     else {
-      if (cue) part.candidate = asClickable(part, cue, drawn(), place);
+      if (cue) part.candidate = asClickable(part, cue, drawn(), ancestry);
       if (isPicture(tag, declared) || isEmpty) this.visitDrawing(visit, isPicture(tag, declared), offer);
     }
     return part;
@@ -173,7 +180,7 @@ export class Walk {
     );
   }
 
-  private isOffScreen(element: Element, box: Box, { reach, truncated }: Place): boolean {
+  private isOffScreen(element: Element, box: Box, { reach, truncated }: Ancestry): boolean {
     const near = grow(reach, MARGIN);
     if (truncated || intersect(grow(box, 1), near)) return false;
     if (box.y > near.y + near.height || box.x > near.x + near.width) return true;
@@ -213,7 +220,7 @@ export class Walk {
         if (!text) continue;
         const keepsBreaks =
           text.includes('\n') && (keeps ??= style.getPropertyValue('white-space-collapse') !== 'collapse');
-        part.children.push({ text, node, parent: element, around: box, place: inner, keepsBreaks });
+        part.children.push({ text, node, parent: element, around: box, ancestry: inner, keepsBreaks });
       }
     }
     if (isEmpty) this.hosts.suspect(element, tag);
@@ -221,18 +228,23 @@ export class Walk {
   }
 
   private textOf(node: Text, visit: Visit): string {
-    const { part, tag, style, box: around, inner: place } = visit;
-    if (tag === 'option') return intersect(around, place.reach) ? node.data : '';
-    // Measuring text is the dearest step, and most lies in a box that nothing clips. A `div` may be a host.
+    const { part, tag, style, box: around, inner: ancestry } = visit;
+    if (tag === 'option') return intersect(around, ancestry.reach) ? node.data : '';
+    // Measuring text is slow, so it is skipped where nothing clips the parent. A `div` is always measured, as text
+    // with no height reveals a closed shadow root.
     const isClear =
-      tag !== 'div' && around.height > 1 && encloses(place.reach, { ...around, height: around.height + 2 });
+      tag !== 'div' &&
+      around.height > 1 &&
+      encloses(ancestry.reach, { ...around, height: around.height + 2 });
     if (isClear && (visit.isPlain ??= style.fontSize !== '0px' && style.textIndent === '0px'))
       return node.data;
     const box = contentsBox(node);
     if (box.height === 0) this.hosts.suspect(part.element);
-    if (place.truncated && box.height > 0 && intersect(around, place.reach))
+    if (ancestry.truncated && box.height > 0 && intersect(around, ancestry.reach))
       return shorten(node.data, LIMITS.value);
-    return encloses(place.reach, box) && box.height > 1 ? node.data : textWithin(node, box, place.reach);
+    return encloses(ancestry.reach, box) && box.height > 1
+      ? node.data
+      : textWithin(node, box, ancestry.reach);
   }
 
   /** A picture, or an empty element that CSS may draw on. */
@@ -253,7 +265,7 @@ export class Walk {
     const speaks = isDrawn && !part.candidate && (tag === 'img' || !inner.inside);
     const text = generated || (speaks ? labelOf(element) : '');
     if (text && part.children.length === 0) {
-      part.children.push({ text: ` ${text} `, node: element, parent: element, around: box, place: inner });
+      part.children.push({ text: ` ${text} `, node: element, parent: element, around: box, ancestry: inner });
     }
     const isPatch =
       isDrawn && Math.min(box.width, box.height) >= 4 && intersect(box, inner.view) !== undefined;

@@ -65,7 +65,7 @@ export const entrySchema = z.object({
   steps: z.array(stepSchema),
   end: pageStateSchema.extend({ answer: z.string() }),
 });
-export type Entry = z.infer<typeof entrySchema>;
+export type CacheEntry = z.infer<typeof entrySchema>;
 
 export function digest(...parts: unknown[]): string {
   return createHash('sha256').update(JSON.stringify(parts)).digest('base64url').slice(0, 16);

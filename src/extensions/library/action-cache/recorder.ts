@@ -9,7 +9,7 @@ import {
   argumentOf,
   type CachedAction,
   digest,
-  type Entry,
+  type CacheEntry,
   type Locator,
   type PageState,
   pictureDigest,
@@ -96,7 +96,7 @@ export class Recorder implements Interceptor {
   }
 
   /** Nothing, if no action was needed: that says nothing of the next time. */
-  finish(given: string): Entry | undefined {
+  finish(given: string): CacheEntry | undefined {
     const { steps, goal } = this;
     if (steps.length === 0) return undefined;
     const answer = this.secrets.hide(given);

@@ -6,7 +6,7 @@ import type { AgentCall } from '../call.js';
 import {
   argumentOf,
   type CachedAction,
-  type Entry,
+  type CacheEntry,
   type Locator,
   type PageState,
   pictureDigest,
@@ -65,7 +65,7 @@ async function attempt({ runtime, trace }: AgentCall, action: PageAction, text: 
   return result === 'ok';
 }
 
-async function takeSteps(call: AgentCall, goal: Goal, { steps, end }: Entry): Promise<Replayed> {
+async function takeSteps(call: AgentCall, goal: Goal, { steps, end }: CacheEntry): Promise<Replayed> {
   const { runtime, signal, maxSteps } = call;
   const done: string[] = [];
   const hasNoChanges = steps.some(({ change }) => change === undefined);
@@ -99,7 +99,7 @@ async function takeSteps(call: AgentCall, goal: Goal, { steps, end }: Entry): Pr
 export async function replay(
   call: AgentCall,
   recorder: Recorder,
-  entry: Entry | undefined,
+  entry: CacheEntry | undefined,
 ): Promise<Replayed> {
   const { page } = call.runtime;
   const { goal, writeGuard } = recorder;

@@ -4,7 +4,7 @@ import { dirname, resolve } from 'node:path';
 import { writeFileAtomic } from '../../../base/files.js';
 import { parseJson } from '../../../base/values.js';
 import { messageOf, UsageError } from '../../../base/errors.js';
-import { type Entry, entrySchema, FORMAT } from './entry.js';
+import { type CacheEntry, entrySchema, FORMAT } from './entry.js';
 
 const HEAD = /^\{"routebenchCache":(\d+),"key":"([\w-]+)"/;
 const OPENING = '{"routebenchCache":';
@@ -22,14 +22,14 @@ export class Store {
     this.file = file && resolve(file);
   }
 
-  get(key: string): Entry | undefined {
+  get(key: string): CacheEntry | undefined {
     this.refresh();
     // An entry that was damaged is only a miss.
     return entrySchema.safeParse(parseJson(this.lines.get(key) ?? '')).data;
   }
 
   /** The action has been made by now, so a file that cannot be written must not make it look failed. */
-  set(key: string, entry: Entry): void {
+  set(key: string, entry: CacheEntry): void {
     const line = JSON.stringify({ routebenchCache: FORMAT, key, ...entry });
     if (this.lines.get(key) === line) return;
     this.lines.set(key, line);

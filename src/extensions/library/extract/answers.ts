@@ -7,13 +7,13 @@ import type { Schema } from '../types.js';
 const MOST_ISSUES = 10;
 const SIGNALS = ['missing', 'notes', 'look'] as const;
 
-export interface Shape<Value> {
+export interface ValueSchema<Value> {
   schema: Schema<Value>;
   /** The same as JSON Schema. */
   described: Record<string, unknown>;
 }
 
-export type Answer<Value> =
+export type ExtractionReply<Value> =
   | { kind: 'value'; value: Value; json: unknown }
   | { kind: (typeof SIGNALS)[number]; text: string }
   | { kind: 'bad'; problem: string };
@@ -42,9 +42,9 @@ function readings(json: unknown, secrets: Secrets): unknown[] {
 
 export async function readAnswer<Value>(
   reply: { text: string; cutOff: boolean },
-  { schema, described }: Shape<Value>,
+  { schema, described }: ValueSchema<Value>,
   secrets: Secrets,
-): Promise<Answer<Value>> {
+): Promise<ExtractionReply<Value>> {
   if (reply.cutOff) return { kind: 'bad', problem: 'it was cut off at the limit on its length' };
   const json = jsonIn(reply.text);
   if (json === undefined) return { kind: 'bad', problem: 'it held no JSON' };

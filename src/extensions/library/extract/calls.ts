@@ -1,4 +1,4 @@
-// The three calls that only look.
+// The library calls that never act on the page: `extract`, `check` and `observe`.
 import { z } from 'zod';
 import { observe, takeView } from '../../../agent/observe.js';
 import { judgeDialogs } from '../../../browser/interruptions.js';
@@ -11,10 +11,10 @@ import { captchaInterceptor } from '../captcha.js';
 import { checkText } from '../options.js';
 import type { Checked, Extracted, Observed, Schema, Spending } from '../types.js';
 import { mapStrings } from '../../../base/values.js';
-import { Reader } from './read.js';
+import { PageReader } from './read.js';
 import { describeSchema } from './schemas.js';
 
-type Found<Result> = Promise<Omit<Result, keyof Spending>>;
+type WithoutSpending<Result> = Promise<Omit<Result, keyof Spending>>;
 
 const verdict = z.object({ reason: z.string(), holds: z.boolean() });
 
@@ -39,19 +39,19 @@ async function answer<Value>(call: PendingCall, question: string, schema: Schema
   // A description or a literal may hold a value of `data`.
   const described = mapStrings(await describeSchema(schema), (text) => call.secrets.hide(text));
   const shape = { schema, described: described as Record<string, unknown> };
-  return looking(call, [captchaInterceptor], (opened) => new Reader(opened, question, shape).read());
+  return looking(call, [captchaInterceptor], (opened) => new PageReader(opened, question, shape).read());
 }
 
 export async function extract<Value>(
   call: PendingCall,
   what: string,
   schema: Schema<Value>,
-): Found<Extracted<Value>> {
+): WithoutSpending<Extracted<Value>> {
   checkText('what to extract', what);
   return { value: await answer(call, `Extract: ${what}`, schema) };
 }
 
-export async function check(call: PendingCall, claim: string): Found<Checked> {
+export async function check(call: PendingCall, claim: string): WithoutSpending<Checked> {
   checkText('the claim', claim);
   const question = `Claim: ${claim}\nDoes the page show this to be true? Give the evidence in a sentence, then your verdict.`;
   try {
@@ -64,7 +64,7 @@ export async function check(call: PendingCall, claim: string): Found<Checked> {
   }
 }
 
-export function observePage(pending: PendingCall): Found<Observed> {
+export function observePage(pending: PendingCall): WithoutSpending<Observed> {
   return looking(pending, [], async (call) => {
     const { runtime, route, model } = call;
     const view = await takeView(runtime, route, call);

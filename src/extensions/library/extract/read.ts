@@ -8,9 +8,8 @@ import { area } from '../../../base/geometry.js';
 import type { LastResult, Observation, View } from '../../../routes/route.js';
 import { CallStopped } from '../agent-error.js';
 import type { AgentCall } from '../call.js';
-import { type Answer, readAnswer, type Shape } from './answers.js';
-import { fromTheTop } from './scroll-places.js';
-import { isWindowed } from './windowed.js';
+import { type ExtractionReply, readAnswer, type ValueSchema } from './answers.js';
+import { fromTheTop, hasVirtualList } from './scrolling.js';
 
 const LOOKED: LastResult = { effect: { kind: 'look' }, unchanged: true, repeated: false };
 const LONGEST_QUOTE = 2000;
@@ -22,10 +21,10 @@ const FORMS = {
   notes:
     '{"notes": "…"} with all that this screen adds to your notes, in full; you are then shown the next screen',
 };
-type Form = keyof typeof FORMS;
-type Accepted<Value> = Exclude<Answer<Value>, { kind: 'bad' }>;
+type ReplyForm = keyof typeof FORMS;
+type Accepted<Value> = Exclude<ExtractionReply<Value>, { kind: 'bad' }>;
 
-export class Reader<Value> {
+export class PageReader<Value> {
   private readonly notes: string[] = [];
   private hasRetried = false;
   /** A list is whole only once the last screen has been seen. */
@@ -34,7 +33,7 @@ export class Reader<Value> {
   constructor(
     private readonly call: AgentCall,
     private readonly question: string,
-    private readonly shape: Shape<Value>,
+    private readonly shape: ValueSchema<Value>,
   ) {
     this.isList = /"type":\[?"array"|"propertyNames"|"additionalProperties":\{"/.test(
       JSON.stringify(shape.described),
@@ -43,7 +42,8 @@ export class Reader<Value> {
 
   async read(): Promise<Value> {
     const { route, runtime } = this.call;
-    const whole = route.sends.textOnly && !(await isWindowed(runtime)) ? await this.readText() : undefined;
+    const whole =
+      route.sends.textOnly && !(await hasVirtualList(runtime)) ? await this.readText() : undefined;
     const answer =
       !whole || whole.kind === 'look'
         ? await fromTheTop(runtime.page, () => this.readScreens(whole && LOOKED))
@@ -108,8 +108,8 @@ export class Reader<Value> {
     return takeView(runtime, { ...route, options: { ...route.options, scope } }, { scope, model });
   }
 
-  /** One question, and once in a call a second try that says what was wrong. */
-  private async ask(seen: Observation, forms: Form[], correction?: string): Promise<Accepted<Value>> {
+  /** Asks the model once. The first unusable reply of a call gets a second try, which says what was wrong. */
+  private async ask(seen: Observation, forms: ReplyForm[], correction?: string): Promise<Accepted<Value>> {
     const { model, episode, signal, trace, secrets, maxSteps, route } = this.call;
     signal.throwIfAborted();
     if (trace.steps.length === maxSteps)

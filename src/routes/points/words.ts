@@ -1,6 +1,6 @@
 // The words in which descriptions and names are compared.
 
-/** One picture goes by many names, in a page's markup and in a model's mouth. Each row stands for its first word. */
+/** One picture goes by many names, in a page's markup and in a model's replies. Each row stands for its first word. */
 const ALIKE = [
   'delete trash bin 删除 垃圾桶',
   'edit pencil pen 编辑 铅笔',

@@ -1,6 +1,6 @@
 // How well a model's description fits a control.
-import { isControl, textOf } from '../../../browser/snapshot/content.js';
-import type { Block, Control } from '../../../browser/snapshot-types.js';
+import { isControl, textOf } from '../../browser/snapshot/content.js';
+import type { Block, Control } from '../../browser/snapshot-types.js';
 import { countShared, fold, wordsOf } from './words.js';
 
 /** Words for what kind of thing it is, which its name would not hold. */
@@ -18,7 +18,7 @@ const KINDS: [RegExp, RegExp][] = [
 /** What names the surroundings, as in "Delete on the row of Order 12" and "订单12的删除". */
 const SURROUNDINGS =
   / (?:in|on|of|for|at|next to|beside|near|under|below|above|after|before|(?:to the )?(?:left|right) of) .*| ?\(.*|^.*(?:的| row )/g;
-/** What says nothing of a row's own words: "below Order 12" is in another row, and "row 2" holds no 2. */
+/** Phrases that are not the row's own words: "below Order 12" is in another row, and "row 2" holds no 2. */
 const ELSEWHERE =
   /\b(?:below|above|under|after|before) .*|.*[上下][面方]|\b(?:row|line|item|column) \d+|\d+(?:st|nd|rd|th) \w+|第\d+|\b(?:in|on|of|for|at|to|next to)\b/g;
 const QUOTED = /(?<![a-z])["“'‘「](.+?)["”'’」](?![a-z])/;

@@ -11,7 +11,7 @@ export interface Clip {
   reach: Box;
 }
 
-export interface Place extends Clip {
+export interface Ancestry extends Clip {
   /** The clips that apply to descendants with these positions. */
   absolute: Clip;
   fixed: Clip;
@@ -29,13 +29,13 @@ export interface Place extends Clip {
   searched: boolean;
 }
 
-/** The place of an element that is out of the flow, and so escapes some of its ancestors' clipping. */
-export function positioned(place: Place, position: string, element: Element, top: Clip): Place {
-  if (position !== 'absolute' && position !== 'fixed') return place;
+/** The ancestry of an element that is out of the flow, and so escapes some of its ancestors' clipping. */
+export function positioned(ancestry: Ancestry, position: string, element: Element, top: Clip): Ancestry {
+  if (position !== 'absolute' && position !== 'fixed') return ancestry;
   const onTop = matches(element, ':modal, :popover-open');
-  const { view, reach } = onTop ? top : place[position];
-  const pinned = place.pinned || position === 'fixed';
-  return { ...place, view, reach, pinned, truncated: false, ...(onTop && { absolute: top, fixed: top }) };
+  const { view, reach } = onTop ? top : ancestry[position];
+  const pinned = ancestry.pinned || position === 'fixed';
+  return { ...ancestry, view, reach, pinned, truncated: false, ...(onTop && { absolute: top, fixed: top }) };
 }
 
 function limit(box: Box, by: Box, alongX: boolean, alongY: boolean): Box {
@@ -53,14 +53,14 @@ export function scrollable(box: Box, more: Overflow): Box {
   };
 }
 
-/** The place of the children of an element that clips them, and how far a person can scroll it. */
+/** The ancestry of the children of an element that clips them, and how far a person can scroll it. */
 export function clipped(
-  place: Place,
+  ancestry: Ancestry,
   element: Element,
   style: CSSStyleDeclaration,
   box: Box,
   wholePage: boolean,
-): { inner: Place; more?: Overflow } {
+): { inner: Ancestry; more?: Overflow } {
   const { overflowX, overflowY } = style;
   const scrolls = (overflow: string): boolean => overflow === 'auto' || overflow === 'scroll';
   const inside = innerBox(element, box);
@@ -68,7 +68,7 @@ export function clipped(
   const more = overflowOf(element, style);
   if (!scrolls(overflowX)) more.left = more.right = 0;
   if (!scrolls(overflowY)) more.above = more.below = 0;
-  const inner = { ...place, view: cut(place.view), reach: cut(place.reach) };
+  const inner = { ...ancestry, view: cut(ancestry.view), reach: cut(ancestry.reach) };
   if (inner.reach === NOWHERE) return { inner: { ...inner, truncated: false } };
   if (!hasMore(more)) {
     inner.truncated ||= style.textOverflow === 'ellipsis' || style.webkitLineClamp !== 'none';

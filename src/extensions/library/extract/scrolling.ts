@@ -1,8 +1,45 @@
-// A long list may hold only the rows near its window, with a blank where the others would be.
+// The scrolling that reading a page takes. Each function puts every scroll position back afterwards.
+import type { Page } from 'playwright';
 import type { Driver } from '../../../browser/driver-types.js';
 import { liveFrames } from '../../../browser/settle/tracker.js';
 
-/** Runs in a frame: scrolls to each large blank. Gives the function that scrolls back, and says whether one filled. */
+/** Runs in a frame: notes where everything is scrolled to, and takes it to its top. */
+function rewind(): () => void {
+  const elementsOf = (root: Document | ShadowRoot): Element[] =>
+    [...root.querySelectorAll('*')].flatMap((each) => [
+      each,
+      ...(each.shadowRoot ? elementsOf(each.shadowRoot) : []),
+    ]);
+  const scrolled = (): Element[] => elementsOf(document).filter((each) => each.scrollTop !== 0);
+  const positions = new Map(scrolled().map((each) => [each, each.scrollTop]));
+  for (const each of positions.keys()) each.scrollTo({ top: -each.scrollHeight, behavior: 'instant' });
+  return () => {
+    for (const each of [...scrolled(), ...positions.keys()])
+      each.scrollTo({ top: positions.get(each) ?? 0, behavior: 'instant' });
+  };
+}
+
+/** Runs `read` from the top of a page, and then scrolls everything back to where it was. */
+export async function fromTheTop<T>(page: Page, read: () => Promise<T>): Promise<T> {
+  const rewound = await Promise.allSettled(liveFrames(page).map((frame) => frame.evaluateHandle(rewind)));
+  try {
+    return await read();
+  } finally {
+    // A frame that has gone has nothing to put back.
+    await Promise.allSettled(
+      rewound.map(async (each) => {
+        if (each.status === 'rejected') return;
+        await each.value.evaluate((restore) => restore());
+        await each.value.dispose();
+      }),
+    );
+  }
+}
+
+/**
+ * A virtual list holds only the rows near its window, with a blank where the others would be. This runs in a frame, and
+ * scrolls to each large blank. It returns a function that scrolls back and says whether any blank has filled.
+ */
 function visitBlanks(): (() => boolean) | undefined {
   const [LEAST_BLANK, LEAST_TEXTS] = [200, 3];
   const elementsOf = (root: ParentNode): Element[] =>
@@ -33,21 +70,21 @@ function visitBlanks(): (() => boolean) | undefined {
         reached = Math.max(reached, bottom);
       }
       const known = new Set(content.map(({ text }) => text));
-      return to - from >= LEAST_BLANK ? { pane, from, to, known, place: pane.scrollTop } : [];
+      return to - from >= LEAST_BLANK ? { pane, from, to, known, position: pane.scrollTop } : [];
     });
   for (const { pane, from, to } of visits)
     pane.scrollTo({ top: (from + to - pane.clientHeight) / 2, behavior: 'instant' });
   if (visits.length === 0) return undefined;
   return () =>
-    visits.filter(({ pane, from, to, known, place }) => {
+    visits.filter(({ pane, from, to, known, position }) => {
       const filled = contentOf(pane).filter(({ text, top }) => top >= from && top < to && !known.has(text));
-      pane.scrollTo({ top: place, behavior: 'instant' });
+      pane.scrollTo({ top: position, behavior: 'instant' });
       return filled.length >= LEAST_TEXTS;
     }).length > 0;
 }
 
 /** Whether the page has rows that exist only while they are scrolled to. */
-export async function isWindowed(driver: Driver): Promise<boolean> {
+export async function hasVirtualList(driver: Driver): Promise<boolean> {
   const verdicts = await Promise.allSettled(
     liveFrames(driver.page).map(async (frame) => {
       const visit = await frame.evaluateHandle(visitBlanks);

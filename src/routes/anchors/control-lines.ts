@@ -1,7 +1,7 @@
 // How a control is written: its id and state, then its box, visibility and context.
 import type { Context, Control, Obstacle, Snapshot } from '../../browser/snapshot-types.js';
 import { oneLine, renderPageText, stateWords } from '../text/page-text.js';
-import type { Identified } from '../../runtime/control-identity/pairing.js';
+import type { IdentifiedControl } from '../../runtime/control-identity/pairing.js';
 import { RowLabels } from '../../runtime/control-identity/row-labels.js';
 
 const LONGEST_QUOTE = 60;
@@ -18,7 +18,7 @@ function titled(kind: string, texts: string[]): string {
 }
 
 /** A control in a sentence. */
-export function mention({ id, control }: Identified): string {
+export function mention({ id, control }: IdentifiedControl): string {
   return `${id} ${control.role} ${quote(control.name)}`;
 }
 
@@ -26,33 +26,35 @@ export function nameObstacle({ kind, texts }: Obstacle): string {
   return titled(kind, texts);
 }
 
-/** Writes entries in turn. Each names what it is in, and what lies round that only if the one before did not. */
-function entryWriter(all: Identified[]): (each: Identified) => string {
+/** Writes controls' lines in order. Each names its innermost context, and the outer ones that the line before did not. */
+function lineWriter(all: IdentifiedControl[]): (each: IdentifiedControl) => string {
   const rows = new RowLabels();
   rows.learn(all);
   let before: string[] = [];
-  return ({ id, control, contexts, sight, coveredBy }) => {
+  return ({ id, control, contexts, visibility, coveredBy }) => {
     const { role, name, box } = control;
-    const tells = (context: Context): boolean =>
+    const isInformative = (context: Context): boolean =>
       context.kind !== 'page' && !(context.row && name.startsWith(rows.opening(context).join(' ')));
-    const places = [...new Set(contexts.filter(tells).map((each) => titled(each.kind, rows.opening(each))))];
-    const named = places.filter((place, index) => index === 0 || !before.includes(place));
-    before = places;
+    const titles = [
+      ...new Set(contexts.filter(isInformative).map((each) => titled(each.kind, rows.opening(each)))),
+    ];
+    const named = titles.filter((title, index) => index === 0 || !before.includes(title));
+    before = titles;
     return [
       `[${id}] ${role} ${JSON.stringify(name)}`,
       ...stateWords(control),
       `@${[box.x, box.y, box.width, box.height].map(Math.round).join()}`,
-      ...(coveredBy ? ['covered'] : sight ? [sight] : []),
+      ...(coveredBy ? ['covered'] : visibility ? [visibility] : []),
       ...(named.length > 0 ? [`in ${named.join(', ')}`] : []),
     ].join(' ');
   };
 }
 
 /** The covered controls, under what covers them. */
-export function renderCovered(all: Identified[]): string[] {
+export function renderCovered(all: IdentifiedControl[]): string[] {
   const covered = all.filter(({ coveredBy }) => coveredBy);
-  const write = entryWriter(all);
-  const groups = new Map<string, Identified[]>();
+  const write = lineWriter(all);
+  const groups = new Map<string, IdentifiedControl[]>();
   for (const each of covered.slice(0, MOST_COVERED)) {
     const name = nameObstacle(each.coveredBy!);
     groups.set(name, [...(groups.get(name) ?? []), each]);
@@ -63,8 +65,8 @@ export function renderCovered(all: Identified[]): string[] {
   ];
 }
 
-export function renderPage(snapshot: Snapshot, all: Identified[]): string {
-  const byControl = new Map<Control, Identified>(all.map((each) => [each.control, each]));
-  const write = entryWriter(all);
+export function renderPage(snapshot: Snapshot, all: IdentifiedControl[]): string {
+  const byControl = new Map<Control, IdentifiedControl>(all.map((each) => [each.control, each]));
+  const write = lineWriter(all);
   return renderPageText(snapshot, (control) => write(byControl.get(control)!));
 }

@@ -1,11 +1,12 @@
-// Moves a point that missed onto the control that the model described.
-import { ActionFailure } from '../../../browser/driver-types.js';
-import { isField } from '../../../browser/snapshot/content.js';
-import type { Control } from '../../../browser/snapshot-types.js';
-import { distance, nearest, type Point } from '../../../base/geometry.js';
-import type { Aim } from '../../../records/episode.js';
-import { aimOf, missOf, type Pointed } from '../aim.js';
-import type { Resolved } from '../../route.js';
+// Moves a point that missed onto the control that the model described. `click(310, 140, "Edit for Bob")`, 20 px below
+// the Edit button of Bob's row, becomes a click on that button. A point that fits its description is left alone.
+import { ActionFailure } from '../../browser/driver-types.js';
+import { isField } from '../../browser/snapshot/content.js';
+import type { Control } from '../../browser/snapshot-types.js';
+import { distance, nearest, type Point } from '../../base/geometry.js';
+import type { Aim } from '../../records/episode.js';
+import { aimOf, missOf, type PointedTarget } from './aim.js';
+import type { Resolved } from '../route.js';
 import { CONTAINED, type Fit, fitTo } from './description.js';
 
 /** A point on nothing, this near a control, was meant for it, whatever the description. In CSS pixels. */
@@ -14,7 +15,7 @@ const NEAR_MISS = 12;
 const REACH = 150;
 /** A name that shares less than this with the description is no reason to move. */
 const LEAST_FIT = 0.5;
-/** What counts for a control, beside the fit of its name. Lying at the end of the reach costs `distance`. */
+/** Added to the fit of a control's name: for being under the point, for its kind, and (subtracted) for its distance. */
 const WEIGHTS = { hit: 0.25, kind: 0.4, distance: 0.5 };
 /** Where the place inside matters, so that a point on one is never a miss. */
 const SURFACES = /^(canvas|image|slider)$/;
@@ -31,7 +32,7 @@ function inNamedRows(all: Judged[]): Judged[] {
   return all.filter((each) => each.surroundings === most.get(grade(each)));
 }
 
-function onlyNamesake(all: Judged[]): Control | undefined {
+function onlyExactMatch(all: Judged[]): Control | undefined {
   const [only, twin] = inNamedRows(all).filter(({ name }) => name === 1);
   return twin ? undefined : only?.control;
 }
@@ -40,14 +41,14 @@ function onlyNamesake(all: Judged[]): Control | undefined {
 function isRival({ control, name, isOfKind }: Judged, point: Point, hit?: Judged): boolean {
   const away = distance(point, control.box);
   if (away > REACH) return false;
-  // Nothing contradicts an icon with no name but its like in another row.
+  // A description cannot be checked against a nameless icon, so only another nameless one can be preferred to it.
   if (hit && hit.name === undefined) return name === undefined;
   // A field is often called after the button beside it, as with "Search".
   if (hit && isField(hit.control) && !isField(control) && !isOfKind) return false;
   return name === undefined ? !hit && away <= NEAR_MISS : name >= LEAST_FIT;
 }
 
-/** Of the controls within reach, the one that has most for it. */
+/** The best-scoring control within reach. */
 function likeliest(all: Judged[], point: Point, hit?: Judged): Control | undefined {
   const score = ({ control, name = LEAST_FIT, isOfKind }: Judged): number =>
     name +
@@ -57,10 +58,10 @@ function likeliest(all: Judged[], point: Point, hit?: Judged): Control | undefin
   return inNamedRows(rivals).sort((a, b) => score(b) - score(a))[0]?.control;
 }
 
-function meant(all: Judged[], point: Point, { description = '', hit }: Pointed): Control | undefined {
-  const namesake = onlyNamesake(all);
+function meant(all: Judged[], point: Point, { description = '', hit }: PointedTarget): Control | undefined {
+  const exactMatch = onlyExactMatch(all);
   if (hit && SURFACES.test(hit.role)) return hit;
-  if (!namesake && BARE_PAGE.test(description)) return undefined;
+  if (!exactMatch && BARE_PAGE.test(description)) return undefined;
   const near = nearest(
     all.map(({ control }) => control),
     point,
@@ -70,17 +71,17 @@ function meant(all: Judged[], point: Point, { description = '', hit }: Pointed):
       all,
       point,
       all.find(({ control }) => control === hit),
-    ) ?? (near && distance(point, near.box) <= NEAR_MISS ? near : namesake)
+    ) ?? (near && distance(point, near.box) <= NEAR_MISS ? near : exactMatch)
   );
 }
 
-export function correct(pointed: Pointed): Resolved {
+export function correct(pointed: PointedTarget): Resolved {
   const { point, description = '', purpose, controls, blocks } = pointed;
   const fit = fitTo(description, blocks);
   const usable = controls.filter((control) => purpose !== 'field' || isField(control));
   const all = usable.map((control) => ({ control, ...fit(control) }));
   if (!point) {
-    const control = onlyNamesake(all);
+    const control = onlyExactMatch(all);
     if (control) return { control, aim: () => ({ miss: null, corrected: true }) };
     throw new ActionFailure('That description alone does not single out one thing; give its point too.');
   }
