@@ -1,7 +1,10 @@
 import { join } from 'node:path';
+import express from 'express';
 import type { Page } from 'playwright';
 import { fingerprintOf, taskFingerprint } from '../../src/base/fingerprint.js';
 import type { Scene, Task } from '../../src/tasks/task.js';
+import { startEpisodeServer } from '../public/episode-server.js';
+import type { PublicSuite } from '../public/suite.js';
 import { CATEGORIES, CONTINUOUS, VISUAL } from './catalogue.js';
 import { CLOCKS } from './clocks.js';
 import { findPages, pageOf } from './folder.js';
@@ -9,23 +12,22 @@ import { statusOf, startEpisode } from './protocol.js';
 import { scoreEpisode } from './score.js';
 import { SCRIPTS } from './scripts.js';
 
-export { HOW_TO_GET } from './folder.js';
-
 /** BrowserGym's viewport, with room for pop-ups beside the 160×210 task. The ratio makes 10 px text legible. */
 const WINDOW = { viewport: { width: 332, height: 214 }, deviceScaleFactor: 2 };
 /** Enough to scroll through sign-agreement's longest text, a few lines at a time. */
 const MAX_STEPS = 40;
 /** Raise it when a change in this folder could change an episode's outcome. Baselines must then be saved again. */
 const CHECKER_VERSION = 2;
+/** The day of the pinned commit. */
+const DATE = '2026-04-06T09:00:00Z';
 
 async function openScene(html: string, task: string, seed: number): Promise<Scene> {
-  const { serveSite } = await import('../../src/tasks/server.js');
-  const site = await serveSite(html);
+  const server = await startEpisodeServer(express().use(express.static(html)), { date: DATE });
   // The episode lives in the tab that it began in, whichever is in front later.
   let tab: Page;
   let goal: string;
   return {
-    url: site.url + pageOf(task),
+    ...server.firstPage(`/${pageOf(task)}`),
     window: WINDOW,
     async prepare(page) {
       tab = page;
@@ -40,7 +42,7 @@ async function openScene(html: string, task: string, seed: number): Promise<Scen
       return false;
     },
     check: async (ending) => scoreEpisode(task, await statusOf(tab), ending),
-    close: () => site.close(),
+    close: server.close,
   };
 }
 
@@ -65,3 +67,16 @@ export function loadMiniwob(folder: string): Task[] {
     })),
   );
 }
+
+export const miniwob: PublicSuite = {
+  source: {
+    name: 'miniwob',
+    title: 'MiniWoB++',
+    url: 'https://github.com/Farama-Foundation/miniwob-plusplus',
+    commit: '3f461ffcca7cecd2e84f603c6908ea16a0dfbc0c',
+    paths: ['LICENSE', 'miniwob/html/'],
+    size: '5 MB',
+  },
+  checkCopy: findPages,
+  load: ({ files }) => loadMiniwob(files),
+};

@@ -84,6 +84,8 @@ export const runInfoSchema = z.object({
       suite: z.string(),
       config: z.string(),
       miniwobDir: z.string(),
+      componentbenchDir: z.string(),
+      webarenaInfinityDir: z.string(),
       replay: z.string(),
       baseUrl: z.string(),
       budget: z.string(),

@@ -41,7 +41,8 @@ export class BrowserSupervisor {
 
   /** A context that nobody has used, with one blank page. */
   async newContext(options?: BrowserContextOptions): Promise<BrowserContext> {
-    this.lastAsked = { options };
+    // A proxy belongs to one episode, so a spare context with the same options would never be used.
+    this.lastAsked = options?.proxy ? undefined : { options };
     for (let spare = this.spares.shift(); spare; spare = this.spares.shift()) {
       const context = await spare.context;
       if (context?.pages().length === 1 && isDeepStrictEqual(spare.options, options)) return context;

@@ -12,7 +12,7 @@ import { GROUPS } from '../routes/index.js';
 import { RUN_DEFAULTS, type RunOptions } from './options.js';
 import { makePlan, type Plan } from './plan.js';
 import { AGENT, type Player, routePlayer } from './player.js';
-import { chooseTasks } from './suites.js';
+import { chooseTasks, suiteLocation } from './suites.js';
 
 type Options = RunOptions & Required<Pick<RunOptions, keyof typeof RUN_DEFAULTS>>;
 type Notify = (sentence: string) => void;
@@ -48,8 +48,7 @@ function optionsOfRecording(folder: string, models: string[] = []): RunOptions {
     throw new UsageError(`${folder} is a mock run, and only a real model's can be replayed.`);
   const absent = models.find((model) => !info.settings.models.includes(model));
   if (absent) throw unknownName('recorded model', absent, info.settings.models);
-  const { suite, miniwobDir, config } = info.source ?? {};
-  return optionsOf({ ...info, source: { suite, miniwobDir, config } });
+  return optionsOf({ ...info, source: { ...suiteLocation(info.source), config: info.source?.config } });
 }
 
 async function resolveOptions(options: RunOptions, resumed?: RunInfo): Promise<Options> {
@@ -154,7 +153,7 @@ export async function choosePlan(
       'Each of these tasks needs a real model, having no solution for the mock; add --real or --model.',
     );
 
-  const { volume, margin, workers, baseUrl, budget, suite, miniwobDir, timeout, agentTimeout } = options;
+  const { volume, margin, workers, baseUrl, budget, timeout, agentTimeout } = options;
   const [prices, replay] = [options.prices, options.replay].map((path) => path && resolve(path));
   const config = own.length > 0 ? findConfig(options.config) : undefined;
   return makePlan(tasks, players, {
@@ -164,6 +163,6 @@ export async function choosePlan(
     needModel: needModel.length > 0 ? needModel : undefined,
     routesNeedModel: routesNeedModel.length > 0 ? routesNeedModel : undefined,
     ownRoutes: config ? Object.fromEntries(own.map((route) => [route.name, route.own])) : undefined,
-    source: { suite, config, miniwobDir, replay, baseUrl, budget, prices, timeout, agentTimeout },
+    source: { ...suiteLocation(options), config, replay, baseUrl, budget, prices, timeout, agentTimeout },
   });
 }

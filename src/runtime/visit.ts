@@ -1,4 +1,4 @@
-import type { Browser, BrowserContext, Page } from 'playwright';
+import type { Browser, BrowserContext, BrowserContextOptions, Page } from 'playwright';
 import { contextOptions } from '../browser/launch/devices.js';
 import type { Driver } from '../browser/driver-types.js';
 import { attachDriver } from '../browser/driver.js';
@@ -20,6 +20,10 @@ export interface FirstPage {
   window?: { viewport: Size; deviceScaleFactor?: number };
   /** For pages that are not ours: keeps the agent on their site, and what is private from the model. */
   policy?: SitePolicy;
+  /** For pages that must reach only their own server, and tell the same time on every machine. */
+  context?: Pick<BrowserContextOptions, 'proxy' | 'timezoneId'>;
+  /** Runs in every tab and frame, before the page's own scripts. */
+  initScript?: string;
   /** Runs once the page has loaded, before it settles. */
   prepare?(page: Page): Promise<void>;
 }
@@ -68,6 +72,7 @@ export async function prepareVisit(
     ...contextOptions(options),
     // A page that is made for one window is laid out in it, and not at a phone's 980 px.
     ...(scene.window && { ...scene.window, isMobile: false }),
+    ...scene.context,
   });
   const page =
     context.pages()[0] ??
@@ -77,6 +82,7 @@ export async function prepareVisit(
     }));
 
   async function load(driver: Driver): Promise<void> {
+    if (scene.initScript) await context.addInitScript(scene.initScript);
     const status = await openScene(driver, scene, auth);
     const needsLogin = typeof policy?.signedIn === 'string' || (auth && (policy ?? covers(auth, scene.url)));
     if (needsLogin || (policy?.cannotSignIn && wentToSignIn(page, scene.url)))

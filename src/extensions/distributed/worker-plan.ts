@@ -11,9 +11,10 @@ import { AGENT } from '../../runner/player.js';
 import { changesBetween } from '../../runner/resume.js';
 import { choosePlan } from '../../runner/choose-plan.js';
 import type { RunOptions } from '../../runner/options.js';
+import { type SuiteLocation, suiteLocation } from '../../runner/suites.js';
 import type { Offer } from './run-registry.js';
 
-type OwnFiles = 'suite' | 'miniwobDir' | 'config' | 'agent' | 'auth' | 'prices' | 'browser' | 'headed';
+type OwnFiles = keyof SuiteLocation | 'config' | 'agent' | 'auth' | 'prices' | 'browser' | 'headed';
 
 export interface WorkerOptions extends Pick<RunOptions, OwnFiles | 'real' | 'model' | 'baseUrl'> {
   queue: string;
@@ -42,12 +43,12 @@ export function readOfferedRun(offer: Offer, options: WorkerOptions): RunInfo {
   if (settings.auth !== undefined && options.auth === undefined)
     throw new UsageError('The run starts signed in; give the worker a login with --auth FILE.');
 
-  const { suite, miniwobDir, config, baseUrl, prices, auth, workers } = options;
+  const { config, baseUrl, prices, auth, workers } = options;
   return {
     ...info,
     workers,
     settings: { ...settings, auth: settings.auth === undefined ? undefined : auth },
-    source: { timeout, agentTimeout, budget, suite, miniwobDir, config, baseUrl, prices },
+    source: { timeout, agentTimeout, budget, ...suiteLocation(options), config, baseUrl, prices },
   };
 }
 
