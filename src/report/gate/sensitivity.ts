@@ -27,7 +27,8 @@ export function tooSmallWarning(columns: MatchedColumn[]): string | null {
  * Repeats are given no credit, since they may all flip together.
  */
 function detectableDrop(units: PairGroup[], level: number): number | null {
-  const drop = detectableAt(level, units.length, 1);
+  const tasks = new Set(units.map(({ task }) => task.id)).size;
+  const drop = detectableAt(level, units.length, 1, units.length / tasks);
   if (drop === null || losable(units) < lossesNeeded(level)) return null;
   return drop <= meanOnEachSide(units, passed).base + EPSILON ? drop : null;
 }

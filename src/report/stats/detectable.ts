@@ -11,15 +11,22 @@ export const lossesNeeded = (level: number): number => Math.ceil(-Math.log2(leve
 /**
  * The smallest gap in success, from 0 to 1, that a one-sided test at `level` shows four times in five. Null when
  * it could show none. It takes the gap to come from whole tasks that one side solves and the other does not.
+ * `units` are what the test counts: tasks, unless `unitsPerTask` says that it counts something finer.
  */
-export function detectableAt(level: number, tasks: number, episodesPerTask: number): number | null {
-  if (tasks < lossesNeeded(level)) return null;
+export function detectableAt(
+  level: number,
+  units: number,
+  episodesPerUnit: number,
+  unitsPerTask = 1,
+): number | null {
+  if (units < lossesNeeded(level)) return null;
   const [zLevel, zPower] = [jStat.normal.inv(1 - level, 0, 1), jStat.normal.inv(POWER, 0, 1)];
   for (let points = 1; points < 100; points++) {
     const gap = points / 100;
-    const noise = ((1 - gap) * FLIPS) / episodesPerTask;
-    const spread = zLevel * Math.sqrt(gap + noise) + zPower * Math.sqrt(gap * (1 - gap) + noise);
-    if (gap * tasks >= spread * Math.sqrt(tasks)) return gap;
+    const noise = ((1 - gap) * FLIPS) / episodesPerUnit;
+    const spread =
+      zLevel * Math.sqrt(gap + noise) + zPower * Math.sqrt(gap * (1 - gap) * unitsPerTask + noise);
+    if (gap * units >= spread * Math.sqrt(units)) return gap;
   }
   return 1;
 }

@@ -121,7 +121,7 @@ describe('a real drop is caught', () => {
   ])(
     'about four times in five, at the size that the gate states for one route, on %j',
     (size) => {
-      const drop = detectableAt(successLevels(3).alone, size.tasks * size.seeds, 1)!;
+      const drop = detectableAt(successLevels(3).alone, size.tasks * size.seeds, 1, size.seeds)!;
       const caught = simulate.gatePower(500, drop, size);
       expect(shown(`Drop of ${drop}, ${JSON.stringify(size)}`, caught)).toBeGreaterThan(0.75);
     },
