@@ -35,7 +35,7 @@ export interface Driver {
   /** The control of the latest snapshot that a click at a point would go to. A pane does not count. */
   controlAt(point: Point): Promise<Control | undefined>;
   /** What the markup says that a target, or the focused element, is for. */
-  purposeOf(target: ResolvedTarget | 'focus'): Promise<TargetIntent>;
+  intentOf(target: ResolvedTarget | 'focus'): Promise<TargetIntent>;
   /** The viewport as an encoded image, at any pixel ratio. */
   screenshot(): Promise<Buffer>;
   /** Waits, under a cap, for what the last action or navigation set going. */

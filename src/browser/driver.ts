@@ -69,7 +69,7 @@ export async function attachDriver(page: Page, options: DriverOptions = {}): Pro
     match: (selector, controls) => bounded(tabs.front.observer.match(selector, controls)),
     pathTo: (control) => bounded(tabs.front.observer.pathTo(control)),
     controlAt: (point) => bounded(tabs.front.observer.controlAt(point, lastSnapshot?.controls ?? [])),
-    purposeOf: (target) => bounded(tabs.front.observer.run(target, 'purposeOf')),
+    intentOf: (target) => bounded(tabs.front.observer.run(target, 'intentOf')),
     screenshot: () => bounded(tabs.front.observer.screenshot()),
     async settle() {
       await bounded(settled());

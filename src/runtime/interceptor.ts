@@ -53,6 +53,6 @@ export function intercept(next: Runtime, interceptor: Interceptor): Runtime {
     redact: (message) => interceptor.redact?.(message) ?? next.redact(message),
     pathTo: (control) => next.pathTo(control),
     controlAt: (point) => next.controlAt(point),
-    purposeOf: (target) => next.purposeOf(target),
+    intentOf: (target) => next.intentOf(target),
   };
 }

@@ -6,13 +6,13 @@ import { type Binding, Capture } from './capture.js';
 import { within } from '../timeouts.js';
 import { ActionFailure, type ResolvedTarget } from '../driver-types.js';
 import { type ReachablePoints, LIMITS } from './frame-types.js';
-import type { purposeOf } from '../in-page/input/element-intent.js';
+import type { intentOf } from '../in-page/input/element-intent.js';
 import type * as inputFunctions from '../in-page/input/index.js';
 import { matchSelector, pathTo } from './selector-match.js';
 import type { Control, Detail, Scope, Snapshot } from '../snapshot-types.js';
 import { isDocumentGone, type NodeFacts, type World, frameIdOf, Worlds } from '../world.js';
 
-type InputFunctions = typeof inputFunctions & { purposeOf: typeof purposeOf };
+type InputFunctions = typeof inputFunctions & { intentOf: typeof intentOf };
 type InputArguments<InputFunction> = InputFunction extends (element: never, ...args: infer Rest) => unknown
   ? Rest
   : never;
@@ -163,7 +163,7 @@ export class Observer {
   ): Promise<InputResult<InputFunctions[Name]>> {
     return this.acting(async () => {
       const { world, key } = await this.bind(target);
-      if (name === 'purposeOf') await world.loadIntent();
+      if (name === 'intentOf') await world.loadIntent();
       const reply = await world.call('run', key, name, args);
       if (reply === 'gone') throw new ActionFailure(FAILURES.gone);
       return reply.result as InputResult<InputFunctions[Name]>;

@@ -42,7 +42,7 @@ export function showsCaptcha({ blocks, controls }: Snapshot): boolean {
 }
 
 async function stopIfInCaptcha(driver: Driver, target: ResolvedTarget | 'focus'): Promise<void> {
-  if ((await driver.purposeOf(target)).isInCaptcha) throw captchaStop();
+  if ((await driver.intentOf(target)).isInCaptcha) throw captchaStop();
 }
 
 const checkTargets: ActionHandler = async (action, next) => {

@@ -25,7 +25,7 @@ test.each(builtInTasks.filter(({ id }) => TASKS.test(id)))(
         baseUrl: mock.baseUrl,
         route: 'text',
         cache,
-        allow: ['pay', 'delete'],
+        allow: ['pay', 'delete', 'unclear'],
       });
       const acted = await agent.act(scene.goal as string);
       const { pass } = await scene.check({ kind: 'finish', answer: acted.answer }, acted.page);

@@ -201,7 +201,7 @@ function enterTarget(field: Element): ElementIntent | undefined {
     : chosen;
 }
 
-export function purposeOf(element: Element): TargetIntent {
+export function intentOf(element: Element): TargetIntent {
   const taker = takerOf(element);
   const keyed = [...document.querySelectorAll('[accesskey], [aria-keyshortcuts], [data-hotkey]')].slice(
     0,

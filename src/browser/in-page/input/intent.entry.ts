@@ -2,7 +2,7 @@
 import { shareClosedRoots } from '../flat-tree.js';
 import type { Api } from '../observer.entry.js';
 import { shareListening } from '../registry.js';
-import { purposeOf } from './element-intent.js';
+import { intentOf } from './element-intent.js';
 
 /** The script is wrapped in a function that is given the observer's bundle in the same document. */
 declare const observer: Api;
@@ -10,4 +10,4 @@ declare const observer: Api;
 // Each bundle has its own copy of a module, and only the observer's is told of these by the browser.
 shareClosedRoots(observer.closedRoots);
 shareListening(observer.listening);
-observer.addInputFunctions({ purposeOf });
+observer.addInputFunctions({ intentOf });

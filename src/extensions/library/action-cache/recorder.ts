@@ -71,7 +71,7 @@ export class Recorder implements Interceptor {
       // For an action with a target, the check for stale targets has read the page again.
       if (await next.hasChanged()) this.latest = await next.snapshot('page');
       await this.record(action, next, {
-        focus: focusOf(await next.purposeOf('focus'), this.goal, this.secrets),
+        focus: focusOf(await next.intentOf('focus'), this.goal, this.secrets),
       });
     },
   };

@@ -33,7 +33,7 @@ async function resolve(
   const locators = new Locators(page, goal);
   const controls = new Map(targetsOf<Locator>(cached).map((locator) => [locator, locators.find(locator)]));
   if ([...controls.values()].includes(undefined)) return undefined;
-  if (cached.verb === 'press' && cached.focus !== focusOf(await runtime.purposeOf('focus'), goal, secrets))
+  if (cached.verb === 'press' && cached.focus !== focusOf(await runtime.intentOf('focus'), goal, secrets))
     return undefined;
 
   const action = await mapTargets<Locator, ResolvedTarget>(cached, (locator) => ({

@@ -68,14 +68,14 @@ export function approvalsInterceptor(
   /** Asks about the element if its label calls for that, and returns it. */
   async function approve(next: Runtime, check: Check, granted: Set<Risk>): Promise<TargetIntent> {
     const { target } = check;
-    const element = await next.purposeOf(target);
+    const element = await next.intentOf(target);
     if (element.isInCaptcha) throw captchaStop();
     trace.target ??= element.role || element.labels[0] ? nameOf(element) : undefined;
     const [risk, { asked }] = [check.risk(element), approvals];
     if (risk) await approvals.permits(next, risk, `${check.doing} ${nameWithRow(element)}`, granted);
     await approvals.waitForAnswers();
     const identity = (each: TargetIntent): string => nameWithRow(each).replace(CLOCK, '');
-    if (approvals.asked > asked && identity(await next.purposeOf(target)) !== identity(element))
+    if (approvals.asked > asked && identity(await next.intentOf(target)) !== identity(element))
       throw new ActionFailure('The page changed while the user was being asked, so nothing was done.');
     if (target !== 'focus' && 'point' in target && element.mayDrift)
       for (const control of next.lastSnapshot?.controls ?? [])
@@ -136,7 +136,7 @@ export function approvalsInterceptor(
       const { target, text } = action;
       const endsInEnter = /[\r\n]$/.test(reveal(text));
       // What Enter would do in a field's wrapper is known only once the field has the focus.
-      if (endsInEnter && text !== text.trimEnd() && !(await next.purposeOf(target)).isEditable) {
+      if (endsInEnter && text !== text.trimEnd() && !(await next.intentOf(target)).isEditable) {
         await actions.type({ ...action, text: text.trimEnd() }, next);
         return actions.press({ verb: 'press', key: 'Enter' }, next);
       }
@@ -169,7 +169,7 @@ export function approvalsInterceptor(
       }
     },
     async drag(action, next) {
-      const end = await next.purposeOf(action.to);
+      const end = await next.intentOf(action.to);
       // A drag that stays on its control is a click.
       const riskOfStart = (start: TargetIntent): Risk | undefined =>
         start.role === 'slider' || nameOf(start) === nameOf(end) ? riskOfClick(start) : undefined;
