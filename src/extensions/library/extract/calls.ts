@@ -38,7 +38,7 @@ function looking<T>(
 async function answer<Value>(call: PendingCall, question: string, schema: Schema<Value>): Promise<Value> {
   // A description or a literal may hold a value of `data`.
   const described = mapStrings(await describeSchema(schema), (text) => call.secrets.hide(text));
-  const shape = { schema, described: described as Record<string, unknown> };
+  const shape = { schema, described };
   return looking(call, [captchaInterceptor], (opened) => new PageReader(opened, question, shape).read());
 }
 
