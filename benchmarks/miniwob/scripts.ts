@@ -1,14 +1,14 @@
 // The mock's solutions. A task has one only if the reader could follow it on every route: one that needs
 // arithmetic, a judgement of shape or an icon outside the reader's set would show its limits as a route's.
-import type { Playbook, Script, Step, Thing } from '../../src/mock/solution.js';
+import type { Playbook, Script, SolutionStep, ElementQuery } from '../../src/mock/solution.js';
 
-const click = (text: string, more: Thing = {}): Step => ({ click: { text, ...more } });
-const ifThere = (step: Step): Step => ({ ...step, optional: true });
+const click = (text: string, more: ElementQuery = {}): SolutionStep => ({ click: { text, ...more } });
+const ifThere = (step: SolutionStep): SolutionStep => ({ ...step, optional: true });
 const script = (goal: string, ...solution: Script['solution']): Script => ({ goal, solution });
 const either = (first: Script, ...or: Script[]): Script => ({ ...first, or });
-const fill = (text: string, into: Thing = {}): Step => ({ type: text, into });
-const hover = (text: string): Step => ({ hover: { text } });
-const press = (...keys: string[]): Step[] => keys.map((key) => ({ press: key }));
+const fill = (text: string, into: ElementQuery = {}): SolutionStep => ({ type: text, into });
+const hover = (text: string): SolutionStep => ({ hover: { text } });
+const press = (...keys: string[]): SolutionStep[] => keys.map((key) => ({ press: key }));
 const submit = click('Submit');
 
 const namedButton = script('Click on the "{label}" button.', click('{label}'));
@@ -45,7 +45,7 @@ const contact = (goal: string, label: string): Script =>
     { click: { near: label } },
   );
 
-const copy = (goal: string, which: Thing = {}): Script =>
+const copy = (goal: string, which: ElementQuery = {}): Script =>
   script(
     goal,
     { click: { role: 'textarea', ...which } },

@@ -1,110 +1,121 @@
-import { z } from 'zod';
-import { pixelReader } from './readers/pixel-reader.js';
-import { pointReader } from './readers/point-reader.js';
-import type { Move, Reader } from './readers/reader.js';
-import { writeReply } from './reply.js';
-import type { Request } from './request.js';
-import { anySees, scroll, search } from './search.js';
-import type { Script, Step, Thing } from './solution.js';
-import { fillIn, planFor } from './template.js';
+// Chooses the mock's next action, from the script and the request and nothing else.
+//
+// The note says which step of the solution is next. Steps that only read (`see`, `remember`) take no action, so
+// several may be done for one request. A step that cannot be done with what is shown starts a search.
+import { describeBriefly } from './explain.js';
+import { planSteps } from './plan.js';
+import type { ParsedPrompt } from './prompt.js';
+import { markedImageReader, plainImageReader } from './readers/image-targets.js';
+import { combineReaders, type PlannedAction, type Purpose, type Reader } from './readers/reader.js';
 import { textReader } from './readers/text-reader.js';
+import { type Decision, type Note, parseNote, writeReply } from './reply.js';
+import { hoverOverTwins, readWholeValue } from './reveal.js';
+import { scroll, search } from './search.js';
+import { type ElementQuery, elementOf, PLACEHOLDER, type Script, type SolutionStep, valueOf } from './solution.js';
 
-/** All that the mock remembers. It travels in the `Note:` line, so the server keeps nothing. */
-const noteSchema = z.object({
-  step: z.number(),
-  /** Whether the last action was this step's own, as against a search for it. */
-  acted: z.boolean().optional(),
-  /** How many of the targets that fit have failed. */
-  misses: z.number().optional(),
-  waits: z.number().optional(),
-  /** The scrolls that are left to try. */
-  sweep: z.enum(['down', 'down-up', 'up']).optional(),
-  kept: z.record(z.string(), z.string()).optional(),
-});
-export type Note = z.infer<typeof noteSchema>;
-
-/** Where the solution stands: it moves on only if its last action succeeded. */
-function resume({ note: text, lastActionFailed }: Request): Note {
-  const { acted, ...note } =
-    text === undefined ? noteSchema.parse({ step: 0 }) : noteSchema.parse(JSON.parse(text));
+/** Where the solution stands. It moves on only if its last action succeeded. */
+function resume(prompt: ParsedPrompt): Note {
+  const { acted, ...note } = parseNote(prompt.note);
   if (!acted) return note;
-  return lastActionFailed
-    ? { ...note, misses: (note.misses ?? 0) + 1 }
-    : { step: note.step + 1, kept: note.kept };
+  return prompt.lastActionFailed ? { ...note, misses: (note.misses ?? 0) + 1 } : nextStep(note);
 }
 
-/** What a person would call a thing. */
-const wordsFor = ({ text, icon, colour, role }: Thing): string =>
-  text ?? (icon === undefined ? [colour, role].filter(Boolean).join(' ') : `${icon} icon`);
+function nextStep({ step, kept }: Note): Note {
+  return { step: step + 1, kept };
+}
 
-/** The step's action, or its value if it only reads. Nothing, when the reader cannot find what it names. */
-async function attempt(
-  step: Exclude<Step, { scroll: string }>,
+/** Text is asked first, since it is exact and cheap to read. */
+function readerFor({ lines, image, space }: ParsedPrompt): Reader {
+  const imageReader = space ? plainImageReader : markedImageReader;
+  return combineReaders([...(lines ? [textReader(lines)] : []), ...(image ? [imageReader(image)] : [])]);
+}
+
+function verbOf(step: SolutionStep): Pick<PlannedAction, 'verb' | 'text'> {
+  if ('type' in step) return { verb: 'type', text: step.type };
+  if ('select' in step) return { verb: 'select', text: step.select };
+  if ('drag' in step) return { verb: 'drag' };
+  return { verb: 'hover' in step ? 'hover' : 'click' };
+}
+
+/** The decision that carries out a step. A step with `until` stays current, to be done again. */
+function carryOut(step: SolutionStep, action: PlannedAction, note: Note): Decision {
+  return { action, note: step.until === undefined ? { ...note, acted: true } : note };
+}
+
+async function actOnElement(
+  step: SolutionStep,
+  element: ElementQuery,
+  note: Note,
   reader: Reader,
-  misses: number,
-): Promise<Move | string | undefined> {
-  const on = async (verb: string, thing: Thing, text?: string): Promise<Move | undefined> => {
-    const fits = await reader.locate(thing, text === undefined ? 'any' : 'field');
-    const target = (thing.nth ? [fits[parseInt(thing.nth) - 1]] : fits)[misses];
-    return target === undefined ? undefined : { verb, targets: [target], called: [wordsFor(thing)], text };
-  };
-  if ('click' in step) return on('click', step.click);
-  if ('hover' in step) return on('hover', step.hover);
-  if ('type' in step) return on('type', step.into, step.type);
-  if ('select' in step) return on('select', step.in, step.select);
-  if ('drag' in step) {
-    const [start, [end]] = [await on('drag', step.drag), await reader.locate(step.to, 'place')];
-    if (!start?.targets || end === undefined) return undefined;
-    return { ...start, targets: [...start.targets, end], called: [step.drag, step.to].map(wordsFor) };
-  }
+): Promise<Decision | undefined> {
+  const { misses = 0 } = note;
+  const descriptions = [describeBriefly(element)];
   if ('slide' in step) {
-    const move = misses > 0 ? undefined : await reader.slide?.(step.slide, step.to);
-    return move && { called: move.targets?.map(() => wordsFor(step.slide)), ...move };
+    const action = misses > 0 ? undefined : await reader.slide(element, step.to);
+    return action && carryOut(step, { descriptions, ...action }, note);
   }
-  if ('press' in step) return misses > 0 ? undefined : { verb: 'press', text: step.press };
-  if ('see' in step) return (await reader.sees(step.see)) ? step.see : undefined;
-  if ('remember' in step) return reader.read(step.remember);
-  if ('giveUp' in step) return { verb: 'fail', text: step.giveUp };
-  const text = typeof step.answer === 'string' ? step.answer : await reader.read(step.answer);
-  return text === undefined ? undefined : { verb: 'finish', text };
+  const action = { ...verbOf(step), descriptions };
+  const purpose: Purpose = action.text === undefined ? 'any' : 'field';
+  const fits = await reader.locate(element, purpose);
+  const target =
+    (element.nth ? [fits[parseInt(element.nth) - 1]] : fits)[misses] ??
+    (misses > 0 ? undefined : await hoverOverTwins(element, note, reader));
+  if (typeof target !== 'string') return target;
+  if (!('drag' in step)) return carryOut(step, { ...action, targets: [target] }, note);
+  const [end] = await reader.locate(step.to, 'drop');
+  if (end === undefined) return undefined;
+  descriptions.push(describeBriefly(step.to));
+  return carryOut(step, { ...action, targets: [target, end] }, note);
 }
 
-/** The mock's reply: a function of the script and the request, and of nothing else. */
-export async function decide(script: Script, request: Request): Promise<string> {
-  const plan = planFor(script, request.goal);
-  const readers = [
-    ...(request.lines ? [textReader(request.lines)] : []),
-    ...(request.image ? [(request.space ? pointReader : pixelReader)(request.image)] : []),
-  ];
-  let note = resume(request);
-  const reply = (move: Move): Promise<string> => writeReply(JSON.stringify(note), move, request);
-  if (!plan) return reply({ verb: 'fail', text: 'This is not the goal that I have a solution for.' });
-
-  for (let planned = plan.steps[note.step]; planned; planned = plan.steps[note.step]) {
-    const step = fillIn(planned, { ...plan.parameters, ...note.kept });
-    if ('scroll' in step) {
-      const further = scroll(request, step.scroll);
-      if (further) return reply(further);
-    }
-    if ('scroll' in step || (step.until !== undefined && (await anySees(readers, step.until)))) {
-      note = { step: note.step + 1, kept: note.kept };
-      continue;
-    }
-    let found: Move | string | undefined;
-    for (const reader of readers) found ??= await attempt(step, reader, note.misses ?? 0);
-
-    if (found === undefined && !step.optional) {
-      const next = await search(step, note, request, readers);
-      note = next.note;
-      return reply(next.action);
-    }
-    if (typeof found === 'object') {
-      // An ending stays on its step, in case the route overrules it.
-      if (!('answer' in step || 'giveUp' in step || step.until)) note = { ...note, acted: true };
-      return reply(found);
-    }
-    const kept = found !== undefined && 'remember' in step ? { ...note.kept, [step.as]: found } : note.kept;
-    note = { step: note.step + 1, kept };
+/**
+ * Tries a step on what is shown. The result is a decision if an action is needed, the note for the next step if this
+ * one is done, and nothing if what it needs is not there.
+ */
+async function attempt(
+  step: SolutionStep,
+  note: Note,
+  prompt: ParsedPrompt,
+  reader: Reader,
+): Promise<Decision | Note | undefined> {
+  if (step.until !== undefined && (await reader.sees(step.until))) return nextStep(note);
+  const element = elementOf(step);
+  if (element) return actOnElement(step, element, note, reader);
+  if ('press' in step) return note.misses ? undefined : carryOut(step, { verb: 'press', text: step.press }, note);
+  if ('scroll' in step) {
+    const action = scroll(prompt, step.scroll);
+    return action ? { action, note } : nextStep(note);
   }
-  return reply({ verb: 'finish', text: '' });
+  if ('see' in step || 'waitFor' in step)
+    return (await reader.sees('see' in step ? step.see : step.waitFor)) ? nextStep(note) : undefined;
+
+  // An ending leaves the note on its step, in case the route overrules it.
+  if ('giveUp' in step) return { action: { verb: 'fail', text: step.giveUp }, note };
+  const query = valueOf(step);
+  const value = query && (await ('rows' in query ? reader.list(query) : readWholeValue(query, note, reader)));
+  if (typeof value === 'object' && 'action' in value) return value;
+  if ('remember' in step)
+    return value === undefined ? undefined : nextStep({ ...note, kept: { ...note.kept, [step.as]: value } });
+  const answer = 'answer' in step && typeof step.answer === 'string' ? step.answer : value;
+  // A placeholder is left unfilled when the optional step that would have remembered it was skipped.
+  const isKnown = typeof answer === 'string' && (query !== undefined || !answer.match(PLACEHOLDER));
+  return isKnown ? { action: { verb: 'finish', text: answer }, note } : undefined;
+}
+
+async function choose(script: Script, prompt: ParsedPrompt): Promise<Decision> {
+  const reader = readerFor(prompt);
+  for (let note = resume(prompt); ; ) {
+    const steps = planSteps(script, prompt.goal, note.kept);
+    if (!steps) return { action: { verb: 'fail', text: 'This is not the goal that I have a solution for.' }, note };
+    const step = steps[note.step];
+    if (!step) return { action: { verb: 'finish', text: '' }, note };
+    const result = await attempt(step, note, prompt, reader);
+    if (result && 'action' in result) return result;
+    if (!result && !step.optional) return search(step, note, prompt, reader);
+    note = result ?? nextStep(note);
+  }
+}
+
+export async function decide(script: Script, prompt: ParsedPrompt): Promise<string> {
+  return writeReply(await choose(script, prompt), prompt);
 }

@@ -1,38 +1,72 @@
-// Writes a move in the form that the request asks for.
+// The mock's reply: an action, in the form that the prompt asks for, and a note that holds all of the mock's state.
+//
+//   Note: {"step":2,"acted":true}
+//   Action: click(14)
 import sharp from 'sharp';
+import { z } from 'zod';
 import { toSpace } from '../models/providers/points.js';
-import type { Move } from './readers/reader.js';
-import type { Request } from './request.js';
+import type { ParsedPrompt } from './prompt.js';
+import type { PlannedAction } from './readers/reader.js';
 
-const TEXT_KEYS: Record<string, string> = {
+const noteSchema = z.object({
+  /** The index of the solution's current step. */
+  step: z.number(),
+  /** Whether the last action carried out the step, as against searching for its element. */
+  acted: z.boolean().optional(),
+  /** How many of the targets that fit the step have failed. */
+  misses: z.number().optional(),
+  waits: z.number().optional(),
+  /** The directions in which the search has yet to scroll. */
+  sweep: z.enum(['down', 'down-up', 'up']).optional(),
+  /** The visible start of a value that is cut off, and how many actions have been taken to show the rest. */
+  cutOff: z.object({ start: z.string(), tries: z.number() }).optional(),
+  /** Identical icons that are left to hover over. The mouse is on the first. */
+  hovering: z.array(z.string()).optional(),
+  /** Remembered values, by name. */
+  kept: z.record(z.string(), z.union([z.string(), z.array(z.string())])).optional(),
+});
+/** All that the mock remembers. It travels in the prompt, so the server keeps nothing between requests. */
+export type Note = z.infer<typeof noteSchema>;
+
+export interface Decision {
+  action: PlannedAction;
+  note: Note;
+}
+
+export function parseNote(text: string | undefined): Note {
+  return text === undefined ? { step: 0 } : noteSchema.parse(JSON.parse(text));
+}
+
+/** In a JSON reply, the field for an action's text, where it is not `text`. */
+const TEXT_FIELDS: Record<string, string> = {
   select: 'option',
   press: 'key',
   finish: 'answer',
   fail: 'reason',
 };
 
-async function writeTargets(
-  { targets = [], called = [], direction }: Move,
-  request: Request,
-): Promise<string[]> {
-  const { space, image } = request;
+async function writeTargets(action: PlannedAction, prompt: ParsedPrompt): Promise<string[]> {
+  const { targets = [], descriptions = [], direction } = action;
+  const { space, image, wantsDescription } = prompt;
   // A pane's point is copied from the prompt, where it is already written as asked.
   if (!space || !image || direction || targets.length === 0) return targets;
   const size = await sharp(image).metadata();
   return targets.map((target, index) => {
     const [across = 0, down = 0] = target.split(',').map(Number);
     const { x, y } = toSpace({ x: across, y: down }, space, size);
-    return `${x}, ${y}${request.wantsDescription && called[index] ? `, ${JSON.stringify(called[index])}` : ''}`;
+    const description = wantsDescription && descriptions[index];
+    return `${x}, ${y}${description ? `, ${JSON.stringify(description)}` : ''}`;
   });
 }
 
-export async function writeReply(note: string, move: Move, request: Request): Promise<string> {
-  const { verb, direction, text } = move;
-  const targets = await writeTargets(move, request);
-  if (request.wantsJson) {
+export async function writeReply(decision: Decision, prompt: ParsedPrompt): Promise<string> {
+  const { verb, direction, text } = decision.action;
+  const note = JSON.stringify(decision.note);
+  const targets = await writeTargets(decision.action, prompt);
+  if (prompt.wantsJson) {
     const [one, other] = targets;
     const named = other === undefined ? { selector: one } : { from: one, to: other };
-    return JSON.stringify({ note, action: verb, direction, ...named, [TEXT_KEYS[verb] ?? 'text']: text });
+    return JSON.stringify({ note, action: verb, direction, ...named, [TEXT_FIELDS[verb] ?? 'text']: text });
   }
   const args = [direction ?? [], targets, text === undefined ? [] : JSON.stringify(text)].flat();
   return `Note: ${note}\nAction: ${verb}(${args.join(', ')})`;

@@ -1,43 +1,45 @@
-import express, { type Express } from 'express';
+// The mock's HTTP server, which speaks the chat-completions protocol. `startMock` runs this file on a thread of its
+// own, because reading pixels is heavy and must not hold up the harness that is being timed.
+import { createServer } from 'node:http';
+import { parentPort, workerData } from 'node:worker_threads';
+import express from 'express';
 import { z } from 'zod';
 import { messageOf } from '../base/errors.js';
+import { listenOnLoopback } from '../base/loopback.js';
 import { decide } from './decide.js';
-import { readRequest } from './request.js';
+import { parsePrompt } from './prompt.js';
 import type { Playbook } from './solution.js';
 
 const partSchema = z.object({
+  type: z.string(),
   text: z.string().optional(),
   image_url: z.object({ url: z.string() }).optional(),
 });
 const bodySchema = z.object({
+  /** The id of the task, which selects the script. */
   model: z.string(),
   messages: z.array(
-    z.object({
-      content: z.union([z.string().transform((text) => [partSchema.parse({ text })]), z.array(partSchema)]),
-    }),
+    z.object({ role: z.string(), content: z.union([z.string(), z.array(partSchema)]).nullish() }),
   ),
 });
 
-/** The chat-completions protocol, answered by the scripted reader. A request's `model` names the task. */
-export function mockApp(playbook: Playbook): Express {
-  const scripts = new Map(Object.entries(playbook));
-  return express().post(
-    '/v1/chat/completions',
-    express.json({ limit: '32mb' }),
-    async (request, response) => {
-      try {
-        const { model, messages } = bodySchema.parse(request.body);
-        const script = scripts.get(model);
-        if (!script) throw new Error(`The mock has no solution for ${JSON.stringify(model)}.`);
-        const parts = messages.flatMap(({ content }) => content);
-        const text = parts.flatMap((part) => part.text ?? []).join('\n\n');
-        const url = parts.find((part) => part.image_url)?.image_url?.url;
-        const image = url === undefined ? undefined : Buffer.from(url.slice(url.indexOf(',') + 1), 'base64');
-        const message = { role: 'assistant', content: await decide(script, readRequest(text, image)) };
-        response.json({ model: 'mock', choices: [{ index: 0, message, finish_reason: 'stop' }] });
-      } catch (error) {
-        response.status(400).json({ error: { message: messageOf(error) } });
-      }
-    },
-  );
-}
+const scripts = new Map(Object.entries(workerData as Playbook));
+
+const app = express().post(
+  '/v1/chat/completions',
+  express.json({ limit: '32mb' }),
+  async (request, response) => {
+    try {
+      const { model, messages } = bodySchema.parse(request.body);
+      const script = scripts.get(model);
+      if (!script) throw new Error(`The mock has no solution for ${JSON.stringify(model)}.`);
+      const message = { role: 'assistant', content: await decide(script, parsePrompt(messages)) };
+      response.json({ model: 'mock', choices: [{ index: 0, message, finish_reason: 'stop' }] });
+    } catch (error) {
+      response.status(400).json({ error: { message: messageOf(error) } });
+    }
+  },
+);
+
+const { port } = await listenOnLoopback(createServer(app));
+parentPort?.postMessage(port);

@@ -14,7 +14,7 @@ export async function startMock(tasks: { id: string; script?: Script }[]): Promi
   const workerData: Playbook = Object.fromEntries(
     tasks.flatMap(({ id, script }) => (script ? [[id, script]] : [])),
   );
-  const worker = new Worker(join(packageRoot, 'dist', 'src', 'mock', 'worker.js'), { workerData });
+  const worker = new Worker(join(packageRoot, 'dist', 'src', 'mock', 'server.js'), { workerData });
   const [port] = (await once(worker, 'message')) as [number];
   return { baseUrl: `http://127.0.0.1:${port}/v1`, stop: async () => void (await worker.terminate()) };
 }

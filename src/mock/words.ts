@@ -1,13 +1,10 @@
 // How the mock compares what it looks for with what it has read.
+import { escapeRegExp } from '../base/text.js';
 
 const HAN = /\p{Script=Han}/u;
 
-export function escapeRegExp(text: string): string {
-  return text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
-}
-
 /** Case, width and spacing aside. Chinese has no spaces, though OCR puts some in. */
-export function tidy(text: string): string {
+export function normalize(text: string): string {
   return text
     .normalize('NFKC')
     .replace(/\s+/g, ' ')
@@ -17,17 +14,17 @@ export function tidy(text: string): string {
 
 /** `words`, but not as a part of a longer word, number or code. */
 function whole(words: string): RegExp {
-  const body = escapeRegExp(tidy(words));
+  const body = escapeRegExp(normalize(words));
   return new RegExp(HAN.test(words) ? body : `(?<![\\w-])${body}(?![\\w-]|\\.\\d)`, 'i');
 }
 
 export function mentions(text: string, words: string): boolean {
-  return whole(words).test(tidy(text));
+  return whole(words).test(normalize(text));
 }
 
 /** Whether `text` is `words` and nothing more, punctuation at its ends aside. */
 export function says(text: string, words: string): boolean {
-  return mentions(text, words) && !/[\p{L}\p{N}]/u.test(tidy(text).replace(whole(words), ''));
+  return mentions(text, words) && !/[\p{L}\p{N}]/u.test(normalize(text).replace(whole(words), ''));
 }
 
 /** Each group's letters are drawn alike, in one case or the other. */
@@ -53,14 +50,14 @@ export function looksLike(text: string, words: string): boolean {
 /** The best fits for some words: those that say just that, letter for letter first, or failing them, those that mention it. */
 export function bestFits<T>(items: T[], words: string, textOf: (item: T) => string): T[] {
   const exact = items.filter((item) => says(textOf(item), words));
-  const differs = (item: T): number => Number(tidy(textOf(item)) !== tidy(words));
+  const differs = (item: T): number => Number(normalize(textOf(item)) !== normalize(words));
   return exact.length > 0
     ? exact.sort((a, b) => differs(a) - differs(b))
     : items.filter((item) => mentions(textOf(item), words));
 }
 
 /** What follows a label in a text, up to the end of its cell or sentence. Empty when nothing does. */
-export function after(text: string, label: string): string {
-  const [, rest = ''] = tidy(text).split(whole(label));
+export function textAfter(text: string, label: string): string {
+  const [, rest = ''] = normalize(text).split(whole(label));
   return rest.replace(/^[\s:|]+/, '').split(/ [|·] |[.。](?: |$)/, 1)[0] ?? '';
 }

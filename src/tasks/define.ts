@@ -1,8 +1,10 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { z } from 'zod';
 import { packageRoot } from '../base/paths.js';
 import { UsageError } from '../base/errors.js';
-import type { Step } from '../mock/solution.js';
+import { mistakesError, mistakesInCode } from '../base/field-errors.js';
+import { type Solution, solutionSchema } from '../mock/solution.js';
 import { type Check, CHECKER_VERSION, judge } from './checks.js';
 import { codeOf, sourceOf, taskFingerprint } from '../base/fingerprint.js';
 import { SHARED_PAGES } from './public-files.js';
@@ -26,7 +28,7 @@ export interface TaskDefinition extends Pick<Task, 'id' | 'category' | 'about'> 
   /** The sentence that the model is given, with `{name}` for each parameter. */
   goal: string;
   setup(random: Random): Setup;
-  solution?: Step[];
+  solution?: Solution;
   visual?: boolean;
   weight?: number;
   maxSteps?: number;
@@ -61,6 +63,13 @@ function sampleOf(definition: TaskDefinition, seed: number): unknown {
   ];
 }
 
+function checkSolution({ id, solution = [] }: TaskDefinition): void {
+  const mistakes = mistakesInCode(solutionSchema, solution).map(
+    ({ field, message }) => `Task "${id}": ${z.core.toDotPath(['solution', ...field])}: ${message}`,
+  );
+  if (mistakes.length > 0) throw mistakesError(mistakes);
+}
+
 export function defineTask(definition: TaskDefinition): Task {
   const { id, category, about, goal, solution, visual = false, weight = 1, maxSteps = 15 } = definition;
   const { pages } = definition;
@@ -68,6 +77,7 @@ export function defineTask(definition: TaskDefinition): Task {
   let fingerprint: string | undefined;
   // Refuse a faulty task as it loads, not part-way through a paid run.
   setUp(definition, 1);
+  checkSolution(definition);
 
   return {
     id,

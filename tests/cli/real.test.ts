@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { builtInTasks } from '../../benchmarks/tasks/index.js';
 import { startMock } from '../../src/mock/start.js';
-import { parseGoal } from '../../src/mock/template.js';
+import { parseGoal } from '../../src/mock/plan.js';
 import { readJournal, readRun } from '../../src/records/folder.js';
 import {
   completion,

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { anchorLines } from '../../src/mock/readers/numbered-lines.js';
+import { anchorLines } from '../../src/mock/readers/page-formats.js';
 import { anchors } from '../../src/routes/anchors.js';
 import { shadow, usePages } from '../browser/observation/pages.js';
 import { seat, seatAt } from './seat.js';

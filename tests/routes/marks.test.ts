@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { grow, intersect } from '../../src/base/geometry.js';
-import { see } from '../../src/mock/vision/see.js';
+import { analyseImage } from '../../src/mock/vision/analyse.js';
 import { MarkCanvas } from '../../src/routes/marks/canvas.js';
 import { placeBadges } from '../../src/routes/marks/placement.js';
 import { drawMarks } from '../../src/routes/marks/draw.js';
@@ -21,7 +21,7 @@ const grid = (columns, rows, side, pitch, from = 0) =>
 
 /** The marks that cannot be read back from the image to within `slack` pixels. */
 async function lost(image, marks, slack = 0) {
-  const seen = (await see(image.data)).marks;
+  const seen = (await analyseImage(image.data)).marks;
   expect(seen.length).toBeLessThanOrEqual(marks.length);
   const same = (a, b) => Object.keys(a).every((key) => Math.abs(a[key] - b[key]) <= slack);
   return marks.filter(({ id, box }) => !seen.some((mark) => mark.id === id && same(mark.box, box)));
@@ -46,7 +46,7 @@ test('a crop keeps its badges inside, and cuts frames at its edge', async () => 
   const marks = numbered([box(500, 300, 80, 30), box(650, 380, 200, 200), box(10, 10, 50, 20)]);
   const image = await drawMarks(await blank(viewport), viewport, marks, box(500, 300, 200, 120));
   expect(image).toMatchObject({ width: 200, height: 120 });
-  expect((await see(image.data)).marks).toEqual(numbered([box(2, 2, 78, 28), box(150, 80, 48, 38)]));
+  expect((await analyseImage(image.data)).marks).toEqual(numbered([box(2, 2, 78, 28), box(150, 80, 48, 38)]));
 });
 
 test.each([

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { proseLines } from '../../src/mock/readers/prose-lines.js';
+import { proseLines } from '../../src/mock/readers/page-formats.js';
 import { selectors } from '../../src/routes/selectors.js';
 import { shadow, usePages } from '../browser/observation/pages.js';
 import { seatAt } from './seat.js';

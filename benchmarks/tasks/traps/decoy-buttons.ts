@@ -21,6 +21,6 @@ export default defineTask({
   },
   solution: [
     { type: '{quantity}', into: { text: 'Quantity' } },
-    { click: { text: 'Dispatch', near: 'Boxes ready' } },
+    { click: { text: 'Dispatch' } },
   ],
 });

@@ -1,71 +1,66 @@
-// What the readers of marked and of plain screenshots share. They differ in how they name what they find.
+// Finds a solution's elements in a screenshot, from its pixels alone. For `{ text: 'Remove', near: 'Hugo' }` it
+// finds the words "Hugo", then the words "Remove" on the same row, then the control that those are on or label.
+// Marked and plain screenshots differ only in that last part, which is a `Targeting` in image-targets.ts.
 import { createHash } from 'node:crypto';
-import { area, type Box, type Point } from '../../base/geometry.js';
-import { anchorsOf, placeOnSlider, read } from './image-readings.js';
-import { belongingTo, gap, holder, isRightOf, isUnder, nearestFirst, onRow } from './layout.js';
-import { partOf } from '../vision/find.js';
-import { see } from '../vision/see.js';
-import type { Sight } from '../vision/sight.js';
-import type { Reader } from './reader.js';
-import type { Thing } from '../solution.js';
+import { area, type Box, centre, type Point } from '../../base/geometry.js';
+import type { ElementQuery, ValueQuery } from '../solution.js';
+import { analyseImage, type ImageAnalysis } from '../vision/analyse.js';
+import { partOf } from '../vision/phrases.js';
 import { looksLike } from '../words.js';
+import { findLandmarks, pointOnSlider, readList, readValue } from './image-values.js';
+import { belongingTo, smallestAround } from './layout.js';
+import type { Purpose, Reader, VisibleValue } from './reader.js';
 
-/** A control larger than this, in pixels, is a canvas or a pane, and what is in it needs a point. */
-const SURFACE = 60_000;
-/** How far a checkbox stands from its label. */
-const BESIDE = 24;
+/** A control with a larger area, in pixels, is a canvas or a pane, and what is in it needs a point. */
+const LARGEST_CONTROL = 60_000;
 const TALLEST_BUTTON = 44;
-const MOST_REMEMBERED = 20_000;
+/** Words with less than this share of the contrast of the same words elsewhere are on a disabled control. */
+const FADED = 0.7;
+const MOST_CACHED = 20_000;
 
-export type Kind = Parameters<Reader['locate']>[1];
-
-export interface Seen {
+/** Something that an action could name, and how it would name it. */
+export interface Candidate {
   box: Box;
   target: string;
 }
 
-/** Words, an icon or a colour. Where the words are only a part of a phrase, `part` is about where. */
-export interface Drawn {
+/** Where the wanted words, icon or colour are drawn. If the words are only a part of a phrase, `part` is about where. */
+export interface ImageMatch {
   box: Box;
   part?: Box;
 }
 
-export interface Naming {
+/** How things in an image become targets. */
+export interface Targeting {
   hasMarks: boolean;
   /** The controls in view, in the order of the page. */
-  controls(sight: Sight, kind: Kind): Seen[];
-  /** The targets for what was found, best first. */
-  name(sight: Sight, found: Drawn[], controls: Seen[], thing: Thing, kind: Kind): Seen[];
-  /** What may be a control of its own within one that was seen, such as an item of a menu. */
-  items?(sight: Sight, controls: Seen[]): Seen[];
-  point(sight: Sight, point: Point): string | undefined;
+  controls(image: ImageAnalysis, purpose: Purpose): Candidate[];
+  /** The targets for what was matched, best first. */
+  candidates(
+    image: ImageAnalysis,
+    matches: ImageMatch[],
+    controls: Candidate[],
+    element: ElementQuery,
+    purpose: Purpose,
+  ): Candidate[];
+  /** What may be a control of its own inside one of `controls`, such as an item of a menu. */
+  items?(image: ImageAnalysis, controls: Candidate[]): Candidate[];
+  point(image: ImageAnalysis, point: Point): string | undefined;
 }
 
-/** The control round `box`, unless it is a whole surface. */
-export function controlRound(controls: Seen[], box: Box): Seen | undefined {
-  const round = holder(controls, box);
-  return round && area(round.box) < SURFACE ? round : undefined;
+/** The control that `box` is on, unless that is a whole canvas or pane. */
+export function controlAround(controls: Candidate[], box: Box): Candidate | undefined {
+  const control = smallestAround(controls, box);
+  return control && area(control.box) < LARGEST_CONTROL ? control : undefined;
 }
 
-const LABELS: Record<Kind, (box: Box, label: Box) => boolean> = {
-  field: (box, label) => isUnder(box, label) || isRightOf(box, label),
-  any: (box, label) => onRow(box, label) && gap(box, label) <= BESIDE,
-  // A column is no control, so a card is dropped on what lies under its heading.
-  place: isUnder,
-};
-
-/** The control that the words at `label` stand over or beside. */
-export function controlLabelled(controls: Seen[], label: Box, kind: Kind): Seen | undefined {
-  const round = holder(controls, label);
-  const labelled = controls.filter(({ box }) => box !== round?.box && LABELS[kind](box, label));
-  // Between two columns of checkboxes, a label belongs to the one before it.
-  const before = labelled.filter(({ box }) => kind === 'any' && box.x < label.x);
-  return nearestFirst(before.length > 0 ? before : labelled, label)[0];
-}
-
-/** The controls round these very words. */
-async function captioned(sight: Sight, controls: Seen[], { text = '', exact }: Thing): Promise<Seen[]> {
-  const captions = await Promise.all(controls.map(async ({ box }) => (await sight.caption(box))?.text ?? ''));
+/** The controls whose own caption is the element's text. */
+async function withCaption(
+  image: ImageAnalysis,
+  controls: Candidate[],
+  { text = '', exact }: ElementQuery,
+): Promise<Candidate[]> {
+  const captions = await Promise.all(controls.map(async ({ box }) => (await image.caption(box))?.text ?? ''));
   const same = controls.filter((_, index) => captions[index] === text);
   // An arrow or a border after the words reads as one more letter.
   const fits = (caption: string): boolean =>
@@ -76,66 +71,103 @@ async function captioned(sight: Sight, controls: Seen[], { text = '', exact }: T
   return same.length > 0 ? same : controls.filter((_, index) => fits(captions[index]!));
 }
 
-/** Nothing, for a thing that is known only by its role or its place. */
-async function drawnAs(sight: Sight, { text, icon, colour, exact }: Thing): Promise<Drawn[] | undefined> {
-  if (icon !== undefined) return (await sight.icons(icon)).map((box) => ({ box }));
-  if (colour !== undefined) return sight.patches(colour).map((box) => ({ box }));
+/** Puts greyed-out words last, since a person would try a live button before its disabled twin. */
+function fadedLast(image: ImageAnalysis, matches: ImageMatch[]): ImageMatch[] {
+  const strongest = Math.max(...matches.map(({ box }) => image.contrast(box)));
+  const isFaded = ({ box }: ImageMatch): number => Number(image.contrast(box) < FADED * strongest);
+  return matches.toSorted((a, b) => isFaded(a) - isFaded(b));
+}
+
+/** Where the element's icon, colour or words are drawn. Nothing, if it is known only by its role or position. */
+async function findMatches(image: ImageAnalysis, element: ElementQuery): Promise<ImageMatch[] | undefined> {
+  const { text, icon, colour, exact } = element;
+  if (icon !== undefined) return (await image.icons(icon)).map((box) => ({ box }));
+  if (colour !== undefined) return image.patches(colour).map((box) => ({ box }));
   if (text === undefined) return undefined;
-  const phrases = exact ? [] : await sight.find(text);
-  return phrases.map((phrase) => ({ box: phrase.box, part: partOf(phrase, text) }));
+  const phrases = exact ? [] : await image.find(text);
+  const matches = phrases.map((phrase) => ({ box: phrase.box, part: partOf(phrase, text) }));
+  return element.nth ? matches : fadedLast(image, matches);
 }
 
-/** Words share a row with whatever their button does. */
-function asTallAsItsButton(controls: Seen[], box: Box): Box {
-  const round = controlRound(controls, box)?.box;
-  return round && round.height <= TALLEST_BUTTON ? { ...box, y: round.y, height: round.height } : box;
+/** Words on a button share a row with whatever the button does. */
+function asTallAsItsButton(controls: Candidate[], box: Box): Box {
+  const button = controlAround(controls, box)?.box;
+  return button && button.height <= TALLEST_BUTTON ? { ...box, y: button.y, height: button.height } : box;
 }
 
-async function locate(sight: Sight, naming: Naming, thing: Thing, asked: Kind): Promise<string[]> {
-  const anchors = thing.near === undefined ? undefined : await anchorsOf(sight, thing.near);
+async function findTargets(
+  image: ImageAnalysis,
+  targeting: Targeting,
+  element: ElementQuery,
+  asked: Purpose,
+): Promise<string[]> {
+  const anchors = element.near === undefined ? undefined : await findLandmarks(image, element.near);
   if (anchors?.length === 0) return [];
-  const kind = thing.role === 'textbox' ? 'field' : asked;
-  const controls = naming
-    .controls(sight, kind)
-    .filter(({ box }) => !thing.role || sight.roleAt(box) === thing.role);
-  const found = await drawnAs(sight, thing);
-  const atAnchors = (seen: Seen[]): Seen[] => anchors?.flatMap((anchor) => belongingTo(seen, anchor)) ?? seen;
-  const named = found ? naming.name(sight, found, controls, thing, kind) : controls;
-  let fits = atAnchors(named.map(({ box, target }) => ({ box: asTallAsItsButton(controls, box), target })));
-  // The words may have been read on every row but the one that counts.
-  if (fits.length === 0 && thing.text !== undefined && !(thing.icon ?? thing.colour)) {
-    const items = thing.exact ? [] : (naming.items?.(sight, controls) ?? []);
-    const candidates = [...controls, ...items].filter((one) => atAnchors([one]).length > 0);
-    fits = atAnchors(await captioned(sight, candidates, thing));
+  const atAnchors = (candidates: Candidate[]): Candidate[] =>
+    anchors?.flatMap((anchor) => belongingTo(candidates, anchor)) ?? candidates;
+  const purpose = element.role === 'textbox' ? 'field' : asked;
+  const controls = targeting
+    .controls(image, purpose)
+    .filter(({ box }) => !element.role || image.roleAt(box) === element.role);
+  const matches = await findMatches(image, element);
+  const candidates = matches ? targeting.candidates(image, matches, controls, element, purpose) : controls;
+  let fits = atAnchors(candidates.map(({ box, target }) => ({ box: asTallAsItsButton(controls, box), target })));
+  // A border or an underline can keep words from being found as a phrase, so each control is read by itself.
+  if (fits.length === 0 && element.text !== undefined && !(element.icon ?? element.colour)) {
+    const items = element.exact ? [] : (targeting.items?.(image, controls) ?? []);
+    const nearby = [...controls, ...items].filter((candidate) => atAnchors([candidate]).length > 0);
+    fits = atAnchors(await withCaption(image, nearby, element));
   }
-  const targets = [...new Set(fits.map(({ target }) => target))];
-  // Twin icons or colours leave nothing to choose by, and the reader does not guess.
-  return targets.length > 1 && (thing.icon ?? thing.colour) ? [] : targets;
+  return [...new Set(fits.map(({ target }) => target))];
 }
 
-/** Routes and repeats ask the same of the very same image, and an answer depends on nothing else. */
-const remembered = new Map<string, Promise<unknown>>();
+async function readVisibleValue(
+  image: ImageAnalysis,
+  targeting: Targeting,
+  query: ValueQuery,
+): Promise<VisibleValue | undefined> {
+  const controls = (): Candidate[] => targeting.controls(image, 'field');
+  const value = await readValue(image, query, (box) => controlAround(controls(), box)?.box);
+  if (!value?.cutBy) return value && { text: value.text };
+  return { text: value.text, cutBy: value.cutBy, target: targeting.point(image, centre(value.box)) };
+}
 
-/** Reads an image from its pixels, and only once it is asked to. */
-export function imageReader(image: Buffer, naming: Naming): Reader {
-  let seen: Promise<Sight> | undefined;
+/** Routes and repeats ask the same questions of the very same image, and an answer depends on nothing else. */
+const answers = new Map<string, Promise<unknown>>();
+
+/** The image is decoded only once a question needs it. */
+export function imageReader(data: Buffer, targeting: Targeting): Reader {
+  let analysis: Promise<ImageAnalysis> | undefined;
   let digest: string | undefined;
-  function answer<T>(question: unknown[], look: (sight: Sight) => Promise<T>): Promise<T> {
-    digest ??= createHash('sha1').update(image).digest('base64');
-    const key = JSON.stringify([digest, naming.hasMarks, ...question]);
-    const known = remembered.get(key) ?? (seen ??= see(image, naming.hasMarks)).then(look);
-    if (remembered.size >= MOST_REMEMBERED) remembered.clear();
-    remembered.set(key, known);
-    return known as Promise<T>;
+  function cached<T>(question: unknown[], work: (image: ImageAnalysis) => Promise<T>): Promise<T> {
+    digest ??= createHash('sha1').update(data).digest('base64');
+    const key = JSON.stringify([digest, targeting.hasMarks, ...question]);
+    const answer = answers.get(key) ?? (analysis ??= analyseImage(data, targeting.hasMarks)).then(work);
+    if (answers.size >= MOST_CACHED) answers.clear();
+    answers.set(key, answer);
+    return answer as Promise<T>;
   }
+  const targetsOf = (element: ElementQuery, purpose: Purpose): Promise<string[]> =>
+    cached(['locate', element, purpose], (image) => findTargets(image, targeting, element, purpose));
+  const areTwins = ({ icon, colour, nth }: ElementQuery, targets: string[]): boolean =>
+    targets.length > 1 && (icon ?? colour) !== undefined && nth === undefined;
+
   return {
-    locate: (thing, kind) => answer(['locate', thing, kind], (sight) => locate(sight, naming, thing, kind)),
-    read: (reading) => answer(['read', reading], (sight) => read(sight, reading)),
-    sees: (words) => answer(['sees', words], async (sight) => (await sight.find(words)).length > 0),
-    slide: (thing, value) =>
-      answer(['slide', thing, value], async (sight) => {
-        const place = await placeOnSlider(sight, thing, value);
-        const target = place && naming.point(sight, place);
+    async locate(element, purpose) {
+      const targets = await targetsOf(element, purpose);
+      return areTwins(element, targets) ? [] : targets;
+    },
+    async twins(element) {
+      const targets = await targetsOf(element, 'any');
+      return areTwins(element, targets) ? targets : [];
+    },
+    read: (query) => cached(['read', query], (image) => readVisibleValue(image, targeting, query)),
+    list: (query) => cached(['list', query], (image) => readList(image, query)),
+    sees: (words) => cached(['sees', words], async (image) => (await image.find(words)).length > 0),
+    slide: (slider, value) =>
+      cached(['slide', slider, value], async (image) => {
+        const point = await pointOnSlider(image, slider, value);
+        const target = point && targeting.point(image, point);
         return target === undefined ? undefined : { verb: 'click', targets: [target] };
       }),
   };

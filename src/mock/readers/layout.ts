@@ -45,6 +45,6 @@ export function belongingTo<T extends { box: Box }>(items: T[], anchor: Box): T[
 }
 
 /** The smallest of the items that hold the middle of `box`. */
-export function holder<T extends { box: Box }>(items: T[], box: Box): T | undefined {
+export function smallestAround<T extends { box: Box }>(items: T[], box: Box): T | undefined {
   return items.filter((item) => contains(item.box, centre(box))).sort((a, b) => area(a.box) - area(b.box))[0];
 }

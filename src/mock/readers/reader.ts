@@ -1,47 +1,55 @@
-import type { Reading, Thing } from '../solution.js';
+import type { ElementQuery, ListQuery, ValueQuery } from '../solution.js';
 
-/** An action before it is written. Targets are as a reader gives them: a number, an id, a selector or image pixels. */
-export interface Move {
+/** An action before it is written in a reply. */
+export interface PlannedAction {
   verb: string;
+  /** As a reader gives them: a number, an id, a selector, or "x, y" in the image's pixels. */
   targets?: string[];
   /** The words for each target, on a route that asks for them. */
-  called?: string[];
+  descriptions?: string[];
   direction?: string;
   text?: string;
 }
 
-/** Finds what a solution names in one kind of observation. */
-export interface Reader {
-  /** The targets that fit, best first. A `field` takes typing or a choice; a `place` is where something is dropped. */
-  locate(thing: Thing, kind: 'field' | 'any' | 'place'): Promise<string[]>;
-  read(reading: Reading): Promise<string | undefined>;
-  sees(words: string): Promise<boolean>;
-  /** What would bring a slider to a value. */
-  slide?(thing: Thing, value: string): Promise<Move | undefined>;
-}
+/** What an element is wanted for: to type or choose in, to drop something on, or anything else. */
+export type Purpose = 'field' | 'drop' | 'any';
 
-/** A line of a page that was given as text. */
-export interface Line {
-  /** A control's name, or the line itself. */
+export interface VisibleValue {
   text: string;
-  /** Lines of one row or card share a group. */
-  group: number;
-  control?: {
-    /** Its number, id or selector. */
-    id: string;
-    role: string;
-    /** Its role, or `textarea`. */
-    kind: string;
-    value?: string;
-    disabled: boolean;
-    /** On a pane: whether it scrolls further. */
-    more?: { above: boolean; below: boolean };
-  };
+  /** Present when the value seems to go on beyond what is drawn. */
+  cutBy?: 'field' | 'ellipsis';
+  /** How to point at a value that is cut off. */
+  target?: string;
 }
 
-/** One way of writing a page as text. */
-export interface PageFormat {
-  /** The line of the prompt after which the page begins. */
-  opening: string;
-  lines(page: string): Line[];
+/** Finds what a solution names, in one kind of observation. */
+export interface Reader {
+  /** The targets that fit, best first. None, if identical icons or colours leave nothing to choose by. */
+  locate(element: ElementQuery, purpose: Purpose): Promise<string[]>;
+  /** The identical icons that `locate` would not choose between. */
+  twins(element: ElementQuery): Promise<string[]>;
+  read(query: ValueQuery): Promise<VisibleValue | undefined>;
+  list(query: ListQuery): Promise<string[] | undefined>;
+  sees(words: string): Promise<boolean>;
+  /** The action that would bring a slider to a value. */
+  slide(slider: ElementQuery, value: string): Promise<PlannedAction | undefined>;
+}
+
+/** Puts each question to the readers in turn, until one of them finds something. */
+export function combineReaders(readers: Reader[]): Reader {
+  async function first<T>(ask: (reader: Reader) => Promise<T>): Promise<T | undefined> {
+    for (const reader of readers) {
+      const answer = await ask(reader);
+      if (Array.isArray(answer) ? answer.length > 0 : answer) return answer;
+    }
+    return undefined;
+  }
+  return {
+    locate: async (element, purpose) => (await first((reader) => reader.locate(element, purpose))) ?? [],
+    twins: async (element) => (await first((reader) => reader.twins(element))) ?? [],
+    read: (query) => first((reader) => reader.read(query)),
+    list: (query) => first((reader) => reader.list(query)),
+    sees: async (words) => (await first((reader) => reader.sees(words))) ?? false,
+    slide: (slider, value) => first((reader) => reader.slide(slider, value)),
+  };
 }

@@ -1,89 +1,129 @@
-import type { Line, Reader } from './reader.js';
-import type { Thing } from '../solution.js';
-import { after, bestFits, mentions, says } from '../words.js';
+// Finds a solution's elements and values in a page that was given as text. For `{ icon: 'star', near: 'Vera' }`,
+// this gives 5:
+//
+//   Vera Castro | Team photos |
+//   [4] button "" icon="archive"
+//   [5] button "" icon="star"
+//
+// Text carries no colours or charts, so a query for one finds nothing.
+import type { ElementQuery, ListQuery, ValueQuery } from '../solution.js';
+import { bestFits, mentions, says, textAfter } from '../words.js';
+import type { PageLine } from './page-formats.js';
+import type { Purpose, Reader } from './reader.js';
 
-const FIELDS = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton', 'listbox']);
+const FIELD_ROLES = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton', 'listbox']);
 
-const cellsOf = (text: string): string[] => text.split('|').map((cell) => cell.trim());
+const textOf = ({ text }: PageLine): string => text;
+const cellsOf = ({ text }: PageLine): string[] => text.split('|').map((cell) => cell.trim());
 
-/** Of several controls in one group, the first after the anchor belongs to it; failing that, the last before. */
-function beside(lines: Line[], anchor: Line, candidates: Line[]): Line | undefined {
-  const grouped = candidates.filter(({ group }) => group === anchor.group);
-  return grouped.find((line) => lines.indexOf(line) >= lines.indexOf(anchor)) ?? grouped.at(-1);
+/** The candidate that belongs to a line: in its block, the first after it or else the last before it. */
+function belongingTo(lines: PageLine[], anchor: PageLine, candidates: PageLine[]): PageLine | undefined {
+  const inBlock = candidates.filter(({ block }) => block === anchor.block);
+  return inBlock.find((line) => lines.indexOf(line) >= lines.indexOf(anchor)) ?? inBlock.at(-1);
 }
 
-/** The controls with these words for a name or, failing them, the nameless ones that the words stand beside. */
-function called(lines: Line[], controls: Line[], words: string): Line[] {
-  const named = bestFits(controls, words, (line) => line.text);
-  if (named.length > 0) return named;
-  const nameless = controls.filter(({ text, control }) => text === '' && FIELDS.has(control!.role));
+/** The controls with these words for a name, or else a tooltip or placeholder, or else a label beside them. */
+function named(lines: PageLine[], controls: PageLine[], words: string): PageLine[] {
+  const byName = bestFits(controls, words, textOf);
+  if (byName.length > 0) return byName;
+  const byHint = bestFits(controls, words, ({ control }) => control?.title ?? control?.placeholder ?? '');
+  if (byHint.length > 0) return byHint;
+  const nameless = controls.filter(({ text, control }) => text === '' && FIELD_ROLES.has(control!.role));
   const labels = bestFits(
     lines.filter(({ control }) => !control),
     words,
-    (line) => line.text,
+    textOf,
   );
-  return labels.flatMap((label) => beside(lines, label, nameless) ?? []);
+  return labels.flatMap((label) => belongingTo(lines, label, nameless) ?? []);
 }
 
-/** A column or list is often no control itself, so what is dropped on the first control under its heading lands in it. */
-function within(lines: Line[], heading: string): Line[] {
-  const headings = bestFits(lines, heading, (line) => line.text);
-  return headings.flatMap((line) => lines.slice(lines.indexOf(line)).find(({ control }) => control) ?? []);
+/** The controls whose icon, name or tooltip is the icon's name. Lucide's `trash-2` is any "trash". */
+function withIcon(controls: PageLine[], icon: string): PageLine[] {
+  const toWords = (name = ''): string => name.replace(/-\d+$/, '').replace(/[-_]/g, ' ');
+  const words = toWords(icon);
+  const labelsOf = ({ text, control }: PageLine): string[] => [toWords(control?.icon), text, control?.title ?? ''];
+  const exact = controls.filter((line) => labelsOf(line).some((label) => says(label, words)));
+  // "Star message" is surely the star only if no control that the text says nothing about could be.
+  if (exact.length > 0 || controls.some((line) => labelsOf(line).join('') === '')) return exact;
+  return controls.filter((line) => line.control?.role !== 'link' && labelsOf(line).some((label) => mentions(label, words)));
 }
 
-function locate(
-  lines: Line[],
-  { text, exact, near, role, icon, colour }: Thing,
-  kind: 'field' | 'any' | 'place',
-): Line[] {
-  if ((text === undefined && (icon ?? colour)) || typeof near === 'object') return [];
+/** A column or list is often no control itself, but what is dropped on the first control under its heading lands in it. */
+function firstUnder(lines: PageLine[], heading: string): PageLine[] {
+  return bestFits(lines, heading, textOf).flatMap(
+    (line) => lines.slice(lines.indexOf(line)).find(({ control }) => control) ?? [],
+  );
+}
+
+function locate(lines: PageLine[], element: ElementQuery, purpose: Purpose): PageLine[] {
+  const { text, exact, near, role, icon, colour } = element;
+  if (typeof near === 'object' || (colour && text === undefined && icon === undefined)) return [];
+  const anchors = near === undefined ? undefined : lines.filter((line) => mentions(line.text, near));
   const usable = lines.filter(
-    ({ control }) =>
+    ({ control, block }) =>
       control &&
       !control.disabled &&
-      (kind !== 'field' || FIELDS.has(control.role)) &&
-      (role === undefined || control.kind === role),
+      (purpose !== 'field' || FIELD_ROLES.has(control.role)) &&
+      (role === undefined || (control.multiline ? 'textarea' : control.role) === role) &&
+      (anchors?.some((anchor) => anchor.block === block) ?? true),
   );
-  const fitting = text === undefined ? usable : called(lines, usable, text);
-  const named = fitting.filter((line) => !exact || line.text === text);
-  if (kind === 'place' && named.length === 0 && text !== undefined) return within(lines, text);
-  if (near === undefined) return named;
-  const anchors = lines.filter((line) => mentions(line.text, near));
-  return anchors.flatMap((anchor) => beside(lines, anchor, named) ?? []);
+  const atAnchors = (fits: PageLine[]): PageLine[] =>
+    anchors ? [...new Set(anchors.flatMap((anchor) => belongingTo(lines, anchor, fits) ?? []))] : fits;
+  if (text === undefined && icon === undefined) return atAnchors(usable);
+
+  const byText = text === undefined ? [] : named(lines, usable, text).filter((line) => !exact || line.text === text);
+  if (byText.length > 0) return atAnchors(byText);
+  if (icon === undefined) return purpose === 'drop' ? firstUnder(lines, text!) : [];
+  // As in an image, identical icons leave nothing to choose by.
+  const byIcon = withIcon(usable, icon);
+  return byIcon.length === 1 || element.nth ? byIcon : [];
 }
 
-function valueAfter(lines: Line[], label: string): string | undefined {
-  const labelled = (line: Line): boolean => line.text.split(/[|:：]/).some((part) => says(part, label));
-  const found = lines.filter((line) => mentions(line.text, label));
-  const line = found.find(labelled) ?? found[0];
+function valueAfter(lines: PageLine[], label: string): string | undefined {
+  const isLabel = ({ text }: PageLine): boolean => text.split(/[|:：]/).some((part) => says(part, label));
+  const mentioning = lines.filter(({ text }) => mentions(text, label));
+  const line = mentioning.find(isLabel) ?? mentioning[0];
   if (!line) return undefined;
   if (line.control) return line.control.value;
   const next = lines[lines.indexOf(line) + 1];
-  const below = labelled(line) && next ? (next.control ? next.control.value : next.text) : undefined;
-  return after(line.text, label) || below;
+  const below = isLabel(line) && next ? (next.control ? next.control.value : next.text) : undefined;
+  return textAfter(line.text, label) || below;
 }
 
-function cell(lines: Line[], row: string, column: string): string | undefined {
-  const indexIn = (line: Line, words: string): number =>
-    cellsOf(line.text).findIndex((text) => says(text, words));
+/** The cells under a heading, of the rows that have a cell with some words. */
+function cellsUnder(lines: PageLine[], column: string, row: string, except?: string): string[] {
+  const indexIn = (line: PageLine, words: string): number => cellsOf(line).findIndex((text) => says(text, words));
   const heading = lines.find((line) => indexIn(line, column) >= 0);
-  const found = lines.find((line) => line.text.includes('|') && indexIn(line, row) >= 0);
-  return heading && found && cellsOf(found.text)[indexIn(heading, column)];
+  if (!heading) return [];
+  const isExcepted = ({ block }: PageLine): boolean =>
+    except !== undefined && lines.some((line) => line.block === block && mentions(line.text, except));
+  return lines
+    .filter((line) => line.text.includes('|') && indexIn(line, row) >= 0 && !isExcepted(line))
+    .flatMap((line) => cellsOf(line)[indexIn(heading, column)] ?? []);
 }
 
-/** Reads a page's text. Icons, colours and charts are not in it, so it finds none. */
-export function textReader(lines: Line[]): Reader {
+function read(lines: PageLine[], query: ValueQuery): string | undefined {
+  if ('after' in query) return valueAfter(lines, query.after);
+  return 'row' in query && typeof query.row === 'string' ? cellsUnder(lines, query.column, query.row)[0] : undefined;
+}
+
+function list(lines: PageLine[], { rows, except, column }: ListQuery): string[] | undefined {
+  return typeof rows === 'object' || typeof except === 'object' ? undefined : cellsUnder(lines, column, rows, except);
+}
+
+export function textReader(lines: PageLine[]): Reader {
   return {
-    locate: (thing, kind) =>
-      Promise.resolve(locate(lines, thing, kind).flatMap(({ control }) => control?.id ?? [])),
-    read(reading) {
-      if ('after' in reading) return Promise.resolve(valueAfter(lines, reading.after));
-      const isCell = 'row' in reading && typeof reading.row === 'string';
-      return Promise.resolve(isCell ? cell(lines, reading.row as string, reading.column) : undefined);
+    locate: (element, purpose) =>
+      Promise.resolve(locate(lines, element, purpose).flatMap(({ control }) => control?.id ?? [])),
+    twins: () => Promise.resolve([]),
+    read(query) {
+      const text = read(lines, query);
+      return Promise.resolve(text === undefined ? undefined : { text });
     },
-    slide(thing, text) {
+    list: (query) => Promise.resolve(list(lines, query)),
+    slide(slider, text) {
       const sliders = lines.filter(({ control }) => !control || control.role === 'slider');
-      const id = locate(sliders, thing, 'any')[0]?.control?.id;
+      const id = locate(sliders, slider, 'any')[0]?.control?.id;
       return Promise.resolve(id === undefined ? undefined : { verb: 'type', targets: [id], text });
     },
     sees: (words) => Promise.resolve(lines.some(({ text }) => mentions(text, words))),

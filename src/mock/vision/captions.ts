@@ -1,6 +1,6 @@
 // Reads what a mark frames, where a border, an underline or the next line keeps it from being cut out as a phrase.
 import type { Box } from '../../base/geometry.js';
-import { type Guess, guessInk } from './ocr.js';
+import { type OcrResult, recogniseInk } from './ocr.js';
 import { inkIn, type Raster } from './raster.js';
 
 /** Ink from which a pixel is part of a stroke, and the share of a row or column that a rule fills. */
@@ -10,7 +10,7 @@ const TALLEST = 96;
 const WIDEST = 320;
 
 /** The words on one line in `box`. */
-export async function readCaption(raster: Raster, box: Box): Promise<Guess | undefined> {
+export async function readCaption(raster: Raster, box: Box): Promise<OcrResult | undefined> {
   const { width, height } = box;
   if (height > TALLEST || width > WIDEST) return undefined;
   const ink = inkIn(raster, box, 'whole');
@@ -31,7 +31,7 @@ export async function readCaption(raster: Raster, box: Box): Promise<Guess | und
   }
   if (bottom === top) return undefined;
   [top, bottom] = [Math.max(0, top - 5), Math.min(height, bottom + 3)];
-  const guess = await guessInk(ink.slice(top * width, bottom * width), { width, height: bottom - top });
+  const guess = await recogniseInk(ink.slice(top * width, bottom * width), { width, height: bottom - top });
   // What is left of a small button's border reads as a bar on each side.
   return { ...guess, text: guess.text.replace(/^\| | \|$/g, '') };
 }

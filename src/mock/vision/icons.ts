@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import sharp from 'sharp';
 import { type Box, grow } from '../../base/geometry.js';
-import { blobsIn, inkIn, type Raster } from './raster.js';
+import { pixelGroupsIn, inkIn, type Raster } from './raster.js';
 import { union } from './shapes.js';
 
 const SIZES = Array.from({ length: 15 }, (_, at) => 14 + at);
@@ -23,7 +23,7 @@ async function draw(svg: string, size: number, shift: { x: number; y: number }):
   const placed = `translate(${MARGIN + shift.x} ${MARGIN + shift.y}) scale(${size / 24})`;
   const sheet = `<svg width="${side}" height="${side}"><g transform="${placed}">${svg}</g></svg>`;
   const ink = await sharp(Buffer.from(sheet)).extractChannel('alpha').raw().toBuffer();
-  const parts = blobsIn(
+  const parts = pixelGroupsIn(
     Uint8Array.from(ink, (amount) => Number(amount > 64)),
     side,
   );

@@ -1,6 +1,6 @@
 // Finds links in running text, by the browser's own look for them: blue and underlined.
 import { area, type Box, grow, intersect } from '../../base/geometry.js';
-import { blobsIn, type Raster } from './raster.js';
+import { pixelGroupsIn, type Raster } from './raster.js';
 import { join } from './shapes.js';
 
 /** By how much more blue than red or green a link's ink is. */
@@ -16,7 +16,7 @@ export function findLinks({ rgb, width, height }: Raster): Box[] {
   const blue = new Uint8Array(width * height);
   for (let y = 1; y < height - 1; y++)
     for (let at = y * width + 1; at < (y + 1) * width - 1; at++) if (isBlue(at)) blue[at] = 1;
-  const blobs = blobsIn(blue, width)
+  const blobs = pixelGroupsIn(blue, width)
     .filter((blob) => blob.height <= TALLEST)
     // A sign such as > floats well above its underline.
     .map((blob) =>

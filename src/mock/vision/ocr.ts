@@ -5,14 +5,14 @@ import { dirname, join } from 'node:path';
 import sharp from 'sharp';
 import { createWorker, OEM, PSM, type Worker } from 'tesseract.js';
 import type { Size } from '../../base/geometry.js';
-import { tidy } from '../words.js';
+import { normalize } from '../words.js';
 
 type Language = 'eng' | 'chi_sim';
 
-export interface Guess {
+export interface OcrResult {
   text: string;
   /** Whether it can be believed with no idea of what it should say. */
-  sound: boolean;
+  reliable: boolean;
 }
 
 /** Confidence, out of 100, under which a reading is noise, and from which it needs no second opinion. */
@@ -21,7 +21,7 @@ const SURE = 80;
 const MOST_REMEMBERED = 20_000;
 
 const engines = new Map<Language, Promise<Worker>>();
-const remembered = new Map<string, Promise<Guess>>();
+const remembered = new Map<string, Promise<OcrResult>>();
 
 async function startEngine(language: Language): Promise<Worker> {
   const data = dirname(createRequire(import.meta.url).resolve(`@tesseract.js-data/${language}`));
@@ -43,7 +43,7 @@ async function guess(language: Language, picture: Buffer): Promise<{ text: strin
   const engine = engines.get(language) ?? startEngine(language);
   engines.set(language, engine);
   const { data } = await (await engine).recognize(picture);
-  return { text: tidy(data.text), confidence: data.confidence };
+  return { text: normalize(data.text), confidence: data.confidence };
 }
 
 /** Black on white, enlarged and with a margin, as a PGM file. */
@@ -59,7 +59,7 @@ async function prepare(ink: Uint8ClampedArray, { width, height }: Size): Promise
   return Buffer.concat([Buffer.from(`P5 ${info.width} ${info.height} 255\n`), data]);
 }
 
-async function recognise(ink: Uint8ClampedArray, size: Size): Promise<Guess> {
+async function recognise(ink: Uint8ClampedArray, size: Size): Promise<OcrResult> {
   const picture = await prepare(ink, size);
   let best = await guess('eng', picture);
   // One square shape is an icon far more often than a Chinese character.
@@ -69,14 +69,14 @@ async function recognise(ink: Uint8ClampedArray, size: Size): Promise<Guess> {
     if (/\p{Script=Han}/u.test(chinese.text) && chinese.confidence > best.confidence) best = chinese;
   }
   const sound = best.confidence >= (isLone ? SURE : NOISE) && /[\p{L}\p{N}]/u.test(best.text);
-  return { text: best.text, sound };
+  return { text: best.text, reliable: sound };
 }
 
 /**
  * What a patch of ink seems to say. Only the very same pixels share a reading: were near matches to,
  * the result would depend on which of them came first.
  */
-export function guessInk(ink: Uint8ClampedArray, size: Size): Promise<Guess> {
+export function recogniseInk(ink: Uint8ClampedArray, size: Size): Promise<OcrResult> {
   const key = `${size.width} ${createHash('sha1').update(ink).digest('base64')}`;
   const reading = remembered.get(key) ?? recognise(ink, size);
   if (remembered.size >= MOST_REMEMBERED) remembered.clear();
@@ -85,7 +85,7 @@ export function guessInk(ink: Uint8ClampedArray, size: Size): Promise<Guess> {
 }
 
 /** Ends the OCR threads and forgets what they read. They start again when needed. */
-export async function closeReader(): Promise<void> {
+export async function stopOcr(): Promise<void> {
   const running = [...engines.values()];
   engines.clear();
   remembered.clear();

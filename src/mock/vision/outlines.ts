@@ -1,7 +1,7 @@
 // Finds what is drawn as a control: an area of one shade, closed by a border or by another shade.
 import { area, type Box, encloses, grow } from '../../base/geometry.js';
-import type { Blob, Raster } from './raster.js';
-import { isTick } from './roles.js';
+import type { PixelGroup, Raster } from './raster.js';
+import { isCheckboxSized } from './roles.js';
 
 /** How far JPEG takes a flat area's brightness from where it began. */
 const FLAT = 11;
@@ -22,7 +22,7 @@ export interface Outline {
   border: number;
 }
 
-interface Area extends Blob {
+interface Area extends PixelGroup {
   /** The pixels from each row's first to its last, with whatever is drawn between them. */
   spanned: number;
 }
@@ -108,7 +108,7 @@ export function findOutlines(raster: Raster): Outline[] {
   const holds = (outer: Box, inner: Box): boolean =>
     area(inner) < area(outer) &&
     encloses(outer, inner) &&
-    !(isTick(inner) && !isTick(outer) && outer.height <= TALLEST_LINE);
+    !(isCheckboxSized(inner) && !isCheckboxSized(outer) && outer.height <= TALLEST_LINE);
   return areas
     .filter((outer) => !areas.some((inner) => holds(outer, inner)))
     .map((inside) => {
@@ -125,7 +125,7 @@ export function withoutOutlines(raster: Raster, outlines: Outline[]): Raster {
     const rim = border + 1;
     for (let row = Math.max(0, -y); row < height; row++) {
       const depth = Math.min(row, height - 1 - row);
-      const hidden = depth < rim || isTick(box) ? width : depth < rim + CORNER ? rim + CORNER : rim;
+      const hidden = depth < rim || isCheckboxSized(box) ? width : depth < rim + CORNER ? rim + CORNER : rim;
       const start = (y + row) * raster.width + x;
       marked.fill(1, start, start + hidden).fill(1, start + width - hidden, start + width);
     }

@@ -1,7 +1,7 @@
 // Solid areas of colour: dots, swatches, fills and the bars of a chart.
 import { area, type Box, grow } from '../../base/geometry.js';
 import type { Colour } from '../solution.js';
-import { type Blob, blobsIn, type Raster } from './raster.js';
+import { type PixelGroup, pixelGroupsIn, type Raster } from './raster.js';
 
 /** Pixels this near an area's edge are left out, and with them all letters and lines. */
 const RIM = 2;
@@ -26,7 +26,7 @@ function colourOf(r: number, g: number, b: number): Colour | undefined {
   return HUES.find(([end]) => (sixths % 6) * 60 < end)?.[1];
 }
 
-function solidAreas(raster: Raster, fits: (r: number, g: number, b: number) => boolean): Blob[] {
+function solidAreas(raster: Raster, fits: (r: number, g: number, b: number) => boolean): PixelGroup[] {
   const { rgb, marked, width, height } = raster;
   const fitting = new Uint8Array(marked.length);
   for (let at = 0; at < fitting.length; at++)
@@ -36,7 +36,7 @@ function solidAreas(raster: Raster, fits: (r: number, g: number, b: number) => b
   for (let y = RIM; y < height - RIM; y++)
     for (let at = y * width + RIM; at < (y + 1) * width - RIM; at++)
       if (fitting[at] && around.every((step) => fitting[at + step])) cores[at] = 1;
-  return blobsIn(cores, width);
+  return pixelGroupsIn(cores, width);
 }
 
 export function findPatches(raster: Raster, colour: Colour): Box[] {

@@ -17,7 +17,7 @@ export interface Raster extends Size {
 }
 
 /** Touching pixels. */
-export interface Blob extends Box {
+export interface PixelGroup extends Box {
   pixels: number;
 }
 
@@ -45,9 +45,9 @@ export async function decode(image: Buffer, hasMarks: boolean): Promise<Raster> 
 }
 
 /** The groups of 1s in a mask whose border is all 0s. Empties the mask. */
-export function blobsIn(mask: Uint8Array, width: number): Blob[] {
+export function pixelGroupsIn(mask: Uint8Array, width: number): PixelGroup[] {
   const around = [-width - 1, -width, -width + 1, -1, 1, width - 1, width, width + 1];
-  const blobs: Blob[] = [];
+  const blobs: PixelGroup[] = [];
   for (let seed = mask.indexOf(1); seed >= 0; seed = mask.indexOf(1, seed)) {
     let [left, right, last, pixels] = [width, 0, seed, 0];
     const stack = [seed];
@@ -94,4 +94,17 @@ export function inkIn(
   const ink = new Uint8ClampedArray(shades.length);
   shades.forEach((shade, at) => (ink[at] = shade < 0 ? 0 : (255 * (shade - paper)) / strongest));
   return ink;
+}
+
+/** The difference between the lightest and the darkest pixel of a box, marks aside. */
+export function contrastIn({ grey, marked, width }: Raster, box: Box): number {
+  let [darkest, lightest] = [255, 0];
+  for (let y = box.y; y < box.y + box.height; y++) {
+    for (let at = y * width + box.x, end = at + box.width; at < end; at++) {
+      if (marked[at]) continue;
+      darkest = Math.min(darkest, grey[at]!);
+      lightest = Math.max(lightest, grey[at]!);
+    }
+  }
+  return Math.max(0, lightest - darkest);
 }

@@ -10,7 +10,12 @@ import {
   badgeOffset,
 } from '../../routes/marks/style.js';
 import { isMagenta, type Raster } from './raster.js';
-import type { SeenMark } from './sight.js';
+
+/** A frame drawn round a control, and the number on its badge. */
+export interface DetectedMark {
+  id: number;
+  box: Box;
+}
 
 /** The root-mean-square difference from a glyph that JPEG can account for. */
 const GLYPH_TOLERANCE = 32;
@@ -46,7 +51,7 @@ function digitAt({ rgb, width }: Raster, glyphs: Uint8Array[], x: number, y: num
   return least < limit ? errors.indexOf(least) : -1;
 }
 
-function badgeAt(raster: Raster, glyphs: Uint8Array[], x: number, y: number): SeenMark | undefined {
+function badgeAt(raster: Raster, glyphs: Uint8Array[], x: number, y: number): DetectedMark | undefined {
   const { width, height } = ONE_DIGIT;
   const solid = (box: Box): boolean => isSolid(raster, box, true);
   if (!solid({ x, y, width: 1, height }) || !solid({ x, y, width, height: 1 })) return undefined;
@@ -63,9 +68,9 @@ function badgeAt(raster: Raster, glyphs: Uint8Array[], x: number, y: number): Se
   return digits ? { id: Number(digits), box: { x, y, ...badgeSize(digits.length) } } : undefined;
 }
 
-function findBadges(raster: Raster, glyphs: Uint8Array[]): SeenMark[] {
+function findBadges(raster: Raster, glyphs: Uint8Array[]): DetectedMark[] {
   const { marked, width } = raster;
-  const badges: SeenMark[] = [];
+  const badges: DetectedMark[] = [];
   for (let at = marked.indexOf(1); at >= 0; at = marked.indexOf(1, at + 1)) {
     const [x, y] = [at % width, Math.floor(at / width)];
     // A corner is the first pixel to wash out.
@@ -139,7 +144,7 @@ function frameOf(raster: Raster, badge: Box, faint: boolean): Box | undefined {
 }
 
 /** Also adds the badges' digits to `raster.marked`. A badge that touches no frame's corner is left out. */
-export async function readMarks(raster: Raster): Promise<SeenMark[]> {
+export async function readMarks(raster: Raster): Promise<DetectedMark[]> {
   const framed = findBadges(raster, await digitGlyphs()).flatMap(({ id, box: badge }) => {
     const frame = frameOf(raster, badge, false) ?? frameOf(raster, badge, true);
     return frame ? { id, frame } : [];

@@ -20,7 +20,7 @@ function shadesIn({ grey, marked, width }: Raster, box: Box, [left, top, right, 
 }
 
 /** Whether it has the size and shape of a checkbox or a radio button. */
-export function isTick({ width, height }: Box): boolean {
+export function isCheckboxSized({ width, height }: Box): boolean {
   return Math.max(width, height) <= LARGEST_TICK && Math.abs(width - height) <= 2;
 }
 
@@ -30,7 +30,7 @@ export function roleAt(raster: Raster, box: Box): Role | undefined {
     return shades.filter(fits).length / shades.length;
   };
   const isInk = (shade: number): boolean => shade < INK;
-  if (isTick(box)) {
+  if (isCheckboxSized(box)) {
     // A circle leaves the corners of its box empty.
     const corners = [0, 0.85].flatMap((x) => [0, 0.85].map((y) => share([x, y, x + 0.15, y + 0.15], isInk)));
     return corners.some((ink) => ink > 0.3) ? 'checkbox' : 'radio';

@@ -1,6 +1,6 @@
 // Cuts an image into the shapes that could be phrases or icons.
 import { area, type Box, centre } from '../../base/geometry.js';
-import { type Blob, blobsIn, type Raster } from './raster.js';
+import { type PixelGroup, pixelGroupsIn, type Raster } from './raster.js';
 
 /** A step in brightness that is neither JPEG noise nor a faint rule. */
 const EDGE = 44;
@@ -11,7 +11,7 @@ const WORD_GAP = 10;
 const ICON_GAP = 3;
 
 /** The outlines of all that is drawn on the page, marks aside. */
-export function strokesIn({ grey, marked, width, height }: Raster): Blob[] {
+export function strokesIn({ grey, marked, width, height }: Raster): PixelGroup[] {
   const edges = new Uint8Array(grey.length);
   for (let y = 1; y < height - 2; y++) {
     for (let at = y * width + 1, end = at + width - 3; at < end; at++) {
@@ -22,7 +22,7 @@ export function strokesIn({ grey, marked, width, height }: Raster): Blob[] {
         edges[at] = edges[at + width] = 1;
     }
   }
-  return blobsIn(edges, width).filter((blob) => blob.height <= TALLEST_LETTER);
+  return pixelGroupsIn(edges, width).filter((blob) => blob.height <= TALLEST_LETTER);
 }
 
 export function union(a: Box, b: Box): Box {
@@ -55,7 +55,7 @@ export function join(
 }
 
 /** A rule, or the border of a field, button or bar: nearly all of it lies along its box. */
-function isBorder(blob: Blob): boolean {
+function isBorder(blob: PixelGroup): boolean {
   const { width, height, pixels } = blob;
   // A pen stroke has an edge on both sides, so it is never this thin.
   if (Math.max(width, height) > 18 && pixels < 2.6 * (width + height)) return true;
@@ -64,7 +64,7 @@ function isBorder(blob: Blob): boolean {
   return Math.max(width, height) > 30 && pixels < Math.min(0.3 * area(blob), 7 * (width + height));
 }
 
-export function phraseBoxes({ marked, width }: Raster, strokes: Blob[]): Box[] {
+export function phraseBoxes({ marked, width }: Raster, strokes: PixelGroup[]): Box[] {
   const frameBetween = (group: Box, part: Box): boolean => {
     const row = Math.floor(centre(part).y) * width;
     return marked.subarray(row + group.x + group.width, row + part.x).some(Boolean);
@@ -75,7 +75,7 @@ export function phraseBoxes({ marked, width }: Raster, strokes: Blob[]): Box[] {
   );
 }
 
-export function iconBoxes(strokes: Blob[]): Box[] {
+export function iconBoxes(strokes: PixelGroup[]): Box[] {
   return join(
     strokes.filter(({ width, height }) => Math.max(width, height) <= 30),
     () => ICON_GAP,

@@ -1,6 +1,6 @@
 // Finds sliders: a long, thin track with a thumb that stands out from it.
 import type { Box } from '../../base/geometry.js';
-import { type Blob, inkIn, type Raster } from './raster.js';
+import { type PixelGroup, inkIn, type Raster } from './raster.js';
 import { join } from './shapes.js';
 
 const LEAST_STRETCH = 5;
@@ -8,7 +8,7 @@ const [SMALLEST_THUMB, LARGEST_THUMB] = [12, 36];
 const STROKE = 48;
 
 /** For each slider, the box whose sides are where the middle of its thumb stops. */
-export function findTracks(raster: Raster, strokes: Blob[]): Box[] {
+export function findTracks(raster: Raster, strokes: PixelGroup[]): Box[] {
   // The faint end of a track comes away from the rest.
   return join(
     strokes.filter(({ height }) => height <= LARGEST_THUMB),

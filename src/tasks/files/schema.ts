@@ -1,6 +1,6 @@
 import type { Page } from 'playwright';
 import { z } from 'zod';
-import type { Step } from '../../mock/solution.js';
+import { solutionSchema } from '../../mock/solution.js';
 import type { Random } from '../random.js';
 
 /** What stands for each `{name}` in a task's goal, address and check. */
@@ -21,32 +21,6 @@ const words = z.string().regex(/\S/, 'it is empty; give it a value, or leave it 
 const callback = <T>(): z.ZodCustom<T, T> => z.custom<T>((value) => typeof value === 'function');
 const oneOrMore = <T extends z.ZodType>(item: T): z.ZodUnion<[T, z.ZodArray<T>]> =>
   z.union([item, z.array(item).min(1, 'the list is empty; fill it, or leave it out')]);
-
-const colour = z.enum(['red', 'amber', 'green', 'blue', 'purple', 'grey']);
-const landmark = z.union([words, z.strictObject({ colour })]);
-const thing = z
-  .strictObject({ text: words, icon: words, colour, near: landmark })
-  .partial()
-  .refine(({ text, icon, colour }) => text ?? icon ?? colour, 'name the thing by text, icon or colour');
-const reading = z.union([
-  z.strictObject({ after: words }),
-  z.strictObject({ row: landmark, column: words }),
-  z.strictObject({ bar: z.enum(['tallest', 'shortest']) }),
-  z.strictObject({ aboveBar: words }),
-]);
-const optional = z.boolean().optional();
-const step: z.ZodType<Step, Step> = z.union([
-  z.strictObject({ click: thing, optional }),
-  z.strictObject({ hover: thing, optional }),
-  z.strictObject({ type: z.string(), into: thing, optional }),
-  z.strictObject({ select: words, in: thing, optional }),
-  z.strictObject({ drag: thing, to: thing, optional }),
-  z.strictObject({ slide: thing, to: words, optional }),
-  z.strictObject({ press: words, optional }),
-  z.strictObject({ see: words, optional }),
-  z.strictObject({ remember: reading, as: words, optional }),
-  z.strictObject({ answer: z.union([words, reading]), optional }),
-]);
 
 const command = z.strictObject({ run: words.describe("A shell command, run in the task file's folder.") });
 const request = z.strictObject({
@@ -116,7 +90,7 @@ const task = settings.extend({
   about: words.optional().describe('One line on what it tests.'),
   goal: words.describe('What the agent is asked. ${NAME} stands for a secret from the environment.'),
   check: check.describe('All of it must hold at the end.'),
-  solution: z.array(step).optional().describe('What a person would look for. Lets the mock model play it.'),
+  solution: solutionSchema.optional().describe('What a person would look for. Lets the mock model play it.'),
 });
 export type TaskEntry = z.infer<typeof task>;
 

@@ -6,7 +6,8 @@ import { verify } from '../../../benchmarks/browsergym/episodes.js';
 import { TASK_NAMES } from '../../../benchmarks/miniwob/catalogue.js';
 import { loadMiniwob } from '../../../benchmarks/miniwob/index.js';
 import { UsageError } from '../../../src/base/errors.js';
-import { closeReader, see } from '../../../src/mock/vision/see.js';
+import { analyseImage } from '../../../src/mock/vision/analyse.js';
+import { stopOcr } from '../../../src/mock/vision/ocr.js';
 import { renderPageText } from '../../../src/routes/text/page-text.js';
 import { markedScreenshot } from '../../../src/routes/marks/screenshot.js';
 import { scoreEpisode } from '../../../benchmarks/miniwob/score.js';
@@ -14,7 +15,7 @@ import { opened, played } from './play.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'miniwob-'));
 afterAll(() => rmSync(scratch, { recursive: true }));
-afterAll(closeReader);
+afterAll(stopOcr);
 
 /** A repository in which one small page stands in for every task. */
 function repository(name: string) {
@@ -111,7 +112,7 @@ test("a reward won on another task's page counts for nothing", () =>
 test("the pixel reader tells the browser's controls apart in a task's window", () =>
   opened(task('terminal'), 1, async ({ driver }) => {
     const view = { snapshot: await driver.snapshot('viewport'), screenshot: () => driver.screenshot() };
-    const sight = await see((await markedScreenshot(view as never)).data);
+    const sight = await analyseImage((await markedScreenshot(view as never)).data);
     const roles = sight.marks.map(({ box }) => sight.roleAt(box));
     expect([roles[0], ...roles.slice(-4)]).toEqual(['button', 'radio', 'checkbox', 'textbox', 'textarea']);
   }));

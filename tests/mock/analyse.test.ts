@@ -1,11 +1,12 @@
 import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { launchBrowser } from '../../../src/browser/launch/launch.js';
-import { centre, contains } from '../../../src/base/geometry.js';
-import { closeReader, see } from '../../../src/mock/vision/see.js';
-import { drawMarks } from '../../../src/routes/marks/draw.js';
-import { serveSite } from '../../../src/tasks/server.js';
+import { launchBrowser } from '../../src/browser/launch/launch.js';
+import { centre, contains } from '../../src/base/geometry.js';
+import { analyseImage } from '../../src/mock/vision/analyse.js';
+import { stopOcr } from '../../src/mock/vision/ocr.js';
+import { drawMarks } from '../../src/routes/marks/draw.js';
+import { serveSite } from '../../src/tasks/server.js';
 
 const viewport = { width: 1280, height: 800 };
 const ICONS = ['trash-2', 'star', 'download', 'upload', 'archive', 'printer'];
@@ -34,6 +35,10 @@ const WORDS = [
 ];
 
 let image, marks, places;
+async function readAll(analysis) {
+  const read = await Promise.all(analysis.textBoxes().map((textBox) => textBox.read()));
+  return read.filter(Boolean).sort();
+}
 const texts = (phrases) => phrases.map(({ text }) => text).sort();
 const namesAt = (boxes) => boxes.map((box) => places.find((place) => contains(place.box, centre(box)))?.name);
 
@@ -55,44 +60,44 @@ beforeAll(async () => {
   image = (await drawMarks(await page.screenshot(), viewport, marks)).data;
   await Promise.all([browser.close(), site.close()]);
 });
-afterAll(closeReader);
+afterAll(stopOcr);
 
 test('reads words in and out of marks, on dark fills and in Chinese, and no badge or icon', async () => {
-  expect(texts(await (await see(image)).phrases())).toEqual(WORDS);
+  expect(await readAll(await analyseImage(image))).toEqual(WORDS);
 });
 
 test('finds words that stand alone or in a sentence, and not those that are absent', async () => {
-  const sight = await see(image);
-  for (const words of WORDS) expect(texts(await sight.find(words))).toEqual([words]);
-  expect(texts(await sight.find('Access code'))).toEqual(['Your access code is maple-4821']);
-  expect(await sight.find('maple-482')).toEqual([]);
+  const analysis = await analyseImage(image);
+  for (const words of WORDS) expect(texts(await analysis.find(words))).toEqual([words]);
+  expect(texts(await analysis.find('Access code'))).toEqual(['Your access code is maple-4821']);
+  expect(await analysis.find('maple-482')).toEqual([]);
 });
 
 test('reads the same backwards from a cold start, and side by side', async () => {
-  await closeReader();
+  await stopOcr();
   const backwards = [];
-  for (const phrase of (await see(image)).unread().toReversed()) backwards.unshift(await phrase.read());
-  await closeReader();
-  const read = async () => Promise.all((await see(image)).unread().map((phrase) => phrase.read()));
+  for (const phrase of (await analyseImage(image)).textBoxes().toReversed()) backwards.unshift(await phrase.read());
+  await stopOcr();
+  const read = async () => Promise.all((await analyseImage(image)).textBoxes().map((phrase) => phrase.read()));
   expect(await Promise.all([read(), read()])).toEqual([backwards, backwards]);
 });
 
 test('tells icons apart, in any ink', async () => {
-  const sight = await see(image);
-  for (const name of ICONS) expect(namesAt(await sight.icons(name))).toEqual([name]);
-  for (const name of ['heart', 'x', 'arrow-down', 'inbox']) expect(await sight.icons(name)).toEqual([]);
+  const analysis = await analyseImage(image);
+  for (const name of ICONS) expect(namesAt(await analysis.icons(name))).toEqual([name]);
+  for (const name of ['heart', 'x', 'arrow-down', 'inbox']) expect(await analysis.icons(name)).toEqual([]);
 });
 
 test('tells colours apart, and measures bars', async () => {
-  const sight = await see(image);
-  for (const name of COLOURS) expect(namesAt(sight.patches(name))).toEqual([name]);
-  expect(sight.bars().map(({ height }) => height)).toEqual(BARS);
+  const analysis = await analyseImage(image);
+  for (const name of COLOURS) expect(namesAt(analysis.patches(name))).toEqual([name]);
+  expect(analysis.bars().map(({ height }) => height)).toEqual(BARS);
 });
 
 test.each([
   ['blank', (picture) => picture.linear(0, 255)],
   ['blurred', (picture) => picture.blur(3)],
 ])('a %s image reads as nothing', async (_, spoil) => {
-  const sight = await see(await spoil(sharp(image)).jpeg().toBuffer());
-  expect([sight.marks, await sight.phrases(), await sight.icons('star')]).toEqual([[], [], []]);
+  const analysis = await analyseImage(await spoil(sharp(image)).jpeg().toBuffer());
+  expect([analysis.marks, await readAll(analysis), await analysis.icons('star')]).toEqual([[], [], []]);
 });

@@ -1,7 +1,21 @@
 // Looks for given words while reading as few phrases as it can.
 import type { Box } from '../../base/geometry.js';
-import { bestFits, looksLike, says, tidy } from '../words.js';
-import type { Phrase, UnreadPhrase } from './sight.js';
+import { bestFits, looksLike, says, normalize } from '../words.js';
+import type { OcrResult } from './ocr.js';
+
+export interface Phrase {
+  text: string;
+  box: Box;
+}
+
+/** Something shaped like a phrase, which is read only when it is asked for. */
+export interface TextBox {
+  box: Box;
+  /** Empty when it turns out not to be words. */
+  read(this: void): Promise<string>;
+  /** What OCR makes of it, however unreliable. */
+  recognise(): Promise<OcrResult>;
+}
 
 /** Rough widths of letters in a sans-serif face, in ems. */
 const WIDTHS: [RegExp, number][] = [
@@ -31,33 +45,33 @@ function heightInEms(words: string): number {
 
 /** About where some words stand in a phrase that says more. */
 export function partOf({ text, box }: Phrase, words: string): Box | undefined {
-  const start = text.toLowerCase().indexOf(tidy(words).toLowerCase());
+  const start = text.toLowerCase().indexOf(normalize(words).toLowerCase());
   if (start < 0 || says(text, words)) return undefined;
   const em = box.width / widthInEms(text);
-  return { ...box, x: box.x + em * widthInEms(text.slice(0, start)), width: em * widthInEms(tidy(words)) };
+  return { ...box, x: box.x + em * widthInEms(text.slice(0, start)), width: em * widthInEms(normalize(words)) };
 }
 
-export async function readAll(unread: UnreadPhrase[]): Promise<Phrase[]> {
-  const phrases = await Promise.all(unread.map(async (one) => ({ box: one.box, text: await one.read() })));
+async function readAll(textBoxes: TextBox[]): Promise<Phrase[]> {
+  const phrases = await Promise.all(textBoxes.map(async (one) => ({ box: one.box, text: await one.read() })));
   return phrases.filter(({ text }) => text !== '');
 }
 
-export async function findPhrases(unread: UnreadPhrase[], wanted: string): Promise<Phrase[]> {
-  const words = tidy(wanted);
+export async function findPhrases(textBoxes: TextBox[], wanted: string): Promise<Phrase[]> {
+  const words = normalize(wanted);
   const ems = widthInEms(words);
   // A box has a pixel of outline on each side.
   const stretch = ({ width, height }: Box): number => (width - 2) / (height - 2) / (ems / heightInEms(words));
-  const alike = unread.filter(({ box }) => stretch(box) < SLACK && stretch(box) > 1 / SLACK);
+  const alike = textBoxes.filter(({ box }) => stretch(box) < SLACK && stretch(box) > 1 / SLACK);
   const exact = (await readAll(alike)).filter(({ text }) => says(text, words));
   if (exact.length > 0) return bestFits(exact, words, ({ text }) => text);
-  const roomy = unread.filter(({ box }) => box.width >= ems * Math.max(SMALLEST_EM, 0.7 * box.height) * 0.9);
+  const roomy = textBoxes.filter(({ box }) => box.width >= ems * Math.max(SMALLEST_EM, 0.7 * box.height) * 0.9);
   const mentioning = bestFits(await readAll(roomy), words, ({ text }) => text);
   if (mentioning.length > 0) return mentioning;
   // OCR doubts what is no word, but a reader who knows the code that it wants can still pick it out.
   const guessed = await Promise.all(
-    unread
+    textBoxes
       .filter(({ box }) => Math.abs(Math.log2(stretch(box))) < 1)
-      .map(async (one) => ({ ...(await one.guess()), box: one.box })),
+      .map(async (one) => ({ ...(await one.recognise()), box: one.box })),
   );
   return guessed.filter(({ text }) => looksLike(text, words)).map(({ box }) => ({ box, text: words }));
 }

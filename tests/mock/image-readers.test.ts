@@ -2,9 +2,8 @@ import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { launchBrowser } from '../../src/browser/launch/launch.js';
-import { pixelReader } from '../../src/mock/readers/pixel-reader.js';
-import { closeReader } from '../../src/mock/vision/see.js';
-import { pointReader } from '../../src/mock/readers/point-reader.js';
+import { stopOcr } from '../../src/mock/vision/ocr.js';
+import { markedImageReader, plainImageReader } from '../../src/mock/readers/image-targets.js';
 import { drawMarks } from '../../src/routes/marks/draw.js';
 import { serveSite } from '../../src/tasks/server.js';
 
@@ -24,7 +23,7 @@ const BODY = `<main class="stack" style="background: white">
   <p><button id="small" style="all: revert; font: 13px 'Inter Variable'">Apply</button></p>
   <button id="search" class="primary">Search</button>
 </main>`;
-const THINGS = [
+const ELEMENTS = [
   ['name', { text: 'Full name' }, 'field'],
   ['office', { text: 'Office' }, 'field'],
   ['post', { text: 'Send by post' }, 'any'],
@@ -41,7 +40,7 @@ let browser, site;
 beforeAll(async () => {
   [browser, site] = await Promise.all([launchBrowser(), serveSite('test_pages')]);
 });
-afterAll(() => Promise.all([browser.close(), site.close(), closeReader()]));
+afterAll(() => Promise.all([browser.close(), site.close(), stopOcr()]));
 
 describe.each([1, 3])('at a pixel ratio of %d', (ratio) => {
   let page, plain, points, numbers, ids;
@@ -65,14 +64,14 @@ describe.each([1, 3])('at a pixel ratio of %d', (ratio) => {
     const shot = await page.screenshot();
     const marks = controls.map(({ box }, at) => ({ id: at + 1, box }));
     plain = (await drawMarks(shot, viewport, [])).data;
-    points = pointReader(plain);
-    numbers = pixelReader((await drawMarks(shot, viewport, marks)).data);
+    points = plainImageReader(plain);
+    numbers = markedImageReader((await drawMarks(shot, viewport, marks)).data);
   });
 
-  test.each(THINGS)('both readers find %s', async (id, thing, kind) => {
-    const [point] = await points.locate(thing, kind);
+  test.each(ELEMENTS)('both readers find %s', async (id, element, purpose) => {
+    const [point] = await points.locate(element, purpose);
     expect(await idAt(point)).toBe(id);
-    const [number] = await numbers.locate(thing, kind);
+    const [number] = await numbers.locate(element, purpose);
     expect(ids[Number(number) - 1]).toBe(id);
   });
 
@@ -96,7 +95,7 @@ describe.each([1, 3])('at a pixel ratio of %d', (ratio) => {
   });
 
   test('a blank image holds nothing', async () => {
-    const blank = pointReader(await sharp(plain).linear(0, 255).jpeg().toBuffer());
-    for (const [, thing, kind] of THINGS) expect(await blank.locate(thing, kind)).toEqual([]);
+    const blank = plainImageReader(await sharp(plain).linear(0, 255).jpeg().toBuffer());
+    for (const [, element, purpose] of ELEMENTS) expect(await blank.locate(element, purpose)).toEqual([]);
   });
 });

@@ -1,0 +1,94 @@
+// Turns what was found in a screenshot into a target. In a marked screenshot that is the number of the mark round
+// it or beside it, as in `14` or `3, 40%, 60%`. In a plain one it is a point, as in `640, 312`.
+import { type Box, centre, encloses, type Point } from '../../base/geometry.js';
+import type { ImageAnalysis } from '../vision/analyse.js';
+import { isCheckboxSized } from '../vision/roles.js';
+import { type Candidate, controlAround, imageReader, type Targeting } from './image-reader.js';
+import { gap, isRightOf, isUnder, nearestFirst, onRow, readingOrder, smallestAround } from './layout.js';
+import type { Purpose, Reader } from './reader.js';
+
+/** How far a checkbox stands from its label, in pixels. */
+const CHECKBOX_REACH = 24;
+
+/** Whether the words at `label` could be the label of the control at `box`. */
+const IS_LABELLED_BY: Record<Purpose, (box: Box, label: Box) => boolean> = {
+  field: (box, label) => isUnder(box, label) || isRightOf(box, label),
+  any: (box, label) => onRow(box, label) && gap(box, label) <= CHECKBOX_REACH,
+  // A column is no control, so a card is dropped on what lies under its heading.
+  drop: isUnder,
+};
+
+function controlLabelledBy(controls: Candidate[], label: Box, purpose: Purpose): Candidate | undefined {
+  const container = smallestAround(controls, label);
+  const labelled = controls.filter(({ box }) => box !== container?.box && IS_LABELLED_BY[purpose](box, label));
+  // Between two columns of checkboxes, a label belongs to the one before it.
+  const before = labelled.filter(({ box }) => purpose === 'any' && box.x < label.x);
+  return nearestFirst(before.length > 0 ? before : labelled, label)[0];
+}
+
+/** A point, as percentages of the mark that it lies in. */
+function pointInMark({ marks }: ImageAnalysis, { x, y }: Point): string | undefined {
+  const mark = smallestAround(marks, { x, y, width: 0, height: 0 });
+  if (!mark) return undefined;
+  const percent = (part: number, whole: number): string => `${Math.round((100 * part) / whole)}%`;
+  return `${mark.id}, ${percent(x - mark.box.x, mark.box.width)}, ${percent(y - mark.box.y, mark.box.height)}`;
+}
+
+const byNumber: Targeting = {
+  hasMarks: true,
+  controls: ({ marks }) => marks.map(({ id, box }) => ({ box, target: String(id) })),
+  candidates: (image, matches, controls, { role }, purpose) =>
+    matches.flatMap(({ box }) => {
+      const control = controlAround(controls, box) ?? controlLabelledBy(controls, box, purpose);
+      const target = control?.target ?? (purpose !== 'field' && !role ? pointInMark(image, centre(box)) : undefined);
+      return target === undefined ? [] : { box, target };
+    }),
+  point: pointInMark,
+};
+
+const writePoint = ({ scale }: ImageAnalysis, { x, y }: Point): string =>
+  `${Math.round(x * scale)}, ${Math.round(y * scale)}`;
+const middleOf = (image: ImageAnalysis, box: Box): Candidate => ({ box, target: writePoint(image, centre(box)) });
+
+const byPoint: Targeting = {
+  hasMarks: false,
+  controls(image, purpose) {
+    const outlines = image.outlines();
+    const boxes =
+      purpose === 'field'
+        ? outlines.filter((box) => !isCheckboxSized(box))
+        : [...outlines.filter((box) => !image.links().some((link) => encloses(box, link))), ...image.links()];
+    return boxes.sort(readingOrder).map((box) => middleOf(image, box));
+  },
+  candidates(image, matches, controls, { icon, colour, role }, purpose) {
+    if (icon ?? colour) return matches.map(({ box }) => middleOf(image, box));
+    const takingLabels = purpose === 'field' ? controls : controls.filter(({ box }) => isCheckboxSized(box));
+    const onControls: Candidate[] = [];
+    const bare: Candidate[] = [];
+    for (const { box, part } of matches) {
+      const around = controlAround(controls, part ?? box);
+      const labelled = around ? undefined : controlLabelledBy(takingLabels, box, purpose);
+      // An outline may be a whole row or card, where only the words themselves are sure to take a click.
+      if (around) onControls.push(middleOf(image, part ?? box));
+      else if (labelled) onControls.push({ box, target: labelled.target });
+      else if (purpose !== 'field' && !role && !part) bare.push(middleOf(image, box));
+    }
+    // Words with nothing drawn round them may be a link, but are more often a heading.
+    return [...onControls, ...bare];
+  },
+  items: (image, controls) =>
+    controls.flatMap((control) => {
+      const lines = image.textBoxes().filter(({ box }) => encloses(control.box, box));
+      const isList = lines.some(({ box }) => !onRow(box, lines[0]!.box));
+      return isList ? lines.map(({ box }) => middleOf(image, box)) : [];
+    }),
+  point: writePoint,
+};
+
+export function markedImageReader(image: Buffer): Reader {
+  return imageReader(image, byNumber);
+}
+
+export function plainImageReader(image: Buffer): Reader {
+  return imageReader(image, byPoint);
+}
