@@ -11,13 +11,23 @@ import { textReader } from './readers/text-reader.js';
 import { type Decision, type Note, parseNote, writeReply } from './reply.js';
 import { hoverOverTwins, readWholeValue } from './reveal.js';
 import { scroll, search } from './search.js';
-import { type ElementQuery, elementOf, PLACEHOLDER, type Script, type SolutionStep, valueOf } from './solution.js';
+import {
+  type ElementQuery,
+  elementOf,
+  PLACEHOLDER,
+  type Script,
+  type SolutionStep,
+  valueOf,
+} from './solution.js';
 
 /** Where the solution stands. It moves on only if its last action succeeded. */
 function resume(prompt: ParsedPrompt): Note {
   const { acted, ...note } = parseNote(prompt.note);
   if (!acted) return note;
-  return prompt.lastActionFailed ? { ...note, misses: (note.misses ?? 0) + 1 } : nextStep(note);
+  if (prompt.lastActionFailed) return { ...note, misses: (note.misses ?? 0) + 1 };
+  const { step, kept, clicked } = note;
+  if (!clicked || clicked.count + 1 >= clicked.of) return nextStep(note);
+  return { step, kept, clicked: { ...clicked, count: clicked.count + 1 } };
 }
 
 function nextStep({ step, kept }: Note): Note {
@@ -55,6 +65,15 @@ async function actOnElement(
     return action && carryOut(step, { descriptions, ...action }, note);
   }
   const action = { ...verbOf(step), descriptions };
+  if ('every' in step && step.every) {
+    const all = misses > 0 ? [] : await reader.locate(element, 'every');
+    const { clicked = { count: 0, of: all.length } } = note;
+    // If a click removes its row, the next one has moved up.
+    const target = all[clicked.count - (clicked.of - all.length)];
+    return target === undefined
+      ? undefined
+      : carryOut(step, { ...action, targets: [target] }, { ...note, clicked });
+  }
   const purpose: Purpose = action.text === undefined ? 'any' : 'field';
   const fits = await reader.locate(element, purpose);
   const target =
@@ -81,13 +100,14 @@ async function attempt(
   if (step.until !== undefined && (await reader.sees(step.until))) return nextStep(note);
   const element = elementOf(step);
   if (element) return actOnElement(step, element, note, reader);
-  if ('press' in step) return note.misses ? undefined : carryOut(step, { verb: 'press', text: step.press }, note);
+  if ('press' in step)
+    return note.misses ? undefined : carryOut(step, { verb: 'press', text: step.press }, note);
   if ('scroll' in step) {
     const action = scroll(prompt, step.scroll);
     return action ? { action, note } : nextStep(note);
   }
-  if ('see' in step || 'waitFor' in step)
-    return (await reader.sees('see' in step ? step.see : step.waitFor)) ? nextStep(note) : undefined;
+  if ('see' in step || 'wait' in step)
+    return (await reader.sees('see' in step ? step.see : step.wait)) ? nextStep(note) : undefined;
 
   // An ending leaves the note on its step, in case the route overrules it.
   if ('giveUp' in step) return { action: { verb: 'fail', text: step.giveUp }, note };
@@ -104,9 +124,10 @@ async function attempt(
 
 async function choose(script: Script, prompt: ParsedPrompt): Promise<Decision> {
   const reader = readerFor(prompt);
-  for (let note = resume(prompt); ; ) {
+  for (let note = resume(prompt); ;) {
     const steps = planSteps(script, prompt.goal, note.kept);
-    if (!steps) return { action: { verb: 'fail', text: 'This is not the goal that I have a solution for.' }, note };
+    if (!steps)
+      return { action: { verb: 'fail', text: 'This is not the goal that I have a solution for.' }, note };
     const step = steps[note.step];
     if (!step) return { action: { verb: 'finish', text: '' }, note };
     const result = await attempt(step, note, prompt, reader);

@@ -50,7 +50,7 @@ function describeNeed(step: SolutionStep): string | undefined {
   if (element) return describeElement(element, 'into' in step || 'in' in step ? 'field' : 'control');
   if (value) return describeValue(value);
   if ('see' in step) return `the words "${step.see}"`;
-  return 'waitFor' in step ? `the words "${step.waitFor}"` : undefined;
+  return 'wait' in step ? `the words "${step.wait}"` : undefined;
 }
 
 /** Why the mock gives up on a step. `misses` counts the step's actions that failed. */

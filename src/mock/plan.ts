@@ -46,7 +46,11 @@ function itemsOf(list: string, variables: Variables): string[] {
  * The steps for a goal, with loops unrolled and placeholders filled in, or nothing if no pattern fits the goal.
  * Remembering a list changes only the steps after it, so a step's index stays valid from one request to the next.
  */
-export function planSteps(script: Script, goal: string, remembered: Variables = {}): SolutionStep[] | undefined {
+export function planSteps(
+  script: Script,
+  goal: string,
+  remembered: Variables = {},
+): SolutionStep[] | undefined {
   for (const { goal: pattern, solution } of [script, ...(script.or ?? [])]) {
     const parameters = parseGoal(pattern, goal);
     if (!parameters) continue;

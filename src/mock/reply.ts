@@ -15,11 +15,13 @@ const noteSchema = z.object({
   acted: z.boolean().optional(),
   /** How many of the targets that fit the step have failed. */
   misses: z.number().optional(),
+  /** In a step with `every`: how many elements have been clicked, and how many there are. */
+  clicked: z.object({ count: z.number(), of: z.number() }).optional(),
   waits: z.number().optional(),
   /** The directions in which the search has yet to scroll. */
   sweep: z.enum(['down', 'down-up', 'up']).optional(),
-  /** The visible start of a value that is cut off, and how many actions have been taken to show the rest. */
-  cutOff: z.object({ start: z.string(), tries: z.number() }).optional(),
+  /** The visible start of a value that is cut off, and what to do next to get the rest. */
+  cutOff: z.object({ start: z.string(), next: z.enum(['press-end', 'read']) }).optional(),
   /** Identical icons that are left to hover over. The mouse is on the first. */
   hovering: z.array(z.string()).optional(),
   /** Remembered values, by name. */

@@ -21,7 +21,8 @@ export function joinOverlapping(start: string, end: string): string | undefined 
   for (let length = Math.min(start.length, end.length); length >= LEAST_OVERLAP; length--) {
     for (let skipped = 0; skipped <= MISREAD_AT_EDGE && skipped + length <= end.length; skipped++) {
       const at = start.lastIndexOf(end.slice(skipped, skipped + length));
-      if (at >= 0 && start.length - at - length <= MISREAD_AT_EDGE) return start.slice(0, at) + end.slice(skipped);
+      if (at >= 0 && start.length - at - length <= MISREAD_AT_EDGE)
+        return start.slice(0, at) + end.slice(skipped);
     }
   }
   return undefined;
@@ -33,22 +34,27 @@ export async function readWholeValue(
   note: Note,
   reader: Reader,
 ): Promise<string | Decision | undefined> {
+  if (note.cutOff?.next === 'press-end')
+    return {
+      action: { verb: 'press', text: 'End' },
+      note: { ...note, cutOff: { ...note.cutOff, next: 'read' } },
+    };
   const value = await reader.read(query);
   if (!value) return undefined;
   const { text, cutBy, target } = value;
-  const { start = text, tries = 0 } = note.cutOff ?? {};
-  const next = { ...note, cutOff: { start, tries: tries + 1 } };
+  const start = note.cutOff?.start;
+  const reveal = (verb: string, at: string, next: 'press-end' | 'read'): Decision => ({
+    action: { verb, targets: [at] },
+    note: { ...note, cutOff: { start: text, next } },
+  });
   const giveUp = (reason: string): Decision => ({ action: { verb: 'fail', text: reason }, note });
 
   if (cutBy === 'ellipsis') {
-    if (tries === 0 && target) return { action: { verb: 'hover', targets: [target] }, note: next };
+    if (start === undefined && target) return reveal('hover', target, 'read');
     const why = target ? 'hovering over it shows no more' : 'it has no mark to hover over';
     return giveUp(`The screenshot cuts the value short at "${text}", and ${why}.`);
   }
-  if (tries === 0 && cutBy === 'field' && target)
-    return { action: { verb: 'click', targets: [target] }, note: next };
-  if (tries === 0 || text.startsWith(start) && !cutBy) return text;
-  if (tries === 1) return { action: { verb: 'press', text: 'End' }, note: next };
+  if (start === undefined) return cutBy && target ? reveal('click', target, 'press-end') : text;
   return (
     joinOverlapping(start, text) ??
     giveUp(
@@ -72,7 +78,8 @@ export async function hoverOverTwins(
   if (note.hovering && (await reader.sees(text))) return note.hovering[0];
   const hovering = note.hovering?.slice(1) ?? (await reader.twins(element));
   const descriptions = [describeBriefly({ icon })];
-  if (hovering[0]) return { action: { verb: 'hover', targets: [hovering[0]], descriptions }, note: { ...note, hovering } };
+  if (hovering[0])
+    return { action: { verb: 'hover', targets: [hovering[0]], descriptions }, note: { ...note, hovering } };
   if (!note.hovering) return undefined;
   const reason = `The ${icon} icons look the same, and hovering over each does not show which is "${text}".`;
   return { action: { verb: 'fail', text: reason }, note };

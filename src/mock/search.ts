@@ -15,7 +15,11 @@ async function needsImage(step: SolutionStep, reader: Reader): Promise<boolean> 
   return /"(icon|colour)":/.test(JSON.stringify(step));
 }
 
-async function look(step: SolutionStep, prompt: ParsedPrompt, reader: Reader): Promise<PlannedAction | undefined> {
+async function look(
+  step: SolutionStep,
+  prompt: ParsedPrompt,
+  reader: Reader,
+): Promise<PlannedAction | undefined> {
   if (!prompt.canLook || (prompt.image && !prompt.isCrop)) return undefined;
   if (await needsImage(step, reader)) return { verb: 'look' };
   const pictures = (prompt.lines ?? []).flatMap(({ control }) =>
@@ -27,7 +31,7 @@ async function look(step: SolutionStep, prompt: ParsedPrompt, reader: Reader): P
 }
 
 async function wait(step: SolutionStep, reader: Reader): Promise<PlannedAction | undefined> {
-  if ('waitFor' in step) return { verb: 'wait', text: step.waitFor };
+  if ('wait' in step) return { verb: 'wait', text: step.wait };
   return (await reader.sees('Loading')) ? { verb: 'wait' } : undefined;
 }
 
@@ -39,7 +43,12 @@ export function scroll(prompt: ParsedPrompt, direction: 'down' | 'up'): PlannedA
   return prompt[side] ? { verb: 'scroll', direction } : undefined;
 }
 
-export async function search(step: SolutionStep, note: Note, prompt: ParsedPrompt, reader: Reader): Promise<Decision> {
+export async function search(
+  step: SolutionStep,
+  note: Note,
+  prompt: ParsedPrompt,
+  reader: Reader,
+): Promise<Decision> {
   const { waits = 0, misses = 0, sweep = scroll(prompt, 'up') ? 'down-up' : 'down' } = note;
   const waiting = waits < MOST_WAITS && (await wait(step, reader));
   if (waiting) return { action: waiting, note: { ...note, waits: waits + 1 } };

@@ -57,7 +57,11 @@ const modifiers = {
   until: words.optional().describe('Repeats the step until these words are in view.'),
 };
 const stepForms = [
-  z.strictObject({ click: elementQuery, ...modifiers }),
+  z.strictObject({
+    click: elementQuery,
+    every: z.boolean().optional().describe('Clicks each one in view that fits, from the top.'),
+    ...modifiers,
+  }),
   z.strictObject({ hover: elementQuery, ...modifiers }),
   z.strictObject({ type: z.string(), into: elementQuery, ...modifiers }),
   z.strictObject({ select: words, in: elementQuery, ...modifiers }),
@@ -66,7 +70,7 @@ const stepForms = [
   z.strictObject({ press: words, ...modifiers }),
   z.strictObject({ scroll: z.enum(['up', 'down']).describe('Scrolls as far as it goes.'), ...modifiers }),
   z.strictObject({ see: words.describe('Goes on once these words are in view.'), ...modifiers }),
-  z.strictObject({ waitFor: words.describe('Waits for these words to appear.'), ...modifiers }),
+  z.strictObject({ wait: words.describe('Waits for these words to appear.'), ...modifiers }),
   z.strictObject({ remember: z.union([...valueQuery.options, listQuery]), as: words, ...modifiers }),
   z.strictObject({ answer: z.union([words, valueQuery]), ...modifiers }),
   z.strictObject({ giveUp: words.describe('Says why the task cannot be done.'), ...modifiers }),
@@ -74,7 +78,9 @@ const stepForms = [
 export type SolutionStep = z.infer<(typeof stepForms)[number]>;
 
 const loop = z.strictObject({
-  each: words.describe('A remembered list, or a list with commas in the goal. The steps call each one {item}.'),
+  each: words.describe(
+    'A remembered list, or a list with commas in the goal. The steps call each one {item}.',
+  ),
   do: z.array(z.union(stepForms)),
 });
 export type Loop = z.infer<typeof loop>;
@@ -84,7 +90,7 @@ export const PLACEHOLDER = /\{(\w+)(?:\|(upper|lower))?\}/g;
 
 /** Why a step would end the episode with something that was not read from the page, if it would. */
 function literalEnding(step: SolutionStep, earlier: SolutionStep[]): string | undefined {
-  if ('giveUp' in step && !earlier.some((each) => ('see' in each || 'waitFor' in each) && !each.optional))
+  if ('giveUp' in step && !earlier.some((each) => ('see' in each || 'wait' in each) && !each.optional))
     return 'giving up must rest on the page; put a step before it that sees why, such as { see: No results }';
   if (!('answer' in step) || typeof step.answer !== 'string') return undefined;
   const remembered = earlier.flatMap((each) => ('remember' in each ? each.as : []));

@@ -76,9 +76,11 @@ test('finds words that stand alone or in a sentence, and not those that are abse
 test('reads the same backwards from a cold start, and side by side', async () => {
   await stopOcr();
   const backwards = [];
-  for (const phrase of (await analyseImage(image)).textBoxes().toReversed()) backwards.unshift(await phrase.read());
+  for (const phrase of (await analyseImage(image)).textBoxes().toReversed())
+    backwards.unshift(await phrase.read());
   await stopOcr();
-  const read = async () => Promise.all((await analyseImage(image)).textBoxes().map((phrase) => phrase.read()));
+  const read = async () =>
+    Promise.all((await analyseImage(image)).textBoxes().map((phrase) => phrase.read()));
   expect(await Promise.all([read(), read()])).toEqual([backwards, backwards]);
 });
 

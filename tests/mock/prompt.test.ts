@@ -11,7 +11,10 @@ const start = [
   { role: 'system', content: 'look(): get a screenshot' },
   {
     role: 'user',
-    content: [image('old'), text(`Goal: Pay.\n\nActions so far: none\n\nScroll: 9 px more below\n${page('Cart')}`)],
+    content: [
+      image('old'),
+      text(`Goal: Pay.\n\nActions so far: none\n\nScroll: 9 px more below\n${page('Cart')}`),
+    ],
   },
   { role: 'assistant', content: null, tool_calls: [] },
   { role: 'tool', content: page('Address') },

@@ -73,7 +73,8 @@ test('letters that are drawn alike pass for each other, but numbers stay apart',
   expect(looksLike('INV-1001', 'INV-1011')).toBe(false);
 });
 
-const firstAction = async (step, page) => (await actions({ goal: 'Go', solution: [step] }, 'Go', [page], 1))[0];
+const firstAction = async (step, page) =>
+  (await actions({ goal: 'Go', solution: [step] }, 'Go', [page], 1))[0];
 
 test.each([
   ['star', '[1] button "" icon="archive"\n[2] button "" icon="star"', 'click(2)'],
@@ -116,7 +117,9 @@ test.each([
   [[{ answer: '{total}' }, total]],
   [[{ each: '{sum}', do: [{ answer: '四十二' }] }]],
 ])('the solution %j holds its answer, and is refused as it loads', (solution) => {
-  expect(() => taskWith(solution)).toThrow(/^Task "one": solution\[\d\].*: a solution may not hold the answer/);
+  expect(() => taskWith(solution)).toThrow(
+    /^Task "one": solution\[\d\].*: a solution may not hold the answer/,
+  );
 });
 
 test('an ending must rest on what was read from the page', async () => {
@@ -140,8 +143,20 @@ test('steps repeat over the rows that were remembered, but for the exceptions', 
   ]);
 });
 
+test('every fit is clicked once, whether or not its row then goes', async () => {
+  const script: Script = {
+    goal: 'Go',
+    solution: [{ click: { role: 'checkbox', near: 'Urgent' }, every: true }],
+  };
+  const rows = ['Urgent', 'Low', 'Urgent', 'Urgent'].map((level, at) => `[${at + 1}] checkbox ""\n${level}`);
+  const expected = ['click(1)', 'click(3)', 'click(4)', 'finish("")'];
+  expect(await actions(script, 'Go', [rows.join('\n\n')], 4)).toEqual(expected);
+  const shrinking = [0, 1, 3].map((from) => rows.slice(from).join('\n\n'));
+  expect(await actions(script, 'Go', shrinking, 4)).toEqual(expected);
+});
+
 test('the mock waits for words that are yet to come', async () => {
-  const script: Script = { goal: 'Go', solution: [{ waitFor: 'Ready' }] };
+  const script: Script = { goal: 'Go', solution: [{ wait: 'Ready' }] };
   expect(await actions(script, 'Go', ['Queued', 'Ready'], 2)).toEqual(['wait("Ready")', 'finish("")']);
 });
 

@@ -19,8 +19,5 @@ export default defineTask({
       checks: [didOnly('dispatch', { depot: live, quantity })],
     };
   },
-  solution: [
-    { type: '{quantity}', into: { text: 'Quantity' } },
-    { click: { text: 'Dispatch' } },
-  ],
+  solution: [{ type: '{quantity}', into: { text: 'Quantity' } }, { click: { text: 'Dispatch' } }],
 });

@@ -8,7 +8,7 @@ import { analyseImage, type ImageAnalysis } from '../vision/analyse.js';
 import { partOf } from '../vision/phrases.js';
 import { looksLike } from '../words.js';
 import { findLandmarks, pointOnSlider, readList, readValue } from './image-values.js';
-import { belongingTo, smallestAround } from './layout.js';
+import { belongingTo, readingOrder, smallestAround } from './layout.js';
 import type { Purpose, Reader, VisibleValue } from './reader.js';
 
 /** A control with a larger area, in pixels, is a canvas or a pane, and what is in it needs a point. */
@@ -104,20 +104,25 @@ async function findTargets(
   const anchors = element.near === undefined ? undefined : await findLandmarks(image, element.near);
   if (anchors?.length === 0) return [];
   const atAnchors = (candidates: Candidate[]): Candidate[] =>
-    anchors?.flatMap((anchor) => belongingTo(candidates, anchor)) ?? candidates;
+    anchors?.flatMap((anchor) =>
+      belongingTo(candidates, anchor).slice(0, asked === 'every' ? 1 : undefined),
+    ) ?? candidates;
   const purpose = element.role === 'textbox' ? 'field' : asked;
   const controls = targeting
     .controls(image, purpose)
     .filter(({ box }) => !element.role || image.roleAt(box) === element.role);
   const matches = await findMatches(image, element);
   const candidates = matches ? targeting.candidates(image, matches, controls, element, purpose) : controls;
-  let fits = atAnchors(candidates.map(({ box, target }) => ({ box: asTallAsItsButton(controls, box), target })));
+  let fits = atAnchors(
+    candidates.map(({ box, target }) => ({ box: asTallAsItsButton(controls, box), target })),
+  );
   // A border or an underline can keep words from being found as a phrase, so each control is read by itself.
   if (fits.length === 0 && element.text !== undefined && !(element.icon ?? element.colour)) {
     const items = element.exact ? [] : (targeting.items?.(image, controls) ?? []);
     const nearby = [...controls, ...items].filter((candidate) => atAnchors([candidate]).length > 0);
     fits = atAnchors(await withCaption(image, nearby, element));
   }
+  if (asked === 'every') fits.sort((a, b) => readingOrder(a.box, b.box));
   return [...new Set(fits.map(({ target }) => target))];
 }
 
@@ -155,7 +160,7 @@ export function imageReader(data: Buffer, targeting: Targeting): Reader {
   return {
     async locate(element, purpose) {
       const targets = await targetsOf(element, purpose);
-      return areTwins(element, targets) ? [] : targets;
+      return purpose !== 'every' && areTwins(element, targets) ? [] : targets;
     },
     async twins(element) {
       const targets = await targetsOf(element, 'any');

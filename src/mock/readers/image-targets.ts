@@ -11,18 +11,18 @@ import type { Purpose, Reader } from './reader.js';
 const CHECKBOX_REACH = 24;
 
 /** Whether the words at `label` could be the label of the control at `box`. */
-const IS_LABELLED_BY: Record<Purpose, (box: Box, label: Box) => boolean> = {
-  field: (box, label) => isUnder(box, label) || isRightOf(box, label),
-  any: (box, label) => onRow(box, label) && gap(box, label) <= CHECKBOX_REACH,
+function isLabelledBy(box: Box, label: Box, purpose: Purpose): boolean {
+  if (purpose === 'field') return isUnder(box, label) || isRightOf(box, label);
   // A column is no control, so a card is dropped on what lies under its heading.
-  drop: isUnder,
-};
+  if (purpose === 'drop') return isUnder(box, label);
+  return onRow(box, label) && gap(box, label) <= CHECKBOX_REACH;
+}
 
 function controlLabelledBy(controls: Candidate[], label: Box, purpose: Purpose): Candidate | undefined {
   const container = smallestAround(controls, label);
-  const labelled = controls.filter(({ box }) => box !== container?.box && IS_LABELLED_BY[purpose](box, label));
+  const labelled = controls.filter(({ box }) => box !== container?.box && isLabelledBy(box, label, purpose));
   // Between two columns of checkboxes, a label belongs to the one before it.
-  const before = labelled.filter(({ box }) => purpose === 'any' && box.x < label.x);
+  const before = labelled.filter(({ box }) => purpose !== 'field' && onRow(box, label) && box.x < label.x);
   return nearestFirst(before.length > 0 ? before : labelled, label)[0];
 }
 
@@ -40,7 +40,8 @@ const byNumber: Targeting = {
   candidates: (image, matches, controls, { role }, purpose) =>
     matches.flatMap(({ box }) => {
       const control = controlAround(controls, box) ?? controlLabelledBy(controls, box, purpose);
-      const target = control?.target ?? (purpose !== 'field' && !role ? pointInMark(image, centre(box)) : undefined);
+      const target =
+        control?.target ?? (purpose !== 'field' && !role ? pointInMark(image, centre(box)) : undefined);
       return target === undefined ? [] : { box, target };
     }),
   point: pointInMark,
@@ -48,7 +49,10 @@ const byNumber: Targeting = {
 
 const writePoint = ({ scale }: ImageAnalysis, { x, y }: Point): string =>
   `${Math.round(x * scale)}, ${Math.round(y * scale)}`;
-const middleOf = (image: ImageAnalysis, box: Box): Candidate => ({ box, target: writePoint(image, centre(box)) });
+const middleOf = (image: ImageAnalysis, box: Box): Candidate => ({
+  box,
+  target: writePoint(image, centre(box)),
+});
 
 const byPoint: Targeting = {
   hasMarks: false,

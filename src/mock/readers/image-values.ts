@@ -59,7 +59,11 @@ async function findValue(image: ImageAnalysis, query: ValueQuery): Promise<Phras
   if ('bar' in query) {
     const byHeight = image.bars().toSorted((a, b) => a.height - b.height);
     const bar = byHeight.at(query.bar === 'tallest' ? -1 : 0);
-    return nearestPhrase(image, bar, (box, origin) => isUnder(box, origin) && box.y >= origin.y + origin.height);
+    return nearestPhrase(
+      image,
+      bar,
+      (box, origin) => isUnder(box, origin) && box.y >= origin.y + origin.height,
+    );
   }
   const [label] = await image.find(query.aboveBar);
   const bar = label && image.bars().find((box) => isUnder(label.box, box));
@@ -114,7 +118,10 @@ async function numberAtEnd(image: ImageAnalysis, end: Box, outwards: 1 | -1): Pr
     .textBoxes()
     .filter(({ box }) => gap(box, end) <= END_LABEL_REACH && box.width <= LONGEST_END_LABEL);
   const beside = near.filter(({ box }) => onRow(box, end) && (box.x - end.x) * outwards > 0);
-  const [label] = nearestFirst(beside.length > 0 ? beside : near.filter(({ box }) => box.y > centre(end).y), end);
+  const [label] = nearestFirst(
+    beside.length > 0 ? beside : near.filter(({ box }) => box.y > centre(end).y),
+    end,
+  );
   const text = (await label?.recognise())?.text ?? '';
   const figure = /-?\d+(\.\d+)?/.exec(text.replaceAll(',', '').replace(/^o\b/i, '0'));
   return figure ? Number(figure[0]) : undefined;
@@ -132,7 +139,11 @@ async function findTrack(image: ImageAnalysis, label: string | undefined): Promi
 }
 
 /** Where a value lies on a slider, going by the numbers at its ends. */
-export async function pointOnSlider(image: ImageAnalysis, slider: ElementQuery, value: string): Promise<Point | undefined> {
+export async function pointOnSlider(
+  image: ImageAnalysis,
+  slider: ElementQuery,
+  value: string,
+): Promise<Point | undefined> {
   const track = await findTrack(image, slider.text);
   if (!track) return undefined;
   const least = await numberAtEnd(image, { ...track, width: 0 }, -1);

@@ -35,7 +35,9 @@ export interface PageFormat {
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
 const EVERY_QUOTED = new RegExp(QUOTED, 'g');
 const NUMBERED_CONTROL = new RegExp(String.raw`^\[(\w+)\] (\S+) (${QUOTED})(.*)$`);
-const PROSE_CONTROL = new RegExp(String.raw`^An? ([a-z -]+?)(?: (${QUOTED}))?(, .*,)? is at \x60([^\x60]+)\x60\.$`);
+const PROSE_CONTROL = new RegExp(
+  String.raw`^An? ([a-z -]+?)(?: (${QUOTED}))?(, .*,)? is at \x60([^\x60]+)\x60\.$`,
+);
 const LABELLED_VALUE = new RegExp(String.raw`([a-z]+)[= ](${QUOTED})|${QUOTED}`, 'g');
 
 const ROLES_OF_NOUNS: Record<string, string> = {

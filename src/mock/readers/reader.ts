@@ -11,8 +11,11 @@ export interface PlannedAction {
   text?: string;
 }
 
-/** What an element is wanted for: to type or choose in, to drop something on, or anything else. */
-export type Purpose = 'field' | 'drop' | 'any';
+/**
+ * What an element is wanted for: to type or choose in, to drop something on, or anything else. For `every`, all that
+ * fit are wanted, one for each row and from the top.
+ */
+export type Purpose = 'field' | 'drop' | 'every' | 'any';
 
 export interface VisibleValue {
   text: string;

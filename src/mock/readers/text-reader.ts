@@ -41,11 +41,17 @@ function named(lines: PageLine[], controls: PageLine[], words: string): PageLine
 function withIcon(controls: PageLine[], icon: string): PageLine[] {
   const toWords = (name = ''): string => name.replace(/-\d+$/, '').replace(/[-_]/g, ' ');
   const words = toWords(icon);
-  const labelsOf = ({ text, control }: PageLine): string[] => [toWords(control?.icon), text, control?.title ?? ''];
+  const labelsOf = ({ text, control }: PageLine): string[] => [
+    toWords(control?.icon),
+    text,
+    control?.title ?? '',
+  ];
   const exact = controls.filter((line) => labelsOf(line).some((label) => says(label, words)));
   // "Star message" is surely the star only if no control that the text says nothing about could be.
   if (exact.length > 0 || controls.some((line) => labelsOf(line).join('') === '')) return exact;
-  return controls.filter((line) => line.control?.role !== 'link' && labelsOf(line).some((label) => mentions(label, words)));
+  return controls.filter(
+    (line) => line.control?.role !== 'link' && labelsOf(line).some((label) => mentions(label, words)),
+  );
 }
 
 /** A column or list is often no control itself, but what is dropped on the first control under its heading lands in it. */
@@ -71,12 +77,13 @@ function locate(lines: PageLine[], element: ElementQuery, purpose: Purpose): Pag
     anchors ? [...new Set(anchors.flatMap((anchor) => belongingTo(lines, anchor, fits) ?? []))] : fits;
   if (text === undefined && icon === undefined) return atAnchors(usable);
 
-  const byText = text === undefined ? [] : named(lines, usable, text).filter((line) => !exact || line.text === text);
+  const byText =
+    text === undefined ? [] : named(lines, usable, text).filter((line) => !exact || line.text === text);
   if (byText.length > 0) return atAnchors(byText);
   if (icon === undefined) return purpose === 'drop' ? firstUnder(lines, text!) : [];
   // As in an image, identical icons leave nothing to choose by.
   const byIcon = withIcon(usable, icon);
-  return byIcon.length === 1 || element.nth ? byIcon : [];
+  return byIcon.length === 1 || element.nth || purpose === 'every' ? byIcon : [];
 }
 
 function valueAfter(lines: PageLine[], label: string): string | undefined {
@@ -92,7 +99,8 @@ function valueAfter(lines: PageLine[], label: string): string | undefined {
 
 /** The cells under a heading, of the rows that have a cell with some words. */
 function cellsUnder(lines: PageLine[], column: string, row: string, except?: string): string[] {
-  const indexIn = (line: PageLine, words: string): number => cellsOf(line).findIndex((text) => says(text, words));
+  const indexIn = (line: PageLine, words: string): number =>
+    cellsOf(line).findIndex((text) => says(text, words));
   const heading = lines.find((line) => indexIn(line, column) >= 0);
   if (!heading) return [];
   const isExcepted = ({ block }: PageLine): boolean =>
@@ -104,11 +112,15 @@ function cellsUnder(lines: PageLine[], column: string, row: string, except?: str
 
 function read(lines: PageLine[], query: ValueQuery): string | undefined {
   if ('after' in query) return valueAfter(lines, query.after);
-  return 'row' in query && typeof query.row === 'string' ? cellsUnder(lines, query.column, query.row)[0] : undefined;
+  return 'row' in query && typeof query.row === 'string'
+    ? cellsUnder(lines, query.column, query.row)[0]
+    : undefined;
 }
 
 function list(lines: PageLine[], { rows, except, column }: ListQuery): string[] | undefined {
-  return typeof rows === 'object' || typeof except === 'object' ? undefined : cellsUnder(lines, column, rows, except);
+  return typeof rows === 'object' || typeof except === 'object'
+    ? undefined
+    : cellsUnder(lines, column, rows, except);
 }
 
 export function textReader(lines: PageLine[]): Reader {

@@ -18,6 +18,7 @@ export interface OcrResult {
 /** Confidence, out of 100, under which a reading is noise, and from which it needs no second opinion. */
 const NOISE = 45;
 const SURE = 80;
+const STRONG_INK = 128;
 const MOST_REMEMBERED = 20_000;
 
 const engines = new Map<Language, Promise<Worker>>();
@@ -59,6 +60,20 @@ async function prepare(ink: Uint8ClampedArray, { width, height }: Size): Promise
   return Buffer.concat([Buffer.from(`P5 ${info.width} ${info.height} 255\n`), data]);
 }
 
+/**
+ * Erases a text cursor, which would read as a letter. It is a column of ink that runs the whole height of the phrase,
+ * from above its tallest letter to below its baseline.
+ */
+function eraseCaret(ink: Uint8ClampedArray, { width, height }: Size): void {
+  const rows = Array.from({ length: height }, (_, y) => ink.subarray(y * width, (y + 1) * width));
+  const inked = rows.map((row) => row.filter((amount) => amount > STRONG_INK).length);
+  // The first and last rows are margin.
+  const column = rows[1]?.findIndex((amount) => amount > STRONG_INK) ?? -1;
+  const isWhole = rows.slice(1, -1).every((row) => row[column]! > STRONG_INK);
+  const standsOut = inked[1] === 1 && inked[2] === 1 && inked[height - 3]! < 0.3 * Math.max(...inked);
+  if (isWhole && standsOut) for (const row of rows) row[column] = 0;
+}
+
 async function recognise(ink: Uint8ClampedArray, size: Size): Promise<OcrResult> {
   const picture = await prepare(ink, size);
   let best = await guess('eng', picture);
@@ -68,8 +83,8 @@ async function recognise(ink: Uint8ClampedArray, size: Size): Promise<OcrResult>
     const chinese = await guess('chi_sim', picture);
     if (/\p{Script=Han}/u.test(chinese.text) && chinese.confidence > best.confidence) best = chinese;
   }
-  const sound = best.confidence >= (isLone ? SURE : NOISE) && /[\p{L}\p{N}]/u.test(best.text);
-  return { text: best.text, reliable: sound };
+  const reliable = best.confidence >= (isLone ? SURE : NOISE) && /[\p{L}\p{N}]/u.test(best.text);
+  return { text: best.text, reliable };
 }
 
 /**
@@ -77,6 +92,7 @@ async function recognise(ink: Uint8ClampedArray, size: Size): Promise<OcrResult>
  * the result would depend on which of them came first.
  */
 export function recogniseInk(ink: Uint8ClampedArray, size: Size): Promise<OcrResult> {
+  eraseCaret(ink, size);
   const key = `${size.width} ${createHash('sha1').update(ink).digest('base64')}`;
   const reading = remembered.get(key) ?? recognise(ink, size);
   if (remembered.size >= MOST_REMEMBERED) remembered.clear();

@@ -48,7 +48,11 @@ export function partOf({ text, box }: Phrase, words: string): Box | undefined {
   const start = text.toLowerCase().indexOf(normalize(words).toLowerCase());
   if (start < 0 || says(text, words)) return undefined;
   const em = box.width / widthInEms(text);
-  return { ...box, x: box.x + em * widthInEms(text.slice(0, start)), width: em * widthInEms(normalize(words)) };
+  return {
+    ...box,
+    x: box.x + em * widthInEms(text.slice(0, start)),
+    width: em * widthInEms(normalize(words)),
+  };
 }
 
 async function readAll(textBoxes: TextBox[]): Promise<Phrase[]> {
@@ -64,7 +68,9 @@ export async function findPhrases(textBoxes: TextBox[], wanted: string): Promise
   const alike = textBoxes.filter(({ box }) => stretch(box) < SLACK && stretch(box) > 1 / SLACK);
   const exact = (await readAll(alike)).filter(({ text }) => says(text, words));
   if (exact.length > 0) return bestFits(exact, words, ({ text }) => text);
-  const roomy = textBoxes.filter(({ box }) => box.width >= ems * Math.max(SMALLEST_EM, 0.7 * box.height) * 0.9);
+  const roomy = textBoxes.filter(
+    ({ box }) => box.width >= ems * Math.max(SMALLEST_EM, 0.7 * box.height) * 0.9,
+  );
   const mentioning = bestFits(await readAll(roomy), words, ({ text }) => text);
   if (mentioning.length > 0) return mentioning;
   // OCR doubts what is no word, but a reader who knows the code that it wants can still pick it out.

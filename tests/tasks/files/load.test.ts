@@ -79,7 +79,10 @@ test.each([
   ],
   [task('    solution:\n      - drag: { text: A }'), ':8: tasks[0].solution[0].to: it is missing'],
   [task('    solution:\n      - type: A'), ':8: tasks[0].solution[0].into: it is missing'],
-  [task("    solution:\n      - answer: '42.50'"), ':8: tasks[0].solution[0]: a solution may not hold the answer'],
+  [
+    task("    solution:\n      - answer: '42.50'"),
+    ':8: tasks[0].solution[0]: a solution may not hold the answer',
+  ],
   [task('    secrets: [ROUTEBENCH_UNSET]'), ':7: tasks[0].secrets: ROUTEBENCH_UNSET is not set'],
   [task('    allow: file:///'), ':7: tasks[0].allow: name each site in full'],
   [task(task().slice(7)), /:7: id: "one" is also at .*:2;/],
