@@ -2,17 +2,7 @@ import js from '@eslint/js';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
-
-/** Keeps data flowing one way: `folder` may not import from any of `others`. */
-const layer = (folder, others) => ({
-  files: [`src/${folder}/**`],
-  rules: {
-    'no-restricted-imports': [
-      'error',
-      { patterns: others.map((other) => ({ regex: `(^|/)${other}(/|$)`, message: 'See CONTRIBUTING.md.' })) },
-    ],
-  },
-});
+import { allowedImports } from './scripts/import-rules.mjs';
 
 export default defineConfig(
   globalIgnores(['dist', 'results', '**/.venv']),
@@ -26,10 +16,13 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
-  layer('browser', ['models', 'routes', 'agent', 'tasks', 'mock']),
-  layer('models', ['browser', 'playwright', 'routes', 'agent', 'tasks', 'mock']),
-  layer('routes', ['tasks', 'benchmarks', 'mock']),
-  layer('agent', ['tasks', 'benchmarks', 'mock']),
-  layer('report', ['browser', 'playwright', 'models', 'routes', 'agent', 'tasks', 'mock', 'runner']),
-  layer('mock', ['browser', 'playwright', 'tasks', 'benchmarks', 'test_pages', 'runner']),
+  {
+    files: ['src/**/*.ts'],
+    plugins: { layers: { rules: { 'allowed-imports': allowedImports } } },
+    rules: { 'layers/allowed-imports': 'error' },
+  },
+  {
+    files: ['src/{models,report,mock}/**/*.ts'],
+    rules: { 'no-restricted-imports': ['error', 'playwright'] },
+  },
 );
