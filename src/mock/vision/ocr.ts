@@ -18,6 +18,7 @@ export interface OcrResult {
 /** Confidence, out of 100, under which a reading is noise, and from which it needs no second opinion. */
 const NOISE = 45;
 const SURE = 80;
+const LONG_PHRASE = 12;
 const STRONG_INK = 128;
 const MOST_REMEMBERED = 20_000;
 
@@ -83,7 +84,9 @@ async function recognise(ink: Uint8ClampedArray, size: Size): Promise<OcrResult>
     const chinese = await guess('chi_sim', picture);
     if (/\p{Script=Han}/u.test(chinese.text) && chinese.confidence > best.confidence) best = chinese;
   }
-  const reliable = best.confidence >= (isLone ? SURE : NOISE) && /[\p{L}\p{N}]/u.test(best.text);
+  // One doubtful letter lowers a whole word's confidence, but no icon reads as so many letters.
+  const isConfident = best.confidence >= (isLone ? SURE : NOISE) || best.text.length >= LONG_PHRASE;
+  const reliable = isConfident && /[\p{L}\p{N}]/u.test(best.text);
   return { text: best.text, reliable };
 }
 
