@@ -1,5 +1,6 @@
 // The entry point of the script that runs in each frame's isolated world. Node calls the functions of `api` by name.
 import { intersect } from '../../base/geometry.js';
+import { isField } from '../snapshot/content.js';
 import type { FrameCapture, FrameItem, FrameView } from '../snapshot/frame-types.js';
 import { aim, aimThrough, elementAt, painted, reveal, takersOf } from './input/aim.js';
 import { addAnchors } from './identity/anchors.js';
@@ -45,7 +46,8 @@ function capture(view: FrameView): [string, number[], Element[], Element[] | und
   };
   if (view.details.includes('selectors')) addSelectors(items);
   if (view.details.includes('anchors')) result.anchors = addAnchors(items, composer, walk.layers, view);
-  watchForChange(walk.shadowRoots);
+  const fields = [...composer.offered.keys()].filter(isField).map(({ element }) => element);
+  watchForChange(walk.shadowRoots, fields);
   hosts = [...walk.hosts.elements];
   const { frames } = composer;
   return [JSON.stringify(result), frames.map(keyOf), frames, hosts.length > FEW_HOSTS ? undefined : hosts];

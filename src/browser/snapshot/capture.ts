@@ -79,7 +79,7 @@ export class Capture {
       // A phone's screen may be away from the corner of the window.
       const box = { ...rest.box, x: rest.box.x - viewport.x, y: rest.box.y - viewport.y };
       const control = { id, ...rest, box };
-      this.bindings.set(control, { ...binding, key });
+      this.bindings.set(control, binding);
       if (!anchor?.coveredBy) nodes.push(node);
       if (anchor) listed.push({ ...anchor, control });
       return control;
@@ -159,7 +159,10 @@ export class Capture {
       if (item.kind === 'frame') return children.get(item.key) ?? [];
       return item.kind
         ? item
-        : { ...item, node: `${frame.document}:${item.key}`, binding: { world, key: item.key, owner } };
+        : Object.assign(item, {
+            node: `${frame.document}:${item.key}`,
+            binding: { world, key: item.key, owner },
+          });
     });
     return { ...frame, items };
   }

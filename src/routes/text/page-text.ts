@@ -7,6 +7,8 @@ const BREAKS = /[\n\r\v\f\u0085\u2028\u2029]/g;
 /** A bracket at the start of a line, even behind characters that do not show. */
 const OPENS_LIKE_A_CONTROL = /^[\s\p{C}\p{M}\p{Default_Ignorable_Code_Point}]*[[［]/u;
 
+const isWord = (word: unknown): word is string => typeof word === 'string' && word !== '';
+
 function checkedWord(checked: boolean | 'mixed'): string {
   if (checked === 'mixed') return checked;
   return checked ? 'checked' : 'unchecked';
@@ -18,19 +20,24 @@ export function oneLine(text: string): string {
 
 /** The states that have no place of their own on a control's line, as they are written: `required`, `icon="trash"`. */
 export function hintsOf(control: Control): string[] {
-  const { inputType, range, unlistedOptions } = control;
-  const flags = (...names: (keyof Control)[]): string[] => names.filter((name) => control[name]);
-  const quoted = (name: string): string => `${name}=${JSON.stringify(control[name as keyof Control])}`;
+  const { inputType, range, unlistedOptions, placeholder, title, icon, href } = control;
   return [
-    ...flags('pressed', 'current'),
-    ...(inputType ? [`type=${inputType}`] : []),
-    ...flags('multiline'),
-    ...(range ? [`range=${range.min}..${range.max}`] : []),
-    ...flags('readonly'),
-    ...(unlistedOptions ? [`${unlistedOptions} options not listed`] : []),
-    ...flags('multiple', 'focused', 'required', 'invalid'),
-    ...flags('placeholder', 'title', 'icon', 'href').map(quoted),
-  ];
+    control.pressed && 'pressed',
+    control.current && 'current',
+    inputType && `type=${inputType}`,
+    control.multiline && 'multiline',
+    range && `range=${range.min}..${range.max}`,
+    control.readonly && 'readonly',
+    unlistedOptions && `${unlistedOptions} options not listed`,
+    control.multiple && 'multiple',
+    control.focused && 'focused',
+    control.required && 'required',
+    control.invalid && 'invalid',
+    placeholder && `placeholder=${JSON.stringify(placeholder)}`,
+    title && `title=${JSON.stringify(title)}`,
+    icon && `icon=${JSON.stringify(icon)}`,
+    href && `href=${JSON.stringify(href)}`,
+  ].filter(isWord);
 }
 
 export function stateWords(control: Control, hints = hintsOf(control)): string[] {
@@ -46,7 +53,7 @@ export function stateWords(control: Control, hints = hintsOf(control)): string[]
     options && `options=${JSON.stringify(options)}`,
     ...SIDES.map((side) => more?.[side] && `more ${side}`),
   ];
-  return words.flatMap((word) => word || []);
+  return words.filter(isWord);
 }
 
 /** Without what follows every action or scroll: the focus, a pane's position, and an empty field's placeholder. */
