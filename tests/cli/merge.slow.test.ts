@@ -109,7 +109,7 @@ test('tasks that share a backend stay in one shard, unless each shard has its ow
 });
 
 test('the matrix in the docs merges, and passes the gate', async () => {
-  const docs = readFileSync('docs/large-runs.md', 'utf8');
+  const docs = readFileSync('docs/reference/large-runs.md', 'utf8');
   const [shard, merge] = [
     /npm run bench -- (.*matrix\.shard.*)/,
     /npm run -s routebench -- (merge .*GITHUB.*)/,

@@ -23,5 +23,5 @@ export default defineConfig({ routes: [
 ${routes.join(',\n')}
 ] });`;
 
-export const manual = readFileSync('docs/your-routes.md', 'utf8');
+export const manual = readFileSync('docs/reference/custom-routes.md', 'utf8');
 export const examples = [...manual.matchAll(/```ts\n(.*?)```/gs)].map(([, code]) => code);

@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { routes } from '../../src/routes/index.js';
 import { playWith } from '../agent/scripted.js';
 
-const manual = readFileSync('docs/routes.md', 'utf8');
-const page = readFileSync('docs/routes/basket.html', 'utf8');
+const manual = readFileSync('docs/reference/routes.md', 'utf8');
+const page = readFileSync('docs/reference/routes/basket.html', 'utf8');
 const SPY = `<script>onclick = ({ target }) => (location.hash = target.parentNode.textContent.split(' ')[1])</script>`;
 
 test.each(routes.map(({ name }) => name))(

@@ -10,7 +10,7 @@ import type {
   TextItem,
 } from '../snapshot-types.js';
 
-/** Bounds on one observation. docs/observation.md states them. */
+/** Bounds on one observation. docs/reference/observation.md states them. */
 export const LIMITS = {
   elements: 150_000,
   depth: 600,

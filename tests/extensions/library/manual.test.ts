@@ -1,4 +1,4 @@
-// Runs the examples of docs/library.md as they are written, against a loopback shop and model.
+// Runs the examples of docs/reference/library.md as they are written, against a loopback shop and model.
 import { execFile } from 'node:child_process';
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
@@ -10,7 +10,7 @@ import { chromium } from 'playwright';
 import { folderWith, site } from '../../runtime/stage.js';
 import { scriptedModel } from './stage.js';
 
-const manual = readFileSync(join(packageRoot, 'docs/library.md'), 'utf8');
+const manual = readFileSync(join(packageRoot, 'docs/reference/library.md'), 'utf8');
 const blocks = (language) =>
   [...manual.matchAll(new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``, 'g'))].map(([, code]) => code);
 const row = (name) =>

@@ -184,7 +184,9 @@ test.each([
 
 test("the manual's YAML examples are valid", async () => {
   for (const name of ['SHOP_PASSWORD', 'ADMIN_TOKEN']) vi.stubEnv(name, 'made-up');
-  const manual = ['your-pages', 'task-files'].map((page) => readFileSync(`docs/${page}.md`, 'utf8')).join('');
+  const manual = ['guide/your-pages', 'reference/task-files']
+    .map((page) => readFileSync(`docs/${page}.md`, 'utf8'))
+    .join('');
   const examples = [...manual.matchAll(/```yaml\n(.*?)```/gs)];
   expect(examples.length).toBeGreaterThan(1);
   for (const [, text] of examples) expect(await load(text)).not.toHaveLength(0);
