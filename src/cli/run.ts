@@ -54,6 +54,11 @@ export const runCommand: Command = new Command('run')
   )
   .option('--agent <command>', 'your own agent, as one more column; alone with --route agent')
   .option('--agent-timeout <seconds>', "the agent's time for one episode", countUpTo(86_400))
+  .option(
+    '--sample <n>',
+    'only this many tasks: always the same ones, spread over the categories',
+    countUpTo(1_000_000),
+  )
   .option('--seeds <n>', 'variants of each task', countUpTo(1000), RUN_DEFAULTS.seeds)
   .option('--repeats <n>', 'plays of each variant', countUpTo(100), RUN_DEFAULTS.repeats)
   .option('--max-steps <n>', "step limit (default: each task's own)", countUpTo(500))

@@ -36,6 +36,12 @@ export function shuffledTasks<T extends Pick<TaskInfo, 'id' | 'category'>>(tasks
     .map(({ task }) => task);
 }
 
+/** The first `size` tasks of the shuffle, in the order given. So a larger sample contains a smaller one. */
+export function sampleOf<T extends Pick<TaskInfo, 'id' | 'category'>>(tasks: T[], size: number): T[] {
+  const drawn = new Set(shuffledTasks(tasks).slice(0, size));
+  return tasks.filter((task) => drawn.has(task));
+}
+
 /**
  * The planned episodes in the order to play them: every task once before any gets its next seed or repeat. A task's
  * routes and models stay together, so that a provider's slow minute, or an early stop, affects them all alike.

@@ -54,6 +54,8 @@ export const runInfoSchema = z.object({
   startedAt: z.string(),
   settings: settingsSchema,
   tasks: z.array(taskInfoSchema),
+  /** Present when the tasks are a sample: how many it was drawn from, and the `--task` globs that chose those. */
+  sample: z.object({ of: positive, globs: z.array(z.string()).optional() }).optional(),
   /** On a mock run, the chosen tasks that have no solution for it, and so need a real model. */
   needModel: z.array(z.string()).optional(),
   /** On a mock run, the chosen routes that it cannot read. They are not in `settings.routes`, and have no episodes. */

@@ -7,8 +7,10 @@ import type { ConfigRoute } from '../config/load.js';
 import { chooseRoutes, isOwnRoute } from '../config/routes.js';
 import { DEFAULT_MODEL } from '../models/providers/providers.js';
 import { readRunInfo } from '../records/folder.js';
+import { sampleOf } from '../records/order.js';
 import type { RunInfo, Settings } from '../records/run.js';
 import { GROUPS } from '../routes/index.js';
+import type { Task } from '../tasks/task.js';
 import { RUN_DEFAULTS, type RunOptions } from './options.js';
 import { makePlan, type Plan } from './plan.js';
 import { AGENT, type Player, routePlayer } from './player.js';
@@ -79,6 +81,19 @@ async function choosePlayers({ route, agent, agentTimeout, config }: Options): P
   return players;
 }
 
+/** The tasks, cut to `--sample` if that is given. A resumed sample is drawn again from what it first came from. */
+async function chooseSample(
+  options: Options,
+  given: RunOptions,
+  resumed?: RunInfo,
+): Promise<{ chosen: Task[]; sample: RunInfo['sample'] }> {
+  if (options.sample === undefined) return { chosen: await chooseTasks(options), sample: resumed?.sample };
+  const globs = given.task ?? (resumed?.sample ? resumed.sample.globs : options.task);
+  const all = await chooseTasks({ ...options, task: globs });
+  const chosen = sampleOf(all, options.sample);
+  return { chosen, sample: chosen.length < all.length ? { of: all.length, globs } : undefined };
+}
+
 /** Whoever wrote a config may expect a group such as `all` to hold its routes. */
 function mentionUnusedConfig({ route, config }: Options, notify: Notify): void {
   const file =
@@ -120,7 +135,7 @@ export async function choosePlan(
   if (options.auth !== undefined) (await import('../runtime/login/auth.js')).readAuth(options.auth);
 
   const asked = await choosePlayers(options);
-  const chosen = await chooseTasks(options);
+  const { chosen, sample } = await chooseSample(options, given, resumed);
   const { textModel, seeds, repeats, maxSteps, maxOutput, scope, viewport, device, locale, auth } = options;
   const settings = {
     routes: asked.map(({ name }) => name),
@@ -159,7 +174,7 @@ export async function choosePlan(
   return makePlan(tasks, players, {
     kind: replay ? 'replay' : models ? 'real' : 'mock',
     settings: { ...settings, routes: players.map(({ name }) => name) },
-    ...{ volume, margin, workers },
+    ...{ volume, margin, workers, sample },
     needModel: needModel.length > 0 ? needModel : undefined,
     routesNeedModel: routesNeedModel.length > 0 ? routesNeedModel : undefined,
     ownRoutes: config ? Object.fromEntries(own.map((route) => [route.name, route.own])) : undefined,

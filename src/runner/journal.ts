@@ -5,6 +5,7 @@ import {
   linkSync,
   mkdirSync,
   readdirSync,
+  rmSync,
   statSync,
   truncateSync,
 } from 'node:fs';
@@ -53,6 +54,11 @@ export class Journal {
     // Writing it again drops a last line that a crash cut short.
     writeFileAtomic(this.path, earlier.map((episode) => `${JSON.stringify(episode)}\n`).join(''));
     writeFileAtomic(join(this.folder, FILES.info), `${JSON.stringify(info, null, 2)}\n`);
+  }
+
+  /** Undoes `begin`, for a new run that was called off before its first episode. */
+  discard(): void {
+    for (const name of [FILES.info, FILES.journal]) rmSync(join(this.folder, name));
   }
 
   /** The jobs that have neither passed nor failed yet. */

@@ -11,6 +11,8 @@ export interface RunOptions
     Pick<LaunchOptions, 'browser' | 'headed'>,
     Partial<Omit<Settings, 'routes' | 'models'>> {
   route?: string[];
+  /** How many of the tasks to play. A resumed sample may be given a larger number. */
+  sample?: number;
   /** The file of the user's own routes. */
   config?: string;
   /** Makes the player of the `agent` column. A run's files never hold the agent's command, so a resumed run needs this again. */

@@ -53,7 +53,10 @@ export function refuseChanges(before: RunInfo, now: RunInfo): void {
     throw new UsageError(
       'Cannot resume, since this run was scored by another version of routebench, whose checks differ. Finish it with that version, or start a new run; routebench report still opens it.',
     );
-  const changes = changesBetween(before, now);
+  // A sample may grow. A shard's may not, since more tasks would be dealt out differently.
+  const earlier = new Set(before.tasks.map(({ id }) => id));
+  const tasks = before.sample && !before.shard ? now.tasks.filter(({ id }) => earlier.has(id)) : now.tasks;
+  const changes = changesBetween(before, { ...now, tasks });
   if (changes.length > 0)
     throw new UsageError(`Cannot resume, since ${changes.join('; ')}. Undo that, or start a new run.`);
 }

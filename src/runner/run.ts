@@ -2,6 +2,7 @@
 //
 //   const { analysis } = await runBenchmark({ route: ['text', 'hybrid'], task: ['forms'], out: 'runs/first' });
 import { setMaxListeners } from 'node:events';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { CodedError, isDiskFull, messageOf, UsageError } from '../base/errors.js';
 import type { Connection } from '../models/connect.js';
@@ -13,14 +14,12 @@ import { FILES } from '../records/files.js';
 import { readRunInfo } from '../records/folder.js';
 import type { Run, RunInfo } from '../records/run.js';
 import type { Analysis } from '../report/analysis/analysis.js';
-import type { BrowserSupervisor } from './browser-supervisor.js';
 import { choosePlan } from './choose-plan.js';
-import type { EpisodeJob } from './episode.js';
 import { Journal } from './journal.js';
 import { openModelSource, probe, type ModelSource } from './model-source.js';
 import type { RunOptions } from './options.js';
 import { jobsOf, type Plan } from './plan.js';
-import type { PlayElsewhere } from './pool.js';
+import type { PlayElsewhere, Pool } from './pool.js';
 import type { Estimate } from './preflight/estimate.js';
 import { refuseChanges } from './resume.js';
 import { claimFolder } from './run-folder.js';
@@ -65,6 +64,8 @@ export interface BenchmarkOptions extends RunOptions, RunListener {
   signal?: AbortSignal;
   /** Called once the folder is locked, and before any task's hook runs here. It must end whatever a killed run left playing. */
   openRemote?: (folder: string) => Promise<Remote>;
+  /** Asked after the estimates, before a real model is called. A no calls the run off, and a new one leaves no folder. */
+  confirm?: () => Promise<boolean>;
   /** Flags that the folder does not remember, for the reports of an unfinished run to name. */
   flagsToRepeat?: string[];
 }
@@ -103,7 +104,12 @@ export async function runBenchmark(options: BenchmarkOptions = {}): Promise<Benc
     if (options.dryRun) return result;
     const { writeReports } = await import('../report/write.js');
     const stop = { reason: stopped, flagsToRepeat: options.flagsToRepeat ?? [] };
-    return { ...result, reports: await writeReports(folder, { stop }) };
+    const reports = await writeReports(folder, { stop });
+    // The traces of a complete run hold every reply.
+    if (reports.analysis.complete)
+      for (const name of [FILES.replies, FILES.replyImages])
+        rmSync(join(folder, name), { force: true, recursive: true });
+    return { ...result, reports };
   } catch (error) {
     if (!isDiskFull(error)) throw error;
     throw new CodedError(
@@ -165,7 +171,7 @@ async function playPlan(run: OpenRun): Promise<string | undefined> {
     if (options.resume !== undefined)
       for (const { task, key } of jobs.toReversed()) task.markDirty?.(key.seed);
     options.onStart?.(info, jobs.length);
-    const stopped = await preflight(run, jobs, browser, signal);
+    const stopped = await preflight(run, { jobs, journal, browser, signal });
     if (stopped !== undefined || options.dryRun) return stopped;
 
     options.onPlayStart?.(jobs.length);
@@ -200,9 +206,7 @@ async function playPlan(run: OpenRun): Promise<string | undefined> {
  */
 async function preflight(
   { plan: { info, players }, source, remote, options }: OpenRun,
-  jobs: EpisodeJob[],
-  browser: BrowserSupervisor,
-  signal: AbortSignal,
+  { jobs, journal, browser, signal }: Pick<Pool, 'jobs' | 'journal' | 'browser' | 'signal'>,
 ): Promise<string | undefined> {
   try {
     if (isOwnSuite(info.source?.suite)) {
@@ -214,8 +218,14 @@ async function preflight(
       const estimates = await estimate(jobs, browser);
       options.onEstimates?.(estimates);
     }
+    if (!source.connection || options.dryRun) return undefined;
+    if ((await options.confirm?.()) === false) {
+      signal.throwIfAborted();
+      if (options.resume === undefined) journal.discard();
+      throw new UsageError('Not confirmed, so nothing was spent.');
+    }
     // Each remote worker probes for itself, with its own key.
-    if (source.connection && !options.dryRun && !remote && jobs.length > 0) {
+    if (!remote && jobs.length > 0) {
       options.onProbe?.();
       await probe(source, players, signal);
     }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { keyOf } from '../../src/records/episode.js';
-import { playOrder, shuffledTasks } from '../../src/records/order.js';
+import { playOrder, sampleOf, shuffledTasks } from '../../src/records/order.js';
 import { plannedEpisodes } from '../../src/records/run.js';
 import { syntheticRun } from './synthetic-run.js';
 
@@ -71,4 +71,14 @@ test('a shard plays the episodes that the first release gave it', () => {
       .sort(),
   ).toEqual(['canvas-2', 'dynamic-5']);
   expect(playOrder(info).map(keyOf).sort()).toEqual(plannedEpisodes(info).map(keyOf).sort());
+});
+
+test('a sample keeps the order given, spreads over the categories, and lies inside any larger one', () => {
+  const tasks = suiteOf([600, 300, 100]);
+  const [small, large] = [sampleOf(tasks, 50), sampleOf(tasks.toReversed(), 200)];
+  expect(tasks.filter((task) => small.includes(task))).toEqual(small);
+  expect(large).toEqual(expect.arrayContaining(small));
+  for (const [category, share] of Object.entries({ c0: 30, c1: 15, c2: 5 }))
+    expect(Math.abs(small.filter((task) => task.category === category).length - share)).toBeLessThan(2);
+  expect(sampleOf(tasks, 5000)).toEqual(tasks);
 });

@@ -29,3 +29,15 @@ test.each([
   await expect(planned).rejects.toMatchObject({ settings });
   expect(existsSync(out)).toBe(false);
 });
+
+test('a resumed sample may grow, and plays only what is new, but it may not shrink', async () => {
+  const out = join(parent, 'sample');
+  const played = [];
+  const onEpisode = ({ task }) => played.push(task);
+  const first = await runBenchmark({ route: ['text'], task: ['dom'], sample: 1, out, onEpisode });
+  const grown = await runBenchmark({ resume: out, sample: 2, onEpisode });
+  expect(grown.info.sample).toEqual({ of: first.info.sample.of, globs: ['dom'] });
+  expect(grown.info.tasks.map(({ category }) => category)).toEqual(['dom', 'dom']);
+  expect(played.toSorted()).toEqual(grown.info.tasks.map(({ id }) => id).toSorted());
+  await expect(runBenchmark({ resume: out, sample: 1 })).rejects.toThrow('other tasks are chosen');
+});

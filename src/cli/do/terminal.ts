@@ -1,8 +1,8 @@
-import { createInterface } from 'node:readline/promises';
 import type { Outcome } from '../../extensions/library/agent-error.js';
 import type { Acted, Question, Spending, TraceStep } from '../../extensions/library/types.js';
 import { count, approximately, money, whole } from '../../report/format.js';
 import { plain, plainLine } from '../../base/plain-text.js';
+import { askYesOrNo } from '../ask.js';
 
 export type DoResult = Spending &
   (({ outcome: 'done' } & Pick<Acted, 'answer' | 'cache'>) | { outcome: Outcome; message: string });
@@ -16,20 +16,8 @@ export function showStep({ action, target, result, replayed }: TraceStep, number
   );
 }
 
-/** Anything but a yes is a no, and so is the end of the input. */
-export async function askPerson({ kind, action, url }: Question, signal: AbortSignal): Promise<boolean> {
-  // The terminal keeps its own line editing, and so Ctrl-C stays a signal.
-  const lines = createInterface({ input: process.stdin, terminal: false, signal });
-  process.stderr.write(
-    `${plainLine(`The agent is about to ${action} on ${url} (${kind}).`)} Allow it? [y/N] `,
-  );
-  try {
-    for await (const line of lines) return /^(y|yes|是)$/i.test(line.trim());
-    process.stderr.write('\n');
-    return false;
-  } finally {
-    lines.close();
-  }
+export function askPerson({ kind, action, url }: Question, signal: AbortSignal): Promise<boolean> {
+  return askYesOrNo(`${plainLine(`The agent is about to ${action} on ${url} (${kind}).`)} Allow it?`, signal);
 }
 
 export function showResult(result: DoResult, json = false): void {

@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { EXIT } from '../../base/errors.js';
 import type { Spent } from '../../models/spending/ledger.js';
@@ -30,12 +29,7 @@ export async function endRun({ folder, run, analysis, gate, bill, json }: EndedR
   if (bill) console.error(describeSpending(bill));
   console.error(`Report: ${plain(join(folder, FILES.report))}`);
 
-  if (!analysis.unfinished) {
-    // The traces now hold every reply.
-    rmSync(join(folder, FILES.replies), { force: true });
-    rmSync(join(folder, FILES.replyImages), { force: true, recursive: true });
-    return verdict.exitCode;
-  }
+  if (!analysis.unfinished) return verdict.exitCode;
   console.error(plain(describeUnfinished(analysis.unfinished)));
   return verdict.exitCode === EXIT.regression ? EXIT.regression : EXIT.incomplete;
 }

@@ -1,6 +1,9 @@
 import { EXIT, UsageError } from '../../base/errors.js';
+import { readJournal } from '../../records/folder.js';
 import type { RunInfo } from '../../records/run.js';
+import { count } from '../../report/format.js';
 import { type BenchmarkOptions, runBenchmark, type RunListener } from '../../runner/run.js';
+import { askYesOrNo } from '../ask.js';
 import { type Gate, prepareGate } from '../gate-flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
 import { loadAgent, type RunFlags } from '../run.js';
@@ -46,6 +49,22 @@ function refuseGateOnShard({ shard }: RunInfo, { baseline, saveBaseline }: RunFl
     );
 }
 
+/** These have so many tasks that a forgotten flag could cost hundreds of dollars. */
+const LARGE_SUITES = ['webarena-infinity', 'componentbench', 'componentbench-core'];
+
+/** What to ask before a paid run of a whole large suite that nothing limits. Refuses the run if nobody can be asked. */
+function questionBefore({ kind, tasks, source, sample }: RunInfo, flags: RunFlags): string | undefined {
+  if (kind !== 'real' || flags.dryRun || !LARGE_SUITES.includes(source?.suite ?? '')) return undefined;
+  const isLimited = [sample, source?.budget, flags.sample, flags.task].some(Boolean);
+  if (isLimited || (flags.resume !== undefined && readJournal(flags.resume).length > 0)) return undefined;
+  const warning = `This would pay for all ${count(tasks.length, 'task')} of ${source?.suite}, with no limit.`;
+  const limits = '--until-decided, --sample 100 or --budget 20USD';
+  if (process.stdin.isTTY && process.stderr.isTTY) return `${warning} To spend less, add ${limits}.\nGo on?`;
+  throw new UsageError(
+    `${warning} Add ${limits}, or --sample ${tasks.length} to play them all; --dry-run shows the estimate.`,
+  );
+}
+
 /** The `run` command. `typed` holds only the flags that the user gave. Returns the exit code. */
 export async function run(flags: RunFlags, typed: Partial<RunFlags>): Promise<number> {
   const unstored = {
@@ -57,6 +76,7 @@ export async function run(flags: RunFlags, typed: Partial<RunFlags>): Promise<nu
   const listener = printer(flags);
   const interrupted = new AbortController();
   let gate!: Gate;
+  let question: string | undefined;
   const { folder, reports, bill, stopped } = await runBenchmark({
     ...typed,
     ...listener,
@@ -66,8 +86,10 @@ export async function run(flags: RunFlags, typed: Partial<RunFlags>): Promise<nu
     signal: interrupted.signal,
     async onPlan(info) {
       refuseGateOnShard(info, flags);
+      question = questionBefore(info, flags);
       gate = await prepareGate(flags, info.kind);
     },
+    confirm: async () => question === undefined || askYesOrNo(question, interrupted.signal),
     onStart(info, toPlay) {
       // Until now there was nothing to save, and Ctrl-C ended the process at once.
       abortOnInterrupt(interrupted);

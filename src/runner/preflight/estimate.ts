@@ -9,6 +9,7 @@ import type { Money, Usage } from '../../records/episode.js';
 import type { Settings } from '../../records/run.js';
 import type { RouteDefinition } from '../../routes/route.js';
 import { goalOf, type Task } from '../../tasks/task.js';
+import { forEachJob } from '../backends.js';
 import type { BrowserSupervisor } from '../browser-supervisor.js';
 import type { EpisodeJob } from '../episode.js';
 import { visit } from '../../runtime/visit.js';
@@ -16,8 +17,9 @@ import { visit } from '../../runtime/visit.js';
 /** Tokens of a two-line reply, and of the history and note that later steps carry. */
 const REPLY_TOKENS = 50;
 const HISTORY_TOKENS = 80;
-/** Pages opened to size the prompts; a larger suite is sampled evenly. */
+/** Pages opened to size the prompts. Jobs come in the shuffled order, so the first ones are a fair sample. */
 const MOST_PAGES = 40;
+const PAGES_AT_ONCE = 4;
 
 export interface Forecast {
   tokens: number;
@@ -82,10 +84,18 @@ export async function estimate(jobs: EpisodeJob[], browser: BrowserSupervisor): 
   const [tasks, [settings]] = [distinct('task'), distinct('settings')];
   const routes = distinct('player').flatMap(({ route }) => route ?? []);
   if (!settings || routes.length === 0) return [];
-  const stride = Math.ceil(tasks.length / MOST_PAGES);
   const samples: FirstPrompt[][] = [];
-  for (const task of tasks.filter((_, index) => index % stride === 0))
-    samples.push(await firstPrompts(task, routes, settings, browser));
+  const errors: unknown[] = [];
+  const pages = tasks.slice(0, MOST_PAGES).map((task) => ({ task }));
+  // An error waits until the other pages have been closed.
+  await forEachJob(pages, PAGES_AT_ONCE, async ({ task }) => {
+    try {
+      if (errors.length === 0) samples.push(await firstPrompts(task, routes, settings, browser));
+    } catch (error) {
+      errors.push(error);
+    }
+  });
+  if (errors.length > 0) throw errors[0];
 
   return distinct('model').flatMap((model) =>
     routes.map((route, index) => {

@@ -1,6 +1,7 @@
 // Joins the folders of a run's shards into the folder that an unsharded run would have written.
 import {
   appendFileSync,
+  cpSync,
   existsSync,
   readdirSync,
   readFileSync,
@@ -99,8 +100,12 @@ function joinRecords(shards: Shards, folder: string): void {
     const found = played.get(keyOf(key));
     if (found) journal.copy(found.episode, found.folder);
   }
+  const copiesOf = (name: string): string[] =>
+    shards.map((shard) => join(shard.folder, name)).filter((path) => existsSync(path));
   // Each line of these begins with its line break, so they join end to end.
   for (const log of [FILES.spending, FILES.replies])
-    for (const path of shards.map((shard) => join(shard.folder, log)).filter((path) => existsSync(path)))
-      appendFileSync(join(folder, log), readFileSync(path));
+    for (const path of copiesOf(log)) appendFileSync(join(folder, log), readFileSync(path));
+  // These are filed by episode, so no two shards have the same one.
+  for (const path of copiesOf(FILES.replyImages))
+    cpSync(path, join(folder, FILES.replyImages), { recursive: true });
 }
