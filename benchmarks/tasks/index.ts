@@ -36,6 +36,14 @@ import longList from './pixels-lose/long-list.js';
 import slider from './position/slider.js';
 import dragCard from './position/drag-card.js';
 import seatPlan from './position/seat-plan.js';
+import supportEscalate from './support/escalate.js';
+import supportHandover from './support/handover.js';
+import supportOverdue from './support/overdue.js';
+import supportLogCall from './support/log-call.js';
+import supportMerge from './support/merge.js';
+import supportWorstRated from './support/worst-rated.js';
+import supportNewNumber from './support/new-number.js';
+import supportOnboard from './support/onboard.js';
 
 export const builtInTasks: Task[] = [
   packageSearch,
@@ -75,4 +83,12 @@ export const builtInTasks: Task[] = [
   slider,
   dragCard,
   seatPlan,
+  supportEscalate,
+  supportHandover,
+  supportOverdue,
+  supportLogCall,
+  supportMerge,
+  supportWorstRated,
+  supportNewNumber,
+  supportOnboard,
 ];

@@ -1,12 +1,9 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { builtInTasks } from '../../benchmarks/tasks/index.js';
 import { launchBrowser } from '../../src/browser/launch/launch.js';
+import { backOfficePlays } from './back-office/plays.js';
 import { chores, questions, watch } from './plays.js';
-
-const SEED = Number(process.env.TASK_SEED ?? 1);
-const GIVE_UP = { kind: 'fail', reason: 'It cannot be done.' };
-const finish = (answer = '') => ({ kind: 'finish', answer });
-const taskNamed = (id) => builtInTasks.find((task) => task.id === id);
+import { finish, GIVE_UP, open, taskNamed, visit as visitIn } from './scenes.js';
 
 let browser, context;
 beforeAll(async () => {
@@ -17,37 +14,12 @@ beforeAll(async () => {
 });
 afterAll(() => browser.close());
 
-function paramsOf(task, goal) {
-  const pattern = task.script.goal.replace(/[.?()]/g, '\\$&').replace(/\{(\w+)\}/g, '(?<$1>.+?)');
-  return { ...new RegExp(`^${pattern}$`).exec(goal).groups };
-}
+const visit = (scene, onTestFinished, where = context) => visitIn(scene, onTestFinished, where);
 
-async function open(task, onTestFinished, seed = SEED) {
-  const scene = await task.open(seed);
-  onTestFinished(() => scene.close());
-  const goal = await scene.goal;
-  return {
-    ...scene,
-    goal,
-    params: paramsOf(task, goal),
-    passes: async (ending) => (await scene.check(ending)).pass,
-  };
-}
+/** The back-office tasks are played in back-office/, as slow tests. */
+const shortTasks = builtInTasks.filter(({ id }) => !(id in backOfficePlays));
 
-async function visit(scene, onTestFinished, where = context) {
-  const page = await where.newPage();
-  const errors = [];
-  page.on('pageerror', (error) => errors.push(error.message));
-  page.on('response', (response) => response.status() >= 400 && errors.push(response.url()));
-  onTestFinished(async () => {
-    await page.close();
-    expect(errors).toEqual([]);
-  });
-  await page.goto(scene.url);
-  return page;
-}
-
-test('the suite has four tasks or more in each of seven categories, and three that need a position', () => {
+test('the suite has enough tasks in each category, and a reference play for each task', () => {
   const categories = new Set(builtInTasks.map((task) => task.category));
   const least = {
     dom: 4,
@@ -58,16 +30,17 @@ test('the suite has four tasks or more in each of seven categories, and three th
     traps: 4,
     'pixels-lose': 4,
     position: 3,
+    support: 8,
   };
   expect([...categories]).toEqual(Object.keys(least));
   for (const category of categories)
     expect(builtInTasks.filter((task) => task.category === category).length).toBeGreaterThanOrEqual(
       least[category],
     );
-  expect(builtInTasks.map((task) => task.id).sort()).toEqual(Object.keys({ ...questions, ...chores }).sort());
+  expect(builtInTasks.map((task) => task.id).sort()).toEqual(Object.keys({ ...questions, ...chores, ...backOfficePlays }).sort());
 });
 
-describe.for(builtInTasks.map((task) => [task.id, task]))('%s', ([id, task]) => {
+describe.for(shortTasks.map((task) => [task.id, task]))('%s', ([id, task]) => {
   test.concurrent('passes only the episode that was played rightly', async ({ expect, onTestFinished }) => {
     const [scene, parallel] = await Promise.all([open(task, onTestFinished), open(task, onTestFinished)]);
     const page = await visit(scene, onTestFinished);
