@@ -52,26 +52,39 @@ function apply({ tables, defaults }: Database, change: Change): void {
 /** What is typed counts in any case and spacing, with or without a final full stop. */
 const comparable = (value: string | number = ''): string => normalizeText(String(value)).replace(/\s+/g, ' ').replace(/[.。]$/, '');
 
+const differingKeys = (one: Values, other: Values): string[] =>
+  Object.keys({ ...one, ...other }).filter((key) => key !== 'id' && comparable(one[key]) !== comparable(other[key]));
+
 /** Each way in which a table is not as expected, in words. */
-function differences(table: string, expected: Row[], actual: Row[]): string[] {
-  const ids = new Set(idsOf([...expected, ...actual]));
-  return [...ids].flatMap((id) => {
-    const [wanted, found] = [expected, actual].map((rows) => rows.find((row) => row.id === id));
-    if (!found) return `${table} ${id} is missing: expected ${JSON.stringify(wanted)}`;
-    if (!wanted) return `${table} ${id} should not exist: ${JSON.stringify(found)}`;
-    return Object.keys({ ...wanted, ...found })
-      .filter((key) => comparable(wanted[key]) !== comparable(found[key]))
-      .map((key) => `${table} ${id} has ${key} "${found[key] ?? ''}", expected "${wanted[key] ?? ''}"`);
+function differences(table: string, original: Row[], expected: Row[], actual: Row[]): string[] {
+  // A new row's id depends on the order of the work, so new rows are known by their values.
+  const isNew = (row: Row): boolean => !original.some(({ id }) => id === row.id);
+  const isSame = (one: Row, other: Row): boolean =>
+    isNew(one) ? isNew(other) && differingKeys(one, other).length === 0 : one.id === other.id;
+  const unmatched = [...actual];
+  const faults = expected.flatMap((wanted) => {
+    const index = unmatched.findIndex((row) => isSame(wanted, row));
+    if (index < 0) return `${table} lacks ${JSON.stringify(wanted)}`;
+    const [found] = unmatched.splice(index, 1) as [Row];
+    return differingKeys(wanted, found).map(
+      (key) => `${table} ${found.id} has ${key} "${found[key] ?? ''}", not "${wanted[key] ?? ''}"`,
+    );
   });
+  return [...faults, ...unmatched.map((row) => `${table} should not have ${JSON.stringify(row)}`)];
 }
 
-function endsWith(live: Tables, expected: Tables, changes: Change[]): Check {
+function endsWith(database: Database, changes: Change[]): Check {
+  const original = structuredClone(database.tables);
   return {
     kind: 'state',
     expects: changes,
     fault() {
-      const found = Object.entries(expected).flatMap(([table, rows]) => differences(table, rows, live[table] ?? []));
-      return found.length === 0 ? undefined : `The records are not as the goal asks: ${found.join('; ')}.`;
+      const expected = { ...database, tables: structuredClone(original) };
+      for (const change of changes) apply(expected, change);
+      const faults = Object.entries(original).flatMap(([table, rows]) =>
+        differences(table, rows, expected.tables[table]!, database.tables[table]!),
+      );
+      return faults.length === 0 ? undefined : `The records are not as the goal asks: ${faults.join('; ')}.`;
     },
   };
 }
@@ -93,8 +106,6 @@ function jobApi({ jobs = {} }: Database): Setup['api'] {
 
 /** Serves the records for one episode, which passes when exactly the `expected` changes have been made. */
 export function serveDatabase(database: Database, expected: Change[]): Setup {
-  const outcome = { ...database, tables: structuredClone(database.tables) };
-  for (const change of expected) apply(outcome, change);
   return {
     data: database.tables,
     api: {
@@ -104,6 +115,6 @@ export function serveDatabase(database: Database, expected: Change[]): Setup {
         return database.tables;
       },
     },
-    checks: [endsWith(database.tables, outcome.tables, expected)],
+    checks: [endsWith(database, expected)],
   };
 }

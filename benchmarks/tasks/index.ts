@@ -44,6 +44,14 @@ import supportMerge from './support/merge.js';
 import supportWorstRated from './support/worst-rated.js';
 import supportNewNumber from './support/new-number.js';
 import supportOnboard from './support/onboard.js';
+import stockReorder from './stock/reorder.js';
+import stockCount from './stock/count.js';
+import stockDispatch from './stock/dispatch.js';
+import stockSale from './stock/sale.js';
+import stockLowCover from './stock/low-cover.js';
+import stockQuote from './stock/quote.js';
+import stockRefund from './stock/refund.js';
+import stockBackorder from './stock/backorder.js';
 
 export const builtInTasks: Task[] = [
   packageSearch,
@@ -91,4 +99,12 @@ export const builtInTasks: Task[] = [
   supportWorstRated,
   supportNewNumber,
   supportOnboard,
+  stockReorder,
+  stockCount,
+  stockDispatch,
+  stockSale,
+  stockLowCover,
+  stockQuote,
+  stockRefund,
+  stockBackorder,
 ];

@@ -31,6 +31,7 @@ test('the suite has enough tasks in each category, and a reference play for each
     'pixels-lose': 4,
     position: 3,
     support: 8,
+    stock: 8,
   };
   expect([...categories]).toEqual(Object.keys(least));
   for (const category of categories)

@@ -1,4 +1,5 @@
 // The reference plays of the tasks in the three back-office apps.
+import { stockPlays } from './stock.js';
 import { supportPlays } from './support.js';
 
-export const backOfficePlays = { ...supportPlays };
+export const backOfficePlays = { ...supportPlays, ...stockPlays };
