@@ -20,6 +20,8 @@ const jobSchema = z.object({ name: z.string(), fields: valuesSchema });
 export type Values = z.infer<typeof valuesSchema>;
 export type Change = z.infer<typeof changeSchema>;
 export type Row = Values & { id: number };
+/** A row that has at least these columns of text and of numbers. */
+export type RowWith<Text extends string, Figure extends string = never> = Row & Record<Text, string> & Record<Figure, number>;
 export type Tables = Record<string, Row[]>;
 
 export interface Database {

@@ -52,6 +52,14 @@ import stockLowCover from './stock/low-cover.js';
 import stockQuote from './stock/quote.js';
 import stockRefund from './stock/refund.js';
 import stockBackorder from './stock/backorder.js';
+import expensesSubmit from './expenses/submit.js';
+import expensesApprove from './expenses/approve.js';
+import expensesRisk from './expenses/risk.js';
+import expensesInvoice from './expenses/invoice.js';
+import expensesForward from './expenses/forward.js';
+import expensesHotel from './expenses/hotel.js';
+import expensesTransfer from './expenses/transfer.js';
+import expensesLeaver from './expenses/leaver.js';
 
 export const builtInTasks: Task[] = [
   packageSearch,
@@ -107,4 +115,12 @@ export const builtInTasks: Task[] = [
   stockQuote,
   stockRefund,
   stockBackorder,
+  expensesSubmit,
+  expensesApprove,
+  expensesRisk,
+  expensesInvoice,
+  expensesForward,
+  expensesHotel,
+  expensesTransfer,
+  expensesLeaver,
 ];

@@ -15,6 +15,8 @@ export function serialNumbers(random: Random, start: number, count: number): num
   return Array.from({ length: count }, () => (last += random.int(1, 9)));
 }
 
+export const toCents = (amount: number): number => Math.round(amount * 100) / 100;
+
 export const otherThan = <T>(items: readonly T[], ...excluded: T[]): T[] =>
   items.filter((item) => !excluded.includes(item));
 

@@ -32,6 +32,7 @@ test('the suite has enough tasks in each category, and a reference play for each
     position: 3,
     support: 8,
     stock: 8,
+    expenses: 8,
   };
   expect([...categories]).toEqual(Object.keys(least));
   for (const category of categories)

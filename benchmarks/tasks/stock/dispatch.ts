@@ -1,7 +1,6 @@
 import { defineTask } from '../../../src/tasks/index.js';
 import { idsOf, serveDatabase } from '../database.js';
 import { arrangeMatches } from '../records.js';
-import { selectAll, toggleRows } from '../steps.js';
 import { CARRIERS, filterBy, makeStockroom, ORDER_STATUSES, STOCKROOM } from './stockroom.js';
 
 export default defineTask({
@@ -25,8 +24,8 @@ export default defineTask({
   solution: [
     { click: { text: 'Orders' } },
     ...filterBy({ Status: 'Packed', Carrier: '{carrier}' }),
-    ...selectAll('Customer'),
-    ...toggleRows('Unpaid', 'Order'),
+    { click: { role: 'checkbox', near: 'Customer' } },
+    { click: { role: 'checkbox', near: 'Unpaid' }, every: true },
     { click: { text: 'Mark as shipped', icon: 'truck' } },
     { click: { text: 'Confirm' } },
   ],

@@ -1,6 +1,5 @@
 import { defineTask } from '../../../src/tasks/index.js';
 import { idsOf, serveDatabase } from '../database.js';
-import { toggleRows } from '../steps.js';
 import { CATEGORIES, filterBy, makeStockroom, STOCKROOM } from './stockroom.js';
 
 export default defineTask({
@@ -24,7 +23,7 @@ export default defineTask({
   },
   solution: [
     ...filterBy({ Category: '{category}' }),
-    ...toggleRows({ colour: 'red' }, 'Name'),
+    { click: { role: 'checkbox', near: { colour: 'red' } }, every: true },
     { click: { text: 'Set reorder point', icon: 'bell' } },
     { type: '{point}', into: { text: 'Reorder point' } },
     { click: { text: 'Apply' } },

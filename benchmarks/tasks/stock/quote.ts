@@ -26,7 +26,7 @@ export default defineTask({
     { click: { text: 'Get quotes' } },
     { type: '{weight}', into: { text: 'Weight in kg' } },
     { click: { text: 'Request' } },
-    { waitFor: 'Shipping quotes' },
+    { wait: 'Shipping quotes' },
     { remember: { row: '{service}', column: 'Carrier' }, as: 'carrier' },
     { remember: { row: '{service}', column: 'Quote code' }, as: 'code' },
     { click: { text: 'Ship order' } },

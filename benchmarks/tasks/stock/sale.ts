@@ -1,6 +1,5 @@
 import { defineTask } from '../../../src/tasks/index.js';
 import { serveDatabase } from '../database.js';
-import { selectAll } from '../steps.js';
 import { CATEGORIES, filterBy, makeStockroom, type Product, STOCKROOM } from './stockroom.js';
 
 export default defineTask({
@@ -25,7 +24,7 @@ export default defineTask({
   },
   solution: [
     ...filterBy({ Category: '{category}' }),
-    ...selectAll('SKU'),
+    { click: { role: 'checkbox', near: 'SKU' } },
     { click: { role: 'checkbox', near: '{first}' } },
     { click: { role: 'checkbox', near: '{second}' } },
     { click: { text: 'Change prices', icon: 'percent' } },

@@ -2,9 +2,9 @@
 import type { Solution } from '../../../src/mock/solution.js';
 import type { Random } from '../../../src/tasks/index.js';
 import { sum } from '../../../src/base/values.js';
-import type { Database, Row } from '../database.js';
+import type { Database, RowWith } from '../database.js';
 import { capitalised, CITIES, companies, people, WORDS } from '../made-up.js';
-import { daysAgo, serialNumbers, TODAY } from '../records.js';
+import { daysAgo, serialNumbers, toCents, TODAY } from '../records.js';
 
 const CATALOGUE = {
   Kitchen: 'Steel kettle, Bread knife, Mixing bowl, Coffee grinder, Frying pan, Salad spinner, Rolling pin, Spice rack, Tea strainer, Baking tray',
@@ -18,13 +18,12 @@ export const ORDER_STATUSES = ['Picking', 'Packed', 'Shipped', 'On hold'];
 export const DEPOTS = ['Main warehouse', 'North depot', 'South depot', 'Outlet store'];
 export const SERVICES = ['Economy', 'Standard', 'Express', 'Overnight', 'Saturday'];
 
-type Fields<Text extends string, Figure extends string = never> = Record<Text, string> & Record<'id' | Figure, number>;
-type Supplier = Fields<'name', 'minimum' | 'pallet'> & Row;
-export type Product = Fields<'sku' | 'name' | 'category' | 'supplier', 'onHand' | 'coverDays' | 'price'> & Row;
-type Order = Fields<'customer' | 'carrier' | 'status' | 'payment' | 'promised', 'total'> & Row;
-type OrderLine = Fields<'sku' | 'name' | 'stock', 'order' | 'charged'> & Row;
-type Purchase = Fields<'sku' | 'status' | 'due'> & Row;
-type Return = Fields<'reference' | 'item' | 'status', 'order'> & Row;
+type Supplier = RowWith<'name', 'minimum' | 'pallet'>;
+export type Product = RowWith<'sku' | 'name' | 'category' | 'supplier', 'onHand' | 'coverDays' | 'price'>;
+type Order = RowWith<'customer' | 'carrier' | 'status' | 'payment' | 'promised', 'total'>;
+type OrderLine = RowWith<'sku' | 'name' | 'stock', 'order' | 'charged'>;
+type Purchase = RowWith<'sku' | 'status' | 'due'>;
+type Return = RowWith<'reference' | 'item' | 'status', 'order'>;
 
 export interface Stockroom extends Database {
   tables: Database['tables'] & {
@@ -39,7 +38,6 @@ export interface Stockroom extends Database {
   quotes: (order: number, weight: number) => { service: string; carrier: string; code: string; rate: number }[];
 }
 
-export const toCents = (amount: number): number => Math.round(amount * 100) / 100;
 
 function makeSuppliers(random: Random): Supplier[] {
   const contacts = people(random, 12);
@@ -97,7 +95,7 @@ function makeOrders(random: Random, products: Product[]): { orders: Order[]; lin
       carrier: random.pick(CARRIERS),
       status: random.pick(ORDER_STATUSES),
       payment: random.pick(['Settled', 'Settled', 'Settled', 'Settled', 'Unpaid']),
-      total: toCents(sum(own.map(({ charged }) => charged))),
+      total: toCents(sum(own, ({ charged }) => charged)),
     };
   });
   return { orders, lines };

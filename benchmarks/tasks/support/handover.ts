@@ -1,7 +1,6 @@
 import { defineTask } from '../../../src/tasks/index.js';
 import { idsOf, serveDatabase } from '../database.js';
 import { arrangeMatches } from '../records.js';
-import { selectAll, toggleRows } from '../steps.js';
 import { DESK, editSelected, makeDesk, STATUSES } from './desk.js';
 
 export default defineTask({
@@ -34,8 +33,8 @@ export default defineTask({
     { click: { text: 'All tickets' } },
     { select: '{agent}', in: { text: 'Assignee' } },
     { select: '{status}', in: { text: 'Status' } },
-    ...selectAll('Subject'),
-    ...toggleRows('Urgent', 'ID'),
+    { click: { role: 'checkbox', near: 'Subject' } },
+    { click: { role: 'checkbox', near: 'Urgent' }, every: true },
     editSelected,
     { select: '{cover}', in: { text: 'Assignee' } },
     { click: { text: 'Apply' } },

@@ -2,7 +2,6 @@ import { defineTask } from '../../../src/tasks/index.js';
 import { idsOf, serveDatabase } from '../database.js';
 import { PEOPLE } from '../made-up.js';
 import { arrangeMatches, otherThan } from '../records.js';
-import { selectAll, toggleRows } from '../steps.js';
 import { agentEmail, DESK, editSelected, GROUPS, makeDesk, SHIFTS } from './desk.js';
 
 export default defineTask({
@@ -45,8 +44,8 @@ export default defineTask({
     { click: { text: 'All tickets' } },
     { select: '{group}', in: { text: 'Group' } },
     { select: 'Unassigned', in: { text: 'Assignee' } },
-    ...selectAll('Subject'),
-    ...toggleRows('High', 'ID'),
+    { click: { role: 'checkbox', near: 'Subject' } },
+    { click: { role: 'checkbox', near: 'High' }, every: true },
     editSelected,
     { select: '{name}', in: { text: 'Assignee' } },
     { click: { text: 'Apply' } },

@@ -1,7 +1,6 @@
 import { defineTask } from '../../../src/tasks/index.js';
 import { idsOf, serveDatabase } from '../database.js';
 import { arrangeMatches, otherThan } from '../records.js';
-import { toggleRows } from '../steps.js';
 import { DESK, editSelected, GROUPS, makeDesk, STATUSES } from './desk.js';
 
 export default defineTask({
@@ -32,7 +31,7 @@ export default defineTask({
   solution: [
     { select: '{status}', in: { text: 'Status' } },
     { select: '{group}', in: { text: 'Group' } },
-    ...toggleRows({ colour: 'red' }, 'ID'),
+    { click: { role: 'checkbox', near: { colour: 'red' } }, every: true },
     editSelected,
     { select: 'Urgent', in: { text: 'Priority' } },
     { select: '{agent}', in: { text: 'Assignee' } },

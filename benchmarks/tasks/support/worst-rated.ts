@@ -27,7 +27,7 @@ export default defineTask({
     { select: '{group}', in: { text: 'Group' } },
     { select: '{period}', in: { text: 'Period' } },
     { click: { text: 'Run report' } },
-    { waitFor: 'Worst rated ticket' },
+    { wait: 'Worst rated ticket' },
     { remember: { after: 'Worst rated ticket' }, as: 'id' },
     { click: { text: 'All tickets' } },
     { type: '{id}', into: { text: 'Search tickets' } },
