@@ -21,7 +21,9 @@ export type Values = z.infer<typeof valuesSchema>;
 export type Change = z.infer<typeof changeSchema>;
 export type Row = Values & { id: number };
 /** A row that has at least these columns of text and of numbers. */
-export type RowWith<Text extends string, Figure extends string = never> = Row & Record<Text, string> & Record<Figure, number>;
+export type RowWith<Text extends string, Figure extends string = never> = Row &
+  Record<Text, string> &
+  Record<Figure, number>;
 export type Tables = Record<string, Row[]>;
 
 export interface Database {
@@ -52,10 +54,15 @@ function apply({ tables, defaults }: Database, change: Change): void {
 }
 
 /** What is typed counts in any case and spacing, with or without a final full stop. */
-const comparable = (value: string | number = ''): string => normalizeText(String(value)).replace(/\s+/g, ' ').replace(/[.。]$/, '');
+const comparable = (value: string | number = ''): string =>
+  normalizeText(String(value))
+    .replace(/\s+/g, ' ')
+    .replace(/[.。]$/, '');
 
 const differingKeys = (one: Values, other: Values): string[] =>
-  Object.keys({ ...one, ...other }).filter((key) => key !== 'id' && comparable(one[key]) !== comparable(other[key]));
+  Object.keys({ ...one, ...other }).filter(
+    (key) => key !== 'id' && comparable(one[key]) !== comparable(other[key]),
+  );
 
 /** Each way in which a table is not as expected, in words. */
 function differences(table: string, original: Row[], expected: Row[], actual: Row[]): string[] {

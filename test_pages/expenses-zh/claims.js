@@ -8,15 +8,33 @@ import { byId, db, idsOf, notFound, notify, save, valuesOf } from '/shared/admin
 import { submittedFilters } from '/shared/admin/filter-bars.js';
 import { openDialog } from '/shared/admin/forms.js';
 import { listScreen } from '/shared/admin/list.js';
-import { badge, bindActions, button, dot, factsCard, link, money, pageHeading, tableCard } from '/shared/admin/widgets.js';
+import {
+  badge,
+  bindActions,
+  button,
+  dot,
+  factsCard,
+  link,
+  money,
+  pageHeading,
+  tableCard,
+} from '/shared/admin/widgets.js';
 import { show } from '/shared/kit.js';
 import { departmentField, moneyColumn } from './fields.js';
 
 const TONES = { 待审批: 'info', 已通过: 'success', 已驳回: 'danger', 缺发票: 'warning' };
-const typeField = { key: 'type', label: '费用类型', options: ['交通费', '住宿费', '招待费', '办公用品', '培训费'] };
+const typeField = {
+  key: 'type',
+  label: '费用类型',
+  options: ['交通费', '住宿费', '招待费', '办公用品', '培训费'],
+};
 
 const employeeNamed = (name) => db.employees.find((employee) => employee.name === name);
-const approvers = () => valuesOf(db.employees.filter(({ grade }) => ['经理', '总监'].includes(grade)), 'name');
+const approvers = () =>
+  valuesOf(
+    db.employees.filter(({ grade }) => ['经理', '总监'].includes(grade)),
+    'name',
+  );
 
 const columns = [
   { title: '单号', key: 'id', render: ({ id }) => link(`claim/${id}`, id) },
@@ -73,7 +91,10 @@ function newClaim() {
     validate: problemWith,
     async submit(values) {
       const { department, manager } = employeeNamed(values.applicant);
-      await save({ insert: 'claims', values: { ...values, project: projectOf(values).code, department, approver: manager } });
+      await save({
+        insert: 'claims',
+        values: { ...values, project: projectOf(values).code, department, approver: manager },
+      });
       notify('报销单已提交。');
     },
   });
@@ -103,7 +124,11 @@ export function claimDetail(screen, id) {
   if (!claim) return notFound(screen);
   const applicant = employeeNamed(claim.applicant);
   const assess = decision('核定', calculator, [{ key: 'assessed', label: '核定金额', type: 'number' }]);
-  const actions = [assess, ...decisions()].map((action) => ({ ...action, disabled: !action.allows(claim), run: () => action.run([claim]) }));
+  const actions = [assess, ...decisions()].map((action) => ({
+    ...action,
+    disabled: !action.allows(claim),
+    run: () => action.run([claim]),
+  }));
   show(screen, [
     pageHeading(`报销单 ${claim.id}`, actions.map(button)),
     factsCard('基本信息', {
@@ -125,7 +150,11 @@ export function claimDetail(screen, id) {
       发票号码: claim.invoice || '—',
       ...(claim.destination && { 出差城市: claim.destination, 住宿晚数: 1 }),
     }),
-    tableCard('同部门近期单据', columns, db.claims.filter((other) => other.department === claim.department && other !== claim).slice(0, 8)),
+    tableCard(
+      '同部门近期单据',
+      columns,
+      db.claims.filter((other) => other.department === claim.department && other !== claim).slice(0, 8),
+    ),
   ]);
   bindActions(screen, actions);
 }

@@ -29,7 +29,14 @@ export function invoiceCheck(screen) {
   const settled = db.claims.filter(({ status, invoice }) => invoice && ['已通过', '已付款'].includes(status));
   show(screen, [
     pageHeading('发票查验'),
-    card('向税务平台核对', html`<form class="row">${formFields('invoice', [{ key: 'number', label: '发票号码' }])}<button class="primary">开始查验</button></form>`),
+    card(
+      '向税务平台核对',
+      html`<form class="row">
+        ${formFields('invoice', [{ key: 'number', label: '发票号码' }])}<button class="primary">
+          开始查验
+        </button>
+      </form>`,
+    ),
     html`<div id="result" aria-live="polite" hidden></div>`,
     tableCard('最近入账的发票', recentColumns, settled.slice(0, 10)),
   ]);
@@ -65,10 +72,16 @@ export function projectList(screen) {
 }
 
 export function hotelLimits(screen) {
-  const grades = ['专员', '主管', '经理', '总监'].map((grade) => ({ title: grade, key: grade, number: true }));
+  const grades = ['专员', '主管', '经理', '总监'].map((grade) => ({
+    title: grade,
+    key: grade,
+    number: true,
+  }));
   show(screen, [
     pageHeading('住宿标准'),
-    html`<p class="muted">按出差城市和申请人职级确定上限，超出部分由个人承担。本标准自 2025 年 1 月 1 日起执行。</p>`,
+    html`<p class="muted">
+      按出差城市和申请人职级确定上限，超出部分由个人承担。本标准自 2025 年 1 月 1 日起执行。
+    </p>`,
     tableCard('每晚上限（元）', [{ title: '城市', key: 'city' }, ...grades], db.hotelLimits),
   ]);
 }

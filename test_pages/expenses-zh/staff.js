@@ -22,7 +22,10 @@ function change(employees, title, fields, values = {}) {
 
 export function employeeList(screen) {
   const cityField = { key: 'city', label: '常驻地', options: valuesOf(db.employees, 'city') };
-  const transferFields = [{ ...departmentField(), label: '调入部门' }, { key: 'costCentre', label: '成本中心' }];
+  const transferFields = [
+    { ...departmentField(), label: '调入部门' },
+    { key: 'costCentre', label: '成本中心' },
+  ];
   const leavingFields = [
     { key: 'left', label: '离职日期', type: 'date' },
     { key: 'leavingReason', label: '离职原因', options: ['个人原因', '合同到期', '协商解除', '退休'] },
@@ -45,9 +48,19 @@ export function employeeList(screen) {
       { title: '状态', key: 'status', render: ({ status }) => badge(status, { 在职: 'success' }) },
     ],
     bulkButton: button,
-    bulkActions: [{ label: '批量调动', icon: transfer, run: (employees) => change(employees, '部门调动', transferFields) }],
+    bulkActions: [
+      {
+        label: '批量调动',
+        icon: transfer,
+        run: (employees) => change(employees, '部门调动', transferFields),
+      },
+    ],
     rowActions: [
-      { label: '编辑', icon: pencil, run: ([employee]) => change([employee], '编辑档案', filledFrom(employee, [cityField])) },
+      {
+        label: '编辑',
+        icon: pencil,
+        run: ([employee]) => change([employee], '编辑档案', filledFrom(employee, [cityField])),
+      },
       {
         label: '办理离职',
         icon: userX,
@@ -59,7 +72,8 @@ export function employeeList(screen) {
 }
 
 export function departmentList(screen) {
-  const headcount = ({ name }) => db.employees.filter(({ department, status }) => department === name && status === '在职').length;
+  const headcount = ({ name }) =>
+    db.employees.filter(({ department, status }) => department === name && status === '在职').length;
   listScreen(screen, {
     title: '组织架构',
     filterBar: submittedFilters,

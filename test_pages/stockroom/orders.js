@@ -8,10 +8,28 @@ import { byId, db, idsOf, notFound, notify, redraw, runJob, save, screenState } 
 import { dialogFilters } from '/shared/admin/filter-bars.js';
 import { filledFrom, openDialog } from '/shared/admin/forms.js';
 import { listScreen } from '/shared/admin/list.js';
-import { badge, bindActions, button, factsCard, link, money, pageHeading, tableCard } from '/shared/admin/widgets.js';
+import {
+  badge,
+  bindActions,
+  button,
+  factsCard,
+  link,
+  money,
+  pageHeading,
+  tableCard,
+} from '/shared/admin/widgets.js';
 import { html, show } from '/shared/kit.js';
 
-const TONES = { Picking: 'info', Packed: 'info', Shipped: 'success', 'On hold': 'warning', Unpaid: 'danger', Backordered: 'warning', Received: 'info', Refunded: 'success' };
+const TONES = {
+  Picking: 'info',
+  Packed: 'info',
+  Shipped: 'success',
+  'On hold': 'warning',
+  Unpaid: 'danger',
+  Backordered: 'warning',
+  Received: 'info',
+  Refunded: 'success',
+};
 const carrierField = { key: 'carrier', label: 'Carrier', options: ['Northway', 'Parcelo', 'Swiftpost'] };
 
 const badgeColumn = (title, key) => ({ title, key, render: (row) => badge(row[key], TONES) });
@@ -78,7 +96,8 @@ async function fetchQuotes(order, { weight }) {
 
 function quotesCard({ quotes }) {
   if (!quotes) return '';
-  if (quotes === 'waiting') return html`<p class="card muted" role="status">Asking the carriers for quotes…</p>`;
+  if (quotes === 'waiting')
+    return html`<p class="card muted" role="status">Asking the carriers for quotes…</p>`;
   const columns = [
     { title: 'Carrier', key: 'carrier' },
     { title: 'Service', key: 'service' },
@@ -96,9 +115,23 @@ function orderActions(order) {
     run: () => openDialog({ title: label, fields: filledFrom(order, fields), confirm, submit }),
   });
   return [
-    form('Reschedule', calendar, [{ key: 'promised', label: 'Promised date', type: 'date' }], 'Save', (values) => update([order], values)),
-    form('Get quotes', tag, [{ key: 'weight', label: 'Weight in kg', type: 'number' }], 'Request', (values) => void fetchQuotes(order, values)),
-    form('Ship order', truck, [carrierField, { key: 'quote', label: 'Quote code' }], 'Confirm', (values) => update([order], { ...values, status: 'Shipped' })),
+    form(
+      'Reschedule',
+      calendar,
+      [{ key: 'promised', label: 'Promised date', type: 'date' }],
+      'Save',
+      (values) => update([order], values),
+    ),
+    form(
+      'Get quotes',
+      tag,
+      [{ key: 'weight', label: 'Weight in kg', type: 'number' }],
+      'Request',
+      (values) => void fetchQuotes(order, values),
+    ),
+    form('Ship order', truck, [carrierField, { key: 'quote', label: 'Quote code' }], 'Confirm', (values) =>
+      update([order], { ...values, status: 'Shipped' }),
+    ),
   ];
 }
 
@@ -128,9 +161,17 @@ export function orderDetail(screen, id) {
       Total: money(order.total),
       ...(order.quote && { 'Booked under': order.quote }),
     }),
-    tableCard('Items', lineColumns, db.lines.filter((line) => line.order === order.id)),
+    tableCard(
+      'Items',
+      lineColumns,
+      db.lines.filter((line) => line.order === order.id),
+    ),
     quotesCard(screenState),
-    tableCard('Other orders from this customer', orderColumns, db.orders.filter((other) => other.customer === order.customer && other !== order)),
+    tableCard(
+      'Other orders from this customer',
+      orderColumns,
+      db.orders.filter((other) => other.customer === order.customer && other !== order),
+    ),
   ]);
   bindActions(screen, actions);
 }
@@ -166,6 +207,8 @@ export function returnList(screen) {
       badgeColumn('Status', 'status'),
       { title: 'Refund', number: true, render: ({ refund }) => (refund === undefined ? '' : money(refund)) },
     ],
-    rowActions: [{ label: 'Refund', icon: banknote, allows: ({ status }) => status === 'Received', run: refund }],
+    rowActions: [
+      { label: 'Refund', icon: banknote, allows: ({ status }) => status === 'Received', run: refund },
+    ],
   });
 }

@@ -9,7 +9,11 @@ import { filledFrom, openDialog } from '/shared/admin/forms.js';
 import { listScreen } from '/shared/admin/list.js';
 import { meter, money } from '/shared/admin/widgets.js';
 
-const reasonField = { key: 'reason', label: 'Reason', options: ['Cycle count', 'Damaged', 'Found', 'Stolen'] };
+const reasonField = {
+  key: 'reason',
+  label: 'Reason',
+  options: ['Cycle count', 'Damaged', 'Found', 'Stolen'],
+};
 const reorderField = { key: 'reorderPoint', label: 'Reorder point', type: 'number' };
 
 const counted = (products) => (products.length === 1 ? products[0].name : `${products.length} products`);
@@ -28,7 +32,11 @@ async function update(products, values) {
 function editProduct([product]) {
   openDialog({
     title: product.name,
-    fields: filledFrom(product, [{ key: 'bin', label: 'Bin' }, { key: 'price', label: 'Price', type: 'number' }, reorderField]),
+    fields: filledFrom(product, [
+      { key: 'bin', label: 'Bin' },
+      { key: 'price', label: 'Price', type: 'number' },
+      reorderField,
+    ]),
     confirm: 'Save',
     submit: (values) => update([product], values),
   });
@@ -38,9 +46,13 @@ function adjustStock([product]) {
   openDialog({
     title: `Adjust stock: ${product.name}`,
     text: `${product.sku} in bin ${product.bin}, with ${product.onHand} on hand.`,
-    fields: [{ key: 'onHand', label: 'New quantity', type: 'number' }, { ...reasonField, value: 'Cycle count' }],
+    fields: [
+      { key: 'onHand', label: 'New quantity', type: 'number' },
+      { ...reasonField, value: 'Cycle count' },
+    ],
     confirm: 'Save',
-    validate: ({ onHand }) => !(Number.isInteger(onHand) && onHand >= 0) && 'Enter a whole number, 0 or more.',
+    validate: ({ onHand }) =>
+      !(Number.isInteger(onHand) && onHand >= 0) && 'Enter a whole number, 0 or more.',
     async submit({ onHand, reason }) {
       await save(
         { update: 'products', ids: [product.id], values: { onHand } },
@@ -58,11 +70,16 @@ function changePrices(products) {
       { key: 'direction', label: 'Direction', options: ['Increase', 'Decrease'], value: 'Increase' },
       { key: 'percentage', label: 'Percentage', type: 'number' },
     ],
-    validate: ({ percentage }) => !(percentage > 0 && percentage < 100) && 'Enter a percentage between 0 and 100.',
+    validate: ({ percentage }) =>
+      !(percentage > 0 && percentage < 100) && 'Enter a percentage between 0 and 100.',
     async submit({ direction, percentage }) {
       const factor = 100 + (direction === 'Increase' ? percentage : -percentage);
       await save(
-        ...products.map(({ id, price }) => ({ update: 'products', ids: [id], values: { price: Math.round(price * factor) / 100 } })),
+        ...products.map(({ id, price }) => ({
+          update: 'products',
+          ids: [id],
+          values: { price: Math.round(price * factor) / 100 },
+        })),
       );
       notify(`Repriced ${counted(products)}.`);
     },
@@ -70,7 +87,11 @@ function changePrices(products) {
 }
 
 const setReorderPoint = (products) =>
-  openDialog({ title: `Low stock alert for ${counted(products)}`, fields: [reorderField], submit: (values) => update(products, values) });
+  openDialog({
+    title: `Low stock alert for ${counted(products)}`,
+    fields: [reorderField],
+    submit: (values) => update(products, values),
+  });
 
 const archiveAction = {
   label: 'Archive',

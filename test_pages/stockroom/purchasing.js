@@ -15,7 +15,12 @@ function newPurchase() {
       supplierField(),
       { key: 'sku', label: 'SKU' },
       { key: 'quantity', label: 'Quantity', type: 'number' },
-      { key: 'depot', label: 'Deliver to', options: ['Main warehouse', 'North depot', 'South depot', 'Outlet store'], value: 'Main warehouse' },
+      {
+        key: 'depot',
+        label: 'Deliver to',
+        options: ['Main warehouse', 'North depot', 'South depot', 'Outlet store'],
+        value: 'Main warehouse',
+      },
     ],
     confirm: 'Place order',
     validate: ({ sku }) => !productWith(sku) && `No product has the SKU ${sku}.`,
@@ -32,7 +37,10 @@ export function purchaseList(screen) {
     actions: [{ label: 'New purchase', icon: plus, primary: true, run: newPurchase }],
     filterBar: dialogFilters,
     searchLabel: 'Search purchases',
-    filters: [supplierField(), { key: 'status', label: 'Status', options: ['Sent', 'Confirmed', 'Delivered'] }],
+    filters: [
+      supplierField(),
+      { key: 'status', label: 'Status', options: ['Sent', 'Confirmed', 'Delivered'] },
+    ],
     rows: db.purchases.map((purchase) => ({ ...purchase, name: productWith(purchase.sku).name })),
     columns: [
       { title: 'Number', key: 'id' },
@@ -41,7 +49,11 @@ export function purchaseList(screen) {
       { title: 'Item', key: 'name' },
       { title: 'Qty', key: 'quantity', number: true },
       { title: 'Deliver to', key: 'depot' },
-      { title: 'Status', key: 'status', render: ({ status }) => badge(status, { Confirmed: 'info', Delivered: 'success' }) },
+      {
+        title: 'Status',
+        key: 'status',
+        render: ({ status }) => badge(status, { Confirmed: 'info', Delivered: 'success' }),
+      },
       { title: 'Raised', key: 'raised' },
       { title: 'Due', key: 'due' },
     ],

@@ -5,7 +5,15 @@ import { byId, db, notFound, notify, save, valuesOf } from '/shared/admin/app.js
 import { liveFilters } from '/shared/admin/filter-bars.js';
 import { filledFrom, openDialog } from '/shared/admin/forms.js';
 import { listScreen } from '/shared/admin/list.js';
-import { badge, bindActions, button, factsCard, link, pageHeading, tableCard } from '/shared/admin/widgets.js';
+import {
+  badge,
+  bindActions,
+  button,
+  factsCard,
+  link,
+  pageHeading,
+  tableCard,
+} from '/shared/admin/widgets.js';
 import { show } from '/shared/kit.js';
 import { columns, groupField } from './fields.js';
 
@@ -18,7 +26,8 @@ const agentFields = [
   shiftField,
 ];
 
-const unsolved = (key, value) => db.tickets.filter((ticket) => ticket[key] === value && ticket.status !== 'Solved');
+const unsolved = (key, value) =>
+  db.tickets.filter((ticket) => ticket[key] === value && ticket.status !== 'Solved');
 
 function edit(table, record, title, fields) {
   openDialog({
@@ -97,7 +106,8 @@ function addAgent() {
     title: 'New team member',
     fields: [{ key: 'name', label: 'Full name' }, ...agentFields],
     confirm: 'Send invite',
-    validate: ({ name }) => db.agents.some((agent) => agent.name === name) && `${name} is already in the team.`,
+    validate: ({ name }) =>
+      db.agents.some((agent) => agent.name === name) && `${name} is already in the team.`,
     async submit(values) {
       await save({ insert: 'agents', values });
       notify('Invitation sent.');
@@ -122,18 +132,25 @@ export function teamList(screen) {
       { title: 'Covered by', key: 'cover' },
       { title: 'Unsolved', render: ({ name }) => unsolved('assignee', name).length, number: true },
     ],
-    rowActions: [{ label: 'Edit agent', icon: pencil, run: ([agent]) => edit('agents', agent, agent.name, agentFields) }],
+    rowActions: [
+      { label: 'Edit agent', icon: pencil, run: ([agent]) => edit('agents', agent, agent.name, agentFields) },
+    ],
   });
 }
 
 export function macroList(screen) {
-  const fields = [{ key: 'name', label: 'Name' }, { key: 'text', label: 'Reply', type: 'textarea' }];
+  const fields = [
+    { key: 'name', label: 'Name' },
+    { key: 'text', label: 'Reply', type: 'textarea' },
+  ];
   listScreen(screen, {
     title: 'Macros',
     filterBar: liveFilters,
     searchLabel: 'Search macros',
     rows: db.macros,
     columns: fields.map(({ key, label }) => ({ key, title: label })),
-    rowActions: [{ label: 'Edit macro', icon: pencil, run: ([macro]) => edit('macros', macro, 'Edit macro', fields) }],
+    rowActions: [
+      { label: 'Edit macro', icon: pencil, run: ([macro]) => edit('macros', macro, 'Edit macro', fields) },
+    ],
   });
 }

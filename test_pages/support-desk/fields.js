@@ -2,9 +2,17 @@
 import { db, valuesOf } from '/shared/admin/app.js';
 import { badge, link } from '/shared/admin/widgets.js';
 
-export const groupField = { key: 'group', label: 'Group', options: ['Accounts', 'Billing', 'Shipping', 'Technical'] };
+export const groupField = {
+  key: 'group',
+  label: 'Group',
+  options: ['Accounts', 'Billing', 'Shipping', 'Technical'],
+};
 export const statusField = { key: 'status', label: 'Status', options: ['New', 'Open', 'Pending', 'Solved'] };
-export const priorityField = { key: 'priority', label: 'Priority', options: ['Low', 'Normal', 'High', 'Urgent'] };
+export const priorityField = {
+  key: 'priority',
+  label: 'Priority',
+  options: ['Low', 'Normal', 'High', 'Urgent'],
+};
 
 export const ticketProperties = () => [
   statusField,

@@ -12,7 +12,8 @@ const workloadColumns = [
   ...statusField.options.map((status) => ({
     title: status,
     number: true,
-    render: ({ name }) => db.tickets.filter((ticket) => ticket.assignee === name && ticket.status === status).length,
+    render: ({ name }) =>
+      db.tickets.filter((ticket) => ticket.assignee === name && ticket.status === status).length,
   })),
 ];
 
@@ -21,7 +22,9 @@ export function reports(screen) {
     pageHeading('Reports'),
     card(
       'Customer satisfaction',
-      html`<form class="row">${formFields('report', [groupField, periodField])}<button class="primary">Run report</button></form>`,
+      html`<form class="row">
+        ${formFields('report', [groupField, periodField])}<button class="primary">Run report</button>
+      </form>`,
     ),
     html`<div id="result" aria-live="polite" hidden></div>`,
     tableCard('Workload', workloadColumns, db.agents),

@@ -2,7 +2,15 @@ import back from '/icons/arrow-left.js';
 import merge from '/icons/merge.js';
 import { byId, db, go, notFound, notify, save, screenState } from '/shared/admin/app.js';
 import { filledFrom, formFields, onSend, openDialog, readForm } from '/shared/admin/forms.js';
-import { bindActions, card, factsCard, iconButton, link, pageHeading, tableCard } from '/shared/admin/widgets.js';
+import {
+  bindActions,
+  card,
+  factsCard,
+  iconButton,
+  link,
+  pageHeading,
+  tableCard,
+} from '/shared/admin/widgets.js';
 import { html, show } from '/shared/kit.js';
 import { shortColumns, statusBadge, ticketProperties } from './fields.js';
 
@@ -42,7 +50,13 @@ const composer = () =>
     <div class="row">
       ${formFields('composer', [
         { key: 'kind', label: 'Send as', options: ['Public reply', 'Internal note'], value: 'Public reply' },
-        { key: 'macro', label: 'Macro', options: db.macros.map(({ name }) => name), blank: 'None', optional: true },
+        {
+          key: 'macro',
+          label: 'Macro',
+          options: db.macros.map(({ name }) => name),
+          blank: 'None',
+          optional: true,
+        },
       ])}
       <button class="primary push">Send</button>
     </div>
@@ -79,7 +93,12 @@ export function ticketDetail(screen, id) {
   const others = db.tickets.filter((other) => other.company === ticket.company && other !== ticket);
   const actions = [
     { label: 'Back to the list', icon: back, run: () => go('tickets') },
-    { label: 'Merge into another ticket', icon: merge, disabled: ticket.mergedInto, run: () => mergeTicket(ticket) },
+    {
+      label: 'Merge into another ticket',
+      icon: merge,
+      disabled: ticket.mergedInto,
+      run: () => mergeTicket(ticket),
+    },
   ];
   const opening = { author: customer.contact, kind: `via ${ticket.channel}`, text: ticket.description };
   show(screen, [
@@ -105,7 +124,9 @@ export function ticketDetail(screen, id) {
           Channel: ticket.channel,
           Opened: ticket.opened,
           ...(ticket.contract && { Contract: ticket.contract }),
-          ...(ticket.mergedInto && { 'Merged into': link(`ticket/${ticket.mergedInto}`, `#${ticket.mergedInto}`) }),
+          ...(ticket.mergedInto && {
+            'Merged into': link(`ticket/${ticket.mergedInto}`, `#${ticket.mergedInto}`),
+          }),
         })}
       </div>
     </div>`,

@@ -21,7 +21,8 @@ function editTickets(tickets) {
   openDialog({
     title: `Edit ${counted(tickets)}`,
     fields: ticketProperties().map((field) => ({ ...field, blank: 'No change', optional: true })),
-    submit: (values) => update(tickets, Object.fromEntries(Object.entries(values).filter(([, value]) => value))),
+    submit: (values) =>
+      update(tickets, Object.fromEntries(Object.entries(values).filter(([, value]) => value))),
   });
 }
 

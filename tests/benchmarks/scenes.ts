@@ -9,9 +9,11 @@ export const finish = (answer = '') => ({ kind: 'finish', answer });
 export const taskNamed = (id) => builtInTasks.find((task) => task.id === id);
 
 function paramsOf(task, goal) {
-  const pattern = task.script.goal.replace(/[.?()]/g, '\\$&').replace(/\{(\w+)\}/g, (_, name, at, whole) =>
-    whole.indexOf(`{${name}}`) < at ? `\\k<${name}>` : `(?<${name}>.+?)`,
-  );
+  const pattern = task.script.goal
+    .replace(/[.?()]/g, '\\$&')
+    .replace(/\{(\w+)\}/g, (_, name, at, whole) =>
+      whole.indexOf(`{${name}}`) < at ? `\\k<${name}>` : `(?<${name}>.+?)`,
+    );
   return { ...new RegExp(`^${pattern}$`).exec(goal).groups };
 }
 

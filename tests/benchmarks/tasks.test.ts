@@ -39,7 +39,9 @@ test('the suite has enough tasks in each category, and a reference play for each
     expect(builtInTasks.filter((task) => task.category === category).length).toBeGreaterThanOrEqual(
       least[category],
     );
-  expect(builtInTasks.map((task) => task.id).sort()).toEqual(Object.keys({ ...questions, ...chores, ...backOfficePlays }).sort());
+  expect(builtInTasks.map((task) => task.id).sort()).toEqual(
+    Object.keys({ ...questions, ...chores, ...backOfficePlays }).sort(),
+  );
 });
 
 describe.for(shortTasks.map((task) => [task.id, task]))('%s', ([id, task]) => {

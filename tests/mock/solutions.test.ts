@@ -172,3 +172,11 @@ test('two views of a field are joined where they overlap, whatever was misread a
     { seed: 1 },
   );
 });
+
+test('a value is read from a link under its label, and from a table whose headings are controls', async () => {
+  expect(await firstAction({ answer: { after: 'Company' } }, 'Company\n[1] link "Elm Books"')).toBe(
+    'finish("Elm Books")',
+  );
+  const table = '[1] combobox "Age"\n\n[2] clickable "Name"\n[3] clickable "Age"\n\nVera | 41';
+  expect(await firstAction({ answer: { row: 'Vera', column: 'Age' } }, table)).toBe('finish("41")');
+});

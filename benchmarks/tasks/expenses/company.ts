@@ -6,13 +6,33 @@ import { price } from '../made-up.js';
 import { arrangeMatches, daysAgo, otherThan, serialNumbers, toCents, TODAY } from '../records.js';
 
 const SURNAMES = [...'王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗'];
-const GIVEN_NAMES = '建国 志强 秀英 海燕 文杰 晓东 丽华 春梅 永平 思远 雨欣 子涵 家明 佳怡 天宇 美玲 立新 小红 国庆 玉兰 俊峰 雪莲 一鸣 金凤 少波 静文 长江 月华 光辉 心怡 正阳 可欣 大伟 青云 安然 学军'.split(' ');
+const GIVEN_NAMES =
+  '建国 志强 秀英 海燕 文杰 晓东 丽华 春梅 永平 思远 雨欣 子涵 家明 佳怡 天宇 美玲 立新 小红 国庆 玉兰 俊峰 雪莲 一鸣 金凤 少波 静文 长江 月华 光辉 心怡 正阳 可欣 大伟 青云 安然 学军'.split(
+    ' ',
+  );
 export const DEPARTMENTS = ['市场部', '销售部', '研发部', '采购部', '客服部', '行政部', '法务部', '物流部'];
 export const OFFICES = ['北京', '上海', '深圳', '成都'];
-const DESTINATIONS = [...OFFICES, '广州', '杭州', '南京', '武汉', '西安', '重庆', '天津', '青岛', '厦门', '长沙', '大连', '昆明'];
+const DESTINATIONS = [
+  ...OFFICES,
+  '广州',
+  '杭州',
+  '南京',
+  '武汉',
+  '西安',
+  '重庆',
+  '天津',
+  '青岛',
+  '厦门',
+  '长沙',
+  '大连',
+  '昆明',
+];
 const GRADES = ['专员', '主管', '经理', '总监'];
 export const STATUSES = ['待审批', '已通过', '已驳回', '已付款'];
-const PROJECTS = '华东渠道拓展 华南渠道拓展 春季新品发布 秋季新品发布 数据平台升级 数据中心迁移 客户回访计划 校园招聘 品牌形象更新 仓库自动化 海外市场调研 门店改造 供应商大会 移动端改版 年度审计 会员体系建设 信息安全整改 售后网点扩建 合同电子化 新员工训练营'.split(' ');
+const PROJECTS =
+  '华东渠道拓展 华南渠道拓展 春季新品发布 秋季新品发布 数据平台升级 数据中心迁移 客户回访计划 校园招聘 品牌形象更新 仓库自动化 海外市场调研 门店改造 供应商大会 移动端改版 年度审计 会员体系建设 信息安全整改 售后网点扩建 合同电子化 新员工训练营'.split(
+    ' ',
+  );
 
 /** Each type of expense, with what it is spent on. */
 export const PURPOSES: Record<string, string[]> = {
@@ -26,7 +46,18 @@ export const PURPOSES: Record<string, string[]> = {
 type Department = RowWith<'name' | 'costCentre'>;
 export type Employee = RowWith<'name' | 'department' | 'grade' | 'manager' | 'city' | 'costCentre'>;
 type Project = RowWith<'code' | 'name'>;
-type Claim = RowWith<'applicant' | 'department' | 'type' | 'status' | 'approver' | 'receipts' | 'risk' | 'invoice' | 'destination', 'amount'>;
+type Claim = RowWith<
+  | 'applicant'
+  | 'department'
+  | 'type'
+  | 'status'
+  | 'approver'
+  | 'receipts'
+  | 'risk'
+  | 'invoice'
+  | 'destination',
+  'amount'
+>;
 type Invoice = { seller: string; date: string; net: number; tax: number; total: number };
 
 export interface Company extends Database {
@@ -68,26 +99,28 @@ function makeEmployees(random: Random, departments: Department[]): Employee[] {
 }
 
 function makeClaims(random: Random, staff: Employee[], projects: Project[]): Claim[] {
-  return serialNumbers(random, 250_000, 44).reverse().map((id, index) => {
-    const applicant = random.pick(staff);
-    const type = random.pick(Object.keys(PURPOSES));
-    return {
-      id,
-      applicant: applicant.name,
-      department: applicant.department,
-      type,
-      purpose: random.pick(PURPOSES[type]!),
-      destination: type === '住宿费' ? random.pick(otherThan(DESTINATIONS, applicant.city)) : '',
-      amount: Number(price(random)),
-      project: random.pick(projects).code,
-      invoice: String(random.int(20_000_000, 98_999_999)),
-      receipts: '齐全',
-      risk: random.pick(['good', 'good', 'good', 'good', 'warning', 'critical']),
-      status: random.pick(['待审批', ...STATUSES]),
-      approver: applicant.manager,
-      submitted: daysAgo(Math.floor(index / 3)),
-    };
-  });
+  return serialNumbers(random, 250_000, 44)
+    .reverse()
+    .map((id, index) => {
+      const applicant = random.pick(staff);
+      const type = random.pick(Object.keys(PURPOSES));
+      return {
+        id,
+        applicant: applicant.name,
+        department: applicant.department,
+        type,
+        purpose: random.pick(PURPOSES[type]!),
+        destination: type === '住宿费' ? random.pick(otherThan(DESTINATIONS, applicant.city)) : '',
+        amount: Number(price(random)),
+        project: random.pick(projects).code,
+        invoice: String(random.int(20_000_000, 98_999_999)),
+        receipts: '齐全',
+        risk: random.pick(['good', 'good', 'good', 'good', 'warning', 'critical']),
+        status: random.pick(['待审批', ...STATUSES]),
+        approver: applicant.manager,
+        submitted: daysAgo(Math.floor(index / 3)),
+      };
+    });
 }
 
 function makeInvoice(random: Random, total: number): Invoice {
@@ -99,7 +132,11 @@ function makeInvoice(random: Random, total: number): Invoice {
 function makeHotelLimits(random: Random): RowWith<'city'>[] {
   return DESTINATIONS.map((city, index) => {
     let limit = random.int(44, 80) * 5;
-    return { id: index + 1, city, ...Object.fromEntries(GRADES.map((grade) => [grade, (limit += random.int(8, 20) * 5)])) };
+    return {
+      id: index + 1,
+      city,
+      ...Object.fromEntries(GRADES.map((grade) => [grade, (limit += random.int(8, 20) * 5)])),
+    };
   });
 }
 
@@ -121,11 +158,25 @@ export function makeCompany(random: Random): Company {
   const projects = random.shuffle(PROJECTS).map((name, index) => {
     const owner = random.pick(approvers);
     const [budget, spent] = [random.int(10, 90) * 10_000, random.int(4000, 98_000)];
-    return { id: index + 1, code: `XM-${codes[index]}`, name, department: owner.department, owner: owner.name, budget, spent, ends: daysAgo(-random.int(30, 270)) };
+    return {
+      id: index + 1,
+      code: `XM-${codes[index]}`,
+      name,
+      department: owner.department,
+      owner: owner.name,
+      budget,
+      spent,
+      ends: daysAgo(-random.int(30, 270)),
+    };
   });
   const claims = makeClaims(random, staff, projects);
   // Each invoice is for less than was claimed, so that the amount cannot be known without asking.
-  const invoices = new Map(claims.map(({ invoice, amount }) => [invoice, makeInvoice(random, toCents((amount * random.int(70, 95)) / 100))]));
+  const invoices = new Map(
+    claims.map(({ invoice, amount }) => [
+      invoice,
+      makeInvoice(random, toCents((amount * random.int(70, 95)) / 100)),
+    ]),
+  );
   return {
     tables: { departments, employees, projects, claims, hotelLimits: makeHotelLimits(random) },
     defaults: { claims: { receipts: '缺发票', risk: 'good', status: '待审批', submitted: TODAY } },
@@ -137,13 +188,25 @@ export function makeCompany(random: Random): Company {
 }
 
 /** Makes `count` claims, and no others, await approval in a department that has staff, and returns them. */
-export function arrangePending(random: Random, { tables, staff }: Company, count: number): { department: string; pending: Claim[] } {
+export function arrangePending(
+  random: Random,
+  { tables, staff }: Company,
+  count: number,
+): { department: string; pending: Claim[] } {
   const { department } = random.pick(staff);
   const staffed = [...new Set(staff.map((employee) => employee.department))];
-  const pending = arrangeMatches(random, tables.claims, count, { department, status: '待审批' }, { department: staffed, status: STATUSES });
+  const pending = arrangeMatches(
+    random,
+    tables.claims,
+    count,
+    { department, status: '待审批' },
+    { department: staffed, status: STATUSES },
+  );
   // A claim that has moved to another department needs an applicant from there.
   for (const claim of tables.claims) {
-    const { name, manager } = random.pick(staff.filter((employee) => employee.department === claim.department));
+    const { name, manager } = random.pick(
+      staff.filter((employee) => employee.department === claim.department),
+    );
     Object.assign(claim, { applicant: name, approver: manager });
   }
   return { department, pending };

@@ -14,7 +14,12 @@ export default defineTask({
     const company = makeCompany(random);
     const claim = random.pick(company.tables.claims.slice(15));
     const { manager } = company.staff.find(({ name }) => name === claim.applicant)!;
-    const wrong = random.pick(otherThan(company.approvers.map(({ name }) => name), manager));
+    const wrong = random.pick(
+      otherThan(
+        company.approvers.map(({ name }) => name),
+        manager,
+      ),
+    );
     Object.assign(claim, { status: '待审批', approver: wrong });
     return {
       params: { claim: claim.id },

@@ -25,7 +25,9 @@ export default defineTask({
     });
     return {
       params: { claim: claim.id },
-      ...serveDatabase(company, [{ update: 'claims', ids: [claim.id], values: { assessed, status: '已通过' } }]),
+      ...serveDatabase(company, [
+        { update: 'claims', ids: [claim.id], values: { assessed, status: '已通过' } },
+      ]),
     };
   },
   solution: [

@@ -13,10 +13,16 @@ export default defineTask({
   setup(random) {
     const company = makeCompany(random);
     const { id, name, manager } = random.pick(company.approvers);
-    const pending = arrangeMatches(random, company.tables.claims, random.int(5, 9), { approver: name, status: '待审批' }, {
-      approver: company.approvers.map((approver) => approver.name),
-      status: STATUSES,
-    });
+    const pending = arrangeMatches(
+      random,
+      company.tables.claims,
+      random.int(5, 9),
+      { approver: name, status: '待审批' },
+      {
+        approver: company.approvers.map((approver) => approver.name),
+        status: STATUSES,
+      },
+    );
     const [date, reason] = [daysAgo(-random.int(16, 33)), random.pick(['个人原因', '合同到期', '协商解除'])];
     return {
       params: { name, number: id, date, reason },

@@ -14,11 +14,14 @@ export default defineTask({
     const company = makeCompany(random);
     const { department, pending } = arrangePending(random, company, random.int(9, 12));
     const risky = pending.slice(0, random.int(2, 3));
-    for (const claim of pending) claim.risk = risky.includes(claim) ? 'critical' : random.pick(['good', 'good', 'warning']);
+    for (const claim of pending)
+      claim.risk = risky.includes(claim) ? 'critical' : random.pick(['good', 'good', 'warning']);
     const reason = random.pick(['疑似重复报销', '请补充消费明细', '需要合规复核', '与出差申请不符']);
     return {
       params: { department, reason },
-      ...serveDatabase(company, [{ update: 'claims', ids: idsOf(risky), values: { status: '已驳回', rejection: reason } }]),
+      ...serveDatabase(company, [
+        { update: 'claims', ids: idsOf(risky), values: { status: '已驳回', rejection: reason } },
+      ]),
     };
   },
   solution: [

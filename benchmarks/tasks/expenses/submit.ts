@@ -18,7 +18,9 @@ export default defineTask({
     const asked = { applicant, type, amount: Number(price(random)), purpose: random.pick(PURPOSES[type]!) };
     return {
       params: { ...asked, project: project.name },
-      ...serveDatabase(company, [{ insert: 'claims', values: { ...asked, project: project.code, department, approver: manager } }]),
+      ...serveDatabase(company, [
+        { insert: 'claims', values: { ...asked, project: project.code, department, approver: manager } },
+      ]),
     };
   },
   solution: [

@@ -14,18 +14,28 @@ export default defineTask({
     const company = makeCompany(random);
     const { departments, employees, claims } = company.tables;
     const [from, to] = random.sample(DEPARTMENTS, 2) as [string, string];
-    const costCentreOf = (department: string): string => departments.find(({ name }) => name === department)!.costCentre;
+    const costCentreOf = (department: string): string =>
+      departments.find(({ name }) => name === department)!.costCentre;
     const city = random.pick(OFFICES);
     // The managers stay where they are, so those who would fit the filter work in another office.
     for (const employee of otherThan(employees, ...company.staff))
       if (employee.department === from) employee.city = random.pick(otherThan(OFFICES, city));
-    const matches = arrangeMatches(random, company.staff, random.int(7, 9), { department: from, city }, { department: DEPARTMENTS, city: OFFICES });
+    const matches = arrangeMatches(
+      random,
+      company.staff,
+      random.int(7, 9),
+      { department: from, city },
+      { department: DEPARTMENTS, city: OFFICES },
+    );
     for (const employee of employees) employee.costCentre = costCentreOf(employee.department);
-    for (const claim of claims) claim.department = employees.find(({ name }) => name === claim.applicant)!.department;
+    for (const claim of claims)
+      claim.department = employees.find(({ name }) => name === claim.applicant)!.department;
     const [first, second, ...moved] = matches as [Employee, Employee, ...Employee[]];
     return {
       params: { from, to, city, first: first.name, second: second.name },
-      ...serveDatabase(company, [{ update: 'employees', ids: idsOf(moved), values: { department: to, costCentre: costCentreOf(to) } }]),
+      ...serveDatabase(company, [
+        { update: 'employees', ids: idsOf(moved), values: { department: to, costCentre: costCentreOf(to) } },
+      ]),
     };
   },
   solution: [

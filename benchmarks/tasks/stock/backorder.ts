@@ -17,7 +17,9 @@ export default defineTask({
     const purchase = incoming.find(({ sku }) => sku === line.sku)!;
     line.stock = 'Backordered';
     orders.find(({ id }) => id === line.order)!.status = 'On hold';
-    const served = serveDatabase(stockroom, [{ update: 'orders', ids: [line.order], values: { promised: purchase.due } }]);
+    const served = serveDatabase(stockroom, [
+      { update: 'orders', ids: [line.order], values: { promised: purchase.due } },
+    ]);
     return {
       ...served,
       params: { order: line.order },

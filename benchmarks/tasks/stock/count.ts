@@ -20,16 +20,22 @@ export default defineTask({
   setup(random) {
     const stockroom = makeStockroom(random);
     const params: Record<string, string | number> = {};
-    const changes = random.sample(stockroom.tables.products.slice(15), 3).flatMap(({ id, sku, name, onHand }, index): Change[] => {
-      const change = random.int(1, 15) * random.pick([-1, 1]);
-      params[`product${index + 1}`] = name;
-      params[`count${index + 1}`] = onHand + change;
-      return [
-        { update: 'products', ids: [id], values: { onHand: onHand + change } },
-        { insert: 'movements', values: { sku, change, reason: 'Cycle count' } },
-      ];
-    });
+    const changes = random
+      .sample(stockroom.tables.products.slice(15), 3)
+      .flatMap(({ id, sku, name, onHand }, index): Change[] => {
+        const change = random.int(1, 15) * random.pick([-1, 1]);
+        params[`product${index + 1}`] = name;
+        params[`count${index + 1}`] = onHand + change;
+        return [
+          { update: 'products', ids: [id], values: { onHand: onHand + change } },
+          { insert: 'movements', values: { sku, change, reason: 'Cycle count' } },
+        ];
+      });
     return { params, ...serveDatabase(stockroom, changes) };
   },
-  solution: [...adjust('{product1}', '{count1}'), ...adjust('{product2}', '{count2}'), ...adjust('{product3}', '{count3}')],
+  solution: [
+    ...adjust('{product1}', '{count1}'),
+    ...adjust('{product2}', '{count2}'),
+    ...adjust('{product3}', '{count3}'),
+  ],
 });

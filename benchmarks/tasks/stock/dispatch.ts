@@ -13,7 +13,10 @@ export default defineTask({
   setup(random) {
     const stockroom = makeStockroom(random);
     const filter = { carrier: random.pick(CARRIERS), status: 'Packed' };
-    const matches = arrangeMatches(random, stockroom.tables.orders, random.int(8, 12), filter, { carrier: CARRIERS, status: ORDER_STATUSES });
+    const matches = arrangeMatches(random, stockroom.tables.orders, random.int(8, 12), filter, {
+      carrier: CARRIERS,
+      status: ORDER_STATUSES,
+    });
     const shipped = matches.slice(random.int(2, 3));
     for (const order of matches) order.payment = shipped.includes(order) ? 'Settled' : 'Unpaid';
     return {

@@ -15,7 +15,8 @@ export default defineTask({
     const [category, point] = [random.pick(CATEGORIES), random.int(14, 30) * 5];
     const inCategory = stockroom.tables.products.filter((product) => product.category === category);
     const low = random.sample(inCategory, random.int(2, 4));
-    for (const product of inCategory) product.coverDays = low.includes(product) ? random.int(9, 13) : random.int(15, 55);
+    for (const product of inCategory)
+      product.coverDays = low.includes(product) ? random.int(9, 13) : random.int(15, 55);
     return {
       params: { category, point },
       ...serveDatabase(stockroom, [{ update: 'products', ids: idsOf(low), values: { reorderPoint: point } }]),

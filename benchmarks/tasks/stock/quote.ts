@@ -15,10 +15,16 @@ export default defineTask({
     const order = random.pick(stockroom.tables.orders.slice(15));
     const [weight, service] = [random.int(12, 95) / 10, random.pick(SERVICES)];
     const { carrier, code } = stockroom.quotes(order.id, weight).find((quote) => quote.service === service)!;
-    Object.assign(order, { status: 'Packed', payment: 'Settled', carrier: random.pick(otherThan(CARRIERS, carrier)) });
+    Object.assign(order, {
+      status: 'Packed',
+      payment: 'Settled',
+      carrier: random.pick(otherThan(CARRIERS, carrier)),
+    });
     return {
       params: { order: order.id, weight, service },
-      ...serveDatabase(stockroom, [{ update: 'orders', ids: [order.id], values: { status: 'Shipped', carrier, quote: code } }]),
+      ...serveDatabase(stockroom, [
+        { update: 'orders', ids: [order.id], values: { status: 'Shipped', carrier, quote: code } },
+      ]),
     };
   },
   solution: [

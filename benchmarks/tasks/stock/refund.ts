@@ -17,7 +17,9 @@ export default defineTask({
     const method = random.pick(['Original payment', 'Store credit', 'Bank transfer']);
     return {
       params: { reference: request.reference, method },
-      ...serveDatabase(stockroom, [{ update: 'returns', ids: [request.id], values: { status: 'Refunded', refund: charged, method } }]),
+      ...serveDatabase(stockroom, [
+        { update: 'returns', ids: [request.id], values: { status: 'Refunded', refund: charged, method } },
+      ]),
     };
   },
   solution: [

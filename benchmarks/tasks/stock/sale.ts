@@ -18,7 +18,11 @@ export default defineTask({
       params: { category, percentage, first: first.name, second: second.name },
       ...serveDatabase(
         stockroom,
-        reduced.map(({ id, price }) => ({ update: 'products', ids: [id], values: { price: Math.round(price * (100 - percentage)) / 100 } })),
+        reduced.map(({ id, price }) => ({
+          update: 'products',
+          ids: [id],
+          values: { price: Math.round(price * (100 - percentage)) / 100 },
+        })),
       ),
     };
   },

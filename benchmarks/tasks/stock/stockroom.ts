@@ -7,10 +7,14 @@ import { capitalised, CITIES, companies, people, WORDS } from '../made-up.js';
 import { daysAgo, serialNumbers, toCents, TODAY } from '../records.js';
 
 const CATALOGUE = {
-  Kitchen: 'Steel kettle, Bread knife, Mixing bowl, Coffee grinder, Frying pan, Salad spinner, Rolling pin, Spice rack, Tea strainer, Baking tray',
-  Garden: 'Watering can, Hose reel, Pruning shears, Seed tray, Bird feeder, Leaf rake, Plant stand, Compost bin, Hand trowel, Rain gauge',
-  Bathroom: 'Bath mat, Soap dish, Towel rail, Shower caddy, Wall mirror, Laundry bag, Robe hook, Nail brush, Cotton towel, Pedal bin',
-  Lighting: 'Desk lamp, Floor lamp, Paper shade, String lights, Wall sconce, Night light, Storm lantern, Dimmer switch, Ceiling rose, Spot bulb',
+  Kitchen:
+    'Steel kettle, Bread knife, Mixing bowl, Coffee grinder, Frying pan, Salad spinner, Rolling pin, Spice rack, Tea strainer, Baking tray',
+  Garden:
+    'Watering can, Hose reel, Pruning shears, Seed tray, Bird feeder, Leaf rake, Plant stand, Compost bin, Hand trowel, Rain gauge',
+  Bathroom:
+    'Bath mat, Soap dish, Towel rail, Shower caddy, Wall mirror, Laundry bag, Robe hook, Nail brush, Cotton towel, Pedal bin',
+  Lighting:
+    'Desk lamp, Floor lamp, Paper shade, String lights, Wall sconce, Night light, Storm lantern, Dimmer switch, Ceiling rose, Spot bulb',
 };
 export const CATEGORIES = Object.keys(CATALOGUE);
 export const CARRIERS = ['Northway', 'Parcelo', 'Swiftpost'];
@@ -35,13 +39,18 @@ export interface Stockroom extends Database {
     returns: Return[];
   };
   /** The carriers' offers for a parcel. Their codes differ with the order and the weight. */
-  quotes: (order: number, weight: number) => { service: string; carrier: string; code: string; rate: number }[];
+  quotes: (
+    order: number,
+    weight: number,
+  ) => { service: string; carrier: string; code: string; rate: number }[];
 }
-
 
 function makeSuppliers(random: Random): Supplier[] {
   const contacts = people(random, 12);
-  const minimums = random.sample([24, 36, 48, 60, 72, 80, 96, 120, 144, 150, 180, 200, 240, 250], contacts.length);
+  const minimums = random.sample(
+    [24, 36, 48, 60, 72, 80, 96, 120, 144, 150, 180, 200, 240, 250],
+    contacts.length,
+  );
   return companies(random, contacts.length).map((name, index) => ({
     id: index + 1,
     name,
@@ -56,7 +65,9 @@ function makeSuppliers(random: Random): Supplier[] {
 }
 
 function makeProducts(random: Random, suppliers: Supplier[]): Product[] {
-  const items = Object.entries(CATALOGUE).flatMap(([category, names]) => names.split(', ').map((name) => ({ name, category })));
+  const items = Object.entries(CATALOGUE).flatMap(([category, names]) =>
+    names.split(', ').map((name) => ({ name, category })),
+  );
   const numbers = serialNumbers(random, 3000, items.length);
   return random.shuffle(items).map((item, index) => ({
     id: index + 1,
@@ -79,25 +90,37 @@ function makeOrders(random: Random, products: Product[]): { orders: Order[]; lin
     city: random.pick(CITIES),
   }));
   const lines: OrderLine[] = [];
-  const orders = serialNumbers(random, 73_000, 36).reverse().map((id, index) => {
-    const own = random.sample(products, random.int(3, 5)).map(({ sku, name, price }, place) => {
-      const quantity = random.int(1, 3);
-      const discount = toCents((price * quantity * random.int(4, 22)) / 100);
-      const charged = toCents(price * quantity - discount);
-      return { id: lines.length + place + 1, order: id, sku, name, stock: 'Reserved', quantity, price, discount, charged };
+  const orders = serialNumbers(random, 73_000, 36)
+    .reverse()
+    .map((id, index) => {
+      const own = random.sample(products, random.int(3, 5)).map(({ sku, name, price }, place) => {
+        const quantity = random.int(1, 3);
+        const discount = toCents((price * quantity * random.int(4, 22)) / 100);
+        const charged = toCents(price * quantity - discount);
+        return {
+          id: lines.length + place + 1,
+          order: id,
+          sku,
+          name,
+          stock: 'Reserved',
+          quantity,
+          price,
+          discount,
+          charged,
+        };
+      });
+      lines.push(...own);
+      return {
+        id,
+        ...random.pick(customers),
+        placed: daysAgo(Math.floor(index / 4)),
+        promised: daysAgo(Math.floor(index / 4) - 10),
+        carrier: random.pick(CARRIERS),
+        status: random.pick(ORDER_STATUSES),
+        payment: random.pick(['Settled', 'Settled', 'Settled', 'Settled', 'Unpaid']),
+        total: toCents(sum(own, ({ charged }) => charged)),
+      };
     });
-    lines.push(...own);
-    return {
-      id,
-      ...random.pick(customers),
-      placed: daysAgo(Math.floor(index / 4)),
-      promised: daysAgo(Math.floor(index / 4) - 10),
-      carrier: random.pick(CARRIERS),
-      status: random.pick(ORDER_STATUSES),
-      payment: random.pick(['Settled', 'Settled', 'Settled', 'Settled', 'Unpaid']),
-      total: toCents(sum(own, ({ charged }) => charged)),
-    };
-  });
   return { orders, lines };
 }
 
@@ -139,7 +162,11 @@ export function makeStockroom(random: Random): Stockroom {
     change: -random.int(1, 12),
     reason: random.pick(['Cycle count', 'Damaged']),
   }));
-  const offers = SERVICES.map((service) => ({ service, carrier: random.pick(CARRIERS), salt: random.int(1, 70_000) }));
+  const offers = SERVICES.map((service) => ({
+    service,
+    carrier: random.pick(CARRIERS),
+    salt: random.int(1, 70_000),
+  }));
   const quotes: Stockroom['quotes'] = (order, weight) =>
     offers.map(({ service, carrier, salt }, index) => ({
       service,
@@ -148,7 +175,15 @@ export function makeStockroom(random: Random): Stockroom {
       rate: toCents(4.2 + index * 2.65 + weight * 0.8),
     }));
   return {
-    tables: { suppliers, products, movements, orders, lines, purchases: makePurchases(random, products), returns: makeReturns(random, orders, lines) },
+    tables: {
+      suppliers,
+      products,
+      movements,
+      orders,
+      lines,
+      purchases: makePurchases(random, products),
+      returns: makeReturns(random, orders, lines),
+    },
     defaults: { movements: { date: TODAY }, purchases: { status: 'Sent', raised: TODAY, due: '' } },
     jobs: { quotes: ({ order, weight }) => quotes(Number(order), Number(weight)) },
     quotes,

@@ -34,17 +34,40 @@ export const MACROS = [
   { name: 'Record corrected', text: 'We have corrected our records. Sorry for the trouble.' },
   { name: 'Request completed', text: 'This is now done. Write back if anything looks wrong.' },
   { name: 'Ask for a screenshot', text: 'Could you send us a screenshot of what you see?' },
-  { name: 'Passed to engineering', text: 'Our engineers are looking into this, and we will write again soon.' },
+  {
+    name: 'Passed to engineering',
+    text: 'Our engineers are looking into this, and we will write again soon.',
+  },
   { name: 'Refund issued', text: 'We have issued a refund, which should reach you within five days.' },
 ];
 
 export type Ticket = { id: number } & Record<
-  'subject' | 'description' | 'company' | 'status' | 'priority' | 'group' | 'assignee' | 'channel' | 'opened' | 'sla',
+  | 'subject'
+  | 'description'
+  | 'company'
+  | 'status'
+  | 'priority'
+  | 'group'
+  | 'assignee'
+  | 'channel'
+  | 'opened'
+  | 'sla',
   string
 >;
 type Agent = { id: number } & Record<'name' | 'email' | 'group' | 'role' | 'shift' | 'cover', string>;
 type Customer = { id: number; seats: number } & Record<
-  'company' | 'contact' | 'email' | 'phone' | 'city' | 'plan' | 'since' | 'renews' | 'contract' | 'billingReference' | 'owner' | 'onboardedBy',
+  | 'company'
+  | 'contact'
+  | 'email'
+  | 'phone'
+  | 'city'
+  | 'plan'
+  | 'since'
+  | 'renews'
+  | 'contract'
+  | 'billingReference'
+  | 'owner'
+  | 'onboardedBy',
   string
 >;
 
@@ -119,11 +142,16 @@ export function makeDesk(random: Random): Desk {
     PERIODS.map((period) => {
       const inGroup = tickets.filter((ticket) => ticket.group === group);
       const [best, worst] = random.sample(inGroup.length > 1 ? inGroup : tickets, 2) as [Ticket, Ticket];
-      const [responses, satisfied, firstReplyMinutes] = [random.int(24, 380), random.int(72, 97), random.int(12, 95)];
+      const [responses, satisfied, firstReplyMinutes] = [
+        random.int(24, 380),
+        random.int(72, 97),
+        random.int(12, 95),
+      ];
       return { group, period, responses, satisfied, firstReplyMinutes, best: best.id, worst: worst.id };
     }),
   );
-  const survey: Desk['survey'] = (group, period) => surveys.find((one) => one.group === group && one.period === period);
+  const survey: Desk['survey'] = (group, period) =>
+    surveys.find((one) => one.group === group && one.period === period);
   return {
     tables: {
       tickets,
@@ -133,7 +161,14 @@ export function makeDesk(random: Random): Desk {
       messages: [],
     },
     defaults: {
-      tickets: { status: 'New', assignee: 'Unassigned', channel: 'Phone', opened: TODAY, sla: 'good', description: 'Logged from a phone call.' },
+      tickets: {
+        status: 'New',
+        assignee: 'Unassigned',
+        channel: 'Phone',
+        opened: TODAY,
+        sla: 'good',
+        description: 'Logged from a phone call.',
+      },
       messages: { author: 'Duty supervisor' },
       agents: { cover: '' },
     },

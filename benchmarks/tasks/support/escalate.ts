@@ -15,11 +15,18 @@ export default defineTask({
     const { owner, onboardedBy } = desk.tables.customers.find(({ company }) => company === ticket.company)!;
     Object.assign(ticket, { status: 'Open', priority: 'Normal', assignee: onboardedBy });
     const priority = random.pick(['High', 'Urgent']);
-    const note = random.pick(['Please call them today', 'Renewal is at risk', 'Second complaint this month', 'They asked for a manager']);
+    const note = random.pick([
+      'Please call them today',
+      'Renewal is at risk',
+      'Second complaint this month',
+      'They asked for a manager',
+    ]);
     return {
       params: { subject: ticket.subject, priority, note },
-      ...serveDatabase(desk, [{ update: 'tickets', ids: [ticket.id], values: { assignee: owner, priority } },
-      { insert: 'messages', values: { ticket: ticket.id, kind: 'Internal note', text: note } }]),
+      ...serveDatabase(desk, [
+        { update: 'tickets', ids: [ticket.id], values: { assignee: owner, priority } },
+        { insert: 'messages', values: { ticket: ticket.id, kind: 'Internal note', text: note } },
+      ]),
     };
   },
   solution: [

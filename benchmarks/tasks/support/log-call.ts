@@ -2,7 +2,12 @@ import { answered, defineTask, number } from '../../../src/tasks/index.js';
 import { nextId, serveDatabase } from '../database.js';
 import { DESK, GROUPS, makeDesk } from './desk.js';
 
-const SUBJECTS = ['Extend the notice period', 'Question about renewal', 'Book a training day', 'Pause for the summer'];
+const SUBJECTS = [
+  'Extend the notice period',
+  'Question about renewal',
+  'Book a training day',
+  'Pause for the summer',
+];
 
 export default defineTask({
   ...DESK,
@@ -14,12 +19,19 @@ export default defineTask({
   setup(random) {
     const desk = makeDesk(random);
     const { contact, company, contract } = random.pick(desk.tables.customers);
-    const asked = { subject: random.pick(SUBJECTS), group: random.pick(GROUPS), priority: random.pick(['Low', 'High', 'Urgent']) };
+    const asked = {
+      subject: random.pick(SUBJECTS),
+      group: random.pick(GROUPS),
+      priority: random.pick(['Low', 'High', 'Urgent']),
+    };
     const served = serveDatabase(desk, [{ insert: 'tickets', values: { ...asked, company, contract } }]);
     return {
       ...served,
       params: { contact, ...asked },
-      checks: [...served.checks, answered(number(nextId(desk.tables.tickets), ['#'], 'ticket', 'ticket ID', 'ID'))],
+      checks: [
+        ...served.checks,
+        answered(number(nextId(desk.tables.tickets), ['#'], 'ticket', 'ticket ID', 'ID')),
+      ],
     };
   },
   solution: [

@@ -22,7 +22,11 @@ export default defineTask({
     return {
       params: { subject, duplicate: duplicate.channel, original: original.channel, priority },
       ...serveDatabase(desk, [
-        { update: 'tickets', ids: [duplicate.id], values: { status: 'Solved', mergedInto: original.id, mergeReason: 'Duplicate' } },
+        {
+          update: 'tickets',
+          ids: [duplicate.id],
+          values: { status: 'Solved', mergedInto: original.id, mergeReason: 'Duplicate' },
+        },
         { update: 'tickets', ids: [original.id], values: { priority } },
       ]),
     };

@@ -2,7 +2,12 @@ import { defineTask } from '../../../src/tasks/index.js';
 import { serveDatabase } from '../database.js';
 import { DESK, MACROS, makeDesk, openTicket, phoneNumber } from './desk.js';
 
-const SUBJECTS = ['We have moved office', 'Update our contact details', 'Our switchboard has changed', 'You called an old line'];
+const SUBJECTS = [
+  'We have moved office',
+  'Update our contact details',
+  'Our switchboard has changed',
+  'You called an old line',
+];
 
 export default defineTask({
   ...DESK,

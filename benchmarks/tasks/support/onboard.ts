@@ -18,7 +18,10 @@ export default defineTask({
     const name = random.pick(otherThan(PEOPLE, ...names, ...customers.map(({ contact }) => contact)));
     const agent = { name, email: agentEmail(name), group: random.pick(GROUPS), shift: random.pick(SHIFTS) };
     const filter = { group: agent.group, assignee: 'Unassigned' };
-    const matches = arrangeMatches(random, tickets, random.int(7, 10), filter, { group: GROUPS, assignee: names });
+    const matches = arrangeMatches(random, tickets, random.int(7, 10), filter, {
+      group: GROUPS,
+      assignee: names,
+    });
     const [kept, moved] = [matches.slice(0, 3), matches.slice(3)];
     for (const ticket of matches) {
       ticket.status = random.pick(['New', 'Open']);

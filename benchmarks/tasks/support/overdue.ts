@@ -16,7 +16,10 @@ export default defineTask({
     const { tickets, agents } = desk.tables;
     const names = agents.map(({ name }) => name);
     const filter = { group: random.pick(GROUPS), status: random.pick(['New', 'Open', 'Pending']) };
-    const matches = arrangeMatches(random, tickets, random.int(9, 12), filter, { group: GROUPS, status: STATUSES });
+    const matches = arrangeMatches(random, tickets, random.int(9, 12), filter, {
+      group: GROUPS,
+      status: STATUSES,
+    });
     const overdue = matches.slice(0, random.int(2, 3));
     const agent = random.pick(otherThan(names, ...overdue.map(({ assignee }) => assignee)));
     for (const ticket of matches) {
@@ -25,7 +28,9 @@ export default defineTask({
     }
     return {
       params: { ...filter, agent },
-      ...serveDatabase(desk, [{ update: 'tickets', ids: idsOf(overdue), values: { priority: 'Urgent', assignee: agent } }]),
+      ...serveDatabase(desk, [
+        { update: 'tickets', ids: idsOf(overdue), values: { priority: 'Urgent', assignee: agent } },
+      ]),
     };
   },
   solution: [

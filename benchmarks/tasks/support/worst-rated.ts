@@ -16,10 +16,17 @@ export default defineTask({
     const [group, period] = [random.pick(GROUPS), random.pick(PERIODS)];
     const ticket = tickets.find(({ id }) => id === desk.survey(group, period)?.worst)!;
     ticket.status = 'Solved';
-    const agent = random.pick(otherThan(agents.map(({ name }) => name), ticket.assignee));
+    const agent = random.pick(
+      otherThan(
+        agents.map(({ name }) => name),
+        ticket.assignee,
+      ),
+    );
     return {
       params: { group, period, agent },
-      ...serveDatabase(desk, [{ update: 'tickets', ids: [ticket.id], values: { status: 'Open', assignee: agent } }]),
+      ...serveDatabase(desk, [
+        { update: 'tickets', ids: [ticket.id], values: { status: 'Open', assignee: agent } },
+      ]),
     };
   },
   solution: [

@@ -15,6 +15,8 @@ const FIELD_ROLES = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton', '
 
 const textOf = ({ text }: PageLine): string => text;
 const cellsOf = ({ text }: PageLine): string[] => text.split('|').map((cell) => cell.trim());
+const indexIn = (line: PageLine, words: string): number =>
+  cellsOf(line).findIndex((text) => says(text, words));
 
 /** The candidate that belongs to a line: in its block, the first after it or else the last before it. */
 function belongingTo(lines: PageLine[], anchor: PageLine, candidates: PageLine[]): PageLine | undefined {
@@ -93,21 +95,28 @@ function valueAfter(lines: PageLine[], label: string): string | undefined {
   if (!line) return undefined;
   if (line.control) return line.control.value;
   const next = lines[lines.indexOf(line) + 1];
-  const below = isLabel(line) && next ? (next.control ? next.control.value : next.text) : undefined;
-  return textAfter(line.text, label) || below;
+  // A link's words are a value, as plain words are. Any other control's name is not.
+  const below = next?.control && next.control.role !== 'link' ? next.control.value : next?.text;
+  return textAfter(line.text, label) || (isLabel(line) ? below : undefined);
+}
+
+/** The place of a column in its table. Headings that all sort the table are a block of controls, one a line. */
+function columnIndex(lines: PageLine[], column: string): number | undefined {
+  const row = lines.find((line) => line.text.includes('|') && indexIn(line, column) >= 0);
+  if (row) return indexIn(row, column);
+  const heading = lines.findLast(({ text }) => says(text, column));
+  return heading && lines.filter(({ block }) => block === heading.block).indexOf(heading);
 }
 
 /** The cells under a heading, of the rows that have a cell with some words. */
 function cellsUnder(lines: PageLine[], column: string, row: string, except?: string): string[] {
-  const indexIn = (line: PageLine, words: string): number =>
-    cellsOf(line).findIndex((text) => says(text, words));
-  const heading = lines.find((line) => indexIn(line, column) >= 0);
-  if (!heading) return [];
+  const index = columnIndex(lines, column);
+  if (index === undefined) return [];
   const isExcepted = ({ block }: PageLine): boolean =>
     except !== undefined && lines.some((line) => line.block === block && mentions(line.text, except));
   return lines
     .filter((line) => line.text.includes('|') && indexIn(line, row) >= 0 && !isExcepted(line))
-    .flatMap((line) => cellsOf(line)[indexIn(heading, column)] ?? []);
+    .flatMap((line) => cellsOf(line)[index] ?? []);
 }
 
 function read(lines: PageLine[], query: ValueQuery): string | undefined {

@@ -23,7 +23,9 @@ const sidebar = (path) =>
         html`<p>${section}</p>
           ${links.map(
             ({ label, icon, to }) =>
-              html`<a class="row" href="#/${to}" ${to === path ? html`aria-current="page"` : ''}>${icon} ${label}</a>`,
+              html`<a class="row" href="#/${to}" ${to === path ? html`aria-current="page"` : ''}
+                >${icon} ${label}</a
+              >`,
           )}`,
     )}`;
 

@@ -7,7 +7,14 @@ import { bindActions, button } from './widgets.js';
 import words from './words.js';
 
 const searchBox = (label, { search }) =>
-  html`<input type="search" name="search" aria-label="${label}" placeholder="${label}" value="${search}" autocomplete="off" />`;
+  html`<input
+    type="search"
+    name="search"
+    aria-label="${label}"
+    placeholder="${label}"
+    value="${search}"
+    autocomplete="off"
+  />`;
 
 const asFields = (filters, chosen) =>
   filledFrom(chosen, filters).map((filter) => ({ ...filter, blank: words.all, optional: true }));
@@ -47,7 +54,9 @@ export function dialogFilters(form, { searchLabel, filters }, initial, apply) {
   const drawChips = () =>
     show(
       form.querySelector('.chips'),
-      filters.filter(({ key }) => chosen[key]).map(({ key, label }) => html`<span class="badge">${label}: ${chosen[key]}</span>`),
+      filters
+        .filter(({ key }) => chosen[key])
+        .map(({ key, label }) => html`<span class="badge">${label}: ${chosen[key]}</span>`),
     );
   const choose = (values) => {
     chosen = { ...chosen, ...values };
@@ -59,7 +68,11 @@ export function dialogFilters(form, { searchLabel, filters }, initial, apply) {
     icon: filterIcon,
     run: () => openDialog({ title: words.filters, fields: asFields(filters, chosen), submit: choose }),
   };
-  show(form, [searchBox(searchLabel, chosen), filters.length > 0 ? button(open) : '', html`<div class="chips row"></div>`]);
+  show(form, [
+    searchBox(searchLabel, chosen),
+    filters.length > 0 ? button(open) : '',
+    html`<div class="chips row"></div>`,
+  ]);
   drawChips();
   bindActions(form, [open]);
   form.addEventListener('input', () => choose(readForm(form)));

@@ -11,7 +11,13 @@ function control(id, { key, type = 'text', value = '', options, blank, optional 
       ${options.map((option) => html`<option ${option === value ? 'selected' : ''}>${option}</option>`)}
     </select>`;
   if (type === 'textarea') return html`<textarea ${attributes}>${value}</textarea>`;
-  return html`<input ${attributes} type="${type}" value="${value}" autocomplete="off" ${type === 'number' ? html`step="any"` : ''} />`;
+  return html`<input
+    ${attributes}
+    type="${type}"
+    value="${value}"
+    autocomplete="off"
+    ${type === 'number' ? html`step="any"` : ''}
+  />`;
 }
 
 /** `form` keeps the ids apart when two forms on a page have the same field. */
@@ -27,7 +33,10 @@ export const filledFrom = (record, fields) => fields.map((field) => ({ ...field,
 export function readForm(form) {
   const controls = [...form.elements].filter(({ name }) => name);
   return Object.fromEntries(
-    controls.map(({ name, type, value }) => [name, type === 'number' && value ? Number(value) : value.trim()]),
+    controls.map(({ name, type, value }) => [
+      name,
+      type === 'number' && value ? Number(value) : value.trim(),
+    ]),
   );
 }
 

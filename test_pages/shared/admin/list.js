@@ -37,7 +37,9 @@ const actingOn = (rows, actions) =>
 
 function heading({ title, key, number }, { sortKey, descending }) {
   const sorted = key && key === sortKey ? html`aria-sort="${descending ? 'descending' : 'ascending'}"` : '';
-  return html`<th class="${number ? 'number' : ''}" ${key ? html`data-sort="${key}"` : ''} ${sorted}>${title}</th>`;
+  return html`<th class="${number ? 'number' : ''}" ${key ? html`data-sort="${key}"` : ''} ${sorted}>
+    ${title}
+  </th>`;
 }
 
 function tableOf(rows, { columns, bulkActions, rowActions }, state) {
@@ -46,7 +48,8 @@ function tableOf(rows, { columns, bulkActions, rowActions }, state) {
     <thead>
       <tr>
         ${bulkActions ? html`<th class="tick">${checkbox(words.selectAll)}</th>` : ''}
-        ${columns.map((column) => heading(column, state))} ${rowActions ? html`<th>${words.actions}</th>` : ''}
+        ${columns.map((column) => heading(column, state))}
+        ${rowActions ? html`<th>${words.actions}</th>` : ''}
       </tr>
     </thead>
     <tbody>
@@ -97,24 +100,37 @@ function drawTable(host, list, state) {
   const start = (page - 1) * PAGE_SIZE;
   const rows = found.slice(start, start + PAGE_SIZE);
   const paging = [
-    { label: words.previous, icon: previousIcon, disabled: page === 1, run: () => change({ page: page - 1 }) },
+    {
+      label: words.previous,
+      icon: previousIcon,
+      disabled: page === 1,
+      run: () => change({ page: page - 1 }),
+    },
     { label: words.next, icon: nextIcon, disabled: page === pages, run: () => change({ page: page + 1 }) },
   ];
   show(
     host,
     html`<div class="toolbar row"></div>
       ${tableOf(rows, list, state)}
-      ${rows.length === 0
-        ? html`<p class="empty">${words.empty}</p>`
-        : html`<div class="pager row">
-            <span class="muted">${words.range(start + 1, start + rows.length, found.length)}</span>
-            <span class="muted push">${words.page(page, pages)}</span>
-            ${paging.map(iconButton)}
-          </div>`}`,
+      ${
+        rows.length === 0
+          ? html`<p class="empty">${words.empty}</p>`
+          : html`<div class="pager row">
+              <span class="muted">${words.range(start + 1, start + rows.length, found.length)}</span>
+              <span class="muted push">${words.page(page, pages)}</span>
+              ${paging.map(iconButton)}
+            </div>`
+      }`,
   );
   bindActions(host, paging);
-  host.querySelectorAll('tbody tr').forEach((tr, index) => bindActions(tr, actingOn([rows[index]], list.rowActions ?? [])));
-  onClick('[data-sort]', ({ sort }) => change({ sortKey: sort, descending: sort === state.sortKey && !state.descending }), host);
+  host
+    .querySelectorAll('tbody tr')
+    .forEach((tr, index) => bindActions(tr, actingOn([rows[index]], list.rowActions ?? [])));
+  onClick(
+    '[data-sort]',
+    ({ sort }) => change({ sortKey: sort, descending: sort === state.sortKey && !state.descending }),
+    host,
+  );
   watchSelection(host, rows, list);
 }
 

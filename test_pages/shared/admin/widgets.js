@@ -13,13 +13,30 @@ export const dot = (level) => html`<span class="dot level-${level}"></span>`;
 export const meter = (level, percent) =>
   html`<span class="meter"><span class="level-${level}" style="width: ${percent}%"></span></span>`;
 
-export const money = (amount) => amount.toLocaleString('en-US', { minimumFractionDigits: 2, maximumFractionDigits: 2 });
+export const money = (amount) =>
+  amount.toLocaleString('en-US', { minimumFractionDigits: 2, maximumFractionDigits: 2 });
 
 export const button = ({ label, icon, primary, disabled }) =>
-  html`<button type="button" class="${primary ? 'primary' : ''}" data-action="${label}" ${disabled ? 'disabled' : ''}>${icon} ${label}</button>`;
+  html`<button
+    type="button"
+    class="${primary ? 'primary' : ''}"
+    data-action="${label}"
+    ${disabled ? 'disabled' : ''}
+  >
+    ${icon} ${label}
+  </button>`;
 
 export const iconButton = ({ label, icon, disabled }) =>
-  html`<button type="button" class="icon" aria-label="${label}" title="${label}" data-action="${label}" ${disabled ? 'disabled' : ''}>${icon}</button>`;
+  html`<button
+    type="button"
+    class="icon"
+    aria-label="${label}"
+    title="${label}"
+    data-action="${label}"
+    ${disabled ? 'disabled' : ''}
+  >
+    ${icon}
+  </button>`;
 
 /** Makes the buttons under `root` run their actions. */
 export function bindActions(root, actions) {
@@ -27,9 +44,16 @@ export function bindActions(root, actions) {
 }
 
 export const pageHeading = (title, ...controls) =>
-  html`<div class="row"><h1>${title}</h1><div class="row push">${controls}</div></div>`;
+  html`<div class="row">
+    <h1>${title}</h1>
+    <div class="row push">${controls}</div>
+  </div>`;
 
-export const card = (title, content) => html`<section class="card stack"><h2>${title}</h2>${content}</section>`;
+export const card = (title, content) =>
+  html`<section class="card stack">
+    <h2>${title}</h2>
+    ${content}
+  </section>`;
 
 export const factsCard = (title, pairs) => card(title, facts(pairs));
 
@@ -42,8 +66,19 @@ export const tableCard = (title, columns, rows) =>
   html`<section class="card flush">
     <h2>${title}</h2>
     <table>
-      <thead><tr>${columns.map(({ title, number }) => html`<th class="${number ? 'number' : ''}">${title}</th>`)}</tr></thead>
-      <tbody>${rows.map((row) => html`<tr>${columns.map((column) => cell(row, column))}</tr>`)}</tbody>
+      <thead>
+        <tr>
+          ${columns.map(({ title, number }) => html`<th class="${number ? 'number' : ''}">${title}</th>`)}
+        </tr>
+      </thead>
+      <tbody>
+        ${rows.map(
+          (row) =>
+            html`<tr>
+              ${columns.map((column) => cell(row, column))}
+            </tr>`,
+        )}
+      </tbody>
     </table>
     ${rows.length === 0 ? html`<p class="empty">${words.empty}</p>` : ''}
   </section>`;

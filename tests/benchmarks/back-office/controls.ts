@@ -61,7 +61,9 @@ export async function selectAllExcept(page: Page, exceptions: string[], slip: bo
 export async function selectRed(page: Page, slip: boolean) {
   const red = [];
   for (const row of await page.locator('tbody tr').all()) {
-    const fills = await row.locator('*').evaluateAll((all) => all.map((one) => getComputedStyle(one).backgroundColor));
+    const fills = await row
+      .locator('*')
+      .evaluateAll((all) => all.map((one) => getComputedStyle(one).backgroundColor));
     if (fills.includes('rgb(220, 38, 38)')) red.push(row);
   }
   for (const row of red.slice(slip ? 1 : 0)) await row.getByRole('checkbox').check();

@@ -1,4 +1,16 @@
-import { cell, fact, fill, follow, type Play, press, rowsWith, save, search, selectAllExcept, selectRed } from './controls.js';
+import {
+  cell,
+  fact,
+  fill,
+  follow,
+  type Play,
+  press,
+  rowsWith,
+  save,
+  search,
+  selectAllExcept,
+  selectRed,
+} from './controls.js';
 
 async function filterBy(page, choices: Record<string, string>) {
   await fill(page, choices);
@@ -27,7 +39,11 @@ export const expensesPlays: Record<string, Play> = {
     const code = await cell(slip ? page.locator('tbody tr').first() : await find(page, project), '项目编号');
     await follow(page, '报销管理');
     await press(page, '新建报销单');
-    await save(page, { 申请人: applicant, 费用类型: type, 报销金额: amount, 项目编号: code, 事由: purpose }, '提交');
+    await save(
+      page,
+      { 申请人: applicant, 费用类型: type, 报销金额: amount, 项目编号: code, 事由: purpose },
+      '提交',
+    );
   },
   async 'expenses-approve'(page, { department }, slip) {
     await filterBy(page, { 部门: department, 状态: '待审批' });

@@ -1,4 +1,15 @@
-import { cell, fill, follow, type Play, press, rowsWith, save, search, selectAllExcept, selectRed } from './controls.js';
+import {
+  cell,
+  fill,
+  follow,
+  type Play,
+  press,
+  rowsWith,
+  save,
+  search,
+  selectAllExcept,
+  selectRed,
+} from './controls.js';
 
 async function filterBy(page, choices: Record<string, string>) {
   await press(page, 'Filters');
@@ -20,10 +31,17 @@ export const stockPlays: Record<string, Play> = {
     await search(page, product);
     const sku = await cell(rowsWith(page, product), 'SKU');
     const supplier = await cell(rowsWith(page, product), 'Supplier');
-    const quantity = await cell(await find(page, 'Suppliers', supplier), slip ? 'Pallet size' : 'Minimum order');
+    const quantity = await cell(
+      await find(page, 'Suppliers', supplier),
+      slip ? 'Pallet size' : 'Minimum order',
+    );
     await follow(page, 'Purchases');
     await press(page, 'New purchase');
-    await save(page, { Supplier: supplier, SKU: sku, Quantity: quantity, 'Deliver to': depot }, 'Place order');
+    await save(
+      page,
+      { Supplier: supplier, SKU: sku, Quantity: quantity, 'Deliver to': depot },
+      'Place order',
+    );
   },
   async 'stock-count'(page, params, slip) {
     // Not in the goal's order, which the check must not mind.

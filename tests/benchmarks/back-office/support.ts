@@ -1,4 +1,16 @@
-import { cell, fact, fill, follow, type Play, press, rowsWith, save, search, selectAllExcept, selectRed } from './controls.js';
+import {
+  cell,
+  fact,
+  fill,
+  follow,
+  type Play,
+  press,
+  rowsWith,
+  save,
+  search,
+  selectAllExcept,
+  selectRed,
+} from './controls.js';
 
 async function openTicket(page, subject: string) {
   await search(page, subject);
@@ -40,7 +52,11 @@ export const supportPlays: Record<string, Play> = {
     const contract = await fact(page, slip ? 'Billing reference' : 'Contract number');
     await follow(page, 'All tickets');
     await press(page, 'New ticket');
-    await save(page, { Subject: subject, Company: company, Group: group, Priority: priority, 'Contract number': contract }, 'Create');
+    await save(
+      page,
+      { Subject: subject, Company: company, Group: group, Priority: priority, 'Contract number': contract },
+      'Create',
+    );
     return fact(page, 'Ticket ID');
   },
   async 'support-merge'(page, { subject, duplicate, original, priority }, slip) {
@@ -74,7 +90,11 @@ export const supportPlays: Record<string, Play> = {
   async 'support-onboard'(page, { name, email, group, shift }, slip) {
     await follow(page, 'Team');
     await press(page, 'Add agent');
-    await save(page, { 'Full name': name, Email: email, Group: group, Role: 'Trainee', Shift: shift }, 'Send invite');
+    await save(
+      page,
+      { 'Full name': name, Email: email, Group: group, Role: 'Trainee', Shift: shift },
+      'Send invite',
+    );
     await follow(page, 'All tickets');
     await fill(page, { Group: group, Assignee: 'Unassigned' });
     await selectAllExcept(page, ['High'], slip);
