@@ -48,10 +48,14 @@ export function addGateFlags(command: Command): Command {
 }
 
 /**
- * Validates the baseline and the output paths before anything is spent; with `kind`, also that the run can be
+ * Validates the baseline and the output paths before anything is spent; with `kind` and `tasks`, also that the run can be
  * compared with it. Without gate flags, the gate prints nothing and only exits 3 on an unfinished run.
  */
-export async function prepareGate(flags: GateFlags, kind?: RunInfo['kind']): Promise<Gate> {
+export async function prepareGate(
+  flags: GateFlags,
+  kind?: RunInfo['kind'],
+  tasks?: RunInfo['tasks'],
+): Promise<Gate> {
   const { baseline, saveBaseline, junit, markdown, allowChanges, latencyTolerance } = flags;
   const latency = saveBaseline === undefined ? latencyTolerance : undefined;
   const misplaced = Object.entries({
@@ -63,6 +67,6 @@ export async function prepareGate(flags: GateFlags, kind?: RunInfo['kind']): Pro
   if (baseline === undefined && misplaced)
     throw new UsageError(`--${misplaced[0]} is for a comparison; add --baseline FILE.`);
   const { openGate } = await import('../report/gate/gate.js');
-  const gate = openGate({ ...flags, tokenTolerance: flags.tokenTolerance ?? TOKEN_TOLERANCE }, kind);
+  const gate = openGate({ ...flags, tokenTolerance: flags.tokenTolerance ?? TOKEN_TOLERANCE }, kind, tasks);
   return (run) => Promise.resolve(run).then(gate);
 }

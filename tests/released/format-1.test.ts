@@ -3,9 +3,10 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { readRun, readTrace } from '../../src/records/folder.js';
 import { routebench, scratch } from '../cli/command.js';
+import { startProvider } from '../models/provider-server.js';
 
 const home = scratch();
 cpSync(fileURLToPath(new URL('format-1', import.meta.url)), home, { recursive: true });
@@ -40,6 +41,15 @@ describe('what the first release stored', () => {
     expect(stdout.replace(/\s+/g, ' ')).toMatch(/another version of routebench.* --save-baseline/);
     expect(stdout).not.toContain('page, goal or check changed');
     expect(code).toBe(3);
+  });
+
+  test('a run against its baseline is refused before anything is spent', async () => {
+    const provider = await startProvider();
+    onTestFinished(() => provider.close());
+    const flags = ['--suite', 'tasks.yaml', '--model', 'openai:scripted', '--base-url', provider.url];
+    const { code, stderr } = await routebench(home, ['run', ...flags, '--baseline', 'baseline.json']);
+    expect(stderr).toMatch(/another version of routebench.* --save-baseline/s);
+    expect([code, provider.requests]).toEqual([2, []]);
   });
 
   test('its unfinished run is not resumed under newer checks, and says what to do', async () => {

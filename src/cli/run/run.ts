@@ -87,7 +87,7 @@ export async function run(flags: RunFlags, typed: Partial<RunFlags>): Promise<nu
     async onPlan(info) {
       refuseGateOnShard(info, flags);
       question = questionBefore(info, flags);
-      gate = await prepareGate(flags, info.kind);
+      gate = await prepareGate(flags, info.kind, info.tasks);
     },
     confirm: async () => question === undefined || askYesOrNo(question, interrupted.signal),
     onStart(info, toPlay) {

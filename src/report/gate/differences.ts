@@ -20,6 +20,17 @@ export function swapsModel({ settings: base }: Baseline, { settings: next }: Bas
   return base.models.length === 1 && next.models.length === 1 && base.models[0] !== next.models[0];
 }
 
+export const OTHER_VERSION =
+  'The baseline was scored by another version of routebench, whose checks differ. Save a new one: run once with --save-baseline and without --baseline.';
+
+/** The ids of the tasks that the baseline scored under another version of the checks. */
+export function rescoredTasks(base: Baseline, tasks: Baseline['tasks']): string[] {
+  const earlier = new Map(base.tasks.map(({ id, fingerprint }) => [id, fingerprint]));
+  return tasks
+    .filter(({ id, fingerprint }) => scoredByOtherVersion(earlier.get(id) ?? fingerprint, fingerprint))
+    .map(({ id }) => id);
+}
+
 function gapsIn(side: string, run: Baseline): string[] {
   const errors = run.episodes.filter((episode) => !isScored(episode));
   const missing = unscored(run) - errors.length;
@@ -62,16 +73,8 @@ export function differencesOf(base: Baseline, next: Baseline, allowChanges: bool
     [...earlier.keys()],
     next.tasks.map(({ id }) => id),
   );
-  const rescored = next.tasks
-    .filter(({ id, fingerprint }) =>
-      scoredByOtherVersion(earlier.get(id)?.fingerprint ?? fingerprint, fingerprint),
-    )
-    .map(({ id }) => id);
-  if (rescored.length > 0)
-    findings.push({
-      level: changed,
-      text: `The baseline was scored by another version of routebench, whose checks differ. Save a new one: run once with --save-baseline and without --baseline.`,
-    });
+  const rescored = rescoredTasks(base, next.tasks);
+  if (rescored.length > 0) findings.push({ level: changed, text: OTHER_VERSION });
   name(changed, 'Tasks whose page, goal or check changed', without(altered('fingerprint'), rescored));
   name('note', 'Tasks with a new weight, used for both sides', altered('weight'));
   const [neededModel, needModel] = [base.routesNeedModel ?? [], next.routesNeedModel ?? []];

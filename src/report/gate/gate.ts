@@ -1,5 +1,5 @@
 import { sum } from '../../base/values.js';
-import { EXIT } from '../../base/errors.js';
+import { EXIT, UsageError } from '../../base/errors.js';
 import { plannedEpisodes, type Run, type RunInfo } from '../../records/run.js';
 import { isScored } from '../analysis/columns.js';
 import { count, list } from '../format.js';
@@ -9,6 +9,7 @@ import { blocks, paragraph } from '../formats/terminal-layout.js';
 import { type Baseline, baselineOf, baselineText, readBaseline, unscored } from './baseline.js';
 import { matchColumns } from './change.js';
 import { checkKinds, checkTimes, compare, type Comparison, type GateRules } from './compare.js';
+import { OTHER_VERSION, rescoredTasks } from './differences.js';
 import { comparisonJunit } from './junit.js';
 import { checkOutputs, checkReplaceable, type GateOutputs } from './outputs.js';
 import { comparisonMarkdown, comparisonText } from './render.js';
@@ -64,14 +65,20 @@ function ungated({ info, episodes }: Run): GateResult {
   };
 }
 
-/** Checks everything that can be checked before a run of this `kind`, and returns what to do after it. */
-export function openGate(options: GateOptions, kind?: RunInfo['kind']): (run: Run) => GateResult {
+/** Checks everything that can be checked before a run of this `kind` plays these `tasks`, and returns what to do after it. */
+export function openGate(
+  options: GateOptions,
+  kind?: RunInfo['kind'],
+  tasks: RunInfo['tasks'] = [],
+): (run: Run) => GateResult {
   const { baseline, saveBaseline } = options;
   if (baseline === undefined && saveBaseline === undefined) return ungated;
   checkOutputs(options, baseline === undefined ? [] : [baseline]);
   const base = baseline === undefined ? undefined : readBaseline(baseline);
   if (base) checkTimes(base, options);
   if (base && kind) checkKinds(base, kind);
+  if (base && !options.allowChanges && rescoredTasks(base, tasks).length > 0)
+    throw new UsageError(OTHER_VERSION);
   if (saveBaseline) checkReplaceable(saveBaseline, kind);
   const inPlace = baseline && saveBaseline && realPath(baseline) === realPath(saveBaseline);
 
