@@ -7,7 +7,7 @@ import { memoryReplyStore, reusingReplies } from '../models/replies/reply-store.
 import type { Episode, EpisodeKey } from '../records/episode.js';
 import type { Settings } from '../records/run.js';
 import { OutageWatcher } from '../tasks/site-outage.js';
-import { goalOf, type Task, type CheckResult } from '../tasks/task.js';
+import { goalOf, type Scene, type Task, type CheckResult } from '../tasks/task.js';
 import type { BrowserSupervisor } from './browser-supervisor.js';
 import { CpuSlot } from './cpu-scheduler.js';
 import { CannotPlay, type Player, PlayerFailure, type PlayerInstance } from './player.js';
@@ -150,7 +150,7 @@ async function playOnce(
         });
         if (end.kind === 'finish') exchange.answer = end.answer;
         errorSource = 'harness';
-        const score = scoreOf(end.kind === 'stopped' ? end : await scene.check(end, front()));
+        const score = scoreOf(await checkEnd(scene, end, front()));
         if (score.outcome === 'pass' || (await isAlive(front()))) suspectBrowser = undefined;
         return score;
       });
@@ -185,7 +185,15 @@ function isAlive(page: Page): Promise<boolean> {
     );
 }
 
-function scoreOf(end: CheckResult | Extract<PlayEnd, { kind: 'stopped' }>): Score {
+type Stopped = Extract<PlayEnd, { kind: 'stopped' }>;
+
+async function checkEnd(scene: Scene, end: PlayEnd, page: Page): Promise<CheckResult | Stopped> {
+  if (end.kind !== 'stopped') return scene.check(end, page);
+  const result = scene.checksWhenStopped ? await scene.check({ kind: 'over' }, page) : undefined;
+  return result?.pass ? result : end;
+}
+
+function scoreOf(end: CheckResult | Stopped): Score {
   const details = { detail: end.detail, lenient: 'lenient' in end ? end.lenient : undefined };
   return 'reason' in end
     ? { outcome: 'fail', reason: end.reason, ...details }

@@ -34,6 +34,10 @@ const PUBLIC_SUITES: Record<string, { copy: CopyOption; adapter: () => Promise<P
     copy: 'miniwobDir',
     adapter: async () => (await import('../../benchmarks/miniwob/index.js')).miniwob,
   },
+  'webarena-infinity': {
+    copy: 'webarenaInfinityDir',
+    adapter: async () => (await import('../../benchmarks/webarena-infinity/index.js')).webarenaInfinity,
+  },
 };
 
 export const SUITE_NAMES: string[] = ['builtin', ...Object.keys(PUBLIC_SUITES)];

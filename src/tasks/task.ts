@@ -24,6 +24,8 @@ export interface Scene extends FirstPage {
   leftoverState?(page: Page, onCopy: OnCopy): Promise<string | undefined>;
   /** Asked after each action. */
   isOver?(page: Page): Promise<boolean>;
+  /** Whether an episode that a limit stopped is checked too, and passes if its work was done by then. */
+  checksWhenStopped?: boolean;
   /** `page` is the tab in front at the end. */
   check(ending: TaskEnd, page: Page): Promise<CheckResult>;
   close(): Promise<void>;

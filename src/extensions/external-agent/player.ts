@@ -69,6 +69,8 @@ class AgentInstance implements PlayerInstance {
     // On Windows, Ctrl-C also ends the agent, sometimes before our signal fires. That is not a crash.
     given.signal.throwIfAborted();
     if (cause === OVER || (await given.isOver?.())) return { kind: 'over' };
+    if (cause instanceof PlayerFailure && cause.reason === 'step-limit')
+      return { kind: 'stopped', reason: cause.reason, detail: cause.message };
     if (cause instanceof Error) throw cause;
     const end = readResult(cause as number | string, output, this.agent.started);
     this.agent.started = true;
