@@ -1,4 +1,4 @@
-// Measures the snapshot against Chromium's accessibility tree. docs/reference/observation.md defines the figures.
+// Measures the snapshot against Chromium's accessibility tree. docs/internals/benchmark-methods.md defines the figures.
 import Table from 'cli-table3';
 import type { Page } from 'playwright';
 import { launchBrowser } from '../../src/browser/launch/launch.js';

@@ -39,7 +39,7 @@ const exampleOf = ({ call, one }: TargetSyntax): string => call('click', { selec
 
 const refuse = (problem: string, note?: string): ParsedReply => ({ note, problem, repaired: false });
 
-/** Finds the one action that a reply means, or says what is wrong with it. docs/reference/replies.md has the rules. */
+/** Finds the one action that a reply means, or says what is wrong with it. docs/reference/actions.md#replies has the rules. */
 export function parseReply(reply: string, { actions, syntax = byNumber, cutOff }: ParseOptions): ParsedReply {
   const form = syntax.json ? 'reply with one object such as' : 'end with one line such as Action:';
   const format = `${form} ${exampleOf(syntax)}, where ${syntax.reminder}.`;

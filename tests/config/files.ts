@@ -1,6 +1,7 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { scratch } from '../cli/command.js';
+import { read, sectionOf } from '../docs/pages.js';
 
 const root = scratch();
 let folders = 0;
@@ -23,5 +24,6 @@ export default defineConfig({ routes: [
 ${routes.join(',\n')}
 ] });`;
 
-export const manual = readFileSync('docs/reference/custom-routes.md', 'utf8');
+export const manual =
+  read('docs/reference/custom-routes.md') + sectionOf('docs/reference/commands.md', 'Devices');
 export const examples = [...manual.matchAll(/```ts\n(.*?)```/gs)].map(([, code]) => code);

@@ -1,16 +1,17 @@
-// Runs the examples of docs/reference/library.md as they are written, against a loopback shop and model.
+// Runs the examples of docs/guide/library.md and of `do` as they are written, against a loopback shop and model.
 import { execFile } from 'node:child_process';
-import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
 import { chosenBrowser, installedBrowsers } from '../../../src/browser/launch/find.js';
-import { packageFolder, packageRoot } from '../../../src/base/paths.js';
+import { packageFolder } from '../../../src/base/paths.js';
 import { chromium } from 'playwright';
+import { read, sectionOf } from '../../docs/pages.js';
 import { folderWith, site } from '../../runtime/stage.js';
 import { scriptedModel } from './stage.js';
 
-const manual = readFileSync(join(packageRoot, 'docs/reference/library.md'), 'utf8');
+const manual = read('docs/guide/library.md') + sectionOf('docs/reference/commands.md', 'do');
 const blocks = (language) =>
   [...manual.matchAll(new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``, 'g'))].map(([, code]) => code);
 const row = (name) =>

@@ -1,4 +1,4 @@
-// Seeded simulations of the whole gate, with tokens and latency gated too. They print the figures in docs/reference/gate.md.
+// Seeded simulations of the whole gate, with tokens and latency gated too. They print the figures in docs/internals/gate-statistics.md.
 import { describe, expect, test } from 'vitest';
 import { successLevels } from '../../../src/report/gate/checks.js';
 import { detectableAt } from '../../../src/report/stats/detectable.js';
