@@ -59,6 +59,7 @@ export const runCommand: Command = new Command('run')
     'only this many tasks: always the same ones, spread over the categories',
     countUpTo(1_000_000),
   )
+  .option('--until-decided', 'drop routes that cannot be the choice, and stop once the verdict is settled')
   .option('--seeds <n>', 'variants of each task', countUpTo(1000), RUN_DEFAULTS.seeds)
   .option('--repeats <n>', 'plays of each variant', countUpTo(100), RUN_DEFAULTS.repeats)
   .option('--max-steps <n>', "step limit (default: each task's own)", countUpTo(500))

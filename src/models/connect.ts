@@ -1,7 +1,7 @@
 import { UsageError } from '../base/errors.js';
 import type { RunInfo } from '../records/run.js';
 import { type CallGate, LocalCallGate } from './spending/call-gate.js';
-import { checkPriced, parseBudget } from './spending/budget.js';
+import { type Budget, checkPriced, parseBudget } from './spending/budget.js';
 import { Client } from './client/client.js';
 import { requireKey, resolveEndpoint } from './providers/endpoint.js';
 import { readEnvironment } from '../base/environment.js';
@@ -47,6 +47,8 @@ export interface Connection {
   /** Tries each kind of call that the run needs. Throws a UsageError, or a `budget` ModelError. */
   probe(needs: { text: boolean; image: boolean }, signal: AbortSignal): Promise<void>;
   spent(): Spent;
+  /** Once the budget has refused a call: the least budget for the whole run that would have let it through. */
+  budgetNeeded(): Budget | undefined;
   /** The deadline of one call. */
   timeoutMs: number;
   /** This process's own gate, which a queue's coordinator opens to its workers. */
@@ -121,6 +123,8 @@ export function connectModels(options: ConnectOptions): Connection {
     gate,
     timeoutMs,
     spent: () => ledger.spent(),
+    budgetNeeded: () =>
+      ledger.budgetNeeded && { ...ledger.budgetNeeded, amount: ledger.budgetNeeded.amount / portion },
     served: Object.fromEntries(
       priced.map(({ name, endpoint: { url }, price }) => [
         name,

@@ -5,7 +5,7 @@ import { messageOf, UsageError } from '../base/errors.js';
 import { readText, writeFileAtomic } from '../base/files.js';
 import { type Episode, episodeSchema, keyOf } from './episode.js';
 import { FILES, TRACE_FILE } from './files.js';
-import { FORMAT, plannedEpisodes, type Run, type RunInfo, runInfoSchema, type Stop } from './run.js';
+import { FORMAT, plannedEpisodes, type Run, type RunInfo, runInfoSchema } from './run.js';
 import { type Trace, traceSchema } from './trace.js';
 
 /** Validates JSON text; `where` names it in the error. A `format` newer than ours is named as such. */
@@ -48,9 +48,9 @@ export function readRunInfo(folder: string): RunInfo {
   return parseRecord(runInfoSchema, readText(path), path);
 }
 
-/** Adds to `run.json` why the run ended unfinished, and returns the new record. */
-export function recordStop(folder: string, stopped: Stop): RunInfo {
-  const info = { ...readRunInfo(folder), stopped };
+/** Sets some fields of `run.json`, and returns the new record. */
+export function updateRunInfo(folder: string, fields: Partial<RunInfo>): RunInfo {
+  const info = { ...readRunInfo(folder), ...fields };
   writeFileAtomic(join(folder, FILES.info), `${JSON.stringify(info, null, 2)}\n`);
   return info;
 }

@@ -2,7 +2,7 @@
 // a fair sample of the suite. With 30 text tasks and 10 visual ones, about every fourth task played is visual.
 import { createHash } from 'node:crypto';
 import type { EpisodeKey } from './episode.js';
-import { plannedEpisodes, type RunInfo, type TaskInfo } from './run.js';
+import { type EpisodePlan, plannedEpisodes, type TaskInfo } from './run.js';
 
 /** A number from 0 to 1 that looks random, and is the same for the same text on every machine. */
 function hashToFraction(text: string): number {
@@ -46,7 +46,7 @@ export function sampleOf<T extends Pick<TaskInfo, 'id' | 'category'>>(tasks: T[]
  * The planned episodes in the order to play them: every task once before any gets its next seed or repeat. A task's
  * routes and models stay together, so that a provider's slow minute, or an early stop, affects them all alike.
  */
-export function playOrder(info: Pick<RunInfo, 'settings' | 'tasks' | 'shard'>): EpisodeKey[] {
+export function playOrder(info: EpisodePlan): EpisodeKey[] {
   const ranks = new Map(shuffledTasks(info.tasks).map(({ id }, rank) => [id, rank]));
   return plannedEpisodes(info).sort(
     (a, b) => a.repeat - b.repeat || a.seed - b.seed || ranks.get(a.task)! - ranks.get(b.task)!,

@@ -44,8 +44,27 @@ const stopSchema = z.object({
   reason: z.string().optional(),
   /** Flags that `--resume` must be given again. Their values are not stored, since they may hold secrets. */
   flagsToRepeat: z.array(z.string()),
+  /** If the budget refused a call: the least budget that would have let it through. */
+  budgetNeeded: z.object({ amount: z.number(), unit: z.string() }).optional(),
 });
 export type Stop = z.infer<typeof stopSchema>;
+
+/** The plan and the progress of `--until-decided`. Its numbers count tasks from the start of `order`. */
+const sequentialSchema = z.object({
+  /** The ids of all the tasks, in the order of play. */
+  order: z.array(z.string()),
+  /** After how many tasks the results are judged. */
+  looks: z.array(positive).min(1),
+  /** The last look that was taken, or 0. */
+  looked: z.number().int().nonnegative(),
+  /** `behind` is the label of the column that it was shown to trail by more than the margin. */
+  dropped: z.array(z.object({ route: z.string(), model: z.string(), after: positive, behind: z.string() })),
+  /** The label of the cheapest column that the last look showed to be within the margin. */
+  withinMargin: z.string().optional(),
+  /** Whether the last look ended the run. */
+  decided: z.boolean(),
+});
+export type Sequential = z.infer<typeof sequentialSchema>;
 
 /** `run.json`, written before the first episode. */
 export const runInfoSchema = z.object({
@@ -73,6 +92,7 @@ export const runInfoSchema = z.object({
       together: z.array(z.array(z.string())).optional(),
     })
     .optional(),
+  sequential: sequentialSchema.optional(),
   /** For each route, a hash of its instructions. */
   prompts: z.record(z.string(), z.string()),
   /** How many episodes to quote a price for. */
@@ -120,18 +140,47 @@ export interface Run {
   episodes: Episode[];
 }
 
+/** The parts of a run's record that say which episodes it has. */
+export type EpisodePlan = Pick<RunInfo, 'settings' | 'tasks' | 'shard' | 'sequential'>;
+type ModelAndRoute = Pick<EpisodeKey, 'model' | 'route'>;
+
+/** When and why `--until-decided` dropped a model on a route, if it did. */
+export function droppedAs(
+  { sequential }: Pick<RunInfo, 'sequential'>,
+  { model, route }: ModelAndRoute,
+): Sequential['dropped'][number] | undefined {
+  return sequential?.dropped.find((drop) => drop.model === model && drop.route === route);
+}
+
+/** A test for the tasks that a model is to play on a route: all of them, unless `--until-decided` has stopped it. */
+export function tasksDueTo(info: EpisodePlan, column: ModelAndRoute): (task: string) => boolean {
+  const { order = [], decided, looked } = info.sequential ?? {};
+  const end = droppedAs(info, column)?.after ?? (decided ? looked : undefined);
+  if (end === undefined) return () => true;
+  const due = new Set(order.slice(0, end));
+  return (task) => due.has(task);
+}
+
+/** The record of an `--until-decided` run as if it had stopped after `size` tasks. */
+export function upToLook(info: RunInfo, size: number): RunInfo {
+  return { ...info, sequential: { ...info.sequential!, looked: size, decided: true } };
+}
+
 /**
  * Every episode that a folder is to hold, in the suite's own order. `playOrder` gives the order of play.
  *
  * Shards take turns to get a task's episodes on one seed and repeat, with all routes and models together. Stored
  * shards depend on this assignment, so it must not change.
  */
-export function plannedEpisodes(info: Pick<RunInfo, 'settings' | 'tasks' | 'shard'>): EpisodeKey[] {
+export function plannedEpisodes(info: EpisodePlan): EpisodeKey[] {
   const { settings, tasks, shard } = info;
   const { index = 1, count = 1, together = [] } = shard ?? {};
   // Groups are assigned from the last shard backwards, since the first shards get the remainder of the other tasks.
   const shardOfGroup = new Map(
     together.flatMap((ids, group) => ids.map((id) => [id, count - (group % count)])),
+  );
+  const columns = settings.models.flatMap((model) =>
+    settings.routes.map((route) => ({ model, route, isDue: tasksDueTo(info, { model, route }) })),
   );
   const keys: EpisodeKey[] = [];
   let turn = 0;
@@ -139,8 +188,8 @@ export function plannedEpisodes(info: Pick<RunInfo, 'settings' | 'tasks' | 'shar
     for (let seed = 1; seed <= settings.seeds; seed++)
       for (const { id: task } of tasks)
         if ((shardOfGroup.get(task) ?? (turn++ % count) + 1) === index)
-          for (const model of settings.models)
-            for (const route of settings.routes) keys.push({ task, seed, repeat, route, model });
+          for (const { model, route, isDue } of columns)
+            if (isDue(task)) keys.push({ task, seed, repeat, route, model });
   return keys;
 }
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { FILES } from '../records/files.js';
-import { readRun, recordStop } from '../records/folder.js';
+import { readRun, updateRunInfo } from '../records/folder.js';
 import type { Run, Stop } from '../records/run.js';
 import { analyse, type Analysis } from './analysis/analysis.js';
 import { unfinishedOf } from './analysis/unfinished.js';
@@ -22,7 +22,7 @@ export async function writeReports(
   { stop, finalFolder = folder }: ReportOptions = {},
 ): Promise<{ run: Run; analysis: Analysis }> {
   const run = readRun(folder);
-  if (stop && unfinishedOf(run, folder)) run.info = recordStop(folder, stop);
+  if (stop && unfinishedOf(run, folder)) run.info = updateRunInfo(folder, { stopped: stop });
   const analysis = analyse(run, finalFolder);
   writeOutput(join(folder, FILES.summaryMarkdown), renderMarkdown(analysis));
   writeOutput(join(folder, FILES.summaryCsv), summaryCsv(analysis));

@@ -13,6 +13,8 @@ export interface RunOptions
   route?: string[];
   /** How many of the tasks to play. A resumed sample may be given a larger number. */
   sample?: number;
+  /** Drops a route once it cannot be the choice, and stops when the verdict is settled. */
+  untilDecided?: boolean;
   /** The file of the user's own routes. */
   config?: string;
   /** Makes the player of the `agent` column. A run's files never hold the agent's command, so a resumed run needs this again. */

@@ -15,6 +15,7 @@ import { readRunInfo } from '../records/folder.js';
 import type { Run, RunInfo } from '../records/run.js';
 import type { Analysis } from '../report/analysis/analysis.js';
 import { choosePlan } from './choose-plan.js';
+import type { EpisodeJob } from './episode.js';
 import { Journal } from './journal.js';
 import { openModelSource, probe, type ModelSource } from './model-source.js';
 import type { RunOptions } from './options.js';
@@ -38,6 +39,8 @@ export interface RunListener {
   onProbe?: () => void;
   onPlayStart?: (toPlay: number) => void;
   onEpisode?: (episode: Episode) => void;
+  /** With `untilDecided`: the results so far have been judged, and `info.sequential` has the outcome. */
+  onLook?: (info: RunInfo) => void;
   onPlayEnd?: () => void;
 }
 
@@ -103,13 +106,17 @@ export async function runBenchmark(options: BenchmarkOptions = {}): Promise<Benc
     const result = { folder, info: plan.info, stopped, bill: source.connection?.spent() };
     if (options.dryRun) return result;
     const { writeReports } = await import('../report/write.js');
-    const stop = { reason: stopped, flagsToRepeat: options.flagsToRepeat ?? [] };
+    const stop = {
+      reason: stopped,
+      flagsToRepeat: options.flagsToRepeat ?? [],
+      budgetNeeded: source.connection?.budgetNeeded(),
+    };
     const reports = await writeReports(folder, { stop });
     // The traces of a complete run hold every reply.
     if (reports.analysis.complete)
       for (const name of [FILES.replies, FILES.replyImages])
         rmSync(join(folder, name), { force: true, recursive: true });
-    return { ...result, reports };
+    return { ...result, info: reports.run.info, reports };
   } catch (error) {
     if (!isDiskFull(error)) throw error;
     throw new CodedError(
@@ -133,7 +140,11 @@ async function planRun(options: BenchmarkOptions, resumed?: RunInfo): Promise<Pl
     throw new UsageError('A replay cannot be queued; use --shard.');
   const { startedAt, settings } = resumed ?? info;
   const shard = chooseShard(plan.tasks, options, resumed);
-  return { ...plan, info: { ...info, startedAt, settings, shard, source: { ...info.source, rateLimit } } };
+  const planned = { ...info, startedAt, settings, shard, source: { ...info.source, rateLimit } };
+  const earlier = resumed ?? (options.replay === undefined ? undefined : readRunInfo(options.replay));
+  if (options.untilDecided || earlier?.sequential)
+    planned.sequential = (await import('./until-decided.js')).planLooks(planned, earlier, options.resume);
+  return { ...plan, info: planned };
 }
 
 interface OpenRun {
@@ -176,8 +187,9 @@ async function playPlan(run: OpenRun): Promise<string | undefined> {
 
     options.onPlayStart?.(jobs.length);
     const { connection } = source;
-    const pool = {
+    const pool: Pool = {
       jobs,
+      workers: info.workers,
       browser,
       journal,
       signal,
@@ -188,10 +200,15 @@ async function playPlan(run: OpenRun): Promise<string | undefined> {
       },
     };
     try {
-      if (!remote || jobs.length === 0) return await playAll({ ...pool, workers: info.workers });
-      await browser.close();
-      const elsewhere = await remote.start({ info, replies, connection, browserVersion, signal });
-      return await playAll({ ...pool, workers: remote.concurrency, elsewhere });
+      if (remote && jobs.length > 0) {
+        await browser.close();
+        pool.elsewhere = await remote.start({ info, replies, connection, browserVersion, signal });
+        pool.workers = remote.concurrency;
+      }
+      if (!info.sequential) return await playAll(pool);
+      const { playUntilDecided } = await import('./until-decided.js');
+      const play = (batch: EpisodeJob[]): Promise<string | undefined> => playAll({ ...pool, jobs: batch });
+      return await playUntilDecided({ folder, jobs, play, onLook: options.onLook });
     } finally {
       options.onPlayEnd?.();
     }

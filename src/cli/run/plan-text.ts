@@ -4,8 +4,9 @@ import { nameOfShard, portionOf } from '../../runner/shards/shard.js';
 import { formatBudget, parseBudget } from '../../models/spending/budget.js';
 import type { Spent } from '../../models/spending/ledger.js';
 import { sumByCurrency } from '../../records/money.js';
-import { plannedEpisodes, type RunInfo } from '../../records/run.js';
-import { count, money, whole } from '../../report/format.js';
+import { droppedAs, plannedEpisodes, type RunInfo } from '../../records/run.js';
+import { columnNames } from '../../report/analysis/columns.js';
+import { count, list, money, whole } from '../../report/format.js';
 import { plain } from '../../base/plain-text.js';
 import { detectableDifference } from '../../report/stats/detectable.js';
 import type { Estimate, Forecast } from '../../runner/preflight/estimate.js';
@@ -17,7 +18,7 @@ export function describePlan(info: RunInfo, toPlay: number): string {
 
 function describeWholeRun(info: RunInfo, toPlay = Infinity): string {
   const { routes, models, seeds, repeats } = info.settings;
-  const planned = plannedEpisodes(info).length;
+  const planned = plannedEpisodes({ ...info, sequential: undefined }).length;
   const factors = [count(info.tasks.length, 'task'), count(seeds, 'seed'), count(routes.length, 'route')];
   if (repeats > 1) factors.push(count(repeats, 'repeat'));
   if (models.length > 1) factors.push(count(models.length, 'model'));
@@ -28,7 +29,11 @@ function describeWholeRun(info: RunInfo, toPlay = Infinity): string {
       `Not played, since the mock could not read a small page through them: ${info.routesNeedModel.join(', ')}.`,
     );
   const columns = routes.length * models.length;
-  if (info.kind === 'real' && columns > 1) {
+  if (info.sequential)
+    lines.push(
+      `That is the most it will play. It stops once decided, and looks after ${list(info.sequential.looks.map(whole), 20)} tasks.`,
+    );
+  else if (info.kind === 'real' && columns > 1) {
     const gap = detectableDifference(info.tasks.length, seeds * repeats, columns);
     lines.push(
       gap === null
@@ -57,6 +62,14 @@ function describeShard(info: RunInfo, toPlay: number): string {
   if (shard?.together)
     lines.push('Tasks that share a backend stay in one shard; if each shard has a copy, add --own-back-end.');
   return lines.join('\n');
+}
+
+/** The outcome of the look that `--until-decided` has just taken. */
+export function describeLook({ sequential, settings }: RunInfo): string {
+  const { looked, decided } = sequential!;
+  const gone = columnNames(settings).filter((column) => droppedAs({ sequential }, column)?.after === looked);
+  const drops = gone.length > 0 ? `dropped ${list(gone.map(({ label }) => label))}; ` : '';
+  return `After ${count(looked, 'task')}: ${drops}${decided ? 'decided' : 'not decided yet'}.`;
 }
 
 function total(forecasts: Forecast[]): [tokens: string, cost: string] {

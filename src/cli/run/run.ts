@@ -2,13 +2,14 @@ import { EXIT, UsageError } from '../../base/errors.js';
 import { readJournal } from '../../records/folder.js';
 import type { RunInfo } from '../../records/run.js';
 import { count } from '../../report/format.js';
+import { refuseSequential } from '../../report/gate/baseline.js';
 import { type BenchmarkOptions, runBenchmark, type RunListener } from '../../runner/run.js';
 import { askYesOrNo } from '../ask.js';
 import { type Gate, prepareGate } from '../gate-flags.js';
 import { abortOnInterrupt } from '../interrupt.js';
 import { loadAgent, type RunFlags } from '../run.js';
 import { endRun } from './ending.js';
-import { describeEstimates, describePlan } from './plan-text.js';
+import { describeEstimates, describeLook, describePlan } from './plan-text.js';
 import { type ProgressBar, say, startProgress } from './progress.js';
 
 /** Prints the plan and the progress. */
@@ -27,6 +28,7 @@ function printer({ dryRun, json }: Partial<RunFlags>): RunListener {
     onProbe: () => print('Probing each model...'),
     onPlayStart: (toPlay) => (progress = startProgress(toPlay)),
     onEpisode: (episode) => progress?.add(episode),
+    onLook: (info) => say(describeLook(info)),
     onPlayEnd: () => progress?.stop(),
   };
 }
@@ -42,8 +44,10 @@ function queueOpener(
   };
 }
 
-function refuseGateOnShard({ shard }: RunInfo, { baseline, saveBaseline }: RunFlags): void {
-  if (shard && (baseline ?? saveBaseline) !== undefined)
+function refuseGateOnPart(info: RunInfo, { baseline, saveBaseline }: RunFlags): void {
+  if ((baseline ?? saveBaseline) === undefined) return;
+  refuseSequential(info);
+  if (info.shard)
     throw new UsageError(
       `A shard is only part of a run, so give ${baseline === undefined ? '--save-baseline' : '--baseline'} to merge instead.`,
     );
@@ -53,9 +57,12 @@ function refuseGateOnShard({ shard }: RunInfo, { baseline, saveBaseline }: RunFl
 const LARGE_SUITES = ['webarena-infinity', 'componentbench', 'componentbench-core'];
 
 /** What to ask before a paid run of a whole large suite that nothing limits. Refuses the run if nobody can be asked. */
-function questionBefore({ kind, tasks, source, sample }: RunInfo, flags: RunFlags): string | undefined {
+function questionBefore(
+  { kind, tasks, source, sample, sequential }: RunInfo,
+  flags: RunFlags,
+): string | undefined {
   if (kind !== 'real' || flags.dryRun || !LARGE_SUITES.includes(source?.suite ?? '')) return undefined;
-  const isLimited = [sample, source?.budget, flags.sample, flags.task].some(Boolean);
+  const isLimited = [sample, sequential, source?.budget, flags.sample, flags.task].some(Boolean);
   if (isLimited || (flags.resume !== undefined && readJournal(flags.resume).length > 0)) return undefined;
   const warning = `This would pay for all ${count(tasks.length, 'task')} of ${source?.suite}, with no limit.`;
   const limits = '--until-decided, --sample 100 or --budget 20USD';
@@ -85,7 +92,7 @@ export async function run(flags: RunFlags, typed: Partial<RunFlags>): Promise<nu
     flagsToRepeat: Object.entries(unstored).flatMap(([flag, value]) => (value === undefined ? [] : flag)),
     signal: interrupted.signal,
     async onPlan(info) {
-      refuseGateOnShard(info, flags);
+      refuseGateOnPart(info, flags);
       question = questionBefore(info, flags);
       gate = await prepareGate(flags, info.kind, info.tasks);
     },

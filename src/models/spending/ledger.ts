@@ -60,6 +60,8 @@ export class Ledger {
   /** In the budget's unit, with each unsettled call at its ceiling. */
   private committed = 0;
   private inFlight = 0;
+  /** Once a call has been refused: the least budget that would have let it through. */
+  budgetNeeded?: Budget;
 
   /** `reprice` serves calls that were recorded before their model had a price in the budget's currency. */
   constructor(
@@ -95,6 +97,7 @@ export class Ledger {
   }
 
   private exhausted({ amount, unit }: Budget, needed: number): ModelError {
+    this.budgetNeeded = { amount: this.committed + needed, unit };
     const [all, left, next] = [amount, Math.max(0, amount - this.committed), needed].map((part) =>
       formatBudget({ amount: part, unit }),
     );

@@ -1,13 +1,14 @@
 // Turns a run's records into the figures that every output shows.
-import { shardLabel, type Run, type RunInfo } from '../../records/run.js';
+import { shardLabel, type Run, type RunInfo, type Sequential } from '../../records/run.js';
 import { type Ceiling, ceilingsOf } from './ceiling.js';
 import { type ColumnFigures, type Cost, costOf, tokensOf } from './figures.js';
-import { count, list } from '../format.js';
+import { count, list, whole } from '../format.js';
 import { type CategoryRow, taskResultsOf, type TaskRow } from './task-results.js';
 import { type HybridFigures, hybridsOf } from './hybrid.js';
 import { type Matchup, matchupsOf } from './matchups.js';
 import { type Mix, mixOf } from './mix.js';
 import { type Pair } from './pairs.js';
+import { describeSequential } from './sequential.js';
 import { sum } from '../../base/values.js';
 import { type Unfinished, unfinishedOf } from './unfinished.js';
 import { evidenceOf, type Verdict, verdictOf } from './verdict.js';
@@ -35,6 +36,8 @@ export interface Analysis {
   routesNeedModel: string[];
   /** Null unless the figures are of one shard. */
   shard: NonNullable<RunInfo['shard']> | null;
+  /** Present with `--until-decided`. The first warning says the same in words. */
+  sequential?: Sequential;
   /** One for each model × route. */
   columns: ColumnFigures[];
   pairs: Pair[];
@@ -58,6 +61,7 @@ function titleOf(info: RunInfo): string {
   const { models, routes, seeds, repeats } = info.settings;
   const part = shardLabel(info);
   const sizes = [count(info.tasks.length, 'task'), count(seeds, 'seed')];
+  if (info.sequential?.decided) sizes[0] = `${whole(info.sequential.looked)} of ${sizes[0]}`;
   if (repeats > 1) sizes.push(count(repeats, 'repeat'));
   return `${list(models)}: ${part ? `${part}, from ` : ''}${[...sizes, count(routes.length, 'route')].join(' × ')}`;
 }
@@ -81,11 +85,12 @@ export function analyse(run: Run, folder = 'DIR'): Analysis {
     unfinished,
     volume: info.volume,
     margin: info.margin,
-    verdict: verdictOf(evidence),
-    warnings: warningsOf(run, figures, unfinished),
+    verdict: verdictOf(evidence, folder),
+    warnings: [...describeSequential(info, columns), ...warningsOf(run, figures, unfinished)],
     needModel: info.needModel ?? [],
     routesNeedModel: info.routesNeedModel ?? [],
     shard: info.shard ?? null,
+    sequential: info.sequential,
     columns: figures,
     pairs,
     matchups: matchupsOf(columns, pairs, info),

@@ -1,6 +1,8 @@
 // A column is one model on one route: what a report compares. This file sorts a run's episodes into columns.
 import type { Episode } from '../../records/episode.js';
-import type { Run, RunInfo, TaskInfo } from '../../records/run.js';
+import { type Run, type RunInfo, type TaskInfo, tasksDueTo } from '../../records/run.js';
+import { nominalLevel } from '../stats/group-sequential.js';
+import { ALPHA } from '../stats/interval.js';
 import { mean, type Sample } from '../stats/mean.js';
 
 export interface ColumnName {
@@ -19,7 +21,7 @@ export interface Column extends ColumnName {
   tasks: TaskGroup<Episode>[];
   /** The scored episodes at an index for each task, seed and repeat, so that two columns pair up by index. */
   slots: (Episode | undefined)[];
-  /** Each task's range of `slots`, from `first` to before `end`. It is the same in every column. */
+  /** Each task's range of `slots`, from `first` to before `end`. A dropped column lacks the tasks that came later. */
   taskSlots: { task: TaskInfo; first: number; end: number }[];
 }
 
@@ -89,8 +91,21 @@ export function columnsOf({ info, episodes: all }: Run): Column[] {
     const slots = new Array<Episode | undefined>(taskSlots.length * plays).fill(undefined);
     for (const episode of scored)
       slots[firstSlots.get(episode.task)! + (episode.seed - 1) * repeats + episode.repeat - 1] = episode;
-    return { ...name, episodes, scored, tasks: byTask(info.tasks, scored), slots, taskSlots };
+    const isDue = tasksDueTo(info, name);
+    const due = taskSlots.filter(({ task }) => isDue(task.id));
+    return { ...name, episodes, scored, tasks: byTask(info.tasks, scored), slots, taskSlots: due };
   });
+}
+
+/**
+ * What a run's tests and intervals use for 5%. A run that looks at its results as it goes uses less, so that they hold
+ * at whichever look it stops. The cut is worked out for the strictest of its tests, which needs the deepest.
+ */
+export function alphaOf({ sequential, settings }: RunInfo): number {
+  if (!sequential) return ALPHA;
+  const columns = settings.routes.length * settings.models.length;
+  const tests = Math.max(columns * (columns - 1), 2);
+  return nominalLevel(sequential.looks, ALPHA / tests) * tests;
 }
 
 /** Whether a route is hybrid, a user's variant of it, or a variant of such a variant. */

@@ -2,7 +2,16 @@ import { sum } from '../../base/values.js';
 import type { Episode, Money, Phases } from '../../records/episode.js';
 import type { Run, RunInfo } from '../../records/run.js';
 import { type AimFigures, aimsOf } from './aims.js';
-import { type Column, type ColumnName, groupBy, isScored, passed, samples, tally } from './columns.js';
+import {
+  alphaOf,
+  type Column,
+  type ColumnName,
+  groupBy,
+  isScored,
+  passed,
+  samples,
+  tally,
+} from './columns.js';
 import { type Interval, estimate } from '../stats/interval.js';
 import { mean, percentile, weightedMean } from '../stats/mean.js';
 
@@ -118,7 +127,7 @@ export const passedLeniently = ({ lenient, outcome }: Episode): number =>
 
 export const hasLenientRule = ({ episodes }: Run): boolean => episodes.some((e) => e.lenient !== undefined);
 
-/** `planned` is how many episodes each column is to play. */
+/** `planned` is how many episodes the column is to play. */
 export function figuresOf(column: Column, run: Run, planned: number): ColumnFigures {
   const { kind, settings, volume } = run.info;
   const { label, model, route, episodes, scored } = column;
@@ -126,7 +135,9 @@ export function figuresOf(column: Column, run: Run, planned: number): ColumnFigu
   const failures = scored.filter((episode) => !passed(episode));
   const average = (of: (episode: Episode) => number): number | null =>
     weightedMean(samples(column.tasks, of));
-  const success = estimate(samples(column.tasks, passed));
+  const rateOf = (of: (episode: Episode) => number): Interval | null =>
+    estimate(samples(column.tasks, of), 0, alphaOf(run.info));
+  const success = rateOf(passed);
   const tokens = average(tokensOf);
   const costFor = (times: number): Cost => costOf(scored, (amountOf) => (average(amountOf) ?? 0) * times);
   const reasons = (ended: Episode[]): Record<string, number> =>
@@ -145,7 +156,7 @@ export function figuresOf(column: Column, run: Run, planned: number): ColumnFigu
     },
     success,
     lenient: hasLenientRule(run)
-      ? { passed: sum(scored, passedLeniently), success: estimate(samples(column.tasks, passedLeniently)) }
+      ? { passed: sum(scored, passedLeniently), success: rateOf(passedLeniently) }
       : null,
     passK: passKOf(column, settings.repeats),
     steps: average((e) => e.steps),

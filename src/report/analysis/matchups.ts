@@ -1,10 +1,10 @@
 import type { Episode } from '../../records/episode.js';
 import type { RunInfo } from '../../records/run.js';
-import { type Column, isHybrid, passed } from './columns.js';
+import { alphaOf, type Column, isHybrid } from './columns.js';
 import { sharedCurrency, tokensOf } from './figures.js';
 import { count } from '../format.js';
-import { type Pair, paired, pairsWith, sharedLead } from './pairs.js';
-import { ALPHA, type Interval, upperBound } from '../stats/interval.js';
+import { countPages, type Pair, paired, pairsWith, sharedLead } from './pairs.js';
+import { type Interval, upperBound } from '../stats/interval.js';
 import { EPSILON, weightedMean } from '../stats/mean.js';
 import { chanceOfGain } from '../stats/paired-test.js';
 
@@ -46,7 +46,7 @@ function findingOf({ success, lost, price }: Pick<Matchup, 'success' | 'lost' | 
 
 function matchupOf(own: Column, other: Column, pair: Pair, info: RunInfo, level: number): Matchup {
   const wins = (a: Column, b: Column): number =>
-    a.slots.filter((episode, slot) => episode && passed(episode) && b.slots[slot]?.outcome === 'fail').length;
+    countPages(a, b, (ofA, ofB) => ofA?.outcome === 'pass' && ofB?.outcome === 'fail');
   const judged = (): Matchup['success'] => {
     if (pair.winner) return pair.winner === own.label ? 'better' : 'worse';
     return upperBound(sharedLead(other, own), 1, level) <= info.margin ? 'matches' : 'cannot-tell';
@@ -72,9 +72,9 @@ export function matchupsOf(columns: Column[], pairs: Pair[], info: RunInfo): Mat
     });
   });
   // Any of them could be wrongly said to match, so they share the 5% between them.
-  const level = ALPHA / comparisons.length;
+  const level = alphaOf(info) / comparisons.length;
   // A missing score could change any finding, so both columns must be finished.
   return comparisons
-    .filter(({ own, other }) => ![...own.slots, ...other.slots].includes(undefined))
+    .filter(({ own, other }) => countPages(own, other, (a, b) => !a || !b) === 0)
     .map(({ own, other, pair }) => matchupOf(own, other, pair, info, level));
 }

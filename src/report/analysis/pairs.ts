@@ -17,7 +17,7 @@ export interface Pair {
   bWins: number;
   /** Episodes that only one of the two scored. The test counts every missing score against whichever is ahead. */
   unpaired: number;
-  /** Two-sided, before and after Holm's correction over all pairs. */
+  /** Two-sided, before and after Holm's correction over all pairs and, with `--until-decided`, over the looks. */
   p: number;
   adjustedP: number;
   /** The one shown to be better. */
@@ -26,10 +26,14 @@ export interface Pair {
 
 type PairMeasure = (ofA: Episode | undefined, ofB: Episode | undefined) => number | null;
 
+/** The tasks that both columns were to play. Those of a dropped column are among those of any that went on. */
+const sharedTasks = (a: Column, b: Column): Column['taskSlots'] =>
+  (a.taskSlots.length <= b.taskSlots.length ? a : b).taskSlots;
+
 /** Each task's mean of `measure` over the pages that two columns faced, at the task's weight. A page that measures null is left out. */
 export function paired(a: Column, b: Column, measure: PairMeasure): Sample[] {
   const samples: Sample[] = [];
-  for (const { task, first, end } of a.taskSlots) {
+  for (const { task, first, end } of sharedTasks(a, b)) {
     let total = 0;
     let pages = 0;
     for (let slot = first; slot < end; slot++) {
@@ -43,6 +47,14 @@ export function paired(a: Column, b: Column, measure: PairMeasure): Sample[] {
   return samples;
 }
 
+/** How many of the pages that both columns were to play pass a test. */
+export function countPages(a: Column, b: Column, test: (ofA?: Episode, ofB?: Episode) => boolean): number {
+  let pages = 0;
+  for (const { first, end } of sharedTasks(a, b))
+    for (let slot = first; slot < end; slot++) if (test(a.slots[slot], b.slots[slot])) pages++;
+  return pages;
+}
+
 /** By task, how far `a` is ahead of `b` on the pages that both scored. */
 export function sharedLead(a: Column, b: Column): Sample[] {
   return paired(a, b, (ofA, ofB) => (ofA && ofB ? passed(ofA) - passed(ofB) : null));
@@ -52,11 +64,11 @@ export function sharedLead(a: Column, b: Column): Sample[] {
  * By task, the most that `a` can be ahead of `b`: wherever a score is missing, `a` is taken to have passed and `b`
  * to have failed. Errors may strike hard episodes more often, so no claim may rest on leaving them out.
  */
-function greatestLead(a: Column, b: Column): Sample[] {
+export function greatestLead(a: Column, b: Column): Sample[] {
   return paired(a, b, (ofA, ofB) => (ofA ? passed(ofA) : 1) - (ofB ? passed(ofB) : 0));
 }
 
-function pairOf(a: Column, b: Column): Omit<Pair, 'adjustedP'> {
+function pairOf(a: Column, b: Column, alpha: number): Omit<Pair, 'adjustedP'> {
   const differences = sharedLead(a, b);
   const chanceAhead = (one: Column, other: Column): number =>
     chanceOfGain(greatestLead(other, one).map(({ value, weight }) => ({ value: -value, weight })));
@@ -64,11 +76,11 @@ function pairOf(a: Column, b: Column): Omit<Pair, 'adjustedP'> {
   return {
     a: a.label,
     b: b.label,
-    difference: estimate(differences, -1),
+    difference: estimate(differences, -1, alpha),
     tasks: differences.length,
     aWins: differences.filter(({ value }) => value > EPSILON).length,
     bWins: differences.filter(({ value }) => value < -EPSILON).length,
-    unpaired: a.slots.filter((episode, slot) => !episode !== !b.slots[slot]).length,
+    unpaired: countPages(a, b, (ofA, ofB) => !ofA !== !ofB),
     p: Math.min(2 * forA, 2 * forB, 1),
     winner: forA < forB ? a.label : b.label,
   };
@@ -78,11 +90,11 @@ export function everyPair<T>(items: readonly T[]): [T, T][] {
   return items.flatMap((a, index) => items.slice(index + 1).map((b): [T, T] => [a, b]));
 }
 
-export function pairsOf(columns: Column[]): Pair[] {
-  const pairs = everyPair(columns).map(([a, b]) => pairOf(a, b));
+export function pairsOf(columns: Column[], alpha: number): Pair[] {
+  const pairs = everyPair(columns).map(([a, b]) => pairOf(a, b, alpha));
   const adjusted = holm(pairs.map(({ p }) => p));
   return pairs.map((pair, index) => {
-    const adjustedP = adjusted[index] ?? 1;
+    const adjustedP = Math.min(adjusted[index]! * (ALPHA / alpha), 1);
     return { ...pair, adjustedP, winner: adjustedP <= ALPHA ? pair.winner : null };
   });
 }

@@ -1,6 +1,6 @@
 // Counts of passes, failures and errors for each task and each category.
 import { sum } from '../../base/values.js';
-import { plannedEpisodes, type RunInfo, type TaskInfo } from '../../records/run.js';
+import { plannedEpisodes, type RunInfo, type TaskInfo, tasksDueTo } from '../../records/run.js';
 import { type Column, groupBy, passed } from './columns.js';
 import { weightedMean } from '../stats/mean.js';
 
@@ -26,7 +26,7 @@ export interface TaskRow extends Omit<TaskInfo, 'fingerprint'> {
   cells: ResultCounts[];
 }
 
-/** The tasks, seeds and repeats that each column is to play: in a shard, only its own. */
+/** The tasks, seeds and repeats that a column is to play unless it is dropped: in a shard, only its own. */
 export function plannedAttempts(info: RunInfo): { task: string; seed: number; repeat: number }[] {
   return plannedEpisodes({ ...info, settings: { ...info.settings, routes: [''], models: [''] } });
 }
@@ -36,12 +36,13 @@ function taskRows(columns: Column[], info: RunInfo): TaskRow[] {
   const tasks = info.tasks.filter(({ id }) => plays.has(id));
   const total = sum(tasks, ({ weight }) => weight);
   const played = columns.map(({ episodes }) => groupBy(episodes, ({ task }) => task));
+  const isDue = columns.map((column) => tasksDueTo(info, column));
   return tasks.map(({ id, category, visual, weight }) => {
-    const cells = played.map((episodesOf) => {
+    const cells = played.map((episodesOf, column) => {
       const ended = episodesOf.get(id) ?? [];
       const errors = sum(ended, ({ outcome }) => Number(outcome === 'error'));
       const [passes, scored] = [sum(ended, passed), ended.length - errors];
-      const missing = plays.get(id)!.length - ended.length;
+      const missing = isDue[column]!(id) ? plays.get(id)!.length - ended.length : 0;
       return { passed: passes, scored, errors, missing, success: scored > 0 ? passes / scored : null };
     });
     return { id, category, visual, weight, share: weight / total, cells };

@@ -1,4 +1,4 @@
-import { plannedEpisodes, type Run } from '../../records/run.js';
+import { plannedEpisodes, type Run, type RunInfo } from '../../records/run.js';
 import { count } from '../format.js';
 import { isScored } from './columns.js';
 
@@ -14,8 +14,8 @@ export interface Unfinished {
 }
 
 /** Quotes a path so that a shell reads it as one word and expands nothing in it. */
-function shellWord(path: string): string {
-  if (/^[\p{L}\p{N}_./:-]+$/u.test(path)) return path;
+export function shellWord(path: string): string {
+  if (/^[\p{L}\p{N}_.,/:-]+$/u.test(path)) return path;
   return process.platform === 'win32' ? `"${path}"` : `'${path.replaceAll("'", "'\\''")}'`;
 }
 
@@ -30,6 +30,15 @@ function causeOf({ info, episodes }: Run, planned: number): string {
   return causes.filter(Boolean).join(' ');
 }
 
+/** After a spent budget: twice as much, or enough for the rest of the run at the rate so far if that is more. */
+function largerBudget({ sequential, stopped }: RunInfo, planned: number, scored: number): string {
+  if (!stopped?.budgetNeeded) return '';
+  const { amount, unit } = stopped.budgetNeeded;
+  // Nobody knows how much is left of a run that stops when it is decided.
+  const times = sequential || scored === 0 ? 2 : Math.max(2, (1.2 * planned) / scored);
+  return ` --budget ${shellWord(`${Number((amount * times).toPrecision(2))}${unit}`)}`;
+}
+
 /** Null when every planned episode has a score. */
 export function unfinishedOf(run: Run, folder: string): Unfinished | null {
   const planned = plannedEpisodes(run.info).length;
@@ -38,7 +47,10 @@ export function unfinishedOf(run: Run, folder: string): Unfinished | null {
   return {
     episodes,
     cause: causeOf(run, planned),
-    command: run.info.kind === 'replay' ? null : `routebench run --resume ${shellWord(folder)}`,
+    command:
+      run.info.kind === 'replay'
+        ? null
+        : `routebench run --resume ${shellWord(folder)}${largerBudget(run.info, planned, planned - episodes)}`,
     flagsToRepeat: run.info.stopped?.flagsToRepeat ?? [],
   };
 }

@@ -5,12 +5,14 @@
 // others fail theirs, and the chosen route fails all of its own while the others pass.
 import { type Episode, keyOf } from '../../records/episode.js';
 import { shardLabel, plannedEpisodes, type Run, type RunInfo } from '../../records/run.js';
-import { count, list, money, percent, points, whole, withInterval } from '../format.js';
-import { ALPHA, upperBound } from '../stats/interval.js';
+import { count, list, percent, points, withInterval } from '../format.js';
 import { EPSILON } from '../stats/mean.js';
-import { type Column, type ColumnName, columnsOf, isScored } from './columns.js';
-import { type ColumnFigures, figuresOf, sharedCurrency, tokensOf } from './figures.js';
-import { type Pair, pairsOf, sharedLead } from './pairs.js';
+import { byPreference, LEAST_SUCCESS, marginShown, pricingOf } from './choice.js';
+import { alphaOf, byColumn, type Column, type ColumnName, columnsOf, isScored } from './columns.js';
+import { type ColumnFigures, figuresOf, tokensOf } from './figures.js';
+import { nextStepOf } from './next-step.js';
+import { type Pair, pairsOf } from './pairs.js';
+import { stillPlaying } from './sequential.js';
 
 export interface Verdict {
   /** `none` is for a mock run, a shard, an unfinished run, and a run with nothing to compare or recommend. */
@@ -22,6 +24,8 @@ export interface Verdict {
   headline: string;
   /** The sentences that follow the headline. */
   reasons: string[];
+  /** With `cannot-tell`: the command that would settle it. The last of the reasons gives its likely cost. */
+  command?: string;
 }
 
 /** A run with the figures that its verdict rests on. */
@@ -34,31 +38,23 @@ export interface Evidence {
 
 export function evidenceOf(run: Run): Evidence {
   const columns = columnsOf(run);
-  const planned = plannedEpisodes(run.info).length / columns.length;
-  const figures = columns.map((column) => figuresOf(column, run, planned));
-  return { run, columns, figures, pairs: pairsOf(columns) };
+  const plannedFor = byColumn(plannedEpisodes(run.info));
+  const figures = columns.map((column) => figuresOf(column, run, plannedFor(column).length));
+  return { run, columns, figures, pairs: pairsOf(columns, alphaOf(run.info)) };
 }
 
 interface Candidate extends ColumnFigures {
+  price: number;
   /** How many more tasks would show it within the margin of every other column: 0 if the run already does. */
   tasksNeeded: number;
 }
 
-/** A route that passes less than this is of no use, however cheap and however close to the best. */
-const LEAST_SUCCESS = 0.1;
 const MOST_TASKS = 100_000;
 const MOST_NAMED = 4;
 
-/**
- * Being within the margin of the best means being within it of all the others, whichever is truly best. All but
- * one column could be wrongly cleared, so they share the 5% between them.
- */
-function tasksNeededBy(column: Column, columns: Column[], { margin }: RunInfo): number {
-  const rivals = columns.filter((rival) => rival !== column);
-  const leads = rivals.map((rival) => sharedLead(rival, column));
-  const played = Math.max(...leads.map((lead) => lead.length));
+function tasksNeededBy(column: Column, columns: Column[], info: RunInfo): number {
   const clears = (more: number): boolean =>
-    leads.every((lead) => upperBound(lead, 1, ALPHA / rivals.length, 1 + more / played) <= margin);
+    marginShown(column, columns, info, 1 + more / column.tasks.length) <= info.margin;
   if (clears(0)) return 0;
   if (!clears(MOST_TASKS)) return Infinity;
   let [tooFew, enough] = [0, MOST_TASKS];
@@ -70,28 +66,7 @@ function tasksNeededBy(column: Column, columns: Column[], { margin }: RunInfo): 
   return enough;
 }
 
-interface Pricing {
-  of(column: ColumnFigures): number;
-  describe(column: ColumnFigures): string;
-}
-
-/** How to rank columns by price: money in one currency, else one model's tokens, else not at all. */
-function pricingOf(columns: ColumnFigures[], { settings }: RunInfo): Pricing | null {
-  if (sharedCurrency(columns.flatMap(({ cost }) => cost.perEpisode ?? [null])) !== null)
-    return {
-      of: ({ cost }) => cost.perEpisode?.[0]?.amount ?? 0,
-      describe: ({ cost }) => `${money(cost.perEpisode)} an episode`,
-    };
-  if (settings.models.length > 1 || settings.textModel) return null;
-  return {
-    of: ({ tokens }) => tokens.perEpisode ?? 0,
-    describe: ({ tokens }) =>
-      `${tokens.estimated ? 'about ' : ''}${whole(tokens.perEpisode)} tokens an episode`,
-  };
-}
-
 const successOf = ({ success }: ColumnFigures): number => success?.value ?? 0;
-const isUseful = (column: ColumnFigures): boolean => successOf(column) >= LEAST_SUCCESS - EPSILON;
 
 function noVerdict(headline: string, ...reasons: string[]): Verdict {
   return { kind: 'none', choice: null, moreTasks: null, headline, reasons };
@@ -103,24 +78,28 @@ function cannotTell(candidates: Candidate[], standing: string, margin: string): 
   const reasons = [
     standing,
     moreTasks === null
-      ? `On these results, no number of tasks would show one within ${margin} of the rest; try a wider margin.`
+      ? `On these results, no number of tasks would show one within ${margin} of the rest.`
       : `If these results hold, about ${count(moreTasks, 'more task')} would show ${nearest.label} to be within ${margin} of the best.`,
   ];
   return { kind: 'cannot-tell', choice: null, moreTasks, headline: 'Cannot tell yet.', reasons };
 }
 
-function verdictOfFinished({ run: { info }, columns, figures, pairs }: Evidence): Verdict {
-  if (!figures.some(isUseful))
-    return noVerdict(`No route passes even ${percent(LEAST_SUCCESS)}, so there is none to recommend.`);
-  const price = pricingOf(figures, info);
+function verdictOfFinished({ run: { info }, columns: all, figures, pairs }: Evidence): Verdict {
+  // A dropped column has been shown to be far behind another, so it is neither a candidate nor a rival.
+  const columns = stillPlaying(all, info);
+  const pricing = pricingOf(columns, info);
   const beatenBy = (label: string): string[] =>
     pairs.filter(({ winner }) => winner === label).map(({ a, b }) => (a === label ? b : a));
-  const isBest = ({ label }: ColumnFigures): boolean => beatenBy(label).length === figures.length - 1;
+  const isBest = ({ label }: ColumnName): boolean =>
+    columns.every((rival) => rival.label === label || beatenBy(label).includes(rival.label));
   // Cheapest first, so that every tie goes to the cheaper column.
-  const candidates = figures
-    .map((f, index) => ({ ...f, tasksNeeded: isBest(f) ? 0 : tasksNeededBy(columns[index]!, columns, info) }))
-    .filter(isUseful)
-    .sort((a, b) => (price ? price.of(a) - price.of(b) : successOf(b) - successOf(a)));
+  const candidates = byPreference(columns, pricing).map((column) => ({
+    ...figures[all.indexOf(column)]!,
+    price: pricing.perEpisode(column),
+    tasksNeeded: isBest(column) ? 0 : tasksNeededBy(column, columns, info),
+  }));
+  if (candidates.length === 0)
+    return noVerdict(`No route passes even ${percent(LEAST_SUCCESS)}, so there is none to recommend.`);
   const leader = candidates.reduce((a, b) => (successOf(b) > successOf(a) + EPSILON ? b : a));
   const beaten = beatenBy(leader.label);
   const tied = candidates.filter((c) => successOf(c) > successOf(leader) - EPSILON).map((c) => c.label);
@@ -133,16 +112,15 @@ function verdictOfFinished({ run: { info }, columns, figures, pairs }: Evidence)
   if (!choice) return cannotTell(candidates, standing, margin);
 
   const reasons = [standing];
-  if (!price) reasons.push('Costs are unknown or in different currencies, so price played no part.');
+  const priceOf = ({ price }: Candidate): string => `${pricing.describe(price)} an episode`;
+  if (!pricing.ranks) reasons.push('Costs are unknown or in different currencies, so price played no part.');
   else {
-    const against = choice === leader ? '' : `, against ${price.describe(leader)} for ${leader.label}`;
-    reasons.push(
-      `${choice.label} passes ${percent(successOf(choice))} at ${price.describe(choice)}${against}.`,
-    );
-    const cheaper = candidates.find((c) => price.of(c) < price.of(choice) && c.tasksNeeded < Infinity);
+    const against = choice === leader ? '' : `, against ${priceOf(leader)} for ${leader.label}`;
+    reasons.push(`${choice.label} passes ${percent(successOf(choice))} at ${priceOf(choice)}${against}.`);
+    const cheaper = candidates.find((c) => c.price < choice.price && c.tasksNeeded < Infinity);
     if (cheaper)
       reasons.push(
-        `${cheaper.label} is cheaper, at ${price.describe(cheaper)}; if these results hold, about ${count(cheaper.tasksNeeded, 'more task')} would show it within ${margin} too.`,
+        `${cheaper.label} is cheaper, at ${priceOf(cheaper)}; if these results hold, about ${count(cheaper.tasksNeeded, 'more task')} would show it within ${margin} too.`,
       );
   }
   return {
@@ -151,7 +129,7 @@ function verdictOfFinished({ run: { info }, columns, figures, pairs }: Evidence)
     moreTasks: null,
     headline: isBest(choice)
       ? `Use ${choice.label}: it is shown to be the best.`
-      : `Use ${choice.label}: it is ${price ? 'the cheapest ' : ''}shown to be within ${margin} of the best.`,
+      : `Use ${choice.label}: it is ${pricing.ranks ? 'the cheapest ' : ''}shown to be within ${margin} of the best.`,
     reasons,
   };
 }
@@ -202,12 +180,21 @@ function verdictOfUnfinished({ run, columns }: Evidence): Verdict {
   return { ...atWorst, reasons: ['The run is unfinished, but that holds however the rest of it turns out.'] };
 }
 
-export function verdictOf(evidence: Evidence): Verdict {
-  const { run, figures } = evidence;
+/** `folder` is where the run is stored, for the command that would settle it. */
+export function verdictOf(evidence: Evidence, folder: string): Verdict {
+  const { run, columns, figures } = evidence;
   if (run.info.kind === 'mock')
     return noVerdict('A mock run recommends no route.', 'To choose one for your model, run with --real.');
   if (shardLabel(run.info)) return noVerdict('No verdict on part of a run.');
   if (figures.length < 2) return noVerdict('One route and one model, so there is nothing to compare.');
   const finished = figures.every(({ counts }) => counts.scored === counts.planned);
-  return finished ? verdictOfFinished(evidence) : verdictOfUnfinished(evidence);
+  const verdict = finished ? verdictOfFinished(evidence) : verdictOfUnfinished(evidence);
+  if (verdict.kind !== 'cannot-tell') return verdict;
+  const { advice, command } = nextStepOf(
+    run.info,
+    stillPlaying(columns, run.info),
+    verdict.moreTasks,
+    folder,
+  );
+  return { ...verdict, reasons: [...verdict.reasons, advice], command };
 }

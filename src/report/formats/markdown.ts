@@ -1,3 +1,4 @@
+import { plainLine } from '../../base/plain-text.js';
 import type { EpisodeKey } from '../../records/episode.js';
 import type { Analysis } from '../analysis/analysis.js';
 import { list, money, whole } from '../format.js';
@@ -34,6 +35,7 @@ export function renderMarkdown(analysis: Analysis): string {
   return markdownDocument([
     `## ${markdownText(title)}`,
     `**${markdownText(verdict.headline)}** ${markdownText(verdict.reasons.join(' '))}`.trim(),
+    verdict.command === undefined ? null : `    ${plainLine(verdict.command)}`,
     meaning && `> ${markdownText(meaning)}`,
     markdownList(warnings),
     ...MAIN_TABLES.map((table) => markdownTable(table(analysis, TEXT_CELLS))),

@@ -1,3 +1,4 @@
+import { plainLine } from '../../base/plain-text.js';
 import type { Analysis } from '../analysis/analysis.js';
 import { matchupTable, savingSentences } from '../tables/comparison-tables.js';
 import {
@@ -44,4 +45,10 @@ export function renderTerminal(analysis: Analysis): string {
     paragraph(meaning ?? ''),
     [paragraph(verdict.headline), paragraph(verdict.reasons.join(' '))].filter(Boolean),
   );
+}
+
+/** The same, and then any command that would settle the verdict. That line is not wrapped, so that it can be copied. */
+export function renderWithCommand(analysis: Analysis): string {
+  const { command } = analysis.verdict;
+  return renderTerminal(analysis) + (command === undefined ? '' : `\n${plainLine(command)}`);
 }

@@ -7,7 +7,7 @@ import { UsageError } from '../../base/errors.js';
 import { episodeSchema, keyOf } from '../../records/episode.js';
 import { FILES } from '../../records/files.js';
 import { parseRecord, readRun } from '../../records/folder.js';
-import { shardLabel, plannedEpisodes, type Run, runInfoSchema } from '../../records/run.js';
+import { shardLabel, plannedEpisodes, type Run, type RunInfo, runInfoSchema } from '../../records/run.js';
 import { isScored } from '../analysis/columns.js';
 import { tokensOf, totalMs } from '../analysis/figures.js';
 
@@ -49,6 +49,14 @@ function sortedBy<T>(items: readonly T[], key: (item: T) => string): T[] {
 const inKeyOrder = <T>(record: Record<string, T>): Record<string, T> =>
   Object.fromEntries(sortedBy(Object.entries(record), ([key]) => key));
 
+/** Where such a run stops depends on its results, so its figures are no fair side of a comparison. */
+export function refuseSequential({ sequential }: RunInfo): void {
+  if (sequential)
+    throw new UsageError(
+      'A run with --until-decided is no baseline, and is not compared with one; use --sample N.',
+    );
+}
+
 export function baselineOf({ info, episodes }: Run): Baseline {
   // One shard could pass while the losses lie in another.
   const part = shardLabel(info);
@@ -56,6 +64,7 @@ export function baselineOf({ info, episodes }: Run): Baseline {
     throw new UsageError(
       `The gate needs a whole run, not ${part}; join the shards with "routebench merge", and give it that folder.`,
     );
+  refuseSequential(info);
   const { format, kind, settings, prompts, tasks, ownRoutes = {}, routesNeedModel = [] } = info;
   return {
     format,

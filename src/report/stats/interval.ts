@@ -34,14 +34,14 @@ export function upperBound(samples: readonly Sample[], ceiling: number, alpha: n
   return floor + (ceiling - floor) * jStat.beta.inv(1 - alpha, centre * size, (1 - centre) * size);
 }
 
-/** The weighted mean of scores from `floor` to 1, with its 95% interval. Null when there are none. */
-export function estimate(samples: readonly Sample[], floor: 0 | -1 = 0): Interval | null {
+/** The weighted mean of scores from `floor` to 1, with its interval, by default a 95% one. Null when there are none. */
+export function estimate(samples: readonly Sample[], floor: 0 | -1 = 0, alpha = ALPHA): Interval | null {
   const value = weightedMean(samples);
   if (value === null) return null;
   const mirrored = samples.map((sample) => ({ ...sample, value: -sample.value }));
   return {
     value,
-    low: 0 - upperBound(mirrored, -floor, ALPHA / 2),
-    high: upperBound(samples, 1, ALPHA / 2),
+    low: 0 - upperBound(mirrored, -floor, alpha / 2),
+    high: upperBound(samples, 1, alpha / 2),
   };
 }

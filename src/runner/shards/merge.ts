@@ -38,7 +38,11 @@ export async function mergeShards(
 ): Promise<Merged> {
   const reports = await writeWhole(folder, (draft) => {
     joinRecords(shards, draft);
-    return writeReports(draft, { stop: { reason: unfinished(shards), flagsToRepeat }, finalFolder: folder });
+    const [budgetNeeded] = shards.flatMap(({ info }) => info.stopped?.budgetNeeded ?? []);
+    return writeReports(draft, {
+      stop: { reason: unfinished(shards), flagsToRepeat, budgetNeeded },
+      finalFolder: folder,
+    });
   });
   const isReal = shards[0].info.kind === 'real';
   const bill = isReal ? new Ledger(undefined, join(folder, FILES.spending)).spent() : undefined;

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { detectableDifference } from '../../../src/report/stats/detectable.js';
+import { nominalLevel } from '../../../src/report/stats/group-sequential.js';
 import { estimate, upperBound } from '../../../src/report/stats/interval.js';
 import { chanceOfGain, holm } from '../../../src/report/stats/paired-test.js';
 
@@ -117,4 +118,14 @@ test('past the size at which the exact test is quick, the approximation agrees w
     );
   expect(p(2571, 2431)).toBeCloseTo(p(2570, 2430), 2);
   expect(p(2571, 2431)).toBeCloseTo(0.0239, 3);
+});
+
+test.each([
+  [1, 0.05],
+  [2, 0.0294],
+  [5, 0.0158],
+  [10, 0.0106],
+])("%i equally spaced looks get the level in Pocock's table, %f", (count, twoSided) => {
+  const looks = Array.from({ length: count }, (_, index) => 50 * (index + 1));
+  expect(2 * nominalLevel(looks, 0.025)).toBeCloseTo(twoSided, 4);
 });

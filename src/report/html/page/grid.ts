@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from 'lit-html';
 import { live } from 'lit-html/directives/live.js';
 import type { Analysis } from '../../analysis/analysis.js';
 import { type ColumnName, groupBy } from '../../analysis/columns.js';
-import { NEEDS_MODEL, percent } from '../../format.js';
+import { NEEDS_MODEL, NONE, percent } from '../../format.js';
 import type { ResultCounts } from '../../analysis/task-results.js';
 import { isCrowded } from '../../tables/layout.js';
 import { type CellOutcome, outcomeBadge, outcomeSymbols, outcomeOf } from './labels.js';
@@ -50,6 +50,8 @@ function cell(
   first: boolean,
 ): TemplateResult {
   const [column, counts] = [analysis.columns[index]!, row.task.cells[index]!];
+  if (counts.scored + counts.errors + counts.missing === 0)
+    return html`<td class="note" title="Dropped before this task">${NONE}</td>`;
   const episodes = row.attempts.map((attempt) => attempt.episodes[index]);
   const outcomes = episodes.map(outcomeOf);
   const tone = new Set(outcomes).size === 1 ? outcomes[0] : 'mixed';

@@ -9,6 +9,8 @@ export interface TaskAttempt {
   seed: number;
   repeat: number;
   episodes: (Episode | undefined)[];
+  /** How many columns were to play it. Those that had been dropped were not. */
+  due: number;
 }
 
 export interface GridRow {
@@ -30,7 +32,13 @@ export function rowsOf({ info, episodes, analysis: { columns, tasks } }: ReportD
       .sort((a, b) => a.seed - b.seed || a.repeat - b.repeat)
       .map((attempt) => {
         const page = pageOf(attempt);
-        return { seed: attempt.seed, repeat: attempt.repeat, episodes: pages.map((own) => own.get(page)) };
+        const due = task.cells.filter(({ scored, errors, missing }) => scored + errors + missing > 0).length;
+        return {
+          seed: attempt.seed,
+          repeat: attempt.repeat,
+          episodes: pages.map((own) => own.get(page)),
+          due,
+        };
       }),
   }));
 }
@@ -53,8 +61,8 @@ export const FILTERS = {
   disagreements: { label: 'Routes disagree', keeps: routesDisagree },
   errors: {
     label: 'Errors or not played',
-    keeps: (attempt: TaskAttempt): boolean =>
-      attempt.episodes.some((episode) => !episode || episode.outcome === 'error'),
+    keeps: ({ episodes, due }: TaskAttempt): boolean =>
+      episodes.filter((episode) => episode && episode.outcome !== 'error').length < due,
   },
 } as const;
 

@@ -34,6 +34,7 @@ function verdictCard({ verdict, meaning, warnings }: Analysis): TemplateResult {
     <h2>Verdict</h2>
     <p class="lead">${verdict.headline}</p>
     ${paragraphs([...(meaning ? [meaning] : []), verdict.reasons.join(' ')])}
+    ${verdict.command ? html`<pre>${verdict.command}</pre>` : nothing}
     ${warnings.map((warning) => html`<p class="notice">${warning}</p>`)}
   </section>`;
 }
