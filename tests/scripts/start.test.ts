@@ -41,7 +41,12 @@ beforeEach(() => {
     if (process.env.BREAK) process.exit(1);`,
   );
   mkdirSync(at('node_modules'));
-  symlinkSync(resolve('node_modules/esbuild'), at('node_modules/esbuild'), 'junction');
+  for (const name of ['esbuild', 'woff2-encoder'])
+    symlinkSync(resolve('node_modules', name), at(`node_modules/${name}`), 'junction');
+  // The font package with no fonts in it, since unpacking them takes seconds.
+  write('node_modules/@fontsource-variable/noto-sans-sc/package.json', { version: '1.0.0' });
+  write('node_modules/@fontsource-variable/noto-sans-sc/LICENSE', '');
+  mkdirSync(at('node_modules/@fontsource-variable/noto-sans-sc/files'));
 });
 afterEach(() => rmSync(root, { recursive: true, force: true, maxRetries: 5 }));
 
