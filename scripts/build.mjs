@@ -2,6 +2,7 @@
 import { build, stop } from 'esbuild';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { buildFallbackFont } from './fonts.mjs';
 import { copyUsedFiles } from './slim.mjs';
 import { filesUnder, fingerprint, root, sourceFiles, stampFile } from './sources.mjs';
@@ -36,15 +37,20 @@ rmSync(stampFile, { force: true });
 copyUsedFiles();
 await buildFallbackFont();
 
-// Replace files whole, so that a run that is under way never loads half of one.
-for (const { path, text } of built) {
-  if (existsSync(path) && readFileSync(path, 'utf8') === text) continue;
+/** Replaces a file whole, so that a run that is under way never loads half of one. */
+function replace({ path, text }) {
+  if (existsSync(path) && readFileSync(path, 'utf8') === text) return;
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(`${path}.${process.pid}`, text);
   renameSync(`${path}.${process.pid}`, path);
 }
+built.forEach(replace);
 
-const outputs = built.map(({ path }) => path);
+const { BUILT_IN_FILE, listBuiltIn } = await import('../dist/src/cli/list.js');
+const listing = { path: fileURLToPath(BUILT_IN_FILE), text: JSON.stringify(await listBuiltIn()) };
+replace(listing);
+
+const outputs = [...built, listing].map(({ path }) => path);
 for (const path of filesUnder(join(root, 'dist')))
   if (path.endsWith('.js') && !outputs.includes(path)) rmSync(path, { force: true });
 writeFileSync(stampFile, JSON.stringify({ inputs, outputs }));

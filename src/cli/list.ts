@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { Argument, Command } from 'commander';
 import Table from 'cli-table3';
+import type { RouteDefinition } from '../routes/route.js';
 import { chooseTasks, type SuiteOptions } from '../runner/suites.js';
 import { plain } from '../base/plain-text.js';
 import { addConfigFlag } from './flags/page.js';
@@ -8,24 +10,35 @@ import { addSuiteFlags } from './flags/suite.js';
 type Listing = Record<string, string>[];
 type ListFlags = SuiteOptions & { config?: string; json?: boolean };
 
+async function taskRows(flags: SuiteOptions): Promise<Listing> {
+  return (await chooseTasks(flags)).map(({ id, category, about }) => ({ task: id, category, about }));
+}
+
+function routeRow({ name, aliases = [], about }: RouteDefinition, groups: string[]): Listing[number] {
+  return { route: name, also: aliases.join(', '), in: groups.join(', '), about };
+}
+
+/** Loading every built-in task and route takes longer than the rest of `list`, so the build saves their rows here. */
+export const BUILT_IN_FILE: URL = new URL('built-in-list.json', import.meta.url);
+type BuiltIn = Record<'tasks' | 'routes', Listing>;
+
+export async function listBuiltIn(): Promise<BuiltIn> {
+  const { GROUPS, routes } = await import('../routes/index.js');
+  const groupsOf = (route: RouteDefinition): string[] =>
+    [...GROUPS].flatMap(([group, members]) => (members.includes(route) ? group : []));
+  return { tasks: await taskRows({}), routes: routes.map((route) => routeRow(route, groupsOf(route))) };
+}
+
+const readBuiltIn = (): BuiltIn => JSON.parse(readFileSync(BUILT_IN_FILE, 'utf8')) as BuiltIn;
+
 const listings = {
   async tasks(flags: SuiteOptions): Promise<Listing> {
-    return (await chooseTasks(flags)).map(({ id, category, about }) => ({ task: id, category, about }));
+    return (flags.suite ?? flags.task) === undefined ? readBuiltIn().tasks : taskRows(flags);
   },
   async routes(flags: ListFlags): Promise<Listing> {
-    const [{ GROUPS, routes }, { ownRoutes }, { OWN }] = await Promise.all([
-      import('../routes/index.js'),
-      import('../config/routes.js'),
-      import('../config/find.js'),
-    ]);
-    const own = await ownRoutes(flags);
-    const groups: [string, object[]][] = [...GROUPS, [OWN, own]];
-    return [...routes, ...own].map((route) => ({
-      route: route.name,
-      also: route.aliases?.join(', ') ?? '',
-      in: groups.flatMap(([group, members]) => (members.includes(route) ? group : [])).join(', '),
-      about: route.about,
-    }));
+    const { findConfig, OWN } = await import('../config/find.js');
+    const own = findConfig(flags.config) ? await (await import('../config/routes.js')).ownRoutes(flags) : [];
+    return [...readBuiltIn().routes, ...own.map((route) => routeRow(route, [OWN]))];
   },
   async models(): Promise<Listing> {
     const { PROVIDERS } = await import('../models/providers/providers.js');
