@@ -49,7 +49,9 @@ export interface ActionDefinition<Verb extends string = string, Schema extends z
   aliases: string[];
   /** Its arguments. The action's type, its tool definition and its form in the cache all follow from this. */
   schema: Schema;
-  /** Its line in the instructions: an example call, a colon, and what it does. */
+  /** A call with placeholders, such as `type(N, "text")`. It is shown in the instructions and after a bad reply. */
+  example: (syntax: TargetSyntax) => string;
+  /** What it does, as the instructions say after the example. */
   help: (syntax: TargetSyntax) => string;
   /** Takes its arguments from a model's call, in the order of its syntax. */
   read(args: ArgumentReader): z.output<Schema>;

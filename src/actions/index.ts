@@ -98,6 +98,10 @@ export function pageActionSchema<Form>(target: z.ZodType<Form>): z.ZodType<PageA
   return z.union(schemas) as unknown as z.ZodType<PageAction<Form>>;
 }
 
+/** An action's line in the instructions. */
+export const helpLine = ({ example, help }: ActionDefinition, syntax: TargetSyntax): string =>
+  `${example(syntax)}: ${help(syntax)}`;
+
 /** An action as a provider's function tool. `parseReply` reads a call of it, given as `{ name, arguments }`. */
 export function toolDefinition(
   definition: ActionDefinition,
@@ -105,5 +109,5 @@ export function toolDefinition(
 ): { name: string; description: string; parameters: object } {
   const target = z.string().describe(`${syntax.one}, where ${syntax.reminder}`);
   const parameters = z.toJSONSchema(schemaWith(definition, target));
-  return { name: definition.name, description: definition.help(syntax), parameters };
+  return { name: definition.name, description: helpLine(definition, syntax), parameters };
 }

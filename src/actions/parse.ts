@@ -1,5 +1,5 @@
 import { parseJson } from '../base/values.js';
-import type { ActionDefinition } from './action.js';
+import { purposeOfField, type ActionDefinition } from './action.js';
 import type { Action } from './index.js';
 import { ArgumentReader } from './arguments.js';
 import { ArgumentError, plainName } from './parse/argument-list.js';
@@ -7,6 +7,8 @@ import { byNumber, type TargetSyntax } from './target-syntax.js';
 import { normaliseDialect } from './parse/dialects.js';
 import { type Candidate, RANK, ReplyScanner } from './parse/scan.js';
 import { unwrap } from './parse/unwrap.js';
+import type { z } from 'zod';
+import { COPIED_ADVICE } from './history.js';
 
 export interface ParseOptions {
   actions: ActionDefinition[];
@@ -32,8 +34,6 @@ type ParsedCandidate = Candidate &
 
 const MAX_REPLY_LENGTH = 1_000_000;
 const MAX_CANDIDATES = 200;
-/** What the model was told of an earlier reply, copied from its history. */
-const COPIED_ADVICE = /^.{0,8}\(no action\) -> .*$/gm;
 
 const exampleOf = ({ call, one }: TargetSyntax): string => call('click', { selector: one });
 
@@ -109,9 +109,11 @@ function read(
       problem: `${fault}: write a call such as ${exampleOf(syntax)}, using ${all.map(({ name }) => name).join(', ')}.`,
     };
   }
-  const { name, help } = definition;
-  const form = /^.*?[)}](?=: )/.exec(help(syntax))?.[0] ?? name;
-  const hint = new RegExp(`[("]${syntax.one}`).test(form) ? `, where ${syntax.reminder}` : '';
+  const { name, example, schema } = definition;
+  const needsTarget = Object.values<z.ZodType>(schema.shape).some(
+    (field) => purposeOfField(field) && field.def.type !== 'optional',
+  );
+  const hint = needsTarget ? `, where ${syntax.reminder}` : '';
   try {
     if (!call.args) throw new ArgumentError('has unbalanced quotes or brackets');
     const ours = normaliseDialect({ name, args: call.args, asFields: call.asFields }, syntax);
@@ -124,6 +126,6 @@ function read(
     };
   } catch (error) {
     if (!(error instanceof ArgumentError)) throw error;
-    return { ...call, problem: `Your ${name} ${error.message}: write it like ${form}${hint}.` };
+    return { ...call, problem: `Your ${name} ${error.message}: write it like ${example(syntax)}${hint}.` };
   }
 }

@@ -68,35 +68,30 @@ export const bySelector: TargetSyntax = {
   },
 };
 
-export const byPoint: TargetSyntax = {
-  kind: 'point',
-  noun: 'a point',
-  one: 'X, Y',
-  other: 'X2, Y2',
-  legend: 'X, Y and X2, Y2 stand for points of the screenshot',
-  reminder: 'X, Y is a point of the screenshot',
-  caution: 'Aim at the middle of a thing, where it is in this screenshot.',
-  the: (noun, which) => `the ${noun} at ${which === 'other' ? 'X2, Y2' : 'X, Y'}`,
-  call,
-};
-
-export const byDescribedPoint: TargetSyntax = {
-  ...byPoint,
-  kind: 'described-point',
-  one: 'X, Y, "what"',
-  other: 'X2, Y2, "where"',
-  legend: `${byPoint.legend}, and "what" and "where" for the words on the thing there, or its label`,
-  reminder: `${byPoint.reminder} and "what" says what is there`,
-};
-
-/** The same syntax with its examples turned, for a model that writes y first. */
-export function withYFirst(syntax: TargetSyntax): TargetSyntax {
-  const turn = (text: string): string => text.replace(/X(2?), Y2?/g, 'Y$1, X$1');
-  const { one, other, legend, reminder, the } = syntax;
+/** The syntax of a route whose targets are points. `yFirst` is for a model that was trained to write y before x. */
+export function pointSyntax(kind: TargetSyntax['kind'], yFirst = false): TargetSyntax {
+  const [one, other] = yFirst ? ['Y, X', 'Y2, X2'] : ['X, Y', 'X2, Y2'];
+  const plain: TargetSyntax = {
+    kind,
+    noun: 'a point',
+    one,
+    other,
+    legend: `${one} and ${other} stand for points of the screenshot`,
+    reminder: `${one} is a point of the screenshot`,
+    caution: 'Aim at the middle of a thing, where it is in this screenshot.',
+    the: (noun, which) => `the ${noun} at ${which === 'other' ? other : one}`,
+    call,
+    yFirst,
+  };
+  if (kind === 'point') return plain;
   return {
-    ...syntax,
-    ...{ one: turn(one), other: turn(other), legend: turn(legend), reminder: turn(reminder) },
-    the: (...given) => turn(the(...given)),
-    yFirst: true,
+    ...plain,
+    one: `${one}, "what"`,
+    other: `${other}, "where"`,
+    legend: `${plain.legend}, and "what" and "where" for the words on the thing there, or its label`,
+    reminder: `${plain.reminder} and "what" says what is there`,
   };
 }
+
+export const byPoint = pointSyntax('point');
+export const byDescribedPoint = pointSyntax('described-point');

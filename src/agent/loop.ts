@@ -14,7 +14,8 @@ import type { OpenRuntime } from '../runtime/runtime.js';
 import { observe, takeView } from './observe.js';
 import { Progress } from './progress.js';
 import { renderInstructions, renderStep } from './prompt.js';
-import { noTime, type Step, timed } from './step.js';
+import { beginStep, noTime, type Step, timed } from './step.js';
+import { failed, OK } from '../actions/history.js';
 
 export interface Play {
   runtime: OpenRuntime;
@@ -60,15 +61,7 @@ export async function play(options: Play): Promise<PlayEnd> {
     const { image, escalation } = observation;
     const { history } = view.options;
     const text = renderStep(goal, steps, note, observation.text, history);
-    const step: Step = {
-      prompt: text,
-      image,
-      escalation,
-      observationTokens: 0,
-      repaired: false,
-      result: '',
-      ms,
-    };
+    const step = beginStep(text, { image, escalation, ms });
     steps.push(step);
 
     const request = singleTurn(instructions, text, image);
@@ -131,11 +124,11 @@ async function act(
       await runtime.perform(resolved);
       return { kind: 'acted' };
     });
-    step.result = 'ok';
+    step.result = OK;
     return { effect };
   } catch (error) {
     if (!(error instanceof ActionFailure)) throw error;
-    step.result = `failed: ${error.message}`;
+    step.result = failed(error.message);
     return { failure: error };
   }
 }

@@ -23,6 +23,11 @@ export function noTime(): Phases {
   return { observe: 0, model: 0, act: 0, settle: 0, wait: 0 };
 }
 
+/** A step whose request is about to be sent. */
+export function beginStep(prompt: string, fields: Partial<Step>): Step {
+  return { prompt, observationTokens: 0, repaired: false, result: '', ms: noTime(), ...fields };
+}
+
 /** Adds the time that `work` takes to one phase. */
 export async function timed<T>(ms: Phases, phase: keyof Phases, work: () => Promise<T>): Promise<T> {
   const start = performance.now();

@@ -9,6 +9,12 @@ export function escapeRegExp(text: string): string {
   return text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 }
 
+/** At most `length` characters of a text, with an ellipsis if it had more. */
+export function truncate(text: string, length: number): string {
+  const characters = [...text];
+  return characters.length > length ? `${characters.slice(0, length).join('')}…` : text;
+}
+
 /** Unicode encodes each script's digits as a run from 0 to 9, so a digit's value is its place in the run. */
 function asciiDigit(digit: string): string {
   const codePoint = digit.codePointAt(0)!;

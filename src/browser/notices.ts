@@ -1,3 +1,5 @@
+import { truncate } from '../base/text.js';
+
 const MOST_NOTICES = 8;
 const LONGEST_QUOTE = 300;
 
@@ -19,6 +21,5 @@ export class Notices {
 
 /** A dialog's message or a file's name on one line, without the loopback port that differs between runs. */
 export function quote(text: string): string {
-  const plain = [...text.replace(/\b(localhost|127\.0\.0\.1):\d+/g, '$1')];
-  return JSON.stringify(plain.slice(0, LONGEST_QUOTE).join('') + (plain.length > LONGEST_QUOTE ? '…' : ''));
+  return JSON.stringify(truncate(text.replace(/\b(localhost|127\.0\.0\.1):\d+/g, '$1'), LONGEST_QUOTE));
 }

@@ -14,6 +14,7 @@ export interface Tab {
   crash: Promise<never>;
 }
 
+/** Whether an address is http or https, as against `about:blank` or an error page. */
 export const isWebAddress = (address: string): boolean => /^https?:/.test(address);
 
 /** A page and the tabs that it opens. The newest one that is still open is in front. */

@@ -34,6 +34,8 @@ export function isDocumentGone(error: unknown): boolean {
   );
 }
 
+const byValue = (args: unknown[]): object[] => args.map((value) => ({ value }));
+
 function resultOf({ result, exceptionDetails: thrown }: Reply): Reply['result'] {
   if (thrown) throw new Error(thrown.exception?.description ?? thrown.text);
   return result;
@@ -76,12 +78,8 @@ export class World {
     name: Name,
     ...args: Parameters<Api[Name]>
   ): Promise<Awaited<ReturnType<Api[Name]>>> {
-    const result = await this.invoke(
-      name,
-      args.map((value) => ({ value })),
-      { returnByValue: true },
-    );
-    return result.value as Awaited<ReturnType<Api[Name]>>;
+    const { value } = await this.invoke(name, byValue(args), { returnByValue: true });
+    return value as Awaited<ReturnType<Api[Name]>>;
   }
 
   /** Loads in-page/input/intent.entry.ts, once. */
@@ -97,15 +95,10 @@ export class World {
   /** Calls a function that returns an array, and has the browser describe the nodes in it. */
   async describe<Name extends keyof Api>(name: Name, ...args: Parameters<Api[Name]>): Promise<Serialised[]> {
     const objectGroup = 'described';
-    const described = this.invoke(
-      name,
-      args.map((value) => ({ value })),
-      {
-        objectGroup,
-        serializationOptions: { serialization: 'deep', additionalParameters: { maxNodeDepth: 0 } },
-      },
-    );
-    const { deepSerializedValue } = await described;
+    const { deepSerializedValue } = await this.invoke(name, byValue(args), {
+      objectGroup,
+      serializationOptions: { serialization: 'deep', additionalParameters: { maxNodeDepth: 0 } },
+    });
     this.release(objectGroup);
     return deepSerializedValue?.value as Serialised[];
   }

@@ -1,14 +1,12 @@
-import { statSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { UsageError } from '../base/errors.js';
 import { CODE_FILE, CONFIG_NAMES } from '../tasks/files/find.js';
+import { isFile } from '../base/files.js';
 
 /** The group of all the routes in a config file. */
 export const OWN = 'own';
 
 export const CONFIG_OPTION = { option: '--config' };
-
-const isFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
 
 export function shortPath(file: string): string {
   const near = relative('.', file);

@@ -1,6 +1,6 @@
 // Replies that a small model really gave, by copying from its prompt.
 import { expect, test } from 'vitest';
-import { look, standardActions } from '../../src/actions/index.js';
+import { helpLine, look, standardActions } from '../../src/actions/index.js';
 import { byNumber } from '../../src/actions/target-syntax.js';
 import { parseReply } from '../../src/actions/parse.js';
 
@@ -13,10 +13,12 @@ test.each(['Hm.', 'type(4, "Keyword", "stream")', 'finish("a', 'subscribe(me)'])
 );
 
 test('no example in the instructions aims at a real element', () => {
-  const examples = actions.flatMap(({ help }) => help(byNumber).match(/\w+\([^)]*\bN\b[^)]*\)/g) ?? []);
+  const examples = actions.flatMap(
+    (action) => helpLine(action, byNumber).match(/\w+\([^)]*\bN\b[^)]*\)/g) ?? [],
+  );
   expect(examples.length).toBeGreaterThan(7);
   expect(examples.filter((example) => parse(example).action)).toEqual([]);
-  expect(actions.filter(({ help }) => /\((down, )?\d/.test(help(byNumber)))).toEqual([]);
+  expect(actions.filter((action) => /\((down, )?\d/.test(helpLine(action, byNumber)))).toEqual([]);
 });
 
 test('an action after the copied advice is still run', () => {

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { z } from 'zod';
 import {
   effectOf,
+  helpLine,
   look,
   mapTargets,
   pageActionSchema,
@@ -80,8 +81,8 @@ test.each(actions)(
 );
 
 test('every example in a help line is in the action language', () => {
-  const examples = actions.flatMap(({ help }) =>
-    help(byNumber)
+  const examples = actions.flatMap((action) =>
+    helpLine(action, byNumber)
       .replace(/\b[NM]\b/g, '3')
       .match(/\w+\([^)]*\)/g),
   );

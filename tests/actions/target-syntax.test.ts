@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { PIECES } from '../../scripts/reply-properties.js';
-import { standardActions as actions } from '../../src/actions/index.js';
+import { helpLine, standardActions as actions } from '../../src/actions/index.js';
 import {
   byDescribedPoint,
   byId,
@@ -9,7 +9,7 @@ import {
   byOwnId,
   byPoint,
   bySelector,
-  withYFirst,
+  pointSyntax,
 } from '../../src/actions/target-syntax.js';
 import { parseReply } from '../../src/actions/parse.js';
 
@@ -56,7 +56,7 @@ describe('by point', () =>
   ]));
 
 describe('by point, y first', () =>
-  reads(withYFirst(byPoint), [
+  reads(pointSyntax('point', true), [
     ['click(1, 2)', 'click(1, 2)'],
     ['click(x=2, y=1)', 'click(1, 2)'],
     ['{"action": "click", "point": {"x": 2, "y": 1}}', 'click(1, 2)'],
@@ -158,13 +158,19 @@ describe('by selector', () => {
 describe.each([byNumber, byId, byOwnId, bySelector, byPoint, byDescribedPoint])('$kind', (syntax) => {
   test('every example in the instructions is read, once it names a target', () => {
     const real = { N: 3, M: 4, E: 'e3', F: 'e4', S: '#a', T: '#b', X: 1, Y: 2, X2: 3, Y2: 4 };
-    for (const { name, help } of actions) {
-      const examples = help(syntax).match(/\{.*?\}|\b\w+\(.*?\)/g);
+    for (const action of actions) {
+      const { name } = action;
+      const examples = helpLine(action, syntax).match(/\{.*?\}|\b\w+\(.*?\)/g);
       for (const example of examples) {
         const reply = example.replace(/\b(N|M|E|F|S|T|[XY]2?)\b/g, (word) => real[word]);
         expect(parse(syntax, reply), reply).toMatchObject({ action: { verb: name }, repaired: false });
       }
     }
+  });
+
+  test('the advice on a bad call explains targets only if its action needs one', () => {
+    expect(parse(syntax, 'Action: click()').problem).toContain(syntax.reminder);
+    expect(parse(syntax, 'Action: press()').problem).not.toContain(syntax.reminder);
   });
 
   test('anything gives a sentence, or an action that reads back as itself', () => {

@@ -3,6 +3,7 @@
 //   I could click(3) here.     rank: sentence
 //   Action: click(5)           rank: labelled, so parse.ts takes this one
 import { parseJson } from '../../base/values.js';
+import { COPIED_RESULT } from '../history.js';
 import type { Argument } from './argument-list.js';
 import { type RawCall, matchAt, readArguments } from './call.js';
 import { readBareArguments, readFields } from './foreign-syntax.js';
@@ -42,7 +43,6 @@ const NEGATED =
 const PLURAL = /\(e?s\)/y;
 /** Lines such as `click 3` or `scroll down`, which are commands even with no label and no brackets. */
 const TERSE = /^(?:\w+ (?:\d+|up|down)|wait|go[ _]?back)$/i;
-const HISTORY_RESULT = / -> (?:ok|failed)/y;
 
 /** Reads a reply once from left to right, for its note and for everything that could be its action. */
 export class ReplyScanner {
@@ -133,7 +133,7 @@ export class ReplyScanner {
     const read = readArguments(this.text, inside);
     if (!read) this.broken++;
     const end = read?.end ?? this.lineEnd(inside);
-    if (matchAt(HISTORY_RESULT, this.text, end)) return this.lineEnd(end);
+    if (matchAt(COPIED_RESULT, this.text, end)) return this.lineEnd(end);
     const opensSentence = rank === RANK.line && matchAt(/`? (?!then |and |\w+\()\p{L}/uy, this.text, end);
     // In "Answer (in kg)" the parenthesis is an aside, so its words are not taken as text.
     const aside = rank !== RANK.labelled && inside > start + verb.length + 1;

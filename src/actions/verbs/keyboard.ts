@@ -8,18 +8,18 @@ export const type = definePageAction({
   name: 'type',
   aliases: ['fill', 'input', 'input_text', 'type_text', 'type_text_at'],
   schema: z.object({ target: targetField('field'), text: z.string() }),
-  help: ({ call, one, the }) =>
-    `${call('type', { selector: one, text: '"text"' })}: replace what is in ${the('field')} with the text; no need to click it first`,
+  example: ({ call, one }) => call('type', { selector: one, text: '"text"' }),
+  help: ({ the }) => `replace what is in ${the('field')} with the text; no need to click it first`,
   read: (args) => ({ target: args.field(), text: args.text('input') }),
-  perform: (input, { target, text }) => typeText(input, target, text, input.uploads),
+  perform: (input, { target, text }) => typeText(input, target, text),
 });
 
 export const select = definePageAction({
   name: 'select',
   aliases: ['select_option', 'select_dropdown_option', 'choose'],
   schema: z.object({ target: targetField('control'), option: z.string() }),
-  help: ({ call, one, the }) =>
-    `${call('select', { selector: one, option: '"Label"' })}: choose the option with that label in ${the('drop-down')}`,
+  example: ({ call, one }) => call('select', { selector: one, option: '"Label"' }),
+  help: ({ the }) => `choose the option with that label in ${the('drop-down')}`,
   read: (args) => ({ target: args.target('before-text'), option: args.text('option', 'options', 'label') }),
   perform: (input, { target, option }) => selectOption(input, target, option),
 });
@@ -28,8 +28,8 @@ export const press = definePageAction({
   name: 'press',
   aliases: ['key', 'hotkey', 'press_key', 'key_press', 'keyboard_press', 'send_keys', 'key_combination'],
   schema: z.object({ key: z.string() }),
-  help: ({ call }) =>
-    `${call('press', { key: '"Enter"' })}: press a key, such as "Enter", "Escape" or "Control+a"`,
+  example: ({ call }) => call('press', { key: '"Enter"' }),
+  help: () => 'press a key, such as "Enter", "Escape" or "Control+a"',
   read: (args) => ({ key: args.keys() }),
   perform: ({ page }, { key }) => pressKeys(page, key),
 });

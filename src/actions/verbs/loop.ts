@@ -5,8 +5,8 @@ export const finish = defineLoopAction({
   name: 'finish',
   aliases: ['finished', 'done', 'answer', 'final_answer', 'stop', 'terminate'],
   schema: z.object({ answer: z.string() }),
-  help: ({ call }) =>
-    `${call('finish', { answer: '"answer"' })}: end when the goal is reached, giving only the value asked for, or "done" if none was`,
+  example: ({ call }) => call('finish', { answer: '"answer"' }),
+  help: () => 'end when the goal is reached, giving only the value asked for, or "done" if none was',
   read: (args) => ({ answer: args.optionalText('answer', 'result', 'message') ?? '' }),
   effect: ({ answer }) => ({ kind: 'finish', answer }),
 });
@@ -15,8 +15,8 @@ export const fail = defineLoopAction({
   name: 'fail',
   aliases: ['give_up', 'report_infeasible'],
   schema: z.object({ reason: z.string() }),
-  help: ({ call }) =>
-    `${call('fail', { reason: '"reason"' })}: give up, only when you have found that the goal cannot be reached`,
+  example: ({ call }) => call('fail', { reason: '"reason"' }),
+  help: () => 'give up, only when you have found that the goal cannot be reached',
   read: (args) => ({ reason: args.optionalText('reason', 'message') ?? '' }),
   effect: ({ reason }) => ({ kind: 'fail', reason }),
 });
@@ -25,8 +25,9 @@ export const look = defineLoopAction({
   name: 'look',
   aliases: ['screenshot', 'take_screenshot'],
   schema: z.object({ target: targetField('place').optional() }),
+  example: ({ call }) => call('look'),
   help: ({ call, one, the }) =>
-    `${call('look')}: get a screenshot, to see pictures, charts, icons or colours. ${call('look', { selector: one })} shows only ${the('element')}`,
+    `get a screenshot, to see pictures, charts, icons or colours. ${call('look', { selector: one })} shows only ${the('element')}`,
   read: (args) => ({ target: args.optionalTarget() }),
   effect: ({ target }) => ({ kind: 'look', target }),
 });

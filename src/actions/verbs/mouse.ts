@@ -9,10 +9,11 @@ export const click = definePageAction({
   name: 'click',
   aliases: ['left_click', 'left_single', 'tap', 'click_at', 'click_element', 'click_element_by_index'],
   schema: onControl,
+  example: ({ call, one }) => call('click', { selector: one }),
   help(syntax) {
     const { call, one, the } = syntax;
     const inside = `. ${call('click', { selector: one, at: '40%, 60%' })} clicks inside it, 40% from its left and 60% from its top`;
-    return `${call('click', { selector: one })}: click ${the('element')}${isPointing(syntax) ? '' : inside}`;
+    return `click ${the('element')}${isPointing(syntax) ? '' : inside}`;
   },
   read: (args) => ({ target: args.target() }),
   perform: (input, { target }) => pointer.click(input, target),
@@ -22,7 +23,8 @@ export const doubleClick = definePageAction({
   name: 'double_click',
   aliases: ['dblclick', 'left_double', 'left_double_click'],
   schema: onControl,
-  help: ({ call, one, the }) => `${call('double_click', { selector: one })}: double-click ${the('element')}`,
+  example: ({ call, one }) => call('double_click', { selector: one }),
+  help: ({ the }) => `double-click ${the('element')}`,
   read: (args) => ({ target: args.target() }),
   perform: (input, { target }) => pointer.click(input, target, 2),
 });
@@ -31,7 +33,8 @@ export const hover = definePageAction({
   name: 'hover',
   aliases: ['mouse_move', 'mouse_over', 'move_to', 'hover_at'],
   schema: onControl,
-  help: ({ call, one, the }) => `${call('hover', { selector: one })}: hold the mouse over ${the('element')}`,
+  example: ({ call, one }) => call('hover', { selector: one }),
+  help: ({ the }) => `hold the mouse over ${the('element')}`,
   read: (args) => ({ target: args.target() }),
   perform: (input, { target }) => pointer.hover(input, target),
 });
@@ -40,13 +43,11 @@ export const drag = definePageAction({
   name: 'drag',
   aliases: ['drag_and_drop', 'left_drag', 'left_click_drag'],
   schema: z.object({ from: targetField('control'), to: targetField('place') }),
-  help(syntax) {
-    const { call, one, other, the } = syntax;
-    const does = isPointing(syntax)
-      ? `drag ${the('element')} to ${the('place', 'other')}, as to move a card or a slider's handle`
-      : `drag ${the('element')} onto ${the('element', 'other')}`;
-    return `${call('drag', { from: one, to: other })}: ${does}`;
-  },
+  example: ({ call, one, other }) => call('drag', { from: one, to: other }),
+  help: (syntax) =>
+    isPointing(syntax)
+      ? `drag ${syntax.the('element')} to ${syntax.the('place', 'other')}, as to move a card or a slider's handle`
+      : `drag ${syntax.the('element')} onto ${syntax.the('element', 'other')}`,
   read: (args) => ({ from: args.target('start'), to: args.target('end') }),
   perform: (input, { from, to }) => pointer.drag(input, from, to),
 });

@@ -11,8 +11,9 @@ export const scroll = definePageAction({
   name: 'scroll',
   aliases: ['scroll_down', 'scroll_up', 'scroll_left', 'scroll_right', 'scroll_at', 'scroll_document'],
   schema: z.object({ direction, target: targetField('place').optional() }),
+  example: ({ call }) => call('scroll', { direction: 'down' }),
   help: ({ call, one, the }) =>
-    `${call('scroll', { direction: 'down' })}: scroll the page down (or up, left, right). ${call('scroll', { direction: 'down', selector: one })} scrolls inside ${the('element')}`,
+    `scroll the page down (or up, left, right). ${call('scroll', { direction: 'down', selector: one })} scrolls inside ${the('element')}`,
   read(args) {
     const chosen = args.choice('direction', direction.options);
     args.ignore(/^(window|page)$/i);
@@ -25,7 +26,8 @@ export const back = definePageAction({
   name: 'back',
   aliases: ['go_back', 'navigate_back', 'press_back'],
   schema: z.object({}),
-  help: ({ call }) => `${call('back')}: return to the previous page`,
+  example: ({ call }) => call('back'),
+  help: () => 'return to the previous page',
   read: () => ({}),
   async perform(input) {
     if (await navigation.back(input)) return;
@@ -38,7 +40,8 @@ export const goto = definePageAction({
   name: 'goto',
   aliases: ['navigate', 'go_to_url', 'open_url', 'visit_url'],
   schema: z.object({ url: z.string() }),
-  help: ({ call }) => `${call('goto', { url: '"/path"' })}: open an address that you were given`,
+  example: ({ call }) => call('goto', { url: '"/path"' }),
+  help: () => 'open an address that you were given',
   read: (args) => ({ url: args.text('url', 'address', 'path') }),
   // The site-limits interceptor has checked the address, and made it absolute.
   perform: (input, { url }) => navigation.goto(input, url),
@@ -48,8 +51,9 @@ export const wait = definePageAction({
   name: 'wait',
   aliases: ['wait_for', 'sleep', 'noop', 'wait_5_seconds'],
   schema: z.object({ text: z.string().optional() }),
+  example: ({ call }) => call('wait'),
   help: ({ call }) =>
-    `${call('wait')}: wait while the page is loading. ${call('wait', { text: '"Saved"' })} waits until that text appears`,
+    `wait while the page is loading. ${call('wait', { text: '"Saved"' })} waits until that text appears`,
   read(args) {
     // A duration is dropped: the wait ends when the page changes.
     args.ignore(/^[\d.]+ ?(m?s|seconds?)?$/);

@@ -7,7 +7,10 @@ const FROM_PROTOTYPE: ProxyHandler<Node> = {
   },
 };
 
-/** A form's fields shadow its properties (`<input name="children">`) in every world: this reads past them. */
+/**
+ * Guards against DOM clobbering: a field such as `<input name="children">` hides its form's property of that name, in
+ * every world. The node that this returns always gives the real property.
+ */
 export function unshadowed<T extends Node>(node: T): T {
   return node instanceof HTMLFormElement ? new Proxy<T>(node, FROM_PROTOTYPE) : node;
 }
@@ -49,6 +52,13 @@ export function addRoots(...roots: ShadowRoot[]): void {
 
 export function rootOf(element: Element): ShadowRoot | undefined {
   return unshadowed(element).shadowRoot ?? closedRoots.get(element);
+}
+
+/** The element that has the focus, inside shadow roots too. */
+export function activeElement(): Element | null {
+  let focused = document.activeElement;
+  for (let inner; (inner = focused && rootOf(focused)?.activeElement);) focused = inner;
+  return focused;
 }
 
 export function childrenOf(element: Element): Node[] {

@@ -25,6 +25,19 @@ export function abbreviated<T>(
   return matches.length === 1 ? matches[0] : undefined;
 }
 
+/** The option of a native select that a label means. Approvals judge the same option that the action will choose. */
+export function findOption<T extends { label: string; value: string }>(
+  options: T[],
+  label: string,
+): T | undefined {
+  const labelOf = (option: T): string => option.label;
+  return (
+    labelled(options, label, labelOf) ??
+    options.find(({ value }) => value === label) ??
+    abbreviated(options, label, labelOf)
+  );
+}
+
 /** Whether `part` is `whole` cut short: by an ellipsis, or before a remark in brackets or after a dash. */
 function abbreviates(part: string, whole: string): boolean {
   const start = plain(part).replace(/\s*\.\.\.$/, '');

@@ -3,7 +3,7 @@ import { centre, contains, type Point } from '../../base/geometry.js';
 import { ActionFailure, type ResolvedTarget } from '../driver-types.js';
 import type { Control } from '../snapshot-types.js';
 import type { InputContext } from './context.js';
-import { abbreviated, labelled } from './labels.js';
+import { abbreviated, findOption, labelled } from './labels.js';
 import { click } from './pointer.js';
 import { scrollPane } from './scrolling.js';
 
@@ -24,10 +24,7 @@ async function selectNative(
 ): Promise<void> {
   await observer.aim(target);
   const options = await observer.run(target, 'nativeOptions');
-  const option =
-    labelled(options, label, (it) => it.label) ??
-    options.find(({ value }) => value === label) ??
-    abbreviated(options, label, (it) => it.label);
+  const option = findOption(options, label);
   if (!option) throw new ActionFailure(NO_SUCH_OPTION);
   if (option.disabled) throw new ActionFailure('That option is disabled.');
   const open = await observer.run(target, 'chooseOption', options.indexOf(option));

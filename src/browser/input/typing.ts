@@ -5,23 +5,18 @@ import type { InputContext } from './context.js';
 import type { FieldInfo, Readback } from '../in-page/input/fields.js';
 import { click } from './pointer.js';
 import { select } from './selecting.js';
-import type { Uploads } from './uploads.js';
 
 /** Of a longer text only the end goes in key by key; the rest is inserted at once, like a paste. */
 const MOST_KEYSTROKES = 64;
 
 /** Replaces the content of a field, and reads it back. No message repeats the text, which may be a password. */
-export async function type(
-  input: InputContext,
-  target: ResolvedTarget,
-  text: string,
-  uploads?: Uploads,
-): Promise<void> {
+export async function type(input: InputContext, target: ResolvedTarget, text: string): Promise<void> {
+  const { uploads } = input;
   const { kind, inputType } = await input.observer.run(target, 'findField');
   if (kind === 'disabled') throw new ActionFailure('That field is disabled.');
   if (kind === 'select') return select(input, target, text);
-  const isUpload = kind === 'file' || (kind !== 'text' && uploads?.pathOf(text));
-  if (uploads && isUpload) return uploads.choose(input, target, text);
+  if (kind === 'file' || (kind !== 'text' && uploads.pathOf(text)))
+    return uploads.choose(input, target, text);
   if (kind === 'button') throw new ActionFailure('That is not a text field; click it instead.');
   if (kind === 'picker') return setValue(input, target, fieldValue(inputType, text));
 

@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, delimiter, join, resolve } from 'node:path';
 import { UsageError } from '../../base/errors.js';
+import { isFile } from '../../base/files.js';
 
 /** What the search depends on. */
 export interface Machine {
@@ -9,8 +10,6 @@ export interface Machine {
   /** Where Playwright keeps its full Chromium, whether or not it has been downloaded. */
   playwrightChromium: string;
 }
-
-const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
 
 export function onPath(name: string, { platform, env }: Machine): string | undefined {
   const file = platform === 'win32' && !name.endsWith('.exe') ? `${name}.exe` : name;

@@ -3,7 +3,7 @@ import type { CDPSession, Page } from 'playwright';
 import { messageOf } from '../../base/errors.js';
 import type { Point } from '../../base/geometry.js';
 import { type Binding, Capture } from './capture.js';
-import { within } from '../timeouts.js';
+import { ifInTime, within } from '../timeouts.js';
 import { ActionFailure, type ResolvedTarget } from '../driver-types.js';
 import { type ReachablePoints, LIMITS } from './frame-types.js';
 import type { intentOf } from '../in-page/input/element-intent.js';
@@ -182,10 +182,10 @@ export class Observer {
     if (isKept) idle.set(page, { session, frameId, worlds });
     else worlds.close();
     // A closed page has no session left to ask, and a hung one never answers.
-    await within(
+    await ifInTime(
       250,
       Promise.allSettled([...released, isKept ? session.send('Page.disable') : session.detach()]),
-    ).catch(() => {});
+    );
   }
 
   private async bind(target: ResolvedTarget | 'focus'): Promise<Binding> {

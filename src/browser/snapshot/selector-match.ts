@@ -4,6 +4,7 @@ import { ActionFailure } from '../driver-types.js';
 import { PIERCE } from './frame-types.js';
 import type { Control } from '../snapshot-types.js';
 import type { World } from '../world.js';
+import { groupBy } from '../../base/values.js';
 
 const LONGEST_SELECTOR = 2000;
 
@@ -45,12 +46,10 @@ export async function matchSelector(
     throw new ActionFailure(`A selector can have at most ${LONGEST_SELECTOR} characters.`);
   const parts = splitAtSteps(selector);
   const chains = controls.map((control) => chainOf(bindings.get(control)));
-  const keys = new Map<World, Set<number>>();
-  for (const { world, key } of chains.flat())
-    keys.set(world, (keys.get(world) ?? new Set<number>()).add(key));
+
   const answers = new Map<World, Record<number, Fits>>();
-  for (const [world, asked] of keys) {
-    const answer = await world.call('fitsOf', [...asked], parts);
+  for (const [world, own] of groupBy(chains.flat(), ({ world }) => world)) {
+    const answer = await world.call('fitsOf', [...new Set(own.map(({ key }) => key))], parts);
     if (answer === 'invalid')
       throw new ActionFailure('That is not a valid CSS selector; copy one from the description.');
     answers.set(world, answer);

@@ -5,6 +5,7 @@ import type { BrowserContext, BrowserContextOptions, CDPSession, Dialog, Page, R
 import { launchProfile, type LaunchOptions } from '../../browser/launch/launch.js';
 import { countdown } from '../../browser/timeouts.js';
 import { startCdpProxy } from './cdp-proxy.js';
+import { frameIdOf } from '../../browser/world.js';
 
 const PROFILE_SWITCH = '--user-data-dir=';
 /** How long to wait for the requests that an agent's last action started, as for a route's action. */
@@ -78,12 +79,13 @@ export class AgentBrowser {
   }
 
   private targetIdOf(page: Page): Promise<string> {
-    const ask = async (): Promise<string> => {
-      const session = await this.context.newCDPSession(page);
-      return (await session.send('Target.getTargetInfo')).targetInfo.targetId;
-    };
-    // Asking fails only if the tab closes meanwhile.
-    const id = this.targetIds.get(page) ?? ask().catch(() => '');
+    // A tab's target id is its main frame's id. Asking fails only if the tab closes meanwhile.
+    const id =
+      this.targetIds.get(page) ??
+      this.context
+        .newCDPSession(page)
+        .then(frameIdOf)
+        .catch(() => '');
     this.targetIds.set(page, id);
     return id;
   }

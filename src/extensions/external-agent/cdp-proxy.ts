@@ -1,6 +1,7 @@
 import { listenOnLoopback } from '../../base/loopback.js';
 import { createServer, request as send } from 'node:http';
 import { type RawData, WebSocket, WebSocketServer } from 'ws';
+import { parseJson } from '../../base/values.js';
 
 export interface CdpProxy {
   url: string;
@@ -19,13 +20,7 @@ const USES_A_TAB = /^(Input\.(dispatch|insert)|Page\.(bringToFront|navigate)|Tar
 const ATTACHED = '{"method":"Target.attachedToTarget"';
 const NO_LIMIT = { maxPayload: 0, perMessageDeflate: false };
 
-function parse(data: Buffer): CdpMessage {
-  try {
-    return { ...(JSON.parse(data.toString()) as CdpMessage) };
-  } catch {
-    return {};
-  }
-}
+const parse = (data: Buffer): CdpMessage => parseJson(data.toString()) ?? {};
 
 /** Passes messages both ways. `ownTarget` is the target of commands that name no session. */
 function connect(agent: WebSocket, browser: WebSocket, ownTarget: string, onTab: (id: string) => void): void {

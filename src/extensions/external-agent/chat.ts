@@ -1,6 +1,6 @@
 // Reads the chat-completions body that an external agent sends, as a request for the model and a step for the trace.
 import { z } from 'zod';
-import { noTime, type Step } from '../../agent/step.js';
+import { beginStep, type Step } from '../../agent/step.js';
 import type { Size } from '../../base/geometry.js';
 import { estimateAll } from '../../models/client/measures.js';
 import type { Image, Model } from '../../models/model.js';
@@ -95,15 +95,11 @@ export async function readChat(body: ChatBody, model: Model): Promise<{ request:
   const readable = images.filter(hasBytes);
   // We cannot tell which part of an agent's prompt is the page, so all but its instructions and tools counts as that.
   const observation = body.messages.filter((message) => !isInstruction(message)).map(transcriptOf);
-  const step: Step = {
-    prompt: [...body.messages.map(transcriptOf), ...fields].join('\n\n'),
+  const step = beginStep([...body.messages.map(transcriptOf), ...fields].join('\n\n'), {
     image: readable.at(-1),
     earlierImages: readable.slice(0, -1),
     imageCount: images.length,
     observationTokens: estimateAll(model, observation.join('\n\n'), images),
-    repaired: false,
-    result: '',
-    ms: noTime(),
-  };
+  });
   return { request, step };
 }

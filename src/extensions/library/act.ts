@@ -74,6 +74,7 @@ export async function act(
       if (end.kind === 'stopped')
         throw new CallStopped(
           end.reason,
+          // The loop does not count the steps that were replayed.
           end.reason === 'step-limit' ? `It had not finished after ${call.maxSteps} steps.` : end.detail,
         );
       if (end.kind !== 'finish')

@@ -1,9 +1,9 @@
-import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Page } from 'playwright';
 import { z } from 'zod';
 import { UsageError } from '../../base/errors.js';
 import { RISKS } from './types.js';
+import { isFile } from '../../base/files.js';
 
 const LONGEST_TEXT = 100_000;
 
@@ -65,7 +65,7 @@ export function checkOptions(kind: keyof typeof schemas, options: unknown): void
 /** A model knows a file by its base name. */
 export function checkFiles(paths: readonly string[] = []): void {
   const names = paths.map((path) => basename(path));
-  const missing = paths.find((path) => !statSync(path, { throwIfNoEntry: false })?.isFile());
+  const missing = paths.find((path) => !isFile(path));
   if (missing !== undefined) throw new UsageError(`There is no file ${missing} to upload; mend its path.`);
   const twin = names.find((name, at) => names.indexOf(name) < at);
   if (twin) throw new UsageError(`Two files to upload are called ${twin}; rename one.`);

@@ -2,7 +2,7 @@
 import { added } from '../../browser/snapshot/changes.js';
 import { isControl, itemsOf, textOf } from '../../browser/snapshot/content.js';
 import type { Snapshot } from '../../browser/snapshot-types.js';
-import { oneLine, settledStateWords } from '../text/page-text.js';
+import { oneLine, settledStateWords, writeState, type StateWriter } from '../text/page-text.js';
 import { mention, quote } from './control-lines.js';
 import { scrollOf } from '../../runtime/control-identity/lasting-ids.js';
 import type { IdentifiedControl } from '../../runtime/control-identity/pairing.js';
@@ -27,10 +27,9 @@ function counted(label: string, items: unknown[]): string[] {
 }
 
 function change(now: IdentifiedControl, old: IdentifiedControl): string[] {
-  const states = ({ control }: IdentifiedControl): string[] =>
-    settledStateWords(control).map((word) =>
-      word.length > LONGEST_STATE ? `another ${word.split('=', 1)[0]}` : oneLine(word),
-    );
+  const write: StateWriter = (name, value) =>
+    writeState(name, value).length > LONGEST_STATE ? `another ${name}` : oneLine(writeState(name, value));
+  const states = ({ control }: IdentifiedControl): string[] => settledStateWords(control, write);
   const gained = added(states(old), states(now));
   const lost = added(states(now), states(old));
   const parts = [

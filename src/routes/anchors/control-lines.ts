@@ -3,14 +3,14 @@ import type { Context, Control, Obstacle, Snapshot } from '../../browser/snapsho
 import { oneLine, renderPageText, stateWords } from '../text/page-text.js';
 import type { IdentifiedControl } from '../../runtime/control-identity/pairing.js';
 import { RowLabels } from '../../runtime/control-identity/row-labels.js';
+import { groupBy } from '../../base/values.js';
+import { truncate } from '../../base/text.js';
 
 const LONGEST_QUOTE = 60;
 const MOST_COVERED = 25;
 
 export function quote(text: string): string {
-  const characters = [...text];
-  const cut = characters.length > LONGEST_QUOTE ? `${characters.slice(0, LONGEST_QUOTE).join('')}…` : text;
-  return oneLine(JSON.stringify(cut));
+  return oneLine(JSON.stringify(truncate(text, LONGEST_QUOTE)));
 }
 
 function titled(kind: string, texts: string[]): string {
@@ -54,11 +54,7 @@ function lineWriter(all: IdentifiedControl[]): (each: IdentifiedControl) => stri
 export function renderCovered(all: IdentifiedControl[]): string[] {
   const covered = all.filter(({ coveredBy }) => coveredBy);
   const write = lineWriter(all);
-  const groups = new Map<string, IdentifiedControl[]>();
-  for (const each of covered.slice(0, MOST_COVERED)) {
-    const name = nameObstacle(each.coveredBy!);
-    groups.set(name, [...(groups.get(name) ?? []), each]);
-  }
+  const groups = groupBy(covered.slice(0, MOST_COVERED), ({ coveredBy }) => nameObstacle(coveredBy!));
   return [
     ...[...groups].flatMap(([name, group]) => [`Covered by ${name}:`, ...group.map(write).map(oneLine)]),
     ...(covered.length > MOST_COVERED ? ['More controls are covered.'] : []),

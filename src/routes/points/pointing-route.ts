@@ -1,5 +1,5 @@
 // What the routes that name targets by coordinates share.
-import { isPointing, withYFirst } from '../../actions/target-syntax.js';
+import { isPointing, pointSyntax } from '../../actions/target-syntax.js';
 import { ActionFailure } from '../../browser/driver-types.js';
 import { isField } from '../../browser/snapshot/content.js';
 import type { Control, Snapshot } from '../../browser/snapshot-types.js';
@@ -115,5 +115,5 @@ export function pointingRoute(correct?: (pointed: PointedTarget) => Resolved): P
 /** The route with its examples written y first, if that is how this model writes a point. */
 export function inOrderOf(route: RouteDefinition, model: View['model']): RouteDefinition {
   const isTurned = isPointing(route.syntax) && spaceFor(optionsOf(route), model, ANY_SIZE).yFirst;
-  return isTurned ? { ...route, syntax: withYFirst(route.syntax) } : route;
+  return isTurned ? { ...route, syntax: pointSyntax(route.syntax.kind, true) } : route;
 }

@@ -18,53 +18,58 @@ export function oneLine(text: string): string {
   return text.replace(BREAKS, ' ');
 }
 
+/** Writes a state that has a value. The value is already quoted, if it is the page's text. */
+export type StateWriter = (name: string, value: string) => string;
+
+export const writeState: StateWriter = (name, value) =>
+  name === 'more' ? `more ${value}` : `${name}=${value}`;
+
 /** The states that have no place of their own on a control's line, as they are written: `required`, `icon="trash"`. */
-export function hintsOf(control: Control): string[] {
+export function hintsOf(control: Control, write = writeState): string[] {
   const { inputType, range, unlistedOptions, placeholder, title, icon, href } = control;
   return [
     control.pressed && 'pressed',
     control.current && 'current',
-    inputType && `type=${inputType}`,
+    inputType && write('type', inputType),
     control.multiline && 'multiline',
-    range && `range=${range.min}..${range.max}`,
+    range && write('range', `${range.min}..${range.max}`),
     control.readonly && 'readonly',
     unlistedOptions && `${unlistedOptions} options not listed`,
     control.multiple && 'multiple',
     control.focused && 'focused',
     control.required && 'required',
     control.invalid && 'invalid',
-    placeholder && `placeholder=${JSON.stringify(placeholder)}`,
-    title && `title=${JSON.stringify(title)}`,
-    icon && `icon=${JSON.stringify(icon)}`,
-    href && `href=${JSON.stringify(href)}`,
+    ...Object.entries({ placeholder, title, icon, href }).map(
+      ([name, text]) => text && write(name, JSON.stringify(text)),
+    ),
   ].filter(isWord);
 }
 
-export function stateWords(control: Control, hints = hintsOf(control)): string[] {
+export function stateWords(control: Control, write = writeState, hints = hintsOf(control, write)): string[] {
   const { value, checked, expanded, options, more } = control;
   const words = [
-    value && `value=${JSON.stringify(value)}`,
+    value && write('value', JSON.stringify(value)),
     control.filled && 'filled',
     checked !== undefined && checkedWord(checked),
     control.selected && 'selected',
     expanded !== undefined && (expanded ? 'expanded' : 'collapsed'),
     control.disabled && 'disabled',
     ...hints,
-    options && `options=${JSON.stringify(options)}`,
-    ...SIDES.map((side) => more?.[side] && `more ${side}`),
+    options && write('options', JSON.stringify(options)),
+    ...SIDES.map((side) => more?.[side] && write('more', side)),
   ];
   return words.filter(isWord);
 }
 
 /** Without what follows every action or scroll: the focus, a pane's position, and an empty field's placeholder. */
-export function settledStateWords(control: Control): string[] {
-  return stateWords({ ...control, focused: undefined, more: undefined, placeholder: undefined });
+export function settledStateWords(control: Control, write = writeState): string[] {
+  return stateWords({ ...control, focused: undefined, more: undefined, placeholder: undefined }, write);
 }
 
 export function renderControl(control: Control, hints?: string[]): string {
   return [
     `[${control.id}] ${control.role} ${JSON.stringify(control.name)}`,
-    ...stateWords(control, hints),
+    ...stateWords(control, writeState, hints),
   ].join(' ');
 }
 

@@ -24,15 +24,12 @@ const PHRASES: Record<string, string> = {
   icon: 'with the icon',
   title: 'titled',
   href: 'leading to',
+  more: 'with more',
 };
 
 function describeControl(control: Control): string {
   const noun = NOUNS[control.role] ?? control.role;
-  const clauses = stateWords(control).map((word) =>
-    word
-      .replace(/^(\w+)=/, (whole, label: string) => (PHRASES[label] ? `${PHRASES[label]} ` : whole))
-      .replace(/^more /, 'with more '),
-  );
+  const clauses = stateWords(control, (name, value) => `${PHRASES[name]} ${value}`);
   const subject = [/^[aeiou]/.test(noun) ? 'An' : 'A', noun, control.name && JSON.stringify(control.name)];
   const state = clauses.length > 0 ? `, ${clauses.join(', ')},` : '';
   return `${subject.filter(Boolean).join(' ')}${state} is at \`${control.selector}\`.`;

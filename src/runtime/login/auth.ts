@@ -2,6 +2,7 @@ import type { BrowserContext, Page } from 'playwright';
 import { z } from 'zod';
 import { readText, writeFileAtomic } from '../../base/files.js';
 import { UsageError, writeError } from '../../base/errors.js';
+import { parseJson } from '../../base/values.js';
 
 const items = z.array(z.object({ name: z.string(), value: z.string() }));
 const origin = z.url({ protocol: /^https?$/ });
@@ -27,15 +28,10 @@ export type Auth = z.infer<typeof authSchema>;
 
 /** A saved login. No message quotes the file, since all of it is secret. */
 export function readAuth(file: string): Auth {
-  const text = readText(file);
+  const data = parseJson(readText(file));
   const refuse = (why: string): UsageError =>
     new UsageError(`${file} is not a saved login (${why}); make one with: routebench login URL --out FILE`);
-  let data: unknown;
-  try {
-    data = JSON.parse(text);
-  } catch {
-    throw refuse('it is not JSON');
-  }
+  if (data === undefined) throw refuse('it is not JSON');
   const parsed = authSchema.safeParse(data);
   if (!parsed.success)
     throw refuse(`${z.core.toDotPath(parsed.error.issues[0]!.path) || 'its shape'} is wrong or missing`);

@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import { messageOf } from '../../base/errors.js';
 import type { Secrets } from '../../runtime/privacy/secrets.js';
 import type { Hook, HookContext, Values } from './schema.js';
+import { parseJson } from '../../base/values.js';
 
 const TIMEOUT_S = 120;
 /** A `{name}` that a value from `setup` fills. `${NAME}` is a secret, and does not match. */
@@ -88,13 +89,7 @@ async function send(
 
 /** The JSON object that is all of an output, or its last line. Anything else is a log. */
 function objectIn(output: string): unknown {
-  for (const text of [output, output.slice(output.lastIndexOf('\n') + 1)])
-    try {
-      return JSON.parse(text);
-    } catch {
-      continue;
-    }
-  return undefined;
+  return parseJson(output) ?? parseJson(output.slice(output.lastIndexOf('\n') + 1));
 }
 
 /** Runs `setup` or `reset`, and returns the values that it gave. */

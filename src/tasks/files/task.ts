@@ -1,5 +1,4 @@
 // Turns one entry of a task file into a `Task`. Whatever is wrong with it is thrown as a `FieldError`.
-import { statSync } from 'node:fs';
 import { dirname, parse, resolve } from 'node:path';
 import type { Environment } from '../../base/environment.js';
 import { taskFingerprint } from '../../base/fingerprint.js';
@@ -12,6 +11,7 @@ import type { FileFingerprints } from './fingerprints.js';
 import { markDirty, openScene, type LoadedTask } from './scene.js';
 import type { TaskEntry } from './schema.js';
 import { secretsIn, secretsOf, withSite } from './variables.js';
+import { isFile } from '../../base/files.js';
 
 /** What the tasks of a suite have in common. */
 export interface Suite {
@@ -52,7 +52,7 @@ function scriptsOf({ setup, reset, check }: TaskEntry, folder: string): string[]
         : [],
     )
     .map((name) => resolve(folder, name))
-    .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
+    .filter(isFile);
 }
 
 function loadEntry(given: TaskEntry, { file, environment, hidden }: TaskFileContext): LoadedTask {

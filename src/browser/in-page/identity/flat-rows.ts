@@ -1,4 +1,5 @@
 // Rows with no element of their own: the cells of a CSS grid, or lines parted by <br>.
+import { groupBy } from '../../../base/values.js';
 import { childrenOf, matches, styleOf, tagOf, unshadowed } from '../flat-tree.js';
 import { asText, isLegible, shownTexts } from './shown-texts.js';
 
@@ -20,11 +21,9 @@ function textsIn(node: Node, parent: Element): string[] {
 export function flatRowsIn(parent: Element): Map<Element, string[]> {
   const nodes = childrenOf(parent).filter((node) => !(node instanceof Text) || /\S/.test(node.data));
   const captions = nodes.map(captionOf);
-  const twins = new Map<string, number[]>();
-  captions.forEach((caption, index) => {
-    if (caption && !twins.get(caption)?.push(index)) twins.set(caption, [index]);
-  });
-  const repeats = (index: number): boolean => (twins.get(captions[index] ?? '')?.length ?? 0) > 1;
+  const captioned = [...captions.keys()].filter((index) => captions[index]);
+  const twins = groupBy(captioned, (index) => captions[index]);
+  const repeats = (index: number): boolean => (twins.get(captions[index])?.length ?? 0) > 1;
   const textsOf = (from: number, count: number): string[] =>
     Array.from({ length: count }, (_, step) => from + step)
       .filter((index) => nodes[index] && !repeats(index))

@@ -1,5 +1,14 @@
 // What the markup says that an element is for, so that a guard can judge an action before it is made.
-import { attribute, closest, matches, parentOf, rootOf, tagOf, unshadowed } from '../flat-tree.js';
+import {
+  activeElement,
+  attribute,
+  closest,
+  matches,
+  parentOf,
+  rootOf,
+  tagOf,
+  unshadowed,
+} from '../flat-tree.js';
 import { captionOf, givenName, iconOf, spokenText, tidy, tooltipOf } from '../snapshot/names.js';
 import { keyOf, listening } from '../registry.js';
 import { FIELD_ROLES } from '../../snapshot/content.js';
@@ -227,8 +236,7 @@ export function intentOf(element: Element): TargetIntent {
 
 /** The element that has the focus in this frame, in the form that `elementAt` gives. */
 export function focusedElement(): [number, Element, number[], boolean] {
-  let element = document.activeElement ?? document.documentElement;
-  for (let inner; (inner = rootOf(element)?.activeElement);) element = inner;
+  let element = activeElement() ?? document.documentElement;
   const root = unshadowed(element).getRootNode() as Document;
   element = root.getElementById(attribute(element, 'aria-activedescendant') ?? '') ?? element;
   return [keyOf(element), element, [0, 0], !rootOf(element)];

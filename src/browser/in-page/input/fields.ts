@@ -1,4 +1,4 @@
-import { rootOf } from '../flat-tree.js';
+import { activeElement, rootOf } from '../flat-tree.js';
 import { isDisabled } from '../snapshot/states.js';
 
 export interface FieldInfo {
@@ -37,7 +37,7 @@ export function findField(element: Element): FieldInfo {
 
 /** After a click on the field: takes whichever field the page gave the focus to, and selects its content. */
 export function focusField(): FieldInfo {
-  const focused = focusedElement();
+  const focused = activeElement();
   if (focused && describe(focused).kind === 'text') field = focused;
   const found = describe(field ?? document.body);
   if (found.kind !== 'text' || !(field instanceof HTMLElement)) return found;
@@ -56,7 +56,7 @@ export function readBack(_: Element, typed: string): Readback {
   // A terminal catches keys in an invisible field, and draws the text itself.
   if (getComputedStyle(field).opacity === '0') return 'same';
   // The boxes of a one-time code pass the focus on as they fill.
-  const next = focusedElement();
+  const next = activeElement();
   const movedOn = next && next !== field && describe(next).kind === 'text' && held !== '';
   if (movedOn && typed.startsWith(held)) return 'same';
   const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
@@ -118,12 +118,6 @@ function hasValue(element: Element): element is HTMLInputElement | HTMLTextAreaE
 
 function contentOf(element: Element): string {
   return hasValue(element) ? element.value : (element as HTMLElement).innerText;
-}
-
-function focusedElement(): Element | null {
-  let focused = document.activeElement;
-  for (let inner; (inner = focused && rootOf(focused)?.activeElement);) focused = inner;
-  return focused;
 }
 
 function fireChangeEvents(element: Element): void {

@@ -47,6 +47,29 @@ export function undoPatches(): void {
   for (const undo of undoSteps.splice(0)) undo();
 }
 
+/** Microtasks after a callback that still count as part of it, such as the code after an `await`. */
+const CONTINUATIONS = 32;
+
+/** A value that lasts until the running callback and its continuations have ended, like Node's `AsyncLocalStorage`. */
+export class CallbackContext<Value> {
+  private current?: { value: Value };
+
+  get value(): Value | undefined {
+    return this.current?.value;
+  }
+
+  enter(value: Value): void {
+    const entered = (this.current = { value });
+    let left = CONTINUATIONS;
+    const step = (): void => {
+      if (this.current !== entered) return;
+      if (left-- > 0) native.queueMicrotask(step);
+      else this.current = undefined;
+    };
+    native.queueMicrotask(step);
+  }
+}
+
 const channel = new MessageChannel();
 const post = channel.port2.postMessage.bind(channel.port2);
 const waiting: (() => void)[] = [];

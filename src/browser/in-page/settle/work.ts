@@ -4,13 +4,10 @@
 // length is the sum of the delays asked for. A click that sets a 300 ms timer, which sends a fetch (counted as 100 ms),
 // makes a chain of 400 ms, and settling waits for it. A clock that ticks every 200 ms passes the limit at its eighth
 // tick. From then on it is background, with all that it starts, and is never waited for again.
-import { native } from './patch.js';
+import { CallbackContext, native } from './patch.js';
 
 /** Counting the delays asked for, and not the clock, gives the same result on a busy machine. */
 export const LONGEST_CHAIN_MS = 1500;
-
-/** Microtasks after a callback that still count as part of it, such as the code after an `await`. */
-const CONTINUATIONS = 32;
 
 /** Something that the page has asked for and will be called back about. */
 export interface Work {
@@ -26,12 +23,12 @@ export const BACKGROUND: Work = { chainMs: Infinity, deadline: 0 };
 export const workOf = new WeakMap<object, Work>();
 
 const pending = new Set<Work>();
-let running: { work: Work } | undefined;
+const running = new CallbackContext<Work>();
 let finished = 0;
 
 /** The length of the chain that the running code is part of. Input, loading and unknown causes start a new one. */
 export function currentChainMs(): number {
-  if (running) return running.work.chainMs;
+  if (running.value) return running.value.chainMs;
   const source = window.event?.target;
   if (!source) return 0;
   // Which port feeds which cannot be seen, so all ports share one entry.
@@ -65,14 +62,7 @@ export function abandonAll(): void {
 /** Ends `work`, and makes it the cause of whatever the current task goes on to start. */
 export function resume(work: Work): void {
   end(work);
-  const current = (running = { work });
-  let left = CONTINUATIONS;
-  const step = (): void => {
-    if (running !== current) return;
-    if (left-- > 0) native.queueMicrotask(step);
-    else running = undefined;
-  };
-  native.queueMicrotask(step);
+  running.enter(work);
 }
 
 export function hasPendingWork(): boolean {

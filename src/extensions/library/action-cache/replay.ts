@@ -1,4 +1,5 @@
 // Takes an entry's steps for as long as each can be verified: the page before it, its target, and the change it makes.
+import { failed, OK } from '../../../actions/history.js';
 import { mapTargets, type PageAction, targetsOf } from '../../../actions/index.js';
 import { ActionFailure, type ResolvedTarget } from '../../../browser/driver-types.js';
 import type { Snapshot } from '../../../browser/snapshot-types.js';
@@ -53,16 +54,16 @@ async function attempt({ runtime, trace }: AgentCall, action: PageAction, text: 
   let result = 'stopped';
   try {
     await runtime.perform(action);
-    result = 'ok';
+    result = OK;
   } catch (error) {
     if (!(error instanceof ActionFailure)) throw error;
     // A page that has grown shorter needs less scrolling.
-    result = action.verb === 'scroll' ? 'ok' : `failed: ${error.message}`;
+    result = action.verb === 'scroll' ? OK : failed(error.message);
   } finally {
     trace.report({ action: text, result, replayed: true });
   }
   await runtime.settle();
-  return result === 'ok';
+  return result === OK;
 }
 
 async function takeSteps(call: AgentCall, goal: Goal, { steps, end }: CacheEntry): Promise<Replayed> {

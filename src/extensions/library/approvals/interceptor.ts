@@ -2,6 +2,7 @@
 // was named, and asks if the label calls for that. It then holds the dialogs and writes that the action causes.
 import type { PageAction } from '../../../actions/index.js';
 import { contains, grow } from '../../../base/geometry.js';
+import { truncate } from '../../../base/text.js';
 import { ActionFailure, type ResolvedTarget } from '../../../browser/driver-types.js';
 import type { TargetIntent } from '../../../browser/in-page/input/element-intent.js';
 import { parseKeys } from '../../../browser/input/keys.js';
@@ -47,10 +48,7 @@ export function approvalsInterceptor(
 ): Interceptor {
   let holder: RequestHolder;
 
-  function quoted(text: string): string {
-    const hidden = secrets.hide(text);
-    return `"${hidden.length > LONGEST_NAME ? `${hidden.slice(0, LONGEST_NAME)}…` : hidden}"`;
-  }
+  const quoted = (text: string): string => `"${truncate(secrets.hide(text), LONGEST_NAME)}"`;
   const nameOf = ({ role, labels, marks }: TargetIntent): string =>
     `${role || 'element'} ${quoted(labels[0] ?? marks[0] ?? '')}`;
   /** A table has a Delete in every row, and a person must know which is meant. */

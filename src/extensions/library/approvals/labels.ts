@@ -1,7 +1,7 @@
 // What a control says that it does. A label can raise a question before anything happens, which catches an action that
 // sends no request and names the kind of one that does. It is never enough that a label raises none: see requests.ts.
 import type { ElementIntent, TargetIntent } from '../../../browser/in-page/input/element-intent.js';
-import { abbreviated, labelled } from '../../../browser/input/labels.js';
+import { findOption } from '../../../browser/input/labels.js';
 import type { Risk } from '../types.js';
 import {
   ADDS,
@@ -74,11 +74,7 @@ function riskOfOption(label: string, list: ElementIntent): NamedRisk | undefined
 export function riskOfChoice(list: ElementIntent, label: string): Risk | undefined {
   const { options } = list;
   if (options) {
-    const labelOf = (option: { label: string }): string => option.label;
-    const option =
-      labelled(options, label, labelOf) ??
-      options.find(({ value }) => value === label) ??
-      abbreviated(options, label, labelOf);
+    const option = findOption(options, label);
     return option && riskOfOption(option.label, list);
   }
   // A drawn list is opened by a click, and a label that is cut short could turn out to be any of its options.

@@ -7,6 +7,7 @@ import { ifInTime } from '../../../browser/timeouts.js';
 import { liveFrames } from '../../../browser/settle/tracker.js';
 import { ORIGINS_KEY, type RequestReport } from './request-report.js';
 import { mayWrite, type OutgoingRequest } from './requests.js';
+import { frameIdOf } from '../../../browser/world.js';
 
 /** A report travels apart from its request, and either may arrive this much later than it was sent. */
 export const LATENCY_MS = 300;
@@ -49,8 +50,7 @@ export class RequestHolder {
     if (this.watched.size === 0) await this.watchNewTabs(page);
     if (!this.watched.has(page)) {
       this.watched.set(page, undefined);
-      const session = await this.attach(page, page);
-      this.tabIds.add((await session.send('Target.getTargetInfo')).targetInfo.targetId);
+      this.tabIds.add(await frameIdOf(await this.attach(page, page)));
     }
     for (const frame of liveFrames(page)) {
       const origin = originOfFrame(frame);

@@ -3,13 +3,18 @@
 // is still the click's, and a poll that began when the page loaded never is.
 //
 // The browser cannot hold a WebSocket message as it holds a request, so that is done here too.
-import { listen, native, patch, undoPatches } from '../../../browser/in-page/settle/patch.js';
+import {
+  CallbackContext,
+  listen,
+  native,
+  patch,
+  undoPatches,
+} from '../../../browser/in-page/settle/patch.js';
 import { ORIGINS_KEY, type RequestReport } from './request-report.js';
 
 const INPUT_EVENTS =
   /^((pointer|mouse|key)(down|up)|touch(start|end)|(dbl)?click|input|change|submit|drop|dragend)$/;
-/** Microtasks after a callback that still count as part of it, such as the code after an `await`. */
-const CONTINUATIONS = 32;
+
 /** Frameworks run a handler's effects a little after the event, by ways that cannot be followed. */
 const AFTER_INPUT_MS = 1000;
 /** A call does not end while an input's timer of up to this length is pending. */
@@ -25,31 +30,19 @@ const globals = window as unknown as Record<string | symbol, unknown>;
 const sendReport = globals[ORIGINS_KEY] as ((report: string) => void) | undefined;
 delete globals[ORIGINS_KEY];
 
-let running: { origin: Origin } | undefined;
+const running = new CallbackContext<Origin>();
 let lastInputAt = -Infinity;
 /** For an `XMLHttpRequest`, what sent it. For a field, the latest typing in it. */
 const originOf = new WeakMap<EventTarget, Origin>();
 const awaitedTimers = new Set<unknown>();
 
 function currentOrigin(): Origin {
-  if (running) return running.origin;
+  if (running.value) return running.value;
   const { type = '', target } = window.event ?? {};
   // A field that saves itself when it loses the focus does so because of the typing, not the click elsewhere.
   const inherits = /^(change|blur|focusout)$/.test(type) || target instanceof XMLHttpRequest;
   const inherited = inherits && target ? originOf.get(target) : undefined;
   return inherited ?? { at: native.now(), isInput: INPUT_EVENTS.test(type) };
-}
-
-/** Makes `origin` that of whatever the current task goes on to do. */
-function resume(origin: Origin): void {
-  const mine = (running = { origin });
-  let left = CONTINUATIONS;
-  const step = (): void => {
-    if (running !== mine) return;
-    if (left-- > 0) native.queueMicrotask(step);
-    else running = undefined;
-  };
-  native.queueMicrotask(step);
 }
 
 /** Times are given as ages, since the page's clock need not agree with ours. */
@@ -69,7 +62,7 @@ function followTimers(): void {
       const origin = currentOrigin();
       args[0] = function (this: unknown, ...given: unknown[]): unknown {
         awaitedTimers.delete(id);
-        resume(origin);
+        running.enter(origin);
         return Reflect.apply(callback, this, given) as unknown;
       };
       const id = call();
@@ -85,7 +78,7 @@ function followTimers(): void {
 
 function followPromise(call: () => Promise<unknown>): Promise<unknown> {
   const origin = currentOrigin();
-  return call().finally(() => resume(origin));
+  return call().finally(() => running.enter(origin));
 }
 
 function followRequests(): void {

@@ -1,7 +1,6 @@
 // Answers a question about a page without acting on it: from all its text at once, or a screenful at a time.
 import { observe, takeView } from '../../../agent/observe.js';
 import { singleTurn } from '../../../models/request.js';
-import { noTime, type Step } from '../../../agent/step.js';
 import { ActionFailure } from '../../../browser/driver-types.js';
 import type { Scope, Snapshot } from '../../../browser/snapshot-types.js';
 import { area } from '../../../base/geometry.js';
@@ -10,6 +9,7 @@ import { CallStopped } from '../agent-error.js';
 import type { AgentCall } from '../call.js';
 import { type ExtractionReply, readAnswer, type ValueSchema } from './answers.js';
 import { fromTheTop, hasVirtualList } from './scrolling.js';
+import { beginStep } from '../../../agent/step.js';
 
 const LOOKED: LastResult = { effect: { kind: 'look' }, unchanged: true, repeated: false };
 const LONGEST_QUOTE = 2000;
@@ -135,14 +135,7 @@ export class PageReader<Value> {
       `End of the ${forms.includes('notes') ? 'screen; there is more below, so answer only what the rest cannot change' : 'page'}. Reply with:\n${forms.map((form) => FORMS[form]).join('\n')}`,
       ...(correction ? [correction] : []),
     ].join('\n\n');
-    const step: Step = {
-      prompt: text,
-      image: seen.image,
-      observationTokens: 0,
-      repaired: false,
-      result: '',
-      ms: noTime(),
-    };
+    const step = beginStep(text, { image: seen.image });
     trace.steps.push(step);
     const reply = (step.reply = await model.complete({
       episode,
