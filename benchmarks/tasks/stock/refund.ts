@@ -7,7 +7,7 @@ export default defineTask({
   id: 'stock-refund',
   source: import.meta.url,
   about: "Follow a return to its order, and bring back one line's amount from among several prices.",
-  goal: 'Refund the return {reference} by "{method}". The amount is what its order charged for the returned item.',
+  goal: 'Refund the return {reference} by "{method}". The whole of one order line came back, so refund what was charged for that line.',
   maxSteps: 30,
   setup(random) {
     const stockroom = makeStockroom(random);

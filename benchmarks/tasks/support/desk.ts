@@ -33,6 +33,7 @@ export const MACROS = [
   { name: 'Details updated', text: 'Thank you. We have updated your details, and nothing more is needed.' },
   { name: 'Record corrected', text: 'We have corrected our records. Sorry for the trouble.' },
   { name: 'Request completed', text: 'This is now done. Write back if anything looks wrong.' },
+  { name: 'Change confirmed', text: 'We have made the change that you asked for.' },
   { name: 'Ask for a screenshot', text: 'Could you send us a screenshot of what you see?' },
   {
     name: 'Passed to engineering',

@@ -21,7 +21,7 @@ export default defineTask({
     const ticket = random.pick(desk.tables.tickets.slice(15));
     const customer = desk.tables.customers.find(({ company }) => company === ticket.company)!;
     const [phone, fax] = [phoneNumber(random), phoneNumber(random)];
-    const macro = random.pick(MACROS.slice(0, 3));
+    const macro = random.pick(MACROS.slice(0, 4));
     Object.assign(ticket, {
       subject: random.pick(SUBJECTS),
       status: 'Open',

@@ -32,3 +32,12 @@ describe.for(Object.entries(backOfficePlays))('%s', ([id, play]) => {
     expect(result.detail).not.toBe(untouched.detail);
   });
 });
+
+test('an app still shows what was done after a reload', async ({ expect, onTestFinished }) => {
+  const scene = await open(taskNamed('support-escalate'), onTestFinished);
+  const page = await visit(scene, onTestFinished, context);
+  await backOfficePlays['support-escalate'](page, scene.params, false);
+  await page.reload();
+  expect(await page.getByRole('article').last().innerText()).toContain(scene.params.note);
+  expect(await page.getByLabel('Priority').inputValue()).toBe(scene.params.priority);
+});

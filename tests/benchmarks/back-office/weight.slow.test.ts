@@ -1,0 +1,24 @@
+import { expect, test } from 'vitest';
+import { sum } from '../../../src/base/values.js';
+import { selectRoutes } from '../../../src/routes/index.js';
+import { scratch } from '../../report/scratch.js';
+import { playOnMock } from '../../runner/play.js';
+import { taskNamed } from '../scenes.js';
+import { backOfficePlays } from './plays.js';
+
+test('each task takes 8 to 20 actions, well within its limit, and each app weighs 500 tokens a step or more', { timeout: 600_000 }, async () => {
+  const ids = Object.keys(backOfficePlays).filter((id) => !taskNamed(id).visual);
+  const { episodes } = await playOnMock(scratch()(), ids, selectRoutes(['text']));
+  expect(episodes.map(({ outcome }) => outcome)).toEqual(ids.map(() => 'pass'));
+  for (const { task, steps } of episodes) {
+    // The last step only finishes.
+    expect(steps - 1, task).toBeGreaterThanOrEqual(8);
+    expect(steps - 1, task).toBeLessThanOrEqual(20);
+    expect(taskNamed(task).maxSteps, task).toBeGreaterThanOrEqual(2 * steps);
+  }
+  for (const app of ['support', 'stock', 'expenses']) {
+    const played = episodes.filter(({ task }) => taskNamed(task).category === app);
+    const tokensPerStep = sum(played, ({ tokens }) => tokens.observation) / sum(played, ({ steps }) => steps);
+    expect(tokensPerStep, app).toBeGreaterThanOrEqual(500);
+  }
+});
