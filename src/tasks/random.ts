@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
 /** Draws that depend only on a key, so they are the same on every machine. */
 export interface Random {
@@ -13,7 +13,7 @@ export interface Random {
 export function seededRandom(key: string): Random {
   let draws = 0;
   const int = (min: number, max: number): number =>
-    min + (createHash('sha256').update(`${key}:${draws++}`).digest().readUIntBE(0, 6) % (max - min + 1));
+    min + (parseInt(hash('sha256', `${key}:${draws++}`).slice(0, 12), 16) % (max - min + 1));
 
   function sample<T>(items: readonly T[], count: number): T[] {
     if (count > items.length) throw new RangeError(`Cannot draw ${count} of ${items.length} items.`);
