@@ -23,7 +23,10 @@ function faultAfter(changes) {
 test.for([
   ['the expected changes', expected],
   ['the same changes in another order', expected.toReversed()],
-  ['a bulk change made row by row', [setStatus([2], 'Solved'), setStatus([1], 'Solved'), ...expected.slice(1)]],
+  [
+    'a bulk change made row by row',
+    [setStatus([2], 'Solved'), setStatus([1], 'Solved'), ...expected.slice(1)],
+  ],
   ['a mistake that was put right', [setStatus([3], 'Solved'), ...expected, setStatus([3], 'Open')]],
   ['words typed in another case, with a full stop', [solve, addNote('call  BACK.'), addNote('Refund sent')]],
 ])('the records pass after %s', ([, changes]) => {
@@ -38,7 +41,11 @@ test.for([
   ['a deletion', [...expected, { remove: 'tickets', ids: [3] }], 'tickets lacks {"id":3'],
   ['a row added twice', [...expected, addNote('Call back')], 'notes should not have {"text":"Call back"'],
   ['one row added in place of another', [solve, addNote('Call back'), addNote('Call back')], 'notes lacks'],
-  ['a new row with more in it', [solve, addNote('Call back', { due: 3 }), addNote('Refund sent')], 'notes lacks'],
+  [
+    'a new row with more in it',
+    [solve, addNote('Call back', { due: 3 }), addNote('Refund sent')],
+    'notes lacks',
+  ],
 ])('the records fail after %s, and the check says why', ([, changes, why]) => {
   expect(faultAfter(changes)).toContain(why);
 });
@@ -54,14 +61,24 @@ test('a job keeps its result back until its time is up', () => {
 
 test('arranged rows alone fit the filter, and leaving out either part of it lets more rows in', () => {
   const row = fc.record({ group: fc.constantFrom('a', 'b', 'c'), status: fc.constantFrom('x', 'y') });
-  const property = fc.property(fc.array(row, { minLength: 12 , maxLength: 30 }), fc.integer({ min: 1, max: 8 }), (rows, count) => {
-    const alternatives = { group: ['a', 'b', 'c'], status: ['x', 'y'] };
-    const matches = arrangeMatches(seededRandom('rows'), rows, count, { group: 'a', status: 'x' }, alternatives);
-    const fitting = rows.filter(({ group, status }) => group === 'a' && status === 'x');
-    expect(fitting.map((one) => matches.includes(one))).toEqual(Array(count).fill(true));
-    expect(rows.filter(({ group }) => group === 'a').length).toBeGreaterThanOrEqual(count + 2);
-    expect(rows.filter(({ status }) => status === 'x').length).toBeGreaterThanOrEqual(count + 2);
-  });
+  const property = fc.property(
+    fc.array(row, { minLength: 12, maxLength: 30 }),
+    fc.integer({ min: 1, max: 8 }),
+    (rows, count) => {
+      const alternatives = { group: ['a', 'b', 'c'], status: ['x', 'y'] };
+      const matches = arrangeMatches(
+        seededRandom('rows'),
+        rows,
+        count,
+        { group: 'a', status: 'x' },
+        alternatives,
+      );
+      const fitting = rows.filter(({ group, status }) => group === 'a' && status === 'x');
+      expect(fitting.map((one) => matches.includes(one))).toEqual(Array(count).fill(true));
+      expect(rows.filter(({ group }) => group === 'a').length).toBeGreaterThanOrEqual(count + 2);
+      expect(rows.filter(({ status }) => status === 'x').length).toBeGreaterThanOrEqual(count + 2);
+    },
+  );
   fc.assert(property, { seed: 1 });
 });
 

@@ -6,16 +6,21 @@ import { playOnMock } from '../../runner/play.js';
 import { taskNamed } from '../scenes.js';
 import { backOfficePlays } from './plays.js';
 
-test('on text, a task takes 8 to 20 actions, well within its limit, and the mean step shows 500 tokens or more', { timeout: 600_000 }, async () => {
-  const ids = Object.keys(backOfficePlays).filter((id) => !taskNamed(id).visual);
-  const { episodes } = await playOnMock(scratch()(), ids, selectRoutes(['text']));
-  expect(episodes.map(({ outcome }) => outcome)).toEqual(ids.map(() => 'pass'));
-  for (const { task, steps } of episodes) {
-    // The last step only finishes.
-    expect(steps - 1, task).toBeGreaterThanOrEqual(8);
-    expect(steps - 1, task).toBeLessThanOrEqual(20);
-    expect(taskNamed(task).maxSteps, task).toBeGreaterThanOrEqual(2 * steps);
-  }
-  const tokensPerStep = sum(episodes, ({ tokens }) => tokens.observation) / sum(episodes, ({ steps }) => steps);
-  expect(tokensPerStep).toBeGreaterThanOrEqual(500);
-});
+test(
+  'on text, a task takes 8 to 20 actions, well within its limit, and the mean step shows 500 tokens or more',
+  { timeout: 600_000 },
+  async () => {
+    const ids = Object.keys(backOfficePlays).filter((id) => !taskNamed(id).visual);
+    const { episodes } = await playOnMock(scratch()(), ids, selectRoutes(['text']));
+    expect(episodes.map(({ outcome }) => outcome)).toEqual(ids.map(() => 'pass'));
+    for (const { task, steps } of episodes) {
+      // The last step only finishes.
+      expect(steps - 1, task).toBeGreaterThanOrEqual(8);
+      expect(steps - 1, task).toBeLessThanOrEqual(20);
+      expect(taskNamed(task).maxSteps, task).toBeGreaterThanOrEqual(2 * steps);
+    }
+    const tokensPerStep =
+      sum(episodes, ({ tokens }) => tokens.observation) / sum(episodes, ({ steps }) => steps);
+    expect(tokensPerStep).toBeGreaterThanOrEqual(500);
+  },
+);
