@@ -15,6 +15,8 @@ const LONGEST_END_LABEL = 96;
 const TOOLTIP_REACH = 64;
 /** Text that a field cuts off may end this far before the padding, where a letter or a space begins. */
 const CUT_SLACK = 4;
+/** A link fills its box with less padding than this. */
+const LEAST_PADDING = 3;
 /** A value with fewer characters fills its field only if the field was made for it. */
 const SHORTEST_CUT_VALUE = 12;
 const ELLIPSIS = /\s*\.{2,}$/;
@@ -83,7 +85,7 @@ async function readTooltip(image: ImageAnalysis, cut: Phrase): Promise<Phrase | 
 /** Whether text comes as close to a field's right edge as its padding allows, going by the padding on the left. */
 function fillsField({ text, box }: Phrase, field: Box): boolean {
   const [left, right] = [box.x - field.x, field.x + field.width - box.x - box.width];
-  return text.length >= SHORTEST_CUT_VALUE && right <= left + CUT_SLACK && left < field.height;
+  return text.length >= SHORTEST_CUT_VALUE && right <= left + CUT_SLACK && left >= LEAST_PADDING && left < field.height;
 }
 
 /** A value, where it is, and whether it is cut off. `controlAround` gives the box of the control that a box is on. */

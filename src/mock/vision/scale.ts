@@ -5,7 +5,7 @@ import { inkIn, type Raster, rasterOf } from './raster.js';
 
 /** The height of an x, in pixels: of 16 px text, and the range that is read as it is. */
 const USUAL = 9;
-const [SMALLEST, LARGEST] = [8, 16];
+const [SMALLEST, LARGEST] = [7, 16];
 /** Fewer phrases than this may all be headings or capitals. */
 const FEWEST = 3;
 const MOST = 24;
