@@ -2,6 +2,7 @@
 //
 // The note says which step of the solution is next. Steps that only read (`see`, `remember`) take no action, so
 // several may be done for one request. A step that cannot be done with what is shown starts a search.
+import { isDeepStrictEqual } from 'node:util';
 import { describeBriefly } from './explain.js';
 import { planSteps } from './plan.js';
 import type { ParsedPrompt } from './prompt.js';
@@ -55,6 +56,7 @@ function carryOut(step: SolutionStep, action: PlannedAction, note: Note): Decisi
 async function actOnElement(
   step: SolutionStep,
   element: ElementQuery,
+  earlier: SolutionStep[],
   note: Note,
   reader: Reader,
 ): Promise<Decision | undefined> {
@@ -75,7 +77,10 @@ async function actOnElement(
       : carryOut(step, { ...action, targets: [target] }, { ...note, clicked });
   }
   const purpose: Purpose = action.text === undefined ? 'any' : 'field';
-  const fits = await reader.locate(element, purpose);
+  let fits = await reader.locate(element, purpose);
+  // Typing hides a placeholder, but then the field can be known by what was typed.
+  const typed = earlier.findLast((each) => 'into' in each && isDeepStrictEqual(each.into, element));
+  if (fits.length === 0 && typed && 'type' in typed) fits = await reader.locate({ ...element, text: typed.type }, purpose);
   const target =
     (element.nth ? [fits[parseInt(element.nth) - 1]] : fits)[misses] ??
     (misses > 0 ? undefined : await hoverOverTwins(element, note, reader));
@@ -93,13 +98,14 @@ async function actOnElement(
  */
 async function attempt(
   step: SolutionStep,
+  earlier: SolutionStep[],
   note: Note,
   prompt: ParsedPrompt,
   reader: Reader,
 ): Promise<Decision | Note | undefined> {
   if (step.until !== undefined && (await reader.sees(step.until))) return nextStep(note);
   const element = elementOf(step);
-  if (element) return actOnElement(step, element, note, reader);
+  if (element) return actOnElement(step, element, earlier, note, reader);
   if ('press' in step)
     return note.misses ? undefined : carryOut(step, { verb: 'press', text: step.press }, note);
   if ('scroll' in step) {
@@ -130,7 +136,7 @@ async function choose(script: Script, prompt: ParsedPrompt): Promise<Decision> {
       return { action: { verb: 'fail', text: 'This is not the goal that I have a solution for.' }, note };
     const step = steps[note.step];
     if (!step) return { action: { verb: 'finish', text: '' }, note };
-    const result = await attempt(step, note, prompt, reader);
+    const result = await attempt(step, steps.slice(0, note.step), note, prompt, reader);
     if (result && 'action' in result) return result;
     if (!result && !step.optional) return search(step, note, prompt, reader);
     note = result ?? nextStep(note);

@@ -1,7 +1,10 @@
 // How the mock compares what it looks for with what it has read.
+import { distance } from 'fastest-levenshtein';
 import { escapeRegExp } from '../base/text.js';
 
-const HAN = /\p{Script=Han}/u;
+export function isChinese(text: string): boolean {
+  return /\p{Script=Han}/u.test(text);
+}
 
 /** Case, width and spacing aside. Chinese has no spaces, though OCR puts some in. */
 export function normalize(text: string): string {
@@ -15,7 +18,7 @@ export function normalize(text: string): string {
 /** `words`, but not as a part of a longer word, number or code. */
 function whole(words: string): RegExp {
   const body = escapeRegExp(normalize(words));
-  return new RegExp(HAN.test(words) ? body : `(?<![\\w-])${body}(?![\\w-]|\\.\\d)`, 'i');
+  return new RegExp(isChinese(words) ? body : `(?<![\\w-])${body}(?![\\w-]|\\.\\d)`, 'i');
 }
 
 export function mentions(text: string, words: string): boolean {
@@ -45,6 +48,15 @@ export function looksLike(text: string, words: string): boolean {
       .filter((shape, index, all) => isNumber || shape !== all[index - 1])
       .join('');
   return shapes(text) === shapes(words);
+}
+
+/** Whether `text` would hold `words` if a letter, or one letter in four, were corrected. */
+export function nearlyMentions(text: string, words: string): boolean {
+  const [letters = '', wanted = ''] = [text, words].map((each) => each.toLowerCase().replace(/\s/g, ''));
+  const allowed = Math.max(1, Math.floor(wanted.length / 4));
+  for (let start = 0; start <= Math.max(0, letters.length - wanted.length + allowed); start++)
+    if (distance(letters.slice(start, start + wanted.length), wanted) <= allowed) return true;
+  return looksLike(text, words);
 }
 
 /** The best fits for some words: those that say just that, letter for letter first, or failing them, those that mention it. */

@@ -5,10 +5,10 @@ import { createHash } from 'node:crypto';
 import { area, type Box, centre, type Point } from '../../base/geometry.js';
 import type { ElementQuery, ValueQuery } from '../solution.js';
 import { analyseImage, type ImageAnalysis } from '../vision/analyse.js';
-import { partOf } from '../vision/phrases.js';
+import { type FindOptions, partOf } from '../vision/phrases.js';
 import { looksLike } from '../words.js';
 import { findLandmarks, pointOnSlider, readList, readValue } from './image-values.js';
-import { belongingTo, readingOrder, smallestAround } from './layout.js';
+import { belongingTo, onRow, readingOrder, smallestAround } from './layout.js';
 import type { Purpose, Reader, VisibleValue } from './reader.js';
 
 /** A control with a larger area, in pixels, is a canvas or a pane, and what is in it needs a point. */
@@ -79,14 +79,17 @@ function fadedLast(image: ImageAnalysis, matches: ImageMatch[]): ImageMatch[] {
 }
 
 /** Where the element's icon, colour or words are drawn. Nothing, if it is known only by its role or position. */
-async function findMatches(image: ImageAnalysis, element: ElementQuery): Promise<ImageMatch[] | undefined> {
-  const { text, icon, colour, exact } = element;
-  if (icon !== undefined) return (await image.icons(icon)).map((box) => ({ box }));
+async function findMatches(
+  image: ImageAnalysis,
+  { text, icon, colour, exact, nth }: ElementQuery,
+  options: FindOptions,
+): Promise<ImageMatch[] | undefined> {
+  if (icon !== undefined) return (await image.icons(icon, options.where)).map((box) => ({ box }));
   if (colour !== undefined) return image.patches(colour).map((box) => ({ box }));
   if (text === undefined) return undefined;
-  const phrases = exact ? [] : await image.find(text);
+  const phrases = exact ? [] : await image.find(text, options);
   const matches = phrases.map((phrase) => ({ box: phrase.box, part: partOf(phrase, text) }));
-  return element.nth ? matches : fadedLast(image, matches);
+  return nth ? matches : fadedLast(image, matches);
 }
 
 /** Words on a button share a row with whatever the button does. */
@@ -111,16 +114,30 @@ async function findTargets(
   const controls = targeting
     .controls(image, purpose)
     .filter(({ box }) => !element.role || image.roleAt(box) === element.role);
-  const matches = await findMatches(image, element);
-  const candidates = matches ? targeting.candidates(image, matches, controls, element, purpose) : controls;
-  let fits = atAnchors(
-    candidates.map(({ box, target }) => ({ box: asTallAsItsButton(controls, box), target })),
-  );
-  // A border or an underline can keep words from being found as a phrase, so each control is read by itself.
+  const toCandidates = (matches: ImageMatch[] | undefined): Candidate[] => {
+    const candidates = matches ? targeting.candidates(image, matches, controls, element, purpose) : controls;
+    return atAnchors(candidates.map(({ box, target }) => ({ box: asTallAsItsButton(controls, box), target })));
+  };
+  const isNearby = (box: Box): boolean => atAnchors([{ box: asTallAsItsButton(controls, box), target: '' }]).length > 0;
+  const where = (box: Box): boolean => isNearby(box) && toCandidates([{ box }]).length > 0;
+
+  // Only what could lead to a target is read. `where` cannot judge words in a longer phrase, so those come second.
+  let fits = toCandidates(await findMatches(image, element, { where, quick: true }));
+  if (element.icon !== undefined && targeting.hasMarks) {
+    // On another row of a card, a whole icon may have been found in place of the covered one that is wanted.
+    const buttons = controls.filter(({ box }) => isNearby(box) && (anchors ? anchors.some((anchor) => onRow(box, anchor)) : true));
+    const isSettled = fits.some(({ target }) => buttons.some((button) => button.target === target));
+    const covered = isSettled ? [] : await image.coveredIcons(element.icon, buttons.map(({ box }) => box));
+    if (covered.length > 0) fits = toCandidates(covered.map((box) => ({ box })));
+  }
   if (fits.length === 0 && element.text !== undefined && !(element.icon ?? element.colour)) {
-    const items = element.exact ? [] : (targeting.items?.(image, controls) ?? []);
-    const nearby = [...controls, ...items].filter((candidate) => atAnchors([candidate]).length > 0);
-    fits = atAnchors(await withCaption(image, nearby, element));
+    fits = toCandidates(await findMatches(image, element, { where: isNearby }));
+    // A border or an underline can keep words from being found as a phrase, so each control is read by itself.
+    if (fits.length === 0) {
+      const items = element.exact ? [] : (targeting.items?.(image, controls) ?? []);
+      const nearby = [...controls, ...items].filter((candidate) => atAnchors([candidate]).length > 0);
+      fits = atAnchors(await withCaption(image, nearby, element));
+    }
   }
   if (asked === 'every') fits.sort((a, b) => readingOrder(a.box, b.box));
   return [...new Set(fits.map(({ target }) => target))];

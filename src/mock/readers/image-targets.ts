@@ -36,14 +36,21 @@ function pointInMark({ marks }: ImageAnalysis, { x, y }: Point): string | undefi
 
 const byNumber: Targeting = {
   hasMarks: true,
-  controls: ({ marks }) => marks.map(({ id, box }) => ({ box, target: String(id) })),
-  candidates: (image, matches, controls, { role }, purpose) =>
-    matches.flatMap(({ box }) => {
+  controls: ({ marks }, purpose) =>
+    marks
+      .filter(({ box }) => purpose !== 'field' || !isCheckboxSized(box))
+      .map(({ id, box }) => ({ box, target: String(id) })),
+  candidates(image, matches, controls, { role }, purpose) {
+    const found = matches.flatMap(({ box }) => {
       const control = controlAround(controls, box) ?? controlLabelledBy(controls, box, purpose);
       const target =
         control?.target ?? (purpose !== 'field' && !role ? pointInMark(image, centre(box)) : undefined);
-      return target === undefined ? [] : { box, target };
-    }),
+      return target === undefined ? [] : { box, target, control };
+    });
+    // A column's heading may have a mark too, and the same word as a field's label.
+    const bordered = found.filter(({ control }) => purpose === 'field' && control && image.hasBorder(control.box));
+    return [...bordered, ...found];
+  },
   point: pointInMark,
 };
 

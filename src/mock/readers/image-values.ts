@@ -3,7 +3,8 @@
 import { type Box, centre, type Point } from '../../base/geometry.js';
 import type { ElementQuery, Landmark, ListQuery, ValueQuery } from '../solution.js';
 import type { ImageAnalysis } from '../vision/analyse.js';
-import type { Phrase } from '../vision/phrases.js';
+import { recognise } from '../vision/ocr.js';
+import { type FindOptions, type Phrase, readText } from '../vision/phrases.js';
 import { textAfter } from '../words.js';
 import { gap, inColumn, isRightOf, isUnder, nearestFirst, onRow } from './layout.js';
 import type { VisibleValue } from './reader.js';
@@ -21,10 +22,10 @@ const LEAST_PADDING = 3;
 const SHORTEST_CUT_VALUE = 12;
 const ELLIPSIS = /\s*\.{2,}$/;
 
-export async function findLandmarks(image: ImageAnalysis, landmark: Landmark): Promise<Box[]> {
+export async function findLandmarks(image: ImageAnalysis, landmark: Landmark, options: FindOptions = {}): Promise<Box[]> {
   return typeof landmark === 'string'
-    ? (await image.find(landmark)).map(({ box }) => box)
-    : image.patches(landmark.colour);
+    ? (await image.find(landmark, options)).map(({ box }) => box)
+    : image.patches(landmark.colour).filter(options.where ?? Boolean);
 }
 
 /** The nearest readable phrase that stands to `origin` as `fits` says. */
@@ -36,14 +37,29 @@ async function nearestPhrase(
   if (!origin) return undefined;
   const fitting = image.textBoxes().filter(({ box }) => fits(box, origin));
   for (const textBox of nearestFirst(fitting, origin)) {
-    const text = await textBox.read();
+    const text = await readText(textBox);
     if (text) return { text, box: textBox.box };
   }
   return undefined;
 }
 
-function cellAt(image: ImageAnalysis, row: Box | undefined, heading: Box): Promise<Phrase | undefined> {
-  return nearestPhrase(image, row, (box, origin) => onRow(box, origin) && inColumn(box, heading));
+/** The cells under a heading, from the top, of the rows that have a landmark. */
+async function findCells(image: ImageAnalysis, column: string, row: Landmark, except?: Landmark): Promise<Phrase[]> {
+  const headings = (await image.find(column)).map(({ box }) => box);
+  const phrasesBeside = (heading: Box): number => image.textBoxes().filter(({ box }) => onRow(box, heading)).length;
+  // The same word may also be a filter's label or an item of the sidebar, so the fullest row is tried first.
+  for (const heading of headings.sort((a, b) => phrasesBeside(b) - phrasesBeside(a))) {
+    const where = (box: Box): boolean => box.y > centre(heading).y;
+    const excepted = except === undefined ? [] : await findLandmarks(image, except, { where });
+    const rows = (await findLandmarks(image, row, { where })).filter((box) => !excepted.some((other) => onRow(box, other)));
+    const cells: Phrase[] = [];
+    for (const landmark of rows.sort((a, b) => a.y - b.y)) {
+      const cell = await nearestPhrase(image, landmark, (box) => onRow(box, landmark) && inColumn(box, heading));
+      if (cell) cells.push(cell);
+    }
+    if (cells.length > 0) return cells;
+  }
+  return [];
 }
 
 async function findValue(image: ImageAnalysis, query: ValueQuery): Promise<Phrase | undefined> {
@@ -53,11 +69,7 @@ async function findValue(image: ImageAnalysis, query: ValueQuery): Promise<Phras
     if (rest) return { text: rest, box: label.box };
     return (await nearestPhrase(image, label?.box, isRightOf)) ?? nearestPhrase(image, label?.box, isUnder);
   }
-  if ('row' in query) {
-    const [heading] = await image.find(query.column);
-    const row = heading && (await findLandmarks(image, query.row)).find(({ y }) => y > heading.box.y);
-    return heading && cellAt(image, row, heading.box);
-  }
+  if ('row' in query) return (await findCells(image, query.column, query.row))[0];
   if ('bar' in query) {
     const byHeight = image.bars().toSorted((a, b) => a.height - b.height);
     const bar = byHeight.at(query.bar === 'tallest' ? -1 : 0);
@@ -75,8 +87,9 @@ async function findValue(image: ImageAnalysis, query: ValueQuery): Promise<Phras
 /** The whole of a value that ends in an ellipsis, if a tooltip near it shows that. */
 async function readTooltip(image: ImageAnalysis, cut: Phrase): Promise<Phrase | undefined> {
   const start = cut.text.replace(ELLIPSIS, '').slice(0, -1);
-  for (const { box, read } of image.textBoxes()) {
-    const text = gap(box, cut.box) <= TOOLTIP_REACH && box.width > cut.box.width ? await read() : '';
+  for (const textBox of image.textBoxes()) {
+    const { box } = textBox;
+    const text = gap(box, cut.box) <= TOOLTIP_REACH && box.width > cut.box.width ? await readText(textBox) : '';
     if (text.startsWith(start) && !ELLIPSIS.test(text)) return { text, box };
   }
   return undefined;
@@ -103,15 +116,8 @@ export async function readValue(
   return isCut ? { ...value, cutBy: 'field' } : value;
 }
 
-export async function readList(image: ImageAnalysis, query: ListQuery): Promise<string[] | undefined> {
-  const [heading] = await image.find(query.column);
-  if (!heading) return undefined;
-  const excepted = query.except === undefined ? [] : await findLandmarks(image, query.except);
-  const rows = (await findLandmarks(image, query.rows))
-    .filter((row) => row.y > heading.box.y && !excepted.some((other) => onRow(row, other)))
-    .sort((a, b) => a.y - b.y);
-  const cells = await Promise.all(rows.map((row) => cellAt(image, row, heading.box)));
-  return [...new Set(cells.flatMap((cell) => cell?.text ?? []))];
+export async function readList(image: ImageAnalysis, { column, rows, except }: ListQuery): Promise<string[]> {
+  return [...new Set((await findCells(image, column, rows, except)).map(({ text }) => text))];
 }
 
 /** The number written beside or under the end of a track. */
@@ -124,7 +130,7 @@ async function numberAtEnd(image: ImageAnalysis, end: Box, outwards: 1 | -1): Pr
     beside.length > 0 ? beside : near.filter(({ box }) => box.y > centre(end).y),
     end,
   );
-  const text = (await label?.recognise())?.text ?? '';
+  const text = label ? (await recognise(label.ink(), label.box)).text : '';
   const figure = /-?\d+(\.\d+)?/.exec(text.replaceAll(',', '').replace(/^o\b/i, '0'));
   return figure ? Number(figure[0]) : undefined;
 }

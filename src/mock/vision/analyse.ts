@@ -8,15 +8,15 @@
 import { type Box, scaled, type Size } from '../../base/geometry.js';
 import type { Colour, Role } from '../solution.js';
 import { readCaption } from './captions.js';
-import { findIcons } from './icons.js';
+import { findCoveredIcons, findIcons } from './icons.js';
 import { findLinks } from './links.js';
-import { type OcrResult, recogniseInk } from './ocr.js';
+import type { OcrResult } from './ocr.js';
 import { findOutlines, withoutOutlines } from './outlines.js';
 import { findBars, findPatches } from './patches.js';
-import { findPhrases, type Phrase, type TextBox } from './phrases.js';
-import { contrastIn, decode, inkIn, type PixelGroup, type Raster } from './raster.js';
+import { type FindOptions, findPhrases, type Phrase, type TextBox } from './phrases.js';
+import { contrastIn, decode, inkIn, type PixelGroup, type Raster, withoutCaret } from './raster.js';
 import { type DetectedMark, readMarks } from './read-marks.js';
-import { roleAt } from './roles.js';
+import { hasBorder, roleAt } from './roles.js';
 import { measureScale, rescale } from './scale.js';
 import { iconBoxes, phraseBoxes, strokesIn } from './shapes.js';
 import { findTracks } from './tracks.js';
@@ -34,9 +34,11 @@ export interface ImageAnalysis extends Size {
   /** Runs of words on one line, split at wide gaps, top to bottom. Badges are not among them. */
   textBoxes(): TextBox[];
   /** The phrases that say just these words or, failing them, that mention them. */
-  find(words: string): Promise<Phrase[]>;
+  find(words: string, options?: FindOptions): Promise<Phrase[]>;
   /** Where a Lucide icon is drawn. */
-  icons(name: string): Promise<Box[]>;
+  icons(name: string, where?: (box: Box) => boolean): Promise<Box[]>;
+  /** Those of some marked buttons that show a part of the icon beside a badge. */
+  coveredIcons(name: string, buttons: Box[]): Promise<Box[]>;
   /** Solid patches of a colour: dots, swatches, filled buttons. Marks are not among them. */
   patches(colour: Colour): Box[];
   /** What a control's box seems to say, if it is the size of a link or a button. */
@@ -45,6 +47,8 @@ export interface ImageAnalysis extends Size {
   contrast(box: Box): number;
   /** The kind of control that a box holds, if it looks like one of the browser's own. */
   roleAt(box: Box): Role | undefined;
+  /** Whether a line runs down both sides of a box, as it does round a field or a button. */
+  hasBorder(box: Box): boolean;
   /** The bars of a column chart, left to right. */
   bars(): Box[];
 }
@@ -65,8 +69,7 @@ function analyseRaster(
   const textLayer = once(() => (marks ? raster : withoutOutlines(raster, outlines())));
   const textBoxes = once((): TextBox[] =>
     phraseBoxes(textLayer(), marks ? strokes() : strokesIn(textLayer())).map((box) => {
-      const recognise = once(() => recogniseInk(inkIn(textLayer(), box), box));
-      return { box, recognise, read: () => recognise().then(({ text, reliable }) => (reliable ? text : '')) };
+      return { box, ink: once(() => withoutCaret(inkIn(textLayer(), box), box)) };
     }),
   );
   return {
@@ -78,12 +81,14 @@ function analyseRaster(
     links: once(() => findLinks(raster)),
     tracks: () => findTracks(raster, strokes()),
     textBoxes,
-    find: (words) => findPhrases(textBoxes(), words),
-    icons: (name) => findIcons(raster, iconBoxes(strokes()), name),
+    find: (words, options) => findPhrases(textBoxes(), words, options),
+    coveredIcons: (name, buttons) => findCoveredIcons(raster, buttons, name),
+    icons: (name, where = () => true) => findIcons(raster, iconBoxes(strokes()).filter(where), name),
     patches: (colour) => findPatches(raster, colour),
     caption: (box) => readCaption(textLayer(), box),
     contrast: (box) => contrastIn(raster, box),
     roleAt: (box) => roleAt(raster, box),
+    hasBorder: (box) => hasBorder(raster, box),
     bars: () => findBars(raster),
   };
 }

@@ -1,6 +1,6 @@
 // Reads what a mark frames, where a border, an underline or the next line keeps it from being cut out as a phrase.
 import type { Box } from '../../base/geometry.js';
-import { type OcrResult, recogniseInk } from './ocr.js';
+import { type OcrResult, recognise } from './ocr.js';
 import { inkIn, type Raster } from './raster.js';
 
 /** Ink from which a pixel is part of a stroke, and the share of a row or column that a rule fills. */
@@ -31,7 +31,7 @@ export async function readCaption(raster: Raster, box: Box): Promise<OcrResult |
   }
   if (bottom === top) return undefined;
   [top, bottom] = [Math.max(0, top - 5), Math.min(height, bottom + 3)];
-  const guess = await recogniseInk(ink.slice(top * width, bottom * width), { width, height: bottom - top });
+  const result = await recognise(ink.slice(top * width, bottom * width), { width, height: bottom - top });
   // What is left of a small button's border reads as a bar on each side.
-  return { ...guess, text: guess.text.replace(/^\| | \|$/g, '') };
+  return { ...result, text: result.text.replace(/^\| | \|$/g, '') };
 }

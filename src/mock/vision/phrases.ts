@@ -1,46 +1,37 @@
-// Looks for given words while reading as few phrases as it can.
+// Finds given words in an image while reading as few phrases as it can, since a dense page has hundreds.
+//
+// It first reads only the phrases with the words' shape. If none says them, it reads all that are wide enough to
+// hold them. Last, it accepts readings in which letters that are drawn alike, such as l and I, are mixed up.
 import type { Box } from '../../base/geometry.js';
-import { bestFits, looksLike, says, normalize } from '../words.js';
-import type { OcrResult } from './ocr.js';
+import { bestFits, isChinese, looksLike, nearlyMentions, normalize, says } from '../words.js';
+import { type Language, type OcrResult, recognise, similarResult } from './ocr.js';
+import { widthInEms, wordShape } from './word-shape.js';
 
 export interface Phrase {
   text: string;
   box: Box;
 }
 
-/** Something shaped like a phrase, which is read only when it is asked for. */
+/** Something shaped like a phrase, not yet read. */
 export interface TextBox {
   box: Box;
-  /** Empty when it turns out not to be words. */
-  read(this: void): Promise<string>;
-  /** What OCR makes of it, however unreliable. */
-  recognise(): Promise<OcrResult>;
+  ink(this: void): Uint8ClampedArray;
 }
 
-/** Rough widths of letters in a sans-serif face, in ems. */
-const WIDTHS: [RegExp, number][] = [
-  [/\p{Script=Han}/u, 1],
-  [/[ijlI.,:;'!| ]/, 0.26],
-  [/[frt()/-]/, 0.38],
-  [/[mwMW@%]/, 0.88],
-  [/[A-Z\d]/, 0.66],
-];
-const USUAL_WIDTH = 0.58;
-/** How far a face, a weight or rounding takes a phrase's proportions from the estimate. */
-const SLACK = 1.25;
+export interface FindOptions {
+  /** Limits the search to some of the boxes. */
+  where?: (box: Box) => boolean;
+  /** Reads only the boxes that have the words' shape. */
+  quick?: boolean;
+}
+
 /** The smallest letters that can be read, in pixels to the em. */
 const SMALLEST_EM = 10;
 
-function widthInEms(words: string): number {
-  return [...words].reduce(
-    (sum, letter) => sum + (WIDTHS.find(([kind]) => kind.test(letter))?.[1] ?? USUAL_WIDTH),
-    0,
-  );
-}
-
-function heightInEms(words: string): number {
-  if (/\p{Script=Han}/u.test(words)) return 0.95;
-  return (/[^acegmnopqrsuvwxyz .,-]/.test(words) ? 0.76 : 0.56) + (/[gjpqy@(),]/.test(words) ? 0.2 : 0);
+/** What a box says. Empty when it turns out not to be words. */
+export async function readText({ box, ink }: TextBox): Promise<string> {
+  const { text, reliable } = await recognise(ink(), box);
+  return reliable ? text : '';
 }
 
 /** About where some words stand in a phrase that says more. */
@@ -48,36 +39,40 @@ export function partOf({ text, box }: Phrase, words: string): Box | undefined {
   const start = text.toLowerCase().indexOf(normalize(words).toLowerCase());
   if (start < 0 || says(text, words)) return undefined;
   const em = box.width / widthInEms(text);
-  return {
-    ...box,
-    x: box.x + em * widthInEms(text.slice(0, start)),
-    width: em * widthInEms(normalize(words)),
-  };
+  return { ...box, x: box.x + em * widthInEms(text.slice(0, start)), width: em * widthInEms(normalize(words)) };
 }
 
-async function readAll(textBoxes: TextBox[]): Promise<Phrase[]> {
-  const phrases = await Promise.all(textBoxes.map(async (one) => ({ box: one.box, text: await one.read() })));
-  return phrases.filter(({ text }) => text !== '');
+/**
+ * Reads the boxes that could hold the words. A box is skipped if it looks just like one that was read before, in any
+ * image, as something quite different. What is returned is always read from the box's own pixels.
+ */
+async function readCandidates(textBoxes: TextBox[], words: string, careful: boolean): Promise<(OcrResult & Phrase)[]> {
+  const language: Language = isChinese(words) ? 'chi_sim' : 'eng';
+  const results = [];
+  for (const { box, ink } of textBoxes) {
+    const earlier = await similarResult(ink(), box, language);
+    if (earlier && (earlier.reliable || !careful) && !nearlyMentions(earlier.text, words)) continue;
+    results.push({ ...(await recognise(ink(), box, language)), box });
+  }
+  return results;
 }
 
-export async function findPhrases(textBoxes: TextBox[], wanted: string): Promise<Phrase[]> {
+/** The phrases that say just these words or, failing them, that mention them. */
+export async function findPhrases(all: TextBox[], wanted: string, { where, quick }: FindOptions = {}): Promise<Phrase[]> {
+  const textBoxes = where ? all.filter(({ box }) => where(box)) : all;
   const words = normalize(wanted);
-  const ems = widthInEms(words);
-  // A box has a pixel of outline on each side.
-  const stretch = ({ width, height }: Box): number => (width - 2) / (height - 2) / (ems / heightInEms(words));
-  const alike = textBoxes.filter(({ box }) => stretch(box) < SLACK && stretch(box) > 1 / SLACK);
-  const exact = (await readAll(alike)).filter(({ text }) => says(text, words));
-  if (exact.length > 0) return bestFits(exact, words, ({ text }) => text);
-  const roomy = textBoxes.filter(
-    ({ box }) => box.width >= ems * Math.max(SMALLEST_EM, 0.7 * box.height) * 0.9,
-  );
-  const mentioning = bestFits(await readAll(roomy), words, ({ text }) => text);
-  if (mentioning.length > 0) return mentioning;
-  // OCR doubts what is no word, but a reader who knows the code that it wants can still pick it out.
-  const guessed = await Promise.all(
-    textBoxes
-      .filter(({ box }) => Math.abs(Math.log2(stretch(box))) < 1)
-      .map(async (one) => ({ ...(await one.recognise()), box: one.box })),
-  );
-  return guessed.filter(({ text }) => looksLike(text, words)).map(({ box }) => ({ box, text: words }));
+  const shape = wordShape(words);
+  const textOf = ({ text }: Phrase): string => text;
+  const shaped = await readCandidates(textBoxes.filter(({ box, ink }) => shape.fits(box, ink)), words, true);
+  const exact = bestFits(shaped.filter(({ text }) => says(text, words)), words, textOf);
+  // A reader who knows what it wants can pick that out even where OCR slips.
+  const alike = (phrases: Phrase[]): Phrase[] =>
+    phrases.filter(({ text }) => looksLike(text, words)).map(({ box }) => ({ box, text: words }));
+  if (exact.length > 0 || quick) return exact;
+
+  const leastWidth = ({ height }: Box): number => 0.9 * widthInEms(words) * Math.max(SMALLEST_EM, 0.7 * height);
+  const wide = textBoxes.filter(({ box }) => box.width >= leastWidth(box) || shape.stretch(box) > 0.5);
+  const results = await readCandidates(wide, words, false);
+  const mentioning = bestFits(results.filter(({ reliable }) => reliable), words, textOf);
+  return mentioning.length > 0 ? mentioning : alike(results);
 }

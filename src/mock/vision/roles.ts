@@ -6,6 +6,8 @@ import type { Raster } from './raster.js';
 /** Brightness: a field is white, a button a light grey, and a border or a tick is darker than either. */
 const WHITE = 248;
 const INK = 200;
+/** The least difference in brightness between a border and what it encloses. */
+const FAINTEST_BORDER = 24;
 /** In pixels, at a pixel ratio of up to 2. */
 const LARGEST_TICK = 34;
 const TALLEST_LINE = 48;
@@ -42,4 +44,11 @@ export function roleAt(raster: Raster, box: Box): Role | undefined {
     return share(inside, isInk) > 0 ? 'button' : undefined;
   if (share([0, 0, 1, 2 / box.height], isInk) < 0.4) return undefined;
   return box.height > TALLEST_LINE ? 'textarea' : 'textbox';
+}
+
+export function hasBorder({ grey, width }: Raster, box: Box): boolean {
+  const row = Math.floor(box.y + box.height / 2) * width;
+  const standsOut = (edge: number, inwards: number): boolean =>
+    [0, 1].some((depth) => Math.abs(grey[edge + depth * inwards]! - grey[edge + 3 * inwards]!) > FAINTEST_BORDER);
+  return standsOut(row + box.x, 1) && standsOut(row + box.x + box.width - 1, -1);
 }

@@ -9,6 +9,8 @@ const SHORTEST_PHRASE = 8;
 /** Wider than a space, narrower than the gap between cells. */
 const WORD_GAP = 10;
 const ICON_GAP = 3;
+const LARGEST_ICON = 30;
+const LEAST_ICON_GAP = 6;
 
 /** The outlines of all that is drawn on the page, marks aside. */
 export function strokesIn({ grey, marked, width, height }: Raster): PixelGroup[] {
@@ -70,14 +72,20 @@ export function phraseBoxes({ marked, width }: Raster, strokes: PixelGroup[]): B
     return marked.subarray(row + group.x + group.width, row + part.x).some(Boolean);
   };
   const letters = strokes.filter((blob) => !isBorder(blob));
-  return join(letters, ({ height }) => Math.max(WORD_GAP, height / 2), 0, frameBetween).filter(
+  // An icon before a label stands further from it than a word would.
+  const followsIcon = (group: Box, part: Box): boolean =>
+    group.width <= LARGEST_ICON &&
+    Math.abs(group.width - group.height) <= 0.3 * group.height &&
+    part.x - group.x - group.width >= Math.max(LEAST_ICON_GAP, 0.3 * group.height);
+  const parted = (group: Box, part: Box): boolean => frameBetween(group, part) || followsIcon(group, part);
+  return join(letters, ({ height }) => Math.max(WORD_GAP, height / 2), 0, parted).filter(
     (box) => box.height >= SHORTEST_PHRASE && box.height <= TALLEST_LETTER && box.width > 4,
   );
 }
 
 export function iconBoxes(strokes: PixelGroup[]): Box[] {
   return join(
-    strokes.filter(({ width, height }) => Math.max(width, height) <= 30),
+    strokes.filter(({ width, height }) => Math.max(width, height) <= LARGEST_ICON),
     () => ICON_GAP,
     ICON_GAP,
   );
