@@ -5,6 +5,7 @@ import { launchBrowser } from '../../src/browser/launch/launch.js';
 import { centre, contains } from '../../src/base/geometry.js';
 import { analyseImage } from '../../src/mock/vision/analyse.js';
 import { stopOcr } from '../../src/mock/vision/ocr.js';
+import { readText } from '../../src/mock/vision/phrases.js';
 import { drawMarks } from '../../src/routes/marks/draw.js';
 import { serveSite } from '../../src/tasks/server.js';
 
@@ -36,7 +37,7 @@ const WORDS = [
 
 let image, marks, places;
 async function readAll(analysis) {
-  const read = await Promise.all(analysis.textBoxes().map((textBox) => textBox.read()));
+  const read = await Promise.all(analysis.textBoxes().map(readText));
   return read.filter(Boolean).sort();
 }
 const texts = (phrases) => phrases.map(({ text }) => text).sort();
@@ -77,10 +78,10 @@ test('reads the same backwards from a cold start, and side by side', async () =>
   await stopOcr();
   const backwards = [];
   for (const phrase of (await analyseImage(image)).textBoxes().toReversed())
-    backwards.unshift(await phrase.read());
+    backwards.unshift(await readText(phrase));
   await stopOcr();
   const read = async () =>
-    Promise.all((await analyseImage(image)).textBoxes().map((phrase) => phrase.read()));
+    Promise.all((await analyseImage(image)).textBoxes().map(readText));
   expect(await Promise.all([read(), read()])).toEqual([backwards, backwards]);
 });
 

@@ -3,7 +3,8 @@
 import { type Box, centre, encloses, type Point } from '../../base/geometry.js';
 import type { ImageAnalysis } from '../vision/analyse.js';
 import { isCheckboxSized } from '../vision/roles.js';
-import { type Candidate, controlAround, imageReader, type Targeting } from './image-reader.js';
+import { type Candidate, controlAround, type Targeting } from './image-elements.js';
+import { imageReader } from './image-reader.js';
 import { gap, isRightOf, isUnder, nearestFirst, onRow, readingOrder, smallestAround } from './layout.js';
 import type { Purpose, Reader } from './reader.js';
 

@@ -37,11 +37,9 @@ export function isUnder(box: Box, label: Box, reach = REACH): boolean {
   return inColumn(box, label) && box.y > centre(label).y && gap(box, label) <= reach;
 }
 
-/** What shares the anchor's row or, failing that, its card. */
-export function belongingTo<T extends { box: Box }>(items: T[], anchor: Box): T[] {
-  const row = items.filter(({ box }) => onRow(box, anchor));
-  const card = items.filter(({ box }) => box.y > anchor.y && gap(box, anchor) <= CARD_REACH);
-  return nearestFirst(row.length > 0 ? row : card, anchor);
+/** Whether a box is near enough under some words to be in the card that they head. */
+export function isInCard(box: Box, heading: Box): boolean {
+  return box.y > heading.y && gap(box, heading) <= CARD_REACH;
 }
 
 /** The smallest of the items that hold the middle of `box`. */

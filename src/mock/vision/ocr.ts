@@ -21,16 +21,21 @@ export interface OcrResult {
   reliable: boolean;
 }
 
-/** The confidence under which a result is noise, and from which it needs no second opinion. */
-const [NOISE, SURE] = [45, 80];
+/** The confidence under which a result is noise. */
+const NOISE = 45;
+/** The confidence from which a result needs no second opinion. */
+export const SURE = 80;
 /** No icon reads as this many characters. */
 const LONG_PHRASE = 12;
 /** How far JPEG and a change of background move a pixel's ink. Another letter moves some pixel further. */
 const INK_NOISE = 96;
+/** How much a patch is enlarged, and the same for second opinions, whose mistakes tend to differ. */
+const ZOOM = 2;
+const OTHER_ZOOMS = [3, 2.5];
 const MOST_CACHED = 20_000;
 
 const engines = new Map<Language, Promise<Worker>>();
-/** By language and size. */
+/** By language, zoom and size. */
 const cache = new Map<string, { ink: Uint8ClampedArray; result: Promise<OcrResult> }[]>();
 let cachedCount = 0;
 
@@ -51,11 +56,11 @@ async function startEngine(language: Language): Promise<Worker> {
 }
 
 /** Black on white, enlarged and with a margin, as a PGM file. */
-async function toPicture(ink: Uint8ClampedArray, { width, height }: Size): Promise<Buffer> {
+async function toPicture(ink: Uint8ClampedArray, { width, height }: Size, zoom: number): Promise<Buffer> {
   // The lightest shades are JPEG noise.
   const paper = ink.map((amount) => 255 - (amount - 16) * 1.12);
   const { data, info } = await sharp(paper, { raw: { width, height, channels: 1 } })
-    .resize(width * 2, height * 2)
+    .resize(Math.round(width * zoom), Math.round(height * zoom))
     .extend({ top: 8, bottom: 8, left: 8, right: 8, background: 'white' })
     .toColourspace('b-w')
     .raw()
@@ -66,8 +71,8 @@ async function toPicture(ink: Uint8ClampedArray, { width, height }: Size): Promi
 /** One square shape is an icon far more often than a character. */
 const isLone = ({ width, height }: Size): boolean => width < 1.5 * height;
 
-async function runEngine(ink: Uint8ClampedArray, size: Size, language: Language): Promise<OcrResult> {
-  const picture = await toPicture(ink, size);
+async function runEngine(ink: Uint8ClampedArray, size: Size, language: Language, zoom: number): Promise<OcrResult> {
+  const picture = await toPicture(ink, size, zoom);
   const engine = engines.get(language) ?? startEngine(language);
   engines.set(language, engine);
   const { data } = await (await engine).recognize(picture);
@@ -78,35 +83,45 @@ async function runEngine(ink: Uint8ClampedArray, size: Size, language: Language)
   return { text, confidence, reliable: isConfident && /[\p{L}\p{N}]/u.test(text) };
 }
 
-const cacheKey = ({ width, height }: Size, language: Language): string => `${language} ${width} ${height}`;
+const cacheKey = ({ width, height }: Size, language: Language, zoom = ZOOM): string => `${language} ${zoom} ${width} ${height}`;
 
-function cachedResult(ink: Uint8ClampedArray, size: Size, language: Language, tolerance: number): Promise<OcrResult> | undefined {
-  return cache.get(cacheKey(size, language))?.find((entry) => {
+function cachedResult(ink: Uint8ClampedArray, key: string, tolerance: number): Promise<OcrResult> | undefined {
+  return cache.get(key)?.find((entry) => {
     for (let at = 0; at < ink.length; at++) if (Math.abs(ink[at]! - entry.ink[at]!) > tolerance) return false;
     return true;
   })?.result;
 }
 
-function recogniseAs(ink: Uint8ClampedArray, size: Size, language: Language): Promise<OcrResult> {
-  const known = cachedResult(ink, size, language, 0);
+export function recogniseAs(ink: Uint8ClampedArray, size: Size, language: Language, zoom = ZOOM): Promise<OcrResult> {
+  const key = cacheKey(size, language, zoom);
+  const known = cachedResult(ink, key, 0);
   if (known) return known;
   if (++cachedCount % MOST_CACHED === 0) cache.clear();
-  const [key, result] = [cacheKey(size, language), runEngine(ink, size, language)];
+  const result = runEngine(ink, size, language, zoom);
   cache.set(key, [...(cache.get(key) ?? []), { ink, result }]);
   return result;
 }
 
-/** What a patch of ink seems to say. With no language given, it is English unless Chinese reads better. */
-export async function recognise(ink: Uint8ClampedArray, size: Size, language?: Language): Promise<OcrResult> {
-  const first = await recogniseAs(ink, size, language ?? 'eng');
-  if (language || first.confidence >= SURE || isLone(size)) return first;
+/** Reads a patch again at other sizes. */
+export function secondOpinions(ink: Uint8ClampedArray, size: Size, language: Language): Promise<OcrResult[]> {
+  return Promise.all(OTHER_ZOOMS.map((zoom) => recogniseAs(ink, size, language, zoom)));
+}
+
+/** What a patch of ink seems to say: in English unless Chinese reads better, and by majority when in doubt. */
+export async function recognise(ink: Uint8ClampedArray, size: Size): Promise<OcrResult> {
+  const english = await recogniseAs(ink, size, 'eng');
+  if (english.confidence >= SURE || isLone(size)) return english;
   const chinese = await recogniseAs(ink, size, 'chi_sim');
-  return isChinese(chinese.text) && chinese.confidence > first.confidence ? chinese : first;
+  const language = isChinese(chinese.text) && chinese.confidence > english.confidence ? 'chi_sim' : 'eng';
+  const first = language === 'eng' ? english : chinese;
+  if (!first.reliable || first.confidence >= SURE) return first;
+  const [second, third] = await secondOpinions(ink, size, language);
+  return second?.reliable && second.text === third?.text ? second : first;
 }
 
 /** The result for an earlier patch that differs from this one only by noise. Use it only to decide what not to read. */
 export function similarResult(ink: Uint8ClampedArray, size: Size, language: Language): Promise<OcrResult> | undefined {
-  return cachedResult(ink, size, language, INK_NOISE);
+  return cachedResult(ink, cacheKey(size, language), INK_NOISE);
 }
 
 /** Ends the OCR threads and empties the cache. They start again when needed. */
