@@ -80,7 +80,8 @@ async function actOnElement(
   let fits = await reader.locate(element, purpose);
   // Typing hides a placeholder, but then the field can be known by what was typed.
   const typed = earlier.findLast((each) => 'into' in each && isDeepStrictEqual(each.into, element));
-  if (fits.length === 0 && typed && 'type' in typed) fits = await reader.locate({ ...element, text: typed.type }, purpose);
+  if (fits.length === 0 && typed && 'type' in typed)
+    fits = await reader.locate({ ...element, text: typed.type }, purpose);
   const target =
     (element.nth ? [fits[parseInt(element.nth) - 1]] : fits)[misses] ??
     (misses > 0 ? undefined : await hoverOverTwins(element, note, reader));

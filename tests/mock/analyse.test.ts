@@ -80,8 +80,7 @@ test('reads the same backwards from a cold start, and side by side', async () =>
   for (const phrase of (await analyseImage(image)).textBoxes().toReversed())
     backwards.unshift(await readText(phrase));
   await stopOcr();
-  const read = async () =>
-    Promise.all((await analyseImage(image)).textBoxes().map(readText));
+  const read = async () => Promise.all((await analyseImage(image)).textBoxes().map(readText));
   expect(await Promise.all([read(), read()])).toEqual([backwards, backwards]);
 });
 

@@ -90,7 +90,10 @@ function asTallAsItsButton({ controls }: Search, box: Box): Box {
 function atAnchors({ anchors, purpose }: Search, candidates: Candidate[], inCards: boolean): Candidate[] {
   const belongs = inCards ? isInCard : onRow;
   const belongingTo = (anchor: Box): Candidate[] =>
-    nearestFirst(candidates.filter(({ box }) => belongs(box, anchor)), anchor).slice(0, purpose === 'every' ? 1 : undefined);
+    nearestFirst(
+      candidates.filter(({ box }) => belongs(box, anchor)),
+      anchor,
+    ).slice(0, purpose === 'every' ? 1 : undefined);
   return anchors?.flatMap(belongingTo) ?? candidates;
 }
 
@@ -105,7 +108,8 @@ function candidatesFor(search: Search, matches: ImageMatch[]): Candidate[] {
 function isFieldContent({ image, controls }: Search, words: Box): boolean {
   const field = controlAround(controls, words)?.box;
   if (!field || !image.hasBorder(field)) return false;
-  return field.x + field.width - words.x - words.width > words.x - field.x + field.height;
+  const [left, right] = [words.x - field.x, field.x + field.width - words.x - words.width];
+  return left < field.height && right > left + field.height;
 }
 
 /** The words' targets. A person would click a live button before its disabled twin, or a search box that quotes it. */
@@ -115,8 +119,13 @@ async function findWords(search: Search, text: string, options: FindOptions): Pr
   const strongest = Math.max(...phrases.map(({ box }) => image.contrast(box)));
   const isFaded = (box: Box): boolean => image.contrast(box) < FADED * strongest;
   const isUnlikely = ({ box }: Candidate): boolean => purpose === 'any' && isFieldContent(search, box);
-  const live = element.nth ? phrases : phrases.toSorted((a, b) => Number(isFaded(a.box)) - Number(isFaded(b.box)));
-  const candidates = candidatesFor(search, live.map((phrase) => ({ box: phrase.box, part: partOf(phrase, text) })));
+  const live = element.nth
+    ? phrases
+    : phrases.toSorted((a, b) => Number(isFaded(a.box)) - Number(isFaded(b.box)));
+  const candidates = candidatesFor(
+    search,
+    live.map((phrase) => ({ box: phrase.box, part: partOf(phrase, text) })),
+  );
   return element.nth ? candidates : candidates.sort((a, b) => Number(isUnlikely(a)) - Number(isUnlikely(b)));
 }
 
@@ -124,10 +133,17 @@ async function findWords(search: Search, text: string, options: FindOptions): Pr
 function strategiesFor(search: Search, isNearby: (box: Box) => boolean): (() => Promise<Candidate[]>)[] {
   const { image, targeting, controls, element } = search;
   const { text, icon, colour, exact } = element;
-  const at = (boxes: Box[]): Candidate[] => candidatesFor(search, boxes.map((box) => ({ box })));
+  const at = (boxes: Box[]): Candidate[] =>
+    candidatesFor(
+      search,
+      boxes.map((box) => ({ box })),
+    );
   if (icon !== undefined) {
     const buttons = targeting.hasMarks ? controls.map(({ box }) => box).filter(isNearby) : [];
-    return [async () => at(await image.icons(icon, isNearby)), async () => at(await image.coveredIcons(icon, buttons))];
+    return [
+      async () => at(await image.icons(icon, isNearby)),
+      async () => at(await image.coveredIcons(icon, buttons)),
+    ];
   }
   if (colour !== undefined) return [() => Promise.resolve(at(image.patches(colour)))];
   if (text === undefined) return [() => Promise.resolve(controls)];
@@ -138,7 +154,11 @@ function strategiesFor(search: Search, isNearby: (box: Box) => boolean): (() => 
     // A border or an underline can keep words from being found as a phrase, so each control is read by itself.
     () => {
       const items = exact ? [] : (targeting.items?.(image, controls) ?? []);
-      return withCaption(image, [...controls, ...items].filter(({ box }) => isNearby(box)), element);
+      return withCaption(
+        image,
+        [...controls, ...items].filter(({ box }) => isNearby(box)),
+        element,
+      );
     },
   ];
 }
@@ -159,7 +179,8 @@ export async function findTargets(
   // Rows are searched in every way before cards, or an element that is hard to read would give way to the next row's.
   for (const inCards of anchors ? [false, true] : [false]) {
     const isNearby = (box: Box): boolean =>
-      !anchors || atAnchors(search, [{ box: asTallAsItsButton(search, box), target: '' }], inCards).length > 0;
+      !anchors ||
+      atAnchors(search, [{ box: asTallAsItsButton(search, box), target: '' }], inCards).length > 0;
     for (const strategy of strategiesFor(search, isNearby)) {
       const fits = atAnchors(search, await strategy(), inCards);
       if (purpose === 'every') fits.sort((a, b) => readingOrder(a.box, b.box));

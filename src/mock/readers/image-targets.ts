@@ -8,8 +8,9 @@ import { imageReader } from './image-reader.js';
 import { gap, isRightOf, isUnder, nearestFirst, onRow, readingOrder, smallestAround } from './layout.js';
 import type { Purpose, Reader } from './reader.js';
 
-/** How far a checkbox stands from its label, in pixels. */
+/** How far a checkbox may stand from its label, in pixels, and how far it usually does at most. */
 const CHECKBOX_REACH = 24;
+const LABEL_GAP = 14;
 
 /** Whether the words at `label` could be the label of the control at `box`. */
 function isLabelledBy(box: Box, label: Box, purpose: Purpose): boolean {
@@ -49,7 +50,9 @@ const byNumber: Targeting = {
       return target === undefined ? [] : { box, target, control };
     });
     // A column's heading may have a mark too, and the same word as a field's label.
-    const bordered = found.filter(({ control }) => purpose === 'field' && control && image.hasBorder(control.box));
+    const bordered = found.filter(
+      ({ control }) => purpose === 'field' && control && image.hasBorder(control.box),
+    );
     return [...bordered, ...found];
   },
   point: pointInMark,
@@ -79,7 +82,11 @@ const byPoint: Targeting = {
     const bare: Candidate[] = [];
     for (const { box, part } of matches) {
       const around = controlAround(controls, part ?? box);
-      const labelled = around ? undefined : controlLabelledBy(takingLabels, box, purpose);
+      // With no marks to show what is a link, only words right beside a checkbox are taken for its label.
+      const close = takingLabels.filter(
+        (control) => purpose === 'field' || gap(control.box, box) <= Math.max(LABEL_GAP, box.height),
+      );
+      const labelled = around ? undefined : controlLabelledBy(close, box, purpose);
       // An outline may be a whole row or card, where only the words themselves are sure to take a click.
       if (around) onControls.push(middleOf(image, part ?? box));
       else if (labelled) onControls.push({ box, target: labelled.target });

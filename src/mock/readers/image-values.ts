@@ -22,7 +22,11 @@ const LEAST_PADDING = 3;
 const SHORTEST_CUT_VALUE = 12;
 const ELLIPSIS = /\s*\.{2,}$/;
 
-export async function findLandmarks(image: ImageAnalysis, landmark: Landmark, options: FindOptions = {}): Promise<Box[]> {
+export async function findLandmarks(
+  image: ImageAnalysis,
+  landmark: Landmark,
+  options: FindOptions = {},
+): Promise<Box[]> {
   return typeof landmark === 'string'
     ? (await image.find(landmark, options)).map(({ box }) => box)
     : image.patches(landmark.colour).filter(options.where ?? Boolean);
@@ -44,17 +48,29 @@ async function nearestPhrase(
 }
 
 /** The cells under a heading, from the top, of the rows that have a landmark. */
-async function findCells(image: ImageAnalysis, column: string, row: Landmark, except?: Landmark): Promise<Phrase[]> {
+async function findCells(
+  image: ImageAnalysis,
+  column: string,
+  row: Landmark,
+  except?: Landmark,
+): Promise<Phrase[]> {
   const headings = (await image.find(column)).map(({ box }) => box);
-  const phrasesBeside = (heading: Box): number => image.textBoxes().filter(({ box }) => onRow(box, heading)).length;
+  const phrasesBeside = (heading: Box): number =>
+    image.textBoxes().filter(({ box }) => onRow(box, heading)).length;
   // The same word may also be a filter's label or an item of the sidebar, so the fullest row is tried first.
   for (const heading of headings.sort((a, b) => phrasesBeside(b) - phrasesBeside(a))) {
     const where = (box: Box): boolean => box.y > centre(heading).y;
     const excepted = except === undefined ? [] : await findLandmarks(image, except, { where });
-    const rows = (await findLandmarks(image, row, { where })).filter((box) => !excepted.some((other) => onRow(box, other)));
+    const rows = (await findLandmarks(image, row, { where })).filter(
+      (box) => !excepted.some((other) => onRow(box, other)),
+    );
     const cells: Phrase[] = [];
     for (const landmark of rows.sort((a, b) => a.y - b.y)) {
-      const cell = await nearestPhrase(image, landmark, (box) => onRow(box, landmark) && inColumn(box, heading));
+      const cell = await nearestPhrase(
+        image,
+        landmark,
+        (box) => onRow(box, landmark) && inColumn(box, heading),
+      );
       if (cell) cells.push(cell);
     }
     if (cells.length > 0) return cells;
@@ -89,7 +105,8 @@ async function readTooltip(image: ImageAnalysis, cut: Phrase): Promise<Phrase | 
   const start = cut.text.replace(ELLIPSIS, '').slice(0, -1);
   for (const textBox of image.textBoxes()) {
     const { box } = textBox;
-    const text = gap(box, cut.box) <= TOOLTIP_REACH && box.width > cut.box.width ? await readText(textBox) : '';
+    const text =
+      gap(box, cut.box) <= TOOLTIP_REACH && box.width > cut.box.width ? await readText(textBox) : '';
     if (text.startsWith(start) && !ELLIPSIS.test(text)) return { text, box };
   }
   return undefined;
@@ -98,7 +115,12 @@ async function readTooltip(image: ImageAnalysis, cut: Phrase): Promise<Phrase | 
 /** Whether text comes as close to a field's right edge as its padding allows, going by the padding on the left. */
 function fillsField({ text, box }: Phrase, field: Box): boolean {
   const [left, right] = [box.x - field.x, field.x + field.width - box.x - box.width];
-  return text.length >= SHORTEST_CUT_VALUE && right <= left + CUT_SLACK && left >= LEAST_PADDING && left < field.height;
+  return (
+    text.length >= SHORTEST_CUT_VALUE &&
+    right <= left + CUT_SLACK &&
+    left >= LEAST_PADDING &&
+    left < field.height
+  );
 }
 
 /** A value, where it is, and whether it is cut off. `controlAround` gives the box of the control that a box is on. */

@@ -65,7 +65,7 @@ function analyseRaster(
   knownStrokes?: PixelGroup[],
 ): ImageAnalysis {
   const strokes = once(() => knownStrokes ?? strokesIn(raster));
-  const outlines = once(() => findOutlines(raster));
+  const outlines = once(() => findOutlines(raster, strokes()));
   const textLayer = once(() => (marks ? raster : withoutOutlines(raster, outlines())));
   const textBoxes = once((): TextBox[] =>
     phraseBoxes(textLayer(), marks ? strokes() : strokesIn(textLayer())).map((box) => {

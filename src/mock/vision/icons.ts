@@ -32,7 +32,10 @@ const templates = new Map<string, Promise<Template[]>>();
 
 /** Draws every size and shift on one sheet, one under the other. */
 async function drawTemplates(name: string): Promise<Template[]> {
-  const svg = await readFile(createRequire(import.meta.url).resolve(`lucide-static/icons/${name}.svg`), 'utf8');
+  const svg = await readFile(
+    createRequire(import.meta.url).resolve(`lucide-static/icons/${name}.svg`),
+    'utf8',
+  );
   const variants = SIZES.flatMap((size) => SHIFTS.map((shift) => ({ size, ...shift })));
   const drawings = variants.map(
     ({ size, x, y }, index) =>
@@ -42,7 +45,10 @@ async function drawTemplates(name: string): Promise<Template[]> {
   const sheet = await sharp(Buffer.from(source)).extractChannel('alpha').raw().toBuffer();
   return variants.map(({ size }, index) => {
     const ink = sheet.subarray(index * CELL * CELL, (index + 1) * CELL * CELL);
-    const parts = pixelGroupsIn(Uint8Array.from(ink, (amount) => Number(amount > 64)), CELL);
+    const parts = pixelGroupsIn(
+      Uint8Array.from(ink, (amount) => Number(amount > 64)),
+      CELL,
+    );
     const energy = ink.reduce((sum, amount) => sum + amount ** 2, 0);
     return { ink, size, energy, drawn: parts.reduce<Box>(union, parts[0]!) };
   });
@@ -66,7 +72,8 @@ function compare(
   for (let y = 0, at = 0; y < box.height; y++) {
     for (let x = 0; x < box.width; x++, at++) {
       const [across, down] = [x + offset.x, y + offset.y];
-      const drawn = across >= 0 && across < CELL && down >= 0 && down < CELL ? template.ink[down * CELL + across]! : 0;
+      const drawn =
+        across >= 0 && across < CELL && down >= 0 && down < CELL ? template.ink[down * CELL + across]! : 0;
       if (marked[(box.y + y) * width + box.x + x]) hidden += drawn * drawn;
       own += ink[at]! * ink[at]!;
       shared += ink[at]! * drawn;
@@ -83,7 +90,8 @@ export async function findIcons(raster: Raster, shapes: Box[], name: string): Pr
   const all = await templatesOf(name);
   return shapes.filter((box) => {
     const sized = all.filter(
-      ({ drawn }) => Math.abs(drawn.width + 2 - box.width) <= 2 && Math.abs(drawn.height + 2 - box.height) <= 2,
+      ({ drawn }) =>
+        Math.abs(drawn.width + 2 - box.width) <= 2 && Math.abs(drawn.height + 2 - box.height) <= 2,
     );
     const ink = sized.length > 0 && inkIn(raster, box);
     return sized.some((template) =>
@@ -102,8 +110,8 @@ export async function findCoveredIcons(raster: Raster, buttons: Box[], name: str
     // The edge is left out, as the button may have a border.
     const box = intersect(grow(button, -2), { x: 0, y: 0, width: raster.width, height: raster.height });
     if (!box || Math.max(button.width, button.height) > LARGEST_ICON_BUTTON) return false;
-    const isCovered = Array.from({ length: box.height }, (_, y) => (box.y + y) * raster.width + box.x).some((start) =>
-      raster.marked.subarray(start, start + box.width).some(Boolean),
+    const isCovered = Array.from({ length: box.height }, (_, y) => (box.y + y) * raster.width + box.x).some(
+      (start) => raster.marked.subarray(start, start + box.width).some(Boolean),
     );
     if (!isCovered) return false;
     const ink = inkIn(raster, box, 'whole');

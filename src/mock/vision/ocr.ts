@@ -71,7 +71,12 @@ async function toPicture(ink: Uint8ClampedArray, { width, height }: Size, zoom: 
 /** One square shape is an icon far more often than a character. */
 const isLone = ({ width, height }: Size): boolean => width < 1.5 * height;
 
-async function runEngine(ink: Uint8ClampedArray, size: Size, language: Language, zoom: number): Promise<OcrResult> {
+async function runEngine(
+  ink: Uint8ClampedArray,
+  size: Size,
+  language: Language,
+  zoom: number,
+): Promise<OcrResult> {
   const picture = await toPicture(ink, size, zoom);
   const engine = engines.get(language) ?? startEngine(language);
   engines.set(language, engine);
@@ -83,16 +88,26 @@ async function runEngine(ink: Uint8ClampedArray, size: Size, language: Language,
   return { text, confidence, reliable: isConfident && /[\p{L}\p{N}]/u.test(text) };
 }
 
-const cacheKey = ({ width, height }: Size, language: Language, zoom = ZOOM): string => `${language} ${zoom} ${width} ${height}`;
+const cacheKey = ({ width, height }: Size, language: Language, zoom = ZOOM): string =>
+  `${language} ${zoom} ${width} ${height}`;
 
-function cachedResult(ink: Uint8ClampedArray, key: string, tolerance: number): Promise<OcrResult> | undefined {
+function cachedResult(
+  ink: Uint8ClampedArray,
+  key: string,
+  tolerance: number,
+): Promise<OcrResult> | undefined {
   return cache.get(key)?.find((entry) => {
     for (let at = 0; at < ink.length; at++) if (Math.abs(ink[at]! - entry.ink[at]!) > tolerance) return false;
     return true;
   })?.result;
 }
 
-export function recogniseAs(ink: Uint8ClampedArray, size: Size, language: Language, zoom = ZOOM): Promise<OcrResult> {
+export function recogniseAs(
+  ink: Uint8ClampedArray,
+  size: Size,
+  language: Language,
+  zoom = ZOOM,
+): Promise<OcrResult> {
   const key = cacheKey(size, language, zoom);
   const known = cachedResult(ink, key, 0);
   if (known) return known;
@@ -120,7 +135,11 @@ export async function recognise(ink: Uint8ClampedArray, size: Size): Promise<Ocr
 }
 
 /** The result for an earlier patch that differs from this one only by noise. Use it only to decide what not to read. */
-export function similarResult(ink: Uint8ClampedArray, size: Size, language: Language): Promise<OcrResult> | undefined {
+export function similarResult(
+  ink: Uint8ClampedArray,
+  size: Size,
+  language: Language,
+): Promise<OcrResult> | undefined {
   return cachedResult(ink, cacheKey(size, language), INK_NOISE);
 }
 

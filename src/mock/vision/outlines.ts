@@ -1,21 +1,24 @@
-// Finds what is drawn as a control: an area of one shade, closed by a border or by another shade.
+// Finds the controls in a screenshot that has no marks. A field, button or checkbox is an area of one shade, closed by
+// a border or by another shade, so this flood-fills each flat area and keeps those that are shaped like a box or a circle.
 import { area, type Box, encloses, grow } from '../../base/geometry.js';
-import type { PixelGroup, Raster } from './raster.js';
+import { contrastIn, type PixelGroup, type Raster } from './raster.js';
 import { isCheckboxSized } from './roles.js';
 
-/** How far JPEG takes a flat area's brightness from where it began. */
+/** How much JPEG varies the brightness of a flat area. */
 const FLAT = 11;
 /** The inside of the browser's own checkbox. */
 const SMALLEST = 10;
 const THICKEST_BORDER = 5;
 /** The share of its box that a circle spans, and a box with round corners. */
 const [ROUND, BOXY] = [0.68, 0.86];
-/** Nothing this narrow is a control unless it is square: it is the eye of a letter. */
+/** An area this narrow that is not square is the inside of a letter, such as an O. */
 const LETTER_EYE = 20;
 const LARGEST_LETTER = 28;
 const TALLEST_LINE = 56;
 /** What is left of a rounded corner once the border's straight parts are gone. */
 const CORNER = 3;
+/** The least difference in brightness between a ticked checkbox and both its mark and the page. */
+const TICK_CONTRAST = 90;
 
 export interface Outline {
   box: Box;
@@ -101,23 +104,44 @@ function borderOf({ grey, width }: Raster, inside: Box): number {
   return 0;
 }
 
-/** The outlines that hold no other: fields, buttons, ticks and swatches, but not the cards round them. */
-export function findOutlines(raster: Raster): Outline[] {
+/** Whether a box is a filled square with a mark in it. The mark leaves no flat area by which to find it. */
+function isTickedCheckbox(raster: Raster, box: Box): boolean {
+  if (!isCheckboxSized(box) || box.width < SMALLEST + 2 || box.height < SMALLEST + 2) return false;
+  const { x, y, width, height } = box;
+  // The corners are left out, as they may be round.
+  const sides = [
+    ...[y + 1, y + height - 2].map((top) => ({ x: x + 2, y: top, width: width - 4, height: 1 })),
+    { x: x + 1, y: y + 2, width: 1, height: height - 4 },
+  ];
+  const shadeAt = (inset: number): number => raster.grey[(y + (height >> 1)) * raster.width + x + inset]!;
+  return (
+    Math.abs(shadeAt(1) - shadeAt(-1)) > TICK_CONTRAST &&
+    sides.every((side) => contrastIn(raster, side) < TICK_CONTRAST / 2) &&
+    contrastIn(raster, grow(box, -2)) > TICK_CONTRAST
+  );
+}
+
+/** The outlines that hold no other: fields, buttons, checkboxes and swatches, but not the cards round them. */
+export function findOutlines(raster: Raster, strokes: Box[]): Outline[] {
   const areas = flatAreas(raster);
   // A field may hold an icon, such as a calendar.
   const holds = (outer: Box, inner: Box): boolean =>
     area(inner) < area(outer) &&
     encloses(outer, inner) &&
     !(isCheckboxSized(inner) && !isCheckboxSized(outer) && outer.height <= TALLEST_LINE);
-  return areas
+  const outlines = areas
     .filter((outer) => !areas.some((inner) => holds(outer, inner)))
     .map((inside) => {
       const border = borderOf(raster, inside);
       return { box: grow(inside, border), border };
     });
+  const ticked = strokes
+    .map((stroke) => grow(stroke, -1))
+    .filter((box) => isTickedCheckbox(raster, box) && !areas.some((inside) => encloses(box, inside)));
+  return [...outlines, ...ticked.map((box) => ({ box, border: 0 }))];
 }
 
-/** Hides borders as a mark's frame does, and ticks whole, so that neither joins the words beside it. */
+/** Hides borders as a mark's frame does, and checkboxes whole, so that neither joins the words beside it. */
 export function withoutOutlines(raster: Raster, outlines: Outline[]): Raster {
   const marked = raster.marked.slice();
   for (const { box, border } of outlines) {

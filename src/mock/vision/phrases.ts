@@ -5,7 +5,15 @@
 import { distance } from 'fastest-levenshtein';
 import type { Box } from '../../base/geometry.js';
 import { bestFits, isChinese, looksLike, nearlyMentions, normalize, says } from '../words.js';
-import { type Language, type OcrResult, recognise, recogniseAs, secondOpinions, similarResult, SURE } from './ocr.js';
+import {
+  type Language,
+  type OcrResult,
+  recognise,
+  recogniseAs,
+  secondOpinions,
+  similarResult,
+  SURE,
+} from './ocr.js';
 import { widthInEms, wordShape } from './word-shape.js';
 
 export interface Phrase {
@@ -44,7 +52,11 @@ export function partOf({ text, box }: Phrase, words: string): Box | undefined {
   const start = text.toLowerCase().indexOf(normalize(words).toLowerCase());
   if (start < 0 || says(text, words)) return undefined;
   const em = box.width / widthInEms(text);
-  return { ...box, x: box.x + em * widthInEms(text.slice(0, start)), width: em * widthInEms(normalize(words)) };
+  return {
+    ...box,
+    x: box.x + em * widthInEms(text.slice(0, start)),
+    width: em * widthInEms(normalize(words)),
+  };
 }
 
 type ReadBox = TextBox & OcrResult;
@@ -80,19 +92,26 @@ function likeness(a: TextBox, b: TextBox): number {
 /** Those that say just the words, going by a second look at any that OCR was unsure of and read as nearly that. */
 async function saying(results: ReadBox[], words: string): Promise<Phrase[]> {
   const sure = results.filter(({ text }) => says(text, words));
-  const doubtful = results.filter((one) => !sure.includes(one) && one.confidence < SURE && nearlyMentions(one.text, words));
+  const doubtful = results.filter(
+    (one) => !sure.includes(one) && one.confidence < SURE && nearlyMentions(one.text, words),
+  );
   const confirmed: Phrase[] = [];
   for (const one of doubtful) {
     // Two numbers can differ by less than JPEG's noise, but two Chinese words cannot.
     const isCopy = isChinese(words) && sure.some((other) => likeness(one, other) >= SAME_WORDS);
     const opinions = isCopy ? [] : await secondOpinions(one.ink(), one.box, languageOf(words));
-    if (isCopy || opinions.some(({ text }) => says(text, words))) confirmed.push({ box: one.box, text: words });
+    if (isCopy || opinions.some(({ text }) => says(text, words)))
+      confirmed.push({ box: one.box, text: words });
   }
   return [...sure, ...confirmed].sort((a, b) => a.box.y - b.box.y || a.box.x - b.box.x);
 }
 
 /** The phrases that say just these words or, failing them, that mention them. */
-export async function findPhrases(all: TextBox[], wanted: string, { where, quick }: FindOptions = {}): Promise<Phrase[]> {
+export async function findPhrases(
+  all: TextBox[],
+  wanted: string,
+  { where, quick }: FindOptions = {},
+): Promise<Phrase[]> {
   const textBoxes = where ? all.filter(({ box }) => where(box)) : all;
   const words = normalize(wanted);
   const shape = wordShape(words);
@@ -101,12 +120,14 @@ export async function findPhrases(all: TextBox[], wanted: string, { where, quick
   const exact = await saying(await readCandidates(shaped, words), words);
   if (exact.length > 0 || quick) return best(exact);
 
-  const leastWidth = ({ height }: Box): number => 0.9 * widthInEms(words) * Math.max(SMALLEST_EM, 0.7 * height);
+  const leastWidth = ({ height }: Box): number =>
+    0.9 * widthInEms(words) * Math.max(SMALLEST_EM, 0.7 * height);
   const wide = textBoxes.filter(({ box }) => box.width >= leastWidth(box) || shape.stretch(box) > 0.5);
   const results = await readCandidates(wide, words);
   const mentioning = best(results.filter(({ reliable }) => reliable));
   if (mentioning.length > 0) return mentioning;
   const isSlip = ({ text, confidence }: ReadBox): boolean =>
-    looksLike(text, words) || (isChinese(words) && words.length > 2 && confidence < DOUBTFUL && distance(text, words) === 1);
+    looksLike(text, words) ||
+    (isChinese(words) && words.length > 2 && confidence < DOUBTFUL && distance(text, words) === 1);
   return results.filter(isSlip).map(({ box }) => ({ box, text: words }));
 }

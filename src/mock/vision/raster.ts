@@ -79,7 +79,11 @@ export function pixelGroupsIn(mask: Uint8Array, width: number): PixelGroup[] {
 }
 
 /** The median brightness of a box or of its rim, and its darkest and lightest pixel. Marks are left out. */
-function shadesOf({ grey, marked, width }: Raster, box: Box, rimOnly: boolean): Record<'median' | 'darkest' | 'lightest', number> {
+function shadesOf(
+  { grey, marked, width }: Raster,
+  box: Box,
+  rimOnly: boolean,
+): Record<'median' | 'darkest' | 'lightest', number> {
   const counts = new Uint32Array(256);
   let [samples, darkest, lightest] = [0, 255, 0];
   for (let y = 0; y < box.height; y++) {
@@ -95,7 +99,7 @@ function shadesOf({ grey, marked, width }: Raster, box: Box, rimOnly: boolean): 
     }
   }
   let median = 0;
-  for (let below = counts[0]!; median < 255 && below <= samples >> 1; ) below += counts[++median]!;
+  for (let below = counts[0]!; median < 255 && below <= samples >> 1;) below += counts[++median]!;
   return { median, darkest, lightest };
 }
 

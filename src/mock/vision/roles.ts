@@ -49,6 +49,8 @@ export function roleAt(raster: Raster, box: Box): Role | undefined {
 export function hasBorder({ grey, width }: Raster, box: Box): boolean {
   const row = Math.floor(box.y + box.height / 2) * width;
   const standsOut = (edge: number, inwards: number): boolean =>
-    [0, 1].some((depth) => Math.abs(grey[edge + depth * inwards]! - grey[edge + 3 * inwards]!) > FAINTEST_BORDER);
+    [0, 1].some(
+      (depth) => Math.abs(grey[edge + depth * inwards]! - grey[edge + 3 * inwards]!) > FAINTEST_BORDER,
+    );
   return standsOut(row + box.x, 1) && standsOut(row + box.x + box.width - 1, -1);
 }

@@ -62,7 +62,11 @@ export function wordShape(words: string): WordShape {
   // A box has a pixel of margin on each side.
   const stretch = ({ width, height }: Size): number => (width - 2) / (height - 2) / (ems / emsHigh);
   let end = 0;
-  const letters = [...words].map((letter) => ({ letter, start: end, end: (end += widthInEms(letter) / ems) }));
+  const letters = [...words].map((letter) => ({
+    letter,
+    start: end,
+    end: (end += widthInEms(letter) / ems),
+  }));
 
   function countMismatches(ink: Uint8ClampedArray, { width, height }: Size): number {
     const band = Math.max(1, Math.round((0.12 * (height - 2)) / emsHigh));
@@ -72,7 +76,8 @@ export function wordShape(words: string): WordShape {
     const slack = 1 + Math.round(width / 60);
     return letters.filter(({ letter, start, end }) => {
       const [from, to] = [1 + Math.round(start * (width - 2)), 1 + Math.round(end * (width - 2))];
-      const around = (columns: Uint8Array): Uint8Array => columns.subarray(Math.max(0, from - slack), to + slack);
+      const around = (columns: Uint8Array): Uint8Array =>
+        columns.subarray(Math.max(0, from - slack), to + slack);
       const within = (columns: Uint8Array): Uint8Array => columns.subarray(from + slack, to - slack);
       if (letter === ' ') return !around(whole).join('').includes('00');
       if (!MIDDLING.test(letter) && !around(top).includes(1)) return true;
