@@ -99,6 +99,14 @@ describe('merge', () => {
     for (const episode of episodes) expect(readTrace(out, episode).instructions).toBe(keyOf(episode));
   });
 
+  test('keeps the images of the replies that an unfinished shard paid for', async () => {
+    writeFileSync(join(shards[1], 'episodes.jsonl'), '');
+    mkdirSync(join(shards[1], 'reply-images/episode'), { recursive: true });
+    writeFileSync(join(shards[1], 'reply-images/episode/call.json'), '[]');
+    await merge(shards, { out });
+    expect(readFileSync(join(out, 'reply-images/episode/call.json'), 'utf8')).toBe('[]');
+  });
+
   test('names an unfinished shard, exits 3 and saves no baseline', async () => {
     writeFileSync(join(shards[1], 'episodes.jsonl'), '{"task": "cut sh');
     const saveBaseline = join(home, 'baseline.json');

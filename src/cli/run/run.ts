@@ -57,16 +57,17 @@ function refuseGateOnPart(info: RunInfo, { baseline, saveBaseline }: RunFlags): 
 const LARGE_SUITES = ['webarena-infinity', 'componentbench', 'componentbench-core'];
 
 /** What to ask before a paid run of a whole large suite that nothing limits. Refuses the run if nobody can be asked. */
-function questionBefore(
+export function questionBefore(
   { kind, tasks, source, sample, sequential }: RunInfo,
   flags: RunFlags,
+  canAsk: boolean,
 ): string | undefined {
   if (kind !== 'real' || flags.dryRun || !LARGE_SUITES.includes(source?.suite ?? '')) return undefined;
   const isLimited = [sample, sequential, source?.budget, flags.sample, flags.task].some(Boolean);
   if (isLimited || (flags.resume !== undefined && readJournal(flags.resume).length > 0)) return undefined;
   const warning = `This would pay for all ${count(tasks.length, 'task')} of ${source?.suite}, with no limit.`;
   const limits = '--until-decided, --sample 100 or --budget 20USD';
-  if (process.stdin.isTTY && process.stderr.isTTY) return `${warning} To spend less, add ${limits}.\nGo on?`;
+  if (canAsk) return `${warning} To spend less, add ${limits}.\nGo on?`;
   throw new UsageError(
     `${warning} Add ${limits}, or --sample ${tasks.length} to play them all; --dry-run shows the estimate.`,
   );
@@ -93,7 +94,7 @@ export async function run(flags: RunFlags, typed: Partial<RunFlags>): Promise<nu
     signal: interrupted.signal,
     async onPlan(info) {
       refuseGateOnPart(info, flags);
-      question = questionBefore(info, flags);
+      question = questionBefore(info, flags, process.stdin.isTTY && process.stderr.isTTY);
       gate = await prepareGate(flags, info.kind, info.tasks);
     },
     confirm: async () => question === undefined || askYesOrNo(question, interrupted.signal),
