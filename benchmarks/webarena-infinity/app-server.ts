@@ -16,7 +16,7 @@ export const SERVED_FOLDERS = ['css', 'js'];
 /** Two apps draw their icons with this font. Without it, each icon is a clipped word such as "arrow_back". */
 const ICON_STYLESHEET = 'https://fonts.googleapis.com/icon?family=Material+Icons';
 const SENT_AT_HEADER = 'x-sent-at';
-/** The largest app's state is under 1 MB. */
+/** The largest app's state is about 130 kB. */
 const MAX_STATE_SIZE = '50mb';
 const LAST_STATE_TIMEOUT_MS = 15_000;
 

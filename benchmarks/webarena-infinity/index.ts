@@ -60,7 +60,7 @@ function loadTasks({ files, built }: InstalledSuite): Task[] {
     const pages = ['index.html', ...SERVED_FOLDERS].map((name) => join(app.folder, name));
     let appFingerprint: string | undefined;
     return app.tasks
-      .filter(({ id }) => !Object.hasOwn(BROKEN_TASKS, id))
+      .filter(({ id }) => !BROKEN_TASKS.has(id))
       .map((task) => ({
         id: task.id,
         category: app.name,
