@@ -90,7 +90,7 @@ export class ArgumentReader {
     return word;
   }
 
-  /** Drops unquoted arguments that say nothing. */
+  /** Drops the unquoted arguments that match a pattern. */
   ignore(pattern: RegExp): void {
     const { remaining } = this;
     remaining.positional = remaining.positional.filter(

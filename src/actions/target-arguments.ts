@@ -78,7 +78,7 @@ function descriptionFollows(
   if (next?.form !== 'quoted') return false;
   if (position === 'start') return readTarget(next.text, syntax)?.kind !== 'point';
   if (position !== 'before-text' || remaining.has(TEXT_KEY)) return true;
-  // A route that asks for no description has not said which of two texts would be one.
+  // Of two texts, the first is a description only on a route that asks for one.
   return another !== undefined && syntax.kind === 'described-point';
 }
 

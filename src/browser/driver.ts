@@ -77,7 +77,7 @@ export async function attachDriver(page: Page, options: DriverOptions = {}): Pro
     },
     takeNotices: () => notices.take(),
     act,
-    // A hung page cannot be tidied, and that must not hide the error that led here.
+    // Cleaning up a hung page never ends, so it is given up silently: a timeout here would hide the original error.
     async detach() {
       await ifInTime(caps.settleMs / 2, Promise.all([tabs.release(), removeTracker()]));
     },

@@ -14,7 +14,7 @@ export function within<T>(ms: number, work: Promise<T>): Promise<T> {
   });
 }
 
-/** Like `within`, but gives undefined once `ms` have passed. */
+/** Waits up to `ms` for `work`. Gives its result, or undefined if it has not finished by then. */
 export function ifInTime<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
   return within(ms, work).catch((error: unknown) => {
     if (error instanceof Unresponsive) return undefined;

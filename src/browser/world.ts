@@ -167,7 +167,7 @@ export class Worlds {
     }
   }
 
-  /** Lets go of the other processes' sessions. A hung one never answers, so none is waited for. */
+  /** Detaches from the out-of-process frames, without waiting, since a hung one never answers. */
   close(): void {
     for (const own of this.sessions.values()) own.then((found) => found?.session.detach()).catch(() => {});
     this.sessions.clear();

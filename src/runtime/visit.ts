@@ -145,7 +145,7 @@ async function refuseSignedOut(
   );
 }
 
-/** An episode that failed on a sign-in page is no fault of the model's if the saved login no longer works. */
+/** If an episode failed on a sign-in page, tries the saved login again. If it has expired, the episode is an error. */
 async function refuseLapsed(last: Page, scene: FirstPage, auth: Auth, options: VisitOptions): Promise<void> {
   if (last.isClosed() || !(await signOfSignIn(last, scene.url, scene.policy?.signedIn || undefined))) return;
   const page = await last.context().newPage();

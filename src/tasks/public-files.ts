@@ -39,7 +39,7 @@ export const isInside = (folder: string, path: string): boolean => {
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
 };
 
-/** Nothing else in a file can make it public again, so any doubt withholds it. */
+/** Whether a file may be a task file, a saved login or a baseline. It errs on the side of withholding. */
 function isPrivate(file: string): boolean {
   if (/\.m?js$/i.test(file)) return IMPORTS_ROUTEBENCH.test(readFileSync(file, 'utf8'));
   if (!DATA_FILE.test(file)) return false;

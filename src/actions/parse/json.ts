@@ -104,7 +104,7 @@ export function findCall(value: unknown, isVerb: (name: string) => boolean): Raw
     const found = findCall(decoded(first), isVerb);
     if (found) return found;
   }
-  // `{"click": 3}`. Beside other fields, `"done": false` or `"type": "button"` is only a remark.
+  // `{"click": 3}`. Beside other fields, `"done": false` or `"type": "button"` is not an action.
   const [only, other] = fields.filter(([key]) => !/^(note|thought)$/i.test(key));
   return only && !other && isVerb(only[0]) && only[1] !== false
     ? { verb: only[0], args: toArguments(only[1]) }

@@ -169,7 +169,7 @@ export class ReplyScanner {
   private add(candidate: Candidate): number {
     const { rank, start, end } = candidate;
     if (rank === RANK.sentence && matchAt(NEGATED, this.text, start)) return end;
-    // A second call on a line is as plainly marked as the first.
+    // A second call on the same line gets at least the rank of the first.
     const before = this.candidates.at(-1);
     const sameLine = before && !this.text.slice(before.end, start).includes('\n');
     this.candidates.push(sameLine ? { ...candidate, rank: Math.max(rank, before.rank) } : candidate);

@@ -10,7 +10,7 @@ export const EVERYWHERE: Box = { x: -1e9, y: -1e9, width: 2e9, height: 2e9 };
 
 const range = document.createRange();
 
-/** Reading a DOMRect calls into the browser each time, and it does not survive spreading. */
+/** Copies a DOMRect into a plain object, which is faster to read and can be spread. */
 export function plain({ x, y, width, height }: Box): Box {
   return { x, y, width, height };
 }

@@ -73,7 +73,7 @@ export function parentOf(node: Node): Element | undefined {
   const parent = unshadowed(node).parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return undefined;
-  // `assignedSlot` keeps a closed root's slots secret.
+  // `assignedSlot` is null for a slot in a closed shadow root, so the slots are searched instead.
   const slots = rootOf(parent)?.querySelectorAll('slot') ?? [];
   return [...slots].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
 }

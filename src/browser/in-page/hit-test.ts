@@ -18,7 +18,7 @@ export function hitAt({ x, y }: Point): Element | undefined {
 export function reaches(hit: Element | undefined, element: Element, face: Element): boolean {
   if (!hit) return false;
   if (hit === face || isWithin(hit, face)) return true;
-  // Slotted text answers as the host that it is a child of.
+  // A hit test on slotted text gives the shadow host, and not the control that the slot is in.
   if (rootOf(hit) && isWithin(face, hit)) return face.querySelector('slot') !== null;
   return closest(hit, (each) => each instanceof HTMLLabelElement && each.control === element) !== undefined;
 }

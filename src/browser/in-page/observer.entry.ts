@@ -17,7 +17,7 @@ import { dropPickers, releasePicker } from './input/select-picker.js';
 import { addSelectors, fitsOf, pathOf } from './identity/selectors.js';
 import { Walk } from './snapshot/walk.js';
 
-/** As many possible hosts as are worth describing along with the capture. */
+/** Up to this many possible hosts of closed shadow roots are returned with a capture. Describing more would be slow. */
 const FEW_HOSTS = 250;
 let hosts: Element[] = [];
 

@@ -1,4 +1,5 @@
-// What outlives a walk. Nothing is written to the page, and nothing keeps a removed element alive.
+// Gives each element a numeric key by which Node can refer to it after a snapshot.
+// Nothing is written to the page, and nothing keeps a removed element alive.
 import type { Box } from '../../base/geometry.js';
 
 export interface Registration {

@@ -49,7 +49,7 @@ export function parseKeys(text: string): string[][] {
   const joined = text.replace(/\b(page|arrow)[\s_-]+(up|down|left|right)\b/gi, '$1$2').trim();
   const chords: string[][] = [];
   let held: string[] = [];
-  // A separator stands for itself where a key is due, as in `Ctrl++`.
+  // Where a key is expected, a separator is that key, as in `Ctrl++`.
   for (const [, name = ''] of joined.matchAll(/([^\s+,-]+|[+,-])\s*[+,-]?\s*/g)) {
     const key = keyNamed(name);
     if (!key) throw unknownKey();

@@ -1,4 +1,4 @@
-/** Case, spacing and full-width forms are not differences that a model can be held to. */
+/** A label with its case, spacing and full-width characters normalised, since models do not copy those exactly. */
 export function plain(text: string): string {
   return text.normalize('NFKC').replace(/\s+/g, ' ').trim().toLowerCase();
 }

@@ -26,7 +26,7 @@ export async function click(input: InputContext, target: ResolvedTarget, count: 
 export async function hover({ page, observer }: InputContext, target: ResolvedTarget): Promise<void> {
   const { x, y } = await observer.aim(target);
   await observer.arrive(target, { x, y });
-  // Charts and menus that wait for intent answer to movement over them, not to arrival.
+  // Some charts and menus react only to `mousemove` inside them, so the mouse enters and then moves a pixel.
   await page.mouse.move(Math.max(0, x - 1), y);
   await page.mouse.move(x, y);
 }

@@ -35,7 +35,7 @@ interface Connection {
   worlds: Worlds;
 }
 
-/** A world lasts as long as its document and is slow to fill, so the next observer of a tab takes over the last one's. */
+/** The connections of detached observers. Setting up a world is slow, so the next observer of the same tab reuses it. */
 const idle = new WeakMap<Page, Connection>();
 
 /** Takes snapshots of one tab, and reaches the elements behind their controls. */

@@ -14,7 +14,7 @@ import { interruption } from '../interrupt.js';
 import { serveIfLocal, readData } from './inputs.js';
 import { askPerson, type DoResult, showResult, showStep } from './terminal.js';
 
-/** The model had its chance and did not serveIfLocal the goal. A script must not carry on as if it had. */
+/** The model had its chance and did not reach the goal. A script must not carry on as if it had. */
 const FAILURES: Outcome[] = ['gave-up', 'step-limit', 'loop', 'bad-replies'];
 
 /** What `do` calls the fields of a task file. It has nothing like `signedIn`. */

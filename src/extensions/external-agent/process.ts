@@ -23,6 +23,7 @@ export class AgentProcess {
   private readonly child: ChildProcess;
   private readonly drained: Promise<unknown>;
 
+  /** `onFlood` is called once it has printed more than `MOST_OUTPUT_MB`. */
   constructor(command: string, env: NodeJS.ProcessEnv, onFlood: () => void) {
     const detached = process.platform !== 'win32';
     this.child = spawn(command, { shell: true, env, detached, stdio: ['ignore', 'pipe', 'pipe'] });

@@ -81,6 +81,7 @@ export async function checkPage(page: Page): Promise<void> {
   if (checkedPages.has(page)) return;
   if (page.context().browser()?.browserType().name() !== 'chromium')
     throw new UsageError('The agent reads pages through Chromium; launch with chromium, Chrome or Edge.');
+  // Older versions of Playwright return nothing here, and so cannot remove the scripts that a call adds.
   const script = (await page.addInitScript(';')) as { dispose(): Promise<void> } | undefined;
   if (!script)
     throw new UsageError('This Playwright cannot take a script out of a page again; use 1.59 or later.');

@@ -110,7 +110,7 @@ export class Client {
         answeredBy: this.redact(answeredBy) || endpoint.model,
         usage,
         cost: isExact ? cost : null,
-        // Servers count tools in ways of their own, so only the messages are evidence.
+        // Servers differ in how they count tool definitions, so the count is compared with the messages alone.
         promptCut: reported.prompt_tokens > 0 && seemsCut(usage.input, messageTexts(request).join('\n\n')),
         ms,
         waitMs: start - asked,

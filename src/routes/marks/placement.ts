@@ -22,7 +22,7 @@ const GRAZE = 7;
 /** How many badges away to look for room when every corner is taken. */
 const FARTHEST = 12;
 
-/** Whether `zone` is on another frame, other than well within one that also holds the badge's own. */
+/** Whether `zone` overlaps another frame. Lying wholly inside a frame that also contains the badge's own does not count. */
 function intrudes(zone: Box, own: Box, other: Box, graze: number): boolean {
   const shared = intersect(zone, other);
   if (!shared || Math.max(shared.width, shared.height) <= graze) return false;

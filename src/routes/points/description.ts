@@ -6,7 +6,7 @@ import { countShared, fold, wordsOf } from './words.js';
 /** Words for what kind of thing it is, which its name would not hold. */
 const GENERIC =
   /\b(the|an?|button|link|icon|field|input|text ?box|box|bar|checkbox|radio|drop-?down|menu|item|tab|option|switch|toggle|labell?ed|row)\b|按钮|链接|图标|输入框|复选框|下拉框|菜单|框/g;
-/** Those of them that are seldom said of another kind, and the roles that they are said of. */
+/** Generic words that reliably name a kind of control, each with the roles that it stands for. */
 const KINDS: [RegExp, RegExp][] = [
   [/\b(check ?box|radio|switch|toggle)\b|[复单]选框/, /checkbox|radio|switch/],
   [
@@ -78,7 +78,7 @@ export function fitTo(description: string, blocks: Block[]): (control: Control) 
     // A name such as "Add to cart" or "Terms of use" only looks as if it named surroundings.
     if (likeness(all, words) === 1 || likeness(bareAll, bare) === 1) return 1;
     if (likeness(headWords, words) === 1) return 1;
-    // In "the checkbox for Order 12" the surroundings are all the name that there is.
+    // "The checkbox for Order 12" has no name apart from its surroundings, so those are compared with the control's name.
     return likeness(bareHead.size === 0 && isOfKind ? clues : bareHead, bare);
   }
 

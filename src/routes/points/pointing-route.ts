@@ -35,7 +35,7 @@ function paneLines({ controls, viewport }: Snapshot, space: PointSpace): string[
 }
 
 function inViewport(written: Point, space: PointSpace, { width, height }: Size): Point {
-  // Taken at its word, such a point would click the page's corner and be told that all went well.
+  // A point such as (0.5, 0.3) would otherwise click the page's corner, and be reported as a success.
   if ([written.x, written.y].every((share) => share > 0 && share < 1))
     throw new ActionFailure(
       'Give the point in whole numbers, on the scale that is stated, not in fractions.',

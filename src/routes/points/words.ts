@@ -1,6 +1,6 @@
 // The words in which descriptions and names are compared.
 
-/** One picture goes by many names, in a page's markup and in a model's replies. Each row stands for its first word. */
+/** Synonyms for common icons, as pages and models name them. Each word is replaced by the first of its row. */
 const ALIKE = [
   'delete trash bin 删除 垃圾桶',
   'edit pencil pen 编辑 铅笔',

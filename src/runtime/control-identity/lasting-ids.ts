@@ -32,7 +32,7 @@ function twinsIn(controls: ObservedControl[]): string[] {
   return controls.map(kindOf).filter((kind) => seen.has(kind) || !seen.add(kind));
 }
 
-/** All that a control says of itself and its surroundings. */
+/** Everything that describes a control and its surroundings, apart from its node and its position. */
 function likeness({ control, traits, contexts, near }: ObservedControl): unknown[] {
   const row = contexts.find((context) => context.row);
   const around = contexts.map((context) =>

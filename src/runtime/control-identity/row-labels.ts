@@ -3,7 +3,7 @@
 import type { Anchor, Context } from '../../browser/snapshot-types.js';
 import { labelsIn, maskAmounts } from './rows.js';
 
-/** Whether two things say anything alike, amounts aside, or one says nothing. */
+/** Whether two lists of texts have one in common, ignoring amounts. An empty list matches any. */
 export function shareText(these: string[], those: string[]): boolean {
   return (
     these.length * those.length === 0 ||

@@ -18,7 +18,7 @@ export interface LoginOptions {
   signal: AbortSignal;
 }
 
-/** Session storage goes with its tab, so it is read again and again until the person is done. */
+/** Waits for the person to sign in. Session storage is lost if they close the tab, so it is polled until then. */
 async function whenSignedIn(context: BrowserContext, options: LoginOptions): Promise<Auth> {
   let done = false;
   void options.entered().then(() => (done = true));

@@ -17,7 +17,7 @@ const EDGE = 24;
 const SHORTEST_SPLIT = 3;
 const WORD = /\p{N}+(?:[.,]\p{N}+)*|\p{L}{2,}/gu;
 
-/** In lower case, and of the same length, so that places in it still hold. */
+/** Lower case that keeps every index valid. `İ` is the one letter whose lower case is longer. */
 const lower = (text: string): string => text.replaceAll('İ', 'i').toLowerCase();
 /** A snapshot spaces and capitalises text as it is drawn, not as the markup has it. */
 const compact = (text: string): string => lower(text).replace(/\s/g, '');

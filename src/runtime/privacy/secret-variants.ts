@@ -1,5 +1,5 @@
 // What pages commonly make of a value when they show it again: "Card ending 4242", or "14 March 1990" for
-// 1990-03-14. A variant is hidden under a name of its own, so it is never mistaken for the value.
+// 1990-03-14. A variant is redacted under a name of its own, so it is never mistaken for the value.
 
 const DATE = /^\d{4}-\d\d-\d\d$/;
 const DATE_FORMS: Intl.DateTimeFormatOptions[] = [
@@ -24,7 +24,8 @@ function localisedForms(value: string): string[] {
 
 /** A card's last four digits, the part of an e-mail address before the @, and a date or amount written out. */
 export function variantsOf(name: string, value: string): [name: string, text: string][] {
-  // A plain word such as "admin" is also what a page calls its own controls.
+  // The user name counts only if it has a digit, dot or underscore. Redacting a plain word such as "admin" would
+  // also blank out the page's own links and buttons.
   const user = /^(?=[^@]*[\d._])([\w.+-]{5,})@[\w.-]+$/.exec(value)?.[1];
   const forms = [...new Set(localisedForms(value))].filter((form) => form !== value);
   const variants = {

@@ -20,7 +20,7 @@ export interface LoadedTask {
   /** The scripts that its commands name. No page may read them. */
   scripts: string[];
   backendKey?: string;
-  /** The set-ups, as JSON, with which an episode has started with its work still to do. */
+  /** The values of each set-up, as JSON, for which an episode has begun with the check still false. */
   startedUndone: Set<string>;
 }
 
@@ -62,7 +62,8 @@ async function leftoverState(
   const isDone = (await holds({ text, url }, page)) && (!js || (await onCopy((copy) => holds({ js }, copy))));
   const setup = JSON.stringify(hookRun.values);
   if (!isDone) startedUndone.add(setup);
-  // Beside an answer, the other parts may be meant to hold from the start. They are earlier over only if they once did not.
+  // When the check also has an answer, its other parts may be meant to hold from the start. They then show leftover
+  // state only if an earlier episode with the same set-up began with them false.
   if (!isDone || (answer !== undefined && !startedUndone.has(setup))) return undefined;
   const fix = entry.reset ? 'make reset undo it' : 'give the task a reset that undoes it';
   return `The check already holds as the episode starts, as if an earlier one's work were still there; ${fix}.`;

@@ -27,7 +27,7 @@ export const secretsIn = (text: string): string[] => [
 /** The variables that a task lists under `secrets`, or names as `${NAME}`. */
 export function secretsOf(entry: TaskEntry, environment: Environment, hidden: Map<string, string>): Secrets {
   const { goal, url, check, solution, setup, reset } = entry;
-  // A command's other variables are the shell's business.
+  // In a command, `${NAME}` is left for the shell to expand, so it does not declare a secret.
   const named = (hook: unknown): unknown => (typeof hook === 'object' && hook && 'run' in hook ? '' : hook);
   const fields = {
     goal,

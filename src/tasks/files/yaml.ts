@@ -35,7 +35,7 @@ function retype(node: Scalar, field: Field, text: string, goal: unknown): string
   if (field.includes('body') || NUMBERS.has(key)) return undefined;
   if (SWITCHES.has(key) && /^(true|yes|on|false|no|off)$/i.test(typed)) node.value = /^(t|y|on)/i.test(typed);
   else if (field.slice(-2).join() === 'check,answer' && isPlainNumber(typed)) {
-    // The goal's words only prompt this question. They never change what is checked.
+    // The goal's words only decide whether to raise this error. They never change what is checked.
     if (/\.\d*0$/.test(typed) && /\b(version|release)\b|版本/i.test(String(goal)))
       return `as a number, ${typed} is ${Number(typed)}; write "${typed}" for a version, or ${Number(typed)}`;
   } else node.value = typed === 'null' || typed === '~' ? null : typed;

@@ -39,7 +39,7 @@ function visibilityOf({ element, face, box, ancestry, role }: Candidate): Anchor
 }
 
 function traitsOf(element: Element): string {
-  // Only in these is the value a fixed name, and not something that was entered.
+  // `value` identifies a radio button, checkbox or button. In other controls it is the user's input, and changes.
   const names = matches(element, '[type=radio], [type=checkbox], button') ? [...TRAITS, 'value'] : TRAITS;
   return shorten(names.flatMap((name) => attribute(element, name) ?? []).join(' '), LIMITS.name);
 }

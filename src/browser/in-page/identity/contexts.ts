@@ -121,7 +121,7 @@ export class Contexts {
 
   private find(element: Element): ElementContext[] {
     const own = this.own(element) ?? this.flatRow(element);
-    // What floats over the page has nothing to do with the place of its markup.
+    // A dialog or a fixed panel floats over the page, so its ancestors in the markup are not its context.
     if (own?.kind === 'dialog' || own?.kind === 'panel') return [own];
     const outer = this.of(parentOf(element));
     const heading = this.headingBefore(element);

@@ -53,7 +53,7 @@ export function scrollMain(_: Element, direction: Direction): boolean | Point | 
   const hits = points.map((point) => ({ point, pane: paneAt(point) })).filter(({ pane }) => pane);
   const shareOf = (pane?: Element): number => hits.filter((hit) => hit.pane === pane).length / points.length;
   const [largest] = hits.toSorted((a, b) => shareOf(b.pane) - shareOf(a.pane));
-  // A window that is at its end hands over only to a pane that fills most of it.
+  // Once the window has scrolled to its end, a pane is scrolled instead only if it fills most of the window.
   if (pageScrolls(direction) && shareOf(largest?.pane) < 0.5) return false;
   return largest?.pane ? go(largest.pane, largest.point) : toScreen(middle);
 }

@@ -2,7 +2,7 @@
 // From a press on the select until its list closes, a stylesheet makes the list part of the page.
 import { isListBox } from '../snapshot/roles.js';
 
-/** Held as they were, so that the page does not move. */
+/** The select keeps these styles while its list is open, so that the layout does not shift. */
 const HELD = [
   ...['width', 'height', 'boxSizing', 'verticalAlign', 'font', 'color', 'backgroundColor'],
   ...['padding', 'border', 'borderRadius'],

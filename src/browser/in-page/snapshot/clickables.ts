@@ -76,7 +76,7 @@ export function withSoleLink(part: Part, candidate: Candidate): Candidate {
   return { ...candidate, face: link.face, box: link.box };
 }
 
-/** A list that listens for clicks does so for its items or rows. */
+/** Makes each item of a list clickable, for a list that handles their clicks by event delegation. */
 function offerItems(list: Part, ancestry: Ancestry): boolean {
   const items = list.children.filter(
     (child): child is Part => 'layout' in child && /item|row/.test(child.layout),

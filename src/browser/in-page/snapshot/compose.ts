@@ -18,7 +18,7 @@ import type { Ancestry } from './ancestry.js';
 import { keyOf } from '../registry.js';
 import { PICTURE_ROLES } from './roles.js';
 
-/** What is left of a sentence between two links says nothing. */
+/** Punctuation between two links, which is dropped. */
 const SEPARATOR = /^[,.;:|·/()»›，。、]{1,2}$/;
 
 export class Composer {
@@ -56,7 +56,7 @@ export class Composer {
     for (const child of children) if ('children' in child) this.offer(child);
   }
 
-  /** The items that `write` adds, taken aside instead of being appended. */
+  /** Runs `write`, and returns the items that it adds instead of appending them. */
   private collect(write: () => void): FrameItem[] {
     const { items, text, heading } = this;
     Object.assign(this, { items: [], text: '', heading: false });
@@ -109,7 +109,7 @@ export class Composer {
       // A label's text is not repeated beside the control that it names.
       items = items.filter((item) => !isEdge(item) && !(item.kind === 'text' && name.includes(item.text)));
     }
-    // A control alone, or text alone, cannot be taken for another group's.
+    // A group is marked only if it mixes controls with other items, since only then does it matter what goes with what.
     const isMixed = items.length > 1 && items.some(isControlOrFrame);
     const isApart = candidate?.role === 'pane' || (isMixed && isGroup(part, items, siblings, index));
     const isRow = layout === 'row' || layout === 'item';

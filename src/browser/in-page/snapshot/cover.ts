@@ -124,7 +124,7 @@ export class Cover {
     return layer !== undefined && !isWithin(element, layer);
   }
 
-  /** A dialog's clear wrapper may take the hit, with its painted backdrop between it and the text. */
+  /** Looks below the topmost element, which may be a dialog's transparent wrapper above its opaque backdrop. */
   private isUnderPaint({ x, y }: Point, element: Element, over: Layer[]): boolean {
     for (const each of document.elementsFromPoint(x, y)) {
       if (isWithin(element, each) || isWithin(each, element)) return false;

@@ -32,7 +32,7 @@ function nameFromContents(
   }
   const name = captionOf(element) || takeName(texts, all);
   if (WORDY.test(name)) return name;
-  // A lone symbol says less than the words that come with it.
+  // The visible name is empty or only a symbol, so prefer screen-reader text or a tooltip.
   const spoken = spokenText(face);
   // A tick that CSS draws on a checkbox would read as its state.
   const generated = role === 'checkbox' || role === 'radio' ? '' : generatedText(face);

@@ -5,7 +5,7 @@ import type { TextItem } from '../../snapshot-types.js';
 import { attribute, tagOf } from '../flat-tree.js';
 import type { Part } from './parts.js';
 
-/** A cell with more lines than this lays out a page; it holds no datum. */
+/** A cell with more lines than this belongs to a layout table, not a data table. */
 const CELL_LINES = 12;
 
 export function isText(item: FrameItem): item is TextItem {
@@ -18,6 +18,7 @@ export function isControlOrFrame(item: FrameItem): item is FrameControl | ChildF
   return item.kind === undefined || item.kind === 'frame';
 }
 
+/** An element's tag and first class, such as `div.card`, or `div.` if it has no class. */
 export function kindOf(element: Element): string {
   return `${tagOf(element)}.${attribute(element, 'class')?.trim().split(/\s/, 1)[0] ?? ''}`;
 }
@@ -33,7 +34,7 @@ export function isGroup(part: Part, items: FrameItem[], siblings: Part['children
     .filter(
       (other): other is Part => other !== part && 'children' in other && kindOf(other.element) === kind,
     );
-  // Bare blocks are alike by chance, as with a card's title and its row of buttons.
+  // Blocks with no class may look alike by chance, as a card's title and its row of buttons do, so they need more evidence.
   return kind.endsWith('.') ? items.some(isText) && twins.some(({ holds }) => holds > 0) : twins.length > 0;
 }
 

@@ -2,6 +2,7 @@ import { LIMITS } from '../../snapshot/frame-types.js';
 import { attribute, childrenOf, tagOf, unshadowed } from '../flat-tree.js';
 
 const TOOLTIPS = ['title', 'data-tooltip', 'data-title', 'data-original-title', 'data-bs-title', 'data-tip'];
+/** Elements whose contents are never part of a name. */
 const SILENT = new Set(['script', 'style', 'select', 'textarea', 'input', 'desc']);
 const ICON_CLASS = /(?:^|\s)(?:fa|bi|mdi|ti|ri|pi|ion|lucide|feather|(?:\w+-)?\w*icon)-([a-z][\w-]*)/g;
 const PICTURE_FILE = /\/(?![\w-]*sprite)([a-z][a-z_-]{0,39})\.(?:png|gif|svg|webp|jpe?g)["?#]/i;
@@ -49,7 +50,7 @@ export function labelOf(element: Element): string {
 
 const labelIndexes = new Map<Node, Map<Element, HTMLLabelElement[]>>();
 
-/** A control's own `labels` searches the whole tree, which for every control makes a walk quadratic. */
+/** A control's `<label>` elements. The DOM's own `labels` searches the whole tree each time, so an index is built once. */
 export function labelsOf(control: Element): HTMLLabelElement[] {
   if (!('labels' in control)) return [];
   const root = unshadowed(control).getRootNode() as Document | ShadowRoot;
@@ -76,7 +77,7 @@ export function labelledBy(element: Element): Element[] {
   );
 }
 
-/** The name that an element is given, not by its contents, and the elements that give it. */
+/** The name from `aria-labelledby`, `aria-label` or a `<label>`, and the elements that it comes from. */
 export function givenName(element: Element): { name: string; labels: Element[] } {
   const from = (labels: Element[]): { name: string; labels: Element[] } => ({
     name: tidy(labels.map(spokenText).join(' ')),

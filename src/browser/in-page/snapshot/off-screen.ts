@@ -22,7 +22,7 @@ export class OffScreenSearch {
     const root = rootOf(element);
     if (root) found = this.searchFrom(root.firstElementChild, depth) || found;
     else if (!first && !element.firstChild) {
-      // A banner's closed root often hangs on an empty element at the end of the page.
+      // A cookie banner often lives in a closed shadow root, on an empty element at the end of the page.
       const tag = tagOf(element);
       if (tag !== 'span' && element.clientHeight === 0) this.hosts.suspect(element, tag);
     }

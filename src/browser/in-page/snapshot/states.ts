@@ -5,7 +5,7 @@ import { shorten, tidy } from './names.js';
 
 export type State = Omit<Control, 'id' | 'role' | 'name' | 'box'>;
 
-/** Types whose value has a set form, or that a model would otherwise take for a plain field or button. */
+/** Input types that are shown to the model: their value has a fixed format, or they look like a plain field or button. */
 const TELLING_TYPES = /^(date|time|datetime-local|month|week|color|file|password)$/;
 const CHECKABLE = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
 

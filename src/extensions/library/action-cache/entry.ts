@@ -14,7 +14,10 @@ const locatorSchema = z.object({
   name: z.string(),
   /** Its kind and its state before the action, so that a ticked box is not unticked. */
   state: z.string(),
-  /** With no twin, `place`: by the words round it. Else `goal`: by what the goal names in its row, or `list`: by all of it. */
+  /**
+   * What `context` holds. `place`: the words round a control whose role and name are unique. For one of several alike,
+   * `goal`: the words of the goal that are in its row, or else `list`: its whole row.
+   */
   by: z.enum(['goal', 'place', 'list']),
   context: z.array(z.string()),
   at: z.object({ x: z.number(), y: z.number() }).optional(),

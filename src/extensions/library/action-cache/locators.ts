@@ -17,7 +17,7 @@ export class Locators {
     private readonly goal: Goal,
   ) {}
 
-  /** Nothing, if only its position would find it again. */
+  /** A control's locator, or undefined if only its position tells it from others. */
   of(control: Control): Locator | undefined {
     const rows = twinRows(this.page, control);
     const known = {

@@ -76,7 +76,10 @@ export class Recorder implements Interceptor {
     },
   };
 
-  /** A twin may lie out of sight. The route's own snapshot comes last, as actions refer to the latest. */
+  /**
+   * Reads the whole page first, since a control with the same name as the target may be out of view. The route's own
+   * snapshot is taken last, because actions refer to the latest one.
+   */
   async snapshot(next: Runtime, scope: Scope, details?: Detail[]): Promise<Snapshot> {
     this.latest = await next.snapshot('page', scope === 'page' ? details : undefined);
     if (this.isStepOver) this.shown = { page: this.latest };
@@ -95,7 +98,7 @@ export class Recorder implements Interceptor {
     this.isStepOver = true;
   }
 
-  /** Nothing, if no action was needed: that says nothing of the next time. */
+  /** The cache entry. There is none if no action was needed, since the next call may find the page in another state. */
   finish(given: string): CacheEntry | undefined {
     const { steps, goal } = this;
     if (steps.length === 0) return undefined;
@@ -174,7 +177,7 @@ export class Recorder implements Interceptor {
     target: ResolvedTarget,
   ): Promise<{ control: Control; at?: Locator['at'] } | undefined> {
     const seen = 'control' in target ? target.control : await driver.controlAt(target.point);
-    // Nothing in a snapshot says that a drawing would be the same again.
+    // A snapshot cannot show that a canvas has the same drawing next time, so an action on one is never cached.
     if (!seen || seen.role === 'canvas') return undefined;
     const { role, name, box } = seen;
     const { controls } = this.latest;

@@ -24,7 +24,7 @@ export interface Replayed {
   answer?: string;
 }
 
-/** A cached action on this page, with its description. Nothing, if a target or the focus cannot be verified. */
+/** A cached action on this page, with its description. Undefined if a target or the focus cannot be verified. */
 async function resolve(
   { runtime, secrets }: AgentCall,
   cached: CachedAction,

@@ -1,4 +1,5 @@
-// The cache's file is a log: one line an entry, added in one write, so processes need no lock. A later line stands.
+// The cache's file is a log: one line an entry, added in one write, so processes need no lock.
+// If two lines have the same key, the later one wins.
 import { appendFileSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { writeFileAtomic } from '../../../base/files.js';

@@ -1,5 +1,6 @@
 // What a control says that it does. A label can raise a question before anything happens, which catches an action that
-// sends no request and names the kind of one that does. It is never enough that a label raises none: see requests.ts.
+// sends no request and names the kind of one that does. A harmless label proves nothing, so requests.ts
+// still judges whatever the action sends.
 import type { ElementIntent, TargetIntent } from '../../../browser/in-page/input/element-intent.js';
 import { findOption } from '../../../browser/input/labels.js';
 import type { Risk } from '../types.js';
@@ -61,7 +62,7 @@ export function riskOfClick(control: ElementIntent): NamedRisk | undefined {
   return form.hasCard ? 'pay' : form.hasMessage && !form.hasPassword ? 'send' : undefined;
 }
 
-/** The bin beside a line of a cart, or the cross on a filter, deletes nothing that matters. */
+/** A delete icon on a cart's line or on a filter is harmless. */
 const riskOfMark = (mark: string): NamedRisk | undefined =>
   /cart|basket|filter|search/i.test(mark) ? undefined : riskOfIdentifier(toWords(mark));
 

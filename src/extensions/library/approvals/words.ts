@@ -9,7 +9,7 @@ const YOUR = '(?:(?:my|your|the|this|a|all) )?';
 const any = (...sources: string[]): string => `(?:${sources.join('|')})`;
 const whole = (source: string): string => String.raw`(?<![\p{L}\p{N}])${source}(?![\p{L}\p{N}])`;
 
-/** `words` stand between spaces; `signs` are of scripts that have none, or that join endings on. */
+/** `words` must match whole. `signs` match anywhere: their scripts have no spaces, or join endings on. */
 const VOCABULARY: Record<NamedRisk, { words: string; signs: string }> = {
   delete: {
     words: any(
@@ -77,7 +77,7 @@ export const EVERYDAY = new RegExp(
   ),
   'u',
 );
-/** Labels that agree to whatever stands round them. */
+/** Labels such as "OK", which take their meaning from the dialog or form that they are in. */
 export const ASSENT =
   /^(?:ok(?:ay)?|yes\b.*|sure|confirm|continue|proceed|submit|go|apply|i understand\b.*|do it|sí|aceptar|confirmar|oui|confirmer|valider|ja|bestätigen|sim|conferma|да|[确確][定认認]|是的?|好的?|继续|提交|はい|확인|예)$/u;
 /** Labels of a form's buttons: those that save it, add a record, or pass its text to nobody. */

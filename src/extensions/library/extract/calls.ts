@@ -18,7 +18,7 @@ type WithoutSpending<Result> = Promise<Omit<Result, keyof Spending>>;
 
 const verdict = z.object({ reason: z.string(), holds: z.boolean() });
 
-/** Whatever the page asks meanwhile is answered with Cancel, as it would be with no agent there. */
+/** Opens the page for a call that only reads. Its `confirm` and `prompt` dialogs are cancelled, as Playwright's default is. */
 function looking<T>(
   pending: PendingCall,
   interceptors: Interceptor[],

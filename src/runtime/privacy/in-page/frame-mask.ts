@@ -15,7 +15,7 @@ const COVER =
 export interface FrameText {
   /** All the text outside masks: that of text nodes, then the values of fields, then whatever else is drawn. */
   text: string;
-  /** The places in `text` where each node's share begins. */
+  /** The places in `text` where each node's part begins. */
   breaks: number[];
   /** The texts within masks, which a control or a dialog outside them may repeat. */
   masked: string[];
@@ -23,7 +23,7 @@ export interface FrameText {
   shown: string[];
 }
 
-/** A node's share of `text`. `offset` is the white space that was left off its start. */
+/** A node's part of `text`. `offset` is the white space that was left off its start. */
 interface Piece extends Span {
   node: Element | Text;
   offset: number;
@@ -116,7 +116,7 @@ export class FrameMask {
       } else if (this.hasSecrets) elements.push(node);
     }
 
-    // Nothing stands between two nodes' shares, so that a value which is spread over cells or fields reads as one.
+    // Nothing stands between two nodes' parts, so that a value which is spread over cells or fields reads as one.
     let text = '';
     this.pieces = [];
     const add = (node: Element | Text, content: string, isValue = false): void => {
