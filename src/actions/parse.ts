@@ -5,7 +5,7 @@ import { ArgumentReader } from './arguments.js';
 import { ArgumentError, plainName } from './parse/argument-list.js';
 import { byNumber, type TargetSyntax } from './target-syntax.js';
 import { normaliseDialect } from './parse/dialects.js';
-import { type Candidate, RANK, ReplyScanner } from './parse/scan.js';
+import { type CallCandidate, RANK, ReplyScanner } from './parse/scan.js';
 import { unwrap } from './parse/unwrap.js';
 import type { z } from 'zod';
 import { COPIED_ADVICE } from './history.js';
@@ -29,7 +29,7 @@ export interface ParsedReply {
   repaired: boolean;
 }
 
-type ParsedCandidate = Candidate &
+type ParsedCandidate = CallCandidate &
   ({ action: Action; actionText: string } | { action?: undefined; actionText?: undefined; problem: string });
 
 const MAX_REPLY_LENGTH = 1_000_000;
@@ -95,7 +95,7 @@ function areSameOrASequence(calls: ParsedCandidate[], text: string): boolean {
 }
 
 function read(
-  call: Candidate,
+  call: CallCandidate,
   definition: ActionDefinition | undefined,
   all: ActionDefinition[],
   syntax: TargetSyntax,

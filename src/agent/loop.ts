@@ -8,7 +8,7 @@ import type { Model } from '../models/model.js';
 import { singleTurn } from '../models/request.js';
 import { replyText } from '../records/trace.js';
 import type { EpisodeKey } from '../records/episode.js';
-import { inOrderOf } from '../routes/points/pointing-route.js';
+import { withModelsAxisOrder } from '../routes/points/pointing-route.js';
 import type { LastResult, Route, RouteDefinition, View } from '../routes/route.js';
 import type { OpenRuntime } from '../runtime/runtime.js';
 import { observe, takeView } from './observe.js';
@@ -42,7 +42,7 @@ export type PlayEnd =
 /** Observe, decide, act, until the model or a limit ends it. The page is settled when this is called. */
 export async function play(options: Play): Promise<PlayEnd> {
   const { runtime, goal, model, episode, signal, steps } = options;
-  const definition = inOrderOf(options.route, model);
+  const definition = withModelsAxisOrder(options.route, model);
   const { actions, syntax } = definition;
   const instructions = renderInstructions(definition);
   const route = options.route.create();

@@ -4,20 +4,20 @@ import { closest, distance } from 'fastest-levenshtein';
 import { z } from 'zod';
 import { UsageError } from './errors.js';
 
-export type Field = PropertyKey[];
+export type FieldPath = PropertyKey[];
 
 /** A task or config file as read, before it is known to be right. */
 export interface SourceFile {
   path: string;
   data: unknown;
   /** The line of a field, or of the nearest enclosing field that exists. */
-  lineOf(field: Field): number;
+  lineOf(field: FieldPath): number;
 }
 
 /** Something wrong in one field, found where the file and line are not known. */
 export class FieldError extends Error {
   constructor(
-    readonly field: Field,
+    readonly field: FieldPath,
     message: string,
   ) {
     super(message);
@@ -31,7 +31,7 @@ export interface Syntax {
   forms?: ReadonlyMap<PropertyKey, string>;
 }
 
-const MOST_SHOWN = 10;
+const MAX_SHOWN = 10;
 const KINDS: Record<string, string> = {
   string: 'text',
   number: 'a number',
@@ -48,12 +48,12 @@ const KINDS_IN_CODE: Record<string, string> = {
   object: 'fields, as { name: value }',
 };
 
-export function locationOf(source: SourceFile, field: Field): string {
+export function locationOf(source: SourceFile, field: FieldPath): string {
   return `${source.path}:${source.lineOf(field)}: ${z.core.toDotPath(field) || 'the file'}`;
 }
 
 /** One error for several mistakes, a line each. */
-export function mistakesError(mistakes: string[], most = MOST_SHOWN): UsageError {
+export function mistakesError(mistakes: string[], most = MAX_SHOWN): UsageError {
   const distinct = [...new Set(mistakes)];
   const more = distinct.length > most ? [`And ${distinct.length - most} more.`] : [];
   return new UsageError([...distinct.slice(0, most), ...more].join('\n'));
@@ -112,7 +112,7 @@ function nearestForm(forms: Issue[][], given: unknown): Issue[] {
   return [{ code: 'unrecognized_keys', keys, path: [], message: [...new Set(known)].join(' ') }];
 }
 
-function explain(issues: Issue[], data: unknown, syntax: Syntax, outer: Field = []): FieldError[] {
+function explain(issues: Issue[], data: unknown, syntax: Syntax, outer: FieldPath = []): FieldError[] {
   // A mistyped name also leaves the right one missing, which need not be said.
   const mistyped = new Set(
     issues.filter(({ code }) => code === 'unrecognized_keys').map(({ path }) => path.join()),

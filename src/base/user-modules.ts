@@ -8,7 +8,7 @@ import { LineCounter } from 'yaml';
 import { readText } from './files.js';
 import { messageOf } from './errors.js';
 import { packageRoot } from './paths.js';
-import { type Field, mistakesError } from './field-errors.js';
+import { type FieldPath, mistakesError } from './field-errors.js';
 
 /** Compiling is most of a load. The results are users' code, so they go in no shared folder, and only this user reads them. */
 function cacheFolder(): string | false {
@@ -57,7 +57,7 @@ export function withImports(path: string): string[] {
 }
 
 /** Code keeps no lines for its values, so a field is looked for by name, after the quoted `label` of its entry. */
-export function lineFinder(text: string): (label: unknown, field: Field) => number {
+export function lineFinder(text: string): (label: unknown, field: FieldPath) => number {
   const labels = new Map<string, number>();
   for (const { 2: label = '', index } of text.matchAll(/(['"`])([^'"`\n]*)(?=\1)/g))
     if (!labels.has(label)) labels.set(label, index);

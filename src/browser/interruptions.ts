@@ -1,14 +1,14 @@
 import type { Dialog, Download, Page } from 'playwright';
 import { type Notices, quote } from './notices.js';
 
-type Judge = (dialog: Dialog) => Promise<boolean>;
+type DialogPolicy = (dialog: Dialog) => Promise<boolean>;
 
-const judges = new WeakMap<Page, Judge>();
+const policies = new WeakMap<Page, DialogPolicy>();
 
 /** Has `judge` say whether each dialog of a page, and of the tabs that it opens, is accepted. Returns what stops this. */
-export function judgeDialogs(page: Page, judge: Judge): () => void {
-  judges.set(page, judge);
-  return () => judges.delete(page);
+export function setDialogPolicy(page: Page, judge: DialogPolicy): () => void {
+  policies.set(page, judge);
+  return () => policies.delete(page);
 }
 
 /** When each page last stopped waiting for a person's answer; `Infinity` while it waits. */
@@ -22,14 +22,14 @@ export async function whileAskingUser<T>(page: Page, answer: Promise<T>): Promis
 
 export const askedUserSince = (page: Page, time: number): boolean => (answeredAt.get(page) ?? 0) > time;
 
-async function judgeOf(page: Page | null): Promise<Judge | undefined> {
-  return page ? (judges.get(page) ?? judgeOf(await page.opener())) : undefined;
+async function policyOf(page: Page | null): Promise<DialogPolicy | undefined> {
+  return page ? (policies.get(page) ?? policyOf(await page.opener())) : undefined;
 }
 
 /** Answers the dialogs of `page` and reports them, and its downloads. Returns the function that stops this. */
-export function answerInterruptions(page: Page, notices: Notices): () => void {
+export function handleDialogsAndDownloads(page: Page, notices: Notices): () => void {
   async function answer(dialog: Dialog): Promise<void> {
-    const judge = await judgeOf(page);
+    const judge = await policyOf(page);
     if (judge && !(await judge(dialog))) return dialog.dismiss();
     notices.add(describe(dialog));
     await dialog.accept(dialog.defaultValue());

@@ -1,6 +1,6 @@
 import { truncate } from '../base/text.js';
 
-const MOST_NOTICES = 8;
+const MAX_NOTICES = 8;
 const LONGEST_QUOTE = 300;
 
 /** Sentences for the model on what happened outside the page's picture. */
@@ -8,7 +8,7 @@ export class Notices {
   private readonly sentences = new Set<string>();
 
   add(sentence: string): void {
-    if (this.sentences.size < MOST_NOTICES) this.sentences.add(sentence);
+    if (this.sentences.size < MAX_NOTICES) this.sentences.add(sentence);
     else this.sentences.add('More such things happened.');
   }
 

@@ -1,5 +1,5 @@
 import type { Frame, Page } from 'playwright';
-import { answerInterruptions } from './interruptions.js';
+import { handleDialogsAndDownloads } from './interruptions.js';
 import type { Notices } from './notices.js';
 import { Observer } from './snapshot/observer.js';
 import { isEmptyTab, NetworkActivity } from './settle/network-activity.js';
@@ -78,7 +78,7 @@ export class Tabs {
     const crash = new Promise<never>((_, reject) => (onCrash = () => reject(new Error('The page crashed.'))));
     crash.catch(() => {});
     page.on('popup', onPopup).on('crash', onCrash);
-    this.releases.push(answerInterruptions(page, this.notices), this.onTab(page), () =>
+    this.releases.push(handleDialogsAndDownloads(page, this.notices), this.onTab(page), () =>
       page.off('popup', onPopup).off('crash', onCrash),
     );
 

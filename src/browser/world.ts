@@ -5,22 +5,22 @@
 import type { CDPSession, Frame, Page } from 'playwright';
 import { messageOf } from '../base/errors.js';
 import { readBundle } from '../base/paths.js';
-import type { Api as Exports } from './in-page/observer.entry.js';
+import type { ObserverApi } from './in-page/observer.entry.js';
 
-type Api = Omit<Exports, 'closedRoots' | 'listening'>;
+type ObserverFunctions = Omit<ObserverApi, 'closedRoots' | 'listening'>;
 
 /** A node as the protocol's deep serialisation describes it. */
-export interface NodeFacts {
+export interface NodeDescription {
   backendNodeId: number;
   frameId?: string;
-  shadowRoot?: { value?: NodeFacts } | null;
+  shadowRoot?: { value?: NodeDescription } | null;
 }
 
 export interface Serialised {
   value?: unknown;
 }
 
-interface Reply {
+interface ProtocolReply {
   result: { objectId?: string; value?: unknown; deepSerializedValue?: Serialised };
   exceptionDetails?: { text: string; exception?: { description?: string } };
 }
@@ -36,7 +36,7 @@ export function isDocumentGone(error: unknown): boolean {
 
 const byValue = (args: unknown[]): object[] => args.map((value) => ({ value }));
 
-function resultOf({ result, exceptionDetails: thrown }: Reply): Reply['result'] {
+function resultOf({ result, exceptionDetails: thrown }: ProtocolReply): ProtocolReply['result'] {
   if (thrown) throw new Error(thrown.exception?.description ?? thrown.text);
   return result;
 }
@@ -46,7 +46,7 @@ export class World {
   /** The nodes that the in-page code has been told have a click listener. */
   listening = new Set<number>();
   /** Whether those were the same the last two times. */
-  steady = false;
+  hasStableListeners = false;
   private intent?: Promise<unknown>;
 
   private constructor(
@@ -74,12 +74,12 @@ export class World {
     return new World(session, contextId, apiId, documentId);
   }
 
-  async call<Name extends keyof Api>(
+  async call<Name extends keyof ObserverFunctions>(
     name: Name,
-    ...args: Parameters<Api[Name]>
-  ): Promise<Awaited<ReturnType<Api[Name]>>> {
+    ...args: Parameters<ObserverFunctions[Name]>
+  ): Promise<Awaited<ReturnType<ObserverFunctions[Name]>>> {
     const { value } = await this.invoke(name, byValue(args), { returnByValue: true });
-    return value as Awaited<ReturnType<Api[Name]>>;
+    return value as Awaited<ReturnType<ObserverFunctions[Name]>>;
   }
 
   /** Loads in-page/input/intent.entry.ts, once. */
@@ -93,7 +93,10 @@ export class World {
   }
 
   /** Calls a function that returns an array, and has the browser describe the nodes in it. */
-  async describe<Name extends keyof Api>(name: Name, ...args: Parameters<Api[Name]>): Promise<Serialised[]> {
+  async describe<Name extends keyof ObserverFunctions>(
+    name: Name,
+    ...args: Parameters<ObserverFunctions[Name]>
+  ): Promise<Serialised[]> {
     const objectGroup = 'described';
     const { deepSerializedValue } = await this.invoke(name, byValue(args), {
       objectGroup,
@@ -125,7 +128,11 @@ export class World {
     this.release(objectGroup);
   }
 
-  private async invoke(name: keyof Api, args: object[], options: object): Promise<Reply['result']> {
+  private async invoke(
+    name: keyof ObserverFunctions,
+    args: object[],
+    options: object,
+  ): Promise<ProtocolReply['result']> {
     return resultOf(
       await this.session.send('Runtime.callFunctionOn', {
         objectId: this.apiId,

@@ -9,12 +9,12 @@ export const loginCommand: Command = new Command('login')
   .option('--browser <path>', 'a Chromium-based browser to use')
   .action(async (url: string, { out, browser }: { out: string; browser?: string }) => {
     const { recordLogin } = await import('../runtime/login/login.js');
-    const entered = (): Promise<void> => {
+    const waitForEnter = (): Promise<void> => {
       console.error('Sign in, in the window that has opened. Then press Enter here, or close the window.');
       return new Promise((resolve) => process.stdin.once('data', () => resolve()));
     };
     try {
-      await recordLogin(url, out, { browser, entered, signal: interruption() });
+      await recordLogin(url, out, { browser, waitForEnter, signal: interruption() });
     } finally {
       process.stdin.destroy();
     }

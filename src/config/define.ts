@@ -1,5 +1,5 @@
 import { UsageError } from '../base/errors.js';
-import { type OwnRoute, routeOf } from '../routes/custom/define.js';
+import { type OwnRoute, buildOwnRoute } from '../routes/custom/define.js';
 import type { RouteDefinition } from '../routes/route.js';
 import { unusedOptions, type Variant } from '../routes/custom/variant.js';
 import { FieldError, mistakesInCode } from '../base/field-errors.js';
@@ -24,7 +24,7 @@ export function ineffectiveOptions(given: object, route: RouteDefinition): Field
 /** A new route from what it shows of a page. By default the model names targets by number, with the standard actions. */
 export function defineRoute<Memory = Record<string, unknown>>(given: OwnRoute<Memory>): RouteDefinition {
   const own = given as OwnRoute;
-  const [mistake = ineffectiveOptions(own, routeOf(own))[0]] = mistakesInCode(ownRouteSchema, own);
+  const [mistake = ineffectiveOptions(own, buildOwnRoute(own))[0]] = mistakesInCode(ownRouteSchema, own);
   if (mistake) throw new UsageError(['defineRoute', ...mistake.field, mistake.message].join(': '));
-  return routeOf(own);
+  return buildOwnRoute(own);
 }

@@ -1,6 +1,6 @@
 import { UsageError } from '../base/errors.js';
 import type { RunInfo } from '../records/run.js';
-import { type CallGate, LocalCallGate } from './spending/call-gate.js';
+import { type CallLimiter, LocalCallLimiter } from './spending/call-limiter.js';
 import { type Budget, checkPriced, parseBudget } from './spending/budget.js';
 import { Client } from './client/client.js';
 import { requireKey, resolveEndpoint } from './providers/endpoint.js';
@@ -33,8 +33,8 @@ export interface ConnectOptions {
   rateLimit?: number;
   /** The part of the budget and of the rate limit that is ours, from 0 to 1. */
   portion?: number;
-  /** The gate to ask before each call, if another process keeps the limits. */
-  gate?: CallGate;
+  /** The limiter to ask before each call, if another process keeps the limits. */
+  limiter?: CallLimiter;
   /** A file that keeps spending across restarts. Its folder need not exist before the first call. */
   ledger?: string;
   /** Only estimates and prices are wanted, so no key is needed. */
@@ -51,8 +51,8 @@ export interface Connection {
   budgetNeeded(): Budget | undefined;
   /** The deadline of one call. */
   timeoutMs: number;
-  /** This process's own gate, which a queue's coordinator opens to its workers. */
-  gate: LocalCallGate;
+  /** This process's own limiter, which a queue's coordinator opens to its workers. */
+  limiter: LocalCallLimiter;
   /** Each model's server, price and coordinates, as `run.json` records them. */
   served: NonNullable<RunInfo['served']>;
 }
@@ -93,9 +93,9 @@ export function connectModels(options: ConnectOptions): Connection {
     options.ledger,
     (model, usage) => priced.find(({ name }) => name === model)?.price(usage) ?? null,
   );
-  const gate = new LocalCallGate(ledger, options.concurrency, rateLimit && rateLimit * portion);
+  const limiter = new LocalCallLimiter(ledger, options.concurrency, rateLimit && rateLimit * portion);
   const clients = priced.map(({ name, endpoint, price }) => {
-    const client = new Client(endpoint, price, options.gate ?? gate, timeoutMs);
+    const client = new Client(endpoint, price, options.limiter ?? limiter, timeoutMs);
     const model = { ...retryingModel(client, retryPolicy), isReal: true };
     if (budget) checkPriced(budget, model);
     return {
@@ -120,7 +120,7 @@ export function connectModels(options: ConnectOptions): Connection {
           signal,
         );
     },
-    gate,
+    limiter,
     timeoutMs,
     spent: () => ledger.spent(),
     budgetNeeded: () =>

@@ -7,7 +7,7 @@ import { type Diagnosis, diagnoseListed, diagnoseMissing } from './anchors/advic
 import { renderChanges, type IdentifiedPage } from './anchors/changes.js';
 import { renderCovered, renderPage } from './anchors/control-lines.js';
 import { LastingIds } from '../runtime/control-identity/lasting-ids.js';
-import { oneLine } from './text/page-text.js';
+import { withoutLineBreaks } from './text/page-text.js';
 import type { Route, RouteDefinition } from './route.js';
 
 const ANY_REMEDY = 'another element or action; scroll or wait if what you need is not here';
@@ -31,7 +31,7 @@ function create(): Route {
       return found ? diagnoseListed(found, now) : diagnoseMissing(id, ids.recall(id), now);
     };
     const { cause, remedy } = named.map(diagnose).find(Boolean) ?? {
-      cause: oneLine(failure.message).replace(/\.$/, ''),
+      cause: withoutLineBreaks(failure.message).replace(/\.$/, ''),
       remedy: ANY_REMEDY,
     };
     return `Your last action failed: ${cause}. Try: ${remedy}.`;

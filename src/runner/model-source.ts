@@ -1,4 +1,4 @@
-import type { CallGate } from '../models/spending/call-gate.js';
+import type { CallLimiter } from '../models/spending/call-limiter.js';
 import type { Connection } from '../models/connect.js';
 import type { Model } from '../models/model.js';
 import { reusingReplies, type ReplyStore } from '../models/replies/reply-store.js';
@@ -17,7 +17,7 @@ export interface ModelSource {
 export interface Bookkeeping {
   replies: ReplyStore;
   ledger?: string;
-  gate?: CallGate;
+  limiter?: CallLimiter;
 }
 
 /** `keyless` is for a process that will make no call itself. */
@@ -49,7 +49,7 @@ export async function openModelSource(
     rateLimit,
     portion: portionOf(info),
     ledger: bookkeeping.ledger,
-    gate: bookkeeping.gate,
+    limiter: bookkeeping.limiter,
     dryRun: keyless,
   });
   return { models: connection.models.map((model) => reusingReplies(model, bookkeeping.replies)), connection };

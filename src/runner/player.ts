@@ -3,7 +3,7 @@ import { type Play, play, type PlayEnd } from '../agent/loop.js';
 import { renderInstructions } from '../agent/prompt.js';
 import { type Model, ModelError } from '../models/model.js';
 import type { FailReason } from '../records/episode.js';
-import { inOrderOf } from '../routes/points/pointing-route.js';
+import { withModelsAxisOrder } from '../routes/points/pointing-route.js';
 import type { RouteDefinition } from '../routes/route.js';
 import { fingerprintOf } from '../base/fingerprint.js';
 import type { BrowserSupervisor } from './browser-supervisor.js';
@@ -56,7 +56,7 @@ export function routePlayer(route: RouteDefinition): Player {
   return {
     name: route.name,
     sends: route.sends,
-    instructions: (model) => renderInstructions(inOrderOf(route, model)),
+    instructions: (model) => renderInstructions(withModelsAxisOrder(route, model)),
     fingerprint: fingerprintOf([], renderInstructions(route)),
     route,
     instantiate: (browser) => ({

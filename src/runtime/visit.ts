@@ -4,9 +4,9 @@ import type { Driver } from '../browser/driver-types.js';
 import { attachDriver } from '../browser/driver.js';
 import { CodedError, messageOf, type Wording } from '../base/errors.js';
 import type { Settings } from '../records/run.js';
-import { applyAuth, type Auth, covers, readAuth } from './login/auth.js';
+import { applyAuth, type Auth, coversSite, readAuth } from './login/auth.js';
 import { Secrets } from './privacy/secrets.js';
-import { signOfSignIn, wentToSignIn } from './login/signed-out.js';
+import { signedOutEvidence, wentToSignIn } from './login/signed-out.js';
 import { type OpenRuntime, openRuntime } from './runtime.js';
 import type { Size } from '../base/geometry.js';
 import type { SitePolicy } from './site-policy.js';
@@ -48,7 +48,7 @@ export async function visit<T>(
     const result = await use(runtime);
     // Signing in may pass through another site, so the site limits go first.
     await runtime.close();
-    if (auth && policy && !policy.passed) await refuseLapsed(runtime.page, scene, auth, options);
+    if (auth && policy && !policy.passed) await refuseExpiredLogin(runtime.page, scene, auth, options);
     return result;
   } catch (error) {
     throw secrets.hideIn(error);
@@ -84,7 +84,8 @@ export async function prepareVisit(
   async function load(driver: Driver): Promise<void> {
     if (scene.initScript) await context.addInitScript(scene.initScript);
     const status = await openScene(driver, scene, auth);
-    const needsLogin = typeof policy?.signedIn === 'string' || (auth && (policy ?? covers(auth, scene.url)));
+    const needsLogin =
+      typeof policy?.signedIn === 'string' || (auth && (policy ?? coversSite(auth, scene.url)));
     if (needsLogin || (policy?.cannotSignIn && wentToSignIn(page, scene.url)))
       await refuseSignedOut(page, scene, options);
     if (policy) checkLanding(page, scene, status);
@@ -128,7 +129,7 @@ async function refuseSignedOut(
   { auth }: VisitOptions,
   when = '',
 ): Promise<void> {
-  const sign = await signOfSignIn(page, url, policy?.signedIn || undefined);
+  const sign = await signedOutEvidence(page, url, policy?.signedIn || undefined);
   if (sign === undefined) return;
   const cause =
     auth === undefined
@@ -146,8 +147,14 @@ async function refuseSignedOut(
 }
 
 /** If an episode failed on a sign-in page, tries the saved login again. If it has expired, the episode is an error. */
-async function refuseLapsed(last: Page, scene: FirstPage, auth: Auth, options: VisitOptions): Promise<void> {
-  if (last.isClosed() || !(await signOfSignIn(last, scene.url, scene.policy?.signedIn || undefined))) return;
+async function refuseExpiredLogin(
+  last: Page,
+  scene: FirstPage,
+  auth: Auth,
+  options: VisitOptions,
+): Promise<void> {
+  if (last.isClosed() || !(await signedOutEvidence(last, scene.url, scene.policy?.signedIn || undefined)))
+    return;
   const page = await last.context().newPage();
   await openScene(await attachDriver(page), scene, auth);
   await refuseSignedOut(page, scene, options, ' during the episode');

@@ -10,9 +10,9 @@ export const CHECKER_VERSION = 2;
 /** Something that a page told its server, with `report(name, detail)`. */
 export interface PageEvent {
   name: string;
-  detail: Detail;
+  detail: EventDetail;
 }
-export type Detail = Record<string, string | number | boolean>;
+export type EventDetail = Record<string, string | number | boolean>;
 
 /** One thing that must hold at the end. */
 export interface Check {
@@ -24,10 +24,11 @@ export interface Check {
   fault(ending: TaskEnd, events: PageEvent[]): string | undefined;
 }
 
-const describe = (details: Detail[]): string => details.map((detail) => JSON.stringify(detail)).join(', ');
+const describe = (details: EventDetail[]): string =>
+  details.map((detail) => JSON.stringify(detail)).join(', ');
 
 /** Whether the detail has each wanted value. What is typed counts in any case. */
-const has = (detail: Detail, wanted: Detail): boolean =>
+const has = (detail: EventDetail, wanted: EventDetail): boolean =>
   Object.entries(wanted).every(
     ([key, value]) => key in detail && String(detail[key]).toLowerCase() === String(value).toLowerCase(),
   );
@@ -35,9 +36,9 @@ const has = (detail: Detail, wanted: Detail): boolean =>
 function onEvents(
   kind: Check['kind'],
   name: string,
-  details: Detail[],
+  details: EventDetail[],
   wanted: string,
-  holds: (seen: Detail[]) => boolean,
+  holds: (seen: EventDetail[]) => boolean,
 ): Check {
   return {
     kind,
@@ -64,7 +65,7 @@ export function answered(answer: ExpectedAnswer): Check {
 }
 
 /** It happened at some point. For harmless steps, where a detour costs nothing. */
-export function did(name: string, wanted: Detail | ((detail: Detail) => boolean) = {}): Check {
+export function did(name: string, wanted: EventDetail | ((detail: EventDetail) => boolean) = {}): Check {
   if (typeof wanted === 'function')
     return onEvents('state', name, [], 'to fit the goal', (seen) => seen.some(wanted));
   return onEvents('state', name, [wanted], describe([wanted]), (seen) =>
@@ -73,15 +74,15 @@ export function did(name: string, wanted: Detail | ((detail: Detail) => boolean)
 }
 
 /** The latest one is right. For what can be corrected, such as saved settings. */
-export function didLast(name: string, wanted: Detail): Check {
+export function didLast(name: string, wanted: EventDetail): Check {
   return onEvents('state', name, [wanted], `to end as ${describe([wanted])}`, (seen) =>
     seen.slice(-1).some((detail) => has(detail, wanted)),
   );
 }
 
 /** Exactly these happened, in any order. For what cannot be undone. */
-export function didOnly(name: string, ...wanted: [Detail, ...Detail[]]): Check {
-  const count = (details: Detail[], one: Detail): number =>
+export function didOnly(name: string, ...wanted: [EventDetail, ...EventDetail[]]): Check {
+  const count = (details: EventDetail[], one: EventDetail): number =>
     details.filter((detail) => has(detail, one)).length;
   return onEvents(
     'state',

@@ -28,8 +28,8 @@ async function signedIn() {
         : response.redirect('/login'),
   });
   const auth = join(folderWith(), '.auth', 'login.json');
-  const entered = () => vi.waitFor(() => expect(app.asked).toContain('/in'), 30_000);
-  await recordLogin(`${app.url}/enter`, auth, { entered, signal: new AbortController().signal });
+  const waitForEnter = () => vi.waitFor(() => expect(app.asked).toContain('/in'), 30_000);
+  await recordLogin(`${app.url}/enter`, auth, { waitForEnter, signal: new AbortController().signal });
   return {
     auth,
     session,

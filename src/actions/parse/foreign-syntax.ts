@@ -42,14 +42,14 @@ const OPENING = String.raw`[ \t]{0,8}[|｜\n][ \t]{0,8}\*{0,2}(${NAMES})\*{0,2} 
 const FIELD = new RegExp(String.raw`${OPENING}((?:(?!${OPENING}).){0,10000})`, 'iy');
 /** Scrolling and finishing have no point, and models fill the field all the same. */
 const NOTHING = /^(none|null|page|window|n\/a|-?|\(?0, ?0\)?)$/i;
-const MOST_FIELDS = 10;
+const MAX_FIELDS = 10;
 
 /** The arguments in `ACTION: type | TARGET: Search | COORD: 640,80 | TEXT: tea`, from just after the verb. */
 export function readFields(verb: string, text: string, start: number): Parsed<Argument[]> | undefined {
   const word = matchAt(/ (up|down|left|right)\b/iy, text, start);
   const fields: [string, string][] = [];
   let end = start + (word?.[0].length ?? 0);
-  for (let field; fields.length < MOST_FIELDS && (field = matchAt(FIELD, text, end));) {
+  for (let field; fields.length < MAX_FIELDS && (field = matchAt(FIELD, text, end));) {
     const key = field[1]!.toLowerCase().replace(/^coord.*/, 'point');
     const value = field[2]!.trim();
     end += field[0].length;

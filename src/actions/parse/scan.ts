@@ -12,7 +12,7 @@ import { cutObject, findCall, findNote, repairJson } from './json.js';
 /** How clearly a call is marked as the action: inside a sentence, at the start of a line, or after `Action:`. */
 export const RANK = { sentence: 0, line: 1, labelled: 2 } as const;
 
-export interface Candidate extends RawCall {
+export interface CallCandidate extends RawCall {
   rank: number;
   start: number;
   end: number;
@@ -47,7 +47,7 @@ const TERSE = /^(?:\w+ (?:\d+|up|down)|wait|go[ _]?back)$/i;
 /** Reads a reply once from left to right, for its note and for everything that could be its action. */
 export class ReplyScanner {
   note?: string;
-  readonly candidates: Candidate[] = [];
+  readonly candidates: CallCandidate[] = [];
   private broken = 0;
   private labelEnd = -1;
 
@@ -166,7 +166,7 @@ export class ReplyScanner {
     return after;
   }
 
-  private add(candidate: Candidate): number {
+  private add(candidate: CallCandidate): number {
     const { rank, start, end } = candidate;
     if (rank === RANK.sentence && matchAt(NEGATED, this.text, start)) return end;
     // A second call on the same line gets at least the rank of the first.

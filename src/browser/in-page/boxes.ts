@@ -11,7 +11,7 @@ export const EVERYWHERE: Box = { x: -1e9, y: -1e9, width: 2e9, height: 2e9 };
 const range = document.createRange();
 
 /** Copies a DOMRect into a plain object, which is faster to read and can be spread. */
-export function plain({ x, y, width, height }: Box): Box {
+export function toBox({ x, y, width, height }: Box): Box {
   return { x, y, width, height };
 }
 
@@ -22,7 +22,7 @@ export function contentsBox(node: Node, from?: number, to?: number): Box {
     range.setStart(node, from);
     range.setEnd(node, to);
   }
-  const box = plain(range.getBoundingClientRect());
+  const box = toBox(range.getBoundingClientRect());
   // A live range slows every later change to the nodes that it touches.
   range.setStart(document, 0);
   range.collapse(true);
@@ -49,7 +49,7 @@ function generatedBox(element: Element, own: Box): Box | undefined {
 function regionBox(region: HTMLAreaElement): Box {
   const selector = `img[usemap="#${CSS.escape(region.closest('map')?.name ?? '')}"]`;
   const image = (region.getRootNode() as ParentNode).querySelector(selector);
-  const whole = image ? plain(rectOf(image)) : NOWHERE;
+  const whole = image ? toBox(rectOf(image)) : NOWHERE;
   const numbers = region.coords.split(/[\s,]+/).map(Number);
   const [x = 0, y = 0, r = 0] = numbers;
   if (numbers.length < 3) return whole;
@@ -66,7 +66,7 @@ function regionBox(region: HTMLAreaElement): Box {
 }
 
 /** Where an element is drawn: its own box or, if that is empty, that of its contents or generated content. */
-export function drawnBox(element: Element, own: Box = plain(rectOf(element))): Box {
+export function drawnBox(element: Element, own: Box = toBox(rectOf(element))): Box {
   if (area(own) > 0) return own;
   if (element instanceof HTMLAreaElement) return regionBox(element);
   const contents = contentsBox(element);
@@ -98,7 +98,7 @@ export function innerBox(element: Element, box: Box): Box {
 }
 
 /** How an element and its ancestors are turned, skewed, flipped and stretched. */
-function turnOf(element: Element | undefined): DOMMatrix {
+function transformOf(element: Element | undefined): DOMMatrix {
   if (!element) return new DOMMatrix();
   const { rotate, scale, transform } = getComputedStyle(element);
   const own = [
@@ -106,13 +106,13 @@ function turnOf(element: Element | undefined): DOMMatrix {
     scale !== 'none' && `scale(${scale.split(' ', 2).join()})`,
     transform !== 'none' && transform,
   ];
-  return turnOf(parentOf(element)).multiply(new DOMMatrix(own.filter(Boolean).join(' ')));
+  return transformOf(parentOf(element)).multiply(new DOMMatrix(own.filter(Boolean).join(' ')));
 }
 
 export function placementOf(frame: Element): Placement {
-  const box = plain(rectOf(frame));
+  const box = toBox(rectOf(frame));
   const { offsetWidth: width, offsetHeight: height, clientLeft, clientTop } = frame as HTMLElement;
-  const { a, b, c, d } = turnOf(frame);
+  const { a, b, c, d } = transformOf(frame);
   // Zoom is in no matrix, but shows in the size of the box.
   const zoomX = ratio(box.width, Math.abs(a) * width + Math.abs(c) * height);
   const zoomY = ratio(box.height, Math.abs(b) * width + Math.abs(d) * height);

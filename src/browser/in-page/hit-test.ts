@@ -14,18 +14,18 @@ export function hitAt({ x, y }: Point): Element | undefined {
   }
 }
 
-/** Whether a click on `hit` is a click on `element`, which `face` is drawn for. */
-export function reaches(hit: Element | undefined, element: Element, face: Element): boolean {
+/** Whether a click on `hit` is a click on `element`, which `rendered` is drawn for. */
+export function reaches(hit: Element | undefined, element: Element, rendered: Element): boolean {
   if (!hit) return false;
-  if (hit === face || isWithin(hit, face)) return true;
+  if (hit === rendered || isWithin(hit, rendered)) return true;
   // A hit test on slotted text gives the shadow host, and not the control that the slot is in.
-  if (rootOf(hit) && isWithin(face, hit)) return face.querySelector('slot') !== null;
+  if (rootOf(hit) && isWithin(rendered, hit)) return rendered.querySelector('slot') !== null;
   return closest(hit, (each) => each instanceof HTMLLabelElement && each.control === element) !== undefined;
 }
 
 /** Points to try on the visible part of an element. One that wraps has a box a line, with gaps between. */
-export function* pointsOn(face: Element, visible: Box): Generator<Point> {
-  const lines = unshadowed(face).getClientRects();
+export function* pointsOn(rendered: Element, visible: Box): Generator<Point> {
+  const lines = unshadowed(rendered).getClientRects();
   if (lines.length > 1) {
     for (const line of [...lines].slice(0, 8)) {
       const seen = intersect(line, visible);

@@ -2,13 +2,13 @@
 import { intersect } from '../../base/geometry.js';
 import { isField } from '../snapshot/content.js';
 import type { FrameCapture, FrameItem, FrameView } from '../snapshot/frame-types.js';
-import { aim, aimThrough, elementAt, painted, reveal, takersOf } from './input/aim.js';
+import { aim, aimThrough, elementAt, painted, reveal, clickReceiversOf } from './input/aim.js';
 import { addAnchors } from './identity/anchors.js';
 import { hasChanged, stopWatching, watchForChange } from './change-watch.js';
 import { hasMore } from './boxes.js';
 import { viewportBox } from './viewport.js';
 import { Composer } from './snapshot/compose.js';
-import { Cover } from './snapshot/cover.js';
+import { Occlusion } from './snapshot/occlusion.js';
 import { addRoots, closedRoots } from './flat-tree.js';
 import { focusedElement } from './input/element-intent.js';
 import * as builtInInput from './input/index.js';
@@ -26,7 +26,7 @@ function capture(view: FrameView): [string, number[], Element[], Element[] | und
   releasePicker();
   const walk = new Walk(view);
   const root = walk.run();
-  const composer = new Composer(new Cover(walk.layers, walk.hasModal, view), view);
+  const composer = new Composer(new Occlusion(walk.layers, walk.hasModal, view), view);
   const items: FrameItem[] = root ? composer.compose(root) : [];
   const { more } = walk;
   const viewport = viewportBox();
@@ -80,7 +80,7 @@ const api = {
   isHovered: (): boolean => document.querySelector(':root:hover') !== null,
   elementAt,
   focusedElement,
-  takersOf,
+  takersOf: clickReceiversOf,
   run,
   addInputFunctions: (more: object): void => void Object.assign(inputFunctions, more),
   closedRoots,
@@ -89,6 +89,6 @@ const api = {
   pathOf,
 };
 
-export type Api = typeof api;
+export type ObserverApi = typeof api;
 
 Object.assign(globalThis, { routebench: api });

@@ -5,7 +5,7 @@ import type { Box } from '../../base/geometry.js';
 export interface Registration {
   element: WeakRef<Element>;
   /** What is drawn for the element, if not itself: the label of a hidden checkbox. */
-  face?: WeakRef<Element>;
+  rendered?: WeakRef<Element>;
   /** The part that was in view, as shares of the whole. */
   seen?: Box;
 }
@@ -31,17 +31,20 @@ export function nodeName(key: number): string {
   return `${documentName}:${key}`;
 }
 
-export function register(element: Element, face: Element, seen: Box): number {
+export function register(element: Element, rendered: Element, seen: Box): number {
   const key = keyOf(element);
-  Object.assign(registrations.get(key)!, { face: face === element ? undefined : new WeakRef(face), seen });
+  Object.assign(registrations.get(key)!, {
+    rendered: rendered === element ? undefined : new WeakRef(rendered),
+    seen,
+  });
   return key;
 }
 
-export function lookUp(key: number): { element: Element; face: Element; seen?: Box } | undefined {
+export function lookUp(key: number): { element: Element; rendered: Element; seen?: Box } | undefined {
   const registration = registrations.get(key);
   const element = registration?.element.deref();
   return element?.isConnected
-    ? { element, face: registration?.face?.deref() ?? element, seen: registration?.seen }
+    ? { element, rendered: registration?.rendered?.deref() ?? element, seen: registration?.seen }
     : undefined;
 }
 

@@ -40,7 +40,7 @@ const KEYS = new Map([
   ...Object.entries(ALIASES).flatMap(([key, names]) => names.split(' ').map((name) => [name, key] as const)),
 ]);
 
-const MOST_CHORDS = 50;
+const MAX_CHORDS = 50;
 
 /** Reads `Ctrl+A`, `ctrl-a`, `CTRL, A` or `Tab Tab Enter` as chords: the keys to hold, then the key to press. */
 export function parseKeys(text: string): string[][] {
@@ -62,7 +62,7 @@ export function parseKeys(text: string): string[][] {
   }
   if (held.length > 0) chords.push(held);
   if (chords.length === 0) throw unknownKey();
-  if (chords.length > MOST_CHORDS) throw new ActionFailure(`Press at most ${MOST_CHORDS} keys at a time.`);
+  if (chords.length > MAX_CHORDS) throw new ActionFailure(`Press at most ${MAX_CHORDS} keys at a time.`);
   return chords;
 }
 

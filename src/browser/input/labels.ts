@@ -1,5 +1,5 @@
 /** A label with its case, spacing and full-width characters normalised, since models do not copy those exactly. */
-export function plain(text: string): string {
+export function normaliseLabel(text: string): string {
   return text.normalize('NFKC').replace(/\s+/g, ' ').trim().toLowerCase();
 }
 
@@ -11,7 +11,7 @@ export function labelled<T>(
 ): T | undefined {
   return (
     candidates.find((candidate) => labelOf(candidate) === label) ??
-    candidates.find((candidate) => plain(labelOf(candidate)) === plain(label))
+    candidates.find((candidate) => normaliseLabel(labelOf(candidate)) === normaliseLabel(label))
   );
 }
 
@@ -40,7 +40,11 @@ export function findOption<T extends { label: string; value: string }>(
 
 /** Whether `part` is `whole` cut short: by an ellipsis, or before a remark in brackets or after a dash. */
 function abbreviates(part: string, whole: string): boolean {
-  const start = plain(part).replace(/\s*\.\.\.$/, '');
-  const rest = plain(whole).slice(start.length);
-  return start !== '' && plain(whole).startsWith(start) && (start !== plain(part) || /^ [(\-–—]/.test(rest));
+  const start = normaliseLabel(part).replace(/\s*\.\.\.$/, '');
+  const rest = normaliseLabel(whole).slice(start.length);
+  return (
+    start !== '' &&
+    normaliseLabel(whole).startsWith(start) &&
+    (start !== normaliseLabel(part) || /^ [(\-–—]/.test(rest))
+  );
 }

@@ -10,8 +10,8 @@ const OVERSHOOT_PIXELS = 3;
 
 export async function click(input: InputContext, target: ResolvedTarget, count: 1 | 2 = 1): Promise<Point> {
   const { page, observer } = input;
-  const point = await observer.aim(target);
-  await observer.arrive(target, point);
+  const point = await observer.pointFor(target);
+  await observer.waitForHover(target, point);
   if (await usesTouch(input)) return tap(input, point, count).then(() => point);
   // A hover may swap an icon's picture, and until the new one has loaded there is nothing to press.
   if ('control' in target && target.control.icon) {
@@ -24,8 +24,8 @@ export async function click(input: InputContext, target: ResolvedTarget, count: 
 
 /** On a touch screen too: a tap begins by moving the mouse to its point, and this is that part without the click. */
 export async function hover({ page, observer }: InputContext, target: ResolvedTarget): Promise<void> {
-  const { x, y } = await observer.aim(target);
-  await observer.arrive(target, { x, y });
+  const { x, y } = await observer.pointFor(target);
+  await observer.waitForHover(target, { x, y });
   // Some charts and menus react only to `mousemove` inside them, so the mouse enters and then moves a pixel.
   await page.mouse.move(Math.max(0, x - 1), y);
   await page.mouse.move(x, y);
@@ -49,9 +49,9 @@ async function pointerFor(input: InputContext, from: ResolvedTarget): Promise<Po
 /** One gesture serves both native drag and drop, and lists that follow the pointer. */
 export async function drag(input: InputContext, from: ResolvedTarget, to: ResolvedTarget): Promise<void> {
   const { observer } = input;
-  const planned = await observer.aim(to);
-  const start = await observer.aim(from);
-  await observer.arrive(from, start);
+  const planned = await observer.pointFor(to);
+  const start = await observer.pointFor(from);
+  await observer.waitForHover(from, start);
   const pointer = await pointerFor(input, from);
   await pointer.move(start.x, start.y);
   await pointer.down();
@@ -63,7 +63,7 @@ export async function drag(input: InputContext, from: ResolvedTarget, to: Resolv
     await pointer.move(x, y, { steps: 2 });
     await input.settle();
     // Picking up may have moved the target, or covered it with a drop zone.
-    const end = justPast(await observer.aim(to).catch(() => planned), start, to);
+    const end = justPast(await observer.pointFor(to).catch(() => planned), start, to);
     await pointer.move(end.x, end.y, { steps: DRAG_STEPS });
     // The first move over a target only enters it; a drop needs another.
     await pointer.move(end.x, end.y);

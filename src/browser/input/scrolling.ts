@@ -27,7 +27,7 @@ export async function scrollPane(
   const result = await input.observer.run(target, 'scrollPane', direction, panesOnly);
   if (typeof result === 'boolean') return result;
   // What is left scrolls by script, such as a virtual list or a map.
-  const point = await input.observer.aim(target);
+  const point = await input.observer.pointFor(target);
   if (await moves(input, point, () => turnWheel(input, point, result))) return true;
   // Only a pane that hides some of its content is swiped: elsewhere a swipe could draw, or move a slider.
   const maySwipe =

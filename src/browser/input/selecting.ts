@@ -22,7 +22,7 @@ async function selectNative(
   target: ResolvedTarget,
   label: string,
 ): Promise<void> {
-  await observer.aim(target);
+  await observer.pointFor(target);
   const options = await observer.run(target, 'nativeOptions');
   const option = findOption(options, label);
   if (!option) throw new ActionFailure(NO_SUCH_OPTION);
@@ -39,7 +39,7 @@ const nameOf = (control: Control): string => control.name;
  * search box, and clicks. It knows no widget library. Says whether the label was found.
  */
 async function chooseFromList(input: InputContext, target: ResolvedTarget, label: string): Promise<boolean> {
-  const opener = await input.observer.aim(target);
+  const opener = await input.observer.pointFor(target);
   await input.observer.run(target, 'findField');
   const list = new ScriptedList(input, opener, await controlsInView(input));
   const alreadyOpen = list.optionsWithin(target);

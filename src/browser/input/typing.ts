@@ -7,7 +7,7 @@ import { click } from './pointer.js';
 import { select } from './selecting.js';
 
 /** Of a longer text only the end goes in key by key; the rest is inserted at once, like a paste. */
-const MOST_KEYSTROKES = 64;
+const MAX_KEYSTROKES = 64;
 
 /** Replaces the content of a field, and reads it back. No message repeats the text, which may be a password. */
 export async function type(input: InputContext, target: ResolvedTarget, text: string): Promise<void> {
@@ -31,7 +31,7 @@ export async function type(input: InputContext, target: ResolvedTarget, text: st
 }
 
 async function setValue({ observer }: InputContext, target: ResolvedTarget, value: string): Promise<void> {
-  await observer.aim(target);
+  await observer.pointFor(target);
   const held = await observer.run(target, 'setValue', value);
   if (held !== value) throw new ActionFailure('The field did not take that value; it may be out of range.');
 }
@@ -71,9 +71,9 @@ function acceptIfGone(error: unknown): Readback {
 
 async function enter(keyboard: Keyboard, text: string): Promise<void> {
   const characters = [...text];
-  const pasted = characters.slice(0, -MOST_KEYSTROKES).join('');
+  const pasted = characters.slice(0, -MAX_KEYSTROKES).join('');
   if (pasted) await keyboard.insertText(pasted);
-  for (const character of characters.slice(-MOST_KEYSTROKES)) {
+  for (const character of characters.slice(-MAX_KEYSTROKES)) {
     // The Enter key would send a chat message half written.
     await (character === '\n' ? keyboard.insertText(character) : keyboard.type(character));
   }

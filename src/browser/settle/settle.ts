@@ -17,7 +17,7 @@ export interface SettleLimits {
 }
 
 /** Asking a frame usually fails because it is between two documents. After this many tries it is left alone. */
-const MOST_FAILURES = 3;
+const MAX_FAILURES = 3;
 
 /** Child frames that have not answered an earlier wait. They are skipped, so a hung one delays only one step. */
 const unanswered = new WeakSet<Frame>();
@@ -55,7 +55,7 @@ export async function settle(
     if (frames.length > 1) await network.lookForTabs().catch(() => {});
     // Frames talk to each other, so one that was idle may have been woken since.
     const mayHaveWoken = frames.length > 1 && (pass === 0 || outcomes.includes('worked'));
-    const mayRetry = outcomes.includes('failed') && ++failures < MOST_FAILURES;
+    const mayRetry = outcomes.includes('failed') && ++failures < MAX_FAILURES;
     if (!mayHaveWoken && !mayRetry && network.changes === before && !network.busy && !tabs.changed) return;
   }
 }

@@ -1,7 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { countdown } from '../timeouts.js';
 import { ActionFailure } from '../driver-types.js';
-import { plain } from '../input/labels.js';
+import { normaliseLabel } from '../input/labels.js';
 import { pageDigest } from '../snapshot/changes.js';
 import { isControl, itemsOf, textOf } from '../snapshot/content.js';
 import type { Scope, Snapshot } from '../snapshot-types.js';
@@ -16,7 +16,7 @@ export async function waitForText(look: Look, text: string, limitMs: number): Pr
     const words = itemsOf(await look('page')).map((item) =>
       isControl(item) ? `${item.name} ${item.value ?? ''}` : textOf(item),
     );
-    return plain(words.join(' ')).includes(plain(text));
+    return normaliseLabel(words.join(' ')).includes(normaliseLabel(text));
   };
   if (!(await until(shows, limitMs))) throw new ActionFailure('That text did not appear.');
 }

@@ -50,7 +50,7 @@ class BlockBuilder {
 }
 
 /** Puts a child frame's control in its parent's terms. */
-function lift(control: FrameControl, { placement, selector, inherited }: ChildFrame): void {
+function moveToParent(control: FrameControl, { placement, selector, inherited }: ChildFrame): void {
   control.box = boxInParent(control.box, placement);
   if (selector) control.selector = `${selector}${PIERCE}${control.selector}`;
   if (!inherited) return;
@@ -69,7 +69,7 @@ export class Capture {
   ) {}
 
   async take(frameId: string, session: CDPSession, scope: Scope, details: Detail[]): Promise<Snapshot> {
-    const top = await this.read(frameId, session, { scope, details, holes: [], inert: false });
+    const top = await this.read(frameId, session, { scope, details, coveredAreas: [], inert: false });
     const { url, viewport, more, hasUnreadable, cuts } = top;
     const controls: Control[] = [];
     const nodes: string[] = [];
@@ -145,7 +145,7 @@ export class Capture {
             LIMITS.frameMs,
             this.read(id, world.session, view, { world, key, owner }),
           );
-          for (const item of child.items) if (!item.kind) lift(item, element);
+          for (const item of child.items) if (!item.kind) moveToParent(item, element);
           if (frame.anchors) Object.assign(frame.anchors.elsewhere, child.anchors?.elsewhere);
           children.set(key, [{ kind: 'open', isRow: false }, ...child.items, { kind: 'close' }]);
           frame.hasUnreadable ||= child.hasUnreadable;

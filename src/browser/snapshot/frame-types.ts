@@ -39,7 +39,7 @@ export interface FrameView {
   /** The part of a child frame that shows in the top viewport. */
   window?: Box;
   /** What ancestors draw over the frame. */
-  holes: Box[];
+  coveredAreas: Box[];
   inert: boolean;
 }
 

@@ -10,7 +10,7 @@ import type { intentOf } from '../in-page/input/element-intent.js';
 import type * as inputFunctions from '../in-page/input/index.js';
 import { matchSelector, pathTo } from './selector-match.js';
 import type { Control, Detail, Scope, Snapshot } from '../snapshot-types.js';
-import { isDocumentGone, type NodeFacts, type World, frameIdOf, Worlds } from '../world.js';
+import { isDocumentGone, type NodeDescription, type World, frameIdOf, Worlds } from '../world.js';
 
 type InputFunctions = typeof inputFunctions & { intentOf: typeof intentOf };
 type InputArguments<InputFunction> = InputFunction extends (element: never, ...args: infer Rest) => unknown
@@ -29,14 +29,14 @@ const FAILURES = {
   outside: 'That point is outside the viewport.',
 };
 
-interface Connection {
+interface TabConnection {
   session: CDPSession;
   frameId: string;
   worlds: Worlds;
 }
 
 /** The connections of detached observers. Setting up a world is slow, so the next observer of the same tab reuses it. */
-const idle = new WeakMap<Page, Connection>();
+const idleConnections = new WeakMap<Page, TabConnection>();
 
 /** Takes snapshots of one tab, and reaches the elements behind their controls. */
 export class Observer {
@@ -62,8 +62,8 @@ export class Observer {
   }
 
   static async attach(page: Page): Promise<Observer> {
-    const connection = idle.get(page);
-    idle.delete(page);
+    const connection = idleConnections.get(page);
+    idleConnections.delete(page);
     if (connection) return new Observer(page, connection.session, connection.frameId, connection.worlds);
     const session = await page.context().newCDPSession(page);
     return new Observer(page, session, await frameIdOf(session), new Worlds(page));
@@ -92,12 +92,12 @@ export class Observer {
   }
 
   match(selector: string, controls: Control[]): Promise<Control[]> {
-    return this.acting(() => matchSelector(selector, controls, this.bindings));
+    return this.asAction(() => matchSelector(selector, controls, this.bindings));
   }
 
   /** The one of `controls` that a click at a point would go to. */
   controlAt(point: Point, controls: Control[]): Promise<Control | undefined> {
-    return this.acting(async () => {
+    return this.asAction(async () => {
       const { world, key } = await this.bind({ point });
       const here = controls.filter(
         (each) => each.role !== 'pane' && this.bindings.get(each)?.world === world,
@@ -108,7 +108,7 @@ export class Observer {
   }
 
   pathTo(control: Control): Promise<string> {
-    return this.acting(async () => pathTo(await this.bind({ control })));
+    return this.asAction(async () => pathTo(await this.bind({ control })));
   }
 
   /** The viewport, without loss: it is encoded once more after it is marked. */
@@ -125,13 +125,13 @@ export class Observer {
   }
 
   /** A point of the top viewport at which the mouse reaches `target`, after scrolling to it if need be. */
-  aim(target: ResolvedTarget): Promise<Point> {
-    return this.acting(async () => {
+  pointFor(target: ResolvedTarget): Promise<Point> {
+    return this.asAction(async () => {
       const binding = await this.bind(target);
       if ('point' in target) return target.point;
       for (const scroll of [undefined, 'nearest', 'center'] as const) {
         if (scroll) await this.reveal(binding, scroll);
-        const aim = await this.reach(binding, target.at);
+        const aim = await this.reachablePoints(binding, target.at);
         if (typeof aim === 'string') throw new ActionFailure(FAILURES[aim]);
         if (aim[0]) return aim[0];
       }
@@ -143,8 +143,8 @@ export class Observer {
    * The browser sends the mouse to a frame in another process only once that frame has been drawn, and a click
    * before then is lost without a sign. So the mouse is moved to `point` until the frame reports a hover.
    */
-  arrive(target: ResolvedTarget, point: Point): Promise<void> {
-    return this.acting(async () => {
+  waitForHover(target: ResolvedTarget, point: Point): Promise<void> {
+    return this.asAction(async () => {
       if ('point' in target && this.page.frames().length === 1) return;
       const { world } = await this.bind(target);
       for (let tries = 1; world.session !== this.session && tries <= ARRIVAL_TRIES; tries++) {
@@ -161,7 +161,7 @@ export class Observer {
     name: Name,
     ...args: InputArguments<InputFunctions[Name]>
   ): Promise<InputResult<InputFunctions[Name]>> {
-    return this.acting(async () => {
+    return this.asAction(async () => {
       const { world, key } = await this.bind(target);
       if (name === 'intentOf') await world.loadIntent();
       const reply = await world.call('run', key, name, args);
@@ -177,9 +177,9 @@ export class Observer {
     page.off('crash', this.onCrash);
     // Playwright's sessions are event emitters, though their type does not say so.
     (session as unknown as EventEmitter).removeAllListeners();
-    const isKept = !this.crashed && !idle.has(page);
+    const isKept = !this.crashed && !idleConnections.has(page);
     const released = [...new Set([...this.pickers, ...this.watched])].map((world) => world.call('release'));
-    if (isKept) idle.set(page, { session, frameId, worlds });
+    if (isKept) idleConnections.set(page, { session, frameId, worlds });
     else worlds.close();
     // A closed page has no session left to ask, and a hung one never answers.
     await ifInTime(
@@ -204,7 +204,7 @@ export class Observer {
           await (point ? world.describe('elementAt', point) : world.describe('focusedElement'))
         ).map(({ value }) => value);
         if (key === undefined) throw new ActionFailure(FAILURES.outside);
-        const { frameId: child, shadowRoot } = element as NodeFacts;
+        const { frameId: child, shadowRoot } = element as NodeDescription;
         const [x, y] = (inner as { value: number }[]).map(({ value }) => value);
         if (child && !point) return this.locate(child, world.session);
         if (child && x !== undefined && y !== undefined) return this.locate(child, world.session, { x, y });
@@ -215,7 +215,7 @@ export class Observer {
     });
   }
 
-  private async reach({ world, key, owner }: Binding, at?: Point): Promise<ReachablePoints> {
+  private async reachablePoints({ world, key, owner }: Binding, at?: Point): Promise<ReachablePoints> {
     let aim = await world.call('aim', key, at);
     for (let frame = owner; frame && typeof aim !== 'string'; frame = frame.owner) {
       aim = await frame.world.call('aimThrough', frame.key, aim);
@@ -229,7 +229,7 @@ export class Observer {
     for (let frame = owner; frame; frame = frame.owner) await frame.world.call('painted');
   }
 
-  private async acting<T>(work: () => Promise<T>): Promise<T> {
+  private async asAction<T>(work: () => Promise<T>): Promise<T> {
     try {
       return await this.bounded(work);
     } catch (error) {

@@ -1,5 +1,5 @@
 import { type FrameCapture, type FrameView, LIMITS } from './frame-types.js';
-import type { NodeFacts, Serialised, World } from '../world.js';
+import type { NodeDescription, Serialised, World } from '../world.js';
 
 /** With `drop`, an empty drop zone gets a number that a drag can name. */
 const CLICK_EVENTS = new Set([
@@ -32,13 +32,13 @@ async function syncListeners(world: World): Promise<boolean> {
       [...before].filter((node) => !now.has(node)),
     ),
   ]);
-  world.steady = now.size === before.size && [...now].every((node) => before.has(node));
+  world.hasStableListeners = now.size === before.size && [...now].every((node) => before.has(node));
   world.listening = now;
   return all.size === now.size;
 }
 
-function factsOf(nodes: Serialised[]): (NodeFacts | undefined)[] {
-  return nodes.map((node) => node.value as NodeFacts | undefined);
+function descriptionsOf(nodes: Serialised[]): (NodeDescription | undefined)[] {
+  return nodes.map((node) => node.value as NodeDescription | undefined);
 }
 
 /** Searching the markup is cheaper than describing hundreds of possible hosts. */
@@ -56,10 +56,10 @@ export async function readFrame(
   view: FrameView,
 ): Promise<FrameCapture & { frameIds: Map<number, string | undefined> }> {
   // If the listeners did not change last time, the walk starts without waiting for them, and is redone if they have.
-  const { steady } = world;
-  const [heardAll, early] = await Promise.all([
+  const { hasStableListeners } = world;
+  const [hasAllListeners, early] = await Promise.all([
     syncListeners(world),
-    steady && world.describe('capture', view),
+    hasStableListeners && world.describe('capture', view),
   ]);
   for (let round = 1; ; round++) {
     const described = round === 1 && early ? early : await world.describe('capture', view);
@@ -69,15 +69,21 @@ export async function readFrame(
       Serialised[],
       Serialised[] | undefined,
     ];
-    const hosts = factsOf(few ?? (await describeManyHosts(world)));
+    const hosts = descriptionsOf(few ?? (await describeManyHosts(world)));
     const roots = hosts.flatMap((host) => host?.shadowRoot?.value?.backendNodeId ?? []);
     await world.passNodes('addRoots', roots);
-    if ((described === early && !world.steady) || (roots.length > 0 && round < LIMITS.closedRoots)) continue;
+    if (
+      (described === early && !world.hasStableListeners) ||
+      (roots.length > 0 && round < LIMITS.closedRoots)
+    )
+      continue;
 
     const capture = JSON.parse(json) as FrameCapture;
     if (roots.length > 0) capture.cuts.push('the innermost closed shadow roots');
-    if (!heardAll) capture.cuts.push(`click listeners after the first ${LIMITS.listeners}`);
-    const frameIds = new Map(factsOf(frames).map((frame, i) => [keys[i]?.value as number, frame?.frameId]));
+    if (!hasAllListeners) capture.cuts.push(`click listeners after the first ${LIMITS.listeners}`);
+    const frameIds = new Map(
+      descriptionsOf(frames).map((frame, i) => [keys[i]?.value as number, frame?.frameId]),
+    );
     return { ...capture, frameIds };
   }
 }

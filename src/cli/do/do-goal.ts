@@ -4,7 +4,7 @@ import { AgentError, type Outcome } from '../../extensions/library/agent-error.j
 import { untilAborted } from '../../extensions/library/page-lock.js';
 import { Engine } from '../../extensions/library/engine.js';
 import { checkFiles, checkText } from '../../extensions/library/options.js';
-import { connect, routeOf } from '../../extensions/library/connect.js';
+import { connect, resolveRoute } from '../../extensions/library/connect.js';
 import type { AgentOptions, Question } from '../../extensions/library/types.js';
 import { NO_USAGE } from '../../records/episode.js';
 import { prepareVisit } from '../../runtime/visit.js';
@@ -40,7 +40,7 @@ async function optionsOf(flags: DoFlags): Promise<AgentOptions> {
   return {
     ...{ model, textModel, baseUrl, budget, prices, maxOutput, scope, maxSteps, allow, mask, cache },
     timeoutMs: flags.timeout && flags.timeout * 1000,
-    route: await routeOf(flags),
+    route: await resolveRoute(flags),
     sites: flags.site,
     files: flags.file,
     onStep: (step) => showStep(step, ++steps),

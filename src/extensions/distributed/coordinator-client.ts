@@ -3,7 +3,7 @@ import { once, setMaxListeners } from 'node:events';
 import type { Queue, QueueEvents } from 'bullmq';
 import { type Answer, answerSchema, type WorkerRequest } from './messages.js';
 import type { RedisConnection } from './redis-connection.js';
-import { intervalOf, type Offer, prefixOf, stateOf } from './run-registry.js';
+import { intervalOf, type Offer, prefixOf, runStateOf } from './run-registry.js';
 
 /** How long a worker that has stopped keeps trying to deliver a report. */
 const LAST_REPORT_MS = 2000;
@@ -96,7 +96,7 @@ export class CoordinatorClient {
   }
 
   private async checkRun(): Promise<void> {
-    const state = await stateOf(this.redis, this.offer);
+    const state = await runStateOf(this.redis, this.offer);
     if (state === 'over' || state === 'silent') this.stop(STOPPED[state]);
   }
 }

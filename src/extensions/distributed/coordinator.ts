@@ -186,11 +186,11 @@ class Coordinator {
   private join(id: string, { name, slots, browser }: WorkerRequest<'join'>): void {
     const { connection, browserVersion: own } = this.run;
     const expiryMs = (connection?.timeoutMs ?? 0) + this.offer.timeoutMs;
-    this.workers.set(id, { name, slots, calls: new WorkerCalls(connection?.gate, expiryMs) });
+    this.workers.set(id, { name, slots, calls: new WorkerCalls(connection?.limiter, expiryMs) });
     const difference = browser === own ? '' : ` Its browser is ${browser}, and not ${own}.`;
     this.log(`Worker ${name} joined, for ${count(slots, 'episode')} at a time.${difference}`);
     this.remindAt = performance.now() + REMINDER_MS;
-    this.resizeGate();
+    this.resizeLimiter();
   }
 
   private drop(id: string, why: string): void {
@@ -200,11 +200,11 @@ class Coordinator {
     worker.calls.abandon();
     const held = this.episodes.release(id);
     this.log(`Worker ${worker.name} ${why}${held > 0 ? `, with ${count(held, 'episode')} unfinished` : ''}.`);
-    this.resizeGate();
+    this.resizeLimiter();
   }
 
   /** As on one machine, there may be one call in flight for each episode that can be played at a time. */
-  private resizeGate(): void {
-    this.run.connection?.gate.resize(sum([...this.workers.values()], ({ slots }) => slots) || 1);
+  private resizeLimiter(): void {
+    this.run.connection?.limiter.resize(sum([...this.workers.values()], ({ slots }) => slots) || 1);
   }
 }

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { type Image, ModelError } from '../../models/model.js';
 import { replyKeySchema, savedReplySchema } from '../../models/replies/reply-store.js';
-import { CALL_OUTCOMES } from '../../models/spending/call-gate.js';
+import { CALL_OUTCOMES } from '../../models/spending/call-limiter.js';
 import { billSchema, chargeSchema } from '../../models/spending/ledger.js';
 import { episodeSchema } from '../../records/episode.js';
 import { stepSchema } from '../../records/trace.js';

@@ -37,7 +37,7 @@ export async function renewOffer(redis: RedisConnection, offer: Offer): Promise<
 }
 
 /** A run is `silent` when its offer has gone two thirds of the timeout without renewal, and `unknown` around an outage. */
-export async function stateOf(
+export async function runStateOf(
   redis: RedisConnection,
   { run, timeoutMs }: Offer,
 ): Promise<'live' | 'silent' | 'over' | 'unknown'> {

@@ -4,12 +4,12 @@ import { randomUUID } from 'node:crypto';
 import { ModelError } from '../../models/model.js';
 import type { ReplyStore } from '../../models/replies/reply-store.js';
 import type { Budget } from '../../models/spending/budget.js';
-import type { CallGate, EndCall, LocalCallGate } from '../../models/spending/call-gate.js';
+import type { CallLimiter, EndCall, LocalCallLimiter } from '../../models/spending/call-limiter.js';
 import type { CoordinatorClient } from './coordinator-client.js';
 import type { Answer, WorkerRequest } from './messages.js';
 
 /** The worker's side: it asks before each call, and reports the bill afterwards. */
-export function remoteCallGate(client: CoordinatorClient, budget?: Budget): CallGate {
+export function remoteCallLimiter(client: CoordinatorClient, budget?: Budget): CallLimiter {
   return {
     budget,
     async open(model, likely, ceiling, signal) {
@@ -45,24 +45,24 @@ export class WorkerCalls {
   private readonly calls = new Map<string, OpenCall>();
 
   constructor(
-    private readonly gate: LocalCallGate | undefined,
+    private readonly limiter: LocalCallLimiter | undefined,
     /** A call that has not ended after this long has lost its worker. A probe holds no job lock that would show it. */
     private readonly expiryMs: number,
   ) {}
 
   async open({ call, model, likely, ceiling }: WorkerRequest<'open-call'>): Promise<Answer | null> {
-    if (!this.gate) return { refusal: 'This run calls no real model.' };
+    if (!this.limiter) return { refusal: 'This run calls no real model.' };
     const earlier = this.calls.get(call);
     const ended = earlier?.ended ?? new AbortController();
     const entry: OpenCall = earlier ?? {
       ended,
-      admitted: this.gate.open(model, likely, ceiling, ended.signal),
+      admitted: this.limiter.open(model, likely, ceiling, ended.signal),
     };
     this.calls.set(call, entry);
     try {
       await entry.admitted;
       // The first answer was lost. Without a new turn, all the calls that an outage held up would start together.
-      if (earlier) await this.gate.turn(model, ended.signal);
+      if (earlier) await this.limiter.turn(model, ended.signal);
       clearTimeout(entry.expiry);
       entry.expiry = setTimeout(() => this.abandon([call]), this.expiryMs).unref();
       return ended.signal.aborted ? null : {};

@@ -12,7 +12,7 @@ import { jobFinder } from '../../runner/plan.js';
 import { type CoordinatorClient, STOPPED } from './coordinator-client.js';
 import { consumeEpisodes } from './episode-consumer.js';
 import type { Log } from './redis-connection.js';
-import { remoteCallGate, remoteReplyStore } from './shared-budget.js';
+import { remoteCallLimiter, remoteReplyStore } from './shared-budget.js';
 import { readOfferedRun, rebuildPlan, refuseDifferences, type WorkerOptions } from './worker-plan.js';
 
 const NAME = `${hostname()}:${process.pid}`;
@@ -44,8 +44,8 @@ async function joinAndPlay(client: CoordinatorClient, options: WorkerOptions, lo
   const offered = readOfferedRun(client.offer, options);
   const plan = await rebuildPlan(offered, options);
   const { budget } = offered.source ?? {};
-  const gate = remoteCallGate(client, budget === undefined ? undefined : parseBudget(budget));
-  const source = await openModelSource(plan, { gate, replies: remoteReplyStore(client) });
+  const limiter = remoteCallLimiter(client, budget === undefined ? undefined : parseBudget(budget));
+  const source = await openModelSource(plan, { limiter, replies: remoteReplyStore(client) });
   const browser = new BrowserSupervisor(options);
   signal.addEventListener('abort', () => void browser.close());
   try {

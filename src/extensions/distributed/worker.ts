@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { EXIT, messageOf } from '../../base/errors.js';
 import { CoordinatorClient, STOPPED } from './coordinator-client.js';
 import { type Log, RedisConnection } from './redis-connection.js';
-import { type Offer, readOffers, removeRun, stateOf } from './run-registry.js';
+import { type Offer, readOffers, removeRun, runStateOf } from './run-registry.js';
 import type { WorkerOptions } from './worker-plan.js';
 
 const POLL_MS = 500;
@@ -29,7 +29,7 @@ export async function runWorker(options: WorkerOptions, signal: AbortSignal, log
         if (idlePolls++ === 0) log(`Waiting for a run on Redis at ${redis.address.name}.`);
         await sleep(POLL_MS);
       }
-      const isOver = client && (await stateOf(redis, client.offer)) === 'over';
+      const isOver = client && (await runStateOf(redis, client.offer)) === 'over';
       // This worker may have written to the queues after the coordinator removed them.
       if (client && isOver) await removeRun(redis, client.offer.run);
       if (options.once && refused.size > 0) return EXIT.usage;
@@ -44,6 +44,6 @@ export async function runWorker(options: WorkerOptions, signal: AbortSignal, log
 
 async function oldestLiveOffer(redis: RedisConnection, refused: Set<string>): Promise<Offer | undefined> {
   for (const offer of await readOffers(redis))
-    if (!refused.has(offer.run) && (await stateOf(redis, offer)) === 'live') return offer;
+    if (!refused.has(offer.run) && (await runStateOf(redis, offer)) === 'live') return offer;
   return undefined;
 }

@@ -28,14 +28,14 @@ const handleError: ErrorRequestHandler = (error: Error & { status?: number }, _r
   refuse(response, error.status ?? 400, messageOf(error), tooLong ? 'context_length_exceeded' : null);
 };
 
-interface Completion {
+interface CompletionBody {
   choices: { index?: number; message?: { tool_calls?: object[] | null }; finish_reason?: unknown }[];
   usage?: unknown;
 }
 
 /** A whole chat completion as the server-sent events that a streaming client expects. */
 function asEvents(completion: unknown, withUsage: boolean): string {
-  const { choices, usage, ...head } = completion as Completion;
+  const { choices, usage, ...head } = completion as CompletionBody;
   const said = choices.map(({ message, ...choice }, index) => {
     const calls = message?.tool_calls?.map((call, place) => ({ ...call, index: place }));
     const delta = { role: 'assistant', ...message, tool_calls: calls };

@@ -15,10 +15,10 @@ import { ModelCalls } from './model-calls.js';
 import { readResult } from './result.js';
 import { environmentFor, knownKeys } from './environment.js';
 import { AgentBrowser } from './agent-browser.js';
-import { AgentProcess, MOST_OUTPUT_MB, type Output } from './process.js';
+import { AgentProcess, MAX_OUTPUT_MB, type Output } from './process.js';
 import { startModelProxy } from './model-proxy.js';
 
-interface Agent {
+interface AgentCommand {
   command: string;
   timeoutMs: number;
   /** Whether it has run in any episode. If so, a missing file is a crash, and not a mistake in the command. */
@@ -51,7 +51,7 @@ class AgentInstance implements PlayerInstance {
   private browser!: AgentBrowser;
 
   constructor(
-    private readonly agent: Agent,
+    private readonly agent: AgentCommand,
     private readonly launch: LaunchOptions,
   ) {}
 
@@ -95,7 +95,7 @@ class AgentInstance implements PlayerInstance {
     try {
       const env = environmentFor({ ...proxy, goal, model, maxSteps, cdpUrl });
       const program = new AgentProcess(agent.command, env, () =>
-        end(new PlayerFailure('flood', `It printed more than ${MOST_OUTPUT_MB} MB.`)),
+        end(new PlayerFailure('flood', `It printed more than ${MAX_OUTPUT_MB} MB.`)),
       );
       program.exit.then(end, end);
       // Not awaited: a dialog that the agent has yet to answer holds this up.
@@ -123,7 +123,7 @@ export function agentPlayer(command: string, options: { timeoutMs?: number } = {
   const { timeoutMs = DEFAULT_TIMEOUT_MS } = options;
   if (command.trim() === '') throw new UsageError('--agent needs a command, such as "node agent.js".');
   if (!(timeoutMs > 0)) throw new UsageError("The agent's time limit must be above zero.");
-  const agent: Agent = { command, timeoutMs, started: false };
+  const agent: AgentCommand = { command, timeoutMs, started: false };
   const fingerprint = fingerprintOf([], command);
   return {
     name: AGENT,

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { ifInTime } from '../../browser/timeouts.js';
 import { descendantsOf } from './descendants.js';
 
-export const MOST_OUTPUT_MB = 16;
+export const MAX_OUTPUT_MB = 16;
 const TAIL_CHARACTERS = 16_000;
 /** A child that escaped the kill may hold the pipes open for ever. */
 const DRAIN_MS = 2000;
@@ -23,8 +23,8 @@ export class AgentProcess {
   private readonly child: ChildProcess;
   private readonly drained: Promise<unknown>;
 
-  /** `onFlood` is called once it has printed more than `MOST_OUTPUT_MB`. */
-  constructor(command: string, env: NodeJS.ProcessEnv, onFlood: () => void) {
+  /** `onTooMuchOutput` is called once it has printed more than `MAX_OUTPUT_MB`. */
+  constructor(command: string, env: NodeJS.ProcessEnv, onTooMuchOutput: () => void) {
     const detached = process.platform !== 'win32';
     this.child = spawn(command, { shell: true, env, detached, stdio: ['ignore', 'pipe', 'pipe'] });
     running.add(this);
@@ -36,7 +36,7 @@ export class AgentProcess {
         for (const kept of [name, 'both'] as const)
           this.tail[kept] = (this.tail[kept] + text).slice(-TAIL_CHARACTERS);
         bytes += Buffer.byteLength(text);
-        if (bytes > MOST_OUTPUT_MB * 2 ** 20) onFlood();
+        if (bytes > MAX_OUTPUT_MB * 2 ** 20) onTooMuchOutput();
       });
   }
 

@@ -2,12 +2,12 @@ import { basename } from 'node:path';
 import type { Page } from 'playwright';
 import { play } from '../../agent/loop.js';
 import { UsageError } from '../../base/errors.js';
-import { PLACEHOLDER } from '../../runtime/privacy/secrets.js';
+import { SECRET_PLACEHOLDER } from '../../runtime/privacy/secrets.js';
 import { CallStopped } from './agent-error.js';
 import { digest } from './action-cache/entry.js';
 import { Recorder } from './action-cache/recorder.js';
 import { replay } from './action-cache/replay.js';
-import type { Store } from './action-cache/store.js';
+import type { CacheStore } from './action-cache/store.js';
 import { Approvals } from './approvals/approvals.js';
 import { approvalsInterceptor } from './approvals/interceptor.js';
 import type { PendingCall } from './call.js';
@@ -34,11 +34,11 @@ function goalForModel(goal: string, names: string[], done: string[]): string {
 export async function act(
   pending: PendingCall,
   userGoal: string,
-  { files = [], store, ...permissions }: Permissions & { files?: readonly string[]; store?: Store },
+  { files = [], store, ...permissions }: Permissions & { files?: readonly string[]; store?: CacheStore },
 ): Promise<ActResult> {
   const { secrets, trace } = pending;
   const names = Object.keys(secrets.values).sort();
-  const unknown = [...userGoal.matchAll(PLACEHOLDER)].find(([, name]) => !names.includes(name!));
+  const unknown = [...userGoal.matchAll(SECRET_PLACEHOLDER)].find(([, name]) => !names.includes(name!));
   if (unknown) throw new UsageError(`The goal names ${unknown[0]}; give its value in data.`);
   const offer = files.map((path) => JSON.stringify(basename(path))).join(', ');
   const goal = secrets.hide(

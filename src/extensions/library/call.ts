@@ -8,7 +8,7 @@ import type { TraceStep } from './types.js';
 /** All that one call of `act`, `extract`, `check` or `observe` works with, once the page is open. */
 export interface AgentCall extends Omit<Play, 'goal' | 'steps' | 'onStep' | 'isOver'> {
   secrets: Secrets;
-  trace: Trace;
+  trace: CallTrace;
 }
 
 /** A call that has not touched the page yet. */
@@ -18,7 +18,7 @@ export interface PendingCall extends Omit<AgentCall, 'runtime'> {
 }
 
 /** The steps of one call, the model's and the cache's, as its caller sees them. */
-export class Trace {
+export class CallTrace {
   /** The model's steps, each added as it begins. */
   readonly steps: Step[] = [];
   readonly reported: TraceStep[] = [];

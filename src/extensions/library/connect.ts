@@ -33,7 +33,7 @@ export function lazyModel(options: AgentOptions): LazyModel {
   };
 }
 
-export async function routeOf({
+export async function resolveRoute({
   route = 'hybrid',
   config,
 }: Pick<AgentOptions, 'route' | 'config'>): Promise<RouteDefinition> {

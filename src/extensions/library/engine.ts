@@ -9,11 +9,11 @@ import { Secrets } from '../../runtime/privacy/secrets.js';
 import { act } from './act.js';
 import { AgentError, type Outcome, CallStopped } from './agent-error.js';
 import { withPageLock } from './page-lock.js';
-import { Store } from './action-cache/store.js';
-import { type PendingCall, Trace } from './call.js';
+import { CacheStore } from './action-cache/store.js';
+import { type PendingCall, CallTrace } from './call.js';
 import { checkFiles, checkOptions, checkPage, checkText } from './options.js';
 import { check, extract, observePage } from './extract/calls.js';
-import { type LazyModel, lazyModel, routeOf } from './connect.js';
+import { type LazyModel, lazyModel, resolveRoute } from './connect.js';
 import type * as Api from './types.js';
 
 const MAX_STEPS = 20;
@@ -32,7 +32,7 @@ function asOption(flag: string): string {
   return `the ${name === 'timeout' ? 'timeoutMs' : name} option`;
 }
 
-function spendingOf(trace: Trace, model: Model): Api.Spending {
+function spendingOf(trace: CallTrace, model: Model): Api.Spending {
   const { tokens, cost } = totals(trace.steps, model);
   const { input, output, cached, reasoning, estimated } = tokens;
   return { tokens: { input, output, cached, reasoning, estimated }, cost, trace: trace.reported };
@@ -41,7 +41,7 @@ function spendingOf(trace: Trace, model: Model): Api.Spending {
 /** Implements `Agent`. It holds what calls share (model, route, cache, secrets), and checks, locks and costs each call. */
 export class Engine<OwnPage extends Api.AnyPage> implements Api.Agent<OwnPage> {
   private secrets = new Secrets();
-  private parts?: Promise<LazyModel & { route: RouteDefinition; store?: Store }>;
+  private parts?: Promise<LazyModel & { route: RouteDefinition; store?: CacheStore }>;
 
   /** `nameOption` names a flag in the terms of whoever set the options. */
   constructor(
@@ -83,8 +83,8 @@ export class Engine<OwnPage extends Api.AnyPage> implements Api.Agent<OwnPage> {
     return (this.parts ??= (async () => {
       const { options } = this;
       const { cache = true } = options;
-      const store = cache === false ? undefined : new Store(cache === true ? undefined : cache);
-      return { ...lazyModel(options), route: await routeOf(options), store };
+      const store = cache === false ? undefined : new CacheStore(cache === true ? undefined : cache);
+      return { ...lazyModel(options), route: await resolveRoute(options), store };
     })());
   }
 
@@ -109,7 +109,7 @@ export class Engine<OwnPage extends Api.AnyPage> implements Api.Agent<OwnPage> {
         data = {},
       } = callOptions;
       const values = Object.fromEntries(Object.entries(data).map(([name, value]) => [name, String(value)]));
-      const trace = new Trace(onStep);
+      const trace = new CallTrace(onStep);
       return await withPageLock(page, signal, async () => {
         const secrets = (this.secrets = this.secrets.followedBy(values));
         const { model, route } = await this.setUp();

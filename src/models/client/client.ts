@@ -8,9 +8,9 @@ import {
   budgetSettings,
   type ChatBody,
   chatBody,
-  mostOutput,
+  maxOutputOf,
   ownSettings,
-  type Settings,
+  type RequestSettings,
   settingsAfterRejection,
 } from '../providers/chat-request.js';
 import { readCompletion } from '../providers/completion.js';
@@ -18,11 +18,11 @@ import type { Endpoint } from '../providers/endpoint.js';
 import { errorFromException, hasReason, ProviderError } from '../providers/provider-error.js';
 import { traitsOf } from '../providers/providers.js';
 import { allTexts, imagesOf, messageTexts, type ModelRequest } from '../request.js';
-import type { CallGate, CallOutcome, EndCall } from '../spending/call-gate.js';
+import type { CallLimiter, CallOutcome, EndCall } from '../spending/call-limiter.js';
 import { type Input, InputCeiling } from '../spending/input-ceiling.js';
 import type { Bill, Charge } from '../spending/ledger.js';
 import type { Pricer } from '../spending/prices.js';
-import { costOf, normaliseUsage, seemsCut } from '../spending/usage.js';
+import { callCost, normaliseUsage, seemsCut } from '../spending/usage.js';
 import { estimateAll, measuresOf } from './measures.js';
 import { type HttpResponse, openTransport, type Send } from './transport.js';
 
@@ -40,12 +40,12 @@ export class Client {
   private readonly ceiling: InputCeiling;
   private transport?: Promise<Send>;
   /** The settings of our own requests, less any that the server has rejected. */
-  private settings: Settings;
+  private settings: RequestSettings;
 
   constructor(
     readonly endpoint: Endpoint,
     readonly price: Pricer,
-    private readonly gate: CallGate,
+    private readonly limiter: CallLimiter,
     private readonly timeoutMs: number,
   ) {
     this.measures = measuresOf(endpoint.name);
@@ -72,9 +72,9 @@ export class Client {
       }
   }
 
-  private firstSettings({ original }: ModelRequest): Settings {
+  private firstSettings({ original }: ModelRequest): RequestSettings {
     if (!original) return this.settings;
-    return this.gate.budget ? budgetSettings(this.endpoint, original, this.settings) : {};
+    return this.limiter.budget ? budgetSettings(this.endpoint, original, this.settings) : {};
   }
 
   private async exchange(request: ModelRequest, body: ChatBody, signal: AbortSignal): Promise<Reply> {
@@ -86,7 +86,7 @@ export class Client {
     };
     const estimate = input.textTokens + estimateAll(this.measures, '', input.images);
     const asked = performance.now();
-    const end = await this.reserve(input, estimate, mostOutput(body), signal);
+    const end = await this.reserve(input, estimate, maxOutputOf(body), signal);
 
     let bill: Bill = 'lost';
     let outcome: CallOutcome = 'answered';
@@ -99,7 +99,7 @@ export class Client {
       const completion = readCompletion(endpoint, response);
       const { text, toolCalls, answeredBy, reported } = completion;
       const usage = normaliseUsage(completion, estimate);
-      const { cost, isExact } = costOf(endpoint, this.price, usage, reported);
+      const { cost, isExact } = callCost(endpoint, this.price, usage, reported);
       bill = { usage, cost };
       if (reported.prompt_tokens > 0 || !completion.error) this.ceiling.learn(input, usage.input);
       if (completion.error) throw completion.error;
@@ -137,7 +137,7 @@ export class Client {
     const assumedDearest = this.ceiling.assumesDearest(input);
     const ceiling = this.charge(this.ceiling.of(input), output);
     try {
-      return await this.gate.open(name, this.charge(estimate, 0), ceiling, signal);
+      return await this.limiter.open(name, this.charge(estimate, 0), ceiling, signal);
     } catch (error) {
       if (!(assumedDearest && error instanceof ModelError)) throw error;
       // A call that was in flight meanwhile may have shown that images cost less.

@@ -7,9 +7,9 @@ import type { Endpoint } from './endpoint.js';
 import { traitsOf } from './providers.js';
 
 /** The fields of a body other than its model, messages and tools. */
-export type Settings = Record<string, unknown>;
+export type RequestSettings = Record<string, unknown>;
 
-export interface ChatBody extends Settings {
+export interface ChatBody extends RequestSettings {
   messages: ChatMessage[];
 }
 
@@ -39,18 +39,18 @@ export function outputLimit({ name, maxOutput }: Endpoint): number {
 }
 
 /** The output limit that a body sets, under either of its names. */
-function limitIn(body: Settings): number | undefined {
+function limitIn(body: RequestSettings): number | undefined {
   const limits = [body.max_tokens, body.max_completion_tokens].filter((limit) => typeof limit === 'number');
   const largest = Math.floor(Math.max(...limits));
   return largest > 0 ? largest : undefined;
 }
 
 /** The most output tokens that a body allows, over all the choices that it asks for. */
-export function mostOutput(body: ChatBody): number {
+export function maxOutputOf(body: ChatBody): number {
   return (limitIn(body) ?? AGENT_OUTPUT_LIMIT) * Math.max(1, Number(body.n) || 1);
 }
 
-export function ownSettings(endpoint: Endpoint): Settings {
+export function ownSettings(endpoint: Endpoint): RequestSettings {
   const { name, provider, official } = endpoint;
   return {
     ...traitsOf(name).sampling,
@@ -59,14 +59,18 @@ export function ownSettings(endpoint: Endpoint): Settings {
 }
 
 /** The output limit that a budget puts on an external agent's body. */
-export function budgetSettings(endpoint: Endpoint, original: ChatBody, own: Settings): Settings {
+export function budgetSettings(
+  endpoint: Endpoint,
+  original: ChatBody,
+  own: RequestSettings,
+): RequestSettings {
   // A server ignores the name that it does not know, so the limit goes under the name that our own requests use.
   const name = 'max_tokens' in own ? 'max_tokens' : 'max_completion_tokens';
   return { [name]: limitIn(original) ?? Math.max(outputLimit(endpoint), AGENT_OUTPUT_LIMIT) };
 }
 
 /** Drops or renames a setting that the server's message names. New models appear faster than our table changes. */
-function withoutRejected(settings: Settings, message: string): Settings | undefined {
+function withoutRejected(settings: RequestSettings, message: string): RequestSettings | undefined {
   const { temperature, ...withoutTemperature } = settings;
   if (temperature !== undefined && message.includes('temperature')) return withoutTemperature;
   const { max_tokens: limit, ...withoutLimit } = settings;
@@ -79,9 +83,9 @@ function withoutRejected(settings: Settings, message: string): Settings | undefi
 export function settingsAfterRejection(
   endpoint: Endpoint,
   { original }: ModelRequest,
-  settings: Settings,
+  settings: RequestSettings,
   message: string,
-): Settings | undefined {
+): RequestSettings | undefined {
   const [name] = Object.keys(settings);
   if (!original || name === undefined) return withoutRejected(settings, message);
   // The budget's limit may be more than this model allows, and servers do not always say so.
@@ -132,7 +136,11 @@ function withoutSystemRole(messages: ChatMessage[], isOurs: boolean): ChatMessag
     .map((message) => (message === first ? { ...first, content } : message));
 }
 
-export function chatBody({ provider, model }: Endpoint, request: ModelRequest, settings: Settings): ChatBody {
+export function chatBody(
+  { provider, model }: Endpoint,
+  request: ModelRequest,
+  settings: RequestSettings,
+): ChatBody {
   const { original } = request;
   let messages = original?.messages ?? request.messages.map(toChatMessage);
   if (provider.bareImages) messages = messages.map(withBareImages);

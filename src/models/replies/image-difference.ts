@@ -10,16 +10,16 @@ const PAD = 8;
 /** A share of the contrast near a pixel. Smoothing and JPEG change a pixel by less, and a new or missing stroke by more. */
 const SHAPE_TOLERANCE = 0.33;
 /** Fainter contrast counts as this much, so that noise on a flat area is not taken for a shape. */
-const LEAST_CONTRAST = 120;
+const MIN_CONTRAST = 120;
 /** Out of 255, in any channel of a heavily blurred image. */
 const COLOUR_TOLERANCE = 50;
 
-interface Raster {
+interface RawImage {
   data: Buffer;
   info: { width: number; height: number; channels: number };
 }
 
-function raster(image: Buffer, sigma: number, grey: boolean): Promise<Raster> {
+function raster(image: Buffer, sigma: number, grey: boolean): Promise<RawImage> {
   return sharp(image)
     .removeAlpha()
     .toColourspace(grey ? 'b-w' : 'srgb')
@@ -41,7 +41,10 @@ const within = (reach: number): number[] =>
  * The first pixel of `a` that `b` cannot explain. Renderers place each glyph up to a pixel apart, so a pixel is
  * explained if some stroke-sized patch that holds it is found in `b`, within a pixel and the tolerance.
  */
-function unexplained({ data: a, info: { width, height } }: Raster, { data: b }: Raster): number | undefined {
+function unexplained(
+  { data: a, info: { width, height } }: RawImage,
+  { data: b }: RawImage,
+): number | undefined {
   const around = offsets(within(4), within(4), width);
   const patch = offsets(within(1), within(3), width);
   const placings = offsets([0, -1, 1], [0, -3, 3], width);
@@ -54,9 +57,9 @@ function unexplained({ data: a, info: { width, height } }: Raster, { data: b }: 
   for (let y = PAD; y < height - PAD; y++)
     for (let at = y * width + PAD; at < (y + 1) * width - PAD; at++) {
       const difference = Math.abs(a[at]! - b[at]!);
-      if (difference <= SHAPE_TOLERANCE * LEAST_CONTRAST) continue;
+      if (difference <= SHAPE_TOLERANCE * MIN_CONTRAST) continue;
       const near = around.map((by) => a[at + by]!);
-      const allowed = SHAPE_TOLERANCE * Math.max(LEAST_CONTRAST, Math.max(...near) - Math.min(...near));
+      const allowed = SHAPE_TOLERANCE * Math.max(MIN_CONTRAST, Math.max(...near) - Math.min(...near));
       const isFound = (centre: number): boolean =>
         nudges.some((nudge) =>
           patch.every((by) => Math.abs(a[centre + by]! - nudged(centre + by, nudge)) <= allowed),
@@ -66,7 +69,7 @@ function unexplained({ data: a, info: { width, height } }: Raster, { data: b }: 
   return undefined;
 }
 
-function recoloured(a: Raster, b: Raster): number | undefined {
+function recoloured(a: RawImage, b: RawImage): number | undefined {
   for (let index = 0; index < a.data.length; index++)
     if (Math.abs(a.data[index]! - b.data[index]!) > COLOUR_TOLERANCE)
       return Math.floor(index / a.info.channels);
@@ -76,7 +79,7 @@ function recoloured(a: Raster, b: Raster): number | undefined {
 /** A place where two images of one size differ by more than antialiasing and compression explain. */
 export async function imageDifference(first: Buffer, second: Buffer): Promise<Point | undefined> {
   if (first.equals(second)) return undefined;
-  const both = (sigma: number, grey: boolean): Promise<[Raster, Raster]> =>
+  const both = (sigma: number, grey: boolean): Promise<[RawImage, RawImage]> =>
     Promise.all([raster(first, sigma, grey), raster(second, sigma, grey)]);
   const [a, b] = await both(0.5, true);
   const at = unexplained(a, b) ?? unexplained(b, a) ?? recoloured(...(await both(3, false)));

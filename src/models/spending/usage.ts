@@ -47,7 +47,7 @@ export function normaliseUsage({ reported, ...written }: Completion, estimatedIn
 }
 
 /** The provider's own bill where it states one, else our price. `isExact` is false for a price of estimated usage. */
-export function costOf(
+export function callCost(
   { provider: { billsIn } }: Endpoint,
   price: Pricer,
   usage: Usage,

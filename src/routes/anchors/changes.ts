@@ -2,12 +2,12 @@
 import { added } from '../../browser/snapshot/changes.js';
 import { isControl, itemsOf, textOf } from '../../browser/snapshot/content.js';
 import type { Snapshot } from '../../browser/snapshot-types.js';
-import { oneLine, settledStateWords, writeState, type StateWriter } from '../text/page-text.js';
-import { mention, quote } from './control-lines.js';
+import { withoutLineBreaks, settledStateWords, writeState, type StateWriter } from '../text/page-text.js';
+import { mention, shortQuote } from './control-lines.js';
 import { scrollOf } from '../../runtime/control-identity/lasting-ids.js';
 import type { IdentifiedControl } from '../../runtime/control-identity/pairing.js';
 
-const MOST_OF_A_KIND = 6;
+const MAX_OF_A_KIND = 6;
 const LONGEST_STATE = 80;
 
 export interface IdentifiedPage {
@@ -16,8 +16,8 @@ export interface IdentifiedPage {
 }
 
 function listing(label: string, items: string[]): string[] {
-  const rest = items.length > MOST_OF_A_KIND ? [`and ${items.length - MOST_OF_A_KIND} more`] : [];
-  return items.length > 0 ? [`- ${label}: ${[...items.slice(0, MOST_OF_A_KIND), ...rest].join('; ')}`] : [];
+  const rest = items.length > MAX_OF_A_KIND ? [`and ${items.length - MAX_OF_A_KIND} more`] : [];
+  return items.length > 0 ? [`- ${label}: ${[...items.slice(0, MAX_OF_A_KIND), ...rest].join('; ')}`] : [];
 }
 
 function counted(label: string, items: unknown[]): string[] {
@@ -28,12 +28,14 @@ function counted(label: string, items: unknown[]): string[] {
 
 function change(now: IdentifiedControl, old: IdentifiedControl): string[] {
   const write: StateWriter = (name, value) =>
-    writeState(name, value).length > LONGEST_STATE ? `another ${name}` : oneLine(writeState(name, value));
+    writeState(name, value).length > LONGEST_STATE
+      ? `another ${name}`
+      : withoutLineBreaks(writeState(name, value));
   const states = ({ control }: IdentifiedControl): string[] => settledStateWords(control, write);
   const gained = added(states(old), states(now));
   const lost = added(states(now), states(old));
   const parts = [
-    ...(now.control.name === old.control.name ? [] : [`was named ${quote(old.control.name)}`]),
+    ...(now.control.name === old.control.name ? [] : [`was named ${shortQuote(old.control.name)}`]),
     ...(gained.length > 0
       ? [`now ${gained.join(' ')}`]
       : lost.length > 0
@@ -82,8 +84,10 @@ function differences(before: IdentifiedPage, now: IdentifiedPage): string[] {
     ...counted('now covered', covered),
     ...counted('no longer covered', uncovered),
     // Text that is merely behind a dialog has not come or gone.
-    ...(uncovered.length > 0 ? [] : listing('new text', added(textsOf(before), textsOf(now)).map(quote))),
-    ...(covered.length > 0 ? [] : listing('text gone', added(textsOf(now), textsOf(before)).map(quote))),
+    ...(uncovered.length > 0
+      ? []
+      : listing('new text', added(textsOf(before), textsOf(now)).map(shortQuote))),
+    ...(covered.length > 0 ? [] : listing('text gone', added(textsOf(now), textsOf(before)).map(shortQuote))),
   ];
 }
 

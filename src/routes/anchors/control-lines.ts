@@ -1,25 +1,25 @@
 // How a control is written: its id and state, then its box, visibility and context.
 import type { Context, Control, Obstacle, Snapshot } from '../../browser/snapshot-types.js';
-import { oneLine, renderPageText, stateWords } from '../text/page-text.js';
+import { withoutLineBreaks, renderPageText, stateWords } from '../text/page-text.js';
 import type { IdentifiedControl } from '../../runtime/control-identity/pairing.js';
 import { RowLabels } from '../../runtime/control-identity/row-labels.js';
 import { groupBy } from '../../base/values.js';
 import { truncate } from '../../base/text.js';
 
 const LONGEST_QUOTE = 60;
-const MOST_COVERED = 25;
+const MAX_COVERED = 25;
 
-export function quote(text: string): string {
-  return oneLine(JSON.stringify(truncate(text, LONGEST_QUOTE)));
+export function shortQuote(text: string): string {
+  return withoutLineBreaks(JSON.stringify(truncate(text, LONGEST_QUOTE)));
 }
 
 function titled(kind: string, texts: string[]): string {
-  return texts.length > 0 ? `${kind} ${quote(texts.join(' | '))}` : kind;
+  return texts.length > 0 ? `${kind} ${shortQuote(texts.join(' | '))}` : kind;
 }
 
 /** A control in a sentence. */
 export function mention({ id, control }: IdentifiedControl): string {
-  return `${id} ${control.role} ${quote(control.name)}`;
+  return `${id} ${control.role} ${shortQuote(control.name)}`;
 }
 
 export function nameObstacle({ kind, texts }: Obstacle): string {
@@ -34,9 +34,9 @@ function lineWriter(all: IdentifiedControl[]): (each: IdentifiedControl) => stri
   return ({ id, control, contexts, visibility, coveredBy }) => {
     const { role, name, box } = control;
     const isInformative = (context: Context): boolean =>
-      context.kind !== 'page' && !(context.row && name.startsWith(rows.opening(context).join(' ')));
+      context.kind !== 'page' && !(context.row && name.startsWith(rows.leadingTexts(context).join(' ')));
     const titles = [
-      ...new Set(contexts.filter(isInformative).map((each) => titled(each.kind, rows.opening(each)))),
+      ...new Set(contexts.filter(isInformative).map((each) => titled(each.kind, rows.leadingTexts(each)))),
     ];
     const named = titles.filter((title, index) => index === 0 || !before.includes(title));
     before = titles;
@@ -54,10 +54,13 @@ function lineWriter(all: IdentifiedControl[]): (each: IdentifiedControl) => stri
 export function renderCovered(all: IdentifiedControl[]): string[] {
   const covered = all.filter(({ coveredBy }) => coveredBy);
   const write = lineWriter(all);
-  const groups = groupBy(covered.slice(0, MOST_COVERED), ({ coveredBy }) => nameObstacle(coveredBy!));
+  const groups = groupBy(covered.slice(0, MAX_COVERED), ({ coveredBy }) => nameObstacle(coveredBy!));
   return [
-    ...[...groups].flatMap(([name, group]) => [`Covered by ${name}:`, ...group.map(write).map(oneLine)]),
-    ...(covered.length > MOST_COVERED ? ['More controls are covered.'] : []),
+    ...[...groups].flatMap(([name, group]) => [
+      `Covered by ${name}:`,
+      ...group.map(write).map(withoutLineBreaks),
+    ]),
+    ...(covered.length > MAX_COVERED ? ['More controls are covered.'] : []),
   ];
 }
 

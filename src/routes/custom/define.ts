@@ -1,7 +1,7 @@
 // Makes a whole route from the little that a user writes, and keeps their mistakes from passing for a model's.
 import { look, standardActions } from '../../actions/index.js';
 import { byNumber, byOwnId, byPoint } from '../../actions/target-syntax.js';
-import { Unresponsive, within } from '../../browser/timeouts.js';
+import { PageTimeout, within } from '../../browser/timeouts.js';
 import { messageOf, UsageError } from '../../base/errors.js';
 import type { Image } from '../../models/model.js';
 import type { RouteOptions } from '../options.js';
@@ -79,7 +79,7 @@ function create(own: OwnRoute): Route {
     } catch (error) {
       // If the browser is what broke, this throws its error, and the route is not blamed.
       await view.screenshot();
-      if (error instanceof Unresponsive)
+      if (error instanceof PageTimeout)
         throw new UsageError(`The observe of route ${name} did not return in time.`);
       throw routeError(name, 'observe', error);
     }
@@ -113,7 +113,7 @@ function create(own: OwnRoute): Route {
   };
 }
 
-export function routeOf(own: OwnRoute): RouteDefinition {
+export function buildOwnRoute(own: OwnRoute): RouteDefinition {
   const { name, about = 'Your own route', guide, targets, images = 'never' } = own;
   const { imageWidth, jpegQuality, scope, history, prompt, coordinates } = own;
   const options = Object.entries({ imageWidth, jpegQuality, scope, history, prompt, coordinates });

@@ -14,7 +14,7 @@ const NEAR_MISS = 12;
 /** How far a description may move a point, unless it is the name of one control alone. */
 const REACH = 150;
 /** A name that shares less than this with the description is no reason to move. */
-const LEAST_FIT = 0.5;
+const MIN_FIT = 0.5;
 /** Added to the fit of a control's name: for being under the point, for its kind, and (subtracted) for its distance. */
 const WEIGHTS = { hit: 0.25, kind: 0.4, distance: 0.5 };
 /** Where the place inside matters, so that a point on one is never a miss. */
@@ -38,27 +38,31 @@ function onlyExactMatch(all: Judged[]): Control | undefined {
 }
 
 /** Whether a point may be moved to a control, given the one that it is on. */
-function isRival({ control, name, isOfKind }: Judged, point: Point, hit?: Judged): boolean {
+function mayMoveTo({ control, name, isOfKind }: Judged, point: Point, hit?: Judged): boolean {
   const away = distance(point, control.box);
   if (away > REACH) return false;
   // A description cannot be checked against a nameless icon, so only another nameless one can be preferred to it.
   if (hit && hit.name === undefined) return name === undefined;
   // A field is often called after the button beside it, as with "Search".
   if (hit && isField(hit.control) && !isField(control) && !isOfKind) return false;
-  return name === undefined ? !hit && away <= NEAR_MISS : name >= LEAST_FIT;
+  return name === undefined ? !hit && away <= NEAR_MISS : name >= MIN_FIT;
 }
 
 /** The best-scoring control within reach. */
 function likeliest(all: Judged[], point: Point, hit?: Judged): Control | undefined {
-  const score = ({ control, name = LEAST_FIT, isOfKind }: Judged): number =>
+  const score = ({ control, name = MIN_FIT, isOfKind }: Judged): number =>
     name +
     (isOfKind ? WEIGHTS.kind : 0) +
     (control === hit?.control ? WEIGHTS.hit : (-WEIGHTS.distance * distance(point, control.box)) / REACH);
-  const rivals = all.filter((each) => each === hit || isRival(each, point, hit));
+  const rivals = all.filter((each) => each === hit || mayMoveTo(each, point, hit));
   return inNamedRows(rivals).sort((a, b) => score(b) - score(a))[0]?.control;
 }
 
-function meant(all: Judged[], point: Point, { description = '', hit }: PointedTarget): Control | undefined {
+function intendedControl(
+  all: Judged[],
+  point: Point,
+  { description = '', hit }: PointedTarget,
+): Control | undefined {
   const exactMatch = onlyExactMatch(all);
   if (hit && SURFACES.test(hit.role)) return hit;
   if (!exactMatch && BARE_PAGE.test(description)) return undefined;
@@ -85,7 +89,7 @@ export function correct(pointed: PointedTarget): Resolved {
     if (control) return { control, aim: () => ({ miss: null, corrected: true }) };
     throw new ActionFailure('That description alone does not single out one thing; give its point too.');
   }
-  const control = meant(all, point, pointed);
+  const control = intendedControl(all, point, pointed);
   if (!control || control === pointed.hit) return { point, aim: () => aimOf(point, pointed) };
   const aim = (): Aim => ({ miss: missOf(point, control), corrected: true });
   if (!SURFACES.test(control.role)) return { control, aim };

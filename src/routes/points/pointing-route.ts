@@ -113,7 +113,7 @@ export function pointingRoute(correct?: (pointed: PointedTarget) => Resolved): P
 }
 
 /** The route with its examples written y first, if that is how this model writes a point. */
-export function inOrderOf(route: RouteDefinition, model: View['model']): RouteDefinition {
+export function withModelsAxisOrder(route: RouteDefinition, model: View['model']): RouteDefinition {
   const isTurned = isPointing(route.syntax) && spaceFor(optionsOf(route), model, ANY_SIZE).yFirst;
   return isTurned ? { ...route, syntax: pointSyntax(route.syntax.kind, true) } : route;
 }

@@ -14,7 +14,7 @@ function checkedWord(checked: boolean | 'mixed'): string {
   return checked ? 'checked' : 'unchecked';
 }
 
-export function oneLine(text: string): string {
+export function withoutLineBreaks(text: string): string {
   return text.replace(BREAKS, ' ');
 }
 
@@ -86,7 +86,9 @@ export function linesOf({ blocks }: Pick<Snapshot, 'blocks'>): (string | Control
 /** Only a control's line starts with a bracket: page text that would is escaped. */
 export function renderLines<C extends Control>(lines: (string | C)[], write: (control: C) => string): string {
   const escaped = (text: string): string => (OPENS_LIKE_A_CONTROL.test(text) ? `\\${text}` : text);
-  return lines.map((line) => oneLine(typeof line === 'string' ? escaped(line) : write(line))).join('\n');
+  return lines
+    .map((line) => withoutLineBreaks(typeof line === 'string' ? escaped(line) : write(line)))
+    .join('\n');
 }
 
 /** The page as a model reads it. */

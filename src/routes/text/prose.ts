@@ -1,7 +1,7 @@
 // A page in sentences. All that a page says is in quotes, and only a control's sentence starts with "A" or "An".
 import { isControl, textOf } from '../../browser/snapshot/content.js';
 import type { Control, Item, Snapshot } from '../../browser/snapshot-types.js';
-import { oneLine, stateWords } from './page-text.js';
+import { withoutLineBreaks, stateWords } from './page-text.js';
 
 const NOUNS: Record<string, string> = {
   textbox: 'text field',
@@ -44,6 +44,6 @@ export function renderProse({ blocks }: Snapshot): string {
     const before = items[index - 1]?.kind;
     return before === 'text' || before === 'cells' ? quoted : `It says ${quoted}`;
   };
-  const paragraphs = blocks.map(({ items }) => items.map(sentenceOf).map(oneLine).join('\n'));
+  const paragraphs = blocks.map(({ items }) => items.map(sentenceOf).map(withoutLineBreaks).join('\n'));
   return paragraphs.join('\n\n') || 'The page shows nothing.';
 }

@@ -7,11 +7,11 @@
 // controls with the known ones in rounds, the surest evidence first. A round pairs two only if neither has a rival, and
 // a control that is left over gets a new id: a wrong id would send an action to another row.
 import type { Snapshot } from '../../browser/snapshot-types.js';
-import { type IdentifiedControl, type Pair, Pairing, type ObservedControl } from './pairing.js';
+import { type IdentifiedControl, type ControlPair, Pairing, type ObservedControl } from './pairing.js';
 import { RowLabels, shareText } from './row-labels.js';
 
 /** If more controls than this change their names at once, their nodes have been reused for other controls. */
-const MOST_RENAMED = 2;
+const MAX_RENAMED = 2;
 
 /** How far the page and its panes are scrolled. */
 export function scrollOf({ more, controls }: Snapshot): string {
@@ -33,7 +33,7 @@ function twinsIn(controls: ObservedControl[]): string[] {
 }
 
 /** Everything that describes a control and its surroundings, apart from its node and its position. */
-function likeness({ control, traits, contexts, near }: ObservedControl): unknown[] {
+function descriptionOf({ control, traits, contexts, near }: ObservedControl): unknown[] {
   const row = contexts.find((context) => context.row);
   const around = contexts.map((context) =>
     context === row ? [row.row?.key, row.row?.values] : context.texts[0],
@@ -73,11 +73,11 @@ export class LastingIds {
     const recent = this.previous.filter(isFree);
 
     const pairing = new Pairing(now);
-    pairing.join(all, (each) => [each.node, likeness(each)]);
+    pairing.join(all, (each) => [each.node, descriptionOf(each)]);
     if (scrollOf(snapshot) === this.scroll) this.pairInSameView(pairing, recent);
     for (const pool of [recent, all.filter(isFree)]) this.pairEqual(pairing, pool);
     this.pairEditedInPlace(pairing, all);
-    if (!this.rows.turnedOver(this.previous, now)) this.pairEditedAndReplaced(pairing, recent);
+    if (!this.rows.wereRowsReplaced(this.previous, now)) this.pairEditedAndReplaced(pairing, recent);
 
     this.previous = now.map((each) => ({ ...each, id: pairing.ids.get(each) ?? `e${++this.count}` }));
     this.scroll = scrollOf(snapshot);
@@ -91,14 +91,14 @@ export class LastingIds {
 
   /** With nothing scrolled, an equal control may have moved, and wholly equal ones are told apart by their boxes. */
   private pairInSameView(pairing: Pairing, recent: IdentifiedControl[]): void {
-    const equal = (each: ObservedControl): unknown[] => [likeness(each), pageOf(each)];
+    const equal = (each: ObservedControl): unknown[] => [descriptionOf(each), pageOf(each)];
     pairing.join(recent, equal);
     if (this.previous.length === pairing.now.length)
       pairing.join(recent, (each) => [equal(each), each.control.box]);
   }
 
   private pairEqual(pairing: Pairing, pool: IdentifiedControl[]): void {
-    pairing.join(pool, (each) => [likeness(each), pageOf(each), each.path]);
+    pairing.join(pool, (each) => [descriptionOf(each), pageOf(each), each.path]);
     // A list's only row does not look like a row, until it gets a neighbour.
     pairing.join(
       pool,
@@ -114,9 +114,9 @@ export class LastingIds {
     const edited = sameNode.filter(([each, old]) =>
       this.isEdited(each, old, isInRow(old) ? isRecycling : this.isTwinOutsideRows(old)),
     );
-    const isRenamed = ([each, old]: Pair): boolean =>
+    const isRenamed = ([each, old]: ControlPair): boolean =>
       !isInRow(each) && each.control.name !== old.control.name;
-    const areTooMany = edited.filter(isRenamed).length > MOST_RENAMED;
+    const areTooMany = edited.filter(isRenamed).length > MAX_RENAMED;
     pairing.accept(edited.filter((pair) => !(areTooMany && isRenamed(pair))));
   }
 
@@ -131,7 +131,7 @@ export class LastingIds {
       ],
       each.contexts.map(({ row, texts }) => !row && texts),
     ];
-    const sharesText = ([each, old]: Pair): boolean => shareText(each.near, old.near);
+    const sharesText = ([each, old]: ControlPair): boolean => shareText(each.near, old.near);
     pairing.join(recent, (each) => [position(each), each.path], sharesText);
     pairing.join(recent, (each) => !this.twins.has(kindOf(each)) && position(each), sharesText);
   }

@@ -5,7 +5,7 @@ export type ObservedControl = Anchors['listed'][number] & { url: string };
 
 export type IdentifiedControl = ObservedControl & { id: string };
 
-export type Pair = [now: ObservedControl, old: IdentifiedControl];
+export type ControlPair = [now: ObservedControl, old: IdentifiedControl];
 
 /** What two controls must agree in. `false` leaves one out. */
 type Key = (control: ObservedControl) => unknown[] | false;
@@ -29,7 +29,7 @@ export class Pairing {
   constructor(readonly now: ObservedControl[]) {}
 
   /** The pairs, of those that are left, which agree in a key and have no rival for it. */
-  find(pool: IdentifiedControl[], key: Key): Pair[] {
+  find(pool: IdentifiedControl[], key: Key): ControlPair[] {
     const fresh = byUniqueKey(
       this.now.filter((each) => !this.ids.has(each)),
       key,
@@ -39,19 +39,19 @@ export class Pairing {
       pool.filter(({ id }) => !this.used.has(id)),
       key,
     );
-    return [...fresh].flatMap(([text, each]): Pair[] =>
+    return [...fresh].flatMap(([text, each]): ControlPair[] =>
       each && olds.get(text) ? [[each, olds.get(text)!]] : [],
     );
   }
 
-  accept(pairs: Pair[]): void {
+  accept(pairs: ControlPair[]): void {
     for (const [each, { id }] of pairs) {
       this.ids.set(each, id);
       this.used.add(id);
     }
   }
 
-  join(pool: IdentifiedControl[], key: Key, holds: (pair: Pair) => boolean = () => true): void {
+  join(pool: IdentifiedControl[], key: Key, holds: (pair: ControlPair) => boolean = () => true): void {
     this.accept(this.find(pool, key).filter(holds));
   }
 }

@@ -46,13 +46,13 @@ export class RowLabels {
   }
 
   /** A row's texts, up to and including the first that no other row has. */
-  opening({ row, texts }: Context): string[] {
+  leadingTexts({ row, texts }: Context): string[] {
     const last = row ? texts.findIndex((text) => /\p{L}/u.test(text) && this.isOwn(text, row.list)) : 0;
     return last < 0 ? texts : texts.slice(0, last + 1);
   }
 
   /** Whether some rows went as others came, as with the next page of a list. */
-  turnedOver(before: Anchor[], now: Anchor[]): boolean {
+  wereRowsReplaced(before: Anchor[], now: Anchor[]): boolean {
     const labels = (anchors: Anchor[]): Set<string> => new Set(anchors.map((each) => this.labelOf(each)));
     const exceeds = (some: Set<string>, others: Set<string>): boolean =>
       [...some].some((label) => label && !others.has(label));

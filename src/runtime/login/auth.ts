@@ -35,15 +35,15 @@ export function readAuth(file: string): Auth {
   const parsed = authSchema.safeParse(data);
   if (!parsed.success)
     throw refuse(`${z.core.toDotPath(parsed.error.issues[0]!.path) || 'its shape'} is wrong or missing`);
-  if (isEmpty(parsed.data)) throw refuse('it has no cookies and no storage');
+  if (isEmptyAuth(parsed.data)) throw refuse('it has no cookies and no storage');
   return parsed.data;
 }
 
-export const isEmpty = ({ cookies, origins, sessionStorage }: Auth): boolean =>
+export const isEmptyAuth = ({ cookies, origins, sessionStorage }: Auth): boolean =>
   cookies.length + origins.length + sessionStorage.length === 0;
 
 /** Whether a login holds anything for the site of an address. */
-export function covers({ cookies, origins, sessionStorage }: Auth, address: string): boolean {
+export function coversSite({ cookies, origins, sessionStorage }: Auth, address: string): boolean {
   const url = new URL(address);
   return (
     cookies.some(({ domain }) => `.${url.hostname}`.endsWith(domain.replace(/^\.?/, '.'))) ||

@@ -7,21 +7,21 @@ import { launchBrowser } from '../../browser/launch/launch.js';
 import { isWebAddress } from '../../browser/tabs.js';
 import { hasCode, messageOf, UsageError } from '../../base/errors.js';
 import { parseJson } from '../../base/values.js';
-import { type Auth, isEmpty, saveAuth, sessionStorageOf } from './auth.js';
+import { type Auth, isEmptyAuth, saveAuth, sessionStorageOf } from './auth.js';
 
 const POLL_MS = 200;
 
 export interface LoginOptions {
   browser?: string;
   /** Called once the page is open. Resolves when the person says that they have signed in. */
-  entered(): Promise<void>;
+  waitForEnter(): Promise<void>;
   signal: AbortSignal;
 }
 
 /** Waits for the person to sign in. Session storage is lost if they close the tab, so it is polled until then. */
 async function whenSignedIn(context: BrowserContext, options: LoginOptions): Promise<Auth> {
   let done = false;
-  void options.entered().then(() => (done = true));
+  void options.waitForEnter().then(() => (done = true));
   let sessionStorage: Auth['sessionStorage'] = [];
   while (context.pages().length > 0 && !options.signal.aborted) {
     const isLastRead = done;
@@ -57,7 +57,8 @@ export async function recordLogin(url: string, file: string, options: LoginOptio
       throw new UsageError(`Cannot open the page (${messageOf(error)}); check the address.`);
     });
     const auth = await whenSignedIn(context, options);
-    if (isEmpty(auth)) throw new UsageError('The site stored no login, so nothing was saved; sign in first.');
+    if (isEmptyAuth(auth))
+      throw new UsageError('The site stored no login, so nothing was saved; sign in first.');
     saveAuth(file, auth);
     const ignore = join(dirname(file), '.gitignore');
     if (basename(dirname(file)) === '.auth' && !existsSync(ignore)) writeFileSync(ignore, '*\n');

@@ -12,7 +12,7 @@ function isSignIn(address: string): boolean {
 export const wentToSignIn = (page: Page, asked: string): boolean => isSignIn(page.url()) && !isSignIn(asked);
 
 /** How a page shows that nobody is signed in, if it does. `asked` is the address that was opened. */
-export async function signOfSignIn(
+export async function signedOutEvidence(
   page: Page,
   asked: string,
   signedIn?: string,

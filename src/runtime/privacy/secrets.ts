@@ -4,7 +4,7 @@ import { type Match, Redactor, replaceMatches, valueNamed } from '../../base/red
 import { variantsOf } from './secret-variants.js';
 
 /** How a secret is written wherever a model or a record can see it. */
-export const PLACEHOLDER = /\$\{([A-Za-z_]\w*)\}/g;
+export const SECRET_PLACEHOLDER = /\$\{([A-Za-z_]\w*)\}/g;
 
 export class Secrets {
   private compiled?: { count: number; redactor: Redactor };
@@ -55,7 +55,7 @@ export class Secrets {
   hide(text: string, matches = this.find(text)): string {
     if (matches.length === 0) return text;
     // A value such as "password" must not be found again in its own placeholder.
-    const placeholders = [...text.matchAll(PLACEHOLDER)].filter(
+    const placeholders = [...text.matchAll(SECRET_PLACEHOLDER)].filter(
       ([, name]) => this.hiddenText(name!.replace(/_base64$/, '')) !== undefined,
     );
     const isInPlaceholder = ({ start, end }: Match): boolean =>
@@ -78,7 +78,7 @@ export class Secrets {
 
   /** Puts in the values that may be typed. */
   reveal(text: string, encode: (value: string) => string = String): string {
-    return text.replace(PLACEHOLDER, (placeholder, name: string) =>
+    return text.replace(SECRET_PLACEHOLDER, (placeholder, name: string) =>
       Object.hasOwn(this.values, name) ? encode(this.values[name]!) : placeholder,
     );
   }
@@ -89,7 +89,10 @@ export class Secrets {
 
   /** Undoes `hide`, for the owner of the values. Unlike `reveal`, it also puts back earlier values and parts. */
   restore(text: string): string {
-    return text.replace(PLACEHOLDER, (placeholder, name: string) => this.hiddenText(name) ?? placeholder);
+    return text.replace(
+      SECRET_PLACEHOLDER,
+      (placeholder, name: string) => this.hiddenText(name) ?? placeholder,
+    );
   }
 
   /** The text that `hide` replaces with this name. */

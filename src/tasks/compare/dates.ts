@@ -6,11 +6,11 @@ import { normalizeText } from '../../base/text.js';
 
 /** The languages whose month and weekday names are read. No name means different months in two of them. */
 const LANGUAGES = 'en de fr es pt it nl sv da nb pl ro hu tr id ru uk el ar he hi zh ja ko'.split(' ');
-type Field = 'month' | 'weekday';
-const names: Partial<Record<Field, Map<string, number>>> = {};
+type NameKind = 'month' | 'weekday';
+const names: Partial<Record<NameKind, Map<string, number>>> = {};
 
 /** Every name of a month or weekday, long and short, and its number from 1. */
-function listNames(field: Field): Map<string, number> {
+function listNames(field: NameKind): Map<string, number> {
   const found = new Map(field === 'month' ? [['sept', 9]] : []);
   for (const language of LANGUAGES)
     for (const width of ['long', 'short'] as const) {
@@ -25,7 +25,7 @@ function listNames(field: Field): Map<string, number> {
   return found;
 }
 
-const numberOf = (field: Field, name: string): number | undefined =>
+const numberOf = (field: NameKind, name: string): number | undefined =>
   (names[field] ??= listNames(field)).get(name);
 
 const YEAR = String.raw`(?<year>\d{4})`;

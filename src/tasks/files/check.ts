@@ -8,7 +8,7 @@ import { inspect } from 'node:util';
 import { Script } from 'node:vm';
 import type { Page } from 'playwright';
 import { messageOf } from '../../base/errors.js';
-import { type Field, FieldError } from '../../base/field-errors.js';
+import { type FieldPath, FieldError } from '../../base/field-errors.js';
 import { escapeRegExp } from '../../base/text.js';
 import { within } from '../../browser/timeouts.js';
 import { shownText } from '../../runtime/login/shown.js';
@@ -17,7 +17,7 @@ import { answerToGoal } from '../compare/answers.js';
 import { isPlainNumber } from '../compare/numbers.js';
 import { containsText } from '../compare/text.js';
 import type { TaskEnd, CheckResult } from '../task.js';
-import { fill, runCommand, VALUE_SLOT, type HookRun } from './hooks.js';
+import { fill, runShellCommand, VALUE_SLOT, type HookRun } from './hooks.js';
 import type { CheckEntry, EndContext } from './schema.js';
 
 const SCRIPT_TIMEOUT_MS = 30_000;
@@ -26,7 +26,7 @@ type CheckContext = HookRun & EndContext;
 type AnswerEntry = NonNullable<CheckEntry['answer']>;
 
 /** The source of a function that runs `js`, which is an expression, or statements with a `return`. */
-export function compile(js: string, field: Field): string {
+export function compile(js: string, field: FieldPath): string {
   const bodies = [`return (${js.trim().replace(/;$/, '')}\n)`, ...(/\breturn\b/.test(js) ? [js] : [])];
   let problem = '';
   for (const source of bodies.map((body) => `async (values) => {${body}\n}`))
@@ -94,7 +94,7 @@ async function computeAnswer(answer: AnswerEntry, context: CheckContext): Promis
   if ('js' in answer) return runScript('check.answer', answer.js, context);
   if ('number' in answer) return { value: answer.number };
   if ('text' in answer) return { value: fill(answer.text, context.values) };
-  const value = await runCommand(answer.run, context).catch((error: unknown) => {
+  const value = await runShellCommand(answer.run, context).catch((error: unknown) => {
     throw new Error(`check.answer could not be computed: ${messageOf(error)}`);
   });
   return { value };

@@ -39,7 +39,7 @@ export function usesSetupValues(hook: Hook | undefined): boolean {
 }
 
 /** What a command prints. Values and secrets reach it as variables, so that none is read as shell code. */
-export async function runCommand(
+export async function runShellCommand(
   command: string,
   { folder, seed, url, values, secrets }: HookRun,
 ): Promise<string> {
@@ -99,7 +99,7 @@ export async function runHook(name: string, hook: Hook | undefined, hookRun: Hoo
     const result =
       typeof hook === 'function'
         ? await hook(hookRun)
-        : objectIn(await ('run' in hook ? runCommand(hook.run, hookRun) : send(hook, hookRun)));
+        : objectIn(await ('run' in hook ? runShellCommand(hook.run, hookRun) : send(hook, hookRun)));
     const entries = typeof result === 'object' && result !== null ? Object.entries(result) : [];
     return Object.fromEntries(entries.filter(([, value]) => /^(string|number)$/.test(typeof value)));
   } catch (error) {

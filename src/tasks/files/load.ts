@@ -8,7 +8,7 @@ import type { Task } from '../task.js';
 import { DATA_FILE } from '../public-files.js';
 import { CODE_FILE, taskFilesUnder } from './find.js';
 import {
-  type Field,
+  type FieldPath,
   FieldError,
   locationOf,
   mistakesError,
@@ -72,7 +72,7 @@ async function loadModule(path: string, suite: Suite): Promise<Task[]> {
   }));
   const data = exported.default;
   if (data === undefined || [data].flat().some(isTask)) return defined;
-  const lineOf = (field: Field): number =>
+  const lineOf = (field: FieldPath): number =>
     findLine(
       field[0] === 'tasks' && (data as { tasks?: { id?: unknown }[] }).tasks?.[field[1] as number]?.id,
       field.filter((part) => part !== 'tasks' && part !== 'id'),

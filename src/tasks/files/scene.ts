@@ -21,7 +21,7 @@ export interface LoadedTask {
   scripts: string[];
   backendKey?: string;
   /** The values of each set-up, as JSON, for which an episode has begun with the check still false. */
-  startedUndone: Set<string>;
+  cleanStarts: Set<string>;
 }
 
 /** An episode that was not reset. Its values are unknown if another process played it. */
@@ -50,7 +50,7 @@ async function serve({
 }
 
 async function leftoverState(
-  { entry, backendKey, startedUndone }: LoadedTask,
+  { entry, backendKey, cleanStarts: startedUndone }: LoadedTask,
   hookRun: HookRun,
   page: Page,
   onCopy: OnCopy,

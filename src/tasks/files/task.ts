@@ -82,7 +82,7 @@ function loadEntry(given: TaskEntry, { file, environment, hidden }: TaskFileCont
     file,
     scripts: scriptsOf(entry, folder),
     backendKey: backendKeyOf(entry, start, folder),
-    startedUndone: new Set(),
+    cleanStarts: new Set(),
   };
 }
 

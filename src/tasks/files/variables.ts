@@ -1,7 +1,7 @@
 // The environment variables that a task file names: secrets, and the site at the start of an address.
 import type { Environment } from '../../base/environment.js';
 import { SHORTEST_SECRET } from '../../base/redaction.js';
-import { PLACEHOLDER, Secrets } from '../../runtime/privacy/secrets.js';
+import { SECRET_PLACEHOLDER, Secrets } from '../../runtime/privacy/secrets.js';
 import { FieldError } from '../../base/field-errors.js';
 import type { TaskEntry } from './schema.js';
 
@@ -21,7 +21,7 @@ export function withSite(address: string, field: string, environment: Environmen
 }
 
 export const secretsIn = (text: string): string[] => [
-  ...new Set([...text.matchAll(PLACEHOLDER)].map(([, name]) => name!)),
+  ...new Set([...text.matchAll(SECRET_PLACEHOLDER)].map(([, name]) => name!)),
 ];
 
 /** The variables that a task lists under `secrets`, or names as `${NAME}`. */

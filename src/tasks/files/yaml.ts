@@ -5,7 +5,7 @@ import { parseDocument, type Scalar, visit, type YAMLError } from 'yaml';
 import { readText } from '../../base/files.js';
 import { messageOf } from '../../base/errors.js';
 import { isPlainNumber } from '../compare/numbers.js';
-import { type Field, locationOf, mistakesError, type SourceFile } from '../../base/field-errors.js';
+import { type FieldPath, locationOf, mistakesError, type SourceFile } from '../../base/field-errors.js';
 
 const NUMBERS = new Set(['maxSteps', 'weight', 'number']);
 const SWITCHES = new Set(['visual', 'optional', 'shares', 'signedIn']);
@@ -21,7 +21,7 @@ const FIXES: Partial<Record<YAMLError['code'], string>> = {
 };
 
 /** Gives a scalar the value that was meant. Returns what is wrong, if that cannot be told. */
-function retype(node: Scalar, field: Field, text: string, goal: unknown): string | undefined {
+function retype(node: Scalar, field: FieldPath, text: string, goal: unknown): string | undefined {
   const [start = 0, end = 0] = node.range ?? [];
   const typed = node.source ?? '';
   const key = String(field.findLast((part) => typeof part === 'string'));
@@ -43,20 +43,20 @@ function retype(node: Scalar, field: Field, text: string, goal: unknown): string
 }
 
 /** In JSON, what has no quotes is never text, and 4.25e1 is a number like any other. */
-function bareJson(node: Scalar, field: Field, text: string, goal: unknown): string | undefined {
+function bareJson(node: Scalar, field: FieldPath, text: string, goal: unknown): string | undefined {
   if (typeof node.value === 'string') return `put ${node.source} in straight double quotes`;
   return /\de/i.test(node.source ?? '') ? undefined : retype(node, field, text, goal);
 }
 
 /** The field that a node is the value of, from the nodes round it. */
-function fieldOf(around: readonly unknown[], places: Map<unknown, number>): Field {
-  return around.flatMap((node): Field => {
+function fieldOf(around: readonly unknown[], places: Map<unknown, number>): FieldPath {
+  return around.flatMap((node): FieldPath => {
     if (isPair(node)) return isScalar(node.key) ? [String(node.key.value)] : [];
     return places.has(node) ? [places.get(node)!] : [];
   });
 }
 
-function offsetOf(document: Document, field: Field): number {
+function offsetOf(document: Document, field: FieldPath): number {
   let [node, offset]: [unknown, number] = [document.contents, 0];
   for (const part of field) {
     if (isAlias(node)) node = node.resolve(document);

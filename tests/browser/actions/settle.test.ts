@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { Unresponsive } from '../../../src/browser/timeouts.js';
+import { PageTimeout } from '../../../src/browser/timeouts.js';
 import { drive } from '../../runtime/shorthand.js';
 import { never, newPage, open, serve, slowly } from './stage.js';
 
@@ -149,7 +149,7 @@ test('a hung page ends every method with an ordinary error', async () => {
     driver.wait(),
   ];
   const errors = await Promise.all(calls.map((call) => call.catch((error) => error)));
-  expect(errors.map((error) => error?.constructor)).toEqual(calls.map(() => Unresponsive));
+  expect(errors.map((error) => error?.constructor)).toEqual(calls.map(() => PageTimeout));
   await driver.detach();
 });
 

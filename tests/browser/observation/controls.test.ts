@@ -147,7 +147,7 @@ test('aims at the node observed, or says why it cannot', async () => {
     <p style="margin-top: 3000px"><button id="far">Far</button>`);
   const [a, b, c, far] = [await find('A'), await find('B'), await find('C'), await find('Far', 'page')];
   const hit = async (control) =>
-    page.evaluate(({ x, y }) => document.elementFromPoint(x, y)?.id, await observer.aim({ control }));
+    page.evaluate(({ x, y }) => document.elementFromPoint(x, y)?.id, await observer.pointFor({ control }));
   await page.evaluate(
     `a.before(document.createElement('textarea')); b.replaceWith(b.cloneNode(true)); c.disabled = true`,
   );

@@ -48,7 +48,7 @@ export function usePages(launch: () => Promise<Browser> = launchBrowser) {
       return control;
     };
     const click = async (name: string, scope?: Scope) => {
-      const { x, y } = await observer.aim({ control: await find(name, scope) });
+      const { x, y } = await observer.pointFor({ control: await find(name, scope) });
       await page.mouse.click(x, y);
     };
     return { page, observer, text, find, click };

@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Store } from '../../../src/extensions/library/action-cache/store.js';
+import { CacheStore } from '../../../src/extensions/library/action-cache/store.js';
 import { folderWith } from '../../runtime/stage.js';
 
 const entry = (answer: string) => ({
@@ -11,7 +11,7 @@ const entry = (answer: string) => ({
 
 test("stores on one file see each other's entries, past a torn line and Windows line ends", () => {
   const file = join(folderWith(), 'cache.jsonl');
-  const [one, two] = [new Store(file), new Store(file)];
+  const [one, two] = [new CacheStore(file), new CacheStore(file)];
   one.set('a', entry('first'));
   appendFileSync(file, '{"routebenchCache":1,"key":"a","steps":[');
   two.set('b', entry('second'));
@@ -21,12 +21,15 @@ test("stores on one file see each other's entries, past a torn line and Windows 
 
 test('an entry that keeps changing does not grow the file without end', () => {
   const file = join(folderWith(), 'cache.jsonl');
-  const store = new Store(file);
+  const store = new CacheStore(file);
   store.set('kept', entry('kept'));
   for (let time = 0; time < 520; time++) {
     store.set('changing', entry(String(time)));
     if (time > 500) store.get('changing');
   }
   expect(readFileSync(file, 'utf8').split('\n').length).toBeLessThan(100);
-  expect(['kept', 'changing'].map((key) => new Store(file).get(key)?.end.answer)).toEqual(['kept', '519']);
+  expect(['kept', 'changing'].map((key) => new CacheStore(file).get(key)?.end.answer)).toEqual([
+    'kept',
+    '519',
+  ]);
 });

@@ -5,14 +5,14 @@ import type { Anchor, Context, OutOfView } from '../../snapshot-types.js';
 import { viewportBox } from '../viewport.js';
 import type { Composer } from '../snapshot/compose.js';
 import { Contexts, type ElementContext } from './contexts.js';
-import type { Layer } from '../snapshot/cover.js';
+import type { Layer } from '../snapshot/occlusion.js';
 import { describe } from '../snapshot/describe.js';
 import { attribute, closest, matches, parentOf, rectOf, Siblings, styleOf, tagOf } from '../flat-tree.js';
 import { hitAt, reaches } from '../hit-test.js';
 import { isControlOrFrame } from '../snapshot/grouping.js';
-import { givenName, labelOf, shorten } from '../snapshot/names.js';
+import { givenName, pictureLabelOf, shorten } from '../snapshot/names.js';
 import { Obstacles } from './obstacles.js';
-import type { Candidate } from '../snapshot/parts.js';
+import type { ControlCandidate } from '../snapshot/parts.js';
 import { documentName, keyOf, lookUp, nodeName } from '../registry.js';
 import { PICTURE_ROLES } from '../snapshot/roles.js';
 import { shownTexts } from './shown-texts.js';
@@ -25,15 +25,15 @@ const everListed = new Set<number>();
 const sizeable = (box: Box | undefined): Box | undefined =>
   box && Math.min(box.width, box.height) >= 2 ? box : undefined;
 
-function visibilityOf({ element, face, box, ancestry, role }: Candidate): Anchor['visibility'] {
+function visibilityOf({ element, rendered, box, ancestry, role }: ControlCandidate): Anchor['visibility'] {
   const visible = sizeable(intersect(box, ancestry.view));
   if (!visible) return 'out of view';
   const hit = hitAt(centre(visible));
   const isClear =
     role === 'pane' ||
     PICTURE_ROLES.has(role) ||
-    reaches(hit, element, face) ||
-    closest(face, (each) => each === hit);
+    reaches(hit, element, rendered) ||
+    closest(rendered, (each) => each === hit);
   if (!isClear) return 'partly covered';
   return area(visible) < 0.9 * area(box) ? 'partly in view' : undefined;
 }
@@ -45,9 +45,9 @@ function traitsOf(element: Element): string {
 }
 
 /** On which side of the view an element lies: of the nearest pane that cuts it off, or else of the viewport. */
-function whereOutOfView(face: Element): OutOfView {
-  if (!face.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return 'hidden';
-  const { x, y } = centre(rectOf(face));
+function whereOutOfView(rendered: Element): OutOfView {
+  if (!rendered.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return 'hidden';
+  const { x, y } = centre(rectOf(rendered));
   const sideOf = (view: Box): OutOfView | undefined => {
     if (y < view.y || y > view.y + view.height) return y < view.y ? 'above' : 'below';
     if (x < view.x || x > view.x + view.width) return x < view.x ? 'left' : 'right';
@@ -55,7 +55,7 @@ function whereOutOfView(face: Element): OutOfView {
   };
   const cuts = (each: Element): boolean =>
     !matches(each, 'html, body') && /auto|scroll/.test(styleOf(each).overflow) && !!sideOf(rectOf(each));
-  const pane = closest(parentOf(face), cuts);
+  const pane = closest(parentOf(rendered), cuts);
   return sideOf(pane ? rectOf(pane) : viewportBox()) ?? 'hidden';
 }
 
@@ -63,28 +63,28 @@ class AnchorBuilder {
   private readonly contexts = new Contexts();
   private readonly siblings = new Siblings();
 
-  anchorOf(element: Element, face: Element): Anchor {
-    const found = this.around(face);
+  anchorOf(element: Element, rendered: Element): Anchor {
+    const found = this.around(rendered);
     const row = found.find((each) => each.row)?.element;
     const steps: number[] = [];
-    for (let each: Element | undefined = face; each && each !== row; each = parentOf(each))
+    for (let each: Element | undefined = rendered; each && each !== row; each = parentOf(each))
       steps.push(this.siblings.indexOf(each));
     const contexts = found.map(({ kind, texts, row }): Context => ({ kind, texts, row }));
     return {
       node: nodeName(keyOf(element)),
       frames: [],
       contexts,
-      near: found.find((each) => each.row)?.texts ?? this.contexts.near(face),
+      near: found.find((each) => each.row)?.texts ?? this.contexts.near(rendered),
       traits: traitsOf(element),
       path: steps.join('.'),
     };
   }
 
   /** A list item that holds only a link, as in a row's menu, is skipped in favour of the row round it. */
-  private around(face: Element): ElementContext[] {
-    const found = this.contexts.of(face).filter(({ element, row }) => row || element !== face);
+  private around(rendered: Element): ElementContext[] {
+    const found = this.contexts.of(rendered).filter(({ element, row }) => row || element !== rendered);
     const [inner, outer] = found.filter(({ row }) => row);
-    const isBare = outer && inner!.texts.join() === shownTexts(face).join() && tagOf(face) === 'a';
+    const isBare = outer && inner!.texts.join() === shownTexts(rendered).join() && tagOf(rendered) === 'a';
     return isBare && outer.kind === 'row' ? found.filter((each) => each !== inner) : found;
   }
 }
@@ -99,34 +99,34 @@ export function addAnchors(
   const builder = new AnchorBuilder();
   const candidates = new Map([...offered.keys()].map((candidate) => [candidate.element, candidate]));
   for (const item of items.filter(isControlOrFrame)) {
-    const { element, face } = lookUp(item.key)!;
-    const anchor = builder.anchorOf(element, face);
+    const { element, rendered } = lookUp(item.key)!;
+    const anchor = builder.anchorOf(element, rendered);
     const candidate = candidates.get(element);
     if (item.kind === 'frame') {
-      const frame = { kind: 'frame', texts: [shorten(labelOf(element), 100)].filter(Boolean) };
+      const frame = { kind: 'frame', texts: [shorten(pictureLabelOf(element), 100)].filter(Boolean) };
       item.inherited = { node: anchor.node, contexts: [frame, ...anchor.contexts] };
     } else item.anchor = { ...anchor, visibility: candidate && visibilityOf(candidate) };
   }
 
-  const obstacles = new Obstacles(layers, [...candidates.keys()], view.holes);
+  const obstacles = new Obstacles(layers, [...candidates.keys()], view.coveredAreas);
   const covered = passedOver.filter(
     ({ element, role, box, ancestry }) =>
       role !== 'pane' && !candidates.has(element) && sizeable(intersect(box, ancestry.reach)),
   );
   for (const candidate of covered.slice(0, LIMITS.covered)) {
-    const { element, face, box, ancestry } = candidate;
+    const { element, rendered, box, ancestry } = candidate;
     const visible = sizeable(intersect(box, ancestry.view));
-    const control = describe(candidate, visible ?? box, givenName(element).name, shownTexts(face), true);
-    const coveredBy = obstacles.over(face, visible);
-    items.push({ ...control, anchor: { ...builder.anchorOf(element, face), coveredBy } });
+    const control = describe(candidate, visible ?? box, givenName(element).name, shownTexts(rendered), true);
+    const coveredBy = obstacles.over(rendered, visible);
+    items.push({ ...control, anchor: { ...builder.anchorOf(element, rendered), coveredBy } });
   }
 
   const listed = new Set(items.filter(isControlOrFrame).map(({ key }) => key));
   const elsewhere: Record<string, OutOfView> = {};
   for (const key of everListed) {
-    const face = lookUp(key)?.face;
-    if (!face) everListed.delete(key);
-    else if (!listed.has(key)) elsewhere[nodeName(key)] = whereOutOfView(face);
+    const rendered = lookUp(key)?.rendered;
+    if (!rendered) everListed.delete(key);
+    else if (!listed.has(key)) elsewhere[nodeName(key)] = whereOutOfView(rendered);
   }
   for (const key of listed) everListed.add(key);
   return { document: documentName, elsewhere };

@@ -2,7 +2,7 @@
 import type { Context } from '../../snapshot-types.js';
 import { attribute, matches, parentOf, styleOf, tagOf, unshadowed } from '../flat-tree.js';
 import { flatRowsIn } from './flat-rows.js';
-import { kindOf } from '../snapshot/grouping.js';
+import { tagAndClassOf } from '../snapshot/grouping.js';
 import { labelledBy, shorten, tidy } from '../snapshot/names.js';
 import { keyOf, nodeName } from '../registry.js';
 import { layoutOf } from '../snapshot/roles.js';
@@ -37,9 +37,9 @@ function isRepeated(element: Element): boolean {
   const start = (each: Element): string => {
     const first = unshadowed(each).firstElementChild;
     // Classes may number the rows, or stripe them.
-    return `${kindOf(each).replace(/\d+|\b(odd|even)$/g, '')} ${first ? tagOf(first) : ''}`;
+    return `${tagAndClassOf(each).replace(/\d+|\b(odd|even)$/g, '')} ${first ? tagOf(first) : ''}`;
   };
-  const isBare = /^(div|p|span)\.$/.test(kindOf(element));
+  const isBare = /^(div|p|span)\.$/.test(tagAndClassOf(element));
   return [before, after].some(
     (other) =>
       other && start(other) === start(element) && (!isBare || holdsControl(other) === holdsControl(element)),
@@ -90,7 +90,7 @@ function asRow(element: Element, kind: string): ElementContext | undefined {
     .join('\n');
   const key = ROW_KEYS.map((name) => attribute(element, name)).find(Boolean) ?? '';
   if (texts.length === 0 && !values && !key) return undefined;
-  const list = `${kindOf(parentOf(element) ?? element)} ${tagOf(element)}`;
+  const list = `${tagAndClassOf(parentOf(element) ?? element)} ${tagOf(element)}`;
   return { element, kind, texts, row: { node: nodeName(keyOf(element)), list, key, values } };
 }
 
@@ -151,7 +151,7 @@ export class Contexts {
     if (!parent || !matches(element, 'a, button, input, div, span')) return undefined;
     if (!this.flatRows.has(parent)) this.flatRows.set(parent, flatRowsIn(parent));
     const texts = this.flatRows.get(parent)!.get(element);
-    const row = texts && { node: nodeName(keyOf(element)), list: kindOf(parent), key: '', values: '' };
+    const row = texts && { node: nodeName(keyOf(element)), list: tagAndClassOf(parent), key: '', values: '' };
     return row && { element, kind: 'row', texts, row };
   }
 

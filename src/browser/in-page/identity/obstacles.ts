@@ -3,19 +3,19 @@ import { type Box, centre, contains } from '../../../base/geometry.js';
 import type { Obstacle } from '../../snapshot-types.js';
 import { viewportBox } from '../viewport.js';
 import { DIALOG, titleOf } from './contexts.js';
-import type { Layer } from '../snapshot/cover.js';
+import type { Layer } from '../snapshot/occlusion.js';
 import { closest, isWithin, matches, parentOf, styleOf, unshadowed } from '../flat-tree.js';
 import { hitAt } from '../hit-test.js';
 import { keyOf, nodeName } from '../registry.js';
 
-const MOST_CONTROLS = 5;
+const MAX_CONTROLS = 5;
 
 const nameless = (kind: string): Obstacle => ({ kind, texts: [], controls: [] });
 
-/** The outermost positioned thing round `hit` that `face` is not part of. */
-function layerAround(hit: Element, face: Element): Element {
+/** The outermost positioned thing round `hit` that `rendered` is not part of. */
+function layerAround(hit: Element, rendered: Element): Element {
   let layer = hit;
-  const shared = closest(hit, (each) => isWithin(face, each));
+  const shared = closest(hit, (each) => isWithin(rendered, each));
   for (let each: Element | undefined = hit; each && each !== shared; each = parentOf(each)) {
     const { position } = styleOf(each);
     if (position === 'fixed' || matches(each, DIALOG)) return each;
@@ -31,16 +31,17 @@ export class Obstacles {
   constructor(
     private readonly layers: Layer[],
     private readonly reachable: Element[],
-    private readonly holes: Box[],
+    private readonly coveredAreas: Box[],
   ) {}
 
   /** `visible` is absent for a control out of view, which only a backdrop over everything can cover. */
-  over(face: Element, visible: Box | undefined): Obstacle {
+  over(rendered: Element, visible: Box | undefined): Obstacle {
     const point = centre(visible ?? viewportBox());
-    if (this.holes.some((hole) => contains(hole, point))) return nameless('something outside its frame');
+    if (this.coveredAreas.some((covered) => contains(covered, point)))
+      return nameless('something outside its frame');
     const hit = hitAt(point);
-    if (!hit || isWithin(face, hit)) return nameless('a part of the page that takes no clicks');
-    const layer = layerAround(hit, face);
+    if (!hit || isWithin(rendered, hit)) return nameless('a part of the page that takes no clicks');
+    const layer = layerAround(hit, rendered);
     if (!this.known.has(layer)) this.known.set(layer, this.describe(layer));
     return this.known.get(layer)!;
   }
@@ -49,7 +50,7 @@ export class Obstacles {
     const shown = this.dialogFor(layer);
     const controls = this.reachable
       .filter((control) => isWithin(control, shown))
-      .slice(0, MOST_CONTROLS)
+      .slice(0, MAX_CONTROLS)
       .map((control) => nodeName(keyOf(control)));
     const kind = styleOf(shown).position === 'static' ? 'another element' : 'overlay';
     return { kind: matches(shown, DIALOG) ? 'dialog' : kind, texts: titleOf(shown), controls };

@@ -43,7 +43,7 @@ function isLasting(element: Element, name: string, value: string): boolean {
 }
 
 /** Best first. */
-export function tokensOf(element: Element): Token[] {
+export function selectorTokensOf(element: Element): Token[] {
   const tag = CSS.escape(tagOf(element));
   const bare = { text: tag, isName: false, isUsable: true };
   if (!unshadowed(element).hasAttributes()) return [bare];

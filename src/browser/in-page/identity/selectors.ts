@@ -3,7 +3,7 @@ import { type FrameItem, PIERCE } from '../../snapshot/frame-types.js';
 import { matches, Siblings, tagOf, unshadowed } from '../flat-tree.js';
 import { lookUp } from '../registry.js';
 import { isControlOrFrame } from '../snapshot/grouping.js';
-import { type Token, tokensOf } from './selector-tokens.js';
+import { type Token, selectorTokensOf } from './selector-tokens.js';
 
 type Root = Document | ShadowRoot;
 
@@ -40,7 +40,7 @@ class SelectorWriter {
   constructor(root: Root) {
     const latest = new Map<string, TokenUse>();
     for (const element of root.querySelectorAll('*')) {
-      const uses = tokensOf(element).map((token): TokenUse => {
+      const uses = selectorTokensOf(element).map((token): TokenUse => {
         // Case does not count in some attributes, nor in an old page's ids and classes.
         const key = token.text.toLowerCase();
         const before = latest.get(key);
@@ -117,10 +117,12 @@ export function fitsOf(keys: number[], selectors: string[]): Record<number, bool
     return 'invalid';
   }
   const fits = (key: number): boolean[][] => {
-    const { element, face } = lookUp(key) ?? {};
-    if (!element || !face) return [selectors.map(() => false)];
+    const { element, rendered } = lookUp(key) ?? {};
+    if (!element || !rendered) return [selectors.map(() => false)];
     return hostsDownTo(element).map((each) =>
-      selectors.map((selector) => matches(each, selector) || (each === element && matches(face, selector))),
+      selectors.map(
+        (selector) => matches(each, selector) || (each === element && matches(rendered, selector)),
+      ),
     );
   };
   return Object.fromEntries(keys.map((key) => [key, fits(key)]));

@@ -3,7 +3,7 @@ import { shorten, tidy } from '../snapshot/names.js';
 import { isClippedAway } from '../snapshot/ancestry.js';
 import { isTransparent } from '../snapshot/runs.js';
 
-const MOST = { texts: 12, characters: 100, elements: 200 };
+const MAX = { texts: 12, characters: 100, elements: 200 };
 const FIELDS = 'input, textarea, select, [contenteditable]:not([contenteditable=false])';
 
 export function isLegible(style: CSSStyleDeclaration): boolean {
@@ -13,7 +13,7 @@ export function isLegible(style: CSSStyleDeclaration): boolean {
 /** Nothing, if it has no word in it. */
 export function asText(written: string): string[] {
   const text = tidy(written);
-  return /[\p{L}\p{N}]/u.test(text) ? [shorten(text, MOST.characters)] : [];
+  return /[\p{L}\p{N}]/u.test(text) ? [shorten(text, MAX.characters)] : [];
 }
 
 /**
@@ -37,8 +37,8 @@ export function shownTexts(root: Element, skips: (element: Element) => boolean =
     if (shows && tagOf(element) === 'img') text += ` ${attribute(element, 'alt') ?? ''} `;
     const isShut = matches(element, 'details:not([open])');
     for (const node of childrenOf(element)) {
-      if (texts.length >= MOST.texts || elements > MOST.elements) break;
-      if (node instanceof Text && shows && !isShut) text += node.data.slice(0, 20 * MOST.characters);
+      if (texts.length >= MAX.texts || elements > MAX.elements) break;
+      if (node instanceof Text && shows && !isShut) text += node.data.slice(0, 20 * MAX.characters);
       if (!(node instanceof Element) || (isShut && tagOf(node) !== 'summary')) continue;
       elements++;
       read(node);

@@ -11,20 +11,20 @@ import { controlRole } from '../snapshot/roles.js';
 import { isDisabled } from '../snapshot/states.js';
 
 /** Whether a click on `hit` would go to a control inside the target, such as a link in a label. */
-function hitsInnerControl(hit: Element | undefined, element: Element, face: Element): boolean {
+function hitsInnerControl(hit: Element | undefined, element: Element, rendered: Element): boolean {
   const isControl = (each: Element): boolean =>
     listening.has(each) || controlRole(each, tagOf(each), attribute(each, 'role')) !== undefined;
-  const taker = closest(hit, (each) => each === face || isControl(each));
-  return taker !== face && taker !== element;
+  const taker = closest(hit, (each) => each === rendered || isControl(each));
+  return taker !== rendered && taker !== element;
 }
 
 /** The points of this frame that reach an observed element, best first. */
 export function aim(key: number, at?: Point): ReachablePoints {
   const entry = lookUp(key);
   if (!entry) return 'gone';
-  const { element, face, seen = { x: 0, y: 0, width: 1, height: 1 } } = entry;
-  const box = face === document.documentElement ? viewportBox() : drawnBox(face);
-  if (area(box) === 0 || getComputedStyle(face).visibility !== 'visible') return 'gone';
+  const { element, rendered, seen = { x: 0, y: 0, width: 1, height: 1 } } = entry;
+  const box = rendered === document.documentElement ? viewportBox() : drawnBox(rendered);
+  if (area(box) === 0 || getComputedStyle(rendered).visibility !== 'visible') return 'gone';
   if (isDisabled(element)) return 'disabled';
   if (at) {
     const inside = (share: number, size: number): number => Math.min(Math.max(share * size, 0.5), size - 1);
@@ -35,15 +35,16 @@ export function aim(key: number, at?: Point): ReachablePoints {
     if (!intersect({ ...point, width: 1, height: 1 }, viewportBox())) return [];
     const hit = hitAt(point);
     // A chart may be several canvases and overlays, stacked in one wrapper; so may a text area and its grips.
-    const wrapper = /^(canvas|textarea)$/.test(tagOf(face)) && parentOf(face);
+    const wrapper = /^(canvas|textarea)$/.test(tagOf(rendered)) && parentOf(rendered);
     const inStack = hit && wrapper && area(rectOf(wrapper)) < 1.2 * area(box) && isWithin(hit, wrapper);
-    return inStack || reaches(hit, element, face) ? [toScreen(point)] : [];
+    return inStack || reaches(hit, element, rendered) ? [toScreen(point)] : [];
   }
   const visible = intersect(box, viewportBox());
   const [own, shared]: [Point[], Point[]] = [[], []];
-  for (const point of visible ? pointsOn(face, visible) : []) {
+  for (const point of visible ? pointsOn(rendered, visible) : []) {
     const hit = hitAt(point);
-    if (reaches(hit, element, face)) (hitsInnerControl(hit, element, face) ? shared : own).push(point);
+    if (reaches(hit, element, rendered))
+      (hitsInnerControl(hit, element, rendered) ? shared : own).push(point);
     // Only a parent frame can rule a point out later.
     if (own.length > 0 && window === window.parent) break;
   }
@@ -64,7 +65,7 @@ export function aimThrough(key: number, points: Point[]): ReachablePoints {
 }
 
 export function reveal(key: number, where: ScrollLogicalPosition): void {
-  lookUp(key)?.face.scrollIntoView({ block: where, inline: where, behavior: 'instant' });
+  lookUp(key)?.rendered.scrollIntoView({ block: where, inline: where, behavior: 'instant' });
 }
 
 /** Waits for two frames, but not for ever: a hidden frame draws none. */
@@ -85,7 +86,7 @@ export function elementAt(onScreen: Point): [number, Element, number[], boolean]
 }
 
 /** The keys of what a click on an element may go to, innermost first: its ancestors, and the controls of labels. */
-export function takersOf(key: number): number[] {
+export function clickReceiversOf(key: number): number[] {
   const takers: Element[] = [];
   for (let each = lookUp(key)?.element; each; each = parentOf(each))
     takers.push(each, ...(each instanceof HTMLLabelElement && each.control ? [each.control] : []));

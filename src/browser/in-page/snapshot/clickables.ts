@@ -2,7 +2,7 @@
 import { area, type Box } from '../../../base/geometry.js';
 import { drawnBox } from '../boxes.js';
 import { attribute } from '../flat-tree.js';
-import type { Candidate, Part } from './parts.js';
+import type { ControlCandidate, DrawnElement } from './parts.js';
 import type { Ancestry } from './ancestry.js';
 import { listening } from '../registry.js';
 
@@ -27,14 +27,14 @@ export function cueOf(element: Element, tag: string, pointer: boolean, ancestry:
   return focusable || anchor ? 'markup' : undefined;
 }
 
-function candidatesIn(part: Part): Part[] {
+function candidatesIn(part: DrawnElement): DrawnElement[] {
   return part.children.flatMap((child) =>
     'text' in child ? [] : [...(child.candidate ? [child] : []), ...candidatesIn(child)],
   );
 }
 
 /** The length of the text that is not in a control, counted no further than `enough`. */
-function ownText(part: Part, enough: number): number {
+function ownText(part: DrawnElement, enough: number): number {
   let length = 0;
   for (const child of part.children) {
     if (length >= enough) break;
@@ -46,7 +46,7 @@ function ownText(part: Part, enough: number): number {
 }
 
 /** A custom drop-down is a clickable box round a bare input, with the choice as text beside it: one control. */
-function takeDropDown(part: Part, box: Box): Candidate | undefined {
+function takeDropDown(part: DrawnElement, box: Box): ControlCandidate | undefined {
   if (box.height > ONE_LINE) return undefined;
   const fields = candidatesIn(part).filter((inner) => inner.candidate?.role === 'combobox');
   const field = fields.length === 1 ? fields[0] : undefined;
@@ -63,8 +63,8 @@ function takeDropDown(part: Part, box: Box): Candidate | undefined {
 }
 
 /** A tab or menu item that is nothing but a link or a button is one control, and is clicked there. */
-export function withSoleLink(part: Part, candidate: Candidate): Candidate {
-  if (part.holds !== 1 || !/^(tab|menuitem|treeitem|option)$/.test(candidate.role)) return candidate;
+export function withSoleLink(part: DrawnElement, candidate: ControlCandidate): ControlCandidate {
+  if (part.controlCount !== 1 || !/^(tab|menuitem|treeitem|option)$/.test(candidate.role)) return candidate;
   const [inner] = candidatesIn(part);
   const link = inner?.candidate;
   if (!inner || !link || ownText(part, 1) > 0) return candidate;
@@ -72,35 +72,40 @@ export function withSoleLink(part: Part, candidate: Candidate): Candidate {
   const fills = link.role === 'button' && area(link.box) > area(candidate.box) / 2;
   if (link.role !== 'link' && !fills) return candidate;
   inner.candidate = undefined;
-  part.holds = 0;
-  return { ...candidate, face: link.face, box: link.box };
+  part.controlCount = 0;
+  return { ...candidate, rendered: link.rendered, box: link.box };
 }
 
 /** Makes each item of a list clickable, for a list that handles their clicks by event delegation. */
-function offerItems(list: Part, ancestry: Ancestry): boolean {
+function offerItems(list: DrawnElement, ancestry: Ancestry): boolean {
   const items = list.children.filter(
-    (child): child is Part => 'layout' in child && /item|row/.test(child.layout),
+    (child): child is DrawnElement => 'layout' in child && /item|row/.test(child.layout),
   );
   if (items.length < 2) return false;
   for (const item of items) {
     const { element } = item;
-    item.candidate = { role: 'clickable', element, face: element, box: drawnBox(element), ancestry };
+    item.candidate = { role: 'clickable', element, rendered: element, box: drawnBox(element), ancestry };
   }
-  list.holds = items.length;
+  list.controlCount = items.length;
   return true;
 }
 
 /** Decides, once its contents are known, whether an element with a cue is a control or only delegates for some. */
-export function asClickable(part: Part, cue: Cue, box: Box, ancestry: Ancestry): Candidate | undefined {
-  const { element, holds } = part;
-  const candidate = { role: 'clickable', element, face: element, box, ancestry };
+export function asClickable(
+  part: DrawnElement,
+  cue: Cue,
+  box: Box,
+  ancestry: Ancestry,
+): ControlCandidate | undefined {
+  const { element, controlCount } = part;
+  const candidate = { role: 'clickable', element, rendered: element, box, ancestry };
   const share = area(box) / (innerWidth * innerHeight);
-  if (holds === 0) {
+  if (controlCount === 0) {
     if (cue === 'cursor') return candidate;
     if (cue === 'listener' && offerItems(part, ancestry)) return undefined;
     return (share < 0.25 || area(box) < SMALL) && ownText(part, 400) < 400 ? candidate : undefined;
   }
   const dropDown = cue === 'markup' ? undefined : takeDropDown(part, box);
-  if (dropDown) return { ...dropDown, face: element, box, ancestry };
+  if (dropDown) return { ...dropDown, rendered: element, box, ancestry };
   return cue === 'cursor' && share < 0.5 && ownText(part, 1) > 0 ? candidate : undefined;
 }

@@ -7,13 +7,13 @@ import { type Box, intersect } from '../../../base/geometry.js';
 import { type FrameControl, type FrameItem, type FrameView, LIMITS } from '../../snapshot/frame-types.js';
 import { cellsOf, textOf } from '../../snapshot/content.js';
 import { boxInFrame } from '../../snapshot/placement.js';
-import { NOWHERE, placementOf, plain } from '../boxes.js';
-import type { Cover } from './cover.js';
+import { NOWHERE, placementOf, toBox } from '../boxes.js';
+import type { Occlusion } from './occlusion.js';
 import { describe } from './describe.js';
 import { rectOf } from '../flat-tree.js';
 import { isControlOrFrame, isEdge, isGroup, isText, joinRow } from './grouping.js';
 import { givenName, shorten, tidy } from './names.js';
-import type { Candidate, Part, TextRun } from './parts.js';
+import type { ControlCandidate, DrawnElement, TextRun } from './parts.js';
 import type { Ancestry } from './ancestry.js';
 import { keyOf } from '../registry.js';
 import { PICTURE_ROLES } from './roles.js';
@@ -23,9 +23,9 @@ const SEPARATOR = /^[,.;:|·/()»›，。、]{1,2}$/;
 
 export class Composer {
   readonly frames: Element[] = [];
-  readonly offered = new Map<Candidate, { box: Box; name: string }>();
+  readonly offered = new Map<ControlCandidate, { box: Box; name: string }>();
   /** Candidates that are covered, or outside the scope. */
-  readonly passedOver: Candidate[] = [];
+  readonly passedOver: ControlCandidate[] = [];
   hasUnreadable = false;
   private items: FrameItem[] = [];
   private text = '';
@@ -35,23 +35,24 @@ export class Composer {
   private readonly labels = new Map<Element, string>();
 
   constructor(
-    private readonly cover: Cover,
+    private readonly occlusion: Occlusion,
     private readonly view: FrameView,
   ) {}
 
-  compose(root: Part): FrameItem[] {
+  compose(root: DrawnElement): FrameItem[] {
     this.offer(root);
     return this.collect(() => this.add(root));
   }
 
   /** Decides which candidates get a number. This pass comes first, because a label may precede its control. */
-  private offer({ candidate, children }: Part): void {
-    const box = candidate && this.offered.size <= LIMITS.controls && this.cover.boxOf(candidate);
+  private offer({ candidate, children }: DrawnElement): void {
+    const box = candidate && this.offered.size <= LIMITS.controls && this.occlusion.boxOf(candidate);
     if (candidate && box) {
       const { name, labels } = givenName(candidate.element);
       this.offered.set(candidate, { box, name });
       const isNamed = candidate.role !== 'pane' && name.length <= LIMITS.name;
-      for (const label of isNamed ? labels : []) if (label !== candidate.face) this.labels.set(label, name);
+      for (const label of isNamed ? labels : [])
+        if (label !== candidate.rendered) this.labels.set(label, name);
     } else if (candidate && box === undefined) this.passedOver.push(candidate);
     for (const child of children) if ('children' in child) this.offer(child);
   }
@@ -82,7 +83,7 @@ export class Composer {
   }
 
   private addRun(run: TextRun): void {
-    if (this.characters > LIMITS.characters || (/\S/.test(run.text) && this.cover.hidesText(run))) return;
+    if (this.characters > LIMITS.characters || (/\S/.test(run.text) && this.occlusion.hidesText(run))) return;
     const text = shorten(run.text, LIMITS.characters / 2);
     if (/\S/.test(text)) this.characters += text.length / 2;
     for (const [index, piece] of (run.keepsBreaks ? text.split('\n') : [text]).entries()) {
@@ -91,7 +92,7 @@ export class Composer {
     }
   }
 
-  private add(part: Part, siblings: Part['children'] = [], index = 0): void {
+  private add(part: DrawnElement, siblings: DrawnElement['children'] = [], index = 0): void {
     const { candidate, layout, element } = part;
     const offer = candidate && this.offered.get(candidate);
     const name = this.labels.get(element);
@@ -102,7 +103,8 @@ export class Composer {
       if (layout === 'spaced') this.text += ' ';
       return;
     }
-    if (!offer && name === undefined && part.holds === 0 && layout !== 'row') return this.addBlock(part);
+    if (!offer && name === undefined && part.controlCount === 0 && layout !== 'row')
+      return this.addBlock(part);
     let items = layout === 'row' ? this.rowItems(part) : this.collect(() => this.addBlock(part));
     if (offer) items = this.controlItems(part, candidate, offer, items);
     else if (name !== undefined && layout !== 'heading' && layout !== 'cell') {
@@ -116,13 +118,13 @@ export class Composer {
     this.push(isApart ? [{ kind: 'open', isRow }, ...items, { kind: 'close' }] : items);
   }
 
-  private addChildren({ children }: Part): void {
+  private addChildren({ children }: DrawnElement): void {
     children.forEach((child, index) =>
       'text' in child ? this.addRun(child) : this.add(child, children, index),
     );
   }
 
-  private addBlock(part: Part): void {
+  private addBlock(part: DrawnElement): void {
     this.endLine();
     const { heading } = this;
     this.heading ||= part.layout === 'heading' && !part.candidate;
@@ -131,8 +133,8 @@ export class Composer {
     this.heading = heading;
   }
 
-  private rowItems(row: Part): FrameItem[] {
-    const cellsIn = (part: Part): Part[] =>
+  private rowItems(row: DrawnElement): FrameItem[] {
+    const cellsIn = (part: DrawnElement): DrawnElement[] =>
       part.children.flatMap((child) => {
         if ('text' in child) return [];
         const isWrapper = child.layout !== 'cell' && !child.candidate;
@@ -146,8 +148,8 @@ export class Composer {
   }
 
   private controlItems(
-    { layout }: Part,
-    candidate: Candidate,
+    { layout }: DrawnElement,
+    candidate: ControlCandidate,
     { box, name }: { box: Box; name: string },
     inner: FrameItem[],
   ): FrameItem[] {
@@ -167,17 +169,19 @@ export class Composer {
   }
 
   private addFrame(element: Element, ancestry: Ancestry): void {
-    const box = plain(rectOf(element));
+    const box = toBox(rectOf(element));
     const within = intersect(box, ancestry.reach);
-    const holes =
-      within && Math.min(within.width, within.height) > 2 && this.cover.holesIn(element, box, ancestry);
-    if (!holes) return;
+    const coveredAreas =
+      within &&
+      Math.min(within.width, within.height) > 2 &&
+      this.occlusion.coveredAreasOf(element, box, ancestry);
+    if (!coveredAreas) return;
     const placement = placementOf(element);
     const view = {
       scope: this.view.scope,
       details: this.view.details,
       window: boxInFrame(intersect(box, ancestry.view) ?? NOWHERE, placement),
-      holes: holes.map((hole) => boxInFrame(hole, placement)),
+      coveredAreas: coveredAreas.map((covered) => boxInFrame(covered, placement)),
       inert: ancestry.inert,
     };
     this.frames.push(element);

@@ -2,8 +2,8 @@ import type { Box } from '../../../base/geometry.js';
 import { type FrameControl, LIMITS } from '../../snapshot/frame-types.js';
 import { FIELD_ROLES } from '../../snapshot/content.js';
 import { attribute } from '../flat-tree.js';
-import { captionOf, iconOf, labelOf, shorten, spokenText, tidy, tooltipOf } from './names.js';
-import type { Candidate } from './parts.js';
+import { captionOf, iconOf, pictureLabelOf, shorten, spokenText, tidy, tooltipOf } from './names.js';
+import type { ControlCandidate } from './parts.js';
 import { register } from '../registry.js';
 import { PICTURE_ROLES } from './roles.js';
 import { generatedText } from './runs.js';
@@ -20,7 +20,7 @@ function takeName(texts: string[], all: boolean): string {
 }
 
 function nameFromContents(
-  { element, face, role }: Candidate,
+  { element, rendered, role }: ControlCandidate,
   given: string,
   texts: string[],
   all: boolean,
@@ -33,21 +33,21 @@ function nameFromContents(
   const name = captionOf(element) || takeName(texts, all);
   if (WORDY.test(name)) return name;
   // The visible name is empty or only a symbol, so prefer screen-reader text or a tooltip.
-  const spoken = spokenText(face);
+  const spoken = spokenText(rendered);
   // A tick that CSS draws on a checkbox would read as its state.
-  const generated = role === 'checkbox' || role === 'radio' ? '' : generatedText(face);
-  return (WORDY.test(spoken) ? spoken : tooltipOf(face)) || name || (generated ?? '');
+  const generated = role === 'checkbox' || role === 'radio' ? '' : generatedText(rendered);
+  return (WORDY.test(spoken) ? spoken : tooltipOf(rendered)) || name || (generated ?? '');
 }
 
 /** What else tells apart a control with no word in its name: a bare icon, a count on a badge, a day of a month. */
-function cluesTo(face: Element, name: string): Pick<State, 'title' | 'icon' | 'href'> {
-  const title = tooltipOf(face);
-  const icon = iconOf(face);
-  const leadsAway = face instanceof HTMLAnchorElement && face.pathname !== location.pathname;
+function cluesTo(rendered: Element, name: string): Pick<State, 'title' | 'icon' | 'href'> {
+  const title = tooltipOf(rendered);
+  const icon = iconOf(rendered);
+  const leadsAway = rendered instanceof HTMLAnchorElement && rendered.pathname !== location.pathname;
   return {
     ...(title && title !== name && { title: shorten(title, 60) }),
     ...(icon && { icon }),
-    ...(!name && !icon && leadsAway && face.pathname && { href: shorten(face.pathname, 60) }),
+    ...(!name && !icon && leadsAway && rendered.pathname && { href: shorten(rendered.pathname, 60) }),
   };
 }
 
@@ -56,16 +56,16 @@ function cluesTo(face: Element, name: string): Pick<State, 'title' | 'icon' | 'h
  * are taken out, from the front. With `all`, there is nothing else inside it.
  */
 export function describe(
-  candidate: Candidate,
+  candidate: ControlCandidate,
   box: Box,
   given: string,
   texts: string[],
   all: boolean,
 ): FrameControl {
-  const { role, element, face, box: whole, more } = candidate;
+  const { role, element, rendered, box: whole, more } = candidate;
   const state = stateOf(element, role);
   let name: string;
-  if (role === 'pane' || PICTURE_ROLES.has(role)) name = given || labelOf(element);
+  if (role === 'pane' || PICTURE_ROLES.has(role)) name = given || pictureLabelOf(element);
   else if (FIELD_ROLES.has(role)) {
     const placeholder = tidy(
       attribute(element, 'placeholder') ?? attribute(element, 'aria-placeholder') ?? '',
@@ -79,7 +79,7 @@ export function describe(
     if (isEmpty && placeholder && placeholder !== name) state.placeholder = shorten(placeholder, LIMITS.name);
   } else {
     name = nameFromContents(candidate, given, texts, all);
-    if (!/\p{L}/u.test(name)) Object.assign(state, cluesTo(face, name));
+    if (!/\p{L}/u.test(name)) Object.assign(state, cluesTo(rendered, name));
   }
   const seen = {
     x: (box.x - whole.x) / whole.width,
@@ -87,6 +87,6 @@ export function describe(
     width: box.width / whole.width,
     height: box.height / whole.height,
   };
-  const key = register(element, face, seen);
+  const key = register(element, rendered, seen);
   return { key, role, name: shorten(name, LIMITS.name), box, ...state, more };
 }

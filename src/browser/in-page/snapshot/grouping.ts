@@ -3,7 +3,7 @@ import { textOf } from '../../snapshot/content.js';
 import type { ChildFrame, FrameControl, FrameItem } from '../../snapshot/frame-types.js';
 import type { TextItem } from '../../snapshot-types.js';
 import { attribute, tagOf } from '../flat-tree.js';
-import type { Part } from './parts.js';
+import type { DrawnElement } from './parts.js';
 
 /** A cell with more lines than this belongs to a layout table, not a data table. */
 const CELL_LINES = 12;
@@ -19,23 +19,31 @@ export function isControlOrFrame(item: FrameItem): item is FrameControl | ChildF
 }
 
 /** An element's tag and first class, such as `div.card`, or `div.` if it has no class. */
-export function kindOf(element: Element): string {
+export function tagAndClassOf(element: Element): string {
   return `${tagOf(element)}.${attribute(element, 'class')?.trim().split(/\s/, 1)[0] ?? ''}`;
 }
 
 /** A row or list item, or a card: a block like the one before or after it. */
-export function isGroup(part: Part, items: FrameItem[], siblings: Part['children'], index: number): boolean {
+export function isGroup(
+  part: DrawnElement,
+  items: FrameItem[],
+  siblings: DrawnElement['children'],
+  index: number,
+): boolean {
   if (part.layout === 'row' || part.layout === 'item' || part.candidate) return true;
   if (part.layout === 'cell' || part.layout === 'heading') return false;
-  const kind = kindOf(part.element);
+  const kind = tagAndClassOf(part.element);
   if (/^(section|form|fieldset|dialog|nav|aside|header|footer)\./.test(kind)) return true;
   const twins = siblings
     .slice(Math.max(0, index - 2), index + 3)
     .filter(
-      (other): other is Part => other !== part && 'children' in other && kindOf(other.element) === kind,
+      (other): other is DrawnElement =>
+        other !== part && 'children' in other && tagAndClassOf(other.element) === kind,
     );
   // Blocks with no class may look alike by chance, as a card's title and its row of buttons do, so they need more evidence.
-  return kind.endsWith('.') ? items.some(isText) && twins.some(({ holds }) => holds > 0) : twins.length > 0;
+  return kind.endsWith('.')
+    ? items.some(isText) && twins.some(({ controlCount }) => controlCount > 0)
+    : twins.length > 0;
 }
 
 /** What an item adds to its cell. A link stands in its column, while a button or field does not. */
@@ -45,7 +53,7 @@ function cellTextOf(item: FrameItem): string {
 }
 
 /** One item for the text of a row's cells, and then the row's controls. */
-export function joinRow(cells: { cell: Part; items: FrameItem[] }[]): FrameItem[] {
+export function joinRow(cells: { cell: DrawnElement; items: FrameItem[] }[]): FrameItem[] {
   const all = cells.flatMap(({ items }) => items);
   const isLayout = cells.some(
     ({ items }) =>

@@ -3,7 +3,7 @@ import { attribute, childrenOf, tagOf, unshadowed } from '../flat-tree.js';
 
 const TOOLTIPS = ['title', 'data-tooltip', 'data-title', 'data-original-title', 'data-bs-title', 'data-tip'];
 /** Elements whose contents are never part of a name. */
-const SILENT = new Set(['script', 'style', 'select', 'textarea', 'input', 'desc']);
+const UNNAMED_TAGS = new Set(['script', 'style', 'select', 'textarea', 'input', 'desc']);
 const ICON_CLASS = /(?:^|\s)(?:fa|bi|mdi|ti|ri|pi|ion|lucide|feather|(?:\w+-)?\w*icon)-([a-z][\w-]*)/g;
 const PICTURE_FILE = /\/(?![\w-]*sprite)([a-z][a-z_-]{0,39})\.(?:png|gif|svg|webp|jpe?g)["?#]/i;
 const ICON_STYLES = /^(solid|regular|light|brands|fw|xs|sm|md|lg|xl|only|btn|button|left|right|wrapper)$/;
@@ -25,7 +25,7 @@ export function spokenText(root: Element): string {
   let visited = 0;
   const read = (node: Node): string => {
     if (node instanceof Text) return node.data.slice(0, 2 * LIMITS.name);
-    if (!(node instanceof Element) || SILENT.has(tagOf(node)) || ++visited > 200) return '';
+    if (!(node instanceof Element) || UNNAMED_TAGS.has(tagOf(node)) || ++visited > 200) return '';
     const { display } = getComputedStyle(node);
     if (node !== root && display === 'none' && tagOf(node) !== 'title') return '';
     const label = node === root ? '' : attribute(node, 'aria-label') || attribute(node, 'alt');
@@ -41,7 +41,7 @@ export function tooltipOf(element: Element): string {
 }
 
 /** The words that a picture or an icon carries. */
-export function labelOf(element: Element): string {
+export function pictureLabelOf(element: Element): string {
   const title = element instanceof SVGElement ? element.querySelector(':scope > title')?.textContent : '';
   return (
     tidy(attribute(element, 'aria-label') || attribute(element, 'alt') || title || '') || tooltipOf(element)
@@ -107,8 +107,8 @@ function pictureFileOf(element: Element): string | undefined {
 }
 
 /** What the markup calls the icon on a control that has no name: `fa-trash`, `<use href="#trash">`, `trash.png`. */
-export function iconOf(face: Element): string | undefined {
-  const elements = [face, ...[...unshadowed(face).querySelectorAll('*')].slice(0, 8)];
+export function iconOf(rendered: Element): string | undefined {
+  const elements = [rendered, ...[...unshadowed(rendered).querySelectorAll('*')].slice(0, 8)];
   for (const element of elements) {
     const classes = [...(attribute(element, 'class') ?? '').matchAll(ICON_CLASS)].map((match) => match[1]!);
     const symbol =

@@ -24,7 +24,7 @@ export class OffScreenSearch {
     else if (!first && !element.firstChild) {
       // A cookie banner often lives in a closed shadow root, on an empty element at the end of the page.
       const tag = tagOf(element);
-      if (tag !== 'span' && element.clientHeight === 0) this.hosts.suspect(element, tag);
+      if (tag !== 'span' && element.clientHeight === 0) this.hosts.add(element, tag);
     }
     found = this.searchFrom(first, depth) || found;
     if (found) this.leads.add(element);

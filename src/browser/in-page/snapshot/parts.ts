@@ -6,24 +6,24 @@ import type { Ancestry } from './ancestry.js';
 export type Layout = 'inline' | 'spaced' | 'block' | 'heading' | 'item' | 'row' | 'cell';
 
 /** Something that gets a number, unless it turns out to be covered. */
-export interface Candidate {
+export interface ControlCandidate {
   role: string;
   element: Element;
   /** The element that is drawn for it: usually itself, but the label of a hidden checkbox, for example. */
-  face: Element;
+  rendered: Element;
   box: Box;
   ancestry: Ancestry;
   more?: Overflow;
 }
 
 /** A drawn element. */
-export interface Part {
+export interface DrawnElement {
   element: Element;
   layout: Layout;
-  children: (Part | TextRun)[];
+  children: (DrawnElement | TextRun)[];
   /** How many controls and frames it contains. */
-  holds: number;
-  candidate?: Candidate;
+  controlCount: number;
+  candidate?: ControlCandidate;
   /** Set on a frame element. */
   frame?: Ancestry;
 }

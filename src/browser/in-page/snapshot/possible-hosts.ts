@@ -17,16 +17,16 @@ export class PossibleHosts {
   readonly elements = new Set<Element>();
 
   /** For an element that is empty or whose children are not drawn, which is how a host looks from outside. */
-  suspect(element: Element, tag = tagOf(element)): void {
+  add(element: Element, tag = tagOf(element)): void {
     if (mayHideRoot(element, tag)) this.elements.add(element);
   }
 
   /** For any other element, which is asked about once, and again when its size changes. */
-  notice(element: Element, tag: string, rect?: DOMRect): void {
+  addIfResized(element: Element, tag: string, rect?: DOMRect): void {
     if (!HOST_TAGS.has(tag) && !tag.includes('-')) return;
     const size = rect ? Math.round(rect.width) * 1e7 + Math.round(rect.height) : 0;
     if (asked.get(element) === size) return;
     asked.set(element, size);
-    this.suspect(element, tag);
+    this.add(element, tag);
   }
 }

@@ -6,7 +6,7 @@ import { shorten, tidy } from './names.js';
 export type State = Omit<Control, 'id' | 'role' | 'name' | 'box'>;
 
 /** Input types that are shown to the model: their value has a fixed format, or they look like a plain field or button. */
-const TELLING_TYPES = /^(date|time|datetime-local|month|week|color|file|password)$/;
+const REPORTED_TYPES = /^(date|time|datetime-local|month|week|color|file|password)$/;
 const CHECKABLE = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
 
 export function isDisabled(element: Element): boolean {
@@ -15,7 +15,7 @@ export function isDisabled(element: Element): boolean {
 
 function readInput(input: HTMLInputElement | HTMLTextAreaElement, state: State): void {
   const { type, value } = input;
-  if (TELLING_TYPES.test(type)) state.inputType = type;
+  if (REPORTED_TYPES.test(type)) state.inputType = type;
   if (input instanceof HTMLTextAreaElement) state.multiline = true;
   else {
     if (/^(submit|reset|button|image)$/.test(type)) return;

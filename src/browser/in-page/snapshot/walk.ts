@@ -2,20 +2,20 @@
 //
 //   <li>Ann <span hidden>old</span> <button>Edit</button></li>
 //
-// becomes a `Part` for the item, which holds the text run "Ann" and a part with a button `Candidate`. compose.ts then
+// becomes a `DrawnElement` for the item, holding the text run "Ann" and a button `ControlCandidate`. compose.ts then
 // drops the covered candidates and writes the rest out in reading order. The walk runs at every step, so it reads as
 // few styles and boxes as it can, and skips subtrees that are off the screen.
 import { area, type Box, encloses, grow, intersect } from '../../../base/geometry.js';
 import { type FrameView, LIMITS } from '../../snapshot/frame-types.js';
 import type { Overflow } from '../../snapshot-types.js';
-import { contentsBox, drawnBox, NOWHERE, overflowOf, plain } from '../boxes.js';
+import { contentsBox, drawnBox, NOWHERE, overflowOf, toBox } from '../boxes.js';
 import { viewportBox } from '../viewport.js';
 import { asClickable, cueOf, withSoleLink } from './clickables.js';
-import type { Layer } from './cover.js';
+import type { Layer } from './occlusion.js';
 import { attribute, childrenOf, matches, rectOf, rootOf, styleOf, tagOf } from '../flat-tree.js';
-import { labelOf, shorten } from './names.js';
+import { pictureLabelOf, shorten } from './names.js';
 import { OffScreenSearch } from './off-screen.js';
-import type { Part } from './parts.js';
+import type { DrawnElement } from './parts.js';
 import { type Clip, clipped, isClippedAway, type Ancestry, positioned, scrollable } from './ancestry.js';
 import { PossibleHosts } from './possible-hosts.js';
 import { controlRole, isListBox, isPicture, isSizeable, layoutOf, standInFor } from './roles.js';
@@ -29,7 +29,7 @@ const MARGIN = 100;
 
 /** What is known of an element while its contents are walked. */
 interface Visit {
-  part: Part;
+  part: DrawnElement;
   tag: string;
   style: CSSStyleDeclaration;
   box: Box;
@@ -67,7 +67,7 @@ export class Walk {
     this.offScreen = new OffScreenSearch(view, this.hosts, (depth) => this.mayGoOn(depth));
   }
 
-  run(): Part | undefined {
+  run(): DrawnElement | undefined {
     const { top, wholePage } = this;
     const fixed = { view: top.view, reach: wholePage ? viewportBox() : top.view };
     const flags = { pinned: false, truncated: false, pointer: false, searched: false, behind: true };
@@ -88,14 +88,14 @@ export class Walk {
     return !this.stopped && depth <= LIMITS.depth;
   }
 
-  private visit(element: Element, outer: Ancestry, around: Box, depth: number): Part | undefined {
+  private visit(element: Element, outer: Ancestry, around: Box, depth: number): DrawnElement | undefined {
     const tag = tagOf(element);
     if (NEVER_DRAWN.has(tag) || !this.mayGoOn(depth)) return undefined;
     const style = styleOf(element);
     const { position } = style;
     // A region of an image map has no box, yet takes clicks.
     const display = tag === 'area' ? 'inline' : style.display;
-    if (display === '' && element.parentElement) this.hosts.suspect(element.parentElement);
+    if (display === '' && element.parentElement) this.hosts.add(element.parentElement);
     if (display === 'none' || display === '') return undefined;
     // A transparent field is often laid over the drawing of one, and takes its clicks.
     if (style.opacity === '0' && !FIELDS.has(tag)) return undefined;
@@ -105,8 +105,8 @@ export class Walk {
     const layout = layoutOf(tag, declared, display);
     const flows = display === 'contents' || (display === 'inline' && position === 'static');
     const own = flows ? undefined : rectOf(element);
-    const box = own ? plain(own) : around;
-    const part: Part = { element, layout, children: [], holds: 0 };
+    const box = own ? toBox(own) : around;
+    const part: DrawnElement = { element, layout, children: [], controlCount: 0 };
     if (own && !this.wholePage && this.isOffScreen(element, box, ancestry)) {
       const { offScreen } = this;
       const leads = ancestry.searched ? offScreen.leads.has(element) : offScreen.search(element, depth);
@@ -119,7 +119,7 @@ export class Walk {
       ancestry = { ...ancestry, behind: false, inert: this.frame.inert };
     }
     if (attribute(element, 'inert') !== null) ancestry = { ...ancestry, inert: true };
-    this.hosts.notice(element, tag, own);
+    this.hosts.addIfResized(element, tag, own);
 
     const visible = style.visibility === 'visible';
     if (visible && own && position !== 'static')
@@ -156,7 +156,7 @@ export class Walk {
       part.candidate = withSoleLink(part, {
         role,
         element: control,
-        face: element,
+        rendered: element,
         box: drawn(),
         ancestry,
         more,
@@ -211,7 +211,7 @@ export class Walk {
         const child = this.visit(node, inner, box, depth + 1);
         if (!child) continue;
         part.children.push(child);
-        part.holds += child.holds + (child.candidate || child.frame ? 1 : 0);
+        part.controlCount += child.controlCount + (child.candidate || child.frame ? 1 : 0);
       } else if (node instanceof Text) {
         const isBlank = !/\S/.test(node.data);
         isEmpty &&= isBlank;
@@ -223,7 +223,7 @@ export class Walk {
         part.children.push({ text, node, parent: element, around: box, ancestry: inner, keepsBreaks });
       }
     }
-    if (isEmpty) this.hosts.suspect(element, tag);
+    if (isEmpty) this.hosts.add(element, tag);
     return isEmpty;
   }
 
@@ -239,7 +239,7 @@ export class Walk {
     if (isClear && (visit.isPlain ??= style.fontSize !== '0px' && style.textIndent === '0px'))
       return node.data;
     const box = contentsBox(node);
-    if (box.height === 0) this.hosts.suspect(part.element);
+    if (box.height === 0) this.hosts.add(part.element);
     if (ancestry.truncated && box.height > 0 && intersect(around, ancestry.reach))
       return shorten(node.data, LIMITS.value);
     return encloses(ancestry.reach, box) && box.height > 1
@@ -255,7 +255,7 @@ export class Walk {
   ): void {
     const { element } = part;
     if (!isPicture && element instanceof SVGElement) return;
-    const box = plain(rectOf(element));
+    const box = toBox(rectOf(element));
     if (!intersect(box, inner.reach)) return;
     const isLarge = isSizeable(box) && (isPicture || style.backgroundImage.includes('url('));
     if (isLarge && (!inner.inside || part.candidate)) return offer('image');
@@ -263,7 +263,7 @@ export class Walk {
     const isDrawn = isPicture || generated !== undefined || hasBackground(style);
     // An image's words are part of the name of the control that it is in; an icon's only repeat that name.
     const speaks = isDrawn && !part.candidate && (tag === 'img' || !inner.inside);
-    const text = generated || (speaks ? labelOf(element) : '');
+    const text = generated || (speaks ? pictureLabelOf(element) : '');
     if (text && part.children.length === 0) {
       part.children.push({ text: ` ${text} `, node: element, parent: element, around: box, ancestry: inner });
     }

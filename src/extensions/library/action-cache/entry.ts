@@ -6,7 +6,7 @@ import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { type PageAction, pageActionSchema } from '../../../actions/index.js';
 
-export const FORMAT = 1;
+export const CACHE_FORMAT = 1;
 
 /** What tells a control from all others. */
 const locatorSchema = z.object({

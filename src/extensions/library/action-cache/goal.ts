@@ -4,7 +4,7 @@
 // "cheapest" is left over, so the model judged by something on the page, and only the very same page may be replayed.
 // The lists below fail safe: a word that is not on them, in any language, counts as left over.
 import { mentions } from '../../../base/text.js';
-import { PLACEHOLDER } from '../../../runtime/privacy/secrets.js';
+import { SECRET_PLACEHOLDER } from '../../../runtime/privacy/secrets.js';
 
 const TOKEN = /[\p{L}\p{N}]*\$\{\w+\}[\p{L}\p{N}]*|\p{N}+(?:[.,]\p{N}+)*|[\p{L}\p{M}]+/gu;
 const NUMBER = /\$\{\w+\}|\p{N}+(?:[.,]\p{N}+)*/gu;
@@ -50,7 +50,7 @@ export class Goal {
 
   /** Whether a text to type comes from the goal and `data` alone, and so cannot be out of date. */
   supplies(text: string): boolean {
-    const parts = text.replace(PLACEHOLDER, '\0').split('\0');
+    const parts = text.replace(SECRET_PLACEHOLDER, '\0').split('\0');
     return parts.every((part) => !/[\p{L}\p{N}]/u.test(part) || mentions(this.text, part));
   }
 

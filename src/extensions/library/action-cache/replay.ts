@@ -109,7 +109,7 @@ export async function replay(
     return entry ? await takeSteps(call, goal, entry) : { done: [] };
   } finally {
     page.off('request', writeGuard.onRequest);
-    writeGuard.handOver(entry?.steps.map(({ move }) => move) ?? []);
+    writeGuard.endReplay(entry?.steps.map(({ move }) => move) ?? []);
     recorder.endStep();
   }
 }

@@ -5,14 +5,14 @@ import { dirname, resolve } from 'node:path';
 import { writeFileAtomic } from '../../../base/files.js';
 import { parseJson } from '../../../base/values.js';
 import { messageOf, UsageError } from '../../../base/errors.js';
-import { type CacheEntry, entrySchema, FORMAT } from './entry.js';
+import { type CacheEntry, entrySchema, CACHE_FORMAT } from './entry.js';
 
 const HEAD = /^\{"routebenchCache":(\d+),"key":"([\w-]+)"/;
 const OPENING = '{"routebenchCache":';
 /** The log is written afresh once it holds this many more lines than entries. */
-const MOST_DEAD_LINES = 500;
+const MAX_DEAD_LINES = 500;
 
-export class Store {
+export class CacheStore {
   /** Each entry as its line. */
   private readonly lines = new Map<string, string>();
   private readonly file?: string;
@@ -31,14 +31,14 @@ export class Store {
 
   /** The action has been made by now, so a file that cannot be written must not make it look failed. */
   set(key: string, entry: CacheEntry): void {
-    const line = JSON.stringify({ routebenchCache: FORMAT, key, ...entry });
+    const line = JSON.stringify({ routebenchCache: CACHE_FORMAT, key, ...entry });
     if (this.lines.get(key) === line) return;
     this.lines.set(key, line);
     if (!this.file) return;
     try {
       // The first line break closes any line that a crash left unfinished.
       appendFileSync(this.file, `\n${line}\n`);
-      if (this.dead > MOST_DEAD_LINES) this.compact(this.file);
+      if (this.dead > MAX_DEAD_LINES) this.compact(this.file);
     } catch (error) {
       process.emitWarning(`Cannot write the action cache ${this.file}: ${messageOf(error)}.`);
     }
@@ -63,8 +63,8 @@ export class Store {
     this.lines.clear();
     for (const line of lines) {
       const [, format, key] = HEAD.exec(line) ?? [];
-      if (format && Number(format) !== FORMAT)
-        throw this.unusable(`its format is ${format}, and this release reads ${FORMAT}`);
+      if (format && Number(format) !== CACHE_FORMAT)
+        throw this.unusable(`its format is ${format}, and this release reads ${CACHE_FORMAT}`);
       if (key && line.endsWith('}}')) this.lines.set(key, line);
     }
     this.dead = lines.length - this.lines.size;

@@ -28,7 +28,7 @@ export class WriteGuard {
   };
 
   /** `recorded` are all of the entry's steps. */
-  handOver(recorded: (CachedAction | undefined)[]): void {
+  endReplay(recorded: (CachedAction | undefined)[]): void {
     this.remaining = recorded.slice(this.replayed.length).flatMap((action) => (action ? kindOf(action) : []));
   }
 

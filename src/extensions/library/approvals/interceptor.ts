@@ -6,11 +6,11 @@ import { truncate } from '../../../base/text.js';
 import { ActionFailure, type ResolvedTarget } from '../../../browser/driver-types.js';
 import type { TargetIntent } from '../../../browser/in-page/input/element-intent.js';
 import { parseKeys } from '../../../browser/input/keys.js';
-import { judgeDialogs } from '../../../browser/interruptions.js';
+import { setDialogPolicy } from '../../../browser/interruptions.js';
 import { quote } from '../../../browser/notices.js';
 import { isWebAddress } from '../../../browser/tabs.js';
 import { type Interceptor, passOn, type Runtime } from '../../../runtime/interceptor.js';
-import { PLACEHOLDER } from '../../../runtime/privacy/secrets.js';
+import { SECRET_PLACEHOLDER } from '../../../runtime/privacy/secrets.js';
 import type { PendingCall } from '../call.js';
 import { captchaStop } from '../captcha.js';
 import type { Risk } from '../types.js';
@@ -34,7 +34,7 @@ const LONGEST_BIN_LABEL = 40;
 const CLOCK = /\d+(:\d\d)+|\d+ ?(s|secs?|seconds?)\b/g;
 
 /** An element that an action reaches, and how to judge it. */
-interface Check {
+interface ElementCheck {
   target: ResolvedTarget | 'focus';
   /** The words before the element's name in a question, such as "click". */
   doing: string;
@@ -58,13 +58,15 @@ export function approvalsInterceptor(
 
   /** A name that stands for nothing would reach the page as it is. */
   function reveal(text: string): string {
-    const unknown = [...text.matchAll(PLACEHOLDER)].find(([, name]) => !Object.hasOwn(secrets.values, name!));
+    const unknown = [...text.matchAll(SECRET_PLACEHOLDER)].find(
+      ([, name]) => !Object.hasOwn(secrets.values, name!),
+    );
     if (unknown) throw new ActionFailure(`You were not given ${unknown[0]} to use.`);
     return secrets.reveal(text);
   }
 
   /** Asks about the element if its label calls for that, and returns it. */
-  async function approve(next: Runtime, check: Check, granted: Set<Risk>): Promise<TargetIntent> {
+  async function approve(next: Runtime, check: ElementCheck, granted: Set<Risk>): Promise<TargetIntent> {
     const { target } = check;
     const element = await next.intentOf(target);
     if (element.isInCaptcha) throw captchaStop();
@@ -102,8 +104,8 @@ export function approvalsInterceptor(
   async function checkAndRun(
     next: Runtime,
     action: PageAction,
-    first: Check,
-    ...others: Check[]
+    first: ElementCheck,
+    ...others: ElementCheck[]
   ): Promise<void> {
     const granted = new Set<Risk>();
     await approvals.waitForAnswers();
@@ -203,7 +205,7 @@ export function approvalsInterceptor(
     async install(next) {
       holder = new RequestHolder((request, origin) => approvals.permitsRequest(next, request, origin));
       await holder.watch(next.page);
-      const stopJudging = judgeDialogs(next.page, async (dialog) => {
+      const stopJudging = setDialogPolicy(next.page, async (dialog) => {
         const risk = riskOfDialog(dialog.type(), dialog.message());
         return !risk || approvals.permits(next, risk, `answer OK to ${quote(dialog.message())}`);
       });

@@ -13,7 +13,7 @@ import { frameIdOf } from '../../../browser/world.js';
 export const LATENCY_MS = 300;
 /** A hung frame must not stop the call. */
 const FRAME_TIMEOUT_MS = 4000;
-const MOST_REPORTS = 200;
+const MAX_REPORTS = 200;
 const RESOURCE_TYPES = ['Document', 'XHR', 'Fetch', 'Ping'] as const;
 
 /** Times are on the clock of `performance.now()`. */
@@ -135,7 +135,7 @@ export class RequestHolder {
     const now = performance.now();
     const origin = { at: now - originAge, isInput, documentAt: now - documentAge };
     if (!socket) {
-      if (this.reports.push({ request: `${method} ${url}`, origin }) > MOST_REPORTS) this.reports.shift();
+      if (this.reports.push({ request: `${method} ${url}`, origin }) > MAX_REPORTS) this.reports.shift();
       return;
     }
     this.hasHeldMessage = true;

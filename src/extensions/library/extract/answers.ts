@@ -4,7 +4,7 @@ import { unwrap } from '../../../actions/parse/unwrap.js';
 import type { Secrets } from '../../../runtime/privacy/secrets.js';
 import type { Schema } from '../types.js';
 
-const MOST_ISSUES = 10;
+const MAX_ISSUES = 10;
 const SIGNALS = ['missing', 'notes', 'look'] as const;
 
 export interface ValueSchema<Value> {
@@ -67,7 +67,7 @@ export async function readAnswer<Value>(
       const parsed = await schema.safeParseAsync(reading);
       if (parsed.success) return { kind: 'value', value: parsed.data, json: candidate };
       problem ??= parsed.error.issues
-        .slice(0, MOST_ISSUES)
+        .slice(0, MAX_ISSUES)
         .map(({ path, message }) => `${['value', ...path.map(String)].join('.')}: ${message}`)
         .join('; ');
     }

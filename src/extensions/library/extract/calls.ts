@@ -1,7 +1,7 @@
 // The library calls that never act on the page: `extract`, `check` and `observe`.
 import { z } from 'zod';
 import { observe, takeView } from '../../../agent/observe.js';
-import { judgeDialogs } from '../../../browser/interruptions.js';
+import { setDialogPolicy } from '../../../browser/interruptions.js';
 import { NO_USAGE } from '../../../records/episode.js';
 import { withHints } from '../../../routes/custom/public-snapshot.js';
 import type { Interceptor } from '../../../runtime/interceptor.js';
@@ -19,13 +19,15 @@ type WithoutSpending<Result> = Promise<Omit<Result, keyof Spending>>;
 const verdict = z.object({ reason: z.string(), holds: z.boolean() });
 
 /** Opens the page for a call that only reads. Its `confirm` and `prompt` dialogs are cancelled, as Playwright's default is. */
-function looking<T>(
+function readOnly<T>(
   pending: PendingCall,
   interceptors: Interceptor[],
   look: (call: AgentCall) => Promise<T>,
 ): Promise<T> {
   return pending.open(interceptors, async (call) => {
-    const release = judgeDialogs(call.runtime.page, (dialog) => Promise.resolve(dialog.type() === 'alert'));
+    const release = setDialogPolicy(call.runtime.page, (dialog) =>
+      Promise.resolve(dialog.type() === 'alert'),
+    );
     try {
       await call.runtime.settle();
       return await look(call);
@@ -39,7 +41,7 @@ async function answer<Value>(call: PendingCall, question: string, schema: Schema
   // A description or a literal may hold a value of `data`.
   const described = mapStrings(await describeSchema(schema), (text) => call.secrets.hide(text));
   const shape = { schema, described };
-  return looking(call, [captchaInterceptor], (opened) => new PageReader(opened, question, shape).read());
+  return readOnly(call, [captchaInterceptor], (opened) => new PageReader(opened, question, shape).read());
 }
 
 export async function extract<Value>(
@@ -65,7 +67,7 @@ export async function check(call: PendingCall, claim: string): WithoutSpending<C
 }
 
 export function observePage(pending: PendingCall): WithoutSpending<Observed> {
-  return looking(pending, [], async (call) => {
+  return readOnly(pending, [], async (call) => {
     const { runtime, route, model } = call;
     const view = await takeView(runtime, route, call);
     const { text, image } = await observe(route.create(), view);

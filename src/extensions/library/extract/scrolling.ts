@@ -41,7 +41,7 @@ export async function fromTheTop<T>(page: Page, read: () => Promise<T>): Promise
  * scrolls to each large blank. It returns a function that scrolls back and says whether any blank has filled.
  */
 function visitBlanks(): (() => boolean) | undefined {
-  const [LEAST_BLANK, LEAST_TEXTS] = [200, 3];
+  const [MIN_BLANK, MIN_TEXTS] = [200, 3];
   const elementsOf = (root: ParentNode): Element[] =>
     [...root.children, ...(root instanceof Element ? (root.shadowRoot?.children ?? []) : [])].flatMap(
       (each) => [each, ...elementsOf(each)],
@@ -60,7 +60,7 @@ function visitBlanks(): (() => boolean) | undefined {
   };
 
   const visits = elementsOf(document)
-    .filter((each) => each.clientHeight > 0 && each.scrollHeight - each.clientHeight >= LEAST_BLANK)
+    .filter((each) => each.clientHeight > 0 && each.scrollHeight - each.clientHeight >= MIN_BLANK)
     .filter((each) => isRoot(each) || /auto|scroll/.test(getComputedStyle(each).overflowY))
     .flatMap((pane) => {
       const content = contentOf(pane).sort((a, b) => a.top - b.top);
@@ -70,7 +70,7 @@ function visitBlanks(): (() => boolean) | undefined {
         reached = Math.max(reached, bottom);
       }
       const known = new Set(content.map(({ text }) => text));
-      return to - from >= LEAST_BLANK ? { pane, from, to, known, position: pane.scrollTop } : [];
+      return to - from >= MIN_BLANK ? { pane, from, to, known, position: pane.scrollTop } : [];
     });
   for (const { pane, from, to } of visits)
     pane.scrollTo({ top: (from + to - pane.clientHeight) / 2, behavior: 'instant' });
@@ -79,7 +79,7 @@ function visitBlanks(): (() => boolean) | undefined {
     visits.filter(({ pane, from, to, known, position }) => {
       const filled = contentOf(pane).filter(({ text, top }) => top >= from && top < to && !known.has(text));
       pane.scrollTo({ top: position, behavior: 'instant' });
-      return filled.length >= LEAST_TEXTS;
+      return filled.length >= MIN_TEXTS;
     }).length > 0;
 }
 

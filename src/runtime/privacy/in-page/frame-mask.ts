@@ -8,7 +8,7 @@ import { adopt, allNodes, followRoots, sheet } from './roots.js';
 
 const UNDRAWN = new Set(['script', 'style', 'noscript', 'template', 'title']);
 const LABELS = ['aria-label', 'alt', 'title', 'placeholder'];
-const MOST_CANVAS_TEXTS = 1000;
+const MAX_CANVAS_TEXTS = 1000;
 const COVER =
   '::highlight(routebench) { background: #999; color: #0000; -webkit-text-fill-color: #0000; text-shadow: none }';
 
@@ -40,7 +40,7 @@ function recordCanvasTexts(): void {
   for (const name of ['fillText', 'strokeText'])
     patch(CanvasRenderingContext2D.prototype, name, (call, [text], context: CanvasRenderingContext2D) => {
       const texts = ((context.canvas as WrittenCanvas)[TEXTS] ??= new Set());
-      if (texts.size >= MOST_CANVAS_TEXTS) texts.delete(texts.values().next().value!);
+      if (texts.size >= MAX_CANVAS_TEXTS) texts.delete(texts.values().next().value!);
       texts.add(String(text));
       return call();
     });

@@ -1,6 +1,6 @@
-// Every attempt at a model call passes a gate, which keeps the run's three limits: calls in flight, budget and rate.
+// Every attempt at a model call passes a limiter, which keeps the run's three limits: calls in flight, budget and rate.
 //
-//   const end = await gate.open('openai:small', estimate, ceiling, signal); // waits, or throws a `budget` error
+//   const end = await limiter.open('openai:small', estimate, ceiling, signal); // waits, or throws a `budget` error
 //   end({ usage, cost }, 'answered');                                        // frees what the ceiling held back
 import PQueue from 'p-queue';
 import type { Budget } from './budget.js';
@@ -13,8 +13,8 @@ export type CallOutcome = (typeof CALL_OUTCOMES)[number];
 
 export type EndCall = (bill: Bill, outcome: CallOutcome) => void;
 
-/** On a queue's worker, the gate passes each question on to the coordinator's. */
-export interface CallGate {
+/** On a queue's worker, the limiter passes each question on to the coordinator's. */
+export interface CallLimiter {
   readonly budget?: Budget;
   open(model: string, estimate: Charge, ceiling: Charge, signal: AbortSignal): Promise<EndCall>;
 }
@@ -24,8 +24,8 @@ interface ModelLimiters {
   rate: PQueue;
 }
 
-/** The gate that keeps the limits in this process. The budget is shared; each model has the other two to itself. */
-export class LocalCallGate implements CallGate {
+/** Keeps the limits in this process. The budget is shared; each model has the other two to itself. */
+export class LocalCallLimiter implements CallLimiter {
   private readonly models = new Map<string, ModelLimiters>();
 
   constructor(

@@ -4,7 +4,7 @@ import { contentsBox } from '../boxes.js';
 import { viewportBox } from '../viewport.js';
 import { closest, isWithin, tagOf, unshadowed } from '../flat-tree.js';
 import { hitAt, pointsOn, reaches } from '../hit-test.js';
-import type { Candidate, TextRun } from './parts.js';
+import type { ControlCandidate, TextRun } from './parts.js';
 import type { Ancestry } from './ancestry.js';
 import { hasBackground } from './runs.js';
 import { isDisabled } from './states.js';
@@ -21,7 +21,7 @@ export interface Layer {
 const OPAQUE_TAGS = new Set(['iframe', 'img', 'video']);
 
 /** Decides what is hidden behind something else. Text is hit-tested only where a painted layer overlaps it. */
-export class Cover {
+export class Occlusion {
   private readonly layers: Layer[];
   private readonly painted: Layer[];
   /** A backdrop over the whole viewport, which would also lie over anything scrolled into it. */
@@ -48,7 +48,7 @@ export class Cover {
   }
 
   /** The box to report for a control that is within the scope and that the mouse could reach. */
-  boxOf({ element, face, box, ancestry, role }: Candidate): Box | undefined {
+  boxOf({ element, rendered, box, ancestry, role }: ControlCandidate): Box | undefined {
     if (ancestry.inert || this.isBehindModal(ancestry)) return undefined;
     const within = intersect(box, ancestry.reach);
     if (!within || Math.min(within.width, within.height) < 2) return undefined;
@@ -59,28 +59,29 @@ export class Cover {
     const takesNoClicks = (): boolean => role === 'image' || role === 'canvas' || isDisabled(element);
     // Most are hit at their centre, and need no more measuring.
     const middle = centre(visible);
-    if (!this.inHole(middle) && reaches(hitAt(middle), element, face)) return visible;
-    for (const point of pointsOn(face, visible)) {
-      const hit = this.inHole(point) ? undefined : hitAt(point);
-      if (reaches(hit, element, face)) return visible;
-      if (hit && takesNoClicks() && (isWithin(face, hit) || !this.liesOver(hit, face))) return visible;
+    if (!this.isCoveredByAncestor(middle) && reaches(hitAt(middle), element, rendered)) return visible;
+    for (const point of pointsOn(rendered, visible)) {
+      const hit = this.isCoveredByAncestor(point) ? undefined : hitAt(point);
+      if (reaches(hit, element, rendered)) return visible;
+      if (hit && takesNoClicks() && (isWithin(rendered, hit) || !this.liesOver(hit, rendered)))
+        return visible;
     }
     return undefined;
   }
 
   hidesText({ node, parent, around, ancestry }: TextRun): boolean {
     if (this.isBehindModal(ancestry)) return true;
-    const { holes } = this.frame;
+    const { coveredAreas } = this.frame;
     const over = this.painted.filter(
       (layer) => intersect(layer.box, around) && !unshadowed(layer.element).contains(parent),
     );
-    if (over.length === 0 && holes.length === 0 && !this.hasBackdrop) return false;
+    if (over.length === 0 && coveredAreas.length === 0 && !this.hasBackdrop) return false;
     const box = intersect(node === parent ? around : contentsBox(node), ancestry.view);
     if (!box) return this.isBehindBackdrop(ancestry);
     const y = box.y + box.height / 2;
     return [0.5, 0.1, 0.9].every((share) => {
       const point = { x: box.x + box.width * share, y };
-      if (this.inHole(point)) return true;
+      if (this.isCoveredByAncestor(point)) return true;
       if (!over.some((layer) => contains(layer.box, point))) return false;
       const hit = hitAt(point);
       if (!hit || isWithin(hit, parent) || getComputedStyle(parent).pointerEvents === 'none') return false;
@@ -89,7 +90,7 @@ export class Cover {
   }
 
   /** What is drawn over a frame, as boxes. Nothing, if none of the frame can be reached. */
-  holesIn(frame: Element, box: Box, ancestry: Ancestry): Box[] | undefined {
+  coveredAreasOf(frame: Element, box: Box, ancestry: Ancestry): Box[] | undefined {
     if (this.isBehindModal(ancestry)) return undefined;
     const visible = intersect(box, ancestry.view);
     if (!visible) return this.isBehindBackdrop(ancestry) ? undefined : [];
@@ -103,7 +104,7 @@ export class Cover {
       const hit = overlap && hitAt(centre(overlap));
       return overlap && hit && isWithin(hit, element) ? [overlap] : [];
     });
-    return [...this.frame.holes, ...overlaps];
+    return [...this.frame.coveredAreas, ...overlaps];
   }
 
   private isBehindModal(ancestry: Ancestry): boolean {
@@ -114,8 +115,8 @@ export class Cover {
     return this.hasBackdrop && !ancestry.pinned;
   }
 
-  private inHole(point: Point): boolean {
-    return this.frame.holes.some((hole) => contains(hole, point));
+  private isCoveredByAncestor(point: Point): boolean {
+    return this.frame.coveredAreas.some((covered) => contains(covered, point));
   }
 
   /** Whether `hit` belongs to a painted layer that `element` is not part of. */
