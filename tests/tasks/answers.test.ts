@@ -278,6 +278,27 @@ describe("a task file's value", () => {
     expect(wrong.filter((given) => accepts(given))).toEqual([]);
   });
 
+  test.each([
+    ['How many open orders are there?', 3, ['3 open orders', 'There are 3 open orders.', 'Count: 3'], ['3 closed orders', '13 open orders', '3 or 4 open orders']],
+    ['How many entries does Ann have?', 1, ['Ann has 1 entry.'], ['Bob has 1 entry']],
+    ['How many orders are not over $5?', 2, ['2 orders'], ['It is not: 2', '2 not', 'over 2', '2 orders 5']],
+    ['What does the teapot cost, in euros or dollars?', '$18', ['The teapot costs $18.', 'The price is $18'], ['18 euros', 'The kettle costs $18']],
+    ['When is it due?', '2024-03-09', ['It is due on March 9, 2024.'], ['It is due by March 9, 2024']],
+    ['Which is a free room?', 4, ['Room 4'], ['A-4', 'A4']],
+    ['Report the weight.', '5 kg', ['Weight 5 kg'], ['Weight 5']],
+    ['Which is cheaper, the X 15 or the X 15 Pro?', 'X 15', ['X 15'], ['X 15 Pro']],
+    ['有多少个订单？', 3, ['共3个订单'], ['3万个订单', '3个多']],
+  ])('an answer to "%s" may restate it, and say nothing else', (goal, value, right, wrong) => {
+    const { accepts } = answerToGoal(value, goal);
+    expect(right.filter((given) => !accepts(given))).toEqual([]);
+    expect(wrong.filter((given) => accepts(given))).toEqual([]);
+  });
+
+  test('a word of the goal does not stand in for a stated unit', () => {
+    const { accepts } = answerToGoal(3, 'Convert the grams to kg.', ['kg']);
+    expect(['3 kg', '3 grams'].map(accepts)).toEqual([true, false]);
+  });
+
   test('an amount passes in any country’s notation exactly when it is the same, and never as one of two', () => {
     const money = fc.constantFrom(
       ...[

@@ -1,10 +1,10 @@
 // Decides whether a model's answer is the expected value. The whole answer must be that value. Quotes, a unit
-// and a label in front may be added, but any other word, such as a hedge or a second candidate, fails it.
+// and words that restate the goal may be added, but any other word, such as a hedge or a second candidate, fails it.
 //
 //   number(42.5, ['$'], 'total').accepts('The total is **$42.50**.')   // true
 //   number(42.5, ['$'], 'total').accepts('$42.50 or $43')              // false
-import { escapeRegExp, mentions, normalizeText } from '../../base/text.js';
-import { readDate } from './dates.js';
+import { escapeRegExp, normalizeText } from '../../base/text.js';
+import { readDate, withIsoDates } from './dates.js';
 import { isCurrency, isSameUnit, PERCENT, readQuantity } from './numbers.js';
 import { isSameText } from './text.js';
 
@@ -24,7 +24,14 @@ const MAX_EXTRA_CHARACTERS = 500;
 const WRAPPED =
   /^(?:"(.*)"|'(.*)'|「(.*)」|`(.*)`|\*(.*)\*|\((.*)\)|\{(.*)\}|\[(.*)\]|<answer>(.*)<\/answer>|#(.*)|(.*[^.])[.。!।])$/;
 const LABEL_END = /(?:"|\*\*)?(?: (?:is|are|was|were):? | ?[:=是为](?:\*\*)? ?)/g;
-const GENERAL_LABEL_WORDS = 'the its it there of for in final answer 答案';
+/** Words that restate any goal. */
+const NEUTRAL_WORDS = 'the its it there of for in on is are was were has have final answer result number count total price amount 答案 是 为 有 共';
+/** Words that restate nothing even if the goal has them, since they deny a value or make it a bound or a guess. */
+const HEDGE = /^(not?|or|about|around|more|less|than|over|under|least|most|before|after|[不非没未或约多少])$/;
+/** Chinese is compared a character at a time, since its words can be split in several ways. */
+const WORD = /\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{M}\p{N}])+/gu;
+/** How many words on each side of a figure may restate the goal. */
+const MAX_RESTATING_WORDS = 16;
 
 const normalize = (text: string): string => normalizeText(text).replace(/\s+/g, ' ');
 
@@ -40,28 +47,56 @@ function afterName(text: string, names: string[]): string[] {
   return new RegExp(`^${name}(?:${LABEL_END.source}| )(.+)$`).exec(text)?.slice(1) ?? [];
 }
 
-/** Chinese is compared a character at a time, since its words can be split in several ways. */
-const hasWord = (text: string, word: string): boolean =>
-  /\p{sc=Han}/u.test(word) ? text.includes(word) : mentions(text, word);
+/** So that "1 entry" answers "How many entries". */
+const stemOf = (word: string): string => word.replace(/(?<=...)(ies|es|s|y|e)$/, '');
 
-/** What follows a label that only repeats words of the goal, as "The price of the toaster is" does. */
-function afterGoalWords(text: string, goal: string): string[] {
-  const known = `${GENERAL_LABEL_WORDS} ${goal}`;
-  const labelled = [...text.matchAll(LABEL_END)].flatMap(({ 0: end, index }) => {
-    const words = text.slice(0, index).match(/\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{M}\p{N}])+/gu);
-    return words?.every((word) => hasWord(known, word)) ? [text.slice(index + end.length)] : [];
-  });
-  // With no colon or verb, only a noun of the goal is a label: "Total 42" passes, and "about 42" does not.
-  const [, noun, rest] = /^(\p{L}+(?: \p{L}+)?) (\P{L}.*)$/u.exec(text) ?? [];
-  return rest && mentions(goal, `the ${noun}`) ? [...labelled, rest] : labelled;
+/** Tests whether a word says nothing that the goal has not said. */
+function restates(goal: string): (word: string) => boolean {
+  const known = new Set(normalize(`${NEUTRAL_WORDS} ${goal}`).match(WORD)!.map(stemOf));
+  return (word) => known.has(stemOf(word)) && !HEDGE.test(word);
 }
 
-function answer(expected: string, names: string[], isValue: ValueTest, goal = ''): ExpectedAnswer {
+/** What follows a label that only restates the goal, as "The price of the toaster is" does. */
+function afterGoalWords(text: string, goal: string): string[] {
+  const isRestating = restates(goal);
+  return [...text.matchAll(LABEL_END)].flatMap(({ 0: end, index }) =>
+    text.slice(0, index).match(WORD)?.every(isRestating) ? [text.slice(index + end.length)] : [],
+  );
+}
+
+/** Which ends of an answer may restate the goal with no colon or verb to set the value apart. */
+type Ends = 'neither' | 'start' | 'both';
+
+/** The text less any number of the words at its ends that restate the goal: "3" for "There are 3 open orders". */
+function withoutGoalWords(text: string, goal: string, which: Ends): string[] {
+  if (which === 'neither') return [text];
+  const isRestating = restates(goal);
+  const words = [...text.matchAll(WORD)];
+  const leading = (some: typeof words): typeof words => {
+    const end = some.findIndex(([word]) => /\d/.test(word) || isCurrency(word) || !isRestating(word));
+    return some.slice(0, Math.min(Math.max(end, 0), MAX_RESTATING_WORDS));
+  };
+  // A word that touches a figure, as in "A-17" or "4B", is part of it. Chinese has no spaces to show that.
+  const isApart = (at: number): boolean => /[\s\p{sc=Han}]/u.test(text.slice(Math.max(0, at - 1), at + 1));
+  const starts = leading(words).map(({ index, 0: word }) => index + word.length);
+  const ends = leading(which === 'both' ? words.toReversed() : []).map(({ index }) => index);
+  return [0, ...starts.filter(isApart)].flatMap((start) =>
+    [text.length, ...ends.filter(isApart)].map((end) => text.slice(start, end).trim()),
+  );
+}
+
+/** A word beside a name may make it another name, as with "Pro" and "Pro Max". Beside a figure or a date it cannot. */
+function endsFor(expected: string): Ends {
+  const plain = withIsoDates(normalize(expected));
+  return /^\P{L}*\d\P{L}*$/u.test(plain) ? 'both' : /^\P{L}*\d/u.test(plain) ? 'start' : 'neither';
+}
+
+function answer(expected: string, names: string[], isValue: ValueTest, goal = '', ends: Ends = goal ? endsFor(expected) : 'neither'): ExpectedAnswer {
   const candidates = (given: string): string[] =>
-    unwrap(normalize(given)).flatMap((text) => [
-      text,
-      ...[...afterName(text, ['answer', ...names]), ...afterGoalWords(text, goal)].flatMap(unwrap),
-    ]);
+    unwrap(normalize(given))
+      .flatMap((text) => [text, ...afterName(text, ['answer', ...names]), ...afterGoalWords(text, goal)])
+      .flatMap((text) => withoutGoalWords(text, goal, ends))
+      .flatMap(unwrap);
   return {
     expected,
     names,
@@ -144,19 +179,20 @@ export function date(expected: string, ...names: string[]): ExpectedAnswer {
 
 /**
  * A task file's value, which comes with no names. Without `units`, a number may have any currency, a percent sign,
- * or one word of the goal after it, as in "3 items".
+ * or a word of the goal after it, as in "3kg".
  */
 export function answerToGoal(expected: string | number, goal: string, units?: string[]): ExpectedAnswer {
-  const isCounted = (word: string): boolean =>
-    /^[\p{L}\p{M}]+$/u.test(word) && [word, `${word}s`].some((form) => hasWord(goal, form));
+  const isRestating = restates(goal);
   const anyUnit: UnitTest = (unit, given) =>
-    PERCENT.includes(unit) || (given.endsWith(unit) && isCounted(unit)) || isCurrency(unit);
+    PERCENT.includes(unit) || (given.endsWith(unit) && isRestating(unit)) || isCurrency(unit);
   if (typeof expected === 'string') return textAnswer(expected, [], anyUnit, goal);
   return answer(
     String(expected),
     [],
     numberTest([decimalOf(expected)], units ? oneOf(units) : anyUnit),
     goal,
+    // A word after the number would be another unit.
+    units ? 'start' : 'both',
   );
 }
 
