@@ -113,6 +113,35 @@ test('amounts may tick, and a row that never stands still is refused only once',
   expect(await archived()).toBe('Bob');
 });
 
+test.each([
+  ['its own name', `<button onclick="location.hash = 'done'">Stop at <i>100</i></button>`],
+  ['the text between it and its twin', `<button>Go</button><p>Try <i>100</i></p><button onclick="location.hash = 'done'">Go</button>`],
+  ['the first cell of its row', `<table><tr><td><i>100</i> ms<td><button onclick="location.hash = 'done'">Go</button></table>`],
+])('a control is refused only once if %s never stands still', async (_, html) => {
+  const { page, driver, buttons, archived } = await open(html);
+  async function clickLate() {
+    const target = (await buttons()).at(-1);
+    await page.evaluate(`document.querySelector('i').textContent++`);
+    await driver.click(target);
+  }
+  await expect(clickLate()).rejects.toThrow(REFUSED);
+  await clickLate();
+  expect(await archived()).toBe('done');
+});
+
+test.each([
+  [['Ann', 'Bob'], ['Ann', 'Cyd'], ['Ann', 'Dee']],
+  [['Bob'], ['Cyd'], ['Dee']],
+  [['Ann 100', 'Bob 100'], ['Ann 101', 'Bob 101'], ['Ann 102', 'Cyd 102']],
+])('a row that is replaced after a refusal is refused again (%j)', async (first, ...later) => {
+  const { page, driver, buttons } = await open(list(item, first));
+  for (const names of later) {
+    const target = (await buttons()).at(-1);
+    await page.evaluate(`fill(...${JSON.stringify(names)})`);
+    await expect(driver.click(target)).rejects.toThrow(REFUSED);
+  }
+});
+
 test("a control that is drawn again is followed, but not into another dialog's words", async () => {
   const { page, driver, buttons, archived } = await open(
     `<p>Drop Bob?</p><button onclick="location.hash = 'ok'">OK</button>`,

@@ -6,7 +6,7 @@ import { distance, nearest, type Point } from '../../base/geometry.js';
 import { ActionFailure, type ResolvedTarget } from '../../browser/driver-types.js';
 import type { Control, Snapshot } from '../../browser/snapshot-types.js';
 import { type ActionHandler, type Interceptor, passOn } from '../interceptor.js';
-import { areTwins, contentOf, labelsIn, maskAmounts, twinRows } from './rows.js';
+import { areTwins, contentOf, maskAmounts, twinRows } from './rows.js';
 
 const REFUSAL = 'That element has changed or is no longer on the page, so nothing was done.';
 /** Hovering nudges a box by about this many pixels. */
@@ -15,6 +15,18 @@ const NUDGE = 2;
 const nodeOf = (control: Control, { nodes }: Snapshot): string | undefined => nodes[control.id - 1];
 
 const masked = (texts: string[]): string => texts.map(maskAmounts).join('\n');
+
+type Rows = Map<Control, string[]>;
+type RowTest = (texts: string[]) => boolean;
+
+const where = (rows: Rows, test: RowTest): Control[] =>
+  [...rows].filter(([, texts]) => test(texts)).map(([control]) => control);
+
+/** The control of the one row that passes the test, if only one passed it before too. */
+function singledOut(oldRows: Rows, newRows: Rows, test: RowTest): Control | undefined {
+  const found = where(newRows, test);
+  return where(oldRows, test).length === 1 && found.length === 1 ? found[0] : undefined;
+}
 
 /** For a control in no row. If it is given back as it was, the action finds out whether it is gone or covered. */
 function findLone(seen: Control, before: Snapshot, now: Snapshot): Control | undefined {
@@ -31,37 +43,49 @@ function findLone(seen: Control, before: Snapshot, now: Snapshot): Control | und
   return isRedrawn ? successor : seen;
 }
 
-/**
- * The control of `now` that is `seen`, a control of `before`: the one whose row says the same, amounts aside.
- * With `byLabel`, it is enough that the row still has its first text that no other row had.
- */
-export function findAgain(
-  seen: Control,
-  before: Snapshot,
-  now: Snapshot,
-  byLabel = false,
-): Control | undefined {
+/** The control of `now` that is `seen`, a control of `before`: the one whose row says the same, amounts aside. */
+function findAgain(seen: Control, before: Snapshot, now: Snapshot): Control | undefined {
   const [oldRows, newRows] = [twinRows(before, seen), twinRows(now, seen)];
   const row = oldRows.get(seen)!;
   if (oldRows.size === 1 && row.length === 1) return findLone(seen, before, now);
 
-  const where = (rows: typeof oldRows, test: (texts: string[]) => boolean): Control[] =>
-    [...rows].filter(([, texts]) => test(texts)).map(([control]) => control);
   const isEqual = (texts: string[]): boolean => texts.join('\n') === row.join('\n');
   const [wereEqual, areEqual] = [where(oldRows, isEqual), where(newRows, isEqual)];
   // Only their order tells equal rows apart.
   if (areEqual.length > 0)
     return areEqual.length === wereEqual.length ? areEqual[wereEqual.indexOf(seen)] : undefined;
 
-  const hasLabel =
-    (label: string) =>
-    (texts: string[]): boolean =>
-      texts.slice(1).flatMap(labelsIn).includes(label);
   const isAlike = (texts: string[]): boolean => masked(texts) === masked(row);
-  const singlesOut = (test: typeof isAlike): boolean => where(oldRows, test).length === 1;
-  const byOwnLabel = byLabel ? row.slice(1).flatMap(labelsIn).map(hasLabel).find(singlesOut) : undefined;
-  const found = [isAlike, byOwnLabel].map((test) => (test && singlesOut(test) ? where(newRows, test) : []));
-  return found.find((controls) => controls.length === 1)?.[0];
+  return singledOut(oldRows, newRows, isAlike);
+}
+
+/** A control that the model chose, and the snapshot in which it did. */
+interface Choice {
+  control: Control;
+  snapshot: Snapshot;
+}
+
+/**
+ * For a control that was refused and then chosen again, as a running timer's or a live score's is. The model has
+ * seen some words change and has not minded, so only the words that stayed the same must still be there.
+ */
+function findLive(seen: Control, before: Snapshot, now: Snapshot, refused: Choice): Control | undefined {
+  const rowOf = (control: Control, snapshot: Snapshot): string[] => twinRows(snapshot, control).get(control)!;
+  const wordsOf = (texts: string[]): string[] => texts.join(' ').split(/\s+/);
+  const row = rowOf(seen, before);
+  const earlier = wordsOf(rowOf(refused.control, refused.snapshot));
+  const steady = wordsOf(row).filter((word) => earlier.includes(word));
+  const fits = (texts: string[]): boolean => steady.every((word) => wordsOf(texts).includes(word));
+  // A row that has kept none of its words is another row.
+  const rowWords = wordsOf(row.slice(1)).filter((word) => /^\P{N}+$/u.test(word));
+  if (rowWords.length > 0 && !rowWords.some((word) => steady.includes(word))) return undefined;
+
+  const node = nodeOf(seen, before);
+  const same = now.controls.find((each) => nodeOf(each, now) === node && each.role === seen.role);
+  if (same && node === nodeOf(refused.control, refused.snapshot) && fits(rowOf(same, now))) return same;
+  return areTwins(seen, refused.control) && row.length > 1
+    ? singledOut(twinRows(before, seen), twinRows(now, seen), fits)
+    : undefined;
 }
 
 /** The control that a point is on, or else one of the row that it is level with. */
@@ -80,14 +104,17 @@ export function staleTargetInterceptor(): Interceptor {
   let shown: Snapshot | undefined;
   /** Whether the page is known to have changed since `shown`. */
   let isOutdated = false;
-  /** A row that never stands still, such as a live score's, is refused once, and then known by its label. */
-  let wasRefused = false;
+  /** The last two refusals since an action was done, as a drag has two targets. */
+  let refusals: Choice[] = [];
 
   function follow(target: ResolvedTarget, before: Snapshot, now: Snapshot): ResolvedTarget {
     const seen = 'control' in target ? target.control : controlFor(target.point, before);
     if (!seen || seen.role === 'pane' || !before.controls.includes(seen)) return target;
     const isSamePage = new URL(before.url).pathname === new URL(now.url).pathname;
-    const control = isSamePage ? findAgain(seen, before, now, wasRefused) : undefined;
+    const live = refusals
+      .filter(({ snapshot }) => snapshot !== before)
+      .map((refused) => findLive(seen, before, now, refused)).find(Boolean);
+    const control = isSamePage ? (findAgain(seen, before, now) ?? live) : undefined;
     if (control && 'control' in target) return { ...target, control };
     // A point cannot follow a control, so the control must have stayed under it.
     const candidates = control === seen ? now.controls.filter((each) => areTwins(each, seen)) : [control];
@@ -96,7 +123,7 @@ export function staleTargetInterceptor(): Interceptor {
       'point' in target &&
       distance(target.point, each.box) <= distance(target.point, seen.box) + NUDGE;
     if (candidates.some(hasStayed)) return target;
-    wasRefused = true;
+    refusals = [{ control: seen, snapshot: before }, ...refusals.slice(0, 1)];
     throw new ActionFailure(REFUSAL);
   }
 
@@ -107,7 +134,7 @@ export function staleTargetInterceptor(): Interceptor {
       const now = await next.snapshot(before.scope, hasSelectors ? ['selectors'] : []);
       action = await mapTargets(action, (target: ResolvedTarget) => follow(target, before, now));
     }
-    wasRefused = false;
+    refusals = [];
     await next.perform(action);
   };
 
