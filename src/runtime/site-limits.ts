@@ -2,6 +2,7 @@
 //
 //   A tab or frame shows only documents of the allowed origins, except that a frame may load the address in its own
 //   `src`. So a page can embed a video from anywhere, but no link, form or script can lead to another site.
+//   Until the agent next acts, such a frame may also forward itself within its own site, as many widgets do.
 //
 // The rule is applied twice. A request that would break it is stopped before it is sent. Some documents arrive with
 // no request, from a prefetch, a service worker or the history, so `leaveOtherSites` also checks what is showing.
@@ -86,6 +87,8 @@ export class NavigationBlocker {
   private readonly requests = new Set<Request>();
   /** The other sites that pages have embedded. */
   private readonly embedded = new Set<string>();
+  /** The frames that have loaded their `src` since the agent last acted, so that it has not touched them. */
+  private readonly untouched = new Set<Frame>();
   private readonly browser: Browser;
   /** Where the first tab returns to, if its history does not lead back to an allowed site. */
   private lastAllowed: string;
@@ -146,6 +149,10 @@ export class NavigationBlocker {
     return hasBlocked ? [`That leads to another site, so it was not opened. ${this.rule}`] : [];
   }
 
+  beforeAction(): void {
+    this.untouched.clear();
+  }
+
   /** Whether to stop a request for a site that is not allowed. A frame in its parent's process has no `target`. */
   async blocks(url: string, target?: Target): Promise<boolean> {
     if (target && !(await this.owns(target))) return false;
@@ -153,7 +160,10 @@ export class NavigationBlocker {
       const tabs = await this.tabs();
       const own = [...this.requests].filter((request) => request.url() === url && isInFrameOf(tabs, request));
       if (own.length === 0 && !target) return false;
-      if (own.length > 0 && (await Promise.all(own.map(loadsSource))).every(Boolean)) {
+      const isEmbedding = async (request: Request): Promise<boolean> =>
+        this.isForwarding(request) || loadsSource(request);
+      if (own.length > 0 && (await Promise.all(own.map(isEmbedding))).every(Boolean)) {
+        for (const request of own) this.untouched.add(request.frame());
         this.embedded.add(originOf(url));
         return false;
       }
@@ -176,6 +186,12 @@ export class NavigationBlocker {
     const forget = (): boolean => this.requests.delete(request);
     request.response().then(forget, forget);
   };
+
+  private isForwarding(request: Request): boolean {
+    const frame = request.frame();
+    const isSameSite = originOf(request.url()) === originOf(frame.url());
+    return this.untouched.has(frame) && isSameSite && request.method() === 'GET';
+  }
 
   private isElsewhere(frame: Frame): boolean {
     const url = frame.url();

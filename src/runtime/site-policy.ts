@@ -90,6 +90,7 @@ export function siteLimitsInterceptor(driver: AttachedDriver, blocker?: Navigati
   }
   const perform: ActionHandler = async (action, next) => {
     if (await leaveOtherSites()) throw new ActionFailure('The page has changed, so nothing was done.');
+    blocker?.beforeAction();
     await next.perform(action);
   };
   return {

@@ -94,6 +94,21 @@ test('a page may embed any site at any time, but the frame cannot move on', asyn
   expect(away.asked.toSorted()).toEqual(['/inner', '/late', '/late', '/late', '/outer']);
 });
 
+test('a frame may forward itself within its own site as it loads, and no further', async () => {
+  const forward = (to) => `<script>location.replace('${to}')</script>`;
+  const third = await site({ '/': FORBIDDEN });
+  const away = await site({ '/': forward('/map'), '/map': 'The map', '/out': forward(third.url) });
+  const home = await site({
+    '/': `<button onclick="this.after(box.content)">show</button>
+      <template id="box"><iframe src="${distant(away)}/"></iframe><iframe src="${away.url}/"></iframe><iframe src="${away.url}/out"></iframe></template>`,
+  });
+  await visit(browser, { url: home.url, policy: {} }, options, async (runtime) => {
+    await click(runtime, 'show');
+    await expect.poll(() => textOf(runtime), { timeout: 10_000 }).toMatch(/The map.*The map/);
+  });
+  expect(third.asked).toEqual([]);
+});
+
 test.each([
   ['prefetch', '_self'],
   ['prefetch', '_blank'],
