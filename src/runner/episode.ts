@@ -89,8 +89,9 @@ async function playOnce(
   let errorSource: 'harness' | 'browser' = 'harness';
   let suspectBrowser: Browser | undefined;
   let isPlaying = false;
+  let isThinking = false;
   // An external agent's actions are not seen, so all that follows its start counts.
-  const watcher = new OutageWatcher(() => (job.player.route ? hasActed(steps) : isPlaying));
+  const watcher = new OutageWatcher(() => (job.player.route ? hasActed(steps) && !isThinking : isPlaying));
   const newContext: PlayerInstance['newContext'] = async (options) => {
     const context = await instance.newContext(options);
     watcher.watch(context);
@@ -104,8 +105,10 @@ async function playOnce(
   const complete: Model['complete'] = async (call) => {
     cpuSlot.give();
     const prepareTimer = setTimeout(() => void browser.prepare(), PREPARE_AFTER_MS);
+    isThinking = true;
     const reply = await model.complete(call).finally(() => clearTimeout(prepareTimer));
     addQueueTime(steps.at(-1), await cpuSlot.take('step'));
+    isThinking = false;
     return reply;
   };
   const played = (given: Score): Played => {

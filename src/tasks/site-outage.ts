@@ -2,6 +2,7 @@
 // For example, a click on Save whose POST gets status 503, or whose connection is dropped.
 import { isIP } from 'node:net';
 import type { BrowserContext, Request } from 'playwright';
+import { TELEMETRY } from '../base/telemetry.js';
 import type { Scene } from './task.js';
 
 /** A lost image or font leaves a task as doable as it was. */
@@ -17,37 +18,62 @@ function siteOf(address: string): string {
   return isIP(hostname) ? hostname : hostname.replace(/^[^.]+\.(?=[^.]+\.)/, '');
 }
 
+/** Equal for a request and its retry. */
+const keyOf = (request: Request): string => [request.method(), request.url(), request.postData()].join(' ');
+
+/** An error drops a failure from the success rate, so only a request that the agent needed may cause one. */
 export class OutageWatcher {
-  /** What broke first, in a sentence. */
-  outage?: string;
   /** Only its sites count. Another party's server, such as an advertiser's, may fail as it likes. */
   scene?: Scene;
-  /** Requests that failed before the agent did anything. They are how the site always is, as with a broken counter. */
-  private readonly alwaysFailing = new Set<string>();
+  /** A sentence for each request that failed and has not worked since. */
+  private readonly failures = new Map<string, string>();
+  /** Paths that the page first asked for by itself, and that have never worked, as with a broken counter. */
+  private readonly neverWorked = new Set<string>();
+  private readonly seen = new Set<string>();
 
-  constructor(private readonly hasActed: () => boolean) {}
+  /** `isActing` is false before the agent's first action and while its model thinks. */
+  constructor(private readonly isActing: () => boolean) {}
+
+  /** What broke first, in a sentence. */
+  get outage(): string | undefined {
+    return [...this.failures.values()][0];
+  }
 
   watch(context: BrowserContext): void {
-    context.on('response', (response) => {
-      if (response.status() >= 500) this.record(response.request(), `status ${response.status()}`);
+    context.on('request', (request) => {
+      const name = this.nameOf(request);
+      if (!name || this.seen.has(name)) return;
+      this.seen.add(name);
+      if (!this.isActing()) this.neverWorked.add(name);
     });
+    context.on('response', (response) =>
+      this.record(response.request(), response.status() >= 500 ? `status ${response.status()}` : undefined),
+    );
     context.on('requestfailed', (request) => {
       const cause = request.failure()?.errorText ?? '';
       if (NETWORK_FAILURE.test(cause)) this.record(request, cause);
     });
   }
 
-  private record(request: Request, cause: string): void {
-    const host = siteOf(request.url());
-    if (!this.scene || !NEEDED_TYPES.has(request.resourceType())) return;
+  /** Its method and path, or nothing if a task can be done without it. */
+  private nameOf(request: Request): string | undefined {
+    if (!this.scene || !NEEDED_TYPES.has(request.resourceType())) return undefined;
     const { url, policy } = this.scene;
-    if (
-      ![url, ...(policy?.allow ?? [])].map(siteOf).some((site) => site === host || host.endsWith(`.${site}`))
-    )
-      return;
-    const { pathname } = new URL(request.url());
-    const name = `${request.method()} ${policy?.secrets?.hide(pathname) ?? pathname}`;
-    if (!this.hasActed()) this.alwaysFailing.add(name);
-    else if (!this.alwaysFailing.has(name)) this.outage ??= `The site failed: ${name} got ${cause}.`;
+    const [host, { pathname }] = [siteOf(request.url()), new URL(request.url())];
+    const sites = [url, ...(policy?.allow ?? [])].map(siteOf);
+    if (!sites.some((site) => site === host || host.endsWith(`.${site}`))) return undefined;
+    const mayReport = request.method() === 'POST' && !request.isNavigationRequest();
+    if (mayReport && pathname.split('/').some((part) => TELEMETRY.test(part))) return undefined;
+    return `${request.method()} ${policy?.secrets?.hide(pathname) ?? pathname}`;
+  }
+
+  private record(request: Request, failure?: string): void {
+    const name = this.nameOf(request);
+    if (!name) return;
+    if (!failure) {
+      this.neverWorked.delete(name);
+      this.failures.delete(keyOf(request));
+    } else if (!this.neverWorked.has(name))
+      this.failures.set(keyOf(request), `The site failed: ${name} got ${failure}.`);
   }
 }

@@ -59,6 +59,27 @@ test('a pass stands in spite of an outage, and a request that always fails excus
   expect(await play(await taskAt(noisy.url, { answer: 2 }), [CLICK, FINISH])).toMatch(/^fail wrong-answer/);
 });
 
+test('broken analytics, or a request that works when it is tried again, excuses nothing', async () => {
+  let tries = 0;
+  const { url } = await site({
+    '/': `<button onclick="fetch('/analytics/event', { method: 'POST' }); fetch('/list')">Show</button>`,
+    '/analytics/event': (_, response) => response.sendStatus(500),
+    '/list': (_, response) => response.sendStatus(++tries <= 2 ? 503 : 200),
+  });
+  const task = await taskAt(url, { answer: 2 });
+  expect(await play(task, [CLICK, FINISH])).toMatch(/^error site: .*GET \/list/);
+  expect(await play(task, [CLICK, CLICK, FINISH])).toMatch(/^fail wrong-answer/);
+});
+
+test('a request that the page starts by itself while the model thinks, and that never works, excuses nothing', async () => {
+  const { url } = await site({ '/': '<button>Show</button>', '/news': (_, response) => response.sendStatus(500) });
+  let calls = 0;
+  const onCall = (tab) => ++calls === 2 && tab.evaluate(`fetch('/news').then(() => {})`);
+  const task = await taskAt(url, { answer: 2 });
+  const { episode } = await playWith('text', '', [CLICK, FINISH], await task.open(1), { onCall });
+  expect([calls, episode.reason]).toEqual([2, 'wrong-answer']);
+});
+
 test('a missing element is a failure, and a check that cannot run on the last page is an error', async () => {
   const { url } = await site({ '/': '<a href="/next">Next</a>', '/next': '<p>Hi' });
   const outcome = async (js) => play(await taskAt(url, { js }), [CLICK, FINISH]);
