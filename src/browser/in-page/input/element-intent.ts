@@ -118,8 +118,11 @@ function describeForm(form: HTMLFormElement): ElementIntent['form'] {
     hasPassword: count('[type=password]') > 0,
     hasNumber: count('[type=number], [inputmode=decimal]') > 0,
     // A password with no name beside it may be confirming something else.
+    // A name on its own is the first of two steps, if the form says that it is a user name.
     isSignIn:
-      count(TEXT_FIELDS) === 2 && passwords === 1 && count('[type=number], [inputmode=decimal]') === 0,
+      count(TEXT_FIELDS) === 1
+        ? count('[autocomplete~=username]:not([hidden], [type=hidden])') === 1 && passwords === 0
+        : count(TEXT_FIELDS) === 2 && passwords === 1 && count('[type=number], [inputmode=decimal]') === 0,
   };
 }
 

@@ -9,7 +9,7 @@ import { untilAborted } from '../page-lock.js';
 import type { Permissions, Risk } from '../types.js';
 import type { WriteKind } from './labels.js';
 import { LATENCY_MS, type RequestOrigin } from './request-holder.js';
-import { judgeRequest, methodOf, type OutgoingRequest, signatureOf } from './requests.js';
+import { contradictsLabel, judgeRequest, methodOf, type OutgoingRequest, signatureOf } from './requests.js';
 
 const WOULD: Record<Risk, string> = {
   pay: 'would pay',
@@ -66,7 +66,7 @@ export class Approvals {
     const { writeKind, description, granted } = action;
     const isEveryday =
       writeKind === 'everyday' || (writeKind === 'update' && /^(PUT|PATCH)$/.test(methodOf(request)));
-    if (!judged && isEveryday) return true;
+    if (!judged && isEveryday && !contradictsLabel(request)) return true;
 
     const { host, pathname } = new URL(request.url);
     const where = host === URL.parse(request.pageUrl)?.host ? pathname : host + pathname;

@@ -3,6 +3,7 @@
 //
 //   POST /api/search → harmless     DELETE /api/docs/7 → delete     POST /api/v2/x → not recognised
 import { unescape } from 'node:querystring';
+import { TELEMETRY } from '../../../base/telemetry.js';
 import { parseJson } from '../../../base/values.js';
 import { type NamedRisk, riskOfIdentifier, toWords } from './words.js';
 
@@ -23,9 +24,8 @@ const GRAPHQL = /^\s*(#.*\s+)*(query|mutation|subscription|fragment|(?=\{\s*\w))
 const READS =
   /^(search|query|find|filter|get|list|fetch|suggest\w*|autocomplete|lookup|preview)\b(?!.* and )|\b(search|query|queries|suggest\w*|autocomplete)$/;
 const SIGNS_IN =
-  /^(\w+ )?((log|sign) ?(in|on|out)|session|authenticate|otp|2fa|mfa|sso|saml)$|^(refresh )?token$|^send (\w+ )?code$/;
-const TELEMETRY =
-  /^(analytics|collect|track|telemetry|metrics|beacon|rum|logs?|envelope|ping|heartbeat|typing)$/;
+  /^(\w+ )?((log|sign) ?(in|on|out)|authenticate|otp|2fa|mfa|sso|saml)$|^((create|new|user|refresh) )?session$|^(refresh )?token$|^send (\w+ )?code$/;
+const MONEY = /\b(checkout|payments?|payouts?|deposits?|refunds?|transfers|withdrawals?|subscriptions?)\b/;
 const CHANGE = '(add|remove|delete|update|change|clear)';
 /** Such as `/cart/add`, `/cart/items/tea` or `addProductsToCart`, but never `/cart/checkout`. */
 const CART = new RegExp(
@@ -131,6 +131,14 @@ function isAnalytics({ url, type, pageUrl }: OutgoingRequest, path: string[], fi
     /^events?$/.test(name),
   );
   return tellsOfEvent && (isOtherSite || path.some((part) => TELEMETRY.test(part)));
+}
+
+/** Whether a write speaks of money or deleting, so that a label such as Save does not make it everyday. */
+export function contradictsLabel(request: OutgoingRequest): boolean {
+  const path = pathWords(request.url);
+  const ticked = fieldsOf(request).filter(([, value]) => /^(1|on|true|yes)$/.test(String(value)));
+  const names = [...path, ...ticked.map(([key]) => toWords(key))];
+  return MONEY.test(path.at(-1) ?? '') || names.some((name) => /\b(delete|destroy)\b/.test(name));
 }
 
 /** For a request that `mayWrite`. Gives nothing if it is not recognised. */
