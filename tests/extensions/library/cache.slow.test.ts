@@ -250,6 +250,12 @@ test.each([
   expect(cache).toBe(expected);
 });
 
+test('a result of none is not taken for the recorded result with another figure', async () => {
+  const page = (count) => `<button onclick="this.after('${count} imported')">Import rows</button>`;
+  const cacheAfter = async (count) => (await again(page(12), page(count), 'Import the rows', ['click(1)'])).cache;
+  expect([await cacheAfter(10), await cacheAfter(0)]).toEqual(['hit', 'partial']);
+});
+
 test("the model decides when another product's own page says that it is sold out", async () => {
   const page = (note) =>
     `<ul>${PRODUCTS.map(({ product }) => `<li>${product} <button onclick="show('${product}')">Open</button>`).join('')}</ul><div id=out></div>

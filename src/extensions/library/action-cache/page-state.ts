@@ -38,6 +38,8 @@ export function focusOf({ role, labels }: TargetIntent, goal: Goal, secrets: Sec
   );
 }
 
+const ZERO = /(?<![\d.,:])0(?![.,:]?\d)/g;
+
 export const NO_CHANGE = digest([], []);
 
 /**
@@ -55,5 +57,7 @@ export function changeOf(before: Snapshot, after: Snapshot, goal: Goal): string 
   // What a field held before it was overwritten is no part of the change, and nor is a page that has been left.
   const hasLeft = new URL(before.url).pathname !== new URL(after.url).pathname;
   const gone = hasLeft ? [] : added(texts(after), texts(before));
-  return digest(summary(added(states(before), states(after))), summary(gone));
+  // "0 imported" is not "12 imported" with another figure.
+  const come = added(states(before), states(after)).map((text) => text.replace(ZERO, 'zero'));
+  return digest(summary(come), summary(gone));
 }
