@@ -158,14 +158,22 @@ function endsPhrase(text: string, end: number, breaks: Set<number>): boolean {
  * with no upper case, such as Chinese, do not mark where words end, so there a match always counts.
  */
 function isInLongerWord(text: string, { start, end }: Span, value: string, breaks: Set<number>): boolean {
-  const [before, after] = [text.slice(Math.max(0, start - 6), start), text.slice(end, end + 2)];
+  const [before, after] = [text.slice(Math.max(0, start - 6), start), text.slice(end, end + 6)];
   const isOpenBefore = !breaks.has(start) && !ENDS_WITH_ESCAPE.test(before);
   const isOpenAfter = !breaks.has(end);
-  if (EMAIL_ADDRESS.test(value))
+  if (EMAIL_ADDRESS.test(value)) {
+    // Only a country's code makes a longer domain. "orders_anna@example.com.csv" is a file named after the address.
+    if (/^\.[a-z]{3}/i.test(after)) return false;
     return (
       (isOpenBefore && /[a-z\d][._-]?$/i.test(before) && !breaks.has(start - 1)) ||
-      (isOpenAfter && /^[.-]?[a-z\d]/i.test(after) && !breaks.has(end + 1))
+      (isOpenAfter && /^([a-z\d]|\.[a-z]{2})/i.test(after) && !breaks.has(end + 1))
     );
+  }
+  // The 2 of "1.2" and the 09 of "09:00" are not the numbers 2 and 09. The 50 of "50.00" is 50.
+  if (/^\d+$/.test(value) && value.length < SHORTEST_SECRET) {
+    const isJoinedAfter = isOpenAfter && /^(:\d|[.,]0*[1-9])/.test(after);
+    if (isJoinedAfter || (isOpenBefore && /\d[.,:]$/.test(before))) return true;
+  }
   // Letters beside a password do not make it a word.
   const joined = CODE.test(value) ? /^\d\d$/ : /^(?:\d\d|\p{LC}\p{LC})$/u;
   return (

@@ -12,6 +12,13 @@ const values = made('abXY19 "\'\\/&%+.*(<é张😀\n', 1, 30).filter((value) => 
 const words = made('abcdefghijklmnopqrstuvwxyzéж', 3, 9);
 const digits = (least, most) => made('0123456789', least, most);
 
+test('a short number is not found inside a decimal or a time', () => {
+  expect(redact('2', '1.2 kg, 2.05 m, 2:30, 2 items, $2.00')).toBe(
+    '1.2 kg, 2.05 m, 2:30, <v> items, $<v>.00',
+  );
+  expect(redact('2024-03-09', 'Open 09:00, aisle 03, © 2024')).toBe('Open 09:00, aisle 03, © 2024');
+});
+
 describe('a value is hidden', () => {
   test.each([
     ['as it is', (value) => value],
@@ -73,6 +80,7 @@ describe('a value is hidden', () => {
     ['12 High St, London', 'Town: London. Street: 12 High St', 'Town: <v_13to18>. Street: <v_1to10>'],
     ['411122223333', 'A 4111, B 2222, C 3333', 'A <v_1to4>, B <v_5to8>, C <v_9to12>'],
     ['anna@example.com', 'To anna@exa… or anna@...', 'To <v_1to8>… or <v_1to5>...'],
+    ['anna@example.com', 'orders_anna@example.com.csv, anna@example.com-2.pdf', 'orders_<v>.csv, <v>-2.pdf'],
     ['anna@example.com', '?q=for+anna%40example.com. Next', '?q=for+<v>. Next'],
     ['Blue#Kettle42', 'PasswordBlue#Kettle42x', 'Password<v>x'],
     ['张三', '欢迎张三光临', '欢迎<v>光临'],

@@ -115,8 +115,14 @@ test('amounts may tick, and a row that never stands still is refused only once',
 
 test.each([
   ['its own name', `<button onclick="location.hash = 'done'">Stop at <i>100</i></button>`],
-  ['the text between it and its twin', `<button>Go</button><p>Try <i>100</i></p><button onclick="location.hash = 'done'">Go</button>`],
-  ['the first cell of its row', `<table><tr><td><i>100</i> ms<td><button onclick="location.hash = 'done'">Go</button></table>`],
+  [
+    'the text between it and its twin',
+    `<button>Go</button><p>Try <i>100</i></p><button onclick="location.hash = 'done'">Go</button>`,
+  ],
+  [
+    'the first cell of its row',
+    `<table><tr><td><i>100</i> ms<td><button onclick="location.hash = 'done'">Go</button></table>`,
+  ],
 ])('a control is refused only once if %s never stands still', async (_, html) => {
   const { page, driver, buttons, archived } = await open(html);
   async function clickLate() {
@@ -130,9 +136,17 @@ test.each([
 });
 
 test.each([
-  [['Ann', 'Bob'], ['Ann', 'Cyd'], ['Ann', 'Dee']],
+  [
+    ['Ann', 'Bob'],
+    ['Ann', 'Cyd'],
+    ['Ann', 'Dee'],
+  ],
   [['Bob'], ['Cyd'], ['Dee']],
-  [['Ann 100', 'Bob 100'], ['Ann 101', 'Bob 101'], ['Ann 102', 'Cyd 102']],
+  [
+    ['Ann 100', 'Bob 100'],
+    ['Ann 101', 'Bob 101'],
+    ['Ann 102', 'Cyd 102'],
+  ],
 ])('a row that is replaced after a refusal is refused again (%j)', async (first, ...later) => {
   const { page, driver, buttons } = await open(list(item, first));
   for (const names of later) {

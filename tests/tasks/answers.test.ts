@@ -279,10 +279,20 @@ describe("a task file's value", () => {
   });
 
   test.each([
-    ['How many open orders are there?', 3, ['3 open orders', 'There are 3 open orders.', 'Count: 3'], ['3 closed orders', '13 open orders', '3 or 4 open orders']],
+    [
+      'How many open orders are there?',
+      3,
+      ['3 open orders', 'There are 3 open orders.', 'Count: 3'],
+      ['3 closed orders', '13 open orders', '3 or 4 open orders'],
+    ],
     ['How many entries does Ann have?', 1, ['Ann has 1 entry.'], ['Bob has 1 entry']],
     ['How many orders are not over $5?', 2, ['2 orders'], ['It is not: 2', '2 not', 'over 2', '2 orders 5']],
-    ['What does the teapot cost, in euros or dollars?', '$18', ['The teapot costs $18.', 'The price is $18'], ['18 euros', 'The kettle costs $18']],
+    [
+      'What does the teapot cost, in euros or dollars?',
+      '$18',
+      ['The teapot costs $18.', 'The price is $18'],
+      ['18 euros', 'The kettle costs $18'],
+    ],
     ['When is it due?', '2024-03-09', ['It is due on March 9, 2024.'], ['It is due by March 9, 2024']],
     ['Which is a free room?', 4, ['Room 4'], ['A-4', 'A4']],
     ['Report the weight.', '5 kg', ['Weight 5 kg'], ['Weight 5']],

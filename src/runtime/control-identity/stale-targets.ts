@@ -113,7 +113,8 @@ export function staleTargetInterceptor(): Interceptor {
     const isSamePage = new URL(before.url).pathname === new URL(now.url).pathname;
     const live = refusals
       .filter(({ snapshot }) => snapshot !== before)
-      .map((refused) => findLive(seen, before, now, refused)).find(Boolean);
+      .map((refused) => findLive(seen, before, now, refused))
+      .find(Boolean);
     const control = isSamePage ? (findAgain(seen, before, now) ?? live) : undefined;
     if (control && 'control' in target) return { ...target, control };
     // A point cannot follow a control, so the control must have stayed under it.

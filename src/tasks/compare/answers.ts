@@ -25,7 +25,8 @@ const WRAPPED =
   /^(?:"(.*)"|'(.*)'|「(.*)」|`(.*)`|\*(.*)\*|\((.*)\)|\{(.*)\}|\[(.*)\]|<answer>(.*)<\/answer>|#(.*)|(.*[^.])[.。!।])$/;
 const LABEL_END = /(?:"|\*\*)?(?: (?:is|are|was|were):? | ?[:=是为](?:\*\*)? ?)/g;
 /** Words that restate any goal. */
-const NEUTRAL_WORDS = 'the its it there of for in on is are was were has have final answer result number count total price amount 答案 是 为 有 共';
+const NEUTRAL_WORDS =
+  'the its it there of for in on is are was were has have final answer result number count total price amount 答案 是 为 有 共';
 /** Words that restate nothing even if the goal has them, since they deny a value or make it a bound or a guess. */
 const HEDGE = /^(not?|or|about|around|more|less|than|over|under|least|most|before|after|[不非没未或约多少])$/;
 /** Chinese is compared a character at a time, since its words can be split in several ways. */
@@ -91,7 +92,13 @@ function endsFor(expected: string): Ends {
   return /^\P{L}*\d\P{L}*$/u.test(plain) ? 'both' : /^\P{L}*\d/u.test(plain) ? 'start' : 'neither';
 }
 
-function answer(expected: string, names: string[], isValue: ValueTest, goal = '', ends: Ends = goal ? endsFor(expected) : 'neither'): ExpectedAnswer {
+function answer(
+  expected: string,
+  names: string[],
+  isValue: ValueTest,
+  goal = '',
+  ends: Ends = goal ? endsFor(expected) : 'neither',
+): ExpectedAnswer {
   const candidates = (given: string): string[] =>
     unwrap(normalize(given))
       .flatMap((text) => [text, ...afterName(text, ['answer', ...names]), ...afterGoalWords(text, goal)])

@@ -252,7 +252,8 @@ test.each([
 
 test('a result of none is not taken for the recorded result with another figure', async () => {
   const page = (count) => `<button onclick="this.after('${count} imported')">Import rows</button>`;
-  const cacheAfter = async (count) => (await again(page(12), page(count), 'Import the rows', ['click(1)'])).cache;
+  const cacheAfter = async (count) =>
+    (await again(page(12), page(count), 'Import the rows', ['click(1)'])).cache;
   expect([await cacheAfter(10), await cacheAfter(0)]).toEqual(['hit', 'partial']);
 });
 

@@ -68,8 +68,16 @@ test.each([
     'unclear',
     button('Go on', `post('/api/graphql', JSON.stringify({query: 'mutation { promote(id: 7) }'}))`),
   ],
-  ['a payment behind "Create"', 'unclear', '<form method=post action=/api/payments><button>Create</button><input name=sum></form>'],
-  ['a deletion behind "Update"', 'unclear', '<form method=post action=/api/x><button>Update</button><input name=title><input type=checkbox name=_destroy checked></form>'],
+  [
+    'a payment behind "Create"',
+    'unclear',
+    '<form method=post action=/api/payments><button>Create</button><input name=sum></form>',
+  ],
+  [
+    'a deletion behind "Update"',
+    'unclear',
+    '<form method=post action=/api/x><button>Update</button><input name=title><input type=checkbox name=_destroy checked></form>',
+  ],
   ['a session that is no login', 'unclear', button('Go on', `post('/api/book-session')`)],
   ['a beacon that deletes', 'delete', button('Tidy', `navigator.sendBeacon('/api/docs/7/delete')`)],
 ])('%s is held unasked, and sent once after one yes', async (_, kind, html) => {
@@ -106,8 +114,16 @@ test.each([
     '<form method=post action=/api/x><input name=u><input type=password><button>Kirjaudu</button></form>',
     ['click(3)'],
   ],
-  ['the first step of signing in', '<form method=post action=/api/x><input autocomplete=username><button>Continue</button></form>', ['click(2)']],
-  ['saving a form with a box for deleting left empty', '<form method=post action=/api/x><input name=u><input type=hidden name=_destroy value=0><button>Save</button></form>', ['click(2)']],
+  [
+    'the first step of signing in',
+    '<form method=post action=/api/x><input autocomplete=username><button>Continue</button></form>',
+    ['click(2)'],
+  ],
+  [
+    'saving a form with a box for deleting left empty',
+    '<form method=post action=/api/x><input name=u><input type=hidden name=_destroy value=0><button>Save</button></form>',
+    ['click(2)'],
+  ],
   ['a cart, in Finnish', button('Lisää koriin', `post('/api/cart/items')`), ['click(1)']],
   [
     'saving a form',

@@ -72,7 +72,10 @@ test('broken analytics, or a request that works when it is tried again, excuses 
 });
 
 test('a request that the page starts by itself while the model thinks, and that never works, excuses nothing', async () => {
-  const { url } = await site({ '/': '<button>Show</button>', '/news': (_, response) => response.sendStatus(500) });
+  const { url } = await site({
+    '/': '<button>Show</button>',
+    '/news': (_, response) => response.sendStatus(500),
+  });
   let calls = 0;
   const onCall = (tab) => ++calls === 2 && tab.evaluate(`fetch('/news').then(() => {})`);
   const task = await taskAt(url, { answer: 2 });
