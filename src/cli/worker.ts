@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import type { WorkerOptions } from '../extensions/distributed/worker-plan.js';
 import { addConfigFlag, countUpTo, list } from './flags/page.js';
+import { addSuiteLocationFlags } from './flags/suite.js';
 import { interruption } from './interrupt.js';
 import { loadAgent } from './run.js';
 
@@ -14,9 +15,9 @@ export const workerCommand: Command = new Command('worker')
   .option('--model <provider:name>', 'this model, as a main or text model; may repeat', list)
   .option('--base-url <url>', "the provider's address, or any compatible server")
   .option('--prices <file>', 'your own prices, as JSON')
-  .optionsGroup("This machine's copy of what the run was given:")
-  .option('--suite <name|file|dir>', 'builtin (the default), miniwob, or your own task files')
-  .option('--miniwob-dir <dir>', "the folder of MiniWoB++'s pages (default: MINIWOB_DIR)")
+  .optionsGroup("This machine's copy of what the run was given:");
+
+addSuiteLocationFlags(workerCommand)
   .option('--agent <command>', 'your own agent')
   .option('--auth <file>', 'a login that `login` saved')
   .option('--browser <path>', 'a Chromium-based browser to use')

@@ -160,12 +160,14 @@ export async function choosePlan(
     throw new UsageError(
       `The mock cannot read ${routesNeedModel.join(' or ')}, so nothing is left to play; add --real or --model.`,
     );
-  const mockPlays = !models && players.some(({ route }) => route);
+  // A dry run plays nothing, so it can weigh the pages of a suite that the mock has no solutions for.
+  const onlyWeighs = options.dryRun && !chosen.some(({ script }) => script);
+  const mockPlays = !models && !onlyWeighs && players.some(({ route }) => route);
   const tasks = chosen.filter(({ script }) => script || !mockPlays);
   const needModel = chosen.filter(({ script }) => !script && mockPlays).map(({ id }) => id);
   if (tasks.length === 0)
     throw new UsageError(
-      'Each of these tasks needs a real model, having no solution for the mock; add --real or --model.',
+      'Each of these tasks needs a real model, having no solution for the mock; add --real or --model, or weigh their pages with --dry-run.',
     );
 
   const { volume, margin, workers, baseUrl, budget, timeout, agentTimeout } = options;

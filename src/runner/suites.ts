@@ -34,6 +34,14 @@ const PUBLIC_SUITES: Record<string, { copy: CopyOption; adapter: () => Promise<P
     copy: 'miniwobDir',
     adapter: async () => (await import('../../benchmarks/miniwob/index.js')).miniwob,
   },
+  componentbench: {
+    copy: 'componentbenchDir',
+    adapter: async () => (await import('../../benchmarks/componentbench/index.js')).componentBench,
+  },
+  'componentbench-core': {
+    copy: 'componentbenchDir',
+    adapter: async () => (await import('../../benchmarks/componentbench/index.js')).componentBenchCore,
+  },
   'webarena-infinity': {
     copy: 'webarenaInfinityDir',
     adapter: async () => (await import('../../benchmarks/webarena-infinity/index.js')).webarenaInfinity,

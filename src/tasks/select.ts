@@ -2,6 +2,10 @@ import picomatch from 'picomatch';
 import { unknownName } from '../base/errors.js';
 import type { Task } from './task.js';
 
+/** The error for an unknown task names every id of a small suite, and only a few of a larger one. */
+const MOST_IDS_SHOWN = 130;
+const EXAMPLE_IDS = 3;
+
 /** The tasks that some glob matches by id, by category or as `category/id`, in the suite's order. */
 export function selectTasks(suite: Task[], globs: string[]): Task[] {
   const categories = new Set(suite.map(({ category }) => category.toLowerCase()));
@@ -15,12 +19,10 @@ export function selectTasks(suite: Task[], globs: string[]): Task[] {
       [id, category, `${category}/${id}`].some((name) => matches(name)),
     );
     if (found.length > 0) return found;
-    throw unknownName(
-      'task',
-      glob,
-      [...new Set(suite.map(({ category }) => category)), ...suite.map(({ id }) => id)],
-      '--task',
-    );
+    const ids = suite.map(({ id }) => id);
+    if (suite.length > MOST_IDS_SHOWN)
+      ids.splice(EXAMPLE_IDS, Infinity, 'or another that routebench list tasks shows');
+    throw unknownName('task', glob, [...new Set(suite.map(({ category }) => category)), ...ids], '--task');
   });
   const wanted = new Set(chosen);
   return suite.filter((task) => wanted.has(task));

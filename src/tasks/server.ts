@@ -31,7 +31,7 @@ const eventSchema = z.object({
 });
 
 /** Data is for the page's scripts: going to its address would show what the task has drawn or hidden. */
-const notAsPage: RequestHandler = (request, response, next) => {
+export const notAsPage: RequestHandler = (request, response, next) => {
   if (request.get('sec-fetch-dest') === 'document') response.sendStatus(404);
   else next();
 };

@@ -81,14 +81,15 @@ function total(forecasts: Forecast[]): [tokens: string, cost: string] {
 
 export function describeEstimates(estimates: Estimate[]): string {
   const table = new Table({
-    head: ['Estimate', 'Episodes', 'Tokens', 'Cost', 'Tokens at limit', 'Cost at limit'],
-    colAligns: ['left', 'right', 'right', 'right', 'right', 'right'],
+    head: ['Estimate', 'Episodes', 'Observation', 'Tokens', 'Cost', 'Tokens at limit', 'Cost at limit'],
+    colAligns: ['left', 'right', 'right', 'right', 'right', 'right', 'right'],
     style: { head: [], border: [], compact: true },
   });
   const severalModels = new Set(estimates.map(({ model }) => model)).size > 1;
   const row = (label: string, parts: Estimate[]): string[] => [
     plain(label),
     whole(sum(parts, ({ episodes }) => episodes)),
+    parts.length === 1 ? whole(parts[0]!.observationTokens) : '',
     ...total(parts.map(({ likely }) => likely)),
     ...total(parts.map(({ atLimit }) => atLimit)),
   ];
@@ -96,8 +97,8 @@ export function describeEstimates(estimates: Estimate[]): string {
     table.push(row(severalModels ? `${part.model} ${part.route}` : part.route, [part]));
   table.push(row('all', estimates));
   return `${table.toString()}
-Sized from each task's first page, at a third of the step limit and at all of it. Reasoning, and the
-images that a route sends only on demand, come on top; set a cap with --budget.`;
+Observation is the mean tokens of a task's first page. The totals are sized from it, at a third of the step limit and
+at all of it. Reasoning, and the images that a route sends only on demand, come on top; set a cap with --budget.`;
 }
 
 export function describeSpending({ calls, lost, usage, cost }: Spent): string {

@@ -30,12 +30,14 @@ export interface Estimate {
   model: string;
   route: string;
   episodes: number;
+  /** The mean tokens of a first page as this route shows it, with its image and without the instructions. */
+  observationTokens: number;
   /** With every episode taking a third of its step limit, and all of it. */
   likely: Forecast;
   atLimit: Forecast;
 }
 
-type FirstPrompt = { text: string; image?: Size };
+type FirstPrompt = { text: string; observation: string; image?: Size };
 
 /** Each route's real first prompt on one task. */
 async function firstPrompts(
@@ -54,6 +56,7 @@ async function firstPrompts(
         const { text, image } = await observe(route.create(), view);
         samples.push({
           text: `${renderInstructions(route)}\n${renderStep(goal, [], undefined, text)}`,
+          observation: text,
           image,
         });
       }
@@ -106,6 +109,9 @@ export async function estimate(jobs: EpisodeJob[], browser: BrowserSupervisor): 
         model: model.name,
         route: route.name,
         episodes: own.length,
+        observationTokens: Math.round(
+          sum(prompts, ({ observation, image }) => model.estimate(observation, image)) / prompts.length,
+        ),
         likely: forecast(model, prompts, Math.max(own.length, limit / 3)),
         atLimit: forecast(model, prompts, limit),
       };

@@ -1,12 +1,9 @@
 import { expect, test } from 'vitest';
-import { HOW_TO_GET, loadMiniwob } from '../../../benchmarks/miniwob/index.js';
 import { renderPageText } from '../../../src/routes/text/page-text.js';
+import { chooseTasks } from '../../../src/runner/suites.js';
 import { opened, played } from './play.js';
 
-const folder = process.env.MINIWOB_DIR;
-if (!folder)
-  throw new Error(`These tests need the MiniWoB++ pages, and MINIWOB_DIR is not set; ${HOW_TO_GET}.`);
-const tasks = loadMiniwob(folder);
+const tasks = await chooseTasks({ suite: 'miniwob' });
 const IMAGE_ROUTES = ['vision', 'pixels', 'assisted'];
 const solved = tasks.filter(({ script }) => script);
 
