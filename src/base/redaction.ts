@@ -163,7 +163,7 @@ function isInLongerWord(text: string, { start, end }: Span, value: string, break
   const isOpenAfter = !breaks.has(end);
   if (EMAIL_ADDRESS.test(value)) {
     // Only a country's code makes a longer domain. "orders_anna@example.com.csv" is a file named after the address.
-    if (/^\.[a-z]{3}/i.test(after)) return false;
+    if (/^\.[a-z]{3}/i.test(after)) return isOpenBefore && /[a-z\d]$/i.test(before);
     return (
       (isOpenBefore && /[a-z\d][._-]?$/i.test(before) && !breaks.has(start - 1)) ||
       (isOpenAfter && /^([a-z\d]|\.[a-z]{2})/i.test(after) && !breaks.has(end + 1))

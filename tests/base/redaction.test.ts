@@ -119,6 +119,7 @@ describe('text is left alone', () => {
         for (const [value, text] of [
           [short, long],
           [long, short],
+          [short, `${more}${short}.csv`],
           [short, `${short}.au`],
         ])
           expect(redact(value, text)).toBe(text);
