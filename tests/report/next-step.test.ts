@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
 import { analyse } from '../../src/report/analysis/analysis.js';
-import { summaryCsv } from '../../src/report/formats/csv.js';
 import { renderMarkdown } from '../../src/report/formats/markdown.js';
 import { renderWithCommand } from '../../src/report/formats/terminal.js';
 import { syntheticRun } from './synthetic-run.js';
@@ -17,7 +16,7 @@ const tie = (info, tasks = 20) =>
     'my runs/first',
   );
 
-test('a sample is told to grow, in every output, with the cost of the tasks that it would add', () => {
+test('a sample is told to grow, with the cost of the tasks that it would add', () => {
   const analysis = tie({ sample: { of: 900 } });
   const command = "routebench run --resume 'my runs/first' --sample 72 --until-decided";
   expect(analysis.verdict).toMatchObject({ kind: 'cannot-tell', moreTasks: 16, command });
@@ -25,7 +24,7 @@ test('a sample is told to grow, in every output, with the cost of the tasks that
     'To settle it with up to 52 more tasks, for about $1.56 or less:',
   );
   expect(renderWithCommand(analysis).split('\n').at(-1)).toBe(command);
-  for (const output of [renderMarkdown(analysis), summaryCsv(analysis)]) expect(output).toContain(command);
+  expect(renderMarkdown(analysis)).toContain(`\n    ${command}\n`);
   expect(tie({ sample: { of: 40 } }).verdict.command).toContain('--sample 40 ');
 });
 

@@ -53,8 +53,7 @@ function aimFields<T>(of: (row: T) => AimFigures | null): CsvFields<T> {
 }
 
 export function summaryCsv(analysis: Analysis): string {
-  const { columns, kind, volume, meaning, warnings, needModel, routesNeedModel, verdict } = analysis;
-  const nextStep = verdict.command ? [verdict.headline, ...verdict.reasons, verdict.command] : [];
+  const { columns, kind, volume, meaning, warnings, needModel, routesNeedModel } = analysis;
   const unplayedRows = routesNeedModel.map((route) => ({
     route,
     model: columns[0]?.model,
@@ -95,7 +94,7 @@ export function summaryCsv(analysis: Analysis): string {
     cost_for_volume: (c) => only(c.cost.forVolume)?.amount,
     ...latency,
     ...(columns.some(({ aims }) => aims) ? aimFields<ColumnFigures>(({ aims }) => aims) : {}),
-    note: () => [meaning ?? [], warnings, nextStep].flat().join(' '),
+    note: () => [meaning ?? [], warnings].flat().join(' '),
   };
   return csv(columns, fields, unplayedRows);
 }
