@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { countUpTo, list } from '../../src/cli/flags/page.js';
+import { countUpTo, parseList } from '../../src/cli/flags/page.js';
 import { EXIT } from '../../src/base/errors.js';
 import { readRunInfo } from '../../src/records/folder.js';
 import { count, decimal, percent, whole } from '../../src/report/format.js';
@@ -19,7 +19,7 @@ const command = new Command('npm run scale --')
     'Measures throughput against a loopback model that answers in 2 s, for each number of workers.',
   )
   .option('--workers <counts>', `comma-separated (default: ${WORKERS.join()})`, (text) =>
-    list(text).map(countUpTo(256)),
+    parseList(text).map(countUpTo(256)),
   )
   .option('--longer <times>', 'play this many times the episodes, for steadier figures', countUpTo(10), 1)
   .option('--task <globs>', 'only these built-in tasks')

@@ -1,4 +1,4 @@
-import { groupBy } from '../../src/report/analysis/columns.js';
+import { groupBy } from '../../src/base/values.js';
 import { NONE } from '../../src/report/format.js';
 import type { Table } from '../../src/report/tables/tables.js';
 import type { TimedPage } from './page-list.js';

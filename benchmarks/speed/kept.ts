@@ -1,4 +1,4 @@
-import { groupBy } from '../../src/report/analysis/columns.js';
+import { groupBy } from '../../src/base/values.js';
 
 /** Tools cut long names at different lengths, so only this many letters are compared. */
 const NAME_LETTERS = 40;

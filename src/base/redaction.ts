@@ -16,7 +16,7 @@ export const SHORTEST_SECRET = 4;
 /** A regular expression has a limited size, so a long value is matched this many characters at a time. */
 const CHUNK = 400;
 /** A value of more words than this is a text, and not a name or an address that a page would take apart. */
-const MOST_PARTS = 16;
+const MAX_PARTS = 16;
 
 export interface Span {
   start: number;
@@ -113,7 +113,7 @@ class ValueFinder {
    */
   private findParts(text: string, breaks: Set<number>, whole: Span[]): Match[] {
     const words = wordsOf(this.value);
-    if (words.length < 2 || words.length > MOST_PARTS) return [];
+    if (words.length < 2 || words.length > MAX_PARTS) return [];
     const occurrences = (part: Span): Match[] => {
       const source = this.value.slice(part.start, part.end);
       if (!this.partPatterns.has(source))
@@ -207,7 +207,7 @@ function search([first, ...rest]: RegExp[], text: string): Span[] {
 }
 
 /** The matches in order, with those that overlap joined under the name of the first and longest. */
-export function joinOverlaps(matches: Match[]): Match[] {
+function joinOverlaps(matches: Match[]): Match[] {
   const joined: Match[] = [];
   for (const match of matches.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
     const last = joined.at(-1);

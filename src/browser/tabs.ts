@@ -1,5 +1,5 @@
 import type { Frame, Page } from 'playwright';
-import { handleDialogsAndDownloads } from './interruptions.js';
+import { handleDialogsAndDownloads } from './dialogs.js';
 import type { Notices } from './notices.js';
 import { Observer } from './snapshot/observer.js';
 import { isEmptyTab, NetworkActivity } from './settle/network-activity.js';

@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { type Risk, RISKS } from '../extensions/library/types.js';
 import { addModelFlags, type ModelFlags } from './flags/model.js';
-import { addPageFlags, countUpTo, list, type PageFlags } from './flags/page.js';
+import { addPageFlags, countUpTo, parseList, type PageFlags } from './flags/page.js';
 
 export interface DoFlags extends PageFlags, ModelFlags {
   route: string;
@@ -18,7 +18,7 @@ export interface DoFlags extends PageFlags, ModelFlags {
 const each = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 
 function risks(text: string, earlier?: string[]): string[] {
-  const kinds = list(text, earlier);
+  const kinds = parseList(text, earlier);
   if (kinds.every((kind) => RISKS.includes(kind as Risk))) return kinds;
   throw new InvalidArgumentError(`Choose from ${RISKS.join(', ')}. Another site is allowed with --site.`);
 }

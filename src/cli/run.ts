@@ -2,7 +2,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { RUN_DEFAULTS, type RunOptions } from '../runner/options.js';
 import { addGateFlags, type GateFlags } from './gate-flags.js';
 import { addModelFlags } from './flags/model.js';
-import { addPageFlags, countUpTo, list } from './flags/page.js';
+import { addPageFlags, countUpTo, parseList } from './flags/page.js';
 import { addSuiteFlags } from './flags/suite.js';
 
 export interface RunFlags extends Omit<RunOptions, 'agent'>, GateFlags {
@@ -50,7 +50,7 @@ export const runCommand: Command = new Command('run')
   .option(
     '--route <names>',
     'comma-separated routes, or the groups extended and own (default: all, which is text, vision and hybrid)',
-    list,
+    parseList,
   )
   .option('--agent <command>', 'your own agent, as one more column; alone with --route agent')
   .option('--agent-timeout <seconds>', "the agent's time for one episode", countUpTo(86_400))

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import type { WorkerOptions } from '../extensions/distributed/worker-plan.js';
-import { addConfigFlag, countUpTo, list } from './flags/page.js';
+import { addConfigFlag, countUpTo, parseList } from './flags/page.js';
 import { addSuiteLocationFlags } from './flags/suite.js';
 import { interruption } from './interrupt.js';
 import { loadAgent } from './run.js';
@@ -12,7 +12,7 @@ export const workerCommand: Command = new Command('worker')
   .option('--once', 'exit when a run is over, and do not wait for the next')
   .optionsGroup('Models that a run may call with your keys (default: only the mock):')
   .option('--real', 'zhipu:glm-4v-plus, with ZHIPUAI_API_KEY')
-  .option('--model <provider:name>', 'this model, as a main or text model; may repeat', list)
+  .option('--model <provider:name>', 'this model, as a main or text model; may repeat', parseList)
   .option('--base-url <url>', "the provider's address, or any compatible server")
   .option('--prices <file>', 'your own prices, as JSON')
   .optionsGroup("This machine's copy of what the run was given:");

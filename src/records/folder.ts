@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { z } from 'zod';
+import { parseJson } from '../base/values.js';
 import { messageOf, UsageError } from '../base/errors.js';
 import { readText, writeFileAtomic } from '../base/files.js';
 import { type Episode, episodeSchema, keyOf } from './episode.js';
@@ -29,17 +30,8 @@ export function parseRecord<T>(schema: z.ZodType<T>, text: string, where: string
 export function readLog<T>(schema: z.ZodType<T>, path: string): T[] {
   const lines = readText(path).split('\n');
   return lines.flatMap((line, index) =>
-    isJson(line) ? [parseRecord(schema, line, `${path} line ${index + 1}`)] : [],
+    parseJson(line) === undefined ? [] : [parseRecord(schema, line, `${path} line ${index + 1}`)],
   );
-}
-
-function isJson(line: string): boolean {
-  try {
-    JSON.parse(line);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 export function readRunInfo(folder: string): RunInfo {

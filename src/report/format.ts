@@ -85,9 +85,11 @@ export function count(n: number, noun: string): string {
 }
 
 /** "a, b and c", or "a, b and 7 more". */
-export function list(names: readonly string[], most = 8): string {
+export function list(names: readonly string[], most = 8, conjunction = 'and'): string {
   const shown = names.length > most ? [...names.slice(0, most), `${names.length - most} more`] : names;
-  return shown.length < 2 ? shown.join('') : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}`;
+  return shown.length < 2
+    ? shown.join('')
+    : `${shown.slice(0, -1).join(', ')} ${conjunction} ${shown.at(-1)}`;
 }
 
 /** "text ×3 and vision ×1" */

@@ -1,6 +1,7 @@
 // Tasks that name the same `backendKey` change the same data, so only one of them may be open at a time.
 // On one machine, and on a queue, `forEachJob` sees to that. Shards cannot wait for each other, so each of the
 // `sharingGroups` goes whole to one shard.
+import { groupBy } from '../base/values.js';
 import type { Task } from '../tasks/task.js';
 
 /**
@@ -31,8 +32,7 @@ export async function forEachJob<Job extends { task: Pick<Task, 'backendKey'> }>
 
 /** The ids of the tasks on each shared backend. Its key is left out, since that may be a path on this machine. */
 export function sharingGroups(tasks: Task[]): string[][] | undefined {
-  const groups = new Map<string, string[]>();
-  for (const { id, backendKey } of tasks)
-    if (backendKey !== undefined && !groups.get(backendKey)?.push(id)) groups.set(backendKey, [id]);
-  return groups.size > 0 ? [...groups.values()] : undefined;
+  const sharing = tasks.filter(({ backendKey }) => backendKey !== undefined);
+  const groups = [...groupBy(sharing, ({ backendKey }) => backendKey).values()];
+  return groups.length > 0 ? groups.map((group) => group.map(({ id }) => id)) : undefined;
 }

@@ -1,6 +1,6 @@
 // A whole run, from options to reports. It prints nothing: a caller that wants to show progress passes a listener.
 //
-//   const { analysis } = await runBenchmark({ route: ['text', 'hybrid'], task: ['forms'], out: 'runs/first' });
+//   const { reports } = await runBenchmark({ route: ['text', 'hybrid'], task: ['forms'], out: 'runs/first' });
 import { setMaxListeners } from 'node:events';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';

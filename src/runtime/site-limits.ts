@@ -14,7 +14,7 @@ import { isWebAddress } from '../browser/tabs.js';
 const ANSWER_MS = 10_000;
 
 /** A tab, or a frame that has a process of its own. */
-interface Target {
+interface TargetInfo {
   targetId: string;
   type: string;
   url: string;
@@ -26,7 +26,7 @@ interface Target {
 const originOf = (address: string): string => URL.parse(address)?.origin ?? '';
 const withoutHash = (address: string): string => address.split('#', 1)[0]!;
 
-const targetOf = (session: CDPSession, targetId?: string): Promise<Target | undefined> =>
+const targetOf = (session: CDPSession, targetId?: string): Promise<TargetInfo | undefined> =>
   session.send('Target.getTargetInfo', { targetId }).then(
     ({ targetInfo }) => targetInfo,
     () => undefined,
@@ -95,7 +95,7 @@ export class NavigationBlocker {
 
   private constructor(
     private readonly page: Page,
-    private readonly target: Target,
+    private readonly target: TargetInfo,
     private readonly origins: string[],
     private readonly scope: 'context' | 'page',
   ) {
@@ -154,7 +154,7 @@ export class NavigationBlocker {
   }
 
   /** Whether to stop a request for a site that is not allowed. A frame in its parent's process has no `target`. */
-  async blocks(url: string, target?: Target): Promise<boolean> {
+  async blocks(url: string, target?: TargetInfo): Promise<boolean> {
     if (target && !(await this.owns(target))) return false;
     if (target?.type !== 'page') {
       const tabs = await this.tabs();
@@ -226,7 +226,7 @@ export class NavigationBlocker {
     return all.filter((_, at) => own[at]);
   }
 
-  private async owns(target: Target): Promise<boolean> {
+  private async owns(target: TargetInfo): Promise<boolean> {
     if (target.browserContextId !== this.target.browserContextId) return false;
     if (this.scope === 'context' || target.targetId === this.target.targetId) return true;
     const sourceId = target.parentId ?? target.openerId;

@@ -3,7 +3,7 @@ import { unknownName } from '../base/errors.js';
 import type { Task } from './task.js';
 
 /** The error for an unknown task names every id of a small suite, and only a few of a larger one. */
-const MOST_IDS_SHOWN = 130;
+const MAX_IDS_SHOWN = 130;
 const EXAMPLE_IDS = 3;
 
 /** The tasks that some glob matches by id, by category or as `category/id`, in the suite's order. */
@@ -20,7 +20,7 @@ export function selectTasks(suite: Task[], globs: string[]): Task[] {
     );
     if (found.length > 0) return found;
     const ids = suite.map(({ id }) => id);
-    if (suite.length > MOST_IDS_SHOWN)
+    if (suite.length > MAX_IDS_SHOWN)
       ids.splice(EXAMPLE_IDS, Infinity, 'or another that routebench list tasks shows');
     throw unknownName('task', glob, [...new Set(suite.map(({ category }) => category)), ...ids], '--task');
   });

@@ -2,7 +2,7 @@ import { area, type Box, intersect } from '../../base/geometry.js';
 import type { Placement } from '../snapshot/frame-types.js';
 import { pointInParent } from '../snapshot/placement.js';
 import type { Overflow } from '../snapshot-types.js';
-import { parentOf, rectOf, unshadowed } from './flat-tree.js';
+import { parentOf, rectOf, unclobbered } from './flat-tree.js';
 import { screenScroll } from './viewport.js';
 
 export const NOWHERE: Box = { x: 0, y: 0, width: 0, height: 0 };
@@ -80,7 +80,7 @@ function ratio(drawn: number, laid?: number): number {
 
 /** How much transforms and zoom enlarge an element. */
 function scaleOf(element: Element, box: Box): [number, number] {
-  const { offsetWidth, offsetHeight } = unshadowed(element) as Partial<HTMLElement>;
+  const { offsetWidth, offsetHeight } = unclobbered(element) as Partial<HTMLElement>;
   return [ratio(box.width, offsetWidth), ratio(box.height, offsetHeight)];
 }
 
@@ -88,7 +88,7 @@ function scaleOf(element: Element, box: Box): [number, number] {
 export function innerBox(element: Element, box: Box): Box {
   if (!(element instanceof HTMLElement)) return box;
   const [scaleX, scaleY] = scaleOf(element, box);
-  const { clientLeft, clientTop, clientWidth, clientHeight } = unshadowed(element);
+  const { clientLeft, clientTop, clientWidth, clientHeight } = unclobbered(element);
   return {
     x: box.x + clientLeft * scaleX,
     y: box.y + clientTop * scaleY,
@@ -137,8 +137,8 @@ export function overflowOf(element: Element, style: CSSStyleDeclaration): Overfl
     const before = reversed || offset < 0 ? hidden + offset : offset;
     return [before, hidden - before].map((pixels) => (pixels > 2 ? Math.round(pixels) : 0));
   };
-  const { scrollWidth, scrollHeight } = unshadowed(element);
-  const { scrollTop, scrollLeft, clientWidth, clientHeight } = screenScroll(element) ?? unshadowed(element);
+  const { scrollWidth, scrollHeight } = unclobbered(element);
+  const { scrollTop, scrollLeft, clientWidth, clientHeight } = screenScroll(element) ?? unclobbered(element);
   const upwards = style.flexDirection === 'column-reverse' && element !== document.scrollingElement;
   const [above = 0, below = 0] = split(scrollHeight - clientHeight, scrollTop, upwards);
   const [left = 0, right = 0] = split(scrollWidth - clientWidth, scrollLeft, style.direction === 'rtl');

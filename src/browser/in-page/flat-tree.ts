@@ -11,24 +11,24 @@ const FROM_PROTOTYPE: ProxyHandler<Node> = {
  * Guards against DOM clobbering: a field such as `<input name="children">` hides its form's property of that name, in
  * every world. The node that this returns always gives the real property.
  */
-export function unshadowed<T extends Node>(node: T): T {
+export function unclobbered<T extends Node>(node: T): T {
   return node instanceof HTMLFormElement ? new Proxy<T>(node, FROM_PROTOTYPE) : node;
 }
 
 export function tagOf(element: Element): string {
-  return unshadowed(element).localName;
+  return unclobbered(element).localName;
 }
 
 export function attribute(element: Element, name: string): string | null {
-  return unshadowed(element).getAttribute(name);
+  return unclobbered(element).getAttribute(name);
 }
 
 export function rectOf(element: Element): DOMRect {
-  return unshadowed(element).getBoundingClientRect();
+  return unclobbered(element).getBoundingClientRect();
 }
 
 export function matches(element: Element, selector: string): boolean {
-  return unshadowed(element).matches(selector);
+  return unclobbered(element).matches(selector);
 }
 
 /** A computed style is live, and making one costs more than reading it. */
@@ -51,7 +51,7 @@ export function addRoots(...roots: ShadowRoot[]): void {
 }
 
 export function rootOf(element: Element): ShadowRoot | undefined {
-  return unshadowed(element).shadowRoot ?? closedRoots.get(element);
+  return unclobbered(element).shadowRoot ?? closedRoots.get(element);
 }
 
 /** The element that has the focus, inside shadow roots too. */
@@ -64,13 +64,13 @@ export function activeElement(): Element | null {
 export function childrenOf(element: Element): Node[] {
   const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
   if (assigned.length > 0) return assigned;
-  const first = unshadowed(rootOf(element) ?? element).firstChild;
-  for (let node = first; node; node = unshadowed(node).nextSibling) assigned.push(node);
+  const first = unclobbered(rootOf(element) ?? element).firstChild;
+  for (let node = first; node; node = unclobbered(node).nextSibling) assigned.push(node);
   return assigned;
 }
 
 export function parentOf(node: Node): Element | undefined {
-  const parent = unshadowed(node).parentNode;
+  const parent = unclobbered(node).parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return undefined;
   // `assignedSlot` is null for a slot in a closed shadow root, so the slots are searched instead.
@@ -98,7 +98,7 @@ export class Siblings {
 
   indexOf(element: Element): number {
     if (!this.indexes.has(element)) {
-      const { children } = unshadowed(unshadowed(element).parentNode!);
+      const { children } = unclobbered(unclobbered(element).parentNode!);
       [...children].forEach((child, index) => this.indexes.set(child, index));
     }
     return this.indexes.get(element)!;

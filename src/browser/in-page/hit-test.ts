@@ -1,5 +1,5 @@
 import { type Box, centre, intersect, type Point } from '../../base/geometry.js';
-import { closest, isWithin, rootOf, unshadowed } from './flat-tree.js';
+import { closest, isWithin, rootOf, unclobbered } from './flat-tree.js';
 
 /** The centre first, then a grid, so that a control that is partly covered is still reached. */
 const SHARES = [0.5, 0.2, 0.8, 0.04, 0.96];
@@ -25,7 +25,7 @@ export function reaches(hit: Element | undefined, element: Element, rendered: El
 
 /** Points to try on the visible part of an element. One that wraps has a box a line, with gaps between. */
 export function* pointsOn(rendered: Element, visible: Box): Generator<Point> {
-  const lines = unshadowed(rendered).getClientRects();
+  const lines = unclobbered(rendered).getClientRects();
   if (lines.length > 1) {
     for (const line of [...lines].slice(0, 8)) {
       const seen = intersect(line, visible);

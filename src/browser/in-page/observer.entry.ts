@@ -12,7 +12,7 @@ import { Occlusion } from './snapshot/occlusion.js';
 import { addRoots, closedRoots } from './flat-tree.js';
 import { focusedElement } from './input/element-intent.js';
 import * as builtInInput from './input/index.js';
-import { documentName, keyOf, listening, lookUp } from './registry.js';
+import { documentName, elementKey, listening, lookUp } from './registry.js';
 import { dropPickers, releasePicker } from './input/select-picker.js';
 import { addSelectors, fitsOf, pathOf } from './identity/selectors.js';
 import { Walk } from './snapshot/walk.js';
@@ -32,7 +32,7 @@ function capture(view: FrameView): [string, number[], Element[], Element[] | und
   const viewport = viewportBox();
   const box = view.window && intersect(viewport, view.window);
   if (box && root && hasMore(more) && !view.inert) {
-    items.unshift({ key: keyOf(root.element), role: 'pane', name: '', box, more });
+    items.unshift({ key: elementKey(root.element), role: 'pane', name: '', box, more });
   }
   const hasUnreadable = walk.hasUnreadable || composer.hasUnreadable;
   const result: FrameCapture = {
@@ -50,7 +50,12 @@ function capture(view: FrameView): [string, number[], Element[], Element[] | und
   watchForChange(walk.shadowRoots, fields);
   hosts = [...walk.hosts.elements];
   const { frames } = composer;
-  return [JSON.stringify(result), frames.map(keyOf), frames, hosts.length > FEW_HOSTS ? undefined : hosts];
+  return [
+    JSON.stringify(result),
+    frames.map(elementKey),
+    frames,
+    hosts.length > FEW_HOSTS ? undefined : hosts,
+  ];
 }
 
 const inputFunctions: Record<string, unknown> = { ...builtInInput };

@@ -15,7 +15,7 @@ const registrations = new Map<number, Registration>();
 const collected = new FinalizationRegistry<number>((key) => registrations.delete(key));
 let lastKey = 0;
 
-export function keyOf(element: Element): number {
+export function elementKey(element: Element): number {
   const known = keys.get(element);
   if (known) return known;
   keys.set(element, ++lastKey);
@@ -32,7 +32,7 @@ export function nodeName(key: number): string {
 }
 
 export function register(element: Element, rendered: Element, seen: Box): number {
-  const key = keyOf(element);
+  const key = elementKey(element);
   Object.assign(registrations.get(key)!, {
     rendered: rendered === element ? undefined : new WeakRef(rendered),
     seen,

@@ -6,7 +6,7 @@
 import type { Frame } from 'playwright';
 import { countdown, ifInTime } from '../timeouts.js';
 import type { WaitOptions } from '../in-page/settle/types.js';
-import { askedUserSince } from '../interruptions.js';
+import { askedUserSince } from '../dialogs.js';
 import type { Notices } from '../notices.js';
 import type { Tab, Tabs } from '../tabs.js';
 import { liveFrames, waitForIdleFrame } from './tracker.js';

@@ -103,7 +103,7 @@ export class Observer {
         (each) => each.role !== 'pane' && this.bindings.get(each)?.world === world,
       );
       const byKey = new Map(here.map((control) => [this.bindings.get(control)!.key, control]));
-      return (await world.call('takersOf', key)).map((taker) => byKey.get(taker)).find(Boolean);
+      return (await world.call('takersOf', key)).map((receiver) => byKey.get(receiver)).find(Boolean);
     });
   }
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { countUpTo, list } from './page.js';
+import { countUpTo, parseList } from './page.js';
 
 export interface ModelFlags {
   real?: boolean;
@@ -16,7 +16,7 @@ export interface ModelFlags {
 export function addModelFlags(command: Command): Command {
   return command
     .option('--real', 'use zhipu:glm-4v-plus, with ZHIPUAI_API_KEY')
-    .option('--model <provider:name>', 'use this real model; on run it may repeat', list)
+    .option('--model <provider:name>', 'use this real model; on run it may repeat', parseList)
     .option('--text-model <provider:name>', 'give the steps with no image to this model')
     .option('--base-url <url>', "the provider's address, or any compatible server")
     .option('--timeout <seconds>', 'deadline of one model call (default: 120)', countUpTo(86_400))

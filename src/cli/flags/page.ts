@@ -23,7 +23,7 @@ export function countUpTo(most: number): (text: string) => number {
 }
 
 /** A parser for a comma-separated flag that may also repeat. PowerShell turns the commas into spaces. */
-export function list(text: string, earlier: string[] = []): string[] {
+export function parseList(text: string, earlier: string[] = []): string[] {
   const items = text.split(/[,，\s]+/).filter(Boolean);
   if (items.length === 0) throw new InvalidArgumentError('Give at least one name.');
   return [...earlier, ...items];

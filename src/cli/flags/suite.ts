@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
 import { COPY_OPTIONS, SUITE_NAMES } from '../../runner/suites.js';
-import { list } from './page.js';
+import { parseList } from './page.js';
 
 /** Commas separate globs, except between braces. */
 function globs(text: string, earlier: string[] = []): string[] {
-  return text.includes('{') ? [...earlier, text] : list(text, earlier);
+  return text.includes('{') ? [...earlier, text] : parseList(text, earlier);
 }
 
 export function addSuiteLocationFlags(command: Command): Command {

@@ -40,7 +40,7 @@ export function ceilingsOf(columns: Column[], info: RunInfo): Ceiling[] {
     const rates = hybrids.map(({ route, rate }) => `${route} passes ${percent(rate)}`);
     const routes = choices.map(({ route }) => route);
     const sentence =
-      `A perfect choice of ${routes.length > 3 ? 'route' : list(routes).replace(' and ', ' or ')} for each task` +
+      `A perfect choice of ${routes.length > 3 ? 'route' : list(routes, routes.length, 'or')} for each task` +
       `${models.length > 1 ? ` (${first.model})` : ''} would pass ${percent(success)}` +
       (rates.length > 0 ? `; ${list(rates)}.` : '.');
     const hybrid = hybrids.find(({ route }) => route === 'hybrid')?.rate ?? null;

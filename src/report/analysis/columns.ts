@@ -1,4 +1,5 @@
 // A column is one model on one route: what a report compares. This file sorts a run's episodes into columns.
+import { groupBy } from '../../base/values.js';
 import type { Episode } from '../../records/episode.js';
 import { type Run, type RunInfo, type TaskInfo, tasksDueTo } from '../../records/run.js';
 import { nominalLevel } from '../stats/group-sequential.js';
@@ -32,16 +33,6 @@ export interface TaskGroup<T> {
 
 export const isScored = ({ outcome }: Pick<Episode, 'outcome'>): boolean => outcome !== 'error';
 export const passed = ({ outcome }: Pick<Episode, 'outcome'>): number => Number(outcome === 'pass');
-
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return groups;
-}
 
 /** How often each name occurs. */
 export function tally(names: Iterable<string>): Record<string, number> {

@@ -1,17 +1,8 @@
-import { sum } from '../../base/values.js';
+import { groupBy, sum } from '../../base/values.js';
 import type { Episode, Money, Phases } from '../../records/episode.js';
 import type { Run, RunInfo } from '../../records/run.js';
 import { type AimFigures, aimsOf } from './aims.js';
-import {
-  alphaOf,
-  type Column,
-  type ColumnName,
-  groupBy,
-  isScored,
-  passed,
-  samples,
-  tally,
-} from './columns.js';
+import { alphaOf, type Column, type ColumnName, isScored, passed, samples, tally } from './columns.js';
 import { type Interval, estimate } from '../stats/interval.js';
 import { mean, percentile, weightedMean } from '../stats/mean.js';
 

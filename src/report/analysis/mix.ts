@@ -1,7 +1,7 @@
 // How the ranking would change with the share of visual tasks. If text passes all other tasks and no visual one,
 // and vision passes 80% and 100%, vision is ahead once a sixth of the tasks are visual.
-import { sum } from '../../base/values.js';
-import { type Column, groupBy, passed, samples } from './columns.js';
+import { groupBy, sum } from '../../base/values.js';
+import { type Column, passed, samples } from './columns.js';
 import { list, percent } from '../format.js';
 import type { TaskRow } from './task-results.js';
 import { everyPair } from './pairs.js';

@@ -1,7 +1,7 @@
 // Counts of passes, failures and errors for each task and each category.
-import { sum } from '../../base/values.js';
+import { groupBy, sum } from '../../base/values.js';
 import { plannedEpisodes, type RunInfo, type TaskInfo, tasksDueTo } from '../../records/run.js';
-import { type Column, groupBy, passed } from './columns.js';
+import { type Column, passed } from './columns.js';
 import { weightedMean } from '../stats/mean.js';
 
 /** One column's results on some tasks. `success` is weighted, and null when nothing was scored. */

@@ -1,11 +1,11 @@
 // Pairs each episode of a new run with the same one in the baseline, and sums up the change on each route.
+import { groupBy } from '../../base/values.js';
 import { keyOf } from '../../records/episode.js';
 import {
   byColumn,
   byTask,
   type ColumnName,
   columnNames,
-  groupBy,
   isScored,
   passed,
   samples,

@@ -10,10 +10,10 @@ import { describe } from '../snapshot/describe.js';
 import { attribute, closest, matches, parentOf, rectOf, Siblings, styleOf, tagOf } from '../flat-tree.js';
 import { hitAt, reaches } from '../hit-test.js';
 import { isControlOrFrame } from '../snapshot/grouping.js';
-import { givenName, pictureLabelOf, shorten } from '../snapshot/names.js';
+import { explicitName, pictureLabelOf, shorten } from '../snapshot/names.js';
 import { Obstacles } from './obstacles.js';
 import type { ControlCandidate } from '../snapshot/parts.js';
-import { documentName, keyOf, lookUp, nodeName } from '../registry.js';
+import { documentName, elementKey, lookUp, nodeName } from '../registry.js';
 import { PICTURE_ROLES } from '../snapshot/roles.js';
 import { shownTexts } from './shown-texts.js';
 
@@ -71,7 +71,7 @@ class AnchorBuilder {
       steps.push(this.siblings.indexOf(each));
     const contexts = found.map(({ kind, texts, row }): Context => ({ kind, texts, row }));
     return {
-      node: nodeName(keyOf(element)),
+      node: nodeName(elementKey(element)),
       frames: [],
       contexts,
       near: found.find((each) => each.row)?.texts ?? this.contexts.near(rendered),
@@ -116,7 +116,13 @@ export function addAnchors(
   for (const candidate of covered.slice(0, LIMITS.covered)) {
     const { element, rendered, box, ancestry } = candidate;
     const visible = sizeable(intersect(box, ancestry.view));
-    const control = describe(candidate, visible ?? box, givenName(element).name, shownTexts(rendered), true);
+    const control = describe(
+      candidate,
+      visible ?? box,
+      explicitName(element).name,
+      shownTexts(rendered),
+      true,
+    );
     const coveredBy = obstacles.over(rendered, visible);
     items.push({ ...control, anchor: { ...builder.anchorOf(element, rendered), coveredBy } });
   }

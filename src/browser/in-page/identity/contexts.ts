@@ -1,10 +1,10 @@
 // What a control lies in: rows, cards, sections, forms and dialogs.
 import type { Context } from '../../snapshot-types.js';
-import { attribute, matches, parentOf, styleOf, tagOf, unshadowed } from '../flat-tree.js';
+import { attribute, matches, parentOf, styleOf, tagOf, unclobbered } from '../flat-tree.js';
 import { flatRowsIn } from './flat-rows.js';
 import { tagAndClassOf } from '../snapshot/grouping.js';
-import { labelledBy, shorten, tidy } from '../snapshot/names.js';
-import { keyOf, nodeName } from '../registry.js';
+import { labelledBy, shorten, normaliseSpace } from '../snapshot/names.js';
+import { elementKey, nodeName } from '../registry.js';
 import { layoutOf } from '../snapshot/roles.js';
 import { shownTexts } from './shown-texts.js';
 import { stateOf } from '../snapshot/states.js';
@@ -29,13 +29,13 @@ export interface ElementContext extends Context {
   element: Element;
 }
 
-const holdsControl = (element: Element): boolean => unshadowed(element).querySelector(CONTROL) !== null;
+const holdsControl = (element: Element): boolean => unclobbered(element).querySelector(CONTROL) !== null;
 
 /** Whether a sibling is built like this element, as one card is like the next. */
 function isRepeated(element: Element): boolean {
-  const { previousElementSibling: before, nextElementSibling: after } = unshadowed(element);
+  const { previousElementSibling: before, nextElementSibling: after } = unclobbered(element);
   const start = (each: Element): string => {
-    const first = unshadowed(each).firstElementChild;
+    const first = unclobbered(each).firstElementChild;
     // Classes may number the rows, or stripe them.
     return `${tagAndClassOf(each).replace(/\d+|\b(odd|even)$/g, '')} ${first ? tagOf(first) : ''}`;
   };
@@ -49,7 +49,7 @@ function isRepeated(element: Element): boolean {
 function rowKindOf(element: Element): 'row' | 'card' | undefined {
   const tag = tagOf(element);
   const layout = layoutOf(tag, attribute(element, 'role'), styleOf(element).display);
-  if (tag === 'article' || unshadowed(element).classList.contains('card')) return 'card';
+  if (tag === 'article' || unclobbered(element).classList.contains('card')) return 'card';
   if (layout === 'row' || layout === 'item') return 'row';
   const isPart = layout === 'cell' || matches(element, 'tbody, thead, table, ul, ol, label, a, button');
   const flows = layout === 'inline' && !tag.includes('-');
@@ -60,11 +60,11 @@ function givenTitle(element: Element): string | undefined {
   const referred = labelledBy(element)
     .flatMap((label) => (label.checkVisibility() ? shownTexts(label) : []))
     .join(' ');
-  return shorten(referred || tidy(attribute(element, 'aria-label') ?? ''), 100) || undefined;
+  return shorten(referred || normaliseSpace(attribute(element, 'aria-label') ?? ''), 100) || undefined;
 }
 
 function headingIn(element: Element): string | undefined {
-  const heading = unshadowed(element).querySelector(HEADING);
+  const heading = unclobbered(element).querySelector(HEADING);
   return heading?.checkVisibility({ opacityProperty: true }) ? shownTexts(heading)[0] : undefined;
 }
 
@@ -83,7 +83,7 @@ function rowTexts(row: Element): string[] {
 
 function asRow(element: Element, kind: string): ElementContext | undefined {
   const texts = rowTexts(element);
-  const values = [...unshadowed(element).querySelectorAll('input, textarea')]
+  const values = [...unclobbered(element).querySelectorAll('input, textarea')]
     .slice(0, 8)
     .filter((field) => field.checkVisibility({ visibilityProperty: true }))
     .flatMap((field) => stateOf(field, 'textbox').value || [])
@@ -91,7 +91,7 @@ function asRow(element: Element, kind: string): ElementContext | undefined {
   const key = ROW_KEYS.map((name) => attribute(element, name)).find(Boolean) ?? '';
   if (texts.length === 0 && !values && !key) return undefined;
   const list = `${tagAndClassOf(parentOf(element) ?? element)} ${tagOf(element)}`;
-  return { element, kind, texts, row: { node: nodeName(keyOf(element)), list, key, values } };
+  return { element, kind, texts, row: { node: nodeName(elementKey(element)), list, key, values } };
 }
 
 /** Finds contexts during one capture, looking at each element once. */
@@ -151,7 +151,12 @@ export class Contexts {
     if (!parent || !matches(element, 'a, button, input, div, span')) return undefined;
     if (!this.flatRows.has(parent)) this.flatRows.set(parent, flatRowsIn(parent));
     const texts = this.flatRows.get(parent)!.get(element);
-    const row = texts && { node: nodeName(keyOf(element)), list: tagAndClassOf(parent), key: '', values: '' };
+    const row = texts && {
+      node: nodeName(elementKey(element)),
+      list: tagAndClassOf(parent),
+      key: '',
+      values: '',
+    };
     return row && { element, kind: 'row', texts, row };
   }
 
@@ -159,7 +164,7 @@ export class Contexts {
   private headingBefore(element: Element): Element | undefined {
     if (!this.headings.has(element)) {
       let latest: Element | undefined;
-      for (const sibling of unshadowed(unshadowed(element).parentNode!).children) {
+      for (const sibling of unclobbered(unclobbered(element).parentNode!).children) {
         this.headings.set(sibling, latest);
         if (matches(sibling, HEADING) && sibling.checkVisibility()) latest = sibling;
       }

@@ -1,13 +1,13 @@
 // Rows with no element of their own: the cells of a CSS grid, or lines parted by <br>.
 import { groupBy } from '../../../base/values.js';
-import { childrenOf, matches, styleOf, tagOf, unshadowed } from '../flat-tree.js';
+import { childrenOf, matches, styleOf, tagOf, unclobbered } from '../flat-tree.js';
 import { asText, isLegible, shownTexts } from './shown-texts.js';
 
 const ACTION = 'a, button, [role=button], [type=button], [type=submit]';
 
 function captionOf(node: Node): string | undefined {
   if (!(node instanceof Element)) return undefined;
-  const { childElementCount, firstElementChild } = unshadowed(node);
+  const { childElementCount, firstElementChild } = unclobbered(node);
   const action = matches(node, ACTION) || (childElementCount === 1 && matches(firstElementChild!, ACTION));
   return action ? `${tagOf(node)} ${node.textContent.trim().slice(0, 100)}` : undefined;
 }

@@ -4,9 +4,9 @@ import type { Obstacle } from '../../snapshot-types.js';
 import { viewportBox } from '../viewport.js';
 import { DIALOG, titleOf } from './contexts.js';
 import type { Layer } from '../snapshot/occlusion.js';
-import { closest, isWithin, matches, parentOf, styleOf, unshadowed } from '../flat-tree.js';
+import { closest, isWithin, matches, parentOf, styleOf, unclobbered } from '../flat-tree.js';
 import { hitAt } from '../hit-test.js';
-import { keyOf, nodeName } from '../registry.js';
+import { elementKey, nodeName } from '../registry.js';
 
 const MAX_CONTROLS = 5;
 
@@ -51,7 +51,7 @@ export class Obstacles {
     const controls = this.reachable
       .filter((control) => isWithin(control, shown))
       .slice(0, MAX_CONTROLS)
-      .map((control) => nodeName(keyOf(control)));
+      .map((control) => nodeName(elementKey(control)));
     const kind = styleOf(shown).position === 'static' ? 'another element' : 'overlay';
     return { kind: matches(shown, DIALOG) ? 'dialog' : kind, texts: titleOf(shown), controls };
   }
@@ -59,9 +59,9 @@ export class Obstacles {
   /** A backdrop has no title, and what must be dismissed is the dialog inside it or drawn on top of it. */
   private dialogFor(layer: Element): Element {
     if (matches(layer, DIALOG)) return layer;
-    const inner = [...unshadowed(layer).querySelectorAll(DIALOG)].find((each) => each.checkVisibility());
+    const inner = [...unclobbered(layer).querySelectorAll(DIALOG)].find((each) => each.checkVisibility());
     if (inner || titleOf(layer).length > 0) return inner ?? layer;
-    const { previousElementSibling: before, nextElementSibling: after } = unshadowed(layer);
+    const { previousElementSibling: before, nextElementSibling: after } = unclobbered(layer);
     const live = this.layers
       .filter(({ position }) => position === 'fixed' || position === 'absolute')
       .map(({ element }) => element)

@@ -1,5 +1,5 @@
 // The simple selectors that fit one element, such as `#save` or `input[name='q']`.
-import { attribute, tagOf, unshadowed } from '../flat-tree.js';
+import { attribute, tagOf, unclobbered } from '../flat-tree.js';
 
 const TEST_IDS = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];
 /** Written for people, so a page may copy into them what has been typed. */
@@ -46,7 +46,7 @@ function isLasting(element: Element, name: string, value: string): boolean {
 export function selectorTokensOf(element: Element): Token[] {
   const tag = CSS.escape(tagOf(element));
   const bare = { text: tag, isName: false, isUsable: true };
-  if (!unshadowed(element).hasAttributes()) return [bare];
+  if (!unclobbered(element).hasAttributes()) return [bare];
   const by = (name: string, isName: boolean): Token[] => {
     const value = attribute(element, name);
     if (value === null || !QUOTABLE.test(value)) return [];
@@ -54,7 +54,7 @@ export function selectorTokensOf(element: Element): Token[] {
     const text = name === 'id' && IDENTIFIER.test(value) ? `#${value}` : qualified;
     return [{ text, isName, isUsable: isLasting(element, name, value) }];
   };
-  const classes = [...unshadowed(element).classList]
+  const classes = [...unclobbered(element).classList]
     .filter((name) => IDENTIFIER.test(name) && name.length <= 32)
     .map((name) => ({
       text: `${tag}.${name}`,

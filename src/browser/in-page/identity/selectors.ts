@@ -1,6 +1,6 @@
 // Writes a selector for each control, and tells which controls a model's selector fits.
 import { type FrameItem, PIERCE } from '../../snapshot/frame-types.js';
-import { matches, Siblings, tagOf, unshadowed } from '../flat-tree.js';
+import { matches, Siblings, tagOf, unclobbered } from '../flat-tree.js';
 import { lookUp } from '../registry.js';
 import { isControlOrFrame } from '../snapshot/grouping.js';
 import { type Token, selectorTokensOf } from './selector-tokens.js';
@@ -14,7 +14,7 @@ interface TokenUse extends Token {
   after?: Element;
 }
 
-const rootAround = (element: Element): Root => unshadowed(element).getRootNode() as Root;
+const rootAround = (element: Element): Root => unclobbered(element).getRootNode() as Root;
 
 /** The hosts of the shadow roots round an element, outermost first, and then itself. */
 function hostsDownTo(element: Element): Element[] {
@@ -24,7 +24,7 @@ function hostsDownTo(element: Element): Element[] {
 
 /** The way from the top of an element's tree, by position. `above` may know a shorter way to its parent. */
 function byPosition(element: Element, siblings: Siblings, above: (parent: Element) => string): string {
-  const { parentElement: parent, parentNode } = unshadowed(element);
+  const { parentElement: parent, parentNode } = unclobbered(element);
   if (parentNode instanceof Document) return ':root';
   const tag = CSS.escape(tagOf(element));
   const step = `${matches(element, tag) ? tag : ''}:nth-child(${siblings.indexOf(element) + 1})`;
@@ -61,7 +61,7 @@ class SelectorWriter {
   /** The best token that no other element has, within `scope` or else in the whole tree. */
   private uniqueToken(element: Element, scope?: Element): TokenUse | undefined {
     const isRival = (other?: Element): boolean =>
-      other !== undefined && (!scope || unshadowed(scope).contains(other));
+      other !== undefined && (!scope || unclobbered(scope).contains(other));
     return this.uses
       .get(element)!
       .find(
@@ -74,7 +74,7 @@ class SelectorWriter {
     if (own?.isName) return own.text;
     let widest: { scope: Element; text: string } | undefined;
     let underToken: string | undefined;
-    for (let scope = unshadowed(element).parentElement; scope; scope = unshadowed(scope).parentElement) {
+    for (let scope = unclobbered(element).parentElement; scope; scope = unclobbered(scope).parentElement) {
       const text = this.uniqueToken(element, scope)?.text;
       if (!text) break;
       const scopeToken = this.uniqueToken(scope);

@@ -1,5 +1,5 @@
 import { attribute, childrenOf, matches, styleOf, tagOf } from '../flat-tree.js';
-import { shorten, tidy } from '../snapshot/names.js';
+import { shorten, normaliseSpace } from '../snapshot/names.js';
 import { isClippedAway } from '../snapshot/ancestry.js';
 import { isTransparent } from '../snapshot/runs.js';
 
@@ -12,7 +12,7 @@ export function isLegible(style: CSSStyleDeclaration): boolean {
 
 /** Nothing, if it has no word in it. */
 export function asText(written: string): string[] {
-  const text = tidy(written);
+  const text = normaliseSpace(written);
   return /[\p{L}\p{N}]/u.test(text) ? [shorten(text, MAX.characters)] : [];
 }
 

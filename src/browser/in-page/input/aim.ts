@@ -6,7 +6,7 @@ import { fromScreen, toScreen, viewportBox } from '../viewport.js';
 import { attribute, closest, isWithin, parentOf, rectOf, tagOf } from '../flat-tree.js';
 import { hitAt, pointsOn, reaches } from '../hit-test.js';
 import { mayHideRoot } from '../snapshot/possible-hosts.js';
-import { keyOf, listening, lookUp } from '../registry.js';
+import { elementKey, listening, lookUp } from '../registry.js';
 import { controlRole } from '../snapshot/roles.js';
 import { isDisabled } from '../snapshot/states.js';
 
@@ -14,8 +14,8 @@ import { isDisabled } from '../snapshot/states.js';
 function hitsInnerControl(hit: Element | undefined, element: Element, rendered: Element): boolean {
   const isControl = (each: Element): boolean =>
     listening.has(each) || controlRole(each, tagOf(each), attribute(each, 'role')) !== undefined;
-  const taker = closest(hit, (each) => each === rendered || isControl(each));
-  return taker !== rendered && taker !== element;
+  const receiver = closest(hit, (each) => each === rendered || isControl(each));
+  return receiver !== rendered && receiver !== element;
 }
 
 /** The points of this frame that reach an observed element, best first. */
@@ -82,13 +82,13 @@ export function elementAt(onScreen: Point): [number, Element, number[], boolean]
   const element = hitAt(point);
   if (!element) return [];
   const inner = /^i?frame$/.test(tagOf(element)) ? pointInFrame(point, placementOf(element)) : undefined;
-  return [keyOf(element), element, inner ? [inner.x, inner.y] : [], mayHideRoot(element)];
+  return [elementKey(element), element, inner ? [inner.x, inner.y] : [], mayHideRoot(element)];
 }
 
 /** The keys of what a click on an element may go to, innermost first: its ancestors, and the controls of labels. */
 export function clickReceiversOf(key: number): number[] {
-  const takers: Element[] = [];
+  const receivers: Element[] = [];
   for (let each = lookUp(key)?.element; each; each = parentOf(each))
-    takers.push(each, ...(each instanceof HTMLLabelElement && each.control ? [each.control] : []));
-  return takers.map(keyOf);
+    receivers.push(each, ...(each instanceof HTMLLabelElement && each.control ? [each.control] : []));
+  return receivers.map(elementKey);
 }

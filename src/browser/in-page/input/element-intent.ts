@@ -7,10 +7,17 @@ import {
   parentOf,
   rootOf,
   tagOf,
-  unshadowed,
+  unclobbered,
 } from '../flat-tree.js';
-import { captionOf, givenName, iconOf, spokenText, tidy, tooltipOf } from '../snapshot/names.js';
-import { keyOf, listening } from '../registry.js';
+import {
+  captionOf,
+  explicitName,
+  iconOf,
+  accessibleText,
+  normaliseSpace,
+  tooltipOf,
+} from '../snapshot/names.js';
+import { elementKey, listening } from '../registry.js';
 import { FIELD_ROLES } from '../../snapshot/content.js';
 import { controlRole } from '../snapshot/roles.js';
 import { generatedText } from '../snapshot/runs.js';
@@ -72,12 +79,12 @@ export interface TargetIntent extends ElementIntent {
   /** The controls that declare a key. */
   shortcuts: { keys: string; element: ElementIntent }[];
   /** On a touch screen, a tap that is on no control itself goes to one nearby. */
-  mayDrift: boolean;
+  hasTouchAdjustment: boolean;
 }
 
 const roleOf = (element: Element): string | undefined =>
   controlRole(element, tagOf(element), attribute(element, 'role'));
-const all = (root: Element, selector: string): Element[] => [...unshadowed(root).querySelectorAll(selector)];
+const all = (root: Element, selector: string): Element[] => [...unclobbered(root).querySelectorAll(selector)];
 const formOf = (element: Element): HTMLFormElement | undefined =>
   'form' in element && element.form instanceof HTMLFormElement ? element.form : undefined;
 const submits = (element: Element): boolean =>
@@ -85,7 +92,7 @@ const submits = (element: Element): boolean =>
   /^(submit|image)$/.test(element.type);
 
 /** The control that takes a click on an element. */
-function takerOf(element: Element): Element {
+function clickReceiverOf(element: Element): Element {
   const declared = closest(element, (each) => roleOf(each) !== undefined || each instanceof HTMLLabelElement);
   if (declared instanceof HTMLLabelElement) return declared.control ?? declared;
   const isPointer = (each?: Element): boolean => !!each && getComputedStyle(each).cursor === 'pointer';
@@ -97,7 +104,7 @@ function takerOf(element: Element): Element {
   return declared && matches(declared, BUTTONS) ? declared : nearest;
 }
 
-function marksOf(element: Element): string[] {
+function identifiersOf(element: Element): string[] {
   const names = ['id', 'class', 'name', 'data-action', 'data-testid', 'data-method', 'data-turbo-method'];
   const handler = /[\w.]+(?=\()/.exec(attribute(element, 'onclick') ?? '')?.[0];
   const verb = matches(element, '[hx-delete]') ? 'delete' : undefined;
@@ -107,7 +114,7 @@ function marksOf(element: Element): string[] {
 }
 
 const fieldsIn = (form: HTMLFormElement, selector: string): Element[] =>
-  [...unshadowed(form).elements].filter((field) => field.matches(selector));
+  [...unclobbered(form).elements].filter((field) => field.matches(selector));
 
 function describeForm(form: HTMLFormElement): ElementIntent['form'] {
   const count = (selector: string): number => fieldsIn(form, selector).length;
@@ -139,10 +146,10 @@ function describe(element: Element): ElementIntent {
   // A region's words are those of the controls in it, which a click beside them does not press.
   const isRegion =
     !role && (matches(element, 'html, body') || all(element, `${BUTTONS}, a[href]`).length > 0);
-  const words = isField || isRegion ? '' : spokenText(element) || generatedText(element);
+  const words = isField || isRegion ? '' : accessibleText(element) || generatedText(element);
   const hint = isField ? attribute(element, 'placeholder') : '';
   const labels = [
-    givenName(element).name,
+    explicitName(element).name,
     captionOf(element),
     words,
     tooltipOf(element),
@@ -158,15 +165,17 @@ function describe(element: Element): ElementIntent {
   );
   return {
     role,
-    labels: [...new Set(labels.flatMap((label) => tidy(label ?? '').slice(0, LONGEST_LABEL) || []))],
-    marks: isRegion ? [] : marksOf(element),
+    labels: [
+      ...new Set(labels.flatMap((label) => normaliseSpace(label ?? '').slice(0, LONGEST_LABEL) || [])),
+    ],
+    marks: isRegion ? [] : identifiersOf(element),
     href: attribute(element, 'href') ?? undefined,
     form: form && describeForm(form),
     hasFields: form ? fieldsIn(form, FIELDS).length > 0 : role === 'button' && hasFieldsNearby(element),
     isSearch:
       role === 'searchbox' ||
       ((isField || !!form) && !!closest(element, (each) => matches(each, 'search, [role=search]'))),
-    dialog: dialog && spokenText(dialog).slice(0, LONGEST_DIALOG),
+    dialog: dialog && accessibleText(dialog).slice(0, LONGEST_DIALOG),
     options:
       element instanceof HTMLSelectElement
         ? [...element.options].map(({ label, value, selected }) => ({ label, value, selected }))
@@ -214,33 +223,35 @@ function enterTarget(field: Element): ElementIntent | undefined {
 }
 
 export function intentOf(element: Element): TargetIntent {
-  const taker = takerOf(element);
+  const receiver = clickReceiverOf(element);
   const keyed = [...document.querySelectorAll('[accesskey], [aria-keyshortcuts], [data-hotkey]')].slice(
     0,
     200,
   );
-  const isField = FIELD_ROLES.has(roleOf(taker) ?? '') || matches(taker, '[type=checkbox], [type=radio]');
-  const row = closest(parentOf(taker), (each) => matches(each, 'tr, li, [role=row], [role=listitem]'));
+  const isField =
+    FIELD_ROLES.has(roleOf(receiver) ?? '') || matches(receiver, '[type=checkbox], [type=radio]');
+  const row = closest(parentOf(receiver), (each) => matches(each, 'tr, li, [role=row], [role=listitem]'));
   return {
-    ...describe(taker),
+    ...describe(receiver),
     // Only what is drawn, so that a masked cell stays out.
-    row: row instanceof HTMLElement ? tidy(row.innerText).slice(0, LONGEST_DIALOG) : undefined,
-    part: taker !== element && !roleOf(taker) ? describe(element.closest('svg') ?? element) : undefined,
-    onEnter: isField ? enterTarget(taker) : undefined,
+    row: row instanceof HTMLElement ? normaliseSpace(row.innerText).slice(0, LONGEST_DIALOG) : undefined,
+    part: receiver !== element && !roleOf(receiver) ? describe(element.closest('svg') ?? element) : undefined,
+    onEnter: isField ? enterTarget(receiver) : undefined,
     shortcuts: keyed.map((each) => ({
       keys: ['accesskey', 'aria-keyshortcuts', 'data-hotkey']
         .map((name) => attribute(each, name) ?? '')
         .join(' '),
       element: describe(each),
     })),
-    mayDrift: navigator.maxTouchPoints > 0 && !(roleOf(taker) && closest(element, (each) => each === taker)),
+    hasTouchAdjustment:
+      navigator.maxTouchPoints > 0 && !(roleOf(receiver) && closest(element, (each) => each === receiver)),
   };
 }
 
 /** The element that has the focus in this frame, in the form that `elementAt` gives. */
 export function focusedElement(): [number, Element, number[], boolean] {
   let element = activeElement() ?? document.documentElement;
-  const root = unshadowed(element).getRootNode() as Document;
+  const root = unclobbered(element).getRootNode() as Document;
   element = root.getElementById(attribute(element, 'aria-activedescendant') ?? '') ?? element;
-  return [keyOf(element), element, [0, 0], !rootOf(element)];
+  return [elementKey(element), element, [0, 0], !rootOf(element)];
 }

@@ -12,10 +12,10 @@ import type { Occlusion } from './occlusion.js';
 import { describe } from './describe.js';
 import { rectOf } from '../flat-tree.js';
 import { isControlOrFrame, isEdge, isGroup, isText, joinRow } from './grouping.js';
-import { givenName, shorten, tidy } from './names.js';
+import { explicitName, shorten, normaliseSpace } from './names.js';
 import type { ControlCandidate, DrawnElement, TextRun } from './parts.js';
 import type { Ancestry } from './ancestry.js';
-import { keyOf } from '../registry.js';
+import { elementKey } from '../registry.js';
 import { PICTURE_ROLES } from './roles.js';
 
 /** Punctuation between two links, which is dropped. */
@@ -48,7 +48,7 @@ export class Composer {
   private offer({ candidate, children }: DrawnElement): void {
     const box = candidate && this.offered.size <= LIMITS.controls && this.occlusion.boxOf(candidate);
     if (candidate && box) {
-      const { name, labels } = givenName(candidate.element);
+      const { name, labels } = explicitName(candidate.element);
       this.offered.set(candidate, { box, name });
       const isNamed = candidate.role !== 'pane' && name.length <= LIMITS.name;
       for (const label of isNamed ? labels : [])
@@ -70,7 +70,7 @@ export class Composer {
 
   private endLine(): void {
     if (!this.text) return;
-    const text = tidy(this.text);
+    const text = normaliseSpace(this.text);
     this.text = '';
     const last = this.items.at(-1);
     if (!text || (last && isControlOrFrame(last) && SEPARATOR.test(text))) return;
@@ -185,6 +185,6 @@ export class Composer {
       inert: ancestry.inert,
     };
     this.frames.push(element);
-    this.push([{ kind: 'frame', key: keyOf(element), placement, view }]);
+    this.push([{ kind: 'frame', key: elementKey(element), placement, view }]);
   }
 }

@@ -2,7 +2,15 @@ import type { Box } from '../../../base/geometry.js';
 import { type FrameControl, LIMITS } from '../../snapshot/frame-types.js';
 import { FIELD_ROLES } from '../../snapshot/content.js';
 import { attribute } from '../flat-tree.js';
-import { captionOf, iconOf, pictureLabelOf, shorten, spokenText, tidy, tooltipOf } from './names.js';
+import {
+  captionOf,
+  iconOf,
+  pictureLabelOf,
+  shorten,
+  accessibleText,
+  normaliseSpace,
+  tooltipOf,
+} from './names.js';
 import type { ControlCandidate } from './parts.js';
 import { register } from '../registry.js';
 import { PICTURE_ROLES } from './roles.js';
@@ -33,7 +41,7 @@ function nameFromContents(
   const name = captionOf(element) || takeName(texts, all);
   if (WORDY.test(name)) return name;
   // The visible name is empty or only a symbol, so prefer screen-reader text or a tooltip.
-  const spoken = spokenText(rendered);
+  const spoken = accessibleText(rendered);
   // A tick that CSS draws on a checkbox would read as its state.
   const generated = role === 'checkbox' || role === 'radio' ? '' : generatedText(rendered);
   return (WORDY.test(spoken) ? spoken : tooltipOf(rendered)) || name || (generated ?? '');
@@ -67,7 +75,7 @@ export function describe(
   let name: string;
   if (role === 'pane' || PICTURE_ROLES.has(role)) name = given || pictureLabelOf(element);
   else if (FIELD_ROLES.has(role)) {
-    const placeholder = tidy(
+    const placeholder = normaliseSpace(
       attribute(element, 'placeholder') ?? attribute(element, 'aria-placeholder') ?? '',
     );
     name = given || placeholder || tooltipOf(element);

@@ -1,5 +1,5 @@
 import { LIMITS } from '../../snapshot/frame-types.js';
-import { attribute, childrenOf, tagOf, unshadowed } from '../flat-tree.js';
+import { attribute, childrenOf, tagOf, unclobbered } from '../flat-tree.js';
 
 const TOOLTIPS = ['title', 'data-tooltip', 'data-title', 'data-original-title', 'data-bs-title', 'data-tip'];
 /** Elements whose contents are never part of a name. */
@@ -9,7 +9,7 @@ const PICTURE_FILE = /\/(?![\w-]*sprite)([a-z][a-z_-]{0,39})\.(?:png|gif|svg|web
 const ICON_STYLES = /^(solid|regular|light|brands|fw|xs|sm|md|lg|xl|only|btn|button|left|right|wrapper)$/;
 
 /** One line, without the characters that take no room. */
-export function tidy(text: string): string {
+export function normaliseSpace(text: string): string {
   return text
     .replace(/[\u200b\u00ad\ufeff\p{Co}]/gu, '')
     .replace(/[\s\p{Cc}]+/gu, ' ')
@@ -21,7 +21,7 @@ export function shorten(text: string, limit: number): string {
 }
 
 /** What a screen reader would read from an element's contents. Never a field's value, which may be secret. */
-export function spokenText(root: Element): string {
+export function accessibleText(root: Element): string {
   let visited = 0;
   const read = (node: Node): string => {
     if (node instanceof Text) return node.data.slice(0, 2 * LIMITS.name);
@@ -33,18 +33,19 @@ export function spokenText(root: Element): string {
     const text = childrenOf(node).map(read).join('') || (node !== root && tooltipOf(node)) || '';
     return display === 'inline' ? text : ` ${text} `;
   };
-  return tidy(read(root));
+  return normaliseSpace(read(root));
 }
 
 export function tooltipOf(element: Element): string {
-  return tidy(TOOLTIPS.map((name) => attribute(element, name)).find(Boolean) ?? '');
+  return normaliseSpace(TOOLTIPS.map((name) => attribute(element, name)).find(Boolean) ?? '');
 }
 
 /** The words that a picture or an icon carries. */
 export function pictureLabelOf(element: Element): string {
   const title = element instanceof SVGElement ? element.querySelector(':scope > title')?.textContent : '';
   return (
-    tidy(attribute(element, 'aria-label') || attribute(element, 'alt') || title || '') || tooltipOf(element)
+    normaliseSpace(attribute(element, 'aria-label') || attribute(element, 'alt') || title || '') ||
+    tooltipOf(element)
   );
 }
 
@@ -53,7 +54,7 @@ const labelIndexes = new Map<Node, Map<Element, HTMLLabelElement[]>>();
 /** A control's `<label>` elements. The DOM's own `labels` searches the whole tree each time, so an index is built once. */
 export function labelsOf(control: Element): HTMLLabelElement[] {
   if (!('labels' in control)) return [];
-  const root = unshadowed(control).getRootNode() as Document | ShadowRoot;
+  const root = unclobbered(control).getRootNode() as Document | ShadowRoot;
   let index = labelIndexes.get(root);
   if (!index) {
     labelIndexes.set(root, (index = new Map<Element, HTMLLabelElement[]>()));
@@ -69,7 +70,7 @@ export function labelsOf(control: Element): HTMLLabelElement[] {
 
 /** The elements that `aria-labelledby` refers to. */
 export function labelledBy(element: Element): Element[] {
-  const root = unshadowed(element).getRootNode() as Document;
+  const root = unclobbered(element).getRootNode() as Document;
   return (
     attribute(element, 'aria-labelledby')
       ?.split(/\s+/)
@@ -78,25 +79,25 @@ export function labelledBy(element: Element): Element[] {
 }
 
 /** The name from `aria-labelledby`, `aria-label` or a `<label>`, and the elements that it comes from. */
-export function givenName(element: Element): { name: string; labels: Element[] } {
+export function explicitName(element: Element): { name: string; labels: Element[] } {
   const from = (labels: Element[]): { name: string; labels: Element[] } => ({
-    name: tidy(labels.map(spokenText).join(' ')),
+    name: normaliseSpace(labels.map(accessibleText).join(' ')),
     labels,
   });
   const referred = from(labelledBy(element));
   if (referred.name) return referred;
-  const name = tidy(attribute(element, 'aria-label') ?? '');
+  const name = normaliseSpace(attribute(element, 'aria-label') ?? '');
   const labels = labelsOf(element);
   return name ? { name, labels } : from(labels);
 }
 
 /** The caption of an input that is a button, or of a region of an image map. */
 export function captionOf(element: Element): string {
-  if (element instanceof HTMLAreaElement) return tidy(element.alt);
+  if (element instanceof HTMLAreaElement) return normaliseSpace(element.alt);
   if (!(element instanceof HTMLInputElement) || !/^(submit|reset|button|image)$/.test(element.type))
     return '';
   const standard = { submit: 'Submit', reset: 'Reset' }[element.type] ?? '';
-  return tidy(element.alt || element.value || standard);
+  return normaliseSpace(element.alt || element.value || standard);
 }
 
 /** The name of the file that draws an element, if it is made of words and is no hash or serial number. */
@@ -108,7 +109,7 @@ function pictureFileOf(element: Element): string | undefined {
 
 /** What the markup calls the icon on a control that has no name: `fa-trash`, `<use href="#trash">`, `trash.png`. */
 export function iconOf(rendered: Element): string | undefined {
-  const elements = [rendered, ...[...unshadowed(rendered).querySelectorAll('*')].slice(0, 8)];
+  const elements = [rendered, ...[...unclobbered(rendered).querySelectorAll('*')].slice(0, 8)];
   for (const element of elements) {
     const classes = [...(attribute(element, 'class') ?? '').matchAll(ICON_CLASS)].map((match) => match[1]!);
     const symbol =

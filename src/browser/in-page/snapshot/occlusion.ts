@@ -2,7 +2,7 @@ import { area, type Box, centre, contains, encloses, intersect, type Point } fro
 import type { FrameView } from '../../snapshot/frame-types.js';
 import { contentsBox } from '../boxes.js';
 import { viewportBox } from '../viewport.js';
-import { closest, isWithin, tagOf, unshadowed } from '../flat-tree.js';
+import { closest, isWithin, tagOf, unclobbered } from '../flat-tree.js';
 import { hitAt, pointsOn, reaches } from '../hit-test.js';
 import type { ControlCandidate, TextRun } from './parts.js';
 import type { Ancestry } from './ancestry.js';
@@ -73,7 +73,7 @@ export class Occlusion {
     if (this.isBehindModal(ancestry)) return true;
     const { coveredAreas } = this.frame;
     const over = this.painted.filter(
-      (layer) => intersect(layer.box, around) && !unshadowed(layer.element).contains(parent),
+      (layer) => intersect(layer.box, around) && !unclobbered(layer.element).contains(parent),
     );
     if (over.length === 0 && coveredAreas.length === 0 && !this.hasBackdrop) return false;
     const box = intersect(node === parent ? around : contentsBox(node), ancestry.view);
@@ -138,7 +138,7 @@ export class Occlusion {
     const viewport = viewportBox();
     if (position !== 'fixed' || !encloses(viewport, box) || area(box) < 0.9 * area(viewport)) return false;
     return [...pointsOn(element, box)].some(({ x, y }) => {
-      const stack = (unshadowed(element).getRootNode() as Document).elementsFromPoint(x, y);
+      const stack = (unclobbered(element).getRootNode() as Document).elementsFromPoint(x, y);
       const index = stack.indexOf(element);
       return index >= 0 && stack.slice(index).some((below) => !isWithin(element, below));
     });

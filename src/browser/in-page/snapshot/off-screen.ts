@@ -1,5 +1,5 @@
 import { type Box, intersect } from '../../../base/geometry.js';
-import { rectOf, rootOf, styleOf, tagOf, unshadowed } from '../flat-tree.js';
+import { rectOf, rootOf, styleOf, tagOf, unclobbered } from '../flat-tree.js';
 import type { PossibleHosts } from './possible-hosts.js';
 
 /** Finds what is positioned into view from inside off-screen subtrees, reading one property an element. */
@@ -16,7 +16,7 @@ export class OffScreenSearch {
   search(element: Element, depth: number): boolean {
     if (!this.mayGoOn(depth)) return false;
     const style = styleOf(element);
-    const first = unshadowed(element).firstElementChild;
+    const first = unclobbered(element).firstElementChild;
     if (first && style.display === 'none') return false;
     let found = style.position !== 'static' && intersect(rectOf(element), this.view) !== undefined;
     const root = rootOf(element);
@@ -33,7 +33,7 @@ export class OffScreenSearch {
 
   private searchFrom(first: Element | null, depth: number): boolean {
     let found = false;
-    for (let child = first; child; child = unshadowed(child).nextElementSibling)
+    for (let child = first; child; child = unclobbered(child).nextElementSibling)
       found = this.search(child, depth + 1) || found;
     return found;
   }

@@ -1,7 +1,7 @@
 import { LIMITS } from '../../snapshot/frame-types.js';
 import type { Control } from '../../snapshot-types.js';
 import { attribute, matches } from '../flat-tree.js';
-import { shorten, tidy } from './names.js';
+import { shorten, normaliseSpace } from './names.js';
 
 export type State = Omit<Control, 'id' | 'role' | 'name' | 'box'>;
 
@@ -39,7 +39,7 @@ function readInput(input: HTMLInputElement | HTMLTextAreaElement, state: State):
 }
 
 function readSelect(select: HTMLSelectElement, state: State): void {
-  const label = (option: HTMLOptionElement): string => shorten(tidy(option.label), LIMITS.name);
+  const label = (option: HTMLOptionElement): string => shorten(normaliseSpace(option.label), LIMITS.name);
   const offered = [...select.options].filter((option) => !option.hidden && !matches(option, ':disabled'));
   state.value = [...select.selectedOptions].map(label).join(', ');
   state.options = offered.slice(0, LIMITS.options).map(label);

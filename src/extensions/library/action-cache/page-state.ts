@@ -46,7 +46,7 @@ export const NO_CHANGE = digest([], []);
  * What came and what went between two snapshots, figures aside. Values of `data` are placeholders by now, so
  * "In your cart: Kettle (1)" and "In your cart: Teapot (2)" are one change, and "Teapot is sold out" is another.
  */
-export function changeOf(before: Snapshot, after: Snapshot, goal: Goal): string {
+export function changeDigest(before: Snapshot, after: Snapshot, goal: Goal): string {
   const texts = (page: Snapshot): string[] => itemsOf(page).flatMap(cellsOf);
   const states = (page: Snapshot): string[] =>
     itemsOf(page).flatMap((item) =>

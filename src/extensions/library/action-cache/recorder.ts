@@ -16,7 +16,7 @@ import {
 } from './entry.js';
 import { Goal } from './goal.js';
 import { Locators } from './locators.js';
-import { changeOf, focusOf, NO_CHANGE, pageStateOf } from './page-state.js';
+import { changeDigest, focusOf, NO_CHANGE, pageStateOf } from './page-state.js';
 import { WriteGuard } from './write-guard.js';
 
 /** Where on these a click lands makes a difference. */
@@ -104,7 +104,7 @@ export class Recorder implements Interceptor {
     if (steps.length === 0) return undefined;
     const answer = this.secrets.hide(given);
     const changes = steps.map(({ before }, at) =>
-      changeOf(before, (steps[at + 1]?.shown ?? this.shown).page, goal),
+      changeDigest(before, (steps[at + 1]?.shown ?? this.shown).page, goal),
     );
     const lastDependent = this.lastDependentStep();
     // An answer is read from the page. And where the last step shows no result, only the same pages imply the same one.

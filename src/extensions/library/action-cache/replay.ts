@@ -14,7 +14,7 @@ import {
 } from './entry.js';
 import type { Goal } from './goal.js';
 import { Locators } from './locators.js';
-import { changeOf, focusOf, pageStateOf } from './page-state.js';
+import { changeDigest, focusOf, pageStateOf } from './page-state.js';
 import type { Recorder } from './recorder.js';
 
 export interface Replayed {
@@ -92,7 +92,7 @@ async function takeSteps(call: AgentCall, goal: Goal, { steps, end }: CacheEntry
     done.push(next.text);
     const before = page;
     page = await runtime.snapshot('page');
-    if (step.change !== undefined && step.change !== changeOf(before, page, goal)) return { done };
+    if (step.change !== undefined && step.change !== changeDigest(before, page, goal)) return { done };
   }
   return { done, answer: (await fits(end, page)) ? end.answer : undefined };
 }

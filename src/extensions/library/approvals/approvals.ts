@@ -2,7 +2,7 @@
 // a dialog that the action opens, and a write that the action causes. One yes covers all three for that action.
 import type { Page } from 'playwright';
 import { messageOf } from '../../../base/errors.js';
-import { whileAskingUser } from '../../../browser/interruptions.js';
+import { whileAskingUser } from '../../../browser/dialogs.js';
 import type { Runtime } from '../../../runtime/interceptor.js';
 import { CallStopped } from '../agent-error.js';
 import { untilAborted } from '../page-lock.js';

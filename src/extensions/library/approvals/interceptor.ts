@@ -6,7 +6,7 @@ import { truncate } from '../../../base/text.js';
 import { ActionFailure, type ResolvedTarget } from '../../../browser/driver-types.js';
 import type { TargetIntent } from '../../../browser/in-page/input/element-intent.js';
 import { parseKeys } from '../../../browser/input/keys.js';
-import { setDialogPolicy } from '../../../browser/interruptions.js';
+import { setDialogPolicy } from '../../../browser/dialogs.js';
 import { quote } from '../../../browser/notices.js';
 import { isWebAddress } from '../../../browser/tabs.js';
 import { type Interceptor, passOn, type Runtime } from '../../../runtime/interceptor.js';
@@ -77,7 +77,7 @@ export function approvalsInterceptor(
     const identity = (each: TargetIntent): string => nameWithRow(each).replace(CLOCK, '');
     if (approvals.asked > asked && identity(await next.intentOf(target)) !== identity(element))
       throw new ActionFailure('The page changed while the user was being asked, so nothing was done.');
-    if (target !== 'focus' && 'point' in target && element.mayDrift)
+    if (target !== 'focus' && 'point' in target && element.hasTouchAdjustment)
       for (const control of next.lastSnapshot?.controls ?? [])
         if (contains(grow(control.box, SNAP_PIXELS), target.point))
           await approve(next, { ...check, target: { control } }, granted);

@@ -52,7 +52,7 @@ export function riskOfClick(control: ElementIntent): NamedRisk | undefined {
   if (isButton && says(control, /^trash$/)) return 'delete';
   const marked = marks
     .filter((mark) => saysLittle || mark === 'delete')
-    .map(riskOfMark)
+    .map(riskOfMarkup)
     .find(Boolean);
   // A dialog's question is in its first words; a cookie notice goes on to talk of much else.
   const asked =
@@ -63,7 +63,7 @@ export function riskOfClick(control: ElementIntent): NamedRisk | undefined {
 }
 
 /** A delete icon on a cart's line or on a filter is harmless. */
-const riskOfMark = (mark: string): NamedRisk | undefined =>
+const riskOfMarkup = (mark: string): NamedRisk | undefined =>
   /cart|basket|filter|search/i.test(mark) ? undefined : riskOfIdentifier(toWords(mark));
 
 function riskOfOption(label: string, list: ElementIntent): NamedRisk | undefined {

@@ -32,18 +32,18 @@ const CART = new RegExp(
   `(^|/)(${CHANGE}( \\w+){0,2} |shopping )?(cart|basket)([ /](items?|lines?)([ /][^/]+)?)?([ /]${CHANGE})?$`,
 );
 
-type Field = [key: string, value: unknown];
+type RequestField = [key: string, value: unknown];
 
-function fieldsOf({ url, body = '' }: OutgoingRequest): Field[] {
+function fieldsOf({ url, body = '' }: OutgoingRequest): RequestField[] {
   // Socket.IO puts a number before its JSON, and names the operation first in a list.
   const json = parseJson(body.replace(/^\d+(?=\[)/, ''));
-  const entries = (value: unknown): Field[] =>
+  const entries = (value: unknown): RequestField[] =>
     value && typeof value === 'object' ? Object.entries(value) : [];
   const items = [json].flat() as ({ payload?: unknown } | string | null)[];
   const inBody =
     json === undefined
       ? [...new URLSearchParams(body)]
-      : items.flatMap((item, index): Field[] =>
+      : items.flatMap((item, index): RequestField[] =>
           typeof item === 'string' && index === 0
             ? [['action', item]]
             : [...entries(item), ...entries((item as { payload?: unknown } | null)?.payload)],
@@ -75,7 +75,7 @@ function pathWords(url: string): string[] {
 }
 
 /** The operations that a request names in its fields, in words. A GraphQL query is called "query". */
-function operationsOf(fields: Field[], isMessage: boolean): string[] {
+function operationsOf(fields: RequestField[], isMessage: boolean): string[] {
   const texts = fields.filter((field): field is [string, string] => typeof field[1] === 'string');
   const documents = texts.filter(([key, value]) => key === 'query' && GRAPHQL.test(value));
   const names =
@@ -121,7 +121,11 @@ export function signatureOf(request: OutgoingRequest): string {
 const siteOf = (url: string): string | undefined => URL.parse(url)?.hostname.split('.').slice(-2).join('.');
 
 /** A page cannot read the answer to a beacon, so it hardly uses one for anything but a report. */
-function isAnalytics({ url, type, pageUrl }: OutgoingRequest, path: string[], fields: Field[]): boolean {
+function isAnalytics(
+  { url, type, pageUrl }: OutgoingRequest,
+  path: string[],
+  fields: RequestField[],
+): boolean {
   if (type === 'Document' || type === 'WebSocket') return false;
   const isOtherSite = siteOf(url) !== siteOf(pageUrl);
   // On the page's own site, `/invoices/7/collect` acts on a record.

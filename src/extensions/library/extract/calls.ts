@@ -1,7 +1,7 @@
 // The library calls that never act on the page: `extract`, `check` and `observe`.
 import { z } from 'zod';
 import { observe, takeView } from '../../../agent/observe.js';
-import { setDialogPolicy } from '../../../browser/interruptions.js';
+import { setDialogPolicy } from '../../../browser/dialogs.js';
 import { NO_USAGE } from '../../../records/episode.js';
 import { withHints } from '../../../routes/custom/public-snapshot.js';
 import type { Interceptor } from '../../../runtime/interceptor.js';

@@ -1,7 +1,8 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import { live } from 'lit-html/directives/live.js';
+import { groupBy } from '../../../base/values.js';
 import type { Analysis } from '../../analysis/analysis.js';
-import { type ColumnName, groupBy } from '../../analysis/columns.js';
+import { type ColumnName } from '../../analysis/columns.js';
 import { NEEDS_MODEL, NONE, percent } from '../../format.js';
 import type { ResultCounts } from '../../analysis/task-results.js';
 import { isCrowded } from '../../tables/layout.js';

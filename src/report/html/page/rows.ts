@@ -1,5 +1,6 @@
+import { groupBy } from '../../../base/values.js';
 import type { Episode, EpisodeKey } from '../../../records/episode.js';
-import { byColumn, groupBy } from '../../analysis/columns.js';
+import { byColumn } from '../../analysis/columns.js';
 import { plannedAttempts, type TaskRow } from '../../analysis/task-results.js';
 import type { ReportData } from '../data.js';
 import type { ViewState } from './view-state.js';
