@@ -1,4 +1,9 @@
-// How the mock compares what it looks for with what it has read.
+// How the mock compares the words that it looks for with what it has read. Unlike a task's check, it must allow for
+// OCR's mistakes:
+//
+//   equalsWords('Total:', 'total')       // true
+//   includesWords('INV-10012', 'INV-1001')  // false
+//   looksLike('SalGD', 'SaIGD')          // true
 import { distance } from 'fastest-levenshtein';
 import { escapeRegExp } from '../base/text.js';
 
@@ -6,7 +11,7 @@ export function isChinese(text: string): boolean {
   return /\p{Script=Han}/u.test(text);
 }
 
-/** Case, width and spacing aside. Chinese has no spaces, though OCR puts some in. */
+/** The text with plain character forms and single spaces, and without those that OCR puts between Chinese characters. */
 export function normalize(text: string): string {
   return text
     .normalize('NFKC')
@@ -15,19 +20,19 @@ export function normalize(text: string): string {
     .trim();
 }
 
-/** `words`, but not as a part of a longer word, number or code. */
-function whole(words: string): RegExp {
+/** Matches `words`, but not as a part of a longer word, number or code. */
+function wholeWords(words: string): RegExp {
   const body = escapeRegExp(normalize(words));
   return new RegExp(isChinese(words) ? body : `(?<![\\w-])${body}(?![\\w-]|\\.\\d)`, 'i');
 }
 
-export function mentions(text: string, words: string): boolean {
-  return whole(words).test(normalize(text));
+export function includesWords(text: string, words: string): boolean {
+  return wholeWords(words).test(normalize(text));
 }
 
 /** Whether `text` is `words` and nothing more, punctuation at its ends aside. */
-export function says(text: string, words: string): boolean {
-  return mentions(text, words) && !/[\p{L}\p{N}]/u.test(normalize(text).replace(whole(words), ''));
+export function equalsWords(text: string, words: string): boolean {
+  return includesWords(text, words) && !/[\p{L}\p{N}]/u.test(normalize(text).replace(wholeWords(words), ''));
 }
 
 /** Each group's letters are drawn alike, in one case or the other. */
@@ -35,7 +40,7 @@ const ALIKE = ['li1|!', 'o0', 's5', 'gq9', 'j)'];
 
 /** The same but for case, accents, spaces, and letters that are drawn alike. */
 export function looksLike(text: string, words: string): boolean {
-  // Torn between two such letters, OCR may write both. In a number, though, a doubled digit counts.
+  // When OCR cannot choose between two such letters it may write both, so repeats are dropped, except in a number.
   const isNumber = /\d{3}/.test(words);
   const shapes = (letters: string): string =>
     [
@@ -51,7 +56,7 @@ export function looksLike(text: string, words: string): boolean {
 }
 
 /** Whether `text` would hold `words` if a letter, or one letter in four, were corrected. */
-export function nearlyMentions(text: string, words: string): boolean {
+export function nearlyIncludes(text: string, words: string): boolean {
   const [letters = '', wanted = ''] = [text, words].map((each) => each.toLowerCase().replace(/\s/g, ''));
   const allowed = Math.max(1, Math.floor(wanted.length / 4));
   for (let start = 0; start <= Math.max(0, letters.length - wanted.length + allowed); start++)
@@ -59,17 +64,17 @@ export function nearlyMentions(text: string, words: string): boolean {
   return looksLike(text, words);
 }
 
-/** The best fits for some words: those that say just that, letter for letter first, or failing them, those that mention it. */
+/** The items whose text equals the words, with exact spellings first, or else those whose text includes them. */
 export function bestFits<T>(items: T[], words: string, textOf: (item: T) => string): T[] {
-  const exact = items.filter((item) => says(textOf(item), words));
+  const exact = items.filter((item) => equalsWords(textOf(item), words));
   const differs = (item: T): number => Number(normalize(textOf(item)) !== normalize(words));
   return exact.length > 0
     ? exact.sort((a, b) => differs(a) - differs(b))
-    : items.filter((item) => mentions(textOf(item), words));
+    : items.filter((item) => includesWords(textOf(item), words));
 }
 
 /** What follows a label in a text, up to the end of its cell or sentence. Empty when nothing does. */
 export function textAfter(text: string, label: string): string {
-  const [, rest = ''] = normalize(text).split(whole(label));
+  const [, rest = ''] = normalize(text).split(wholeWords(label));
   return rest.replace(/^[\s:|]+/, '').split(/ [|·] |[.。](?: |$)/, 1)[0] ?? '';
 }

@@ -2,7 +2,7 @@
 // it or beside it, as in `14` or `3, 40%, 60%`. In a plain one it is a point, as in `640, 312`.
 import { type Box, centre, encloses, type Point } from '../../base/geometry.js';
 import type { ImageAnalysis } from '../vision/analyse.js';
-import { isCheckboxSized } from '../vision/roles.js';
+import { isCheckboxSized } from '../vision/controls.js';
 import { type Candidate, controlAround, type Targeting } from './image-elements.js';
 import { imageReader } from './image-reader.js';
 import { gap, isRightOf, isUnder, nearestFirst, onRow, readingOrder, smallestAround } from './layout.js';

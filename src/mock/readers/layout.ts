@@ -1,7 +1,7 @@
-// How things in an image stand to one another.
+// Where boxes in an image are relative to each other: on one row, in one column, under a label.
 import { area, type Box, centre, contains } from '../../base/geometry.js';
 
-/** How far under its label, or its heading, a thing still belongs to it. */
+/** How far, in pixels, something may be under its label, and under its card's heading. */
 const REACH = 48;
 const CARD_REACH = 160;
 

@@ -7,7 +7,7 @@
 //
 // Text carries no colours or charts, so a query for one finds nothing.
 import type { ElementQuery, ListQuery, ValueQuery } from '../solution.js';
-import { bestFits, mentions, says, textAfter } from '../words.js';
+import { bestFits, includesWords, equalsWords, textAfter } from '../words.js';
 import type { PageLine } from './page-formats.js';
 import type { Purpose, Reader } from './reader.js';
 
@@ -16,7 +16,7 @@ const FIELD_ROLES = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton', '
 const textOf = ({ text }: PageLine): string => text;
 const cellsOf = ({ text }: PageLine): string[] => text.split('|').map((cell) => cell.trim());
 const indexIn = (line: PageLine, words: string): number =>
-  cellsOf(line).findIndex((text) => says(text, words));
+  cellsOf(line).findIndex((text) => equalsWords(text, words));
 
 /** The candidate that belongs to a line: in its block, the first after it or else the last before it. */
 function belongingTo(lines: PageLine[], anchor: PageLine, candidates: PageLine[]): PageLine | undefined {
@@ -48,11 +48,11 @@ function withIcon(controls: PageLine[], icon: string): PageLine[] {
     text,
     control?.title ?? '',
   ];
-  const exact = controls.filter((line) => labelsOf(line).some((label) => says(label, words)));
+  const exact = controls.filter((line) => labelsOf(line).some((label) => equalsWords(label, words)));
   // "Star message" is surely the star only if no control that the text says nothing about could be.
   if (exact.length > 0 || controls.some((line) => labelsOf(line).join('') === '')) return exact;
   return controls.filter(
-    (line) => line.control?.role !== 'link' && labelsOf(line).some((label) => mentions(label, words)),
+    (line) => line.control?.role !== 'link' && labelsOf(line).some((label) => includesWords(label, words)),
   );
 }
 
@@ -66,7 +66,7 @@ function firstUnder(lines: PageLine[], heading: string): PageLine[] {
 function locate(lines: PageLine[], element: ElementQuery, purpose: Purpose): PageLine[] {
   const { text, exact, near, role, icon, colour } = element;
   if (typeof near === 'object' || (colour && text === undefined && icon === undefined)) return [];
-  const anchors = near === undefined ? undefined : lines.filter((line) => mentions(line.text, near));
+  const anchors = near === undefined ? undefined : lines.filter((line) => includesWords(line.text, near));
   const usable = lines.filter(
     ({ control, block }) =>
       control &&
@@ -89,8 +89,8 @@ function locate(lines: PageLine[], element: ElementQuery, purpose: Purpose): Pag
 }
 
 function valueAfter(lines: PageLine[], label: string): string | undefined {
-  const isLabel = ({ text }: PageLine): boolean => text.split(/[|:：]/).some((part) => says(part, label));
-  const mentioning = lines.filter(({ text }) => mentions(text, label));
+  const isLabel = ({ text }: PageLine): boolean => text.split(/[|:：]/).some((part) => equalsWords(part, label));
+  const mentioning = lines.filter(({ text }) => includesWords(text, label));
   const line = mentioning.find(isLabel) ?? mentioning[0];
   if (!line) return undefined;
   if (line.control) return line.control.value;
@@ -104,7 +104,7 @@ function valueAfter(lines: PageLine[], label: string): string | undefined {
 function columnIndex(lines: PageLine[], column: string): number | undefined {
   const row = lines.find((line) => line.text.includes('|') && indexIn(line, column) >= 0);
   if (row) return indexIn(row, column);
-  const heading = lines.findLast(({ text }) => says(text, column));
+  const heading = lines.findLast(({ text }) => equalsWords(text, column));
   return heading && lines.filter(({ block }) => block === heading.block).indexOf(heading);
 }
 
@@ -113,7 +113,7 @@ function cellsUnder(lines: PageLine[], column: string, row: string, except?: str
   const index = columnIndex(lines, column);
   if (index === undefined) return [];
   const isExcepted = ({ block }: PageLine): boolean =>
-    except !== undefined && lines.some((line) => line.block === block && mentions(line.text, except));
+    except !== undefined && lines.some((line) => line.block === block && includesWords(line.text, except));
   return lines
     .filter((line) => line.text.includes('|') && indexIn(line, row) >= 0 && !isExcepted(line))
     .flatMap((line) => cellsOf(line)[index] ?? []);
@@ -147,6 +147,6 @@ export function textReader(lines: PageLine[]): Reader {
       const id = locate(sliders, slider, 'any')[0]?.control?.id;
       return Promise.resolve(id === undefined ? undefined : { verb: 'type', targets: [id], text });
     },
-    sees: (words) => Promise.resolve(lines.some(({ text }) => mentions(text, words))),
+    sees: (words) => Promise.resolve(lines.some(({ text }) => includesWords(text, words))),
   };
 }

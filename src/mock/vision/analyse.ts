@@ -8,18 +8,16 @@
 import { type Box, scaled, type Size } from '../../base/geometry.js';
 import type { Colour, Role } from '../solution.js';
 import { readCaption } from './captions.js';
+import { findLinks, findTracks, hasBorder, roleAt } from './controls.js';
 import { findCoveredIcons, findIcons } from './icons.js';
-import { findLinks } from './links.js';
 import type { OcrResult } from './ocr.js';
 import { findOutlines, withoutOutlines } from './outlines.js';
 import { findBars, findPatches } from './patches.js';
 import { type FindOptions, findPhrases, type Phrase, type TextBox } from './phrases.js';
 import { contrastIn, decode, inkIn, type PixelGroup, type Raster, withoutCaret } from './raster.js';
 import { type DetectedMark, readMarks } from './read-marks.js';
-import { hasBorder, roleAt } from './roles.js';
 import { measureScale, rescale } from './scale.js';
 import { iconBoxes, phraseBoxes, strokesIn } from './shapes.js';
-import { findTracks } from './tracks.js';
 
 export interface ImageAnalysis extends Size {
   /** Multiply a box by this to get the image's own pixels. It is 1 unless the letters are very large or small. */
@@ -33,7 +31,7 @@ export interface ImageAnalysis extends Size {
   tracks(): Box[];
   /** Runs of words on one line, split at wide gaps, top to bottom. Badges are not among them. */
   textBoxes(): TextBox[];
-  /** The phrases that say just these words or, failing them, that mention them. */
+  /** The phrases that say just these words or, failing them, that include them. */
   find(words: string, options?: FindOptions): Promise<Phrase[]>;
   /** Where a Lucide icon is drawn. */
   icons(name: string, where?: (box: Box) => boolean): Promise<Box[]>;
@@ -62,13 +60,15 @@ function analyseRaster(
   raster: Raster,
   marks: DetectedMark[] | undefined,
   scale: number,
-  knownStrokes?: PixelGroup[],
+  known?: { strokes: PixelGroup[]; phrases: Box[] },
 ): ImageAnalysis {
-  const strokes = once(() => knownStrokes ?? strokesIn(raster));
+  const strokes = once(() => known?.strokes ?? strokesIn(raster));
   const outlines = once(() => findOutlines(raster, strokes()));
   const textLayer = once(() => (marks ? raster : withoutOutlines(raster, outlines())));
+  const phrases = (): Box[] =>
+    marks ? (known?.phrases ?? phraseBoxes(raster, strokes())) : phraseBoxes(textLayer(), strokesIn(textLayer()));
   const textBoxes = once((): TextBox[] =>
-    phraseBoxes(textLayer(), marks ? strokes() : strokesIn(textLayer())).map((box) => {
+    phrases().map((box) => {
       return { box, ink: once(() => withoutCaret(inkIn(textLayer(), box), box)) };
     }),
   );
@@ -98,8 +98,9 @@ export async function analyseImage(image: Buffer, hasMarks = true): Promise<Imag
   // Badges are the same size on every page, so they are read before any rescaling.
   const marks = hasMarks ? await readMarks(raster) : undefined;
   const strokes = strokesIn(raster);
-  const scale = measureScale(raster, phraseBoxes(raster, strokes));
-  if (scale === 1) return analyseRaster(raster, marks, scale, strokes);
+  const phrases = phraseBoxes(raster, strokes);
+  const scale = measureScale(raster, phrases);
+  if (scale === 1) return analyseRaster(raster, marks, scale, { strokes, phrases });
   const moved = marks?.map(({ id, box }) => ({ id, box: scaled(box, 1 / scale) }));
   return analyseRaster(await rescale(raster, scale), moved, scale);
 }

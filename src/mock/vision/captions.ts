@@ -1,9 +1,10 @@
-// Reads what a mark frames, where a border, an underline or the next line keeps it from being cut out as a phrase.
+// Reads the words on one control. This is for when a border, an underline or the next line touches the words, so that
+// they are not found as a phrase. It erases straight lines, and reads the tallest band of ink that is left.
 import type { Box } from '../../base/geometry.js';
 import { type OcrResult, recognise } from './ocr.js';
 import { inkIn, type Raster } from './raster.js';
 
-/** Ink from which a pixel is part of a stroke, and the share of a row or column that a rule fills. */
+/** Ink from which a pixel is part of a stroke, and the share of a row or column that a straight line fills. */
 const STROKE = 110;
 const RULE = 0.85;
 const TALLEST = 96;
@@ -19,7 +20,7 @@ export async function readCaption(raster: Raster, box: Box): Promise<OcrResult |
   const columns = Array.from({ length: width }, (_, x) => rows.filter((row) => isStroke(row[x]!)).length);
   const rules = rows.filter((row) => row.filter(isStroke).length > RULE * width);
   for (const rule of rules) rule.fill(0);
-  // Beside a rule across, only a border is as tall as the box.
+  // If the box has lines along its top and bottom, a column as tall as the box is its border too.
   for (const [x, strokes] of columns.entries())
     if (rules.length > 1 && strokes > RULE * height) for (const row of rows) row[x] = 0;
 

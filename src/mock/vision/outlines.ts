@@ -2,7 +2,7 @@
 // a border or by another shade, so this flood-fills each flat area and keeps those that are shaped like a box or a circle.
 import { area, type Box, encloses, grow } from '../../base/geometry.js';
 import { contrastIn, type PixelGroup, type Raster } from './raster.js';
-import { isCheckboxSized } from './roles.js';
+import { isCheckboxSized } from './controls.js';
 
 /** How much JPEG varies the brightness of a flat area. */
 const FLAT = 11;

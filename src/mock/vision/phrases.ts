@@ -4,7 +4,7 @@
 // hold them. Last, it accepts readings in which letters that are drawn alike, such as l and I, are mixed up.
 import { distance } from 'fastest-levenshtein';
 import type { Box } from '../../base/geometry.js';
-import { bestFits, isChinese, looksLike, nearlyMentions, normalize, says } from '../words.js';
+import { bestFits, isChinese, looksLike, nearlyIncludes, normalize, equalsWords } from '../words.js';
 import {
   type Language,
   type OcrResult,
@@ -50,7 +50,7 @@ export async function readText({ box, ink }: TextBox): Promise<string> {
 /** About where some words stand in a phrase that says more. */
 export function partOf({ text, box }: Phrase, words: string): Box | undefined {
   const start = text.toLowerCase().indexOf(normalize(words).toLowerCase());
-  if (start < 0 || says(text, words)) return undefined;
+  if (start < 0 || equalsWords(text, words)) return undefined;
   const em = box.width / widthInEms(text);
   return {
     ...box,
@@ -71,7 +71,7 @@ async function readCandidates(textBoxes: TextBox[], words: string): Promise<Read
   const results = [];
   for (const { box, ink } of textBoxes) {
     const earlier = await similarResult(ink(), box, languageOf(words));
-    if (earlier && !nearlyMentions(earlier.text, words)) continue;
+    if (earlier && !nearlyIncludes(earlier.text, words)) continue;
     results.push({ ...(await recogniseAs(ink(), box, languageOf(words))), box, ink });
   }
   return results;
@@ -91,22 +91,22 @@ function likeness(a: TextBox, b: TextBox): number {
 
 /** Those that say just the words, going by a second look at any that OCR was unsure of and read as nearly that. */
 async function saying(results: ReadBox[], words: string): Promise<Phrase[]> {
-  const sure = results.filter(({ text }) => says(text, words));
+  const sure = results.filter(({ text }) => equalsWords(text, words));
   const doubtful = results.filter(
-    (one) => !sure.includes(one) && one.confidence < SURE && nearlyMentions(one.text, words),
+    (one) => !sure.includes(one) && one.confidence < SURE && nearlyIncludes(one.text, words),
   );
   const confirmed: Phrase[] = [];
   for (const one of doubtful) {
     // Two numbers can differ by less than JPEG's noise, but two Chinese words cannot.
     const isCopy = isChinese(words) && sure.some((other) => likeness(one, other) >= SAME_WORDS);
     const opinions = isCopy ? [] : await secondOpinions(one.ink(), one.box, languageOf(words));
-    if (isCopy || opinions.some(({ text }) => says(text, words)))
+    if (isCopy || opinions.some(({ text }) => equalsWords(text, words)))
       confirmed.push({ box: one.box, text: words });
   }
   return [...sure, ...confirmed].sort((a, b) => a.box.y - b.box.y || a.box.x - b.box.x);
 }
 
-/** The phrases that say just these words or, failing them, that mention them. */
+/** The phrases that say just these words or, failing them, that include them. */
 export async function findPhrases(
   all: TextBox[],
   wanted: string,

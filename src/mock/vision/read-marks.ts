@@ -1,4 +1,6 @@
-// Finds badges by their digits, then follows the lines from each badge round its frame.
+// Reads the marks on a Set-of-Mark screenshot. A mark is a magenta frame round a control, with a numbered badge at one
+// corner. This finds each badge by comparing its digits with the ones that the route draws, then follows the lines
+// from the badge round the frame. The result is, for example, [{ id: 7, box: { x: 212, y: 96, width: 220, height: 30 } }].
 import { area, type Box, grow, type Point } from '../../base/geometry.js';
 import {
   badgeSize,
@@ -36,7 +38,7 @@ function isSolid(raster: Raster, { x, y, width, height }: Box, faint: boolean): 
   return true;
 }
 
-/** The mark colour has no green, so that channel is a digit's whiteness. */
+/** The digit drawn at a position, or -1. The marks' colour has no green, so that channel shows the white digit. */
 function digitAt({ rgb, width }: Raster, glyphs: Uint8Array[], x: number, y: number): number {
   const limit = GLYPH_TOLERANCE ** 2 * area(DIGIT);
   const errors = glyphs.map((glyph) => {
@@ -73,12 +75,12 @@ function findBadges(raster: Raster, glyphs: Uint8Array[]): DetectedMark[] {
   const badges: DetectedMark[] = [];
   for (let at = marked.indexOf(1); at >= 0; at = marked.indexOf(1, at + 1)) {
     const [x, y] = [at % width, Math.floor(at / width)];
-    // A corner is the first pixel to wash out.
+    // JPEG fades a corner first, so the badge may begin a pixel earlier.
     const badge =
       badgeAt(raster, glyphs, x, y) ?? (marked[at - 1] ? undefined : badgeAt(raster, glyphs, x - 1, y));
     if (!badge) continue;
     badges.push(badge);
-    // Filled in, its digits are neither read again nor taken for the page's words.
+    // Hide the whole badge, so that its digits are neither read again nor taken for the page's words.
     const { box } = badge;
     for (let row = y; row < y + box.height; row++)
       marked.fill(2, row * width + box.x, row * width + box.x + box.width);
@@ -90,22 +92,22 @@ function findBadges(raster: Raster, glyphs: Uint8Array[]): DetectedMark[] {
 function frameFrom(
   raster: Raster,
   corner: Point,
-  seat: BadgePosition,
+  position: BadgePosition,
   badge: Box,
   faint: boolean,
 ): Box | undefined {
   const sized = (width: number, height: number): Box => ({
-    x: seat.right ? corner.x - width : corner.x,
-    y: seat.bottom ? corner.y - height : corner.y,
+    x: position.right ? corner.x - width : corner.x,
+    y: position.bottom ? corner.y - height : corner.y,
     width,
     height,
   });
   const solid = (box: Box): boolean => isSolid(raster, box, faint);
   /** The line across the frame whose outer edge is `depth` from the corner, and likewise the line down. */
   const across = (width: number, depth: number): boolean =>
-    solid({ ...sized(width, LINE), y: seat.bottom ? corner.y - depth : corner.y + depth - LINE });
+    solid({ ...sized(width, LINE), y: position.bottom ? corner.y - depth : corner.y + depth - LINE });
   const down = (depth: number, height: number): boolean =>
-    solid({ ...sized(LINE, height), x: seat.right ? corner.x - depth : corner.x + depth - LINE });
+    solid({ ...sized(LINE, height), x: position.right ? corner.x - depth : corner.x + depth - LINE });
 
   if (!across(SMALLEST_FRAME, LINE) || !down(LINE, SMALLEST_FRAME)) return undefined;
   const [widths, heights]: [number[], number[]] = [[], []];
@@ -114,7 +116,7 @@ function frameFrom(
   for (let height = SMALLEST_FRAME; across(LINE, height); height++)
     if (across(SMALLEST_FRAME, height)) heights.push(height);
 
-  const least = seat.side === 'inside' ? badge : { width: 0, height: 0 };
+  const least = position.side === 'inside' ? badge : { width: 0, height: 0 };
   for (const width of widths.filter((length) => length > least.width)) {
     for (const height of heights.filter((length) => length > least.height)) {
       if (!down(width, height)) break;
@@ -126,7 +128,7 @@ function frameFrom(
 }
 
 /** Hides what JPEG has washed out of a frame, which would otherwise be taken for a part of the page. */
-function restore({ marked, width }: Raster, frame: Box): void {
+function hideFrame({ marked, width }: Raster, frame: Box): void {
   for (let row = 0; row < frame.height; row++) {
     const start = (frame.y + row) * width + frame.x;
     const side = row < LINE || row >= frame.height - LINE ? frame.width : LINE;
@@ -135,9 +137,9 @@ function restore({ marked, width }: Raster, frame: Box): void {
 }
 
 function frameOf(raster: Raster, badge: Box, faint: boolean): Box | undefined {
-  for (const seat of INSIDE_FIRST) {
-    const offset = badgeOffset(seat, badge);
-    const frame = frameFrom(raster, { x: badge.x - offset.x, y: badge.y - offset.y }, seat, badge, faint);
+  for (const position of INSIDE_FIRST) {
+    const offset = badgeOffset(position, badge);
+    const frame = frameFrom(raster, { x: badge.x - offset.x, y: badge.y - offset.y }, position, badge, faint);
     if (frame) return frame;
   }
   return undefined;
@@ -149,6 +151,6 @@ export async function readMarks(raster: Raster): Promise<DetectedMark[]> {
     const frame = frameOf(raster, badge, false) ?? frameOf(raster, badge, true);
     return frame ? { id, frame } : [];
   });
-  for (const { frame } of framed) restore(raster, frame);
+  for (const { frame } of framed) hideFrame(raster, frame);
   return framed.map(({ id, frame }) => ({ id, box: grow(frame, -LINE) })).sort((a, b) => a.id - b.id);
 }

@@ -1,18 +1,19 @@
-// Brings a phone's screenshot, or a shrunk one, to the size of letters that the rest is made for.
+// The other files here expect text of about 13 to 28 px. This measures the letters of a screenshot, such as a phone's or
+// a shrunk one, and resizes it if they are outside that range.
 import sharp, { type Sharp } from 'sharp';
 import type { Box } from '../../base/geometry.js';
 import { inkIn, type Raster, rasterOf } from './raster.js';
 
-/** The height of an x, in pixels: of 16 px text, and the range that is read as it is. */
+/** The height of an x in 16 px text, and the range of that height in which an image is not resized. */
 const USUAL = 9;
 const [SMALLEST, LARGEST] = [7, 16];
 /** Fewer phrases than this may all be headings or capitals. */
-const FEWEST = 3;
-const MOST = 24;
+const FEWEST_PHRASES = 3;
+const MOST_PHRASES = 24;
 const FAINT = 48;
 
-/** The rows from the baseline to the top of an x hold most of a phrase's ink. A border or underline spoils that. */
-function bodyHeight(raster: Raster, box: Box): number | undefined {
+/** The height of an x in a phrase, which is the band of rows with most ink. Nothing, if a border or underline is in the way. */
+function xHeight(raster: Raster, box: Box): number | undefined {
   const ink = inkIn(raster, box);
   const lines = Array.from({ length: box.height }, (_, y) =>
     ink.subarray(y * box.width, (y + 1) * box.width),
@@ -29,12 +30,12 @@ function bodyHeight(raster: Raster, box: Box): number | undefined {
 /** How many times too large the letters are. 1 when they can be read as they are. */
 export function measureScale(raster: Raster, phrases: Box[]): number {
   const words = phrases.filter(({ width, height }) => width > 2 * height);
-  const every = Math.ceil(words.length / MOST);
+  const every = Math.ceil(words.length / MOST_PHRASES);
   const heights = words
     .filter((_, index) => index % every === 0)
-    .flatMap((box) => bodyHeight(raster, box) ?? [])
+    .flatMap((box) => xHeight(raster, box) ?? [])
     .sort((a, b) => a - b);
-  if (heights.length < FEWEST) return 1;
+  if (heights.length < FEWEST_PHRASES) return 1;
   // Headings, figures and icons are all taller than an x, so large letters are judged by the smaller phrases.
   const [low, middle] = [heights[heights.length >> 3]!, heights[heights.length >> 1]!];
   if (low > LARGEST) return low / USUAL;

@@ -1,4 +1,7 @@
 // Cuts an image into the shapes that could be phrases or icons.
+//
+// A stroke is a group of touching pixels at which the brightness changes sharply, such as the edge of a letter.
+// Strokes that are close together on one line make a phrase, so a table's row gives one box for each cell.
 import { area, type Box, centre } from '../../base/geometry.js';
 import { type PixelGroup, pixelGroupsIn, type Raster } from './raster.js';
 
@@ -12,7 +15,7 @@ const ICON_GAP = 3;
 const LARGEST_ICON = 30;
 const LEAST_ICON_GAP = 6;
 
-/** The outlines of all that is drawn on the page, marks aside. */
+/** The strokes of everything on the page but the marks. */
 export function strokesIn({ grey, marked, width, height }: Raster): PixelGroup[] {
   const edges = new Uint8Array(grey.length);
   for (let y = 1; y < height - 2; y++) {
@@ -33,8 +36,8 @@ export function union(a: Box, b: Box): Box {
   return { x, y, width, height: Math.max(a.y + a.height, b.y + b.height) - y };
 }
 
-/** Joins boxes, left to right, that are near enough across (`reach`) and down, and that `parted` does not part. */
-export function join(
+/** Merges boxes that are within `reach` of each other across and `down` vertically, unless `parted` says not to. */
+export function joinBoxes(
   parts: Box[],
   reach: (group: Box) => number,
   down: number,
@@ -56,10 +59,10 @@ export function join(
   return [...done, ...open].sort((a, b) => a.y - b.y || a.x - b.x);
 }
 
-/** A rule, or the border of a field, button or bar: nearly all of it lies along its box. */
+/** Whether a stroke is a straight line or the border of a field, button or bar, and so no letter. */
 function isBorder(blob: PixelGroup): boolean {
   const { width, height, pixels } = blob;
-  // A pen stroke has an edge on both sides, so it is never this thin.
+  // A letter's line has an edge on both sides, so it has more pixels than this.
   if (Math.max(width, height) > 18 && pixels < 2.6 * (width + height)) return true;
   if (height <= 4) return width > 24;
   if (width <= 4) return height > 28;
@@ -78,13 +81,13 @@ export function phraseBoxes({ marked, width }: Raster, strokes: PixelGroup[]): B
     Math.abs(group.width - group.height) <= 0.3 * group.height &&
     part.x - group.x - group.width >= Math.max(LEAST_ICON_GAP, 0.3 * group.height);
   const parted = (group: Box, part: Box): boolean => frameBetween(group, part) || followsIcon(group, part);
-  return join(letters, ({ height }) => Math.max(WORD_GAP, height / 2), 0, parted).filter(
+  return joinBoxes(letters, ({ height }) => Math.max(WORD_GAP, height / 2), 0, parted).filter(
     (box) => box.height >= SHORTEST_PHRASE && box.height <= TALLEST_LETTER && box.width > 4,
   );
 }
 
 export function iconBoxes(strokes: PixelGroup[]): Box[] {
-  return join(
+  return joinBoxes(
     strokes.filter(({ width, height }) => Math.max(width, height) <= LARGEST_ICON),
     () => ICON_GAP,
     ICON_GAP,

@@ -25,6 +25,8 @@ const MAY_DESCEND = /[@(),;/$Q_|]/;
 const [TALL_HEIGHT, SHORT_HEIGHT, DESCENT, CHINESE_HEIGHT] = [0.76, 0.56, 0.2, 0.95];
 /** How far a face, a weight or rounding takes a phrase's proportions from the estimate. */
 const PROPORTION_SLACK = 1.25;
+/** Chinese characters are square in every face. */
+const CHINESE_SLACK = 1.15;
 /** Ink from which a pixel is part of a stroke. */
 const STROKE = 110;
 
@@ -90,7 +92,7 @@ export function wordShape(words: string): WordShape {
   return {
     stretch,
     fits(size, ink) {
-      if (Math.abs(Math.log(stretch(size))) >= Math.log(PROPORTION_SLACK)) return false;
+      if (Math.abs(Math.log(stretch(size))) >= Math.log(isChinese(words) ? CHINESE_SLACK : PROPORTION_SLACK)) return false;
       return isChinese(words) || countMismatches(ink(), size) <= Math.floor(letters.length / 8);
     },
   };
