@@ -19,7 +19,9 @@ const ROWS = [
   ['70431', 'Omar Singh', 'Draft'],
 ];
 const tools = (id) =>
-  ['pencil', 'copy', 'archive'].map((name) => `<button class="icon" id="${name}-${id}">${icon(name)}</button>`);
+  ['pencil', 'copy', 'archive'].map(
+    (name) => `<button class="icon" id="${name}-${id}">${icon(name)}</button>`,
+  );
 const row = ([id, name, status], at) => `<tr>
   <td class="tick"><input type="checkbox" id="tick-${id}" ${at < 2 ? 'checked' : ''}></td>
   <td><a href="#" id="link-${id}">${id}</a></td><td>${name}</td><td><span class="badge">${status}</span></td>
@@ -47,7 +49,9 @@ beforeAll(async () => {
     }));
   });
   const shot = await page.screenshot();
-  [plain, marked] = await Promise.all([[], controls].map(async (marks) => (await drawMarks(shot, viewport, marks)).data));
+  [plain, marked] = await Promise.all(
+    [[], controls].map(async (marks) => (await drawMarks(shot, viewport, marks)).data),
+  );
   await Promise.all([browser.close(), site.close()]);
 });
 afterAll(stopOcr);
@@ -80,7 +84,9 @@ describe.each([
 
   test('reads cells by row and column', async () => {
     expect(await reader().read({ row: 'Omar Singh', column: 'Status' })).toEqual({ text: 'Draft' });
-    expect(await reader().list({ rows: 'Overdue', except: 'Anna Weber', column: 'Number' })).toEqual(['70418']);
+    expect(await reader().list({ rows: 'Overdue', except: 'Anna Weber', column: 'Number' })).toEqual([
+      '70418',
+    ]);
   });
 });
 

@@ -65,6 +65,24 @@ const middleOf = (image: ImageAnalysis, box: Box): Candidate => ({
   target: writePoint(image, centre(box)),
 });
 
+/**
+ * The words right after a label, if they come before the outline that it seems to belong to. They are then the content
+ * of a field whose faint border JPEG has broken.
+ */
+function contentAfter(image: ImageAnalysis, label: Box, outline: Box | undefined): Box | undefined {
+  if (!outline || !onRow(outline, label)) return undefined;
+  return image
+    .textBoxes()
+    .map(({ box }) => box)
+    .find(
+      (box) =>
+        isRightOf(box, label) &&
+        gap(box, label) <= 2 * LABEL_GAP &&
+        box.x < outline.x &&
+        box.width > 2 * box.height,
+    );
+}
+
 const byPoint: Targeting = {
   hasMarks: false,
   controls(image, purpose) {
@@ -87,8 +105,10 @@ const byPoint: Targeting = {
         (control) => purpose === 'field' || gap(control.box, box) <= Math.max(LABEL_GAP, box.height),
       );
       const labelled = around ? undefined : controlLabelledBy(close, box, purpose);
+      const content = purpose === 'field' && !around ? contentAfter(image, box, labelled?.box) : undefined;
       // An outline may be a whole row or card, where only the words themselves are sure to take a click.
       if (around) onControls.push(middleOf(image, part ?? box));
+      else if (content) onControls.push({ box, target: middleOf(image, content).target });
       else if (labelled) onControls.push({ box, target: labelled.target });
       else if (purpose !== 'field' && !role && !part) bare.push(middleOf(image, box));
     }

@@ -49,24 +49,37 @@ async function nearestPhrase(
 
 /** How many of the phrases on one line stand over a phrase on another. */
 function columnsShared(image: ImageAnalysis, upper: Box, lower: Box): number {
-  const [above = [], below = []] = [upper, lower].map((line) => image.textBoxes().filter(({ box }) => onRow(box, line)));
+  const [above = [], below = []] = [upper, lower].map((line) =>
+    image.textBoxes().filter(({ box }) => onRow(box, line)),
+  );
   return below.filter((cell) => above.some(({ box }) => inColumn(box, cell.box))).length;
 }
 
 /** The cells under a heading, from the top, of the rows that have a landmark. */
-async function findCells(image: ImageAnalysis, column: string, row: Landmark, except?: Landmark): Promise<Phrase[]> {
+async function findCells(
+  image: ImageAnalysis,
+  column: string,
+  row: Landmark,
+  except?: Landmark,
+): Promise<Phrase[]> {
   const headings = (await image.find(column)).map(({ box }) => box);
   if (headings.length === 0) return [];
   const where = (box: Box): boolean => headings.some((heading) => box.y > centre(heading).y);
   const excepted = except === undefined ? [] : await findLandmarks(image, except, { where });
-  const landmarks = (await findLandmarks(image, row, { where })).filter((box) => !excepted.some((other) => onRow(box, other)));
+  const landmarks = (await findLandmarks(image, row, { where })).filter(
+    (box) => !excepted.some((other) => onRow(box, other)),
+  );
   const cells: Phrase[] = [];
   for (const landmark of landmarks.sort((a, b) => a.y - b.y)) {
     // The same word may also be a filter's label, but only the table's own headings line up with the row.
     const [heading] = headings
       .filter((box) => landmark.y > centre(box).y)
       .sort((a, b) => columnsShared(image, b, landmark) - columnsShared(image, a, landmark));
-    const cell = await nearestPhrase(image, landmark, (box) => onRow(box, landmark) && inColumn(box, heading!));
+    const cell = await nearestPhrase(
+      image,
+      landmark,
+      (box) => onRow(box, landmark) && inColumn(box, heading!),
+    );
     if (cell) cells.push(cell);
   }
   return cells;

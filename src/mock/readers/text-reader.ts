@@ -89,7 +89,8 @@ function locate(lines: PageLine[], element: ElementQuery, purpose: Purpose): Pag
 }
 
 function valueAfter(lines: PageLine[], label: string): string | undefined {
-  const isLabel = ({ text }: PageLine): boolean => text.split(/[|:：]/).some((part) => equalsWords(part, label));
+  const isLabel = ({ text }: PageLine): boolean =>
+    text.split(/[|:：]/).some((part) => equalsWords(part, label));
   const mentioning = lines.filter(({ text }) => includesWords(text, label));
   const line = mentioning.find(isLabel) ?? mentioning[0];
   if (!line) return undefined;

@@ -66,7 +66,9 @@ function analyseRaster(
   const outlines = once(() => findOutlines(raster, strokes()));
   const textLayer = once(() => (marks ? raster : withoutOutlines(raster, outlines())));
   const phrases = (): Box[] =>
-    marks ? (known?.phrases ?? phraseBoxes(raster, strokes())) : phraseBoxes(textLayer(), strokesIn(textLayer()));
+    marks
+      ? (known?.phrases ?? phraseBoxes(raster, strokes()))
+      : phraseBoxes(textLayer(), strokesIn(textLayer()));
   const textBoxes = once((): TextBox[] =>
     phrases().map((box) => {
       return { box, ink: once(() => withoutCaret(inkIn(textLayer(), box), box)) };

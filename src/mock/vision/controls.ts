@@ -74,7 +74,9 @@ export function findLinks({ rgb, width, height }: Raster): Box[] {
     .filter((blob) => blob.height <= TALLEST_LINK)
     // A sign such as > floats well above its underline.
     .map((blob) =>
-      blob.height <= 3 && blob.width > 8 ? { ...blob, y: blob.y - UNDERLINE_GAP, height: blob.height + UNDERLINE_GAP } : blob,
+      blob.height <= 3 && blob.width > 8
+        ? { ...blob, y: blob.y - UNDERLINE_GAP, height: blob.height + UNDERLINE_GAP }
+        : blob,
     );
 
   const isUnderlined = (box: Box): boolean => {

@@ -92,7 +92,8 @@ export function wordShape(words: string): WordShape {
   return {
     stretch,
     fits(size, ink) {
-      if (Math.abs(Math.log(stretch(size))) >= Math.log(isChinese(words) ? CHINESE_SLACK : PROPORTION_SLACK)) return false;
+      if (Math.abs(Math.log(stretch(size))) >= Math.log(isChinese(words) ? CHINESE_SLACK : PROPORTION_SLACK))
+        return false;
       return isChinese(words) || countMismatches(ink(), size) <= Math.floor(letters.length / 8);
     },
   };
