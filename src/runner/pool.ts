@@ -5,7 +5,7 @@ import { ModelError } from '../models/model.js';
 import type { Episode } from '../records/episode.js';
 import type { BrowserSupervisor } from './browser-supervisor.js';
 import { type EpisodeJob, playEpisode } from './episode.js';
-import type { Journal, EpisodeData } from './journal.js';
+import type { Journal, EpisodeData } from './folder/journal.js';
 
 /** This many provider errors in a row mean that it is down, and that going on would only record more. */
 const PROVIDER_ERRORS_ALLOWED = 8;

@@ -16,14 +16,14 @@ import type { Run, RunInfo } from '../records/run.js';
 import type { Analysis } from '../report/analysis/analysis.js';
 import { choosePlan } from './choose-plan.js';
 import type { EpisodeJob } from './episode.js';
-import { Journal } from './journal.js';
+import { Journal } from './folder/journal.js';
 import { openModelSource, probe, type ModelSource } from './model-source.js';
 import type { RunOptions } from './options.js';
 import { jobsOf, type Plan } from './plan.js';
 import type { PlayElsewhere, Pool } from './pool.js';
 import type { Estimate } from './preflight/estimate.js';
-import { refuseChanges } from './resume.js';
-import { claimFolder } from './run-folder.js';
+import { refuseChanges } from './folder/resume.js';
+import { claimFolder } from './folder/lock.js';
 import { chooseShard } from './shards/shard.js';
 import { isOwnSuite } from './suites.js';
 

@@ -3,7 +3,7 @@ import { startMock } from '../../src/mock/start.js';
 import { mockModel } from '../../src/models/mock-model.js';
 import { readRun } from '../../src/records/folder.js';
 import { BrowserSupervisor } from '../../src/runner/browser-supervisor.js';
-import { Journal } from '../../src/runner/journal.js';
+import { Journal } from '../../src/runner/folder/journal.js';
 import { jobsOf, makePlan } from '../../src/runner/plan.js';
 import { routePlayer } from '../../src/runner/player.js';
 import { playAll } from '../../src/runner/pool.js';

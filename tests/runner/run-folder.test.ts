@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { claimFolder } from '../../src/runner/run-folder.js';
+import { claimFolder } from '../../src/runner/folder/lock.js';
 import { scratch } from '../cli/command.js';
 
 const parent = scratch();

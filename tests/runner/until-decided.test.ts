@@ -9,7 +9,7 @@ import { analyse } from '../../src/report/analysis/analysis.js';
 import { renderTerminal } from '../../src/report/formats/terminal.js';
 import { baselineOf } from '../../src/report/gate/baseline.js';
 import { writeReports } from '../../src/report/write.js';
-import { Journal } from '../../src/runner/journal.js';
+import { Journal } from '../../src/runner/folder/journal.js';
 import { runBenchmark } from '../../src/runner/run.js';
 import { planLooks, playUntilDecided } from '../../src/runner/until-decided.js';
 import { scratch } from '../cli/command.js';

@@ -8,7 +8,7 @@ import { parseRecord } from '../../records/folder.js';
 import { type RunInfo, runInfoSchema } from '../../records/run.js';
 import type { Plan } from '../../runner/plan.js';
 import { AGENT } from '../../runner/player.js';
-import { changesBetween } from '../../runner/resume.js';
+import { changesBetween } from '../../runner/folder/resume.js';
 import { choosePlan } from '../../runner/choose-plan.js';
 import type { RunOptions } from '../../runner/options.js';
 import { type SuiteLocation, suiteLocation } from '../../runner/suites.js';

@@ -5,7 +5,7 @@ import { UsageError } from '../../base/errors.js';
 import { FILES } from '../../records/files.js';
 import { readRun, readRunInfo } from '../../records/folder.js';
 import type { Run, RunInfo } from '../../records/run.js';
-import { changesBetween } from '../resume.js';
+import { changesBetween } from '../folder/resume.js';
 import { nameOfShard, type Shard } from './shard.js';
 
 /** Downloaded artefacts lie a few folders deep. Searching further would only crawl through a wrong folder. */

@@ -21,7 +21,7 @@ import { isScored } from '../../report/analysis/columns.js';
 import { count } from '../../report/format.js';
 import { realPath } from '../../report/formats/output-file.js';
 import { writeReports } from '../../report/write.js';
-import { Journal } from '../journal.js';
+import { Journal } from '../folder/journal.js';
 import { describeShardFolder, type Shards } from './find.js';
 
 export interface Merged {

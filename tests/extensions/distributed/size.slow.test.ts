@@ -13,7 +13,7 @@ import { readOffers } from '../../../src/extensions/distributed/run-registry.js'
 import { keyOf } from '../../../src/records/episode.js';
 import { readJournal } from '../../../src/records/folder.js';
 import { plannedEpisodes } from '../../../src/records/run.js';
-import { Journal } from '../../../src/runner/journal.js';
+import { Journal } from '../../../src/runner/folder/journal.js';
 import { playAll } from '../../../src/runner/pool.js';
 import { scratch } from '../../cli/command.js';
 import { infoOf, RESULT } from '../../cli/shards.js';

@@ -11,15 +11,15 @@ import {
 } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join, resolve, sep } from 'node:path';
-import { writeFileAtomic } from '../base/files.js';
-import { UsageError } from '../base/errors.js';
-import type { Image } from '../models/model.js';
-import { type Episode, type EpisodeKey, keyOf } from '../records/episode.js';
-import { FILES, TRACE_FILE } from '../records/files.js';
-import { readJournal } from '../records/folder.js';
-import type { RunInfo } from '../records/run.js';
-import { type StepRecord, stepSchema, type Trace } from '../records/trace.js';
-import type { EpisodeJob } from './episode.js';
+import { writeFileAtomic } from '../../base/files.js';
+import { UsageError } from '../../base/errors.js';
+import type { Image } from '../../models/model.js';
+import { type Episode, type EpisodeKey, keyOf } from '../../records/episode.js';
+import { FILES, TRACE_FILE } from '../../records/files.js';
+import { readJournal } from '../../records/folder.js';
+import type { RunInfo } from '../../records/run.js';
+import { type StepRecord, stepSchema, type Trace } from '../../records/trace.js';
+import type { EpisodeJob } from '../episode.js';
 
 /** An episode's record and steps, whether it was played here or on another machine. */
 export interface EpisodeData {

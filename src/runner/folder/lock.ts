@@ -15,10 +15,10 @@ import {
 } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { tryLock } from 'fs-native-extensions';
-import { UsageError, writeError } from '../base/errors.js';
-import { FILES } from '../records/files.js';
-import { readJournal } from '../records/folder.js';
-import type { RunOptions } from './options.js';
+import { UsageError, writeError } from '../../base/errors.js';
+import { FILES } from '../../records/files.js';
+import { readJournal } from '../../records/folder.js';
+import type { RunOptions } from '../options.js';
 
 export interface RunFolder {
   path: string;

@@ -1,7 +1,7 @@
-import { UsageError } from '../base/errors.js';
-import { scoredByOtherVersion } from '../base/fingerprint.js';
-import type { RunInfo, Settings } from '../records/run.js';
-import { AGENT } from './player.js';
+import { UsageError } from '../../base/errors.js';
+import { scoredByOtherVersion } from '../../base/fingerprint.js';
+import type { RunInfo, Settings } from '../../records/run.js';
+import { AGENT } from '../player.js';
 
 /** The parts of a run's record that must stay the same, in a form where order does not matter. */
 function comparable({ kind, settings, tasks }: RunInfo): Record<string, unknown> {
