@@ -130,7 +130,7 @@ test.runIf(hasPrlimit)('a line that does not fit leaves no part of itself in the
     journal.begin({});
     for (const goal of ['first', 'x'.repeat(5000), 'third'])
       await journal.add({ episode: { task: 't', route: 'r', model: 'm', goal }, steps: [] }, '').catch(({ code }) => console.log(code));`;
-  expect(withSmallFiles(script, 'runner/journal.js', folder)).toBe('EFBIG\n');
+  expect(withSmallFiles(script, 'runner/folder/journal.js', folder)).toBe('EFBIG\n');
   const lines = readFileSync(join(folder, 'episodes.jsonl'), 'utf8').trim().split('\n');
   expect(lines.map((line) => JSON.parse(line).goal)).toEqual(['first', 'third']);
 });

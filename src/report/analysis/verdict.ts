@@ -43,7 +43,7 @@ export function evidenceOf(run: Run): Evidence {
   return { run, columns, figures, pairs: pairsOf(columns, alphaOf(run.info)) };
 }
 
-interface Candidate extends ColumnFigures {
+interface RatedColumn extends ColumnFigures {
   price: number;
   /** How many more tasks would show it within the margin of every other column: 0 if the run already does. */
   tasksNeeded: number;
@@ -72,7 +72,7 @@ function noVerdict(headline: string, ...reasons: string[]): Verdict {
   return { kind: 'none', choice: null, moreTasks: null, headline, reasons };
 }
 
-function cannotTell(candidates: Candidate[], standing: string, margin: string): Verdict {
+function cannotTell(candidates: RatedColumn[], standing: string, margin: string): Verdict {
   const nearest = candidates.reduce((a, b) => (b.tasksNeeded < a.tasksNeeded ? b : a));
   const moreTasks = nearest.tasksNeeded === Infinity ? null : nearest.tasksNeeded;
   const reasons = [
@@ -112,7 +112,7 @@ function verdictOfFinished({ run: { info }, columns: all, figures, pairs }: Evid
   if (!choice) return cannotTell(candidates, standing, margin);
 
   const reasons = [standing];
-  const priceOf = ({ price }: Candidate): string => `${pricing.describe(price)} an episode`;
+  const priceOf = ({ price }: RatedColumn): string => `${pricing.describe(price)} an episode`;
   if (!pricing.ranks) reasons.push('Costs are unknown or in different currencies, so price played no part.');
   else {
     const against = choice === leader ? '' : `, against ${priceOf(leader)} for ${leader.label}`;
