@@ -2,20 +2,20 @@
 //
 //   npm run prove:componentbench -- --task 'slider*'
 //
-// A widget's tasks share one tab, so that its script is fetched and compiled once. Each result is appended to a file,
-// and a later run skips the tasks that are there and have not changed.
+// Tasks are opened in a run's shuffled order, so the results so far are always a fair sample. Each is appended to a
+// file, and a later run skips the tasks that are there and have not changed.
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Command, Option } from 'commander';
-import PQueue from 'p-queue';
 import picomatch from 'picomatch';
-import type { Browser } from 'playwright';
+import type { Page } from 'playwright';
 import { messageOf } from '../../src/base/errors.js';
 import { parseJson } from '../../src/base/values.js';
-import { launchBrowser } from '../../src/browser/launch/launch.js';
+import { launchProfile } from '../../src/browser/launch/launch.js';
+import { shuffledTasks } from '../../src/records/order.js';
 import { startEpisodeServer } from '../public/episode-server.js';
 import { installSuite } from '../public/install.js';
-import { type CatalogueEntry, VERSIONS } from './catalogue.js';
+import { VERSIONS } from './catalogue.js';
 import { EXCLUDED } from './excluded.js';
 import { componentBench, DATE, fingerprintOfTask, loadCatalogue, WINDOW } from './index.js';
 import { hasSucceeded, seedRandomScript, waitUntilDrawn } from './protocol.js';
@@ -25,6 +25,7 @@ import { pathOf, siteOf } from './site.js';
 const IDLE_MS = 60_000;
 /** Generous, so that a busy machine is not taken for a broken page. */
 const TIMEOUT_MS = 300_000;
+const PROGRESS_EVERY = 100;
 
 interface Result {
   id: string;
@@ -49,46 +50,34 @@ function faultsOfPage(): string[] {
   return Object.entries(faults).flatMap(([fault, found]) => (found ? fault : []));
 }
 
-async function proveWidget(
-  browser: Browser,
-  built: string,
-  tasks: (CatalogueEntry & { path: string; fingerprint: string })[],
-  record: (result: Result) => void,
-): Promise<void> {
-  const server = await startEpisodeServer(siteOf(built, tasks), { date: DATE });
-  const context = await browser.newContext({ ...WINDOW, ...server.firstPage('/').context });
+/** Runs in the page. Playwright's own `clock.runFor` would wind every tab's clock, and be replayed on every later page. */
+async function windClock(ms: number): Promise<void> {
+  const { __pwClock } = globalThis as unknown as { __pwClock: { controller: { runFor(ms: number): Promise<void> } } };
+  await __pwClock.controller.runFor(ms);
+}
+
+async function faultsOfTask(page: Page, url: URL): Promise<string[]> {
+  const faults: string[] = [];
+  const hasThrown = new Promise((resolve) => page.on('pageerror', resolve));
+  page.on('pageerror', (error) => faults.push(`throws ${messageOf(error)}`));
+  page.on('request', (request) => {
+    const { origin } = new URL(request.url());
+    // The one picture that a page takes from another site has a caption, which is all that its task needs.
+    if (origin !== url.origin && request.resourceType() !== 'image') faults.push(`asks for ${origin}`);
+  });
+  page.on('response', (response) => {
+    if (response.status() === 404) faults.push(`lacks ${new URL(response.url()).pathname}`);
+  });
   try {
-    context.setDefaultTimeout(TIMEOUT_MS);
-    await context.clock.install({ time: DATE });
-    await context.addInitScript(seedRandomScript(1));
-    const page = await context.newPage();
-    let seen: string[] = [];
-    let threw = (): void => {};
-    page.on('pageerror', (error) => {
-      seen.push(`throws ${messageOf(error)}`);
-      threw();
-    });
-    page.on('request', (request) => {
-      if (/^https?:/.test(request.url()) && !request.url().startsWith(`${server.origin}/`))
-        seen.push(`asks for ${new URL(request.url()).origin}`);
-    });
-    page.on('response', (response) => {
-      if (response.status() === 404) seen.push(`lacks ${new URL(response.url()).pathname}`);
-    });
-    for (const { page: fields, path, fingerprint } of tasks) {
-      seen = [];
-      const hasThrown = new Promise<void>((resolve) => (threw = resolve));
-      await page.goto(server.origin + path);
-      // A page that has thrown may never draw.
-      await Promise.race([waitUntilDrawn(page), hasThrown]);
-      const faults = await page.evaluate(faultsOfPage);
-      await page.clock.runFor(IDLE_MS).catch((error: unknown) => faults.push(`throws ${messageOf(error)}`));
-      if (await hasSucceeded(page)) faults.push('passes when nothing is done');
-      record({ id: fields.id, fingerprint, faults: [...new Set([...faults, ...seen])] });
-    }
+    await page.goto(url.href);
+    // A page that has thrown may never draw.
+    await Promise.race([waitUntilDrawn(page), hasThrown]);
+    faults.push(...(await page.evaluate(faultsOfPage)));
+    await page.evaluate(windClock, IDLE_MS).catch((error: unknown) => faults.push(`throws ${messageOf(error)}`));
+    if (await hasSucceeded(page)) faults.push('passes when nothing is done');
+    return [...new Set(faults)];
   } finally {
-    await context.close();
-    await server.close();
+    for (const event of ['pageerror', 'request', 'response']) page.removeAllListeners(event);
   }
 }
 
@@ -103,7 +92,7 @@ const options = new Command('prove:componentbench')
   .description('Checks that each ComponentBench page draws, and that doing nothing fails.')
   .addOption(new Option('--componentbench-dir <dir>', 'your copy').env('COMPONENTBENCH_DIR'))
   .option('--task <glob>', 'only tasks whose id matches', '*')
-  .option('--workers <n>', 'widgets at a time', '4')
+  .option('--workers <n>', 'tabs at a time', '3')
   .option(
     '--out <file>',
     'the results so far; delete it to start again',
@@ -123,30 +112,38 @@ const chosen = VERSIONS.flatMap((version) => {
     .filter(({ page }) => isChosen(page.id))
     .map((task) => ({
       ...task,
+      id: task.page.id,
+      category: task.family,
       path: pathOf(task.page.id, version),
       fingerprint: fingerprintOfTask(site, task),
     }));
 });
 const results = readResults(options.out);
-const toProve = chosen.filter(({ fingerprint }) => !results.has(fingerprint));
+const toProve = shuffledTasks(chosen).filter(({ fingerprint }) => !results.has(fingerprint));
 console.error(`${toProve.length} of ${chosen.length} tasks are still to be opened.`);
 mkdirSync(dirname(options.out), { recursive: true });
 
-const browser = await launchBrowser();
+const server = await startEpisodeServer(siteOf(built, chosen), { date: DATE });
+// Only a browser with a profile keeps compiled scripts from one page to the next.
+const context = await launchProfile({}, { ...WINDOW, ...server.firstPage('/').context });
 try {
-  const widgets = [...new Set(toProve.map(({ page }) => page.canonical_type))];
-  await new PQueue({ concurrency: Number(options.workers) }).addAll(
-    widgets.map((widget) => async () => {
-      const tasks = toProve.filter(({ page }) => page.canonical_type === widget);
-      await proveWidget(browser, built, tasks, (result) => {
-        results.set(result.fingerprint, result);
-        appendFileSync(options.out, `\n${JSON.stringify(result)}`);
-      });
-      console.error(`${widget}: ${tasks.length} opened`);
-    }),
-  );
+  context.setDefaultTimeout(TIMEOUT_MS);
+  await context.clock.install({ time: DATE });
+  await context.addInitScript(seedRandomScript(1));
+  const work = async (): Promise<void> => {
+    const page = await context.newPage();
+    for (let task = toProve.shift(); task; task = toProve.shift()) {
+      const { id, fingerprint, path } = task;
+      const result = { id, fingerprint, faults: await faultsOfTask(page, new URL(path, server.origin)) };
+      results.set(fingerprint, result);
+      appendFileSync(options.out, `\n${JSON.stringify(result)}`);
+      if (toProve.length % PROGRESS_EVERY === 0) console.error(`${toProve.length} to go`);
+    }
+  };
+  await Promise.all(Array.from({ length: Number(options.workers) }, work));
 } finally {
-  await browser.close();
+  await context.close();
+  await server.close();
 }
 
 const played = chosen.filter(({ page }) => !Object.hasOwn(EXCLUDED, page.id));

@@ -11,8 +11,8 @@ import { writeStandIn } from './stand-in.js';
 
 const root = scratch();
 const copy = join(root, 'my copy');
-process.env.ROUTEBENCH_CACHE_DIR = join(root, 'cache');
-process.env.COMPONENTBENCH_DIR = copy;
+const env = { ROUTEBENCH_CACHE_DIR: join(root, 'cache'), COMPONENTBENCH_DIR: copy, GIT_ALLOW_PROTOCOL: 'file' };
+Object.assign(process.env, env);
 const FINISH = { kind: 'finish', answer: 'Done.' };
 let tasks, filesBefore;
 
@@ -71,13 +71,13 @@ test('what a page draws at random depends on the seed alone', async () => {
 });
 
 test('with no model a dry run weighs each route, and a run says that it needs one', async () => {
-  const dry = await routebench(root, ['run', '--suite', 'componentbench', '--dry-run', '--json']);
+  const dry = await routebench(root, ['run', '--suite', 'componentbench', '--dry-run', '--json'], env);
   const weights = Object.fromEntries(
     JSON.parse(dry.stdout).estimates.map((each) => [each.route, each.observationTokens]),
   );
   expect(weights.text).toBeGreaterThan(10);
   expect(weights.vision).toBeGreaterThan(weights.text * 5);
-  const run = await routebench(root, ['run', '--suite', 'componentbench']);
+  const run = await routebench(root, ['run', '--suite', 'componentbench'], env);
   expect(run).toMatchObject({ code: 2, stderr: expect.stringMatching(/needs a real model.*--dry-run/) });
 });
 

@@ -100,6 +100,7 @@ test('a repository that cannot be reached leaves no cache, and the command says 
   const env = redirect('https://github.com/TianchenGuan/ComponentBench', join(root, 'nowhere'));
   const { code, stderr } = await routebench(root, ['list', 'tasks', '--suite', 'componentbench'], {
     ...env,
+    ROUTEBENCH_CACHE_DIR: process.env.ROUTEBENCH_CACHE_DIR,
     COMPONENTBENCH_DIR: '',
   });
   expect(code).toBe(2);
