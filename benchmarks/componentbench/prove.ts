@@ -3,7 +3,7 @@
 //   npm run prove:componentbench -- --task 'slider*'
 //
 // Tasks are opened in a run's shuffled order, so the results so far are always a fair sample. Each is appended to a
-// file, and a later run skips the tasks that are there and have not changed.
+// file, and a later run skips the tasks that were sound and have not changed.
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Command, Option } from 'commander';
@@ -36,15 +36,15 @@ interface Result {
 
 /** Runs in the page. */
 function faultsOfPage(): string[] {
-  const main = document.querySelector('main');
   const hasArea = (element: Element): boolean => {
     const { width, height } = element.getBoundingClientRect();
     return width * height > 0 && element.checkVisibility();
   };
-  const leaves = [...document.querySelectorAll('main *:not(:has(*))')];
+  // A dialog is drawn outside `main`.
+  const leaves = [...document.querySelectorAll('body *:not(:has(*))')];
   const faults = {
     'draws nothing': !leaves.some(hasArea),
-    'shows a placeholder': /🚧|not found\b|not implemented/i.test(main?.innerText ?? ''),
+    'shows a placeholder': /🚧|not found\b|not implemented/i.test(document.body.innerText),
     'has a test id': document.querySelector('[data-testid], [data-task-id], [data-reference-id]') !== null,
   };
   return Object.entries(faults).flatMap(([fault, found]) => (found ? fault : []));
@@ -119,7 +119,7 @@ const chosen = VERSIONS.flatMap((version) => {
     }));
 });
 const results = readResults(options.out);
-const toProve = shuffledTasks(chosen).filter(({ fingerprint }) => !results.has(fingerprint));
+const toProve = shuffledTasks(chosen).filter(({ fingerprint }) => results.get(fingerprint)?.faults.length !== 0);
 console.error(`${toProve.length} of ${chosen.length} tasks are still to be opened.`);
 mkdirSync(dirname(options.out), { recursive: true });
 
