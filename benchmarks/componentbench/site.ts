@@ -35,7 +35,11 @@ export function siteOf(built: string, tasks: CatalogueEntry[]): Express {
     else next();
   });
   // A widget's script holds its tasks' checks, so an agent must not be able to open it and read them.
-  app.use(notAsPage);
+  app.use(notAsPage, (_request, response, next) => {
+    // Otherwise the browser would open it from its cache, without asking.
+    response.vary('Sec-Fetch-Dest');
+    next();
+  });
   app.get('/api/tasks/:widget', (request, response) =>
     response.json(pages.filter((page) => page.canonical_type === request.params.widget)),
   );
