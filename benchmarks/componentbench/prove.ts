@@ -52,7 +52,9 @@ function faultsOfPage(): string[] {
 
 /** Runs in the page. Playwright's own `clock.runFor` would wind every tab's clock, and be replayed on every later page. */
 async function windClock(ms: number): Promise<void> {
-  const { __pwClock } = globalThis as unknown as { __pwClock: { controller: { runFor(ms: number): Promise<void> } } };
+  const { __pwClock } = globalThis as unknown as {
+    __pwClock: { controller: { runFor(ms: number): Promise<void> } };
+  };
   await __pwClock.controller.runFor(ms);
 }
 
@@ -73,7 +75,9 @@ async function faultsOfTask(page: Page, url: URL): Promise<string[]> {
     // A page that has thrown may never draw.
     await Promise.race([waitUntilDrawn(page), hasThrown]);
     faults.push(...(await page.evaluate(faultsOfPage)));
-    await page.evaluate(windClock, IDLE_MS).catch((error: unknown) => faults.push(`throws ${messageOf(error)}`));
+    await page
+      .evaluate(windClock, IDLE_MS)
+      .catch((error: unknown) => faults.push(`throws ${messageOf(error)}`));
     if (await hasSucceeded(page)) faults.push('passes when nothing is done');
     return [...new Set(faults)];
   } finally {
@@ -119,7 +123,9 @@ const chosen = VERSIONS.flatMap((version) => {
     }));
 });
 const results = readResults(options.out);
-const toProve = shuffledTasks(chosen).filter(({ fingerprint }) => results.get(fingerprint)?.faults.length !== 0);
+const toProve = shuffledTasks(chosen).filter(
+  ({ fingerprint }) => results.get(fingerprint)?.faults.length !== 0,
+);
 console.error(`${toProve.length} of ${chosen.length} tasks are still to be opened.`);
 mkdirSync(dirname(options.out), { recursive: true });
 

@@ -11,7 +11,11 @@ import { writeStandIn } from './stand-in.js';
 
 const root = scratch();
 const copy = join(root, 'my copy');
-const env = { ROUTEBENCH_CACHE_DIR: join(root, 'cache'), COMPONENTBENCH_DIR: copy, GIT_ALLOW_PROTOCOL: 'file' };
+const env = {
+  ROUTEBENCH_CACHE_DIR: join(root, 'cache'),
+  COMPONENTBENCH_DIR: copy,
+  GIT_ALLOW_PROTOCOL: 'file',
+};
 Object.assign(process.env, env);
 const FINISH = { kind: 'finish', answer: 'Done.' };
 let tasks, filesBefore;
