@@ -1,7 +1,7 @@
 // Notices when a task's site breaks under the agent, so that the episode is an error and not the model's failure.
 // For example, a click on Save whose POST gets status 503, or whose connection is dropped.
-import { isIP } from 'node:net';
 import type { BrowserContext, Request } from 'playwright';
+import { getDomain } from 'tldts';
 import { TELEMETRY } from '../base/telemetry.js';
 import type { Scene } from './task.js';
 
@@ -12,10 +12,10 @@ const NETWORK_FAILURE =
   /ERR_(CONNECTION_|EMPTY_RESPONSE|TIMED_OUT|NAME_NOT_RESOLVED|ADDRESS_UNREACHABLE|INTERNET_DISCONNECTED|NETWORK_CHANGED|SOCKET_NOT_CONNECTED|INCOMPLETE_CHUNKED|CONTENT_LENGTH_MISMATCH|HTTP2_|QUIC_)/;
 
 /** app.example.com and api.example.com are one site, and so are two ports of one host. */
-function siteOf(address: string): string {
+export function siteOf(address: string): string {
   const hostname = URL.parse(address)?.hostname ?? '';
   if (hostname === '127.0.0.1' || hostname === '[::1]') return 'localhost';
-  return isIP(hostname) ? hostname : hostname.replace(/^[^.]+\.(?=[^.]+\.)/, '');
+  return getDomain(hostname, { allowPrivateDomains: true }) ?? hostname;
 }
 
 /** Equal for a request and its retry. */
