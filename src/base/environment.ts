@@ -64,6 +64,11 @@ export function unquoted(value = ''): string {
   return value.trim().replace(/^["'“‘](.*)["'”’]$/, '$1');
 }
 
+/** dotenv has removed a value's straight quotes, so any that are left belong to it. */
+function withoutCurlyQuotes(value = ''): string {
+  return value.trim().replace(/^[“‘](.*)[”’]$/, '$1');
+}
+
 /** Every variable of `.env`. */
 export function readEnvFile(): Record<string, string> {
   return parseEnvText(ENV_FILE, readEnvText(ENV_FILE));
@@ -79,7 +84,7 @@ export function readEnvironment(file = ENV_FILE): Environment {
   return (...names) => {
     for (const [source, variables] of sources)
       for (const name of names.filter((each) => each !== undefined)) {
-        const value = unquoted(variables[name]);
+        const value = source === ENV_FILE ? withoutCurlyQuotes(variables[name]) : unquoted(variables[name]);
         // Only a value that is asked for is refused, since other programs share the file.
         if (source === ENV_FILE && value.includes(UNDECODABLE))
           throw encodingError(

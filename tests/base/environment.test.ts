@@ -17,6 +17,7 @@ test.each([
   ['PW="Blue #Kettle42"#the new one', 'Blue #Kettle42'],
   ["PW='Blue#Kettle42' # the new one", 'Blue#Kettle42'],
   ['PW=“Blue#Kettle42”', 'Blue#Kettle42'],
+  [`PW='"Blue"'`, '"Blue"'],
   ['PW=Blue # Kettle42', 'Blue'],
   ['PW= # not set yet', undefined],
   ['##PW=old\n#PW=older', undefined],
