@@ -12,6 +12,8 @@ import type { VisibleValue } from './reader.js';
 /** All in pixels. How far a label may stand from the end of a slider's track, and how wide it may be. */
 const END_LABEL_REACH = 64;
 const LONGEST_END_LABEL = 96;
+/** How far apart the edges of a heading and its cell may be. */
+const ALIGNED = 3;
 /** How far a tooltip may stand from what it explains. */
 const TOOLTIP_REACH = 64;
 /** Text that a field cuts off may end this far before the padding, where a letter or a space begins. */
@@ -47,12 +49,14 @@ async function nearestPhrase(
   return undefined;
 }
 
-/** How many of the phrases on one line stand over a phrase on another. */
+/** How many of the phrases on one line share their left or right edge with a phrase on another. */
 function columnsShared(image: ImageAnalysis, upper: Box, lower: Box): number {
   const [above = [], below = []] = [upper, lower].map((line) =>
     image.textBoxes().filter(({ box }) => onRow(box, line)),
   );
-  return below.filter((cell) => above.some(({ box }) => inColumn(box, cell.box))).length;
+  const linesUp = (a: Box, b: Box): boolean =>
+    Math.min(Math.abs(a.x - b.x), Math.abs(a.x + a.width - b.x - b.width)) <= ALIGNED;
+  return below.filter((cell) => above.some(({ box }) => linesUp(box, cell.box))).length;
 }
 
 /** The cells under a heading, from the top, of the rows that have a landmark. */
