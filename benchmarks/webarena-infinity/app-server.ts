@@ -3,18 +3,16 @@
 // An app is static files. It keeps its data in the browser's storage, and sends all of it with `PUT /api/state` on
 // loading and after each change. Its folder also holds the tasks, verifiers and solutions, so only index.html, css/ and
 // js/ are served.
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import express from 'express';
 import type { Page } from 'playwright';
 import { ifInTime } from '../../src/browser/timeouts.js';
 import type { FirstPage } from '../../src/runtime/visit.js';
 import { startEpisodeServer } from '../public/episode-server.js';
+import { pagesWithFonts } from './fonts.js';
 
 export const SERVED_FOLDERS = ['css', 'js'];
 
-/** Two apps draw their icons with this font. Without it, each icon is a clipped word such as "arrow_back". */
-const ICON_STYLESHEET = 'https://fonts.googleapis.com/icon?family=Material+Icons';
 const SENT_AT_HEADER = 'x-sent-at';
 /** The largest app's state is about 130 kB. */
 const MAX_STATE_SIZE = '50mb';
@@ -22,8 +20,8 @@ const LAST_STATE_TIMEOUT_MS = 15_000;
 
 export interface AppFiles {
   folder: string;
-  /** The iconfont/ folder of the material-icons package. */
-  iconFont: string;
+  /** The node_modules folder of the suite's build. */
+  modules: string;
   date: string;
 }
 
@@ -34,16 +32,12 @@ export interface AppServer {
   close: () => Promise<void>;
 }
 
-export async function startAppServer({ folder, iconFont, date }: AppFiles): Promise<AppServer> {
+export async function startAppServer({ folder, modules, date }: AppFiles): Promise<AppServer> {
   let latest: { state: string; sentAt: number } | undefined;
 
   const app = express();
-  app.get(['/', '/index.html'], async (_request, response) => {
-    const html = await readFile(join(folder, 'index.html'), 'utf8');
-    response.send(html.replaceAll(ICON_STYLESHEET, '/icon-font/filled.css'));
-  });
+  app.use(pagesWithFonts(folder, modules));
   for (const name of SERVED_FOLDERS) app.use(`/${name}`, express.static(join(folder, name)));
-  app.use('/icon-font', express.static(iconFont));
   app.put('/api/state', express.text({ type: () => true, limit: MAX_STATE_SIZE }), (request, response) => {
     // One action may send several states over several connections, and they can arrive in any order.
     const sentAt = Number(request.get(SENT_AT_HEADER) ?? 0);

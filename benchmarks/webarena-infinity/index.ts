@@ -9,12 +9,13 @@ import type { InstalledSuite, PublicSuite } from '../public/suite.js';
 import { type AppServer, SERVED_FOLDERS, startAppServer } from './app-server.js';
 import { BROKEN_TASKS } from './broken-tasks.js';
 import { type App, appNames, type AppTask, readApps } from './catalogue.js';
+import { FONT_PACKAGES } from './fonts.js';
 import { PythonSandbox } from './python/sandbox.js';
 import { type Verdict, verify } from './verifier.js';
 
 const REPOSITORY = 'https://github.com/web-arena-x/webarena-infinity';
 /** This Pyodide is Python 3.12, as the benchmark asks. python/bare-context.ts is written for the way that it starts. */
-const PACKAGES = { pyodide: '0.27.7', 'material-icons': '1.13.14' };
+const PACKAGES = { pyodide: '0.27.7', ...FONT_PACKAGES };
 /** The default of the benchmark's own runner. */
 const MAX_STEPS = 50;
 /** Raise it when a change in this folder could change an episode's outcome. Baselines must then be saved again. */
@@ -23,11 +24,7 @@ const CHECKER_VERSION = 2;
 export const pyodideFolder = (built: string): string => join(built, 'node_modules', 'pyodide');
 
 export function serveApp({ folder, date }: App, built: string): Promise<AppServer> {
-  return startAppServer({
-    folder,
-    date,
-    iconFont: join(built, 'node_modules', 'material-icons', 'iconfont'),
-  });
+  return startAppServer({ folder, date, modules: join(built, 'node_modules') });
 }
 
 /** The state alone decides, as in the benchmark. How the play ended only names the kind of failure. */
@@ -93,8 +90,8 @@ export const webarenaInfinity: PublicSuite = {
     );
   },
   build: {
-    summary: 'install Pyodide and an icon font (16 MB) from npm',
-    version: 1,
+    summary: 'install Pyodide and two icon fonts (17 MB) from npm',
+    version: 2,
     inputs: [],
     async run({ out, progress, npm }) {
       progress('Installing Pyodide, which runs the Python verifiers');

@@ -106,11 +106,16 @@ describe('an episode', () => {
       expect(await scene.check({ kind: 'over' }, page)).toMatchObject({ pass: true });
     }));
 
-  test("sees the app's date, and draws icons with the installed font", () =>
+  test("sees the app's date, and draws icons with the installed fonts", () =>
     opened(async (page) => {
       expect(await page.evaluate(() => new Date().toISOString())).toMatch(/^2026-03-08T12:/);
       await page.evaluate(() => document.fonts.ready);
       expect(await page.locator('.material-icons').boundingBox()).toMatchObject({ width: 24 });
+      const emojiFaces = await page.evaluate(async () => {
+        const faces = await document.fonts.load(`16px ${getComputedStyle(document.body).fontFamily}`, '🗑');
+        return faces.map(({ family, status }) => `${family} ${status}`);
+      });
+      expect(emojiFaces).toContainEqual(expect.stringMatching(/Noto Emoji Variable"? loaded/));
     }));
 });
 

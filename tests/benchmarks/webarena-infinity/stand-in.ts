@@ -5,10 +5,13 @@ import { dirname, join } from 'node:path';
 import { afterAll } from 'vitest';
 
 const PAGE = `<!doctype html>
+<head>
 <link rel="stylesheet" href="https://fonts.googleapis.com/icon?family=Material+Icons">
 <link rel="stylesheet" href="css/styles.css">
+</head>
 <button onclick="save({ starred: true })">Star</button>
 <span class="material-icons">arrow_back</span>
+<span>&#128465;</span>
 <script src="js/app.js"></script>`;
 
 const APP = `
@@ -38,7 +41,7 @@ export const newFolder = (): string => mkdtempSync(join(root, 'folder-'));
 export function standIn(changes = {}, app = 'notes'): string {
   const files = {
     'index.html': PAGE,
-    'css/styles.css': 'body { margin: 2em }',
+    'css/styles.css': 'body { font-family: sans-serif }',
     'js/app.js': APP,
     'real-tasks.json': JSON.stringify([task('task_e1', 'Star the note.'), task('task_h6', 'Keep it.')]),
     'real-tasks/task_e1.py': verifierOf('return state["starred"], f"starred is {state[\'starred\']}"'),
