@@ -27,6 +27,14 @@ test('finds a closed root among many possible hosts, and a banner hung on the en
   expect(await read(html)).toContain('button "Accept"');
 });
 
+test('lists an anchor with no address inside a clickable row, and only once if it is all of the row', async () => {
+  const text = await read(`<div style="cursor: pointer"><a>INV-58</a> <span>Draft</span></div>
+    <div style="cursor: pointer"><a>Next</a></div>`);
+  expect(text).toMatch(/\[\d\] clickable "INV-58"/);
+  expect(text.match(/Next/g)).toHaveLength(1);
+  expect(text).toMatch(/\[\d\] clickable "Next"/);
+});
+
 test('lists what only a script makes clickable, but not a root that delegates', async () => {
   const { page, text } =
     await open(`<div id="root"><p id="a">Property</p><div id="b">Listener</div><a>Anchor</a>

@@ -20,10 +20,12 @@ export function cueOf(element: Element, tag: string, pointer: boolean, ancestry:
   if (tag === 'label' && (element as HTMLLabelElement).control) return undefined;
   if (pointer && !ancestry.pointer && !ancestry.inside) return 'cursor';
   if (listening.has(element)) return pointer && !ancestry.inside ? 'cursor' : 'listener';
+  const anchor = tag === 'a' && !element.id && attribute(element, 'name') === null;
+  // A row with a hand cursor may do nothing itself, and leave the click to an anchor in it that a script handles.
+  if (anchor && pointer && ancestry.inside === 'clickable') return 'cursor';
   if (ancestry.inside) return undefined;
   if (attribute(element, 'draggable') === 'true') return 'cursor';
   const focusable = tag !== 'pre' && attribute(element, 'tabindex') === '0';
-  const anchor = tag === 'a' && !element.id && attribute(element, 'name') === null;
   return focusable || anchor ? 'markup' : undefined;
 }
 
