@@ -8,11 +8,13 @@ export const FONT_PACKAGES = { 'material-icons': '1.13.14', '@fontsource-variabl
 
 /** Two apps draw their icons with this font. Without it, each is a clipped word such as "arrow_back". */
 const GOOGLE_ICONS = 'https://fonts.googleapis.com/icon?family=Material+Icons';
-/** Others use emoji, which are empty boxes on a Linux with no emoji font. The machine's own font comes first. */
-const EMOJI_FONTS = "'Apple Color Emoji', 'Segoe UI Emoji', 'Noto Color Emoji', 'Noto Emoji Variable'";
+/** Others use emoji, which are empty boxes on a Linux with no emoji font. */
+const EMOJI_FONT = "'Noto Emoji Variable'";
+/** The font also has wide digits for keycaps, which must not replace those of ordinary text. */
+const LATIN_RANGES = /U\+[\da-f]{2}(-[\da-f]{2})?,/g;
 /** A button inherits no font. Chromium gives it Arial, and any rule of the app's outranks this one. */
 const EMOJI_STYLE = `<link rel="stylesheet" href="/fonts/emoji/index.css">
-<style>@layer { button { font-family: Arial, ${EMOJI_FONTS} } }</style>`;
+<style>@layer { button { font-family: Arial, ${EMOJI_FONT} } }</style>`;
 
 /** `modules` is the node_modules folder that holds the font packages. */
 export function pagesWithFonts(appFolder: string, modules: string): Router {
@@ -23,9 +25,14 @@ export function pagesWithFonts(appFolder: string, modules: string): Router {
   });
   router.get(/^\/css\/[\w-]+\.css$/, async (request, response) => {
     const css = await readFile(join(appFolder, request.path), 'utf8');
-    response.type('css').send(css.replaceAll('sans-serif', `sans-serif, ${EMOJI_FONTS}`));
+    response.type('css').send(css.replaceAll('sans-serif', `sans-serif, ${EMOJI_FONT}`));
   });
   router.use('/fonts/icons', express.static(join(modules, 'material-icons', 'iconfont')));
-  router.use('/fonts/emoji', express.static(join(modules, '@fontsource-variable', 'noto-emoji')));
+  const emoji = join(modules, '@fontsource-variable', 'noto-emoji');
+  router.get('/fonts/emoji/index.css', async (_request, response) => {
+    const css = await readFile(join(emoji, 'index.css'), 'utf8');
+    response.type('css').send(css.replace(LATIN_RANGES, ''));
+  });
+  router.use('/fonts/emoji', express.static(emoji));
   return router;
 }

@@ -116,6 +116,8 @@ describe('an episode', () => {
         return faces.map(({ family, status }) => `${family} ${status}`);
       });
       expect(emojiFaces).toContainEqual(expect.stringMatching(/Noto Emoji Variable"? loaded/));
+      const digitFaces = await page.evaluate(() => document.fonts.load("16px 'Noto Emoji Variable'", '19 #'));
+      expect(digitFaces).toEqual([]);
     }));
 });
 
