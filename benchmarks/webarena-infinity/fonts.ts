@@ -21,7 +21,9 @@ export function pagesWithFonts(appFolder: string, modules: string): Router {
   const router = express.Router();
   router.get(['/', '/index.html'], async (_request, response) => {
     const html = await readFile(join(appFolder, 'index.html'), 'utf8');
-    response.send(html.replace(GOOGLE_ICONS, '/fonts/icons/filled.css').replace('</head>', `${EMOJI_STYLE}$&`));
+    response.send(
+      html.replace(GOOGLE_ICONS, '/fonts/icons/filled.css').replace('</head>', `${EMOJI_STYLE}$&`),
+    );
   });
   router.get(/^\/css\/[\w-]+\.css$/, async (request, response) => {
     const css = await readFile(join(appFolder, request.path), 'utf8');
