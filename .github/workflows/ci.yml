@@ -16,13 +16,14 @@ jobs:
   check:
     name: Lint and test
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 75
     steps:
       - uses: actions/checkout@v5
       - uses: ./.github/actions/setup
       - run: npm run lint
       - run: npm run typecheck
       - run: npm test
+      - run: npm run test:slow
 
   gate:
     name: Regression gate (mock model)

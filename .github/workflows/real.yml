@@ -15,8 +15,8 @@ on:
         default: '3'
       budget:
         # In tokens, since a budget in money needs a price, and the default model has no known one.
-        description: The most tokens to spend; allow 2M for each seed
-        default: 6M
+        description: The most tokens to spend; allow 4M for each seed
+        default: 12M
 
 permissions:
   contents: read

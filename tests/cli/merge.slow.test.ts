@@ -36,7 +36,9 @@ test('a merged run equals the unsharded one in records, traces, figures, baselin
 
   expect([whole.code, merged.code], merged.stderr).toEqual([0, 0]);
   expect(contentOf(join(home, 'merged'))).toEqual(contentOf(join(home, 'whole')));
-  expect(timeless(JSON.parse(merged.stdout))).toEqual(timeless(JSON.parse(whole.stdout)));
+  // The command that would settle a verdict names the run's own folder.
+  const expected = whole.stdout.replaceAll('--resume whole', '--resume merged');
+  expect(timeless(JSON.parse(merged.stdout))).toEqual(timeless(JSON.parse(expected)));
   expect(JSON.parse(merged.stdout).gate.comparison.verdict).toBe('pass');
   const baseline = (name) => timeless(JSON.parse(readFileSync(join(home, name), 'utf8')));
   expect(baseline('merged.json')).toEqual(baseline('whole.json'));

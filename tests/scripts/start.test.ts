@@ -33,6 +33,12 @@ beforeEach(() => {
   write('package-lock.json', lock('1.0.0'));
   write('src/hello.ts', 'console.log("hello" as string, ...process.argv.slice(2));');
   write('benchmarks/old.ts', 'export {};');
+  // The build stores what `list` prints.
+  write(
+    'src/cli/list.ts',
+    `export const BUILT_IN_FILE = new URL('listing.json', import.meta.url);
+    export const listBuiltIn = () => ({});`,
+  );
   write(
     'npm-cli.js',
     `import fs from 'node:fs';
