@@ -184,7 +184,10 @@ function verdictOfUnfinished({ run, columns }: Evidence): Verdict {
 export function verdictOf(evidence: Evidence, folder: string): Verdict {
   const { run, columns, figures } = evidence;
   if (run.info.kind === 'mock')
-    return noVerdict('A mock run recommends no route.', 'To choose one for your model, run with --real.');
+    return noVerdict(
+      'A mock run recommends no route.',
+      "The mock always knows when it needs to look, so it is hybrid's best case. To choose a route for your model, run with --real.",
+    );
   if (shardLabel(run.info)) return noVerdict('No verdict on part of a run.');
   if (figures.length < 2) return noVerdict('One route and one model, so there is nothing to compare.');
   const finished = figures.every(({ counts }) => counts.scored === counts.planned);
