@@ -9,8 +9,7 @@ import { type Check, CHECKER_VERSION, judge } from './checks.js';
 import { codeOf, sourceOf, taskFingerprint } from '../base/fingerprint.js';
 import { SHARED_PAGES } from './public-files.js';
 import { type Random, seededRandom } from './random.js';
-import type { Backend } from './server.js';
-import type { Task } from './task.js';
+import type { Backend, Task } from './task.js';
 
 /** What one seed makes of a task. */
 export interface Setup extends Backend {

@@ -9,14 +9,7 @@ import { listenOnLoopback } from '../base/loopback.js';
 import { packageFolder } from '../base/paths.js';
 import type { PageEvent } from './checks.js';
 import { publicFile, SHARED_PAGES } from './public-files.js';
-
-/** What an episode's server gives its pages. */
-export interface Backend {
-  /** What a page gets from `import data from '/data.js'`. */
-  data?: unknown;
-  /** Name → the reply to a page's `ask(name, fields)`. */
-  api?: Record<string, (fields: Record<string, string>) => unknown>;
-}
+import type { Backend } from './task.js';
 
 export interface Site {
   url: string;

@@ -16,6 +16,14 @@ export type CheckResult = (
 /** Opens the first page again in a browser context of its own, for code that might change the page. */
 export type OnCopy = <T>(use: (copy: Page) => Promise<T>) => Promise<T>;
 
+/** What an episode's server gives its pages. */
+export interface Backend {
+  /** What a page gets from `import data from '/data.js'`. */
+  data?: unknown;
+  /** Name → the reply to a page's `ask(name, fields)`. */
+  api?: Record<string, (fields: Record<string, string>) => unknown>;
+}
+
 /** A task set up for one episode: its first page, its goal and its check. */
 export interface Scene extends FirstPage {
   /** A function reads the goal from the settled page. */
