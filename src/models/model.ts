@@ -1,7 +1,7 @@
 import { CodedError, type Wording } from '../base/errors.js';
 import type { Size } from '../base/geometry.js';
 import type { EpisodeKey, Money, Usage } from '../records/episode.js';
-import type { ToolCall } from '../records/trace.js';
+import type { Reasoning, ToolCall } from '../records/trace.js';
 import type { PointSpace } from './providers/points.js';
 import type { ModelRequest } from './request.js';
 
@@ -22,10 +22,14 @@ export interface Reply {
   /** What the model said, without its reasoning or tool calls. */
   text: string;
   toolCalls?: ToolCall[];
+  /** For a conversation to hand back in this reply's message. */
+  reasoning?: Reasoning;
   /** Whether it stopped at the output limit. */
   cutOff: boolean;
   /** The model that the provider says answered. */
   answeredBy: string;
+  /** The company that ran the model, when the provider passes calls on to others, as OpenRouter does. */
+  host?: string;
   usage: Usage;
   /** Null when the price or the usage is unknown. */
   cost: Money | null;

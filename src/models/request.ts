@@ -5,9 +5,12 @@
 //   // { messages: [{ role: 'system', content: [{ type: 'text', text: 'Reply with one action.' }] },
 //   //              { role: 'user', content: [{ type: 'text', text: '[1] button "Go"' }] }] }
 import type { Size } from '../base/geometry.js';
-import type { ToolCall } from '../records/trace.js';
+import type { Reasoning, ToolCall } from '../records/trace.js';
 import type { Image } from './model.js';
-import type { ChatBody } from './providers/chat-request.js';
+
+/** The wire protocols: chat completions, OpenAI's Responses API and Anthropic's Messages API. */
+export const APIS = ['chat', 'responses', 'messages'] as const;
+export type Api = (typeof APIS)[number];
 
 /** An image has only a size when its bytes are not ours to read, as when an external agent gives a web address. */
 export type Part = { type: 'text'; text: string } | { type: 'image'; image: Image | Size };
@@ -19,6 +22,10 @@ export interface Message {
   toolCalls?: ToolCall[];
   /** The call whose result a tool message holds. */
   toolCallId?: string;
+  /** An assistant message's `Reply.reasoning`, unchanged. Only the model that wrote it is sent it. */
+  reasoning?: Reasoning;
+  /** Says that a later request will begin with all up to the end of this message, so it is worth caching. */
+  cacheMark?: boolean;
 }
 
 export interface Tool {
@@ -28,11 +35,26 @@ export interface Tool {
   parameters?: unknown;
 }
 
+/** A request as an external agent wrote it. It goes to the same protocol's path at the provider. */
+export interface OriginalRequest {
+  api: Api;
+  /** With `stream: true`, the reply's events go to `onEvent`. That is for Responses and Messages only. */
+  body: Record<string, unknown>;
+  /** Those of the agent's headers that choose a protocol's features, such as `anthropic-beta`. */
+  headers?: Record<string, string>;
+  /** Given the text of each server-sent event as it arrives. Once it has been called, a failure is not retried. */
+  onEvent?: (text: string) => void;
+}
+
 export interface ModelRequest {
   messages: Message[];
   tools?: Tool[];
-  /** The body as an external agent wrote it. It is what gets sent, so that fields unknown to us reach the provider. */
-  original?: ChatBody;
+  /** `required` asks for at least one tool call. It is dropped for a server that rejects it. */
+  toolChoice?: 'auto' | 'required';
+  /** The reasoning effort, such as `low`. It overrides the run's own. */
+  effort?: string;
+  /** What gets sent in place of the above, so that fields unknown to us reach the provider. */
+  original?: OriginalRequest;
 }
 
 /** Instructions, and one user message with its image first. */
@@ -66,6 +88,6 @@ export function messageTexts({ messages }: ModelRequest): string[] {
 /** All the text that the model reads: each message's, then the tool calls, tools and response format as JSON. */
 export function allTexts(request: ModelRequest): string[] {
   const { messages, tools, original } = request;
-  const structures = [...messages.map(({ toolCalls }) => toolCalls), tools, original?.response_format];
+  const structures = [...messages.map(({ toolCalls }) => toolCalls), tools, original?.body.response_format];
   return [...messageTexts(request), ...structures.filter(Boolean).map((each) => JSON.stringify(each))];
 }

@@ -6,11 +6,13 @@ const ms = z.number().nonnegative();
 export const moneySchema = z.object({ amount: z.number().nonnegative(), currency: z.string() });
 export type Money = z.infer<typeof moneySchema>;
 
-/** `input` includes `cached`, and `output` includes `reasoning`. */
+/** `input` includes `cached` and `cacheWrites`, and `output` includes `reasoning`. */
 export const usageSchema = z.object({
   input: count,
   output: count,
   cached: count,
+  /** Input that was written to the provider's cache, which some charge more for. */
+  cacheWrites: count.optional(),
   reasoning: count,
   /** Whether any of it is an estimate, not a provider's count. */
   estimated: z.boolean(),

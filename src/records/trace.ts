@@ -13,11 +13,17 @@ export function replyText({ text, toolCalls = [] }: { text: string; toolCalls?: 
   return [text, ...calls].filter(Boolean).join('\n');
 }
 
+/** A reply's reasoning in the provider's own form, such as signed thinking blocks, which it wants back in later turns. */
+const reasoningSchema = z.object({ model: z.string(), items: z.array(z.record(z.string(), z.unknown())) });
+export type Reasoning = z.infer<typeof reasoningSchema>;
+
 export const replySchema = z.object({
   text: z.string(),
   toolCalls: z.array(toolCallSchema).optional(),
+  reasoning: reasoningSchema.optional(),
   cutOff: z.boolean(),
   answeredBy: z.string(),
+  host: z.string().optional(),
   usage: usageSchema,
   cost: moneySchema.nullable(),
   promptCut: z.boolean(),

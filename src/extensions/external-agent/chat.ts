@@ -86,7 +86,8 @@ function transcriptOf(message: ChatMessage): string {
 export async function readChat(body: ChatBody, model: Model): Promise<{ request: ModelRequest; step: Step }> {
   const tools: Tool[] = toolsSchema.parse(body.tools ?? body.functions);
   const messages = await Promise.all(body.messages.map(readMessage));
-  const request = { messages, tools: tools.length > 0 ? tools : undefined, original: body };
+  const original = { api: 'chat' as const, body };
+  const request = { messages, tools: tools.length > 0 ? tools : undefined, original };
 
   const fields = INPUT_FIELDS.flatMap((name) =>
     body[name] ? `[${name}]\n${JSON.stringify(body[name])}` : [],

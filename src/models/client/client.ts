@@ -74,7 +74,7 @@ export class Client {
 
   private firstSettings({ original }: ModelRequest): RequestSettings {
     if (!original) return this.settings;
-    return this.limiter.budget ? budgetSettings(this.endpoint, original, this.settings) : {};
+    return this.limiter.budget ? budgetSettings(this.endpoint, original.body, this.settings) : {};
   }
 
   private async exchange(request: ModelRequest, body: ChatBody, signal: AbortSignal): Promise<Reply> {

@@ -61,7 +61,7 @@ export function ownSettings(endpoint: Endpoint): RequestSettings {
 /** The output limit that a budget puts on an external agent's body. */
 export function budgetSettings(
   endpoint: Endpoint,
-  original: ChatBody,
+  original: RequestSettings,
   own: RequestSettings,
 ): RequestSettings {
   // A server ignores the name that it does not know, so the limit goes under the name that our own requests use.
@@ -89,7 +89,7 @@ export function settingsAfterRejection(
   const [name] = Object.keys(settings);
   if (!original || name === undefined) return withoutRejected(settings, message);
   // The budget's limit may be more than this model allows, and servers do not always say so.
-  const lowered = { [name]: limitIn(original) ?? outputLimit(endpoint) };
+  const lowered = { [name]: limitIn(original.body) ?? outputLimit(endpoint) };
   return withoutRejected(lowered, message) ?? (lowered[name] === settings[name] ? undefined : lowered);
 }
 
@@ -141,7 +141,7 @@ export function chatBody(
   request: ModelRequest,
   settings: RequestSettings,
 ): ChatBody {
-  const { original } = request;
+  const original = request.original?.body as ChatBody | undefined;
   let messages = original?.messages ?? request.messages.map(toChatMessage);
   if (provider.bareImages) messages = messages.map(withBareImages);
   if (provider.noSystemRole) messages = withoutSystemRole(messages, !original);

@@ -79,6 +79,8 @@ export class ProviderError extends ModelError {
   readonly isTemporary: boolean;
   /** The server's own words, fit to print. */
   readonly detail: string;
+  /** The server's status and body, with the key redacted, if it refused the request. */
+  response?: { status: number; body: unknown };
 
   constructor(
     endpoint: Endpoint,

@@ -48,6 +48,7 @@ function addEntry(spent: Spent, { charge, ceiling }: Entry): Spent {
   if (!charge) return spent;
   const usage = { ...spent.usage, estimated: spent.usage.estimated || charge.usage.estimated };
   for (const part of ['input', 'output', 'cached', 'reasoning'] as const) usage[part] += charge.usage[part];
+  if (charge.usage.cacheWrites) usage.cacheWrites = (usage.cacheWrites ?? 0) + charge.usage.cacheWrites;
   const cost = spent.cost && sumByCurrency([...spent.cost, charge.cost]);
   return { calls: spent.calls + 1, lost: spent.lost + (ceiling ? 1 : 0), usage, cost };
 }

@@ -23,8 +23,8 @@ type Rate = z.infer<typeof rateSchema>;
 /** The user's own prices, by `provider:name`. */
 export type Overrides = Record<string, Rate>;
 
-/** The cost of one call. `cacheWrites` is the part of the input that was written to a cache, which some charge more for. */
-export type Pricer = (usage: Usage, cacheWrites?: number) => Money | null;
+/** The cost of one call. */
+export type Pricer = (usage: Usage) => Money | null;
 
 /**
  * Zhipu's mainland list of 2026-11-01, in yuan per million tokens. The bare glm-4v-plus is not on it,
@@ -81,7 +81,7 @@ export function pricerFor({ name, model, url }: Endpoint, overrides: Overrides):
 
   const providerId = DOLLAR_HOSTS.get(url.host);
   if (!providerId) return () => null;
-  return ({ input, output, cached }, cacheWrites = 0) => {
+  return ({ input, output, cached, cacheWrites = 0 }) => {
     const tokens = {
       input_tokens: input,
       output_tokens: output,

@@ -26,6 +26,7 @@ export type Reported = z.infer<typeof reportedSchema>;
 export function normaliseUsage({ reported, ...written }: Completion, estimatedInput: number): Usage {
   const { prompt_tokens: prompt, completion_tokens: completion, total_tokens: total } = reported;
   const cached = reported.prompt_tokens_details?.cached_tokens || reported.prompt_cache_hit_tokens;
+  const cacheWrites = reported.prompt_tokens_details?.cache_write_tokens ?? 0;
   const reasoning = reported.completion_tokens_details?.reasoning_tokens ?? 0;
   // If there are more cached tokens than input tokens, the provider counted them separately. Likewise for reasoning.
   const input = cached > prompt ? prompt + cached : prompt;
@@ -41,6 +42,7 @@ export function normaliseUsage({ reported, ...written }: Completion, estimatedIn
     input: input || estimatedInput,
     output: output || guessed,
     cached,
+    ...(cacheWrites > 0 && { cacheWrites }),
     reasoning: reasoning || (stated > 0 ? output - stated : thought),
     estimated: input === 0 || guessed > 0,
   };
@@ -53,7 +55,7 @@ export function callCost(
   usage: Usage,
   reported: Reported,
 ): { cost: Money | null; isExact: boolean } {
-  const listed = price(usage, reported.prompt_tokens_details?.cache_write_tokens);
+  const listed = price(usage);
   // A budget is kept in the currency of the user's own price, so a bill in another currency cannot be used.
   if (billsIn && reported.cost !== undefined && (listed?.currency ?? billsIn) === billsIn)
     return { cost: { amount: reported.cost, currency: billsIn }, isExact: true };
