@@ -9,7 +9,7 @@ export default defineConfig(
   js.configs.recommended,
   tseslint.configs.recommended,
   { languageOptions: { globals: globals.node } },
-  { files: ['test_pages/**'], languageOptions: { globals: globals.browser } },
+  { files: ['test_pages/**', 'test_widgets/**'], languageOptions: { globals: globals.browser } },
   {
     files: ['{src,benchmarks,scripts}/**/*.ts'],
     extends: [tseslint.configs.recommendedTypeChecked],
