@@ -1,5 +1,5 @@
 import type { Effect, Purpose, Target } from '../actions/action.js';
-import { type Action, effectOf, isPageAction, mapTargets } from '../actions/index.js';
+import { type Action, effectOf, isPageAction, mapTargets, targetsOf } from '../actions/index.js';
 import { parseReply } from '../actions/parse.js';
 import { ActionFailure, type ResolvedTarget } from '../browser/driver-types.js';
 import { pageDigest } from '../browser/snapshot/changes.js';
@@ -80,7 +80,7 @@ export async function play(options: Play): Promise<PlayEnd> {
 
     const repeated = progress.record(state, image, actionText);
     const { effect, failure } = action ? await act(action, runtime, route, view, step) : {};
-    before = { state, effect, failure, repeated };
+    before = { state, effect, failure, repeated, targets: action && targetsOf(action) };
 
     const ending = effect?.kind === 'finish' || effect?.kind === 'fail' ? effect : undefined;
     const objection = ending && steps.length < options.maxSteps ? route.review?.(ending, view) : undefined;

@@ -12,20 +12,18 @@ import type { Route, RouteDefinition } from './route.js';
 
 const ANY_REMEDY = 'another element or action; scroll or wait if what you need is not here';
 
-function idOf(target: Target): string {
+function idOf(target: Target): string | undefined {
   if (target.kind === 'number') return `e${target.id}`;
-  if (target.kind === 'name' && /^e\d{1,9}$/i.test(target.name)) return target.name.toLowerCase();
-  throw new ActionFailure('Name an element by its id: the letter e and a number, as in its brackets.');
+  return target.kind === 'name' && /^e\d{1,9}$/i.test(target.name) ? target.name.toLowerCase() : undefined;
 }
 
 function create(): Route {
   const ids = new LastingIds();
   const see = (snapshot: Snapshot): IdentifiedPage => ({ snapshot, all: ids.identify(snapshot) });
   let shown: IdentifiedPage | undefined;
-  /** The ids that the latest action named. */
-  let named: string[] = [];
 
-  function advise(failure: ActionFailure, now: IdentifiedPage): string {
+  function advise(failure: ActionFailure, now: IdentifiedPage, targets: Target[] = []): string {
+    const named = targets.flatMap((target) => idOf(target) ?? []);
     const diagnose = (id: string): Diagnosis | undefined => {
       const found = now.all.find((each) => each.id === id);
       return found ? diagnoseListed(found, now) : diagnoseMissing(id, ids.recall(id), now);
@@ -41,18 +39,19 @@ function create(): Route {
     observe({ snapshot }, last) {
       const now = see(snapshot);
       const lines = [
-        ...(last?.failure ? [advise(last.failure, now)] : []),
+        ...(last?.failure ? [advise(last.failure, now, last.targets)] : []),
         ...(shown ? renderChanges(shown, now) : []),
         ...renderCovered(now.all),
         'Page, with ids:',
         renderPage(snapshot, now.all),
       ];
-      [shown, named] = [now, []];
+      shown = now;
       return Promise.resolve({ text: lines.join('\n') });
     },
     async resolve(target, { driver, snapshot }) {
       const id = idOf(target);
-      named.push(id);
+      if (id === undefined)
+        throw new ActionFailure('Name an element by its id: the letter e and a number, as in its brackets.');
       const wasGiven = ids.recall(id) !== undefined;
       // The page may have been drawn again while the model thought.
       const now = see(await driver.snapshot(snapshot.scope, ['anchors']));

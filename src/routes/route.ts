@@ -16,8 +16,10 @@ export interface View {
   model: Pick<Model, 'pointSpace'>;
 }
 
-/** What came of the step before. */
+/** What came of the step before. Of several actions, it tells of the last that was tried. */
 export interface LastResult {
+  /** The targets of the last action that was tried, as the model wrote them. */
+  targets?: Target[];
   /** Absent when the reply held no action, or the action failed. */
   effect?: Effect;
   failure?: ActionFailure;

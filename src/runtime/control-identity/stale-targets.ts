@@ -100,6 +100,34 @@ function controlFor(point: Point, snapshot: Snapshot): Control | undefined {
   return counts ? control : undefined;
 }
 
+const chosenControl = (target: ResolvedTarget, snapshot: Snapshot): Control | undefined =>
+  'control' in target ? target.control : controlFor(target.point, snapshot);
+
+/** A target that was chosen in `before`, as it is in `now`, or nothing if it may no longer be the same thing. */
+export function followTarget(
+  target: ResolvedTarget,
+  before: Snapshot,
+  now: Snapshot,
+  refusals: Choice[] = [],
+): ResolvedTarget | undefined {
+  const seen = chosenControl(target, before);
+  if (!seen || seen.role === 'pane' || !before.controls.includes(seen)) return target;
+  const isSamePage = new URL(before.url).pathname === new URL(now.url).pathname;
+  const live = refusals
+    .filter(({ snapshot }) => snapshot !== before)
+    .map((refused) => findLive(seen, before, now, refused))
+    .find(Boolean);
+  const control = isSamePage ? (findAgain(seen, before, now) ?? live) : undefined;
+  if (control && 'control' in target) return { ...target, control };
+  // A point cannot follow a control, so the control must have stayed under it.
+  const candidates = control === seen ? now.controls.filter((each) => areTwins(each, seen)) : [control];
+  const hasStayed = (each?: Control): boolean =>
+    !!each &&
+    'point' in target &&
+    distance(target.point, each.box) <= distance(target.point, seen.box) + NUDGE;
+  return candidates.some(hasStayed) ? target : undefined;
+}
+
 export function staleTargetInterceptor(): Interceptor {
   let shown: Snapshot | undefined;
   /** Whether the page is known to have changed since `shown`. */
@@ -108,23 +136,9 @@ export function staleTargetInterceptor(): Interceptor {
   let refusals: Choice[] = [];
 
   function follow(target: ResolvedTarget, before: Snapshot, now: Snapshot): ResolvedTarget {
-    const seen = 'control' in target ? target.control : controlFor(target.point, before);
-    if (!seen || seen.role === 'pane' || !before.controls.includes(seen)) return target;
-    const isSamePage = new URL(before.url).pathname === new URL(now.url).pathname;
-    const live = refusals
-      .filter(({ snapshot }) => snapshot !== before)
-      .map((refused) => findLive(seen, before, now, refused))
-      .find(Boolean);
-    const control = isSamePage ? (findAgain(seen, before, now) ?? live) : undefined;
-    if (control && 'control' in target) return { ...target, control };
-    // A point cannot follow a control, so the control must have stayed under it.
-    const candidates = control === seen ? now.controls.filter((each) => areTwins(each, seen)) : [control];
-    const hasStayed = (each?: Control): boolean =>
-      !!each &&
-      'point' in target &&
-      distance(target.point, each.box) <= distance(target.point, seen.box) + NUDGE;
-    if (candidates.some(hasStayed)) return target;
-    refusals = [{ control: seen, snapshot: before }, ...refusals.slice(0, 1)];
+    const followed = followTarget(target, before, now, refusals);
+    if (followed) return followed;
+    refusals = [{ control: chosenControl(target, before)!, snapshot: before }, ...refusals.slice(0, 1)];
     throw new ActionFailure(REFUSAL);
   }
 
