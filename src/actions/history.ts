@@ -4,6 +4,7 @@
 //   1. click(3) -> ok
 //   2. (no action) -> Your reply held no action: …
 import { escapeRegExp } from '../base/text.js';
+import type { PageChange } from '../browser/driver-types.js';
 
 const NO_ACTION = '(no action)';
 const ARROW = ' -> ';
@@ -12,7 +13,18 @@ const FAILED = 'failed';
 /** The result of an action that did what was asked. */
 export const OK = 'ok';
 
-/** The result of one that did not. */
+const NO_CHANGE = `${OK}, but nothing changed`;
+const RESULTS: Record<PageChange, string> = {
+  changed: OK,
+  none: NO_CHANGE,
+  'focus-only': `${NO_CHANGE} except the focus`,
+  'background-only': `${NO_CHANGE} except the focus or what was changing anyway`,
+};
+
+/** The result of an action that was done, by what it did to the page. */
+export const resultOf = (change: PageChange): string => RESULTS[change];
+
+/** The result of one that could not be done. */
 export const failed = (why: string): string => `${FAILED}: ${why}`;
 
 export const historyLine = (number: number, action: string | undefined, result: string): string =>

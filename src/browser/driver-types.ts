@@ -1,8 +1,11 @@
 import type { Page } from 'playwright';
 import type { Point } from '../base/geometry.js';
 import type { TargetIntent } from './in-page/input/element-intent.js';
+import type { PageChange } from './in-page/settle/types.js';
 import type { InputContext } from './input/context.js';
 import type { Control, Detail, Scope, Snapshot } from './snapshot-types.js';
+
+export type { PageChange };
 
 /** Where to act: a control of the latest snapshot (`at` is a share of its box, 0 to 1), or a viewport point. */
 export type ResolvedTarget = { control: Control; at?: Point } | { point: Point };
@@ -40,6 +43,8 @@ export interface Driver {
   screenshot(): Promise<Buffer>;
   /** Waits, under a cap, for what the last action or navigation set going. */
   settle(): Promise<void>;
+  /** What the last action did to the page. Ask once it has settled. */
+  lastChange(): Promise<PageChange>;
   /** Sentences on dialogs, downloads and tabs since the last call. */
   takeNotices(): string[];
 }
@@ -49,8 +54,8 @@ export interface AttachedDriver extends Driver {
   readonly address: string;
   /** Every origin that a tab has shown. */
   readonly visitedOrigins: ReadonlySet<string>;
-  /** Runs one action's input on the front tab, within the time limit. */
-  act(work: (input: InputContext) => Promise<unknown>): Promise<void>;
+  /** Runs one action's input on the front tab, within the time limit. One that is not measured counts as a change. */
+  act(work: (input: InputContext) => Promise<unknown>, how?: { isMeasured: boolean }): Promise<void>;
   /** Leaves the page open, and as it would be had a person acted on it. */
   detach(): Promise<void>;
 }

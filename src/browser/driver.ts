@@ -1,8 +1,9 @@
 import type { Page } from 'playwright';
 import { countdown, ifInTime, within } from './timeouts.js';
-import { ActionFailure, type AttachedDriver, type DriverOptions } from './driver-types.js';
+import { ActionFailure, type AttachedDriver, type DriverOptions, type PageChange } from './driver-types.js';
 import type { InputContext } from './input/context.js';
 import { Notices } from './notices.js';
+import { watchAction } from './settle/page-change.js';
 import { settle } from './settle/settle.js';
 import type { Detail, Scope, Snapshot } from './snapshot-types.js';
 import { Tabs } from './tabs.js';
@@ -22,6 +23,9 @@ export async function attachDriver(page: Page, options: DriverOptions = {}): Pro
     Promise.all([Tabs.follow(page, notices, (tab) => uploads.intercept(tab)), installTracker(page)]),
   );
   let lastSnapshot: Snapshot | undefined;
+  /** Whether the page is known to have changed since `lastSnapshot`. */
+  let isOutdated = false;
+  let measureChange: (() => Promise<PageChange>) | undefined;
 
   const bounded = <T>(work: Promise<T>): Promise<T> =>
     within(timeoutMs, Promise.race([tabs.front.crash, work]));
@@ -39,12 +43,25 @@ export async function attachDriver(page: Page, options: DriverOptions = {}): Pro
   const look = (scope: Scope, details?: Detail[]): Promise<Snapshot> =>
     read(() => tabs.front.observer.snapshot(scope, details));
 
-  async function act(work: (input: InputContext) => Promise<unknown>): Promise<void> {
+  const hasChanged = async (): Promise<boolean> =>
+    isOutdated || tabs.changed || bounded(tabs.front.observer.hasChanged());
+
+  /** Reads the page and leaves `lastSnapshot` alone. Any reading restarts the page's own watch for changes. */
+  async function peek(scope: Scope): Promise<Snapshot> {
+    isOutdated = await hasChanged();
+    return look(scope);
+  }
+
+  async function act(
+    work: (input: InputContext) => Promise<unknown>,
+    how = { isMeasured: true },
+  ): Promise<void> {
     const tab = tabs.front;
     if (tab.page.isClosed() && tabs.hasTabBehind) throw new ActionFailure('The tab has closed.');
     tab.network.forget();
+    measureChange = how.isMeasured ? await watchAction(tab, notices, lastSnapshot, peek) : undefined;
     try {
-      const services = { notices, uploads, settle: settled, snapshot: look, settleMs: caps.settleMs };
+      const services = { notices, uploads, settle: settled, snapshot: peek, settleMs: caps.settleMs };
       const timeLeft = countdown(caps.navigationMs);
       await bounded(work({ ...tab, ...services, hasTabBehind: tabs.hasTabBehind, lastSnapshot, timeLeft }));
     } catch (error) {
@@ -64,8 +81,13 @@ export async function attachDriver(page: Page, options: DriverOptions = {}): Pro
       return lastSnapshot;
     },
     visitedOrigins: tabs.origins,
-    snapshot: async (scope, details) => (lastSnapshot = await bounded(look(scope, details))),
-    hasChanged: async () => tabs.changed || bounded(tabs.front.observer.hasChanged()),
+    async snapshot(scope, details) {
+      lastSnapshot = await bounded(look(scope, details));
+      isOutdated = false;
+      return lastSnapshot;
+    },
+    hasChanged,
+    lastChange: async () => (measureChange ? bounded(measureChange()) : 'changed'),
     match: (selector, controls) => bounded(tabs.front.observer.match(selector, controls)),
     pathTo: (control) => bounded(tabs.front.observer.pathTo(control)),
     controlAt: (point) => bounded(tabs.front.observer.controlAt(point, lastSnapshot?.controls ?? [])),

@@ -5,9 +5,12 @@ const LONGEST_QUOTE = 300;
 
 /** Sentences for the model on what happened outside the page's picture. */
 export class Notices {
+  /** How many have ever been added. */
+  count = 0;
   private readonly sentences = new Set<string>();
 
   add(sentence: string): void {
+    this.count++;
     if (this.sentences.size < MAX_NOTICES) this.sentences.add(sentence);
     else this.sentences.add('More such things happened.');
   }

@@ -6,12 +6,12 @@ import { markedScreenshot } from './marks/screenshot.js';
 import { textObservation, text } from './text.js';
 
 function causeOf(last: LastResult, triggers: EscalationCause[]): EscalationCause | undefined {
-  const { effect, failure, unchanged, repeated } = last;
+  const { effect, failure, change, repeated } = last;
   const causes = [
     effect?.kind === 'look' && 'look',
     effect?.kind === 'fail' && 'give-up',
     failure && 'failed-target',
-    effect && unchanged && 'no-change',
+    change && change !== 'changed' && 'no-change',
     effect && repeated && 'repeat',
   ] as const;
   return causes.find((cause): cause is EscalationCause => !!cause && triggers.includes(cause));

@@ -1,6 +1,6 @@
 import type { ActionDefinition, Effect, Purpose, Target } from '../actions/action.js';
 import type { TargetSyntax } from '../actions/target-syntax.js';
-import { ActionFailure, type Driver, type ResolvedTarget } from '../browser/driver-types.js';
+import { ActionFailure, type Driver, type PageChange, type ResolvedTarget } from '../browser/driver-types.js';
 import type { Control, Detail, Snapshot } from '../browser/snapshot-types.js';
 import type { Image, Model } from '../models/model.js';
 import type { Aim, EscalationCause } from '../records/episode.js';
@@ -23,6 +23,8 @@ export interface LastResult {
   /** Absent when the reply held no action, or the action failed. */
   effect?: Effect;
   failure?: ActionFailure;
+  /** What the last action did to the page. Absent unless it was done, and was an action on the page. */
+  change?: PageChange;
   /** Whether the snapshot is as it was before the action. */
   unchanged: boolean;
   /** Whether the same action had been taken before, on the page as it then was. */

@@ -50,6 +50,7 @@ export function intercept(next: Runtime, interceptor: Interceptor): Runtime {
     settle: () => interceptor.settle?.(next) ?? next.settle(),
     takeNotices: () => interceptor.takeNotices?.(next) ?? next.takeNotices(),
     hasChanged: () => next.hasChanged(),
+    lastChange: () => next.lastChange(),
     redact: (message) => interceptor.redact?.(message) ?? next.redact(message),
     pathTo: (control) => next.pathTo(control),
     controlAt: (point) => next.controlAt(point),

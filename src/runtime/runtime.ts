@@ -22,6 +22,10 @@ import { NavigationBlocker } from './site-limits.js';
 /** A hung page cannot be cleaned up, and that must not hide the error that led here. */
 const CLEAN_UP_MS = 5000;
 
+/** These have done their job even if the page stays as it was, so they are never said to have changed nothing. */
+const isMeantToChange = (action: PageAction): boolean =>
+  action.verb === 'wait' ? !action.text : !['hover', 'find', 'answer_prompt'].includes(action.verb);
+
 export interface RuntimeOptions extends DriverOptions {
   /**
    * Addresses of the sites that the agent must stay on, its own first. The site that `load` ends on is added.
@@ -77,7 +81,8 @@ export async function openRuntime(
     if (blocker) cleanUps.push(blocker.remove);
 
     let runtime: Runtime = Object.assign(driver, {
-      perform: (action: PageAction) => driver.act((input) => performAction(input, action)),
+      perform: (action: PageAction) =>
+        driver.act((input) => performAction(input, action), { isMeasured: isMeantToChange(action) }),
       redact: (message: string) => message,
     });
     const all = [

@@ -3,7 +3,7 @@
 // Say a click on "Search" starts a 300 ms timer, which sends a fetch, whose answer adds an image. Each frame's tracker
 // (in-page/settle/) follows the timer and the fetch, and `NetworkActivity` follows the image and any new document or
 // tab. Either can start more work for the other, so the loop below asks both until one round finds nothing new.
-import type { Frame } from 'playwright';
+import type { Frame, Page } from 'playwright';
 import { countdown, ifInTime } from '../timeouts.js';
 import type { WaitOptions } from '../in-page/settle/types.js';
 import { askedUserSince } from '../dialogs.js';
@@ -21,6 +21,9 @@ const MAX_FAILURES = 3;
 
 /** Child frames that have not answered an earlier wait. They are skipped, so a hung one delays only one step. */
 const unanswered = new WeakSet<Frame>();
+
+export const answeringFrames = (page: Page): Frame[] =>
+  liveFrames(page).filter((frame) => !unanswered.has(frame));
 
 /** Waits until the front tab has been idle for one animation frame, following it to new documents and tabs. */
 export async function settle(
@@ -47,7 +50,7 @@ export async function settle(
     if (tabs.changed && navigationLeft() > 0) continue;
 
     const before = network.changes;
-    const frames = liveFrames(page).filter((frame) => !unanswered.has(frame));
+    const frames = answeringFrames(page);
     const outcomes =
       (await ifInTime(left(), waitForIdleFrames(tabs.front, frames, { limitMs: left(), skipAnimations }))) ??
       [];

@@ -4,6 +4,7 @@ import { readBundle } from '../../base/paths.js';
 import {
   type IdleResult,
   type CopiedData,
+  type PageChange,
   type WaitOptions,
   type FrameTracker,
   TRACKER_KEY,
@@ -42,6 +43,16 @@ export async function installTracker(page: Page): Promise<() => Promise<void>> {
 /** Frames that hold a document. A lazy frame has none until it is scrolled to. */
 export function liveFrames(page: Page): Frame[] {
   return page.frames().filter((frame) => frame.url() !== '');
+}
+
+/** Tells a frame that an action begins or has ended. Gives nothing if the frame has no tracker or has gone. */
+export function markAction(frame: Frame, edge: 'beginAction' | 'endAction'): Promise<PageChange | void> {
+  return frame
+    .evaluate(({ key, edge }) => (window as unknown as TrackedWindow)[Symbol.for(key)]?.[edge](), {
+      key: TRACKER_KEY,
+      edge,
+    })
+    .catch(() => {});
 }
 
 /** Waits for one frame to become idle. */

@@ -1,16 +1,21 @@
 // Comparing two snapshots of a page.
 import { createHash } from 'node:crypto';
-import type { Snapshot } from '../snapshot-types.js';
+import type { Control, Snapshot } from '../snapshot-types.js';
 
 /** Hovering and animation nudge boxes, and only some snapshots have selectors and hints. */
 const IGNORED = new Set(['box', 'selector', 'hints']);
 
 /** Differs between two snapshots if the page has changed. */
-export function pageDigest({ url, more, blocks }: Snapshot): string {
+export function pageDigest({ url, more, blocks }: Snapshot, alsoIgnored?: keyof Control): string {
   const state = JSON.stringify([url, more, blocks.map(({ items }) => items)], (key, value: unknown) =>
-    IGNORED.has(key) ? undefined : value,
+    IGNORED.has(key) || key === alsoIgnored ? undefined : value,
   );
   return createHash('sha1').update(state).digest('base64');
+}
+
+/** Which controls are shown, and how much text among them. A clock that ticks leaves this as it was. */
+export function layoutDigest({ url, more, nodes, blocks }: Snapshot): string {
+  return JSON.stringify([url, more, nodes, blocks.map(({ items }) => items.length)]);
 }
 
 /** The texts of `after` that are new. One that is there once more than it was counts once. */

@@ -73,16 +73,20 @@ function stillScrolling(): object[] {
 
 /** The targets of running animations and transitions that end soon. */
 function animated(): object[] {
-  const animations = document.getAnimations();
-  for (const reference of shadowRoots) {
-    const root = reference.deref();
-    if (!root) shadowRoots.delete(reference);
-    else if (root.isConnected) animations.push(...root.getAnimations());
-  }
+  const animations = [document, ...liveShadowRoots()].flatMap((root) => root.getAnimations());
   return animations.flatMap(({ playState, effect }) => {
     // The end of a scroll-driven animation is a percentage, and so no number.
     const endsSoon = Number(effect?.getComputedTiming().endTime) <= LONGEST_CHAIN_MS;
     return playState === 'running' && endsSoon ? ((effect as KeyframeEffect).target ?? []) : [];
+  });
+}
+
+/** The shadow roots that are in the document, closed ones included. */
+export function liveShadowRoots(): ShadowRoot[] {
+  return [...shadowRoots].flatMap((reference) => {
+    const root = reference.deref();
+    if (!root) shadowRoots.delete(reference);
+    return root?.isConnected ? root : [];
   });
 }
 

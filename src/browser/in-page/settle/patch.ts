@@ -42,9 +42,14 @@ export function listen(target: EventTarget, types: string[], listener: (event: E
   }
 }
 
+export function onUndo(undo: () => void): void {
+  undoSteps.push(undo);
+}
+
 export function undoPatches(): void {
   removed = true;
-  for (const undo of undoSteps.splice(0)) undo();
+  // A method may have been patched twice, so the last in is the first out.
+  for (const undo of undoSteps.splice(0).reverse()) undo();
 }
 
 /** Microtasks after a callback that still count as part of it, such as the code after an `await`. */

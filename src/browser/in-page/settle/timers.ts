@@ -3,7 +3,7 @@ import { afterQueuedTasks, patch } from './patch.js';
 import { abandon, BACKGROUND, begin, end, resume, type Work, workOf } from './work.js';
 
 /** A longer timer hides a toast, runs a clock or is a time-out, and is not waited for. */
-const LONGEST_TIMER_MS = 500;
+export const LONGEST_TIMER_MS = 500;
 const SHORTEST_TIMER_MS = 4;
 const FRAME_MS = 16;
 

@@ -1,4 +1,5 @@
 // Runs in the page's own world, in every frame, because only there can its timers and requests be seen.
+import { beginAction, endAction, watchMarkup } from './changes.js';
 import { takeCopy, trackCopies } from './copies.js';
 import { trackMotion } from './motion.js';
 import { undoPatches } from './patch.js';
@@ -11,11 +12,13 @@ const key = Symbol.for(TRACKER_KEY);
 
 if (!(key in window)) {
   const tracker: FrameTracker = {
-    waitUntilIdle: async (wait) => ({
-      worked: await waitUntilIdle(wait),
-      download: takeDownload(),
-      copied: takeCopy(),
-    }),
+    beginAction,
+    endAction,
+    async waitUntilIdle(wait) {
+      const worked = await waitUntilIdle(wait);
+      watchMarkup();
+      return { worked, download: takeDownload(), copied: takeCopy() };
+    },
     remove() {
       undoPatches();
       Reflect.deleteProperty(window, key);

@@ -22,7 +22,16 @@ export interface WaitOptions {
   skipAnimations?: boolean;
 }
 
+/**
+ * What came of an action. All but `changed` mean that it had no effect: `focus-only` that it left the focus on
+ * something that does not show it, and `background-only` that parts of the page, such as a clock, change by themselves.
+ */
+export type PageChange = 'changed' | 'background-only' | 'focus-only' | 'none';
+
 export interface FrameTracker {
+  beginAction(): void;
+  /** What the document has done since `beginAction`. */
+  endAction(): PageChange;
   /** Resolves when the document has nothing left to do, or when `limitMs` is over. */
   waitUntilIdle(wait: WaitOptions): Promise<IdleResult>;
   /** Puts back everything that the tracker replaced. */

@@ -11,7 +11,7 @@ export type CellOutcome = keyof typeof OUTCOMES;
 
 export const ESCALATIONS: Record<EscalationCause, string> = {
   look: 'the model asked to look',
-  'no-change': 'the last action changed nothing in the text',
+  'no-change': 'the last action changed nothing',
   repeat: 'the model repeated an action',
   'failed-target': 'the last action failed on its target',
   'give-up': 'the model was about to give up',
