@@ -1,12 +1,18 @@
 // What must hold of the reply parser for any input. The tests try a few hundred cases, `npm run fuzz` many more.
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import type { ParsedReply } from '../src/actions/parse.js';
+import type { ParsedCall, ParsedReply, ParseOptions } from '../src/actions/parse.js';
 import { look, standardActions } from '../src/actions/index.js';
 import { parseReply } from '../src/actions/parse.js';
 
-export const parse = (text: string, cutOff = false): ParsedReply =>
-  parseReply(text, { actions: [...standardActions, look], cutOff });
+/** A parsed reply, with its first call's fields beside its own. */
+export function parseFirst(text: string, options: ParseOptions): ParsedReply & Partial<ParsedCall> {
+  const parsed = parseReply(text, options);
+  return { ...parsed, ...parsed.calls[0] } as ParsedReply & Partial<ParsedCall>;
+}
+
+export const parse = (text: string, cutOff = false): ReturnType<typeof parseFirst> =>
+  parseFirst(text, { actions: [...standardActions, look], cutOff });
 
 /** The pieces that mean something to the parser. */
 export const PIECES = [
@@ -47,12 +53,37 @@ const wrappings: ((action: string) => string)[] = [
   (action) => JSON.stringify({ thought: 'click(1000)', action }),
 ];
 
+const listings: ((calls: string[]) => string)[] = [
+  (calls) => `Note: go on\n${calls.map((each) => `Action: ${each}`).join('\n')}`,
+  (calls) => `Actions:\n${calls.map((each, index) => `${index + 1}. ${each}`).join('\n')}`,
+  (calls) => JSON.stringify({ note: 'go on', actions: calls }),
+];
+const reasoningMarks: ((name: string, draft: string) => string)[] = [
+  (name, draft) => `<${name}>${draft}</${name}>`,
+  (name, draft) => `${draft}\n</${name}>\n`,
+  (name, draft) => `<|begin_of_${name}|>${draft}<|end_of_${name}|>`,
+  (name, draft) => `[${name.toUpperCase()}]${draft}[/${name.toUpperCase()}]`,
+];
+
 export const properties: Record<string, fc.IProperty<unknown>> = {
   'a call survives every wrapping, its text unchanged': fc.property(
     call,
     fc.constantFrom(...wrappings),
     (action, wrap) => {
       assert.equal(parse(wrap(action)).actionText, action);
+    },
+  ),
+  'a list of calls is read whole and in order, whatever marks are round the reasoning before it': fc.property(
+    fc.array(call, { minLength: 1, maxLength: 6 }),
+    fc.constantFrom(...listings),
+    fc.constantFrom(...reasoningMarks),
+    fc.constantFrom('think', 'musing', 'scratch_pad', 'plan'),
+    (calls, list, marks, name) => {
+      const { calls: read } = parse(marks(name, 'Action: click(1000)') + list(calls));
+      assert.deepEqual(
+        read.map(({ actionText }) => actionText),
+        calls,
+      );
     },
   ),
   'text in a JSON field arrives unchanged': fc.property(id, text, (index, typed) => {

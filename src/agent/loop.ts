@@ -72,8 +72,9 @@ export async function play(options: Play): Promise<PlayEnd> {
     );
     const observationTokens = Math.max(0, reply.usage.input - rest);
     const replied = route.parse?.(replyText(reply)) ?? replyText(reply);
-    const parsed = parseReply(replied, { actions, syntax, ...reply });
-    const { action, actionText, problem = '', repaired } = parsed;
+    const parsed = parseReply(replied, { actions, syntax, cutOff: reply.cutOff });
+    const { problem = '', repaired } = parsed;
+    const { action, actionText } = parsed.calls[0] ?? {};
     Object.assign(step, { reply, observationTokens, repaired, action: actionText, result: problem });
     Object.assign(ms, { model: reply.ms, wait: reply.waitMs });
     note = parsed.note ?? note;

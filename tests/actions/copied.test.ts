@@ -2,10 +2,10 @@
 import { expect, test } from 'vitest';
 import { helpLine, look, standardActions } from '../../src/actions/index.js';
 import { byNumber } from '../../src/actions/target-syntax.js';
-import { parseReply } from '../../src/actions/parse.js';
+import { parseFirst } from '../../scripts/reply-properties.js';
 
 const actions = [...standardActions, look];
-const parse = (reply) => parseReply(reply, { actions, cutOff: false });
+const parse = (reply) => parseFirst(reply, { actions, cutOff: false });
 
 test.each(['Hm.', 'type(4, "Keyword", "stream")', 'finish("a', 'subscribe(me)'])(
   'the advice on %j runs nothing when it is copied back',

@@ -17,6 +17,11 @@ test.each([
   '“',
   ' ',
   '<think>',
+  '</a>',
+  '<a>\n',
+  '<|end|>',
+  '<function=a>',
+  '<function=a></function>',
   'Note: ',
   'Action: click ',
 ])('a flood of %j is refused', (unit) => {

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { look, standardActions } from '../../src/actions/index.js';
-import { parseReply } from '../../src/actions/parse.js';
+import { parseFirst } from '../../scripts/reply-properties.js';
 
-const parse = (text, cutOff = false) => parseReply(text, { actions: [...standardActions, look], cutOff });
+const parse = (text, cutOff = false) => parseFirst(text, { actions: [...standardActions, look], cutOff });
 
 const understood = {
   'prose, labels and fences': [
@@ -40,6 +40,25 @@ const understood = {
     ['<think>\nAction: click(2)\n</think>\nclick(3)', 'click(3)'],
     ['Action: click(2)\nNo, "that is wrong.</think>click(3)', 'click(3)'],
     ['<think>Maybe\nclick(2)\nNo.\nAction: click(3)', 'click(3)'],
+    ['<thought>Action: click(2)</thought>Action: click(3)', 'click(3)'],
+    ['<seed:think>\nAction: click(2)\n</seed:think>\nclick(3)', 'click(3)'],
+    ['<|channel>thought\nAction: click(2)<channel|>click(3)', 'click(3)'],
+    ['<|think|>Action: click(2)<|end|>click(3)', 'click(3)'],
+    [
+      '<|START_THINKING|>Action: click(2)<|END_THINKING|><|START_RESPONSE|>click(3)<|END_RESPONSE|>',
+      'click(3)',
+    ],
+    [
+      '<|channel|>analysis<|message|>\nAction: click(2)\n<|end|><|start|>assistant<|channel|>final<|message|>Action: click(3)<|return|>',
+      'click(3)',
+    ],
+    ['analysisPerhaps.\nAction: click(2)assistantfinalclick(3)', 'click(3)'],
+    ['<action>click(3)</action>\n<why>Action: click(2) is wrong</why>', 'click(3)'],
+    ['type(3, "<ul class="a">\n<li>x</li>\n</ul>")', 'type(3, "<ul class=\\"a\\">\\n<li>x</li>\\n</ul>")'],
+    ['Type [3]; [note]', 'type(3, "note")'],
+    ['Action: click(3)</s>', 'click(3)'],
+    ['Action: click(3)<|im_end|>', 'click(3)'],
+    ['Note: it is <b>bold</b>\nAction: click(3)', 'click(3)'],
     ['◁think▷click(2)◁/think▷click(3)', 'click(3)'],
     ['type(3, "</think> click(4)")', 'type(3, "</think> click(4)")'],
     ['<|begin_of_box|>It is there.<|end_of_box|><|begin_of_box|>click(3)<|end_of_box|>', 'click(3)'],
@@ -100,6 +119,15 @@ const understood = {
     ['Scroll [WINDOW]; down', 'scroll(down)'],
     ['Scroll [4]; [up]', 'scroll(up, 4)'],
     ['ANSWER; <content>4.2</content>', 'finish("4.2")'],
+    ['ANSWER; <content>Guatemala</content>.', 'finish("Guatemala")'],
+    ['<tool_call>finish\n<arg_key>answer</arg_key>\n<arg_value>42</arg_value>\n</tool_call>', 'finish("42")'],
+    ['<tool_call>back</tool_call>', 'back()'],
+    [
+      '<tool_call>\n<function=type>\n<parameter=target>\n3\n</parameter>\n<parameter=text>\n  a\n<b>c</b>\n</parameter>\n</function>\n</tool_call>',
+      'type(3, "  a\\n<b>c</b>")',
+    ],
+    ['<invoke name="click"><parameter name="target">3</parameter></invoke>', 'click(3)'],
+    ['type(3, "<function=back></function>")', 'type(3, "<function=back></function>")'],
     ['Action: GoBack', 'back()'],
     ['Wait', 'wait()'],
     ['Action: click 3', 'click(3)'],
@@ -133,6 +161,11 @@ test.each([
   ['Do not click(3).', 'no action'],
   ['<think>I could\nclick(2)\nbut perhaps not', 'no action'],
   ['<think>click(2)</think>', 'no action'],
+  ['<musing>Action: click(2)</musing>', 'no action'],
+  ['<|channel|>analysis<|message|>Action: click(2)<|end|>', 'no action'],
+  ['<think>Perhaps\nAction: type(1, "a")\nAction: click(2)', 'no action'],
+  ['<think><tool_call>back</tool_call></think>', 'no action'],
+  ['<tool_call>finish\n<arg_key>answer</arg_key>\n<arg_value>42', 'could not be read'],
   ['Action: click(3) or click(4)', 'several'],
   ['Action: click(3)\nNo, that deletes it.\nAction: click(4)', 'several'],
   ['Either click(3) or click(4).', 'several'],
@@ -170,13 +203,14 @@ test.each([
 
 test('nothing in a cut-off reply is run', () => {
   expect(parse('Action: click(3)\nBut then', true)).toEqual({
+    calls: [],
     problem: expect.stringContaining('cut off'),
     repaired: false,
   });
 });
 
 test('an action that the route does not offer is refused, naming those that it does', () => {
-  const { problem } = parseReply('look()', { actions: standardActions, cutOff: false });
+  const { problem } = parseFirst('look()', { actions: standardActions, cutOff: false });
   expect(problem).toMatch(/no action look: .*click, type/);
 });
 
@@ -187,6 +221,9 @@ test.each([
   ['<think>Note: draft</think>Note: final\nclick(3)', 'final'],
   ['{"note": "in JSON", "action": "click(3)"}', 'in JSON'],
   ['Note: the tag is <action> here\nAction: click(3)', 'the tag is <action> here'],
+  ['Memory: code 4821\nAction: click(3)', 'code 4821'],
+  ['Action: Click [3]\nMemory_Updated:\n{"code": 4821}', '{"code": 4821}'],
+  ['<function=click><parameter=target>3</parameter><parameter=note>in XML</parameter></function>', 'in XML'],
   ['click(3)', undefined],
 ])('the note of %j is %j', (reply, note) => {
   expect(parse(reply).note).toBe(note);
@@ -195,4 +232,46 @@ test.each([
 test('only syntax outside the action language counts as repaired', () => {
   const replies = ['Sure.\n```\ntype(3,"a b")\n```', 'type(3, tea)', 'Click [3]', '{"click": 3,}'];
   expect(replies.map((reply) => parse(reply).repaired)).toEqual([false, true, true, true]);
+});
+
+const read = ({ calls }) => calls.map(({ actionText, problem }) => actionText ?? problem);
+
+test.each([
+  [
+    'Note: a\nAction: type(2, "tea")\nAction: click(3)\nAction: finish("done")',
+    ['type(2, "tea")', 'click(3)', 'finish("done")'],
+  ],
+  ['Action 1: click(2)\nAction 2: click(3)', ['click(2)', 'click(3)']],
+  ['Action: click(2)\nclick(3)', ['click(2)', 'click(3)']],
+  ['Action: press("Tab")\nAction: press("Tab")', ['press("Tab")', 'press("Tab")']],
+  ['[{"action": "click", "id": 2}, {"action": "click", "id": 3}]', ['click(2)', 'click(3)']],
+  [
+    '{"actions": [{"click": 2}, {"zoom": 2}, {"click": 3}]}',
+    ['click(2)', expect.stringContaining('could not be read'), 'click(3)'],
+  ],
+  ['<tool_call>back</tool_call>\n<tool_call>wait</tool_call>', ['back()', 'wait()']],
+  ['Action: click(2)\nAction: click()', ['click(2)', expect.stringContaining('which element')]],
+  // A call that is only said again must not toggle something twice.
+  ['Action: click(3)\n<|begin_of_box|>click(3)<|end_of_box|>', ['click(3)']],
+  ['Action: click(3)\n<tool_call>{"name": "click", "arguments": {"id": 3}}</tool_call>', ['click(3)']],
+  ['Action: click(3)\nYes, that is it.\nAction: click(3)', ['click(3)']],
+])('%j holds the calls %j', (reply, calls) => expect(read(parse(reply))).toEqual(calls));
+
+test("a provider's tool calls are read one for one, and the text beside them is never run", () => {
+  const toolCalls = [
+    ['type', '{"target": "3", "text": "tea", "note": "typed"}'],
+    ['key_combination', '{"keys": "Control+A"}'],
+    ['back', ''],
+    ['finish', '{"answer": "4'],
+    ['zoom', '{}'],
+  ].map(([name, given], index) => ({ id: `c${index}`, name, arguments: given }));
+  const parsed = parseFirst('Action: click(9)', { actions: standardActions, cutOff: false, toolCalls });
+  expect(read(parsed)).toEqual([
+    'type(3, "tea")',
+    'press("Control+A")',
+    'back()',
+    expect.stringContaining('unbalanced'),
+    expect.stringContaining('no action zoom'),
+  ]);
+  expect(parsed.note).toBe('typed');
 });

@@ -10,14 +10,14 @@ import {
   toolDefinition,
 } from '../../src/actions/index.js';
 import { byNumber } from '../../src/actions/target-syntax.js';
-import { parseReply } from '../../src/actions/parse.js';
+import { parseFirst } from '../../scripts/reply-properties.js';
 import { ActionFailure } from '../../src/browser/driver-types.js';
 
 const actions = [...standardActions, look];
 
 /** A reply's action, with its targets resolved. */
 function resolved(reply) {
-  return mapTargets(parseReply(reply, { actions, cutOff: false }).action, ({ id, at, point }) => {
+  return mapTargets(parseFirst(reply, { actions, cutOff: false }).action, ({ id, at, point }) => {
     if (id === 99) throw new ActionFailure('Not shown.');
     return point ? { point } : { control: id, at };
   });
@@ -73,7 +73,7 @@ test.each(actions)(
     ]);
     const reply = JSON.stringify({ name, arguments: Object.fromEntries(fields) });
     const values = fields.map(([key, value]) => [key, value === '3' ? { kind: 'number', id: 3 } : value]);
-    expect(parseReply(reply, { actions, cutOff: false }).action).toEqual({
+    expect(parseFirst(reply, { actions, cutOff: false }).action).toEqual({
       verb: name,
       ...Object.fromEntries(values),
     });
@@ -86,6 +86,6 @@ test('every example in a help line is in the action language', () => {
       .replace(/\b[NM]\b/g, '3')
       .match(/\w+\([^)]*\)/g),
   );
-  const read = examples.map((example) => parseReply(example, { actions, cutOff: false }).actionText);
+  const read = examples.map((example) => parseFirst(example, { actions, cutOff: false }).actionText);
   expect(read).toEqual(examples);
 });

@@ -11,9 +11,9 @@ import {
   bySelector,
   pointSyntax,
 } from '../../src/actions/target-syntax.js';
-import { parseReply } from '../../src/actions/parse.js';
+import { parseFirst } from '../../scripts/reply-properties.js';
 
-const parse = (syntax, reply) => parseReply(reply, { actions, syntax, cutOff: false });
+const parse = (syntax, reply) => parseFirst(reply, { actions, syntax, cutOff: false });
 const reads = (syntax, cases) =>
   test.each(cases)('%s is %s', (reply, action) => expect(parse(syntax, reply).actionText).toBe(action));
 

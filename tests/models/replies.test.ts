@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseReply } from '../../src/actions/parse.js';
+import { parseFirst } from '../../scripts/reply-properties.js';
 import { replyText } from '../../src/records/trace.js';
 import { selectRoutes } from '../../src/routes/index.js';
 import { countTokens } from '../../src/models/providers/tokens.js';
@@ -104,7 +104,7 @@ test.each([
   const written = typeof given === 'string' ? given : JSON.stringify(given);
   expect(reply).toMatchObject({ text: content ?? '', toolCalls: [{ id: 'c1', name, arguments: written }] });
   const [{ actions }] = selectRoutes(['text']);
-  expect(parseReply(replyText(reply), { actions, cutOff: false }).actionText).toBe(action);
+  expect(parseFirst(replyText(reply), { actions, cutOff: false }).actionText).toBe(action);
 });
 
 test('a reply that hit the output limit is marked, and its tokens count', async () => {

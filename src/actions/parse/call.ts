@@ -25,6 +25,8 @@ const CLOSING_QUOTES: Record<string, string> = {
 };
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', b: '\b', f: '\f' };
 const MAX_ARGUMENTS = 100;
+/** Each piece of broken syntax may be read to the end of the reply, so their number is capped to keep time linear. */
+export const MAX_BROKEN = 20;
 
 /** The match of a sticky pattern at an index. */
 export function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {

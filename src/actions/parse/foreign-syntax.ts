@@ -19,7 +19,7 @@ export function readBareArguments(rest: string): Argument[] {
 
     // After a semicolon or colon the line is one value, whatever it holds.
     const setOff = /[;；:：]/.test(separator);
-    const quoted = readString(rest, at, /$/y)?.value ?? /^<content>(.*)<\/content>$/.exec(left)?.[1];
+    const quoted = readString(rest, at, /$/y)?.value ?? /^<content>(.*)<\/content>[.。]?$/.exec(left)?.[1];
     if (quoted !== undefined) return [...args, { text: quoted, form: 'quoted' }];
     if (setOff) return [...args, { text: /^\[([^[\]]*)\]$/.exec(left)?.[1] ?? left, form: 'bare' }];
 

@@ -1,6 +1,7 @@
 // Reads an action that is written as JSON, such as {"action": "click", "id": 3} or a tool call.
 import { jsonrepair } from 'jsonrepair';
 import { parseJson } from '../../base/values.js';
+import type { ToolCall } from '../../records/trace.js';
 import { type Argument, plainName } from './argument-list.js';
 import { withAxes } from '../targets.js';
 import { type RawCall, matchAt, type Parsed } from './call.js';
@@ -83,10 +84,16 @@ function decoded(value: unknown): unknown {
   return (inner && parseJson(inner.value)) || value;
 }
 
-/** The action in a JSON value: a call, or a string that is written in some other syntax. Of a list, the first. */
-export function findCall(value: unknown, isVerb: (name: string) => boolean): RawCall | string | undefined {
-  if (Array.isArray(value)) return findCall(value[0], isVerb);
-  if (!isObject(value)) return undefined;
+/** The actions in a JSON value, in order. Each is a call, or a string that is written in some other syntax. */
+export function findCalls(value: unknown, isVerb: (name: string) => boolean): (RawCall | string)[] {
+  if (Array.isArray(value)) {
+    const found = value.map((item) => findCalls(decoded(item), isVerb));
+    // An item that cannot be read keeps its place, so that those after it do not run without it.
+    return found.some((calls) => calls.length > 0)
+      ? found.flatMap((calls) => (calls.length > 0 ? calls : { verb: '' }))
+      : [];
+  }
+  if (!isObject(value)) return [];
   const fields = Object.entries(value);
   const named = VERB_KEYS.flatMap((wanted) => fields.filter(([key]) => plainName(key) === wanted));
 
@@ -96,22 +103,42 @@ export function findCall(value: unknown, isVerb: (name: string) => boolean): Raw
     const rest = fields.filter(
       ([other, item]) => other !== key && !(other === 'type' && item === 'function'),
     );
-    return { verb, args: toArguments(Object.fromEntries(rest)) };
+    return [{ verb, args: toArguments(Object.fromEntries(rest)) }];
   }
   for (const [key, inner] of [...named, ...fields.filter(([key]) => ARGUMENT_KEYS.includes(key))]) {
-    const first: unknown = Array.isArray(inner) ? inner[0] : inner;
-    if (typeof first === 'string' && /action/i.test(key) && !first.startsWith('{')) return first;
-    const found = findCall(decoded(first), isVerb);
-    if (found) return found;
+    const items: unknown[] = [inner].flat();
+    const areWritten = items.every((item) => typeof item === 'string' && !item.startsWith('{'));
+    if (areWritten && /action/i.test(key)) return items as string[];
+    const found = findCalls(decoded(inner), isVerb);
+    if (found.length > 0) return found;
   }
   // `{"click": 3}`. Beside other fields, `"done": false` or `"type": "button"` is not an action.
   const [only, other] = fields.filter(([key]) => !/^(note|thought)$/i.test(key));
-  return only && !other && isVerb(only[0]) && only[1] !== false
-    ? { verb: only[0], args: toArguments(only[1]) }
-    : undefined;
+  if (only && !other && isVerb(only[0]) && only[1] !== false)
+    return [{ verb: only[0], args: toArguments(only[1]) }];
+  // A call of a tool that does not exist.
+  return typeof value.name === 'string' && 'arguments' in value ? [{ verb: value.name }] : [];
 }
 
+/** The note of an action, or of a tool call among its arguments. */
 export function findNote(value: unknown): string | undefined {
-  const note = isObject(value) ? (value.note ?? value.Note ?? value.memory) : undefined;
-  return typeof note === 'string' ? note : undefined;
+  if (!isObject(value)) return undefined;
+  const note = value.note ?? value.Note ?? value.memory;
+  return typeof note === 'string' ? note : findNote(decoded(value.arguments));
+}
+
+/** A provider's own tool call, whose arguments are JSON as the model wrote it. */
+export function readToolCall(
+  { name, arguments: written }: ToolCall,
+  isVerb: (name: string) => boolean,
+): { call: RawCall; note?: string; repaired: boolean } {
+  const source = cutObject(written.trim() || '{}', 0)?.value;
+  const args = source && written.trim().match(/^(\{|$)/) && (parseJson(source) ?? repairJson(source));
+  if (!isObject(args)) return { call: { verb: name }, repaired: false };
+  const [call, other] = findCalls({ name, arguments: args }, isVerb);
+  return {
+    call: typeof call === 'object' && !other ? call : { verb: name },
+    note: findNote(args),
+    repaired: parseJson(source!) === undefined,
+  };
 }

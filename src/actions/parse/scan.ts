@@ -1,13 +1,13 @@
-// Finds everything in a reply that could be its action, and ranks each by how clearly it is marked:
+// Finds everything in a reply that could be one of its actions, and ranks each by how clearly it is marked:
 //
 //   I could click(3) here.     rank: sentence
 //   Action: click(5)           rank: labelled, so parse.ts takes this one
 import { parseJson } from '../../base/values.js';
 import { COPIED_RESULT } from '../history.js';
 import type { Argument } from './argument-list.js';
-import { type RawCall, matchAt, readArguments } from './call.js';
+import { type RawCall, matchAt, MAX_BROKEN, readArguments } from './call.js';
 import { readBareArguments, readFields } from './foreign-syntax.js';
-import { cutObject, findCall, findNote, repairJson } from './json.js';
+import { cutObject, findCalls, findNote, repairJson } from './json.js';
 
 /** How clearly a call is marked as the action: inside a sentence, at the start of a line, or after `Action:`. */
 export const RANK = { sentence: 0, line: 1, labelled: 2 } as const;
@@ -18,14 +18,15 @@ export interface CallCandidate extends RawCall {
   end: number;
   /** Whether it was written as `ACTION: … | TARGET: …`. */
   asFields?: boolean;
+  /** Its label, and whether it is JSON. A call that is repeated in another style is only restated. */
+  style: string;
 }
 
-/** Each piece of broken syntax may be read to the end of the reply, so their number is capped to keep time linear. */
-const MAX_BROKEN = 20;
+export const MAX_CALLS = 200;
 const LONG_LINE = 1000;
 const LABEL = String.raw`[*_]{0,2} ?[:：](?:\*\*|__)?`;
-const NOTE = String.raw`^[ \t>*_#-]{0,8}(?:note|笔记|备注)${LABEL}`;
-const ACTION = String.raw`(?:(?:next |final )?action|动作|操作)${LABEL}`;
+const NOTE = String.raw`^[ \t>*_#-]{0,8}(?:note|memory(?:[_ ]updated)?|笔记|备注)${LABEL}`;
+const ACTION = String.raw`(?:(?:next |final )?action(?:s| ?\d{1,2})?|动作|操作)${LABEL}`;
 const TOKEN = new RegExp(
   [
     `(?<note>${NOTE})`,
@@ -44,11 +45,21 @@ const PLURAL = /\(e?s\)/y;
 /** Lines such as `click 3` or `scroll down`, which are commands even with no label and no brackets. */
 const TERSE = /^(?:\w+ (?:\d+|up|down)|wait|go[ _]?back)$/i;
 
+/** What may stand between two calls of a list, besides punctuation. */
+const LIST_WORDS = /^note:.*|\b(?:action|then|and)\b|```\w*/gim;
+
+/** Whether a call follows another as the next item of a list. With words between them, it may be a second thought. */
+export function followsInList(text: string, before: CallCandidate, call: CallCandidate): boolean {
+  const between = text.slice(before.end, call.start).replace(LIST_WORDS, '');
+  return !(call.rank === RANK.sentence ? /[\p{L}/|.\n]/u : /[\p{L}/|]/u).test(between);
+}
+
 /** Reads a reply once from left to right, for its note and for everything that could be its action. */
 export class ReplyScanner {
   note?: string;
   readonly candidates: CallCandidate[] = [];
   private broken = 0;
+  private label = '';
   private labelEnd = -1;
 
   constructor(
@@ -60,7 +71,7 @@ export class ReplyScanner {
       const { note, label, object, word } = token.groups ?? {};
       at = token.index + token[0].length;
       if (note) at = this.readNote(at);
-      else if (label) this.labelEnd = at;
+      else if (label) [this.label, this.labelEnd] = [label.replace(/[\d\s]/g, ''), at];
       else if (object) at = this.readObject(token.index);
       else if (word) at = this.readWord(word, token.index);
     }
@@ -75,11 +86,14 @@ export class ReplyScanner {
     return end < 0 ? this.text.length : end;
   }
 
-  /** The first note runs on to the `Action:` line, if one follows. */
+  /** The first note runs on to the `Action:` line, if one follows. After the actions, it may begin on the next line. */
   private readNote(from: number): number {
     const end = this.lineEnd(from);
     if (this.note !== undefined) return end;
-    const more = this.candidates.length > 0 ? 0 : Math.max(0, this.text.slice(end).search(ACTION_LINE));
+    const isFirst = this.candidates.length === 0;
+    const isEmpty = this.text.slice(from, end).trim() === '';
+    const toAction = isFirst || isEmpty ? this.text.slice(end).search(ACTION_LINE) : 0;
+    const more = toAction >= 0 ? toAction : isFirst ? 0 : this.text.length - end;
     this.note = this.text
       .slice(from, end + more)
       .replace(/^```\w*$/gm, '')
@@ -96,12 +110,11 @@ export class ReplyScanner {
       value = cut && repairJson(cut.value);
     }
     this.note ??= findNote(value);
-    const found = findCall(value, this.isVerb);
-    const call = typeof found === 'string' ? this.readInner(found) : found;
+    const calls = findCalls(value, this.isVerb).slice(0, MAX_CALLS + 1);
+    if (value === undefined && /action/i.test(this.text.slice(start, end))) calls.push({ verb: '' });
     const rank = start === this.labelEnd ? RANK.labelled : RANK.line;
-    if (call) this.candidates.push({ ...call, rank, start, end });
-    else if (value === undefined && /action/i.test(this.text.slice(start, end)))
-      this.candidates.push({ verb: '', rank, start, end });
+    for (const call of calls)
+      this.add({ ...(typeof call === 'string' ? this.readInner(call) : call), rank, start, end });
     return end;
   }
 
@@ -166,13 +179,17 @@ export class ReplyScanner {
     return after;
   }
 
-  private add(candidate: CallCandidate): number {
-    const { rank, start, end } = candidate;
+  private add(found: Omit<CallCandidate, 'style'>): number {
+    const { rank, start, end } = found;
     if (rank === RANK.sentence && matchAt(NEGATED, this.text, start)) return end;
-    // A second call on the same line gets at least the rank of the first.
+    const style = `${start === this.labelEnd ? this.label : ''}${/\w/.test(this.text.charAt(start)) ? '' : 'JSON'}`;
+    const candidate = { ...found, style };
+    // A call on the same line as the one before, or the next in its list, gets at least the rank of that one.
     const before = this.candidates.at(-1);
-    const sameLine = before && !this.text.slice(before.end, start).includes('\n');
-    this.candidates.push(sameLine ? { ...candidate, rank: Math.max(rank, before.rank) } : candidate);
+    const continues =
+      before &&
+      (!this.text.slice(before.end, start).includes('\n') || followsInList(this.text, before, candidate));
+    this.candidates.push(continues ? { ...candidate, rank: Math.max(rank, before.rank) } : candidate);
     return end;
   }
 }
