@@ -14,7 +14,10 @@ export type Target =
   | { kind: 'number'; id: number; at?: Point }
   /** An id, a selector, or a description that came without a point. */
   | { kind: 'name'; name: string; at?: Point }
-  | { kind: 'point'; point: Point; description?: string }
+  /** `unlessElement`: its numbers could also have been elements, which is unclear if the page has one with this number. */
+  | { kind: 'point'; point: Point; description?: string; unlessElement?: number }
+  /** Text that is in view, for what has no number. */
+  | { kind: 'words'; words: string }
   /** The field that has the focus: models that act by coordinates are trained to click, then type. */
   | { kind: 'focus' };
 
@@ -34,13 +37,13 @@ const targetFields = z.registry<{ purpose: Purpose }>();
 export const targetField = (purpose: Purpose): z.ZodType<Target> =>
   z.custom<Target>().register(targetFields, { purpose });
 
-/** What a field's target should be, or nothing if the field is not a target. */
+/** What a field's target should be, or nothing if the field is neither a target nor a list of them. */
 export const purposeOfField = (field: z.core.$ZodType): Purpose | undefined =>
-  targetFields.get(field instanceof z.ZodOptional ? field.unwrap() : field)?.purpose;
+  targetFields.get(field instanceof z.ZodOptional || field instanceof z.ZodArray ? field.unwrap() : field)?.purpose;
 
 /** Arguments whose targets are in another form: resolved on a page, or stored in a cache. */
 export type WithTargets<Args, Form> = { [Key in keyof Args]: Retargeted<Args[Key], Form> };
-type Retargeted<Value, Form> = Value extends Target ? Form : Value;
+type Retargeted<Value, Form> = Value extends Target ? Form : Value extends Target[] ? Form[] : Value;
 
 /** One verb of the action language. */
 export interface ActionDefinition<Verb extends string = string, Schema extends z.ZodObject = z.ZodObject> {
@@ -51,8 +54,8 @@ export interface ActionDefinition<Verb extends string = string, Schema extends z
   schema: Schema;
   /** A call with placeholders, such as `type(N, "text")`. It is shown in the instructions and after a bad reply. */
   example: (syntax: TargetSyntax) => string;
-  /** What it does, as the instructions say after the example. */
-  help: (syntax: TargetSyntax) => string;
+  /** What it does, as the instructions say after the example. Absent if its name says it all. */
+  help?: (syntax: TargetSyntax) => string;
   /** Takes its arguments from a model's call, in the order of its syntax. */
   read(args: ArgumentReader): z.output<Schema>;
 }

@@ -13,15 +13,15 @@ import {
   type WithTargets,
 } from './action.js';
 import type { TargetSyntax } from './target-syntax.js';
-import { press, select, type } from './verbs/keyboard.js';
+import { answerPrompt, press, select, type } from './verbs/keyboard.js';
 import { fail, finish, look } from './verbs/loop.js';
-import { click, doubleClick, drag, hover } from './verbs/mouse.js';
-import { back, goto, scroll, wait } from './verbs/navigation.js';
+import { click, doubleClick, drag, dragBy, dragPath, hover, rightClick } from './verbs/mouse.js';
+import { back, find, goto, scroll, wait } from './verbs/navigation.js';
 
 export { look };
 
 /** In the order of the instructions. */
-const pageActions = [click, type, select, press, scroll, hover, doubleClick, drag, back, goto, wait];
+const pageActions = [click, type, select, press, scroll, find, hover, doubleClick, rightClick, drag, dragBy, dragPath, answerPrompt, back, goto, wait];
 const loopActions = [finish, fail, look];
 
 /** What every route offers. */
@@ -52,16 +52,16 @@ export const performAction = (input: InputContext, action: PageAction): Promise<
 export const effectOf = (action: LoopAction): Effect =>
   (definitions.get(action.verb) as LoopActionDefinition).effect(action);
 
-function targetEntries<Form>(action: Action<Form>): { key: string; target: Form; purpose: Purpose }[] {
+function targetEntries<Form>(action: Action<Form>): { key: string; target: Form | Form[]; purpose: Purpose }[] {
   return Object.entries<z.ZodType>(definitions.get(action.verb)!.schema.shape).flatMap(([key, field]) => {
     const purpose = purposeOfField(field);
-    const target = (action as Record<string, unknown>)[key] as Form | undefined;
+    const target = (action as Record<string, unknown>)[key] as Form | Form[] | undefined;
     return purpose && target !== undefined ? [{ key, target, purpose }] : [];
   });
 }
 
 export const targetsOf = <Form>(action: Action<Form>): Form[] =>
-  targetEntries(action).map(({ target }) => target);
+  targetEntries(action).flatMap(({ target }) => target);
 
 type Convert<From, To> = (target: From, purpose: Purpose) => To | Promise<To>;
 
@@ -76,8 +76,11 @@ export async function mapTargets<From, To>(
   convert: Convert<From, To>,
 ): Promise<unknown> {
   const converted: Record<string, unknown> = { ...action };
-  for (const { key, target, purpose } of targetEntries(action))
-    converted[key] = await convert(target, purpose);
+  for (const { key, target, purpose } of targetEntries(action)) {
+    const all: To[] = [];
+    for (const each of Array.isArray(target) ? target : [target]) all.push(await convert(each, purpose));
+    converted[key] = Array.isArray(target) ? all : all[0];
+  }
   return converted;
 }
 
@@ -85,6 +88,7 @@ export async function mapTargets<From, To>(
 function schemaWith({ schema }: ActionDefinition, target: z.ZodType): z.ZodObject {
   const fields = Object.entries<z.ZodType>(schema.shape).map(([key, field]) => {
     if (!purposeOfField(field)) return [key, field];
+    if (field instanceof z.ZodArray) return [key, field.clone({ ...field.def, element: target })];
     return [key, field instanceof z.ZodOptional ? target.optional() : target];
   });
   return z.object(Object.fromEntries(fields));
@@ -100,7 +104,7 @@ export function pageActionSchema<Form>(target: z.ZodType<Form>): z.ZodType<PageA
 
 /** An action's line in the instructions. */
 export const helpLine = ({ example, help }: ActionDefinition, syntax: TargetSyntax): string =>
-  `${example(syntax)}: ${help(syntax)}`;
+  help ? `${example(syntax)}: ${help(syntax)}` : example(syntax);
 
 /** An action as a provider's function tool. `parseReply` reads a call of it, given as `{ name, arguments }`. */
 export function toolDefinition(

@@ -7,7 +7,7 @@ import {
   TEXT_KEY,
 } from './parse/argument-list.js';
 import { isPointing, type TargetSyntax } from './target-syntax.js';
-import { readTarget, withAxes, type WrittenTarget, writeTarget } from './targets.js';
+import { readTarget, withAxes, wordsIn, type WrittenTarget, writeTarget } from './targets.js';
 
 /** Where a target stands among the arguments, which decides how a row of numbers is divided. */
 export type TargetPosition = 'last' | 'before-text' | 'start' | 'end';
@@ -24,7 +24,15 @@ const DESCRIPTION_KEY = /^(description|what|elementinfo)$/;
 /** What models put in a target's field when they mean none. */
 const NO_TARGET = /^(window|page|body|html|)$/i;
 
-const isShare = (arg?: Argument): boolean => /^[\d.]+ ?%$/.test(arg?.text.normalize('NFKC') ?? '');
+const isShare = (arg?: Argument): boolean => /^-?[\d.]+ ?%$/.test(arg?.text.normalize('NFKC') ?? '');
+
+export const isBareNumber = (arg?: Argument): boolean => isNumber(arg) && arg?.form !== 'quoted';
+
+/** Several arguments as one, which no rule for numbers divides again. */
+const joined = (parts: Argument[]): Argument => {
+  const text = parts.map((part) => part.text).join(' ');
+  return { text: isNumber(parts[0]) ? `(${text})` : text, form: 'bare' };
+};
 
 /** How many of the next arguments make up the target. */
 function widthOf(positional: Argument[], position: TargetPosition, syntax: TargetSyntax): number {
@@ -32,6 +40,9 @@ function widthOf(positional: Argument[], position: TargetPosition, syntax: Targe
   const numbers = [...positional, undefined].findIndex((arg) => !isNumber(arg) || arg?.form === 'quoted');
   const endsInQuote = positional[numbers]?.form === 'quoted';
   if (position === 'before-text' && !endsInQuote) return isPointing(syntax) && numbers > 1 ? 2 : 1;
+  if (position === 'start' && isShare(positional[numbers])) return Math.max(1, numbers - 1);
+  // The numbers end where the other end of the drag begins, as in `drag(640, 400, words="Done")`.
+  if (position === 'start' && numbers < positional.length && !endsInQuote) return Math.max(1, numbers);
   const isDescribed = isPointing(syntax) && endsInQuote && numbers === 2;
   return Math.max(1, position === 'start' && !isDescribed ? Math.floor(numbers / 2) : numbers);
 }
@@ -89,6 +100,8 @@ function pointIn(
   position: TargetPosition,
   syntax: TargetSyntax,
 ): WrittenTarget | undefined {
+  const [words] = texts.filter((text) => wordsIn(text) !== undefined);
+  if (words !== undefined) return readTarget(words, syntax);
   const isPoint = (text: string): boolean => readTarget(text, syntax)?.kind === 'point';
   const target = onlyOne(
     texts.filter(isPoint).flatMap((text) => readTarget(text, syntax) ?? []),
@@ -104,6 +117,36 @@ function pointIn(
   const number = texts.map((text) => readTarget(text, syntax)).find(Boolean);
   const isWords = isDescribed && /\p{L}/u.test(description) && !readTarget(description, syntax);
   return number ?? (isWords ? { kind: 'name', name: description } : undefined);
+}
+
+/**
+ * Brackets the point in a drag of three bare numbers, such as `drag(3, 640, 400)` or `drag(640, 400, 3)`. Elements are
+ * numbered from 1, so the smaller end is the element. Returns the larger end: if that is an element too, nobody can tell.
+ */
+export function bracketPoint(remaining: ArgumentList): number | undefined {
+  const { positional } = remaining;
+  if (positional.length !== 3 || !positional.every(isBareNumber)) return undefined;
+  const [first, , last] = positional.map(({ text }) => parseFloat(text)) as [number, number, number];
+  const at = first <= last ? 1 : 0;
+  positional.splice(at, 2, joined(positional.slice(at, at + 2)));
+  return Math.max(first, last);
+}
+
+/**
+ * Groups the arguments of a path into one for each stop. Where elements and points may both be meant, bare numbers
+ * are points if they pair up, and the largest is returned: if that is an element too, nobody can tell.
+ */
+export function groupStops(remaining: ArgumentList, syntax: TargetSyntax): number | undefined {
+  const all = remaining.positional;
+  const areNumbers = all.every(isBareNumber);
+  const couldPair = syntax.alsoPoints && (!areNumbers || (all.length > 2 && all.length % 2 === 0));
+  remaining.positional = [];
+  for (let at = 0; at < all.length; ) {
+    const isPair = isBareNumber(all[at]) && isBareNumber(all[at + 1]) && !isShare(all[at + 2]);
+    const width = isShare(all[at + 1]) ? 3 : isPair && (isPointing(syntax) || couldPair) ? 2 : 1;
+    remaining.positional.push(joined(all.slice(at, (at += width))));
+  }
+  return couldPair && areNumbers ? Math.max(...all.map(({ text }) => parseFloat(text))) : undefined;
 }
 
 /** Takes the next target, if there is one. */

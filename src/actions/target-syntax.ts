@@ -16,7 +16,11 @@ export interface TargetSyntax {
   the: (noun: string, which?: 'one' | 'other') => string;
   /** An example of an action. The keys are those of its JSON form. */
   call: (verb: string, args?: Record<string, string>) => string;
+  /** An example of an optional argument. */
+  option: (key: string, value: string) => string;
   json?: boolean;
+  /** Whether a point of the screenshot may stand where an element's number does. */
+  alsoPoints?: boolean;
   /** Whether a point's first number is its y, unless the axes are named. */
   yFirst?: boolean;
 }
@@ -24,25 +28,39 @@ export interface TargetSyntax {
 export const isPointing = ({ kind }: TargetSyntax): boolean => kind === 'point' || kind === 'described-point';
 
 const call: TargetSyntax['call'] = (verb, args = {}) => `${verb}(${Object.values(args).join(', ')})`;
+const option: TargetSyntax['option'] = (key, value) => `${key}=${value}`;
 
-function named(one: string, other: string): Pick<TargetSyntax, 'one' | 'other' | 'the' | 'call'> {
-  return { one, other, call, the: (noun, which) => `${noun} ${which === 'other' ? other : one}` };
+/** The other ways to name a target, on a route that names elements. */
+const otherForms = (one: string): string =>
+  `or write words="visible text"; or ${one}, 40%, 60% for a place in ${one}, from its left and top`;
+
+function named(one: string, other: string): Pick<TargetSyntax, 'one' | 'other' | 'the' | 'call' | 'option'> {
+  return { one, other, call, option, the: (noun, which) => `${noun} ${which === 'other' ? other : one}` };
 }
 
 export const byNumber: TargetSyntax = {
   kind: 'number',
   noun: 'a number',
   ...named('N', 'M'),
-  legend: 'N and M stand for the numbers of elements',
+  legend: `N and M stand for the numbers of elements (${otherForms('N')})`,
   reminder: "N is an element's number",
   caution: 'Numbers can change at every step, so use only those that you see now.',
 };
+
+/** The syntax of a route that shows a marked screenshot. `yFirst` is for a model that writes y before x. */
+export const numberOrPointSyntax = (yFirst = false): TargetSyntax => ({
+  ...byNumber,
+  legend: `N and M stand for the numbers of elements (${otherForms('N')}; or ${yFirst ? 'Y, X' : 'X, Y'} in a screenshot)`,
+  alsoPoints: true,
+  yFirst,
+});
+export const byNumberOrPoint = numberOrPointSyntax();
 
 export const byId: TargetSyntax = {
   kind: 'id',
   noun: 'an id',
   ...named('E', 'F'),
-  legend: 'E and F stand for the ids of elements',
+  legend: `E and F stand for the ids of elements (${otherForms('E')})`,
   reminder: "E is an element's id",
   caution: 'An element keeps its id from step to step, but use only ids that you see now.',
 };
@@ -58,13 +76,15 @@ export const bySelector: TargetSyntax = {
   kind: 'selector',
   noun: 'a selector',
   ...named('S', 'T'),
-  legend: 'S and T stand for CSS selectors',
+  legend:
+    'S and T stand for CSS selectors (or write "words=visible text"; or "S 40%, 60%" for a place in S, from its left and top)',
   reminder: 'S is a selector from the page',
   caution: 'Copy selectors exactly from the page that you see now, and never invent one.',
   json: true,
+  option: (key, value) => `"${key}": ${value}`,
   call(action, args = {}) {
     const fields = Object.entries({ action, ...args });
-    return `{${fields.map(([key, value]) => `"${key}": ${value.startsWith('"') ? value : `"${value}"`}`).join(', ')}}`;
+    return `{${fields.map(([key, value]) => `"${key}": ${/^(["[]|D[XY]$)/.test(value) ? value : `"${value}"`}`).join(', ')}}`;
   },
 };
 
@@ -81,6 +101,7 @@ export function pointSyntax(kind: TargetSyntax['kind'], yFirst = false): TargetS
     caution: 'Aim at the middle of a thing, where it is in this screenshot.',
     the: (noun, which) => `the ${noun} at ${which === 'other' ? other : one}`,
     call,
+    option,
     yFirst,
   };
   if (kind === 'point') return plain;
@@ -88,7 +109,7 @@ export function pointSyntax(kind: TargetSyntax['kind'], yFirst = false): TargetS
     ...plain,
     one: `${one}, "what"`,
     other: `${other}, "where"`,
-    legend: `${plain.legend}, and "what" and "where" for the words on the thing there, or its label`,
+    legend: `${plain.legend}, and "what" and "where" for the words on the thing there, or its label (or write words="visible text" alone)`,
     reminder: `${plain.reminder} and "what" says what is there`,
   };
 }

@@ -9,7 +9,7 @@ import { singleTurn } from '../models/request.js';
 import { replyText } from '../records/trace.js';
 import type { EpisodeKey } from '../records/episode.js';
 import { withModelsAxisOrder } from '../routes/points/pointing-route.js';
-import type { LastResult, Route, RouteDefinition, View } from '../routes/route.js';
+import { type LastResult, resolveTarget, type Route, type RouteDefinition, type View } from '../routes/route.js';
 import type { OpenRuntime } from '../runtime/runtime.js';
 import { observe, takeView } from './observe.js';
 import { Progress } from './progress.js';
@@ -111,7 +111,7 @@ async function act(
   step: Step,
 ): Promise<Pick<LastResult, 'effect' | 'failure'>> {
   const resolve = async (target: Target, purpose: Purpose): Promise<ResolvedTarget> => {
-    const { aim, ...resolved } = await route.resolve(target, view, purpose);
+    const { aim, ...resolved } = await resolveTarget(route, target, view, purpose);
     const start = performance.now();
     step.aim ??= await aim?.();
     // Measuring how far a point missed is for the report, so it is not counted as the route's time.

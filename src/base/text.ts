@@ -48,7 +48,7 @@ export function normalizeText(text: string): string {
 }
 
 /** A letter of a script that puts spaces between its words. */
-const SPACED_LETTER = String.raw`(?![\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}])[\p{L}\p{M}]`;
+export const SPACED_LETTER = String.raw`(?![\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}])[\p{L}\p{M}]`;
 const PHRASE = new RegExp(
   String.raw`(?:${SPACED_LETTER})+(?:\s+(?:${SPACED_LETTER})+)*|\d+(?:(?:[.,:/-]\s*|\s+)\d+)*|\S`,
   'gu',

@@ -22,6 +22,24 @@ export async function whileAskingUser<T>(page: Page, answer: Promise<T>): Promis
 
 export const askedUserSince = (page: Page, time: number): boolean => (answeredAt.get(page) ?? 0) > time;
 
+/**
+ * A page stands still while its `prompt()` is open, so it can be neither read nor shown. The prompt is therefore
+ * cancelled, and the model's answer is kept for when the page asks again. It is given to no other site.
+ */
+const promptAnswers = new WeakMap<Page, { text: string; origin: string }>();
+const cancelledPrompts = new WeakSet<Page>();
+
+const originOf = (page: Page): string => new URL(page.url()).origin;
+
+export function keepPromptAnswer(page: Page, text: string): void {
+  promptAnswers.set(page, { text, origin: originOf(page) });
+}
+
+export const hasPromptAnswer = (page: Page): boolean => promptAnswers.get(page)?.origin === originOf(page);
+
+/** Whether a prompt has been cancelled for want of an answer, since this was last asked. */
+export const takeCancelledPrompt = (page: Page): boolean => cancelledPrompts.delete(page);
+
 async function policyOf(page: Page | null): Promise<DialogPolicy | undefined> {
   return page ? (policies.get(page) ?? policyOf(await page.opener())) : undefined;
 }
@@ -29,10 +47,19 @@ async function policyOf(page: Page | null): Promise<DialogPolicy | undefined> {
 /** Answers the dialogs of `page` and reports them, and its downloads. Returns the function that stops this. */
 export function handleDialogsAndDownloads(page: Page, notices: Notices): () => void {
   async function answer(dialog: Dialog): Promise<void> {
+    const isPrompt = dialog.type() === 'prompt';
+    if (isPrompt && !hasPromptAnswer(page)) {
+      cancelledPrompts.add(page);
+      const offered = dialog.defaultValue() && `, offering ${quote(dialog.defaultValue())}`;
+      notices.add(`A dialog asked for text with ${quote(dialog.message())}${offered}. Use answer_prompt next to answer it.`);
+      return dialog.dismiss();
+    }
+    const text = isPrompt ? promptAnswers.get(page)?.text : undefined;
+    if (isPrompt) promptAnswers.delete(page);
     const judge = await policyOf(page);
     if (judge && !(await judge(dialog))) return dialog.dismiss();
     notices.add(describe(dialog));
-    await dialog.accept(dialog.defaultValue());
+    await dialog.accept(text);
   }
   // The page's owner may have answered first, or the tab may have closed.
   const onDialog = (dialog: Dialog): void => void answer(dialog).catch(() => {});
@@ -40,7 +67,11 @@ export function handleDialogsAndDownloads(page: Page, notices: Notices): () => v
     notices.add(`The file ${quote(download.suggestedFilename())} was downloaded.`);
   };
   page.on('dialog', onDialog).on('download', onDownload);
-  return () => page.off('dialog', onDialog).off('download', onDownload);
+  return () => {
+    promptAnswers.delete(page);
+    cancelledPrompts.delete(page);
+    page.off('dialog', onDialog).off('download', onDownload);
+  };
 }
 
 function describe(dialog: Dialog): string {
@@ -51,7 +82,7 @@ function describe(dialog: Dialog): string {
     case 'confirm':
       return `A dialog asked ${message} and was answered OK.`;
     case 'prompt':
-      return `A dialog asked for text with ${message} and was answered OK, with its default text.`;
+      return `A dialog asked for text with ${message} and was given your answer.`;
     default:
       return `A dialog said ${message} and was closed.`;
   }

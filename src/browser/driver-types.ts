@@ -3,12 +3,13 @@ import type { Point } from '../base/geometry.js';
 import type { TargetIntent } from './in-page/input/element-intent.js';
 import type { PageChange } from './in-page/settle/types.js';
 import type { InputContext } from './input/context.js';
+import type { SecretFinder } from './snapshot/text-search.js';
 import type { Control, Detail, Scope, Snapshot } from './snapshot-types.js';
 
 export type { PageChange };
 
 /** Where to act: a control of the latest snapshot (`at` is a share of its box, 0 to 1), or a viewport point. */
-export type ResolvedTarget = { control: Control; at?: Point } | { point: Point };
+export type ResolvedTarget = { control: Control; at?: Point } | { point: Point; isOnWords?: true };
 
 export type Direction = 'up' | 'down' | 'left' | 'right';
 
@@ -20,6 +21,8 @@ export interface DriverOptions {
   files?: readonly string[];
   /** The longest that any method takes, 30 s by default. Settling gets a third of it, and a navigation half. */
   timeoutMs?: number;
+  /** Reads a page's text through `read`, and also gives what finds the secrets in that text. */
+  withSecrets?<T>(page: Page, read: () => Promise<T>): Promise<[T, SecretFinder?]>;
 }
 
 /** Reads a page and the tabs that it opens. Routes get this as `view.driver`. */
@@ -37,8 +40,10 @@ export interface Driver {
   pathTo(control: Control): Promise<string>;
   /** The control of the latest snapshot that a click at a point would go to. A pane does not count. */
   controlAt(point: Point): Promise<Control | undefined>;
-  /** What the markup says that a target, or the focused element, is for. */
-  intentOf(target: ResolvedTarget | 'focus'): Promise<TargetIntent>;
+  /** The points at which some words can be seen. A line that holds only them outranks one that says more. */
+  pointsOnWords(words: string): Promise<Point[]>;
+  /** What the markup says that a target, or the focused element, is for. With `offset`, what lies that far from it. */
+  intentOf(target: ResolvedTarget | 'focus', offset?: Point): Promise<TargetIntent>;
   /** The viewport as an encoded image, at any pixel ratio. */
   screenshot(): Promise<Buffer>;
   /** Waits, under a cap, for what the last action or navigation set going. */

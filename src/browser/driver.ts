@@ -1,7 +1,11 @@
 import type { Page } from 'playwright';
+import type { Point } from '../base/geometry.js';
 import { countdown, ifInTime, within } from './timeouts.js';
 import { ActionFailure, type AttachedDriver, type DriverOptions, type PageChange } from './driver-types.js';
 import type { InputContext } from './input/context.js';
+import { offsetPoint } from './input/dragging.js';
+import type { TargetIntent } from './in-page/input/element-intent.js';
+import { type FrameLines, matchesIn } from './snapshot/text-search.js';
 import { Notices } from './notices.js';
 import { watchAction } from './settle/page-change.js';
 import { settle } from './settle/settle.js';
@@ -52,6 +56,26 @@ export async function attachDriver(page: Page, options: DriverOptions = {}): Pro
     return look(scope);
   }
 
+  const searchText: InputContext['searchText'] = async (words) => {
+    const { page, observer } = tabs.front;
+    const readLines = (): Promise<FrameLines[]> => observer.readLines();
+    const [frames, findSecrets] = (await options.withSecrets?.(page, readLines)) ?? [await readLines()];
+    const matches = await observer.asAction(() => Promise.all(frames.map((frame) => matchesIn(frame, words, findSecrets))));
+    return { matches: matches.flat(), text: frames.flatMap(({ lines }) => lines).join('\n') };
+  };
+
+  async function pointsOnWords(words: string): Promise<Point[]> {
+    const inView = (await searchText(words)).matches.filter(({ point }) => point);
+    const whole = inView.filter(({ isWholeLine }) => isWholeLine);
+    return (whole.length > 0 ? whole : inView).map(({ point }) => point!);
+  }
+
+  async function intentOf(target: ResolvedTarget | 'focus', offset?: Point): Promise<TargetIntent> {
+    const { observer } = tabs.front;
+    if (!offset || target === 'focus') return observer.run(target, 'intentOf');
+    return observer.run({ point: await offsetPoint(observer, await observer.pointFor(target), offset) }, 'intentOf');
+  }
+
   async function act(
     work: (input: InputContext) => Promise<unknown>,
     how = { isMeasured: true },
@@ -91,7 +115,8 @@ export async function attachDriver(page: Page, options: DriverOptions = {}): Pro
     match: (selector, controls) => bounded(tabs.front.observer.match(selector, controls)),
     pathTo: (control) => bounded(tabs.front.observer.pathTo(control)),
     controlAt: (point) => bounded(tabs.front.observer.controlAt(point, lastSnapshot?.controls ?? [])),
-    intentOf: (target) => bounded(tabs.front.observer.run(target, 'intentOf')),
+    pointsOnWords: (words) => bounded(pointsOnWords(words)),
+    intentOf: (target, offset) => bounded(intentOf(target, offset)),
     screenshot: () => bounded(tabs.front.observer.screenshot()),
     async settle() {
       await bounded(settled());

@@ -1,3 +1,5 @@
+import { byNumberOrPoint } from '../actions/target-syntax.js';
+import { withPoints } from './points/screenshot-points.js';
 import { resolveNumber, type RouteDefinition } from './route.js';
 import { markedScreenshot } from './marks/screenshot.js';
 import { textObservation, text } from './text.js';
@@ -7,8 +9,9 @@ export const both: RouteDefinition = {
   name: 'both',
   about: 'Text and the marked screenshot, at every step',
   guide: `${text.guide} You also get a screenshot, in which the same numbers are on magenta badges.`,
+  syntax: byNumberOrPoint,
   sends: { textOnly: false, images: true },
-  create: () => ({
+  create: () => withPoints({
     observe: async (view) => ({
       text: `A screenshot is attached.\n${textObservation(view)}`,
       image: await markedScreenshot(view),

@@ -1,6 +1,7 @@
 import { look, standardActions } from '../actions/index.js';
-import { byNumber } from '../actions/target-syntax.js';
+import { byNumberOrPoint } from '../actions/target-syntax.js';
 import type { EscalationCause } from '../records/episode.js';
+import { withPoints } from './points/screenshot-points.js';
 import { resolveNumber, type LastResult, type Route, type RouteDefinition } from './route.js';
 import { markedScreenshot } from './marks/screenshot.js';
 import { textObservation, text } from './text.js';
@@ -35,7 +36,7 @@ function create(): Route {
       hasSeenPage ||= !focus;
       const caption = focus ? `A picture of element ${focus.id} is attached.` : 'A screenshot is attached.';
       const image = await markedScreenshot(view, focus?.box);
-      return { text: `${caption}\n${textObservation(view)}`, image, escalation };
+      return { text: `${caption}\n${textObservation(view)}`, image, isCrop: focus !== undefined, escalation };
     },
     resolve: resolveNumber,
     review: (effect, { snapshot, options }) =>
@@ -51,9 +52,9 @@ export const hybrid: RouteDefinition = {
   guide:
     `${text.guide} Text cannot show pictures, charts, icons or colours: call look when you need those. ` +
     'In a screenshot, the same numbers are on magenta badges.',
-  syntax: byNumber,
+  syntax: byNumberOrPoint,
   actions: [...standardActions, look],
   sends: { textOnly: true, images: true },
   hasTriggers: true,
-  create,
+  create: () => withPoints(create()),
 };

@@ -1,7 +1,8 @@
 import { standardActions } from '../actions/index.js';
-import { byNumber } from '../actions/target-syntax.js';
+import { byNumberOrPoint } from '../actions/target-syntax.js';
 import type { Snapshot } from '../browser/snapshot-types.js';
 import { describeOverflow } from './text/header.js';
+import { withPoints } from './points/screenshot-points.js';
 import { resolveNumber, type RouteDefinition } from './route.js';
 import { markedScreenshot } from './marks/screenshot.js';
 
@@ -17,11 +18,11 @@ export const vision: RouteDefinition = {
   guide:
     'You see the page as a screenshot. Each element that you can act on has a magenta box round it, ' +
     'and its number on a magenta badge that touches the box.',
-  syntax: byNumber,
+  syntax: byNumberOrPoint,
   actions: standardActions,
   sends: { textOnly: false, images: true },
   sendsNoPageText: true,
-  create: () => ({
+  create: () => withPoints({
     observe: async (view) => ({
       text: [...paneLines(view.snapshot), 'The screenshot is attached.'].join('\n'),
       image: await markedScreenshot(view),

@@ -54,6 +54,7 @@ export function intercept(next: Runtime, interceptor: Interceptor): Runtime {
     redact: (message) => interceptor.redact?.(message) ?? next.redact(message),
     pathTo: (control) => next.pathTo(control),
     controlAt: (point) => next.controlAt(point),
-    intentOf: (target) => next.intentOf(target),
+    pointsOnWords: (words) => next.pointsOnWords(words),
+    intentOf: (target, offset) => next.intentOf(target, offset),
   };
 }

@@ -14,6 +14,7 @@ import { ifInTime } from '../browser/timeouts.js';
 import { isWebAddress } from '../browser/tabs.js';
 import { staleTargetInterceptor } from './control-identity/stale-targets.js';
 import { intercept, type Interceptor, type Runtime } from './interceptor.js';
+import { promptsInterceptor } from './prompts.js';
 import { secretsInterceptor, siteLimitsInterceptor } from './site-policy.js';
 import { PageMask } from './privacy/masking.js';
 import { Secrets } from './privacy/secrets.js';
@@ -26,7 +27,7 @@ const CLEAN_UP_MS = 5000;
 const isMeantToChange = (action: PageAction): boolean =>
   action.verb === 'wait' ? !action.text : !['hover', 'find', 'answer_prompt'].includes(action.verb);
 
-export interface RuntimeOptions extends DriverOptions {
+export interface RuntimeOptions extends Omit<DriverOptions, 'withSecrets'> {
   /**
    * Addresses of the sites that the agent must stay on, its own first. The site that `load` ends on is added.
    * Without this, links may lead anywhere, and `goto` only to where a tab has been.
@@ -63,10 +64,13 @@ export async function openRuntime(
   }
 
   try {
-    const driver = await attachDriver(page, options);
+    const driver = await attachDriver(page, {
+      ...options,
+      withSecrets: async (tab, read) => (pageMask ? pageMask.withSecrets(tab, read) : [await read()]),
+    });
     if (!ownsContext) cleanUps.push(() => driver.detach());
     const isMasked = mask.length > 0 || secrets.any;
-    const pageMask = isMasked
+    const pageMask: PageMask | undefined = isMasked
       ? await PageMask.install(ownsContext ? page.context() : page, [...mask], secrets)
       : undefined;
     if (pageMask && !ownsContext) cleanUps.push(() => ifInTime(CLEAN_UP_MS, pageMask.remove()));
@@ -86,6 +90,7 @@ export async function openRuntime(
       redact: (message: string) => message,
     });
     const all = [
+      promptsInterceptor(),
       staleTargetInterceptor(),
       ...interceptors,
       secretsInterceptor(secrets, pageMask),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { keepPromptAnswer } from '../../browser/dialogs.js';
 import { pressKeys } from '../../browser/input/keys.js';
 import { select as selectOption } from '../../browser/input/selecting.js';
 import { type as typeText } from '../../browser/input/typing.js';
@@ -9,8 +10,8 @@ export const type = definePageAction({
   aliases: ['fill', 'input', 'input_text', 'type_text', 'type_text_at'],
   schema: z.object({ target: targetField('field'), text: z.string() }),
   example: ({ call, one }) => call('type', { selector: one, text: '"text"' }),
-  help: ({ the }) => `replace what is in ${the('field')} with the text; no need to click it first`,
-  read: (args) => ({ target: args.field(), text: args.text('input') }),
+  help: ({ the }) => `replace what is in ${the('field')}, without clicking it first; a closing \\n presses Enter`,
+  read: (args) => ({ target: args.field(), text: args.typedText() }),
   perform: (input, { target, text }) => typeText(input, target, text),
 });
 
@@ -19,7 +20,7 @@ export const select = definePageAction({
   aliases: ['select_option', 'select_dropdown_option', 'choose'],
   schema: z.object({ target: targetField('control'), option: z.string() }),
   example: ({ call, one }) => call('select', { selector: one, option: '"Label"' }),
-  help: ({ the }) => `choose the option with that label in ${the('drop-down')}`,
+  help: ({ the }) => `choose that option in ${the('drop-down')}`,
   read: (args) => ({ target: args.target('before-text'), option: args.text('option', 'options', 'label') }),
   perform: (input, { target, option }) => selectOption(input, target, option),
 });
@@ -27,9 +28,20 @@ export const select = definePageAction({
 export const press = definePageAction({
   name: 'press',
   aliases: ['key', 'hotkey', 'press_key', 'key_press', 'keyboard_press', 'send_keys', 'key_combination'],
-  schema: z.object({ key: z.string() }),
+  schema: z.object({ key: z.string(), times: z.number().optional() }),
   example: ({ call }) => call('press', { key: '"Enter"' }),
-  help: () => 'press a key, such as "Enter", "Escape" or "Control+a"',
-  read: (args) => ({ key: args.keys() }),
-  perform: ({ page }, { key }) => pressKeys(page, key),
+  help: ({ option }) => `also "Control+a" or "Tab Tab Escape"; ${option('times', '8')} repeats`,
+  read: (args) => args.keys(),
+  perform: ({ page }, { key, times }) => pressKeys(page, key, times),
+});
+
+export const answerPrompt = definePageAction({
+  name: 'answer_prompt',
+  aliases: ['answer_dialog'],
+  schema: z.object({ text: z.string() }),
+  example: ({ call }) => call('answer_prompt', { text: '"text"' }),
+  help: () => "answer the browser's text dialog",
+  read: (args) => ({ text: args.text('answer') }),
+  // The runtime then repeats the action whose prompt was cancelled, if there was one.
+  perform: ({ page }, { text }) => Promise.resolve(keepPromptAnswer(page, text)),
 });

@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { ActionFailure } from '../../browser/driver-types.js';
+import { find as findText } from '../../browser/input/finding.js';
 import * as navigation from '../../browser/input/navigation.js';
 import { scroll as scrollPane } from '../../browser/input/scrolling.js';
 import { waitForChange, waitForText } from '../../browser/settle/waiting.js';
 import { definePageAction, targetField } from '../action.js';
+import { rejectArguments } from '../parse/argument-list.js';
 
 const direction = z.enum(['down', 'up', 'left', 'right']);
 
@@ -16,10 +18,21 @@ export const scroll = definePageAction({
     `scroll the page down (or up, left, right). ${call('scroll', { direction: 'down', selector: one })} scrolls inside ${the('element')}`,
   read(args) {
     const chosen = args.choice('direction', direction.options);
-    args.ignore(/^(window|page)$/i);
+    // Tools count an amount in pixels, notches or screens, so it is dropped. The history shows one plain scroll.
+    args.ignore(/^(window|page)$/i, /^((scroll)?amount|step|magnitude|distance)$/);
     return { direction: chosen, target: args.optionalTarget() };
   },
   perform: (input, { direction, target }) => scrollPane(input, direction, target),
+});
+
+export const find = definePageAction({
+  name: 'find',
+  aliases: ['find_text', 'scroll_to_text', 'find_on_page'],
+  schema: z.object({ text: z.string(), target: targetField('place').optional() }),
+  example: ({ call }) => call('find', { text: '"text"' }),
+  help: () => 'scroll the page or its lists to that text',
+  read: (args) => ({ text: args.text('query').trim() || rejectArguments('lacks its text'), target: args.optionalTarget() }),
+  perform: (input, { text, target }) => findText(input, text, target),
 });
 
 export const back = definePageAction({
@@ -56,7 +69,7 @@ export const wait = definePageAction({
     `wait while the page is loading. ${call('wait', { text: '"Saved"' })} waits until that text appears`,
   read(args) {
     // A duration is dropped: the wait ends when the page changes.
-    args.ignore(/^[\d.]+ ?(m?s|seconds?)?$/);
+    args.ignore(/^[\d.]+ ?(m?s|seconds?)?$/, /^(duration|seconds|time)$/);
     return { text: args.optionalText() || undefined };
   },
   async perform({ snapshot, lastSnapshot, settleMs }, { text }) {

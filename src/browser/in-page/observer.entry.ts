@@ -3,6 +3,7 @@ import { intersect } from '../../base/geometry.js';
 import { isField } from '../snapshot/content.js';
 import type { FrameCapture, FrameItem, FrameView } from '../snapshot/frame-types.js';
 import { aim, aimThrough, elementAt, painted, reveal, clickReceiversOf } from './input/aim.js';
+import { drawnText, pointsOnText, revealText } from './input/drawn-text.js';
 import { addAnchors } from './identity/anchors.js';
 import { hasChanged, stopWatching, watchForChange } from './change-watch.js';
 import { hasMore } from './boxes.js';
@@ -82,6 +83,9 @@ const api = {
   aimThrough,
   reveal,
   painted,
+  drawnText,
+  pointsOnText,
+  revealText,
   isHovered: (): boolean => document.querySelector(':root:hover') !== null,
   elementAt,
   focusedElement,

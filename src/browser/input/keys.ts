@@ -43,7 +43,13 @@ const KEYS = new Map([
 const MAX_CHORDS = 50;
 
 /** Reads `Ctrl+A`, `ctrl-a`, `CTRL, A` or `Tab Tab Enter` as chords: the keys to hold, then the key to press. */
-export function parseKeys(text: string): string[][] {
+export function parseKeys(text: string, times = 1): string[][] {
+  const chords = readChords(text);
+  if (chords.length * times > MAX_CHORDS) throw new ActionFailure(`Press at most ${MAX_CHORDS} keys at a time.`);
+  return Array.from({ length: times }, () => chords).flat();
+}
+
+function readChords(text: string): string[][] {
   const whole = keyNamed(text.replace('\n', 'Enter').replace('\t', 'Tab')) ?? keyNamed(text.trim());
   if (whole) return [[whole]];
   const joined = text.replace(/\b(page|arrow)[\s_-]+(up|down|left|right)\b/gi, '$1$2').trim();
@@ -62,14 +68,24 @@ export function parseKeys(text: string): string[][] {
   }
   if (held.length > 0) chords.push(held);
   if (chords.length === 0) throw unknownKey();
-  if (chords.length > MAX_CHORDS) throw new ActionFailure(`Press at most ${MAX_CHORDS} keys at a time.`);
   return chords;
 }
 
 /** Every name is checked before any key goes down, so a bad one leaves nothing held. */
-export async function pressKeys(page: Page, text: string): Promise<void> {
-  for (const chord of parseKeys(text).map((keys) => keys.join('+')))
+export async function pressKeys(page: Page, text: string, times?: number): Promise<void> {
+  for (const chord of parseKeys(text, times).map((keys) => keys.join('+')))
     await (PASTE.test(chord) ? paste(page) : page.keyboard.press(chord));
+}
+
+/** Does `work` with some keys held, such as `Control+Shift`. */
+export async function whileHolding(page: Page, text: string | undefined, work: () => Promise<void>): Promise<void> {
+  const keys = text ? parseKeys(text).flat() : [];
+  try {
+    for (const key of keys) await page.keyboard.down(key);
+    await work();
+  } finally {
+    for (const key of keys.reverse()) await page.keyboard.up(key);
+  }
 }
 
 function keyNamed(name: string): string | undefined {

@@ -35,7 +35,8 @@ export async function scrollPane(
   return maySwipe !== false && moves(input, point, () => swipe(input, point, result));
 }
 
-async function scrollMain(input: InputContext, direction: Direction): Promise<boolean> {
+/** Scrolls what a person would take for the page, and says whether it moved. */
+export async function scrollMain(input: InputContext, direction: Direction): Promise<boolean> {
   const { cssVisualViewport: view } = await input.observer.session.send('Page.getLayoutMetrics');
   const [right, bottom] = [view.clientWidth - 1, view.clientHeight - 1];
   const middle = { x: right / 2, y: bottom / 2 };

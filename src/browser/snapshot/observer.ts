@@ -9,6 +9,7 @@ import { type ReachablePoints, LIMITS } from './frame-types.js';
 import type { intentOf } from '../in-page/input/element-intent.js';
 import type * as inputFunctions from '../in-page/input/index.js';
 import { matchSelector, pathTo } from './selector-match.js';
+import { type FrameLines, readLines } from './text-search.js';
 import type { Control, Detail, Scope, Snapshot } from '../snapshot-types.js';
 import { isDocumentGone, type NodeDescription, type World, frameIdOf, Worlds } from '../world.js';
 
@@ -105,6 +106,11 @@ export class Observer {
       const byKey = new Map(here.map((control) => [this.bindings.get(control)!.key, control]));
       return (await world.call('takersOf', key)).map((receiver) => byKey.get(receiver)).find(Boolean);
     });
+  }
+
+  /** The text that each frame draws. */
+  readLines(): Promise<FrameLines[]> {
+    return this.asAction(() => readLines(this.worlds, this.frameId, this.session));
   }
 
   pathTo(control: Control): Promise<string> {
@@ -229,7 +235,8 @@ export class Observer {
     for (let frame = owner; frame; frame = frame.owner) await frame.world.call('painted');
   }
 
-  private async asAction<T>(work: () => Promise<T>): Promise<T> {
+  /** Does `work` within the time limit. If its document goes meanwhile, that is a failure that a model can mend. */
+  async asAction<T>(work: () => Promise<T>): Promise<T> {
     try {
       return await this.bounded(work);
     } catch (error) {

@@ -1,20 +1,18 @@
 // What the routes that name targets by coordinates share.
-import { isPointing, pointSyntax } from '../../actions/target-syntax.js';
+import { isPointing, numberOrPointSyntax, pointSyntax } from '../../actions/target-syntax.js';
 import { ActionFailure } from '../../browser/driver-types.js';
 import { isField } from '../../browser/snapshot/content.js';
 import type { Control, Snapshot } from '../../browser/snapshot-types.js';
 import { centre, contains, intersect, nearest, type Point, type Size } from '../../base/geometry.js';
-import { fromSpace, type PointSpace, spaceOf, toSpace } from '../../models/providers/points.js';
+import { type PointSpace, toSpace } from '../../models/providers/points.js';
 import { aimOf, type PointedTarget } from './aim.js';
+import { inViewport, spaceFor } from './screenshot-points.js';
 import { describeOverflow } from '../text/header.js';
-import { optionsOf, type RouteOptions } from '../options.js';
+import { optionsOf } from '../options.js';
 import type { Resolved, Route, RouteDefinition, View } from '../route.js';
 import { plainScreenshot } from '../marks/screenshot.js';
 
 const ANY_SIZE = { width: 1280, height: 800 };
-
-const spaceFor = ({ coordinates }: RouteOptions, model: View['model'], image: Size): PointSpace =>
-  coordinates ? spaceOf(coordinates, image) : model.pointSpace(image);
 
 function describeSpace({ width, height, yFirst }: PointSpace): string {
   const [across, down] = [
@@ -32,19 +30,6 @@ function paneLines({ controls, viewport }: Snapshot, space: PointSpace): string[
     const { x, y } = toSpace(centre(shown), space, viewport);
     return `Pane at ${x}, ${y}: ${describeOverflow(more)}`;
   });
-}
-
-function inViewport(written: Point, space: PointSpace, { width, height }: Size): Point {
-  // A point such as (0.5, 0.3) would otherwise click the page's corner, and be reported as a success.
-  if ([written.x, written.y].every((share) => share > 0 && share < 1))
-    throw new ActionFailure(
-      'Give the point in whole numbers, on the scale that is stated, not in fractions.',
-    );
-  const { x, y } = fromSpace(written, space, { width, height });
-  if (!contains({ x: 0, y: 0, width, height }, { x, y }))
-    throw new ActionFailure('That point is outside the screenshot; scroll to reach what is out of view.');
-  // The far edge itself belongs to the last pixel.
-  return { x: Math.min(x, width - 1), y: Math.min(y, height - 1) };
 }
 
 /** A drop-down that is open has passed the focus to its list. */
@@ -114,6 +99,7 @@ export function pointingRoute(correct?: (pointed: PointedTarget) => Resolved): P
 
 /** The route with its examples written y first, if that is how this model writes a point. */
 export function withModelsAxisOrder(route: RouteDefinition, model: View['model']): RouteDefinition {
-  const isTurned = isPointing(route.syntax) && spaceFor(optionsOf(route), model, ANY_SIZE).yFirst;
-  return isTurned ? { ...route, syntax: pointSyntax(route.syntax.kind, true) } : route;
+  const { syntax } = route;
+  if (!(isPointing(syntax) || syntax.alsoPoints) || !spaceFor(optionsOf(route), model, ANY_SIZE).yFirst) return route;
+  return { ...route, syntax: syntax.alsoPoints ? numberOrPointSyntax(true) : pointSyntax(syntax.kind, true) };
 }

@@ -5,7 +5,7 @@ import { within } from '../../browser/timeouts.js';
 import { liveFrames } from '../../browser/settle/tracker.js';
 import { messageOf } from '../../base/errors.js';
 import { readBundle } from '../../base/paths.js';
-import { oneLine, type Span } from '../../base/redaction.js';
+import { type Match, oneLine, type Span } from '../../base/redaction.js';
 import type { FrameMask, FrameText } from './in-page/frame-mask.js';
 import { findOnPage, PageRedactor } from './page-redactor.js';
 import type { Secrets } from './secrets.js';
@@ -120,6 +120,15 @@ export class PageMask {
     const longestFirst = [...this.maskedTexts].sort((a, b) => b.length - a.length);
     const changed = earlier.filter(({ text }) => !this.lastRead.some((frame) => frame.text === text));
     return new PageRedactor(this.secrets, [...changed, ...this.lastRead], longestFirst);
+  }
+
+  /** Reads some of a page's text, and also gives what finds the secrets in it, even those that have since gone. */
+  async withSecrets<T>(page: Page, read: () => Promise<T>): Promise<[T, (line: string) => Match[]]> {
+    const before = await this.read(page);
+    const text = await read();
+    await this.read(page);
+    const redactor = this.redactor(before);
+    return [text, (line) => redactor.findSecrets(line)];
   }
 
   /** A screenshot counts only if no secret came or went while it was taken. */

@@ -76,11 +76,11 @@ export class PageRedactor {
   }
 
   hideSecrets(text: string): string {
-    return this.secrets.hide(text, [
-      ...this.secrets.find(text),
-      ...this.findPieces(text),
-      ...this.findClipped(text),
-    ]);
+    return this.secrets.hide(text, this.findSecrets(text));
+  }
+
+  findSecrets(text: string): Match[] {
+    return [...this.secrets.find(text), ...this.findPieces(text), ...this.findClipped(text)];
   }
 
   /** Also hides what a control's name has from a masked label, child or option, unless the page shows it anyway. */

@@ -64,6 +64,19 @@ export function position(element: Element): string {
   return [x, y, ...selfAndAncestors(element).flatMap((box) => [box.scrollTop, box.scrollLeft])].join();
 }
 
+/** The offsets that `saveScroll` noted, and those from before this frame's panes were next moved. */
+const savedOffsets = new Map<Element, Point>();
+
+/** From now on, notes where each pane was before it is scrolled. */
+export function saveScroll(): void {
+  savedOffsets.clear();
+}
+
+export function restoreScroll(): void {
+  for (const [box, { x, y }] of savedOffsets) box.scrollTo({ left: x, top: y, behavior: 'instant' });
+  savedOffsets.clear();
+}
+
 export function dragsNatively(element: Element): boolean {
   return selfAndAncestors(element).some((box) => box.matches('[draggable=true]'));
 }
@@ -109,6 +122,7 @@ function isFixed(box: Element): boolean {
 
 function move(box: Element, direction: Direction): boolean {
   const { scrollTop, scrollLeft } = box;
+  if (!savedOffsets.has(box)) savedOffsets.set(box, { x: scrollLeft, y: scrollTop });
   const { x, y } = step(box, direction);
   box.scrollBy({ left: x, top: y, behavior: 'instant' });
   return box.scrollTop !== scrollTop || box.scrollLeft !== scrollLeft;

@@ -40,9 +40,9 @@ const actionSchema = z.preprocess(
   pageActionSchema(locatorSchema).and(z.object({ focus: z.string().optional() })),
 );
 
-/** What an action types, chooses, presses, opens or waits for. */
+/** What an action types, chooses, presses, opens or waits for, or how far it drags. */
 export const argumentOf = (action: CachedAction): string =>
-  (Object.entries(action).find(
+  action.verb === 'drag_by' ? `${action.dx}, ${action.dy}` : (Object.entries(action).find(
     ([key, value]) => typeof value === 'string' && !/^(verb|focus|direction)$/.test(key),
   )?.[1] as string) ?? '';
 

@@ -60,13 +60,18 @@ export class Recorder implements Interceptor {
     click: this.asGiven,
     double_click: this.asGiven,
     hover: this.asGiven,
+    right_click: this.asGiven,
     drag: this.asGiven,
+    drag_by: this.asGiven,
+    drag_path: this.asGiven,
     scroll: this.asGiven,
     back: this.asGiven,
     type: (action, next) => this.record(action, next, { text: this.secrets.hide(action.text) }),
     select: (action, next) => this.record(action, next, { option: this.secrets.hide(action.option) }),
     goto: (action, next) => this.record(action, next, { url: this.secrets.hide(action.url) }),
     wait: (action, next) => this.record(action, next, { text: this.secrets.hide(action.text ?? '') }),
+    find: (action, next) => this.record(action, next, { text: this.secrets.hide(action.text) }),
+    answer_prompt: this.asGiven,
     press: async (action, next) => {
       // For an action with a target, the check for stale targets has read the page again.
       if (await next.hasChanged()) this.latest = await next.snapshot('page');
@@ -135,6 +140,7 @@ export class Recorder implements Interceptor {
     return steps.findLastIndex(
       (step) =>
         targetsOf<Locator>(step.action ?? { verb: 'back' }).some(({ by }) => by === 'list') ||
+        (step.action?.verb === 'press' && step.action.times !== undefined) ||
         (step.action?.verb !== 'press' && !argumentsOf(step).every((text) => goal.supplies(text))),
     );
   }
@@ -144,13 +150,15 @@ export class Recorder implements Interceptor {
     const locators = new Locators(this.latest, this.goal);
     const controls: Control[] = [];
     const located = await mapTargets(given, async (target: ResolvedTarget) => {
-      const found = await this.find(next, target);
+      const found = await this.find(next, target, given.verb.startsWith('drag'));
       if (found) controls.push(found.control);
       const locator = found && locators.of(found.control);
       return locator && { ...locator, at: found.at };
     });
     // A pane that cannot be found again does not stop a replay: the page is scrolled instead.
-    const isLocated = given.verb === 'scroll' || targetsOf(located).length === targetsOf(given).length;
+    const isLocated = given.verb === 'scroll' || targetsOf(located).filter(Boolean).length === targetsOf(given).length;
+    // A snapshot does not show what a prompt asked, so the model answers it each time.
+    const isReplayable = isLocated && given.verb !== 'answer_prompt';
     const action = { ...located, ...stored } as CachedAction;
     this.writeGuard.check(
       action,
@@ -165,7 +173,7 @@ export class Recorder implements Interceptor {
     this.steps.push({
       shown: this.shown,
       before: this.latest,
-      action: isLocated ? action : undefined,
+      action: isReplayable ? action : undefined,
       texts,
     });
     this.endStep();
@@ -175,6 +183,7 @@ export class Recorder implements Interceptor {
   private async find(
     driver: Driver,
     target: ResolvedTarget,
+    isDragged: boolean,
   ): Promise<{ control: Control; at?: Locator['at'] } | undefined> {
     const seen = 'control' in target ? target.control : await driver.controlAt(target.point);
     // A snapshot cannot show that a canvas has the same drawing next time, so an action on one is never cached.
@@ -191,7 +200,7 @@ export class Recorder implements Interceptor {
       'point' in target
         ? target.point
         : target.at && { x: box.x + target.at.x * box.width, y: box.y + target.at.y * box.height };
-    if (!point || !SURFACES.test(role)) return { control };
+    if (!point || !(isDragged || SURFACES.test(role))) return { control };
     // The route saw only the part in view, and a replay has the whole box.
     const whole = control.box;
     const at = { x: (point.x - whole.x) / whole.width, y: (point.y - whole.y) / whole.height };

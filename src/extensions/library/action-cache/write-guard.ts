@@ -11,7 +11,7 @@ const TICKABLE = /^(checkbox|radio|switch)$/;
 const kindOf = (action: CachedAction): string =>
   digest(
     action.verb,
-    targetsOf<Locator>(action).map(({ role, name }) => [role, name]),
+    targetsOf<Locator | undefined>(action).map((target) => [target?.role, target?.name]),
   );
 
 export class WriteGuard {
@@ -46,7 +46,7 @@ export class WriteGuard {
     const isInput =
       action.verb === 'type' ||
       action.verb === 'select' ||
-      targetsOf<Locator>(action).some(({ role }) => TICKABLE.test(role));
+      targetsOf<Locator | undefined>(action).some((target) => TICKABLE.test(target?.role ?? ''));
     if (isInput && !this.replayed.includes(key)) this.writes.clear();
   }
 }

@@ -1,7 +1,7 @@
 // Puts approvals on a runtime. Before each action it reads the element that the action would reach, however the target
 // was named, and asks if the label calls for that. It then holds the dialogs and writes that the action causes.
 import type { PageAction } from '../../../actions/index.js';
-import { contains, grow } from '../../../base/geometry.js';
+import { contains, grow, type Point } from '../../../base/geometry.js';
 import { truncate } from '../../../base/text.js';
 import { ActionFailure, type ResolvedTarget } from '../../../browser/driver-types.js';
 import type { TargetIntent } from '../../../browser/in-page/input/element-intent.js';
@@ -33,9 +33,14 @@ const LONGEST_NAME = 80;
 const LONGEST_BIN_LABEL = 40;
 const CLOCK = /\d+(:\d\d)+|\d+ ?(s|secs?|seconds?)\b/g;
 
-/** An element that an action reaches, and how to judge it. */
-interface ElementCheck {
+/** A target, or what lies at some distance from it. */
+interface Place {
   target: ResolvedTarget | 'focus';
+  offset?: Point;
+}
+
+/** An element that an action reaches, and how to judge it. */
+interface ElementCheck extends Place {
   /** The words before the element's name in a question, such as "click". */
   doing: string;
   risk: (element: TargetIntent) => Risk | undefined;
@@ -67,17 +72,17 @@ export function approvalsInterceptor(
 
   /** Asks about the element if its label calls for that, and returns it. */
   async function approve(next: Runtime, check: ElementCheck, granted: Set<Risk>): Promise<TargetIntent> {
-    const { target } = check;
-    const element = await next.intentOf(target);
+    const { target, offset } = check;
+    const element = await next.intentOf(target, offset);
     if (element.isInCaptcha) throw captchaStop();
     trace.target ??= element.role || element.labels[0] ? nameOf(element) : undefined;
     const [risk, { asked }] = [check.risk(element), approvals];
     if (risk) await approvals.permits(next, risk, `${check.doing} ${nameWithRow(element)}`, granted);
     await approvals.waitForAnswers();
     const identity = (each: TargetIntent): string => nameWithRow(each).replace(CLOCK, '');
-    if (approvals.asked > asked && identity(await next.intentOf(target)) !== identity(element))
+    if (approvals.asked > asked && identity(await next.intentOf(target, offset)) !== identity(element))
       throw new ActionFailure('The page changed while the user was being asked, so nothing was done.');
-    if (target !== 'focus' && 'point' in target && element.hasTouchAdjustment)
+    if (!offset && target !== 'focus' && 'point' in target && element.hasTouchAdjustment)
       for (const control of next.lastSnapshot?.controls ?? [])
         if (contains(grow(control.box, SNAP_PIXELS), target.point))
           await approve(next, { ...check, target: { control } }, granted);
@@ -117,14 +122,39 @@ export function approvalsInterceptor(
   const click = (action: PageAction & { target: ResolvedTarget }, next: Runtime): Promise<void> =>
     checkAndRun(next, action, {
       target: action.target,
-      doing: 'click',
+      doing: action.verb === 'right_click' ? 'right-click' : 'click',
       risk: riskOfClick,
       writeKind: writeKindOfClick,
     });
 
+  async function drag(action: PageAction, next: Runtime, from: ResolvedTarget, last: Place): Promise<void> {
+    const end = await next.intentOf(last.target, last.offset);
+    // A drag that stays on its control is a click.
+    const riskOfStart = (start: TargetIntent): Risk | undefined =>
+      start.role === 'slider' || nameOf(start) === nameOf(end) ? riskOfClick(start) : undefined;
+    const riskOfDrop = (bin: TargetIntent): Risk | undefined => {
+      const labels = bin.labels.filter((label) => label.length < LONGEST_BIN_LABEL);
+      return riskOfClick({ ...bin, role: 'button', labels }) === 'delete' ? 'delete' : undefined;
+    };
+    const writeKind = (): WriteKind => 'unclear';
+    await checkAndRun(
+      next,
+      action,
+      { target: from, doing: 'drag', risk: riskOfStart, writeKind },
+      { ...last, doing: 'drop something on', risk: riskOfDrop, writeKind },
+    );
+  }
+
   const actions: Interceptor['actions'] = {
     click,
     double_click: click,
+    // A page may take any button for a click.
+    right_click: click,
+    // This only keeps the answer. The action that opens the prompt is judged, and so is the prompt.
+    async answer_prompt(action, next) {
+      reveal(action.text);
+      await next.perform(action);
+    },
     select: (action, next) =>
       checkAndRun(next, action, {
         target: action.target,
@@ -154,11 +184,11 @@ export function approvalsInterceptor(
     },
     async press(action, next) {
       // Each key may move the focus for the next, so they are judged one at a time.
-      for (const chord of parseKeys(action.key)) {
+      for (const chord of parseKeys(action.key, action.times)) {
         const key = chord.join('+').replace(/(^|\+) $/, '$1Space');
         await checkAndRun(
           next,
-          { ...action, key },
+          { verb: 'press', key },
           {
             target: 'focus',
             doing: `press ${key.replace('ControlOrMeta', 'Control')} on`,
@@ -168,23 +198,11 @@ export function approvalsInterceptor(
         );
       }
     },
-    async drag(action, next) {
-      const end = await next.intentOf(action.to);
-      // A drag that stays on its control is a click.
-      const riskOfStart = (start: TargetIntent): Risk | undefined =>
-        start.role === 'slider' || nameOf(start) === nameOf(end) ? riskOfClick(start) : undefined;
-      const riskOfDrop = (bin: TargetIntent): Risk | undefined => {
-        const labels = bin.labels.filter((label) => label.length < LONGEST_BIN_LABEL);
-        return riskOfClick({ ...bin, role: 'button', labels }) === 'delete' ? 'delete' : undefined;
-      };
-      const writeKind = (): WriteKind => 'unclear';
-      await checkAndRun(
-        next,
-        action,
-        { target: action.from, doing: 'drag', risk: riskOfStart, writeKind },
-        { target: action.to, doing: 'drop something on', risk: riskOfDrop, writeKind },
-      );
-    },
+    drag: (action, next) => drag(action, next, action.from, { target: action.to }),
+    drag_by: (action, next) =>
+      drag(action, next, action.target, { target: action.target, offset: { x: action.dx, y: action.dy } }),
+    drag_path: (action, next) =>
+      drag(action, next, action.path[0]!, { target: action.path.at(-1)! }),
     async goto(action, next) {
       const url = URL.parse(reveal(action.url), next.page.url())?.href ?? '';
       const [description, granted] = [`open ${action.url}`, new Set<Risk>()];
@@ -196,6 +214,7 @@ export function approvalsInterceptor(
     // These commit to nothing, so a page that answers them with a POST is loading more.
     hover: (action, next) => run(next, action, 'hover', 'everyday'),
     scroll: (action, next) => run(next, action, 'scroll', 'everyday'),
+    find: (action, next) => run(next, action, 'scroll', 'everyday'),
     // What the page does meanwhile belongs to an earlier action, or to none.
     wait: passOn,
   };

@@ -1,0 +1,76 @@
+// Lets a model answer the page's `prompt()` after it has seen the question:
+//
+//   click(3)                  the page asks "New name?", and the prompt is cancelled (browser/dialogs.ts says why)
+//   answer_prompt("Plans")    the answer is kept, and click(3) is done again, through every guard
+//
+// An answer that comes first is kept for the next prompt.
+import { mapTargets, type PageAction } from '../actions/index.js';
+import { takeCancelledPrompt } from '../browser/dialogs.js';
+import type { ResolvedTarget } from '../browser/driver-types.js';
+import { textsOf } from '../browser/snapshot/content.js';
+import type { Snapshot } from '../browser/snapshot-types.js';
+import { followTarget } from './control-identity/stale-targets.js';
+import type { ActionHandler, Interceptor, Runtime } from './interceptor.js';
+
+const KEPT = 'Your answer is kept for the next text dialog: now do what opens it.';
+
+const isSameText = (a: Snapshot, b: Snapshot): boolean => textsOf(a).join('\n') === textsOf(b).join('\n');
+
+export function promptsInterceptor(): Interceptor {
+  let shown: Snapshot | undefined;
+  /** The latest action, if doing it again would only ask again, and the page on which it was chosen. */
+  let latest: { action: PageAction; before: Snapshot } | undefined;
+  let notices: string[] = [];
+
+  const perform = (action: PageAction, next: Runtime, isRepeatable: boolean): Promise<void> => {
+    takeCancelledPrompt(next.page);
+    latest = isRepeatable && shown ? { action, before: shown } : undefined;
+    return next.perform(action);
+  };
+  const repeatable: ActionHandler = (action, next) => perform(action, next, true);
+  const once: ActionHandler = (action, next) => perform(action, next, false);
+
+  /** The action that opened the cancelled prompt, on the page as it is now. Nothing if its target has gone. */
+  async function openingAction(next: Runtime): Promise<PageAction | undefined> {
+    if (!takeCancelledPrompt(next.page) || !latest) return undefined;
+    const { action, before } = latest;
+    const now = await next.snapshot(before.scope);
+    let isThere = true;
+    const followed = await mapTargets(action, (target: ResolvedTarget) => {
+      const found = followTarget(target, before, now);
+      // What lies under a point may be another thing by now, as when a menu has closed.
+      isThere &&= found !== undefined && ('point' in found ? isSameText(before, now) : now.controls.includes(found.control));
+      return found ?? target;
+    });
+    return isThere ? followed : undefined;
+  }
+
+  return {
+    snapshot: async (next, scope, details) => (shown = await next.snapshot(scope, details)),
+    takeNotices: (next) => [...next.takeNotices(), ...notices.splice(0)],
+    actions: {
+      async answer_prompt(action, next) {
+        await next.perform(action);
+        const opening = await openingAction(next);
+        if (opening) await once(opening, next);
+        else notices = [KEPT];
+      },
+      click: repeatable,
+      double_click: repeatable,
+      right_click: repeatable,
+      // A key goes to whatever has the focus by then, and the rest change the page on their way.
+      press: once,
+      type: once,
+      select: once,
+      drag: once,
+      drag_by: once,
+      drag_path: once,
+      hover: once,
+      scroll: once,
+      find: once,
+      back: once,
+      goto: once,
+      wait: once,
+    },
+  };
+}
