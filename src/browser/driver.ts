@@ -1,7 +1,7 @@
 import type { Page } from 'playwright';
 import type { Point } from '../base/geometry.js';
 import { countdown, ifInTime, within } from './timeouts.js';
-import { ActionFailure, type AttachedDriver, type DriverOptions, type PageChange } from './driver-types.js';
+import { ActionFailure, type AttachedDriver, type DriverOptions, type PageChange, type ResolvedTarget } from './driver-types.js';
 import type { InputContext } from './input/context.js';
 import { offsetPoint } from './input/dragging.js';
 import type { TargetIntent } from './in-page/input/element-intent.js';
@@ -85,7 +85,7 @@ export async function attachDriver(page: Page, options: DriverOptions = {}): Pro
     tab.network.forget();
     measureChange = how.isMeasured ? await watchAction(tab, notices, lastSnapshot, peek) : undefined;
     try {
-      const services = { notices, uploads, settle: settled, snapshot: peek, settleMs: caps.settleMs };
+      const services = { notices, uploads, settle: settled, snapshot: peek, searchText, settleMs: caps.settleMs };
       const timeLeft = countdown(caps.navigationMs);
       await bounded(work({ ...tab, ...services, hasTabBehind: tabs.hasTabBehind, lastSnapshot, timeLeft }));
     } catch (error) {
