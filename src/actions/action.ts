@@ -39,7 +39,8 @@ export const targetField = (purpose: Purpose): z.ZodType<Target> =>
 
 /** What a field's target should be, or nothing if the field is neither a target nor a list of them. */
 export const purposeOfField = (field: z.core.$ZodType): Purpose | undefined =>
-  targetFields.get(field instanceof z.ZodOptional || field instanceof z.ZodArray ? field.unwrap() : field)?.purpose;
+  targetFields.get(field instanceof z.ZodOptional || field instanceof z.ZodArray ? field.unwrap() : field)
+    ?.purpose;
 
 /** Arguments whose targets are in another form: resolved on a page, or stored in a cache. */
 export type WithTargets<Args, Form> = { [Key in keyof Args]: Retargeted<Args[Key], Form> };

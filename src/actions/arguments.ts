@@ -9,7 +9,13 @@ import {
   TEXT_KEY,
 } from './parse/argument-list.js';
 import { isPointing, type TargetSyntax } from './target-syntax.js';
-import { bracketPoint, groupStops, isBareNumber, type TargetPosition, takeTarget } from './target-arguments.js';
+import {
+  bracketPoint,
+  groupStops,
+  isBareNumber,
+  type TargetPosition,
+  takeTarget,
+} from './target-arguments.js';
 import { withAxes, wordsIn, writeTarget } from './targets.js';
 
 /** Commentary, and settings that cannot change the action. */
@@ -30,7 +36,8 @@ function itemsOf(list: string): Argument[] {
   return items.map((item: unknown): Argument => {
     if (typeof item === 'string') return { text: item, form: 'quoted' };
     const { x, y } = Object(item) as Record<string, unknown>;
-    const text = x === undefined ? JSON.stringify(item) : withAxes(JSON.stringify(x), JSON.stringify(y) ?? '');
+    const text =
+      x === undefined ? JSON.stringify(item) : withAxes(JSON.stringify(x), JSON.stringify(y) ?? '');
     return { text, form: 'bare' };
   });
 }
@@ -62,7 +69,9 @@ export class ArgumentReader {
     if (!isPointing(this.syntax)) return this.target('before-text');
     const { positional, named } = this.remaining;
     const isLoneText =
-      positional.length === 1 && wordsIn(positional[0]!.text) === undefined && named.every(({ key }) => HARMLESS_KEY.test(key) || ENTER_KEY.test(key));
+      positional.length === 1 &&
+      wordsIn(positional[0]!.text) === undefined &&
+      named.every(({ key }) => HARMLESS_KEY.test(key) || ENTER_KEY.test(key));
     return (isLoneText ? undefined : this.optionalTarget('before-text')) ?? { kind: 'focus' };
   }
 
@@ -82,7 +91,9 @@ export class ArgumentReader {
     const { remaining } = this;
     const named = [/^(d|delta|offset)x$/, /^(d|delta|offset)y$/].map((key) => remaining.take(key)[0]);
     const given = named.some(Boolean) ? named : remaining.positional.splice(-2).map(({ text }) => text);
-    const [dx, dy] = given.map((text = '0') => Number(text.normalize('NFKC').replace('−', '-').replace(/ ?px$/, '')));
+    const [dx, dy] = given.map((text = '0') =>
+      Number(text.normalize('NFKC').replace('−', '-').replace(/ ?px$/, '')),
+    );
     if (!Number.isFinite(dx) || !Number.isFinite(dy)) rejectArguments('needs two distances in pixels');
     const target = this.optionalTarget() ?? rejectArguments('needs a target and two distances');
     this.written.push(`${dx}, ${dy}`);
@@ -103,7 +114,9 @@ export class ArgumentReader {
 
   /** The keys to hold during a click. */
   heldKeys(): string | undefined {
-    const keys = this.remaining.take(/^(hold|modifiers?)$/).flatMap((text) => text.match(/[^\s+,"'[\]]+/g) ?? []);
+    const keys = this.remaining
+      .take(/^(hold|modifiers?)$/)
+      .flatMap((text) => text.match(/[^\s+,"'[\]]+/g) ?? []);
     if (keys.length === 0 || /^(none|null)$/i.test(keys.join())) return undefined;
     if (!keys.every((key) => MODIFIER.test(key))) rejectArguments('can hold only Shift, Control or Alt');
     this.written.push(`hold="${keys.join('+')}"`);

@@ -21,7 +21,24 @@ import { back, find, goto, scroll, wait } from './verbs/navigation.js';
 export { look };
 
 /** In the order of the instructions. */
-const pageActions = [click, type, select, press, scroll, find, hover, doubleClick, rightClick, drag, dragBy, dragPath, answerPrompt, back, goto, wait];
+const pageActions = [
+  click,
+  type,
+  select,
+  press,
+  scroll,
+  find,
+  hover,
+  doubleClick,
+  rightClick,
+  drag,
+  dragBy,
+  dragPath,
+  answerPrompt,
+  back,
+  goto,
+  wait,
+];
 const loopActions = [finish, fail, look];
 
 /** What every route offers. */
@@ -52,7 +69,9 @@ export const performAction = (input: InputContext, action: PageAction): Promise<
 export const effectOf = (action: LoopAction): Effect =>
   (definitions.get(action.verb) as LoopActionDefinition).effect(action);
 
-function targetEntries<Form>(action: Action<Form>): { key: string; target: Form | Form[]; purpose: Purpose }[] {
+function targetEntries<Form>(
+  action: Action<Form>,
+): { key: string; target: Form | Form[]; purpose: Purpose }[] {
   return Object.entries<z.ZodType>(definitions.get(action.verb)!.schema.shape).flatMap(([key, field]) => {
     const purpose = purposeOfField(field);
     const target = (action as Record<string, unknown>)[key] as Form | Form[] | undefined;

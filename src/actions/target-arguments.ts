@@ -141,9 +141,11 @@ export function groupStops(remaining: ArgumentList, syntax: TargetSyntax): numbe
   const areNumbers = all.every(isBareNumber);
   const couldPair = syntax.alsoPoints && (!areNumbers || (all.length > 2 && all.length % 2 === 0));
   remaining.positional = [];
-  for (let at = 0; at < all.length; ) {
+  for (let at = 0; at < all.length;) {
     const isPair = isBareNumber(all[at]) && isBareNumber(all[at + 1]) && !isShare(all[at + 2]);
     const width = isShare(all[at + 1]) ? 3 : isPair && (isPointing(syntax) || couldPair) ? 2 : 1;
+    if (isPointing(syntax) && isBareNumber(all[at]) && !isPair)
+      rejectArguments('lacks one number of a point');
     remaining.positional.push(joined(all.slice(at, (at += width))));
   }
   return couldPair && areNumbers ? Math.max(...all.map(({ text }) => parseFloat(text))) : undefined;

@@ -9,7 +9,13 @@ import { singleTurn } from '../models/request.js';
 import { replyText } from '../records/trace.js';
 import type { EpisodeKey } from '../records/episode.js';
 import { withModelsAxisOrder } from '../routes/points/pointing-route.js';
-import { type LastResult, resolveTarget, type Route, type RouteDefinition, type View } from '../routes/route.js';
+import {
+  type LastResult,
+  resolveTarget,
+  type Route,
+  type RouteDefinition,
+  type View,
+} from '../routes/route.js';
 import type { OpenRuntime } from '../runtime/runtime.js';
 import { observe, takeView } from './observe.js';
 import { Progress } from './progress.js';

@@ -51,7 +51,9 @@ export function handleDialogsAndDownloads(page: Page, notices: Notices): () => v
     if (isPrompt && !hasPromptAnswer(page)) {
       cancelledPrompts.add(page);
       const offered = dialog.defaultValue() && `, offering ${quote(dialog.defaultValue())}`;
-      notices.add(`A dialog asked for text with ${quote(dialog.message())}${offered}. Use answer_prompt next to answer it.`);
+      notices.add(
+        `A dialog asked for text with ${quote(dialog.message())}${offered}. Use answer_prompt next to answer it.`,
+      );
       return dialog.dismiss();
     }
     const text = isPrompt ? promptAnswers.get(page)?.text : undefined;

@@ -1,7 +1,13 @@
 import type { Page } from 'playwright';
 import type { Point } from '../base/geometry.js';
 import { countdown, ifInTime, within } from './timeouts.js';
-import { ActionFailure, type AttachedDriver, type DriverOptions, type PageChange, type ResolvedTarget } from './driver-types.js';
+import {
+  ActionFailure,
+  type AttachedDriver,
+  type DriverOptions,
+  type PageChange,
+  type ResolvedTarget,
+} from './driver-types.js';
 import type { InputContext } from './input/context.js';
 import { offsetPoint } from './input/dragging.js';
 import type { TargetIntent } from './in-page/input/element-intent.js';
@@ -60,7 +66,9 @@ export async function attachDriver(page: Page, options: DriverOptions = {}): Pro
     const { page, observer } = tabs.front;
     const readLines = (): Promise<FrameLines[]> => observer.readLines();
     const [frames, findSecrets] = (await options.withSecrets?.(page, readLines)) ?? [await readLines()];
-    const matches = await observer.asAction(() => Promise.all(frames.map((frame) => matchesIn(frame, words, findSecrets))));
+    const matches = await observer.asAction(() =>
+      Promise.all(frames.map((frame) => matchesIn(frame, words, findSecrets))),
+    );
     return { matches: matches.flat(), text: frames.flatMap(({ lines }) => lines).join('\n') };
   };
 
@@ -73,7 +81,10 @@ export async function attachDriver(page: Page, options: DriverOptions = {}): Pro
   async function intentOf(target: ResolvedTarget | 'focus', offset?: Point): Promise<TargetIntent> {
     const { observer } = tabs.front;
     if (!offset || target === 'focus') return observer.run(target, 'intentOf');
-    return observer.run({ point: await offsetPoint(observer, await observer.pointFor(target), offset) }, 'intentOf');
+    return observer.run(
+      { point: await offsetPoint(observer, await observer.pointFor(target), offset) },
+      'intentOf',
+    );
   }
 
   async function act(
@@ -85,7 +96,14 @@ export async function attachDriver(page: Page, options: DriverOptions = {}): Pro
     tab.network.forget();
     measureChange = how.isMeasured ? await watchAction(tab, notices, lastSnapshot, peek) : undefined;
     try {
-      const services = { notices, uploads, settle: settled, snapshot: peek, searchText, settleMs: caps.settleMs };
+      const services = {
+        notices,
+        uploads,
+        settle: settled,
+        snapshot: peek,
+        searchText,
+        settleMs: caps.settleMs,
+      };
       const timeLeft = countdown(caps.navigationMs);
       await bounded(work({ ...tab, ...services, hasTabBehind: tabs.hasTabBehind, lastSnapshot, timeLeft }));
     } catch (error) {

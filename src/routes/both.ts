@@ -11,11 +11,12 @@ export const both: RouteDefinition = {
   guide: `${text.guide} You also get a screenshot, in which the same numbers are on magenta badges.`,
   syntax: byNumberOrPoint,
   sends: { textOnly: false, images: true },
-  create: () => withPoints({
-    observe: async (view) => ({
-      text: `A screenshot is attached.\n${textObservation(view)}`,
-      image: await markedScreenshot(view),
+  create: () =>
+    withPoints({
+      observe: async (view) => ({
+        text: `A screenshot is attached.\n${textObservation(view)}`,
+        image: await markedScreenshot(view),
+      }),
+      resolve: resolveNumber,
     }),
-    resolve: resolveNumber,
-  }),
 };

@@ -78,12 +78,22 @@ export interface RouteDefinition {
 }
 
 /** Resolves a target on any route. Words are sought on the page as it is now; the rest is up to the route. */
-export async function resolveTarget(route: Route, target: Target, view: View, purpose: Purpose): Promise<Resolved> {
+export async function resolveTarget(
+  route: Route,
+  target: Target,
+  view: View,
+  purpose: Purpose,
+): Promise<Resolved> {
   if (target.kind !== 'words') return route.resolve(target, view, purpose);
   const [point, ...others] = await view.driver.pointsOnWords(target.words);
-  if (!point) throw new ActionFailure('Those words are not in view. Copy whole words from one line, or use find first.');
+  if (!point)
+    throw new ActionFailure(
+      'Those words are not in view. Copy whole words from one line, or use find first.',
+    );
   if (others.length === 0) return { point, isOnWords: true };
-  throw new ActionFailure(`Those words are in view ${others.length + 1} times; give more of them, or name the target another way.`);
+  throw new ActionFailure(
+    `Those words are in view ${others.length + 1} times; give more of them, or name the target another way.`,
+  );
 }
 
 /** Resolves a target on routes that name things by number. */

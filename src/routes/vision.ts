@@ -22,11 +22,12 @@ export const vision: RouteDefinition = {
   actions: standardActions,
   sends: { textOnly: false, images: true },
   sendsNoPageText: true,
-  create: () => withPoints({
-    observe: async (view) => ({
-      text: [...paneLines(view.snapshot), 'The screenshot is attached.'].join('\n'),
-      image: await markedScreenshot(view),
+  create: () =>
+    withPoints({
+      observe: async (view) => ({
+        text: [...paneLines(view.snapshot), 'The screenshot is attached.'].join('\n'),
+        image: await markedScreenshot(view),
+      }),
+      resolve: resolveNumber,
     }),
-    resolve: resolveNumber,
-  }),
 };

@@ -39,7 +39,9 @@ export function promptsInterceptor(): Interceptor {
     const followed = await mapTargets(action, (target: ResolvedTarget) => {
       const found = followTarget(target, before, now);
       // What lies under a point may be another thing by now, as when a menu has closed.
-      isThere &&= found !== undefined && ('point' in found ? isSameText(before, now) : now.controls.includes(found.control));
+      isThere &&=
+        found !== undefined &&
+        ('point' in found ? isSameText(before, now) : now.controls.includes(found.control));
       return found ?? target;
     });
     return isThere ? followed : undefined;

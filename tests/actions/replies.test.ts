@@ -115,7 +115,7 @@ const understood = {
     ['Thought: it is next.\nAction: Click [9]', 'click(9)'],
     ['Type [3]; tea; [hot], please', 'type(3, "tea; [hot], please")'],
     ['Type [3]; [tea]', 'type(3, "tea")'],
-    ['type [3] [42] [1]', 'type(3, "42")'],
+    ['type [3] [42] [1]', 'type(3, "42\\n")'],
     ['Scroll [WINDOW]; down', 'scroll(down)'],
     ['Scroll [4]; [up]', 'scroll(up, 4)'],
     ['ANSWER; <content>4.2</content>', 'finish("4.2")'],
@@ -180,7 +180,7 @@ test.each([
   ['click("Search")', 'needs a number'],
   ['click(3.5)', 'needs a number'],
   ['click(x=3)', 'needs a number'],
-  ['click(3, 140%, 60%)', 'needs a number'],
+  ['click(3, 140%, 60%)', 'percentage outside 0% to 100%'],
   ['click([3], [4])', 'argument'],
   ['click(3, button="right")', 'argument'],
   ['finish(total="42")', 'argument'],
@@ -194,7 +194,7 @@ test.each([
   ['press(3)', 'only a key'],
   ['scroll(3)', 'direction'],
   ['I could click(2).\nAction: zoom(3)', 'no action zoom'],
-  ['right_click(3)\nclick(4)', 'no action right_click'],
+  ['pinch_zoom(3)\nclick(4)', 'no action pinch_zoom'],
 ])('%j is refused: %s', (reply, cause) => {
   const { action, problem } = parse(reply);
   expect(action).toBeUndefined();

@@ -67,12 +67,15 @@ test.each(actions)(
   'a call that fills in the tool definition of $name is read as that action',
   (definition) => {
     const { name, parameters } = toolDefinition(definition, byNumber);
+    const byKey = { hold: 'Shift', path: ['3', '3'], times: 8, dx: 47, dy: -2 };
     const fields = Object.entries(parameters.properties).map(([key, field]) => [
       key,
-      field.enum?.[0] ?? (field.description ? '3' : 'Enter'),
+      byKey[key] ?? field.enum?.[0] ?? (field.description ? '3' : 'Enter'),
     ]);
     const reply = JSON.stringify({ name, arguments: Object.fromEntries(fields) });
-    const values = fields.map(([key, value]) => [key, value === '3' ? { kind: 'number', id: 3 } : value]);
+    const read = (value) =>
+      value === '3' ? { kind: 'number', id: 3 } : Array.isArray(value) ? value.map(read) : value;
+    const values = fields.map(([key, value]) => [key, read(value)]);
     expect(parseFirst(reply, { actions, cutOff: false }).action).toEqual({
       verb: name,
       ...Object.fromEntries(values),
@@ -83,7 +86,8 @@ test.each(actions)(
 test('every example in a help line is in the action language', () => {
   const examples = actions.flatMap((action) =>
     helpLine(action, byNumber)
-      .replace(/\b[NM]\b/g, '3')
+      .replace(/\b([NM]|D[XY])\b/g, '3')
+      .replace(', …', '')
       .match(/\w+\([^)]*\)/g),
   );
   const read = examples.map((example) => parseFirst(example, { actions, cutOff: false }).actionText);

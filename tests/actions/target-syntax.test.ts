@@ -48,7 +48,7 @@ describe('by point', () =>
     ['{"action": "terminate", "status": "success"}', 'finish()'],
     ['{"action": "terminate", "status": "failure"}', 'fail()'],
     ['{"action": "terminate", "status": "unsure"}', undefined],
-    ['type("tea", enter=true)', 'type("tea")'],
+    ['type("tea", enter=true)', 'type("tea\\n")'],
     ['type(1, 2, "tea", "Search box")', undefined],
     ['type(1, 2, "tea", clear=false)', undefined],
     ['click("Save")', undefined],
@@ -162,7 +162,10 @@ describe.each([byNumber, byId, byOwnId, bySelector, byPoint, byDescribedPoint])(
       const { name } = action;
       const examples = helpLine(action, syntax).match(/\{.*?\}|\b\w+\(.*?\)/g);
       for (const example of examples) {
-        const reply = example.replace(/\b(N|M|E|F|S|T|[XY]2?)\b/g, (word) => real[word]);
+        const reply = example
+          .replace(/D[XY]/g, '5')
+          .replace(', …', '')
+          .replace(/\b(N|M|E|F|S|T|[XY]2?)\b/g, (word) => real[word]);
         expect(parse(syntax, reply), reply).toMatchObject({ action: { verb: name }, repaired: false });
       }
     }

@@ -10,7 +10,8 @@ export const type = definePageAction({
   aliases: ['fill', 'input', 'input_text', 'type_text', 'type_text_at'],
   schema: z.object({ target: targetField('field'), text: z.string() }),
   example: ({ call, one }) => call('type', { selector: one, text: '"text"' }),
-  help: ({ the }) => `replace what is in ${the('field')}, without clicking it first; a closing \\n presses Enter`,
+  help: ({ the }) =>
+    `replace what is in ${the('field')}, without clicking it first; a closing \\n presses Enter`,
   read: (args) => ({ target: args.field(), text: args.typedText() }),
   perform: (input, { target, text }) => typeText(input, target, text),
 });

@@ -50,7 +50,8 @@ export const drag = definePageAction({
   aliases: ['drag_and_drop', 'left_drag', 'left_click_drag'],
   schema: z.object({ from: targetField('control'), to: targetField('place') }),
   example: ({ call, one, other }) => call('drag', { from: one, to: other }),
-  help: (syntax) => (isPointing(syntax) ? "as to move a card or a slider's handle" : `drag ${syntax.one} onto ${syntax.other}`),
+  help: (syntax) =>
+    isPointing(syntax) ? "as to move a card or a slider's handle" : `drag ${syntax.one} onto ${syntax.other}`,
   read: (args) => args.dragEnds(),
   perform: (input, { from, to }) => dragging.drag(input, from, to),
 });

@@ -31,7 +31,10 @@ export const find = definePageAction({
   schema: z.object({ text: z.string(), target: targetField('place').optional() }),
   example: ({ call }) => call('find', { text: '"text"' }),
   help: () => 'scroll the page or its lists to that text',
-  read: (args) => ({ text: args.text('query').trim() || rejectArguments('lacks its text'), target: args.optionalTarget() }),
+  read: (args) => ({
+    text: args.text('query').trim() || rejectArguments('lacks its text'),
+    target: args.optionalTarget(),
+  }),
   perform: (input, { text, target }) => findText(input, text, target),
 });
 

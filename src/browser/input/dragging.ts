@@ -66,7 +66,9 @@ export async function drag(input: InputContext, from: ResolvedTarget, to: Resolv
   const planned = await observer.pointFor(to);
   const start = await observer.pointFor(from);
   // Picking up may have moved the target, or covered it with a drop zone.
-  const end = async (): Promise<Point[]> => [justPast(await observer.pointFor(to).catch(() => planned), start, to)];
+  const end = async (): Promise<Point[]> => [
+    justPast(await observer.pointFor(to).catch(() => planned), start, to),
+  ];
   await stroke(input, from, [start, planned], end);
 }
 

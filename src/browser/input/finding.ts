@@ -83,7 +83,8 @@ class TextFinder {
     texts: Set<string>,
   ): Promise<boolean> {
     const { input } = this;
-    const step = (): Promise<boolean> => (pane ? scrollPane(input, direction, pane) : scrollMain(input, direction));
+    const step = (): Promise<boolean> =>
+      pane ? scrollPane(input, direction, pane) : scrollMain(input, direction);
     const settle = (): Promise<void> => input.settle({ skipAnimations: true });
     const inFrame = pane ?? { point: { x: 0, y: 0 } };
     await input.observer.run(inFrame, 'saveScroll');

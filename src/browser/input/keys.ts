@@ -45,7 +45,8 @@ const MAX_CHORDS = 50;
 /** Reads `Ctrl+A`, `ctrl-a`, `CTRL, A` or `Tab Tab Enter` as chords: the keys to hold, then the key to press. */
 export function parseKeys(text: string, times = 1): string[][] {
   const chords = readChords(text);
-  if (chords.length * times > MAX_CHORDS) throw new ActionFailure(`Press at most ${MAX_CHORDS} keys at a time.`);
+  if (chords.length * times > MAX_CHORDS)
+    throw new ActionFailure(`Press at most ${MAX_CHORDS} keys at a time.`);
   return Array.from({ length: times }, () => chords).flat();
 }
 
@@ -78,7 +79,11 @@ export async function pressKeys(page: Page, text: string, times?: number): Promi
 }
 
 /** Does `work` with some keys held, such as `Control+Shift`. */
-export async function whileHolding(page: Page, text: string | undefined, work: () => Promise<void>): Promise<void> {
+export async function whileHolding(
+  page: Page,
+  text: string | undefined,
+  work: () => Promise<void>,
+): Promise<void> {
   const keys = text ? parseKeys(text).flat() : [];
   try {
     for (const key of keys) await page.keyboard.down(key);

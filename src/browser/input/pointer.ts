@@ -11,7 +11,11 @@ interface ClickOptions {
   hold?: string;
 }
 
-export async function click(input: InputContext, target: ResolvedTarget, { count = 1, button, hold }: ClickOptions = {}): Promise<Point> {
+export async function click(
+  input: InputContext,
+  target: ResolvedTarget,
+  { count = 1, button, hold }: ClickOptions = {},
+): Promise<Point> {
   const { page, observer } = input;
   const point = await observer.pointFor(target);
   await observer.waitForHover(target, point);

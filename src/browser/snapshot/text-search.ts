@@ -56,7 +56,13 @@ export async function readLines(
 
 /** Models do not copy case, typography or full-width forms exactly. */
 const fold = (text: string): string =>
-  text.normalize('NFKD').toLowerCase().replaceAll('ς', 'σ').replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/\p{Pd}/gu, '-');
+  text
+    .normalize('NFKD')
+    .toLowerCase()
+    .replaceAll('ς', 'σ')
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/\p{Pd}/gu, '-');
 
 const INSIDE_WORD = new RegExp(String.raw`(?<=${SPACED_LETTER})${SPACED_LETTER}|(?<=\d)\d`, 'uy');
 
@@ -79,8 +85,13 @@ export function stretchesOf(words: string, line: string, secrets: Match[] = []):
   const searched = parts.join('');
   const countTo = (index: number): number => withoutSpaces(line.slice(0, origins[index])).length;
   return [...searched.matchAll(new RegExp([...wanted].map(escapeRegExp).join(' ?'), 'g'))]
-    .filter(({ index, 0: found }) => isBoundary(searched, index) && isBoundary(searched, index + found.length))
-    .map(({ index, 0: found }) => ({ start: countTo(index), length: countTo(index + found.length) - countTo(index) }));
+    .filter(
+      ({ index, 0: found }) => isBoundary(searched, index) && isBoundary(searched, index + found.length),
+    )
+    .map(({ index, 0: found }) => ({
+      start: countTo(index),
+      length: countTo(index + found.length) - countTo(index),
+    }));
 }
 
 async function pointInTop(points: Point[], owner?: Binding): Promise<Point | undefined> {

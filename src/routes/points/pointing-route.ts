@@ -100,6 +100,7 @@ export function pointingRoute(correct?: (pointed: PointedTarget) => Resolved): P
 /** The route with its examples written y first, if that is how this model writes a point. */
 export function withModelsAxisOrder(route: RouteDefinition, model: View['model']): RouteDefinition {
   const { syntax } = route;
-  if (!(isPointing(syntax) || syntax.alsoPoints) || !spaceFor(optionsOf(route), model, ANY_SIZE).yFirst) return route;
+  if (!(isPointing(syntax) || syntax.alsoPoints) || !spaceFor(optionsOf(route), model, ANY_SIZE).yFirst)
+    return route;
   return { ...route, syntax: syntax.alsoPoints ? numberOrPointSyntax(true) : pointSyntax(syntax.kind, true) };
 }

@@ -37,9 +37,13 @@ export function withPoints(route: Route): Route {
     resolve(target, view, purpose) {
       if (target.kind !== 'point') return route.resolve(target, view, purpose);
       if (!space)
-        throw new ActionFailure('A point needs a whole screenshot at this step: name an element, or look first.');
+        throw new ActionFailure(
+          'A point needs a whole screenshot at this step: name an element, or look first.',
+        );
       if (view.snapshot.controls.some(({ id }) => id === target.unlessElement))
-        throw new ActionFailure('Those numbers could be points or elements: write a point as (X, Y), and an element as [N].');
+        throw new ActionFailure(
+          'Those numbers could be points or elements: write a point as (X, Y), and an element as [N].',
+        );
       return { point: inViewport(target.point, space, view.snapshot.viewport) };
     },
   };

@@ -28,14 +28,14 @@ test.each([
   expect(driver.page).toBe(page);
 });
 
-test('dialogs are accepted and reported', async () => {
+test('dialogs are reported, and all but an unanswered prompt are accepted', async () => {
   const { driver, page, click, text } = await open({
     '/': `<button onclick="alert('At ' + location.host); window.got = [confirm('Sure?'), prompt('Name?', 'Ann')]">Ask</button>
       <a href="/next">Leave</a><script>onbeforeunload = (event) => event.preventDefault()</script>`,
     '/next': 'Next page',
   });
   await click('Ask');
-  expect(await page.evaluate('got')).toEqual([true, 'Ann']);
+  expect(await page.evaluate('got')).toEqual([true, null]);
   expect(driver.takeNotices().join(' ')).toMatch(/"At 127.0.0.1".*"Sure\?".*"Name\?"/);
   await click('Leave');
   expect(await text()).toContain('Next page');

@@ -22,7 +22,8 @@ const WRITTEN_FIELDS = 'textarea, input:not([type=password], [type=checkbox], [t
 /** The nodes of each line that was last read. */
 let lines: (Text | Field)[][] = [];
 
-const textOf = (node: Text | Field): string => (node instanceof Text ? node.data : node.value || node.placeholder);
+const textOf = (node: Text | Field): string =>
+  node instanceof Text ? node.data : node.value || node.placeholder;
 
 /** The lines as JSON, and the keys and elements of the child frames. */
 export function drawnText(): [string, number[], Element[]] {

@@ -42,9 +42,11 @@ const actionSchema = z.preprocess(
 
 /** What an action types, chooses, presses, opens or waits for, or how far it drags. */
 export const argumentOf = (action: CachedAction): string =>
-  action.verb === 'drag_by' ? `${action.dx}, ${action.dy}` : (Object.entries(action).find(
-    ([key, value]) => typeof value === 'string' && !/^(verb|focus|direction)$/.test(key),
-  )?.[1] as string) ?? '';
+  action.verb === 'drag_by'
+    ? `${action.dx}, ${action.dy}`
+    : ((Object.entries(action).find(
+        ([key, value]) => typeof value === 'string' && !/^(verb|focus|direction)$/.test(key),
+      )?.[1] as string) ?? '');
 
 /** The page before a step, or at the end. */
 const pageStateSchema = z.object({

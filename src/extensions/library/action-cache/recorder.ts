@@ -156,7 +156,8 @@ export class Recorder implements Interceptor {
       return locator && { ...locator, at: found.at };
     });
     // A pane that cannot be found again does not stop a replay: the page is scrolled instead.
-    const isLocated = given.verb === 'scroll' || targetsOf(located).filter(Boolean).length === targetsOf(given).length;
+    const isLocated =
+      given.verb === 'scroll' || targetsOf(located).filter(Boolean).length === targetsOf(given).length;
     // A snapshot does not show what a prompt asked, so the model answers it each time.
     const isReplayable = isLocated && given.verb !== 'answer_prompt';
     const action = { ...located, ...stored } as CachedAction;

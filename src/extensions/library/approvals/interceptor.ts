@@ -201,8 +201,7 @@ export function approvalsInterceptor(
     drag: (action, next) => drag(action, next, action.from, { target: action.to }),
     drag_by: (action, next) =>
       drag(action, next, action.target, { target: action.target, offset: { x: action.dx, y: action.dy } }),
-    drag_path: (action, next) =>
-      drag(action, next, action.path[0]!, { target: action.path.at(-1)! }),
+    drag_path: (action, next) => drag(action, next, action.path[0]!, { target: action.path.at(-1)! }),
     async goto(action, next) {
       const url = URL.parse(reveal(action.url), next.page.url())?.href ?? '';
       const [description, granted] = [`open ${action.url}`, new Set<Risk>()];
