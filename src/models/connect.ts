@@ -1,16 +1,17 @@
 import { UsageError } from '../base/errors.js';
-import type { RunInfo } from '../records/run.js';
+import type { Served } from '../records/request-settings.js';
 import { type CallLimiter, LocalCallLimiter } from './spending/call-limiter.js';
 import { type Budget, checkPriced, parseBudget } from './spending/budget.js';
 import { Client } from './client/client.js';
 import { requireKey, resolveEndpoint } from './providers/endpoint.js';
 import { readEnvironment } from '../base/environment.js';
 import { Ledger, type Spent } from './spending/ledger.js';
-import { imagesOf } from './request.js';
+import { type Api, imagesOf } from './request.js';
+import { checkParams, resolveHeaders } from './request-options.js';
 import type { Model } from './model.js';
 import { describePrice, pricerFor, readOverrides } from './spending/prices.js';
-import { probeClient } from './client/probe.js';
-import { traitsOf } from './providers/providers.js';
+import { type Needs, probeClient } from './client/probe.js';
+import { asCoordinates } from './providers/points.js';
 import { DEFAULT_RETRY_POLICY, retryingModel } from './client/retry.js';
 
 export interface ConnectOptions {
@@ -27,6 +28,15 @@ export interface ConnectOptions {
   timeoutMs?: number;
   /** The limit on a reply's tokens, if not the model's usual one. */
   maxOutput?: number;
+  /** The protocol, if not the usual one for the address. */
+  api?: Api;
+  effort?: string;
+  /** Extra fields of every body. A key may be a dotted path, and null removes a field. */
+  params?: Record<string, unknown>;
+  /** Extra headers. A value may hold `${NAME}`, for a variable. */
+  headers?: Record<string, string>;
+  /** How the models were served when this run began, if it is being continued. Their protocols and coordinates stay. */
+  earlier?: Record<string, Served>;
   /** The most calls in flight to one model. */
   concurrency: number;
   /** The most calls a minute to one model. */
@@ -45,7 +55,7 @@ export interface Connection {
   /** In the order asked for. */
   models: Model[];
   /** Tries each kind of call that the run needs. Throws a UsageError, or a `budget` ModelError. */
-  probe(needs: { text: boolean; image: boolean }, signal: AbortSignal): Promise<void>;
+  probe(needs: Needs, signal: AbortSignal): Promise<void>;
   spent(): Spent;
   /** Once the budget has refused a call: the least budget for the whole run that would have let it through. */
   budgetNeeded(): Budget | undefined;
@@ -53,8 +63,8 @@ export interface Connection {
   timeoutMs: number;
   /** This process's own limiter, which a queue's coordinator opens to its workers. */
   limiter: LocalCallLimiter;
-  /** Each model's server, price and coordinates, as `run.json` records them. */
-  served: NonNullable<RunInfo['served']>;
+  /** Each model's server, protocol, price and coordinates, as `run.json` records them. A probe may change the last. */
+  readonly served: Record<string, Served>;
 }
 
 const DEFAULT_TIMEOUT_MS = 120_000;
@@ -81,10 +91,15 @@ export function connectModels(options: ConnectOptions): Connection {
   const environment = readEnvironment();
   const overrides = options.prices === undefined ? {} : readOverrides(options.prices);
   const budget = options.budget === undefined ? undefined : parseBudget(options.budget);
+  const { maxOutput, effort, params } = options;
+  checkParams(params);
+  const headers = options.dryRun ? {} : resolveHeaders(options.headers, environment);
 
   const names = new Set(textModel === undefined ? options.models : [...options.models, textModel]);
   const priced = [...names].map((name) => {
-    const endpoint = { ...resolveEndpoint(name, options.baseUrl, environment), maxOutput: options.maxOutput };
+    const found = resolveEndpoint(name, options.baseUrl, environment);
+    const api = options.api ?? options.earlier?.[name]?.api ?? found.api;
+    const endpoint = { ...found, api, maxOutput, effort, params, ...headers };
     if (!options.dryRun) requireKey(endpoint);
     return { name, endpoint, price: pricerFor(endpoint, overrides) };
   });
@@ -96,6 +111,7 @@ export function connectModels(options: ConnectOptions): Connection {
   const limiter = new LocalCallLimiter(ledger, options.concurrency, rateLimit && rateLimit * portion);
   const clients = priced.map(({ name, endpoint, price }) => {
     const client = new Client(endpoint, price, options.limiter ?? limiter, timeoutMs);
+    client.coordinates = asCoordinates(options.earlier?.[name]?.coordinates) ?? client.coordinates;
     const model = { ...retryingModel(client, retryPolicy), isReal: true };
     if (budget) checkPriced(budget, model);
     return {
@@ -115,7 +131,7 @@ export function connectModels(options: ConnectOptions): Connection {
       for (const { client, isMain, takesText } of clients)
         await probeClient(
           client,
-          { text: needs.text && takesText, image: needs.image && isMain },
+          { text: needs.text && takesText, image: needs.image && isMain, points: needs.points },
           retryPolicy,
           signal,
         );
@@ -125,16 +141,17 @@ export function connectModels(options: ConnectOptions): Connection {
     spent: () => ledger.spent(),
     budgetNeeded: () =>
       ledger.budgetNeeded && { ...ledger.budgetNeeded, amount: ledger.budgetNeeded.amount / portion },
-    served: Object.fromEntries(
-      priced.map(({ name, endpoint: { url }, price }) => [
+    get served() { return Object.fromEntries(
+      clients.map(({ client: { endpoint: { name, url, api }, price, coordinates } }) => [
         name,
         // A local server often comes back on another port, and is still the same server.
         {
           server: url.hostname + url.pathname,
           price: describePrice(price),
-          coordinates: traitsOf(name).coordinates,
+          coordinates,
+          api,
         },
       ]),
-    ),
+    ); },
   };
 }

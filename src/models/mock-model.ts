@@ -15,6 +15,7 @@ export function mockModel(baseUrl: string): Model {
     provider: { urls: [baseUrl] },
     url: new URL(baseUrl),
     official: false,
+    api: 'chat',
     keyVariable: '',
   };
   const client = new Client(endpoint, () => null, new Ledger(), TIMEOUT_MS);

@@ -3,7 +3,7 @@ import type { Size } from '../base/geometry.js';
 import type { EpisodeKey, Money, Usage } from '../records/episode.js';
 import type { Reasoning, ToolCall } from '../records/trace.js';
 import type { PointSpace } from './providers/points.js';
-import type { ModelRequest } from './request.js';
+import type { Api, ModelRequest } from './request.js';
 
 export interface Image extends Size {
   data: Buffer;
@@ -48,6 +48,8 @@ export interface Model {
   readonly name: string;
   /** Whether it can answer any request. The mock and a replay can answer only those of our own loop. */
   readonly isReal?: boolean;
+  /** The protocol of our own requests to a real model. */
+  readonly api?: Api;
   complete(call: ModelCall): Promise<Reply>;
   /** Estimated input tokens of some text and an image, by this model's rule. */
   estimate(text: string, image?: Size): number;

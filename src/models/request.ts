@@ -5,12 +5,15 @@
 //   // { messages: [{ role: 'system', content: [{ type: 'text', text: 'Reply with one action.' }] },
 //   //              { role: 'user', content: [{ type: 'text', text: '[1] button "Go"' }] }] }
 import type { Size } from '../base/geometry.js';
+import type { Api } from '../records/request-settings.js';
 import type { Reasoning, ToolCall } from '../records/trace.js';
 import type { Image } from './model.js';
 
-/** The wire protocols: chat completions, OpenAI's Responses API and Anthropic's Messages API. */
-export const APIS = ['chat', 'responses', 'messages'] as const;
-export type Api = (typeof APIS)[number];
+export { type Api, effortSchema } from '../records/request-settings.js';
+
+/** The schema of a tool that takes no arguments, for the protocols that need one. */
+export const NO_PARAMETERS = { type: 'object', properties: {} };
+const MOST_CACHE_MARKS = 4;
 
 /** An image has only a size when its bytes are not ours to read, as when an external agent gives a web address. */
 export type Part = { type: 'text'; text: string } | { type: 'image'; image: Image | Size };
@@ -44,6 +47,10 @@ export interface OriginalRequest {
   headers?: Record<string, string>;
   /** Given the text of each server-sent event as it arrives. Once it has been called, a failure is not retried. */
   onEvent?: (text: string) => void;
+  /** An estimate of the input that is in neither the messages nor the tools, such as a response format. */
+  extraTokens?: number;
+  /** Aborts when the agent stops waiting. No attempt begins after that, but one that was sent is read for its usage. */
+  abandoned?: AbortSignal;
 }
 
 export interface ModelRequest {
@@ -72,6 +79,39 @@ export function hasBytes(image: Image | Size): image is Image {
   return 'data' in image;
 }
 
+export function bytesOf(image: Image | Size): Image {
+  if (!hasBytes(image)) throw new TypeError('An image cannot be sent without its bytes.');
+  return image;
+}
+
+export function dataUrlOf(image: Image | Size): string {
+  const { type, data } = bytesOf(image);
+  return `data:${type};base64,${data.toString('base64')}`;
+}
+
+/** The marked messages, or the last of them if there are more than providers allow. */
+export function cacheMarksOf({ messages }: ModelRequest): Message[] {
+  return messages.filter(({ cacheMark }) => cacheMark).slice(-MOST_CACHE_MARKS);
+}
+
+/**
+ * A message's reasoning items, if this model wrote them. They include the reply's tool calls, whose ids `callIdOf` reads,
+ * and so they are no use once the message's calls have been changed.
+ */
+export function ownItemsOf(
+  { reasoning, toolCalls = [] }: Message,
+  model: string,
+  callIdOf: (item: Reasoning['items'][number]) => unknown,
+): Reasoning['items'] | undefined {
+  if (reasoning?.model !== model) return undefined;
+  const ids = reasoning.items.map(callIdOf).filter((id) => typeof id === 'string');
+  return ids.join() === toolCalls.map(({ id }) => id).join() ? reasoning.items : undefined;
+}
+
+export function textOf({ content }: Message): string {
+  return content.map((part) => (part.type === 'text' ? part.text : '')).join('');
+}
+
 export function imagesOf({ messages }: ModelRequest): (Image | Size)[] {
   return messages.flatMap(({ content }) =>
     content.flatMap((part) => (part.type === 'image' ? part.image : [])),
@@ -80,14 +120,12 @@ export function imagesOf({ messages }: ModelRequest): (Image | Size)[] {
 
 /** The text of each message. */
 export function messageTexts({ messages }: ModelRequest): string[] {
-  return messages.map(({ content }) =>
-    content.map((part) => (part.type === 'text' ? part.text : '')).join(''),
-  );
+  return messages.map(textOf);
 }
 
-/** All the text that the model reads: each message's, then the tool calls, tools and response format as JSON. */
+/** All the text that the model reads: each message's, then the tool calls and tools as JSON. */
 export function allTexts(request: ModelRequest): string[] {
-  const { messages, tools, original } = request;
-  const structures = [...messages.map(({ toolCalls }) => toolCalls), tools, original?.body.response_format];
+  const { messages, tools } = request;
+  const structures = [...messages.map(({ toolCalls }) => toolCalls), tools];
   return [...messageTexts(request), ...structures.filter(Boolean).map((each) => JSON.stringify(each))];
 }

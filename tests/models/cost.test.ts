@@ -152,13 +152,13 @@ describe('a budget', () => {
   });
 
   test('counts a lost call as the most that it can have cost', async () => {
-    const { server, model } = await setUp({ fault: () => 'reset' }, { budget: '4k' });
+    const { server, model } = await setUp({ fault: () => 'reset' }, { budget: '4k', maxOutput: 1024 });
     await expect(model.complete(call())).rejects.toMatchObject({ kind: 'budget' });
     expect(server.requests).toHaveLength(3);
   });
 
   test('holds across a restart, with a call in flight and a line half written', async () => {
-    const options = { budget: '10k', ledger: 'run/ledger.jsonl' };
+    const options = { budget: '10k', maxOutput: 1024, ledger: 'run/ledger.jsonl' };
     const fault = ({ index }) => (index === 3 ? 'stall' : undefined);
     const { server, model } = await setUp({ fault, reply: () => billed(20, 1024) }, options);
     mkdirSync('run');

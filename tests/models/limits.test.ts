@@ -68,7 +68,7 @@ describe.each(['openai', 'zhipu'] as const)('the %s client', (dialect) => {
       messages: [{ role: 'user', content: 'cut \ud83d' }],
       metadata: { '\ud83d': ['\ude00'] },
     };
-    await model.complete(call({}, { request: { messages: [], original } }));
+    await model.complete(call({}, { request: { messages: [], original: { api: 'chat', body: original } } }));
     expect(server.requests.map(({ text }) => text)).toEqual([
       '\ufffd Go.\n\n😀 \\ud83d cut \ufffd',
       'cut \ufffd',

@@ -35,7 +35,7 @@ test.each([
     { fault: () => refusal(403, null, 'Not in your region') },
     /rejected the request \(HTTP 403: Not in your region\)\.$/,
   ],
-  [{ fault: () => 'html' }, /not a chat completion/],
+  [{ fault: () => 'html' }, /not a whole reply/],
 ])('%j stops the run in one sentence: %s', async (provider, message) => {
   const { probe } = await setUp(provider);
   const error = await failure(probe(BOTH, signal));

@@ -1,30 +1,24 @@
 // One attempt at a model call: reserve the most that it can cost, send it within a deadline, read the reply, and
 // report the bill. Every request takes this path, whether from our loop, the probe or an external agent.
 // `retry.ts` repeats attempts, and turns a client into a `Model`.
-import { keyRedactor } from '../../base/redaction.js';
 import { mapStrings } from '../../base/values.js';
 import { type Model, ModelError, type Reply } from '../model.js';
-import {
-  budgetSettings,
-  type ChatBody,
-  chatBody,
-  maxOutputOf,
-  ownSettings,
-  type RequestSettings,
-  settingsAfterRejection,
-} from '../providers/chat-request.js';
-import { readCompletion } from '../providers/completion.js';
-import type { Endpoint } from '../providers/endpoint.js';
-import { errorFromException, hasReason, ProviderError } from '../providers/provider-error.js';
+import { type Endpoint, replyRedactor } from '../providers/endpoint.js';
+import type { Coordinates } from '../providers/points.js';
+import type { Completion, Fields } from '../providers/protocol.js';
+import { errorFromException, errorFromResponse, hasReason, ProviderError } from '../providers/provider-error.js';
 import { traitsOf } from '../providers/providers.js';
+import { limitIn, PROTOCOLS, requestBody } from '../providers/request-body.js';
 import { allTexts, imagesOf, messageTexts, type ModelRequest } from '../request.js';
 import type { CallLimiter, CallOutcome, EndCall } from '../spending/call-limiter.js';
 import { type Input, InputCeiling } from '../spending/input-ceiling.js';
 import type { Bill, Charge } from '../spending/ledger.js';
 import type { Pricer } from '../spending/prices.js';
 import { callCost, normaliseUsage, seemsCut } from '../spending/usage.js';
+import { EventStream } from './event-stream.js';
 import { estimateAll, measuresOf } from './measures.js';
-import { type HttpResponse, openTransport, type Send } from './transport.js';
+import { type Learned, Negotiation, nothingLearned } from './negotiation.js';
+import { type HttpRequest, type HttpResponse, openTransport, type Send } from './transport.js';
 
 /** Time-out statuses, after which the model may have run and be billed all the same. */
 const MAYBE_BILLED = new Set([408, 504, 524]);
@@ -36,11 +30,12 @@ function wellFormed(text: string): string {
 
 export class Client {
   readonly measures: Pick<Model, 'name' | 'estimate' | 'pointSpace'>;
+  /** How the model writes a point. It is a guess from the name until a probe or a stored run says otherwise. */
+  coordinates: Coordinates;
   private readonly redact: (text: string) => string;
   private readonly ceiling: InputCeiling;
   private transport?: Promise<Send>;
-  /** The settings of our own requests, less any that the server has rejected. */
-  private settings: RequestSettings;
+  private readonly learned = new Map<string, Learned>();
 
   constructor(
     readonly endpoint: Endpoint,
@@ -48,10 +43,11 @@ export class Client {
     private readonly limiter: CallLimiter,
     private readonly timeoutMs: number,
   ) {
-    this.measures = measuresOf(endpoint.name);
-    this.redact = keyRedactor(endpoint.key?.value);
-    this.ceiling = new InputCeiling(traitsOf(endpoint.name).image);
-    this.settings = ownSettings(endpoint);
+    const { name } = endpoint;
+    this.coordinates = traitsOf(name).coordinates;
+    this.measures = { ...measuresOf(name), pointSpace: (image) => measuresOf(name, this.coordinates).pointSpace(image) };
+    this.redact = replyRedactor(endpoint);
+    this.ceiling = new InputCeiling(traitsOf(name).image);
   }
 
   /**
@@ -59,62 +55,72 @@ export class Client {
    * `model` is the name to ask the server for.
    */
   async attempt(request: ModelRequest, signal: AbortSignal, model = this.endpoint.model): Promise<Reply> {
-    let settings = this.firstSettings(request);
-    for (;;)
-      try {
-        return await this.exchange(request, { ...chatBody(this.endpoint, request, settings), model }, signal);
-      } catch (error) {
-        if (!hasReason(error, 'rejected')) throw error;
-        const next = settingsAfterRejection(this.endpoint, request, settings, error.detail);
-        if (!next) throw error;
-        if (this.settings === settings) this.settings = next;
-        settings = next;
-      }
-  }
-
-  private firstSettings({ original }: ModelRequest): RequestSettings {
-    if (!original) return this.settings;
-    return this.limiter.budget ? budgetSettings(this.endpoint, original.body, this.settings) : {};
-  }
-
-  private async exchange(request: ModelRequest, body: ChatBody, signal: AbortSignal): Promise<Reply> {
     const { endpoint } = this;
+    const negotiation = new Negotiation(endpoint, request, this.learnedFor(request), this.limiter.budget !== undefined);
+    const start = performance.now();
+    for (;;) {
+      const body = { ...requestBody(endpoint, request, negotiation.settings), model };
+      const onEvent = request.original?.body.stream === true ? request.original.onEvent : undefined;
+      const stream = onEvent && new EventStream((text) => onEvent(this.redact(text)));
+      const waited = performance.now() - start;
+      const reply = await this.exchange(request, body, signal, stream).catch((error: unknown) => {
+        if (stream?.hasBegun && error instanceof ProviderError) error.isTemporary = false;
+        if (stream?.hasBegun || !(error instanceof ModelError && negotiation.adjustTo(error))) throw error;
+      });
+      if (reply && negotiation.accepts(reply, !stream?.hasBegun)) return { ...reply, waitMs: waited + reply.waitMs };
+    }
+  }
+
+  /** What a server accepts can depend on the effort: Claude cannot be made to call a tool while it thinks. */
+  private learnedFor(request: ModelRequest): Learned {
+    const kind = JSON.stringify([request.original?.api, request.effort]);
+    if (!this.learned.has(kind)) this.learned.set(kind, nothingLearned(this.endpoint, request));
+    return this.learned.get(kind)!;
+  }
+
+  private async exchange(request: ModelRequest, body: Fields, signal: AbortSignal, stream?: EventStream): Promise<Reply> {
+    const { endpoint } = this;
+    const { original } = request;
+    const api = original?.api ?? endpoint.api;
+    const protocol = PROTOCOLS[api];
     const send = await (this.transport ??= openTransport(endpoint));
     const input = {
-      textTokens: this.measures.estimate(allTexts(request).join('\n\n')),
+      textTokens: this.measures.estimate(allTexts(request).join('\n\n')) + (original?.extraTokens ?? 0),
       images: imagesOf(request),
     };
     const estimate = input.textTokens + estimateAll(this.measures, '', input.images);
+    const mostOutput = (limitIn(body) ?? 0) * Math.max(1, Number(body.n) || 1);
     const asked = performance.now();
-    const end = await this.reserve(input, estimate, maxOutputOf(body), signal);
+    const waitSignal = original?.abandoned ? AbortSignal.any([signal, original.abandoned]) : signal;
+    const end = await this.reserve(input, estimate, mostOutput, waitSignal);
 
     let bill: Bill = 'lost';
     let outcome: CallOutcome = 'answered';
     try {
       const start = performance.now();
-      const response = await this.post(send, body, signal);
+      const onStream = stream && ((text: string): void => stream.add(text));
+      const response = await this.post(send, { api, path: protocol.path, body, headers: original?.headers, signal, onStream });
       const ms = performance.now() - start;
       if (response.status >= 300 && !MAYBE_BILLED.has(response.status)) bill = 'free';
+      if (stream?.error) throw errorFromResponse(endpoint, { ...response, body: stream.error });
+      if (stream?.hasBegun) response.body = protocol.joinEvents?.(stream.events) ?? 'the stream ended early';
 
-      const completion = readCompletion(endpoint, response);
-      const { text, toolCalls, answeredBy, reported } = completion;
+      const completion = protocol.read(endpoint, response);
+      const { reported } = completion;
       const usage = normaliseUsage(completion, estimate);
       const { cost, isExact } = callCost(endpoint, this.price, usage, reported);
       bill = { usage, cost };
       if (reported.prompt_tokens > 0 || !completion.error) this.ceiling.learn(input, usage.input);
       if (completion.error) throw completion.error;
       return {
-        text: this.redact(text),
-        ...(toolCalls.length > 0 && { toolCalls: mapStrings(toolCalls, this.redact) }),
-        cutOff: completion.cutOff,
-        answeredBy: this.redact(answeredBy) || endpoint.model,
+        ...mapStrings(this.contentOf(completion, request), this.redact),
         usage,
         cost: isExact ? cost : null,
         // Servers differ in how they count tool definitions, so the count is compared with the messages alone.
         promptCut: reported.prompt_tokens > 0 && seemsCut(usage.input, messageTexts(request).join('\n\n')),
         ms,
         waitMs: start - asked,
-        ...(request.original && { original: mapStrings(response.body, this.redact) }),
+        ...(original && { original: mapStrings(response.body, this.redact) }),
       };
     } catch (error) {
       if (hasReason(error, 'unreachable')) bill = 'free';
@@ -123,6 +129,22 @@ export class Client {
     } finally {
       end(bill, outcome);
     }
+  }
+
+  private contentOf(
+    { text, toolCalls, reasoningItems: items, cutOff, answeredBy, host }: Completion,
+    { messages, original }: ModelRequest,
+  ): Pick<Reply, 'text' | 'toolCalls' | 'reasoning' | 'cutOff' | 'answeredBy' | 'host'> {
+    // A result must name its call, and some servers give a call no id.
+    const calls = toolCalls.map((call, index) => ({ ...call, id: call.id || `call_${messages.length}_${index}` }));
+    return {
+      text,
+      ...(calls.length > 0 && { toolCalls: calls }),
+      ...(items && !original && { reasoning: { model: this.endpoint.name, items } }),
+      cutOff,
+      answeredBy: answeredBy || this.endpoint.model,
+      ...(host && { host }),
+    };
   }
 
   /** Waits until the run's limits allow the call. */
@@ -135,7 +157,7 @@ export class Client {
     signal.throwIfAborted();
     const { name } = this.endpoint;
     const assumedDearest = this.ceiling.assumesDearest(input);
-    const ceiling = this.charge(this.ceiling.of(input), output);
+    const ceiling = this.charge(this.ceiling.of(input), output, true);
     try {
       return await this.limiter.open(name, this.charge(estimate, 0), ceiling, signal);
     } catch (error) {
@@ -148,14 +170,14 @@ export class Client {
   }
 
   /** The SDKs' own time-outs end when the headers arrive; this deadline covers the body too. */
-  private async post(send: Send, body: ChatBody, signal: AbortSignal): Promise<HttpResponse> {
+  private async post(send: Send, { body, signal, ...request }: HttpRequest): Promise<HttpResponse> {
     const deadline = new AbortController();
     const stop = (): void => deadline.abort();
     const timer = setTimeout(stop, this.timeoutMs);
     signal.addEventListener('abort', stop);
     try {
       signal.throwIfAborted();
-      return await send(mapStrings(body, wellFormed), deadline.signal);
+      return await send({ ...request, body: mapStrings(body, wellFormed), signal: deadline.signal });
     } catch (error) {
       signal.throwIfAborted();
       if (deadline.signal.aborted)
@@ -167,8 +189,9 @@ export class Client {
     }
   }
 
-  private charge(input: number, output: number): Charge {
+  /** Input that is written to a cache costs more, so a ceiling assumes that all of it is. */
+  private charge(input: number, output: number, isCeiling = false): Charge {
     const usage = { input: Math.ceil(input), output, cached: 0, reasoning: 0, estimated: true };
-    return { usage, cost: this.price(usage) };
+    return { usage, cost: this.price({ ...usage, cacheWrites: isCeiling ? usage.input : 0 }) };
   }
 }

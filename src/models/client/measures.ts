@@ -1,12 +1,12 @@
 import type { Size } from '../../base/geometry.js';
 import type { Model } from '../model.js';
-import { spaceOf } from '../providers/points.js';
+import { type Coordinates, spaceOf } from '../providers/points.js';
 import { traitsOf } from '../providers/providers.js';
 import { countTokens, imageTokens, seenSize } from '../providers/tokens.js';
 
-/** The parts of a model that follow from its name alone. */
-export function measuresOf(name: string): Pick<Model, 'name' | 'estimate' | 'pointSpace'> {
-  const { image: rule, coordinates } = traitsOf(name);
+/** The parts of a model that follow from its name, and from its coordinates if a probe has found them. */
+export function measuresOf(name: string, coordinates: Coordinates = traitsOf(name).coordinates): Pick<Model, 'name' | 'estimate' | 'pointSpace'> {
+  const { image: rule } = traitsOf(name);
   return {
     name,
     estimate: (text, image) => countTokens(text) + (image ? imageTokens(rule, image) : 0),

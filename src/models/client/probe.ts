@@ -2,9 +2,10 @@ import { UsageError } from '../../base/errors.js';
 import type { Client } from './client.js';
 import { ProviderError } from '../providers/provider-error.js';
 import type { Reply } from '../model.js';
-import { outputLimit } from '../providers/chat-request.js';
+import { traitsOf } from '../providers/providers.js';
 import { type ModelRequest, singleTurn } from '../request.js';
-import { type RetryPolicy, withRetries } from './retry.js';
+import { findCoordinates } from './find-coordinates.js';
+import { DEFAULT_RETRY_POLICY, type RetryPolicy, withRetries } from './retry.js';
 
 const INSTRUCTIONS = 'Answer in one word.';
 const TEXT = singleTurn(INSTRUCTIONS, 'Say OK.');
@@ -32,10 +33,27 @@ function droppedImage({ text, usage }: Reply): boolean {
   );
 }
 
+/** A run can do without this answer, so a failure is tried only once more, and then taken for no answer. */
+async function answerOrNothing(client: Client, request: ModelRequest, signal: AbortSignal): Promise<string> {
+  try {
+    return (await withRetries(() => client.attempt(request, signal), { ...DEFAULT_RETRY_POLICY, attempts: 2 }, signal)).text;
+  } catch (error) {
+    if (error instanceof ProviderError) return '';
+    throw error;
+  }
+}
+
+/** The kinds of call that a run makes. `points` is whether a route names its targets by coordinates. */
+export interface Needs {
+  text: boolean;
+  image: boolean;
+  points?: boolean;
+}
+
 /** Makes a small call of each kind that the run needs, and throws a UsageError if the model cannot serve it. */
 export async function probeClient(
   client: Client,
-  needs: { text: boolean; image: boolean },
+  needs: Needs,
   policy: RetryPolicy,
   signal: AbortSignal,
 ): Promise<void> {
@@ -48,7 +66,7 @@ export async function probeClient(
       if (!reply.cutOff || reply.text.trim() !== '') return reply;
       throw new UsageError(
         (option) =>
-          `${endpoint.name} spent its ${outputLimit(endpoint)} output tokens before it began to answer; raise ${option}.`,
+          `${endpoint.name} spent its ${endpoint.maxOutput ?? traitsOf(endpoint.name).maxOutput ?? reply.usage.output} output tokens before it began to answer; raise ${option}.`,
         { option: '--max-output' },
       );
     } catch (error) {
@@ -86,4 +104,5 @@ export async function probeClient(
     throw new UsageError(
       new ProviderError(endpoint, 'vision', 'it neither counted nor saw the one that it was sent').message,
     );
+  if (needs.points) client.coordinates = await findCoordinates(client.coordinates, (request) => answerOrNothing(client, request, signal));
 }

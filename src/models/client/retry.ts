@@ -73,5 +73,5 @@ export function retryingModel(
     }
   }
 
-  return { ...client.measures, price: (usage) => client.price(usage), complete };
+  return { ...client.measures, api: client.endpoint.api, price: (usage) => client.price(usage), complete };
 }

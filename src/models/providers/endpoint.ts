@@ -1,5 +1,7 @@
 import { UsageError } from '../../base/errors.js';
 import type { Environment, Variable } from '../../base/environment.js';
+import { keyRedactor } from '../../base/redaction.js';
+import type { Api } from '../request.js';
 import { parseModelName, type Provider } from './providers.js';
 
 /** The key for a server that is not the provider's own. */
@@ -15,18 +17,39 @@ export interface Endpoint {
   url: URL;
   /** Whether the server is the vendor's own. */
   official: boolean;
+  /** The protocol of our own requests. */
+  api: Api;
   key?: Variable;
   /** The variable to set if the server wants a key. */
   keyVariable: string;
   proxy?: HttpProxy;
   /** The user's own limit on a reply's tokens. */
   maxOutput?: number;
+  /** The reasoning effort of a request that names none. */
+  effort?: string;
+  /** Extra fields of every body, by their dotted paths. */
+  params?: Record<string, unknown>;
+  headers?: Record<string, string>;
+  /** The parts of those headers that came from the environment, which are kept as secret as the key. */
+  secrets?: string[];
 }
 
 export interface HttpProxy {
   url: string;
   /** Hosts to reach directly, as in NO_PROXY. */
   except: string;
+}
+
+/** Redacts what a model said. A header's other values may be ordinary words or addresses, which a reply can need. */
+export function replyRedactor({ key, secrets = [] }: Endpoint): (text: string) => string {
+  return keyRedactor(key?.value, ...secrets);
+}
+
+/** Redacts a server's error, which may quote any header. */
+export function errorRedactor({ key, secrets = [], headers = {} }: Endpoint): (text: string) => string {
+  // In "Bearer TOKEN", the token may be quoted alone.
+  const values = Object.values(headers).flatMap((value) => [value, value.split(' ').at(-1)]);
+  return keyRedactor(key?.value, ...secrets, ...values);
 }
 
 function isLoopback({ hostname }: URL): boolean {
@@ -41,12 +64,14 @@ function parseBaseUrl(text: string, from: string): URL {
       (option) => `${option} must be an http:// or https:// address, such as http://127.0.0.1:8080/v1.`,
       { option: from },
     );
+  if (url.searchParams.has('api-version'))
+    throw new UsageError((option) => `For Azure, end ${option} in /openai/v1, which needs no api-version.`, { option: from });
   if (url.username || url.password || url.search || url.hash)
     throw new UsageError(
       (option) => `${option} must have no user, password, query or fragment; put a key in ${OTHER_KEY}.`,
       { option: from },
     );
-  url.pathname = url.pathname.replace(/(\/chat\/completions)?\/*$/, '');
+  url.pathname = url.pathname.replace(/(\/chat\/completions|\/responses|\/messages)?\/*$/, '');
   return url;
 }
 
@@ -88,7 +113,8 @@ export function resolveEndpoint(
   const key = other ?? (trusted ? own : undefined);
   const keyVariable = (trusted && provider.keyVariable) || OTHER_KEY;
   if (key) checkKey(key, provider);
-  return { name, model, provider, url, official, key, keyVariable, proxy: proxyFor(url, environment) };
+  const api = (official && provider.api) || 'chat';
+  return { name, model, provider, url, official, api, key, keyVariable, proxy: proxyFor(url, environment) };
 }
 
 /** Only a server that is not a vendor's may do without a key. */

@@ -4,6 +4,14 @@ import type { Point, Size } from '../../base/geometry.js';
 export const CONVENTIONS = ['pixels', 'thousandths', 'thousandths-yx'] as const;
 export type Convention = (typeof CONVENTIONS)[number];
 
+/** A model's own convention. `resized` is pixels of the image as the model sees it, after its server has scaled it. */
+export type Coordinates = Convention | 'resized';
+
+/** Reads a stored convention. */
+export function asCoordinates(stored?: string): Coordinates | undefined {
+  return ([...CONVENTIONS, 'resized'] as const).find((known) => known === stored);
+}
+
 /** How a model writes the points of one image: the numbers at its far corner, and their order. */
 export interface PointSpace extends Size {
   yFirst: boolean;

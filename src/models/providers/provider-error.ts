@@ -7,8 +7,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import { z } from 'zod';
 import { messageOf } from '../../base/errors.js';
-import { keyRedactor } from '../../base/redaction.js';
-import type { Endpoint } from './endpoint.js';
+import { mapStrings } from '../../base/values.js';
+import { type Endpoint, errorRedactor } from './endpoint.js';
 import { ModelError } from '../model.js';
 import { type HttpResponse, ReplyTooLargeError } from '../client/transport.js';
 
@@ -35,7 +35,8 @@ const CAUSES = {
   },
   model: {
     kind: 'fatal',
-    say: () => ['is not a model that the server offers', 'check the name and the base URL'],
+    option: '--api',
+    say: (_, option) => ['is not a model that the server offers', `check the name, the base URL and ${option}`],
   },
   address: { kind: 'fatal', say: () => ['is not served at that address', checkUrl] },
   vision: {
@@ -43,6 +44,14 @@ const CAUSES = {
     say: () => ['does not take images', 'choose a vision model, or use --route text'],
   },
   'too-long': { kind: 'too-long', say: () => ['found the prompt too long'] },
+  'cut-off': {
+    kind: 'failed',
+    option: '--max-output',
+    say: (_, option) => [
+      "was cut off by routebench's own limit on a reply",
+      `a run with ${option} sets another limit, and counts a reply that reaches it against the model`,
+    ],
+  },
   'request-too-large': {
     kind: 'failed',
     say: () => ['refused a request of this size', 'raise the limit of the server or of a proxy before it'],
@@ -56,7 +65,7 @@ const CAUSES = {
     say: () => ['is rate-limited', 'try later, or with fewer --workers'],
   },
   server: { kind: 'failed', temporary: true, say: () => ['failed at the server'] },
-  garbled: { kind: 'failed', temporary: true, say: () => ['sent something that is not a chat completion'] },
+  garbled: { kind: 'failed', temporary: true, say: () => ['sent something that is not a whole reply'] },
   dropped: { kind: 'failed', temporary: true, say: () => ['dropped the connection'] },
   timeout: {
     kind: 'failed',
@@ -76,7 +85,7 @@ export type Reason = keyof typeof CAUSES;
 /** A failed attempt, as one sentence. It holds nothing of the request, and no key. */
 export class ProviderError extends ModelError {
   /** Whether another attempt may succeed. */
-  readonly isTemporary: boolean;
+  isTemporary: boolean;
   /** The server's own words, fit to print. */
   readonly detail: string;
   /** The server's status and body, with the key redacted, if it refused the request. */
@@ -90,7 +99,7 @@ export class ProviderError extends ModelError {
   ) {
     const cause: Cause = CAUSES[reason];
     const plain = stripVTControlCharacters(detail).replace(/[\s\p{C}]+/gu, ' ');
-    const safe = keyRedactor(endpoint.key?.value)(plain)
+    const safe = errorRedactor(endpoint)(plain)
       .slice(0, 300)
       .trim()
       .replace(/[.。]$/, '');
@@ -115,14 +124,14 @@ const BY_CODE: [RegExp, Reason][] = [
   [/^(121[12]|122[0-2]|model_not_found)$/, 'model'],
   [/^(1261|context_length_exceeded|exceed_context_size_error)$/, 'too-long'],
   [/^(1301|content_filter|content_policy_violation|data_inspection_failed)$/, 'filtered'],
-  [/^(130[235]|1312|rate_limit_exceeded|rate_limit_error)$/, 'limited'],
+  [/^(130[235]|1312|rate_limit_exceeded|rate_limit_error|overloaded_error)$/, 'limited'],
   [/^121[0345]$/, 'rejected'],
 ];
 
 /** The message decides for servers that give every mistake the same status. */
 const BY_WORDS: [RegExp, Reason][] = [
   [/api.key not valid|(invalid|incorrect|pass a valid) api.key/i, 'key'],
-  [/credit balance|insufficient (balance|credit|funds)/i, 'balance'],
+  [/credit balance|reached your specified .{0,20}usage limits|insufficient (balance|credit|funds)/i, 'balance'],
   [
     /mmproj|not a multimodal|image_url is only supported|unknown variant .image_url|(images?|vision|multimodal)( inputs?)? (is |are )?not supported|(not|n't|no endpoints found that) support (images?|vision|multimodal)|required for image input/i,
     'vision',
@@ -131,8 +140,13 @@ const BY_WORDS: [RegExp, Reason][] = [
     /(maximum|exceeds?) .{0,30}context|(prompt|input) is too long|input token count .{0,30}exceeds/i,
     'too-long',
   ],
+  // Zhipu, DashScope and vLLM, in that order.
+  [/max_new_tokens. must be <=|range of input length|longer than the maximum model length/i, 'too-long'],
   [/model\b.{0,100}(not found|not exist)|(unknown|invalid|not a valid) model|模型不存在/i, 'model'],
 ];
+
+/** DashScope's limit on tokens a minute, and OpenRouter's on calls in flight. Both are coded as having no balance. */
+const PASSING_LIMIT = /#token-limit|in.flight/i;
 
 function reasonByStatus(status: number): Reason {
   if (status === 401) return 'key';
@@ -163,8 +177,8 @@ function retryAfterMs(response: HttpResponse): number {
   return Number.isNaN(Number(value)) ? Math.max(ms, Date.parse(value) - Date.now() || 0) : Math.max(ms, 0);
 }
 
-/** Classifies a response that is not a completion. A 200 may hold an error, with its real status as the code. */
-export function errorFromResponse(endpoint: Endpoint, response: HttpResponse): ProviderError {
+/** A 200 may hold an error, with its real status as the code. */
+function classify(endpoint: Endpoint, response: HttpResponse): ProviderError {
   const error = errorSchema.safeParse(response.body).data;
   const stated = error?.message || error?.msg || error?.detail;
   const words =
@@ -181,8 +195,9 @@ export function errorFromResponse(endpoint: Endpoint, response: HttpResponse): P
   const byWords = BY_WORDS.find(([pattern]) => pattern.test(words.slice(0, 2000)))?.[1];
   // A 429 or 5xx is retried whatever its message says, except for llama.cpp's 500 about a missing vision projector.
   const isTemporary = byStatus === 'limited' || (byStatus === 'server' && !ok && byWords !== 'vision');
-  const reason =
+  const named =
     (byCode === 'rejected' ? (byWords ?? byCode) : byCode) ?? (isTemporary ? undefined : byWords) ?? byStatus;
+  const reason = named === 'balance' && PASSING_LIMIT.test(words) ? 'limited' : named;
 
   const wait = retryAfterMs(response);
   if (wait > LONGEST_WAIT_MS && 'temporary' in CAUSES[reason])
@@ -192,6 +207,14 @@ export function errorFromResponse(endpoint: Endpoint, response: HttpResponse): P
       `asked to wait ${Math.ceil(wait / 60_000)} minutes, ${detail}`,
     );
   return new ProviderError(endpoint, reason, detail, wait);
+}
+
+/** The error for a response that is not a reply. */
+export function errorFromResponse(endpoint: Endpoint, response: HttpResponse): ProviderError {
+  const error = classify(endpoint, response);
+  if (response.status >= 400)
+    error.response = { status: response.status, body: mapStrings(response.body, errorRedactor(endpoint)) };
+  return error;
 }
 
 /** Failures that come before anything is sent. */

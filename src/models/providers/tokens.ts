@@ -21,6 +21,8 @@ export type ImageRule =
   | { kind: 'patches'; side: number; factor: number }
   /** Resized to whole cells within `maxPixels`, a token a cell. */
   | { kind: 'grid'; side: number; maxPixels: number }
+  /** Shrunk until it fits both limits, then a token a square. */
+  | { kind: 'fitted'; side: number; maxSide: number; maxTokens: number }
   /** Squares whose side is two thirds of the short side; a small image is one. */
   | { kind: 'crops'; perCrop: number }
   | { kind: 'flat'; tokens: number };
@@ -34,8 +36,19 @@ function squares({ width, height }: Size, side: number): number {
   return Math.ceil(width / side) * Math.ceil(height / side);
 }
 
+/** The largest size of the same shape that is within the rule's limits. */
+function fittedSize(rule: Extract<ImageRule, { kind: 'fitted' }>, { width, height }: Size): Size {
+  const longest = Math.max(width, height);
+  for (let long = Math.min(longest, rule.maxSide); ; long--) {
+    const scaled = (length: number): number => Math.max(1, Math.round((length * long) / longest));
+    const size = { width: scaled(width), height: scaled(height) };
+    if (squares(size, rule.side) <= rule.maxTokens) return size;
+  }
+}
+
 /** The size at which a model with this rule sees an image. */
 export function seenSize(rule: ImageRule, image: Size): Size {
+  if (rule.kind === 'fitted') return fittedSize(rule, image);
   if (rule.kind !== 'grid') return image;
   const snap = (scale: number, round: (cells: number) => number): Size => ({
     width: Math.max(1, round((image.width * scale) / rule.side)) * rule.side,
@@ -60,6 +73,7 @@ export function imageTokens(rule: ImageRule, image: Size): number {
       // In hundredths, since 1000 × 1.62 is a hair over 1620 in floating point.
       return Math.ceil((squares(image, rule.side) * Math.round(rule.factor * 100)) / 100);
     case 'grid':
+    case 'fitted':
       return squares(seenSize(rule, image), rule.side);
     case 'crops':
       return rule.perCrop * (long <= 384 ? 1 : squares(image, Math.max(256, Math.floor(short / 1.5))));

@@ -6,6 +6,7 @@ import { readRun, readTrace } from '../../records/folder.js';
 import type { StepRecord } from '../../records/trace.js';
 import { measuresOf } from '../client/measures.js';
 import { type Model, type ModelCall, ModelError, type Reply } from '../model.js';
+import { asCoordinates } from '../providers/points.js';
 import { type EarlierImage, imagesDifference, textDifference } from './request-difference.js';
 
 async function readImages(traceFolder: string, { image }: StepRecord): Promise<EarlierImage[]> {
@@ -38,7 +39,7 @@ export function replayModels(folder: string): Model[] {
   const { info, episodes } = readRun(folder);
   const recorded = new Map(episodes.map((episode) => [keyOf(episode), episode]));
   return info.settings.models.map((name) => ({
-    ...measuresOf(name),
+    ...measuresOf(name, asCoordinates(info.served?.[name]?.coordinates)),
     price: () => null,
     async complete(call) {
       const found = await findReply(folder, recorded.get(keyOf(call.episode)), call).catch(

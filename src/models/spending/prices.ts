@@ -17,14 +17,16 @@ const rateSchema = z.strictObject({
   output: perMillion,
   /** Without it, cached input costs as much as any other. */
   cached: perMillion.optional(),
+  /** The same for input that is written to a cache. */
+  cacheWrite: perMillion.optional(),
 });
 type Rate = z.infer<typeof rateSchema>;
 
 /** The user's own prices, by `provider:name`. */
 export type Overrides = Record<string, Rate>;
 
-/** The cost of one call. */
-export type Pricer = (usage: Usage) => Money | null;
+/** The cost of one call. `hourWrites` is the part of its cache writes that is kept for an hour, which costs more. */
+export type Pricer = (usage: Usage, hourWrites?: number) => Money | null;
 
 /**
  * Zhipu's mainland list of 2026-11-01, in yuan per million tokens. The bare glm-4v-plus is not on it,
@@ -49,6 +51,9 @@ const DOLLAR_HOSTS = new Map([
   ['api.z.ai', 'zai'],
 ]);
 
+/** OpenAI's surcharge at a regional address, for models released since March 2026. */
+const REGIONAL_FACTOR = 1.1;
+
 export function readOverrides(path: string): Overrides {
   const overrides = parseRecord(z.record(z.string(), rateSchema), readText(path), path);
   for (const name of Object.keys(overrides))
@@ -64,8 +69,14 @@ export function readOverrides(path: string): Overrides {
   return overrides;
 }
 
-function costAt({ currency, input, output, cached = input }: Rate, usage: Usage, factor = 1): Money {
-  const millionths = (usage.input - usage.cached) * input + usage.cached * cached + usage.output * output;
+function writesOf({ input, cached, cacheWrites = 0 }: Usage): number {
+  return Math.min(cacheWrites, input - cached);
+}
+
+function costAt({ currency, input, output, cached = input, cacheWrite = input }: Rate, usage: Usage, factor = 1): Money {
+  const writes = writesOf(usage);
+  const millionths =
+    (usage.input - usage.cached - writes) * input + usage.cached * cached + writes * cacheWrite + usage.output * output;
   return { amount: (millionths * factor) / 1e6, currency };
 }
 
@@ -79,20 +90,22 @@ export function pricerFor({ name, model, url }: Endpoint, overrides: Overrides):
     return (usage) =>
       costAt({ ...listed, currency: 'CNY' }, usage, usage.input >= (listed.doublesFrom ?? Infinity) ? 2 : 1);
 
-  const providerId = DOLLAR_HOSTS.get(url.host);
+  const isRegional = /^(us|eu)\.api\.openai\.com$/.test(url.host);
+  const providerId = isRegional ? 'openai' : DOLLAR_HOSTS.get(url.host);
   if (!providerId) return () => null;
-  return ({ input, output, cached, cacheWrites = 0 }) => {
+  return (usage, hourWrites = 0) => {
     const tokens = {
-      input_tokens: input,
-      output_tokens: output,
-      cache_read_tokens: cached,
-      cache_write_tokens: Math.min(cacheWrites, input - cached),
+      input_tokens: usage.input,
+      output_tokens: usage.output,
+      cache_read_tokens: usage.cached,
+      cache_write_tokens: writesOf(usage),
+      ...(hourWrites > 0 && { cache_write_1h_tokens: Math.min(hourWrites, writesOf(usage)) }),
     };
     const price = calcPrice(tokens, model, { providerId });
     // A model may be listed with no rates, which would come to 0.
     return price?.model_price.input_mtok === undefined
       ? null
-      : { amount: price.total_price, currency: 'USD' };
+      : { amount: price.total_price * (isRegional ? REGIONAL_FACTOR : 1), currency: 'USD' };
   };
 }
 

@@ -1,23 +1,23 @@
 import { z } from 'zod';
 import type { Money, Usage } from '../../records/episode.js';
-import type { Completion } from '../providers/completion.js';
+import type { Completion } from '../providers/protocol.js';
 import type { Endpoint } from '../providers/endpoint.js';
 import { countTokens } from '../providers/tokens.js';
 import type { Pricer } from './prices.js';
 
-const count = z.number().int().nonnegative().catch(0);
+export const tokenCount = z.number().int().nonnegative().catch(0);
 
 /** A provider's `usage`. Whatever is absent or nonsense reads as 0, meaning "not given". */
 export const reportedSchema = z.object({
-  prompt_tokens: count,
-  completion_tokens: count,
-  total_tokens: count,
-  prompt_cache_hit_tokens: count,
+  prompt_tokens: tokenCount,
+  completion_tokens: tokenCount,
+  total_tokens: tokenCount,
+  prompt_cache_hit_tokens: tokenCount,
   prompt_tokens_details: z
-    .object({ cached_tokens: count, cache_write_tokens: count })
+    .object({ cached_tokens: tokenCount, cache_write_tokens: tokenCount, cache_write_1h_tokens: tokenCount })
     .optional()
     .catch(undefined),
-  completion_tokens_details: z.object({ reasoning_tokens: count }).optional().catch(undefined),
+  completion_tokens_details: z.object({ reasoning_tokens: tokenCount }).optional().catch(undefined),
   cost: z.number().nonnegative().optional().catch(undefined),
 });
 export type Reported = z.infer<typeof reportedSchema>;
@@ -55,7 +55,7 @@ export function callCost(
   usage: Usage,
   reported: Reported,
 ): { cost: Money | null; isExact: boolean } {
-  const listed = price(usage);
+  const listed = price(usage, reported.prompt_tokens_details?.cache_write_1h_tokens);
   // A budget is kept in the currency of the user's own price, so a bill in another currency cannot be used.
   if (billsIn && reported.cost !== undefined && (listed?.currency ?? billsIn) === billsIn)
     return { cost: { amount: reported.cost, currency: billsIn }, isExact: true };
