@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync 
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { buildFallbackFont } from './fonts.mjs';
-import { copyUsedFiles } from './slim.mjs';
+import { bundleAnthropicSdk, copyUsedFiles } from './slim.mjs';
 import { filesUnder, fingerprint, root, sourceFiles, stampFile } from './sources.mjs';
 
 const files = sourceFiles();
@@ -31,8 +31,8 @@ const results = await Promise.all([
     format: 'iife',
   }),
 ]);
+const built = [...results.flatMap((result) => result.outputFiles), ...(await bundleAnthropicSdk())];
 await stop();
-const built = results.flatMap((result) => result.outputFiles);
 rmSync(stampFile, { force: true });
 copyUsedFiles();
 await buildFallbackFont();

@@ -1,6 +1,16 @@
 // Some packages are large, and only a few of their files are read. Those files are copied to dist/node_modules, where
 // built code finds them first, so the package can ship them and need not depend on the rest.
-import { cpSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { build } from 'esbuild';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { filesUnder, readJson, root } from './sources.mjs';
 
@@ -31,4 +41,40 @@ export function copyUsedFiles() {
     if (existsSync(to)) rmSync(draft, { recursive: true });
     else renameSync(draft, to);
   }
+}
+
+/** The files of dist/node_modules/@anthropic-ai/sdk: its client alone, as one module, with the licences of what is in it. */
+export async function bundleAnthropicSdk() {
+  const name = '@anthropic-ai/sdk';
+  const folder = join(root, 'dist', 'node_modules', name);
+  const { outputFiles, metafile } = await build({
+    absWorkingDir: root,
+    stdin: { contents: `export { BaseAnthropic } from '${name}';`, resolveDir: root },
+    outfile: join(folder, 'index.js'),
+    bundle: true,
+    platform: 'node',
+    format: 'esm',
+    target: 'es2023',
+    // The CommonJS builds of its dependencies would need `require`.
+    mainFields: ['module', 'main'],
+    metafile: true,
+    write: false,
+    logLevel: 'warning',
+  });
+  const bundled = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
+  const packages = new Set(
+    bundled.flatMap((path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
+  );
+  const licences = [...packages].flatMap((path) =>
+    readdirSync(join(root, path))
+      .filter((file) => file.startsWith('LICENSE'))
+      .map((file) => `${path}/${file}\n\n${readFileSync(join(root, path, file), 'utf8')}`),
+  );
+  const { version, license } = readJson(join(root, 'node_modules', name, 'package.json'));
+  const manifest = { name, version, license, type: 'module', main: 'index.js' };
+  return [
+    ...outputFiles,
+    { path: join(folder, 'package.json'), text: JSON.stringify(manifest) },
+    { path: join(folder, 'LICENSE'), text: licences.join('\n\n') },
+  ];
 }

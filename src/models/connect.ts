@@ -141,17 +141,27 @@ export function connectModels(options: ConnectOptions): Connection {
     spent: () => ledger.spent(),
     budgetNeeded: () =>
       ledger.budgetNeeded && { ...ledger.budgetNeeded, amount: ledger.budgetNeeded.amount / portion },
-    get served() { return Object.fromEntries(
-      clients.map(({ client: { endpoint: { name, url, api }, price, coordinates } }) => [
-        name,
-        // A local server often comes back on another port, and is still the same server.
-        {
-          server: url.hostname + url.pathname,
-          price: describePrice(price),
-          coordinates,
-          api,
-        },
-      ]),
-    ); },
+    get served() {
+      return Object.fromEntries(
+        clients.map(
+          ({
+            client: {
+              endpoint: { name, url, api },
+              price,
+              coordinates,
+            },
+          }) => [
+            name,
+            // A local server often comes back on another port, and is still the same server.
+            {
+              server: url.hostname + url.pathname,
+              price: describePrice(price),
+              coordinates,
+              api,
+            },
+          ],
+        ),
+      );
+    },
   };
 }

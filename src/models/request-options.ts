@@ -13,11 +13,15 @@ export function checkParams(params: Record<string, unknown> = {}): void {
   for (const key of Object.keys(params)) {
     const [field = ''] = key.split('.');
     const refuse = (problem: string): UsageError =>
-      new UsageError((option) => `${option} cannot set ${JSON.stringify(key)}: ${problem}.`, { option: '--param' });
+      new UsageError((option) => `${option} cannot set ${JSON.stringify(key)}: ${problem}.`, {
+        option: '--param',
+      });
     if (!/^[\w-]+(\.[\w-]+)*$/.test(key)) throw refuse('name a field, such as top_p or provider.order');
     if (OUR_FIELDS.includes(field)) throw refuse('routebench writes that field itself');
     if (LIMIT_FIELDS.includes(field))
-      throw new UsageError((option) => `Set the limit on a reply with ${option}, not as ${key}.`, { option: '--max-output' });
+      throw new UsageError((option) => `Set the limit on a reply with ${option}, not as ${key}.`, {
+        option: '--max-output',
+      });
   }
 }
 
@@ -27,17 +31,20 @@ export function resolveHeaders(
   environment: Environment,
 ): { headers: Record<string, string>; secrets: string[] } {
   const secrets: string[] = [];
-  const refuse = (problem: string): UsageError => new UsageError((option) => `In ${option}, ${problem}.`, { option: '--header' });
+  const refuse = (problem: string): UsageError =>
+    new UsageError((option) => `In ${option}, ${problem}.`, { option: '--header' });
   const headers = Object.entries(written).map(([name, template]) => {
     if (!/^[\w.-]+$/.test(name)) throw refuse('a name may hold only letters, digits and hyphens');
     if (OUR_HEADERS.test(name)) throw refuse(`${name} cannot be set`);
     const value = template.trim().replace(VARIABLE, (_, variable: string) => {
       const found = environment(variable);
-      if (!found) throw refuse(`${name} needs the variable ${variable}; set it in the environment or in .env`);
+      if (!found)
+        throw refuse(`${name} needs the variable ${variable}; set it in the environment or in .env`);
       secrets.push(found.value);
       return found.value;
     });
-    if (!/^[ -~]+$/.test(value)) throw refuse(`the value of ${name} is empty, or is not plain ASCII on one line`);
+    if (!/^[ -~]+$/.test(value))
+      throw refuse(`the value of ${name} is empty, or is not plain ASCII on one line`);
     return [name, value] as const;
   });
   return { headers: Object.fromEntries(headers), secrets };

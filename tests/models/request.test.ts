@@ -63,7 +63,11 @@ test('a field that the server rejects is dropped or renamed once, for every late
   const before = server.requests.length;
   await model.complete(call());
   expect(server.requests).toHaveLength(before + 1);
-  expect(Object.keys(server.requests[before].body).sort()).toEqual(['max_completion_tokens', 'messages', 'model']);
+  expect(Object.keys(server.requests[before].body).sort()).toEqual([
+    'max_completion_tokens',
+    'messages',
+    'model',
+  ]);
 });
 
 test.each(['/', '/chat/completions', '/chat/completions/'])('a base URL may end in %s', async (ending) => {

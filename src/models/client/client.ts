@@ -6,7 +6,12 @@ import { type Model, ModelError, type Reply } from '../model.js';
 import { type Endpoint, replyRedactor } from '../providers/endpoint.js';
 import type { Coordinates } from '../providers/points.js';
 import type { Completion, Fields } from '../providers/protocol.js';
-import { errorFromException, errorFromResponse, hasReason, ProviderError } from '../providers/provider-error.js';
+import {
+  errorFromException,
+  errorFromResponse,
+  hasReason,
+  ProviderError,
+} from '../providers/provider-error.js';
 import { traitsOf } from '../providers/providers.js';
 import { limitIn, PROTOCOLS, requestBody } from '../providers/request-body.js';
 import { allTexts, imagesOf, messageTexts, type ModelRequest } from '../request.js';
@@ -45,7 +50,10 @@ export class Client {
   ) {
     const { name } = endpoint;
     this.coordinates = traitsOf(name).coordinates;
-    this.measures = { ...measuresOf(name), pointSpace: (image) => measuresOf(name, this.coordinates).pointSpace(image) };
+    this.measures = {
+      ...measuresOf(name),
+      pointSpace: (image) => measuresOf(name, this.coordinates).pointSpace(image),
+    };
     this.redact = replyRedactor(endpoint);
     this.ceiling = new InputCeiling(traitsOf(name).image);
   }
@@ -56,7 +64,12 @@ export class Client {
    */
   async attempt(request: ModelRequest, signal: AbortSignal, model = this.endpoint.model): Promise<Reply> {
     const { endpoint } = this;
-    const negotiation = new Negotiation(endpoint, request, this.learnedFor(request), this.limiter.budget !== undefined);
+    const negotiation = new Negotiation(
+      endpoint,
+      request,
+      this.learnedFor(request),
+      this.limiter.budget !== undefined,
+    );
     const start = performance.now();
     for (;;) {
       const body = { ...requestBody(endpoint, request, negotiation.settings), model };
@@ -67,7 +80,8 @@ export class Client {
         if (stream?.hasBegun && error instanceof ProviderError) error.isTemporary = false;
         if (stream?.hasBegun || !(error instanceof ModelError && negotiation.adjustTo(error))) throw error;
       });
-      if (reply && negotiation.accepts(reply, !stream?.hasBegun)) return { ...reply, waitMs: waited + reply.waitMs };
+      if (reply && negotiation.accepts(reply, !stream?.hasBegun))
+        return { ...reply, waitMs: waited + reply.waitMs };
     }
   }
 
@@ -78,7 +92,12 @@ export class Client {
     return this.learned.get(kind)!;
   }
 
-  private async exchange(request: ModelRequest, body: Fields, signal: AbortSignal, stream?: EventStream): Promise<Reply> {
+  private async exchange(
+    request: ModelRequest,
+    body: Fields,
+    signal: AbortSignal,
+    stream?: EventStream,
+  ): Promise<Reply> {
     const { endpoint } = this;
     const { original } = request;
     const api = original?.api ?? endpoint.api;
@@ -99,7 +118,14 @@ export class Client {
     try {
       const start = performance.now();
       const onStream = stream && ((text: string): void => stream.add(text));
-      const response = await this.post(send, { api, path: protocol.path, body, headers: original?.headers, signal, onStream });
+      const response = await this.post(send, {
+        api,
+        path: protocol.path,
+        body,
+        headers: original?.headers,
+        signal,
+        onStream,
+      });
       const ms = performance.now() - start;
       if (response.status >= 300 && !MAYBE_BILLED.has(response.status)) bill = 'free';
       if (stream?.error) throw errorFromResponse(endpoint, { ...response, body: stream.error });
@@ -136,7 +162,10 @@ export class Client {
     { messages, original }: ModelRequest,
   ): Pick<Reply, 'text' | 'toolCalls' | 'reasoning' | 'cutOff' | 'answeredBy' | 'host'> {
     // A result must name its call, and some servers give a call no id.
-    const calls = toolCalls.map((call, index) => ({ ...call, id: call.id || `call_${messages.length}_${index}` }));
+    const calls = toolCalls.map((call, index) => ({
+      ...call,
+      id: call.id || `call_${messages.length}_${index}`,
+    }));
     return {
       text,
       ...(calls.length > 0 && { toolCalls: calls }),

@@ -20,7 +20,9 @@ export class EventStream {
     const whole = (this.unfinished + text).split(/\r?\n\r?\n/);
     this.unfinished = whole.pop()!;
     for (const event of whole) {
-      const data = parseJson([...event.matchAll(/(?:^|\n)data:([^\r\n]*)/g)].map(([, line]) => line).join('\n'));
+      const data = parseJson(
+        [...event.matchAll(/(?:^|\n)data:([^\r\n]*)/g)].map(([, line]) => line).join('\n'),
+      );
       if (typeof data === 'object' && data !== null) this.events.push(data as Fields);
       // A stream that opens with an error is held back, so that the call can be tried again.
       if (!this.hasBegun && this.error) continue;

@@ -23,7 +23,11 @@ async function dotRequest({ x, y }: Point): Promise<ModelRequest> {
   const data = await sharp(Buffer.from(svg)).jpeg().toBuffer();
   // No scale is stated, since the aim is to learn the one that the model was trained on.
   const question = 'Where would you click to hit the red dot?';
-  return singleTurn('Answer with only the two coordinates of a point.', question, { ...SIZE, data, type: 'image/jpeg' });
+  return singleTurn('Answer with only the two coordinates of a point.', question, {
+    ...SIZE,
+    data,
+    type: 'image/jpeg',
+  });
 }
 
 /** The convention in which an answer, a point or a box, lies on the dot. */

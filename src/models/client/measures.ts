@@ -5,7 +5,10 @@ import { traitsOf } from '../providers/providers.js';
 import { countTokens, imageTokens, seenSize } from '../providers/tokens.js';
 
 /** The parts of a model that follow from its name, and from its coordinates if a probe has found them. */
-export function measuresOf(name: string, coordinates: Coordinates = traitsOf(name).coordinates): Pick<Model, 'name' | 'estimate' | 'pointSpace'> {
+export function measuresOf(
+  name: string,
+  coordinates: Coordinates = traitsOf(name).coordinates,
+): Pick<Model, 'name' | 'estimate' | 'pointSpace'> {
   const { image: rule } = traitsOf(name);
   return {
     name,

@@ -84,7 +84,8 @@ export class Negotiation {
    */
   accepts({ cutOff, usage }: Reply, canRepeat: boolean): boolean {
     const { limit } = this.settings;
-    if (!cutOff || limit === undefined || limit === this.chosenLimit || limit === this.modelsLimit) return true;
+    if (!cutOff || limit === undefined || limit === this.chosenLimit || limit === this.modelsLimit)
+      return true;
     if (this.budgetError) throw this.budgetError;
     this.learned.ownLimit = RAISED_LIMIT;
     this.settings = { ...this.settings, ...this.currentSettings() };
@@ -104,7 +105,8 @@ export class Negotiation {
     const sentReasoning = !settings.withoutReasoning && request.messages.some(({ reasoning }) => reasoning);
 
     if (refused) learned.dropped = [...learned.dropped, refused];
-    else if (body.max_tokens && /use .?max_completion_tokens/i.test(message)) learned.limitField = 'max_completion_tokens';
+    else if (body.max_tokens && /use .?max_completion_tokens/i.test(message))
+      learned.limitField = 'max_completion_tokens';
     else if (lower) learned.highestLimit = Math.min(learned.highestLimit, lower);
     else if (sentReasoning && NAMES_EARLIER_REASONING.test(message)) settings.withoutReasoning = true;
     else return false;
@@ -130,13 +132,20 @@ export class Negotiation {
   /** Nothing if the limit is at its lowest, or is the user's own. */
   private halfLimit(lowest: number): number | undefined {
     const { limit = 0 } = this.settings;
-    return limit > lowest && limit !== this.endpoint.maxOutput ? Math.max(lowest, Math.floor(limit / 2)) : undefined;
+    return limit > lowest && limit !== this.endpoint.maxOutput
+      ? Math.max(lowest, Math.floor(limit / 2))
+      : undefined;
   }
 
   private currentSettings(): BodySettings {
     const { limitField, dropped, ownLimit, highestLimit } = this.learned;
     const wanted = this.chosenLimit ?? (this.request.original && !this.hasBudget ? undefined : ownLimit);
-    if (wanted === undefined || wanted === this.endpoint.maxOutput) return { limitField, dropped, limit: wanted };
-    return { limitField, dropped, limit: Math.min(wanted, this.modelsLimit, highestLimit, this.limitForThisCall) };
+    if (wanted === undefined || wanted === this.endpoint.maxOutput)
+      return { limitField, dropped, limit: wanted };
+    return {
+      limitField,
+      dropped,
+      limit: Math.min(wanted, this.modelsLimit, highestLimit, this.limitForThisCall),
+    };
   }
 }

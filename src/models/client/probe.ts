@@ -36,7 +36,13 @@ function droppedImage({ text, usage }: Reply): boolean {
 /** A run can do without this answer, so a failure is tried only once more, and then taken for no answer. */
 async function answerOrNothing(client: Client, request: ModelRequest, signal: AbortSignal): Promise<string> {
   try {
-    return (await withRetries(() => client.attempt(request, signal), { ...DEFAULT_RETRY_POLICY, attempts: 2 }, signal)).text;
+    return (
+      await withRetries(
+        () => client.attempt(request, signal),
+        { ...DEFAULT_RETRY_POLICY, attempts: 2 },
+        signal,
+      )
+    ).text;
   } catch (error) {
     if (error instanceof ProviderError) return '';
     throw error;
@@ -104,5 +110,8 @@ export async function probeClient(
     throw new UsageError(
       new ProviderError(endpoint, 'vision', 'it neither counted nor saw the one that it was sent').message,
     );
-  if (needs.points) client.coordinates = await findCoordinates(client.coordinates, (request) => answerOrNothing(client, request, signal));
+  if (needs.points)
+    client.coordinates = await findCoordinates(client.coordinates, (request) =>
+      answerOrNothing(client, request, signal),
+    );
 }

@@ -57,7 +57,11 @@ async function readResponse(response: Response, onStream?: (text: string) => voi
  */
 function headersFor(endpoint: Endpoint, request: HttpRequest, fromSdk: Headers): Record<string, string> {
   const isOpenAi = endpoint.official && endpoint.name.startsWith('openai:');
-  const kept = ['user-agent', 'anthropic-version', ...(isOpenAi ? ['openai-organization', 'openai-project'] : [])];
+  const kept = [
+    'user-agent',
+    'anthropic-version',
+    ...(isOpenAi ? ['openai-organization', 'openai-project'] : []),
+  ];
   const headers = [
     ...[...fromSdk].filter(([name]) => kept.includes(name)),
     ...Object.entries({

@@ -40,9 +40,15 @@ function toChatMessage({ name }: Endpoint, message: Message, isMarked: boolean):
     ...ofMessage,
     role,
     // Some servers take a list of parts only when it holds an image.
-    content: isMarked || parts.some((part) => part.image_url) ? parts : parts.map(({ text }) => text).join(''),
+    content:
+      isMarked || parts.some((part) => part.image_url) ? parts : parts.map(({ text }) => text).join(''),
     tool_calls: toolCalls?.length
-      ? toolCalls.map(({ id, ...call }, index) => ({ ...ofCalls[index], id, type: 'function', function: call }))
+      ? toolCalls.map(({ id, ...call }, index) => ({
+          ...ofCalls[index],
+          id,
+          type: 'function',
+          function: call,
+        }))
       : undefined,
     tool_call_id: toolCallId,
   };
@@ -80,7 +86,9 @@ function inDialect({ provider }: Endpoint, messages: ChatMessage[], isOurs: bool
 
 function write(endpoint: Endpoint, request: ModelRequest): Fields {
   const marked = traitsOf(endpoint.name).needsCacheMarks ? cacheMarksOf(request) : [];
-  const messages = request.messages.map((message) => toChatMessage(endpoint, message, marked.includes(message)));
+  const messages = request.messages.map((message) =>
+    toChatMessage(endpoint, message, marked.includes(message)),
+  );
   return {
     messages: inDialect(endpoint, messages, true),
     tools: request.tools?.map((tool) => ({ type: 'function', function: tool })),
@@ -92,7 +100,10 @@ export const chatProtocol: Protocol = {
   path: '/chat/completions',
   limitField: ({ official, provider }) => (official && provider.limitField) || 'max_tokens',
   write,
-  rewrite: (endpoint, body) => ({ ...body, messages: inDialect(endpoint, (body as ChatBody).messages, false) }),
+  rewrite: (endpoint, body) => ({
+    ...body,
+    messages: inDialect(endpoint, (body as ChatBody).messages, false),
+  }),
   effort: ({ provider }, level) => provider.effort?.(level) ?? { reasoning_effort: level },
   read: readCompletion,
 };

@@ -44,7 +44,9 @@ const carriedMessageSchema = z.object({
   reasoning_details: anything,
   tool_calls: z.array(z.object({ extra_content: anything })),
 });
-const carriedSchema = z.object({ choices: z.tuple([z.object({ message: carriedMessageSchema })], z.unknown()) });
+const carriedSchema = z.object({
+  choices: z.tuple([z.object({ message: carriedMessageSchema })], z.unknown()),
+});
 
 /** Finish reasons that report a failure, although the HTTP status is 200. */
 const FAILURES = new Map<string, Reason>([
@@ -63,7 +65,9 @@ const FAILURES = new Map<string, Reason>([
  */
 function reasoningItemsOf(body: unknown): Fields[] | undefined {
   const { tool_calls: calls, ...ofMessage } = carriedSchema.safeParse(body).data?.choices[0].message ?? {};
-  const items = [ofMessage, ...(calls ?? [])].map((item) => Object.fromEntries(Object.entries(item).filter(([, value]) => value)));
+  const items = [ofMessage, ...(calls ?? [])].map((item) =>
+    Object.fromEntries(Object.entries(item).filter(([, value]) => value)),
+  );
   return calls?.length && items.some((item) => Object.keys(item).length > 0) ? items : undefined;
 }
 

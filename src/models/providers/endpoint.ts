@@ -65,7 +65,9 @@ function parseBaseUrl(text: string, from: string): URL {
       { option: from },
     );
   if (url.searchParams.has('api-version'))
-    throw new UsageError((option) => `For Azure, end ${option} in /openai/v1, which needs no api-version.`, { option: from });
+    throw new UsageError((option) => `For Azure, end ${option} in /openai/v1, which needs no api-version.`, {
+      option: from,
+    });
   if (url.username || url.password || url.search || url.hash)
     throw new UsageError(
       (option) => `${option} must have no user, password, query or fragment; put a key in ${OTHER_KEY}.`,

@@ -4,7 +4,16 @@ import type Anthropic from '@anthropic-ai/sdk';
 import { z } from 'zod';
 import { parseJson } from '../../base/values.js';
 import type { HttpResponse } from '../client/transport.js';
-import { bytesOf, cacheMarksOf, type Message, type ModelRequest, NO_PARAMETERS, ownItemsOf, type Part, textOf } from '../request.js';
+import {
+  bytesOf,
+  cacheMarksOf,
+  type Message,
+  type ModelRequest,
+  NO_PARAMETERS,
+  ownItemsOf,
+  type Part,
+  textOf,
+} from '../request.js';
 import { reportedSchema, tokenCount } from '../spending/usage.js';
 import { argumentsSchema, optionalText } from './completion.js';
 import type { Endpoint } from './endpoint.js';
@@ -21,7 +30,9 @@ function toBlock(part: Part): Block[] {
   if (part.type === 'text') return part.text.trim() ? [part] : [];
   const { type, data } = bytesOf(part.image);
   const mediaType = type as Anthropic.Base64ImageSource['media_type'];
-  return [{ type: 'image', source: { type: 'base64', media_type: mediaType, data: data.toString('base64') } }];
+  return [
+    { type: 'image', source: { type: 'base64', media_type: mediaType, data: data.toString('base64') } },
+  ];
 }
 
 function toBlocks(endpoint: Endpoint, message: Message): Block[] {
@@ -29,9 +40,12 @@ function toBlocks(endpoint: Endpoint, message: Message): Block[] {
   if (role === 'tool') return [{ type: 'tool_result', tool_use_id: toolCallId, content: textOf(message) }];
   const own = ownItemsOf(message, endpoint.name, (block) => block.id);
   if (own) return own as unknown as Block[];
-  const calls = toolCalls.map(
-    ({ id, name, arguments: json }): Block => ({ type: 'tool_use', id, name, input: objectSchema.parse(parseJson(json)) }),
-  );
+  const calls = toolCalls.map(({ id, name, arguments: json }): Block => ({
+    type: 'tool_use',
+    id,
+    name,
+    input: objectSchema.parse(parseJson(json)),
+  }));
   return [...content.flatMap(toBlock), ...calls];
 }
 
@@ -103,7 +117,9 @@ function read(endpoint: Endpoint, response: HttpResponse): Completion {
   const reason = FAILURES.get(stop);
   return {
     text: blocks.flatMap(({ type, text }) => (type === 'text' ? text : [])).join('\n'),
-    toolCalls: blocks.flatMap(({ type, id, name, input }) => (type === 'tool_use' ? { id, name, arguments: input } : [])),
+    toolCalls: blocks.flatMap(({ type, id, name, input }) =>
+      type === 'tool_use' ? { id, name, arguments: input } : [],
+    ),
     reasoning: blocks.map(({ thinking }) => thinking).join(''),
     reasoningItems: blocks.some(isThinking) ? body.content : undefined,
     cutOff: stop === 'max_tokens',
@@ -148,7 +164,8 @@ function joinEvents(events: Fields[]): unknown {
     const block = blocks.get(event.index);
     if (event.type === 'content_block_delta' && block)
       for (const field of ['text', 'thinking', 'signature', 'partial_json'])
-        if (field in event.delta) block[field] = optionalText.parse(block[field]) + optionalText.parse(event.delta[field]);
+        if (field in event.delta)
+          block[field] = optionalText.parse(block[field]) + optionalText.parse(event.delta[field]);
   }
   const content = [...blocks.values()].map(({ partial_json: json, ...block }) =>
     json ? { ...block, input: parseJson(json as string) ?? json } : block,
@@ -161,7 +178,9 @@ export const messagesProtocol: Protocol = {
   limitField: () => 'max_tokens',
   write,
   effort: (_, effort) =>
-    effort === 'none' ? { thinking: { type: 'disabled' } } : { thinking: { type: 'adaptive' }, output_config: { effort } },
+    effort === 'none'
+      ? { thinking: { type: 'disabled' } }
+      : { thinking: { type: 'adaptive' }, output_config: { effort } },
   read,
   joinEvents,
 };

@@ -36,7 +36,10 @@ const CAUSES = {
   model: {
     kind: 'fatal',
     option: '--api',
-    say: (_, option) => ['is not a model that the server offers', `check the name, the base URL and ${option}`],
+    say: (_, option) => [
+      'is not a model that the server offers',
+      `check the name, the base URL and ${option}`,
+    ],
   },
   address: { kind: 'fatal', say: () => ['is not served at that address', checkUrl] },
   vision: {
@@ -131,7 +134,10 @@ const BY_CODE: [RegExp, Reason][] = [
 /** The message decides for servers that give every mistake the same status. */
 const BY_WORDS: [RegExp, Reason][] = [
   [/api.key not valid|(invalid|incorrect|pass a valid) api.key/i, 'key'],
-  [/credit balance|reached your specified .{0,20}usage limits|insufficient (balance|credit|funds)/i, 'balance'],
+  [
+    /credit balance|reached your specified .{0,20}usage limits|insufficient (balance|credit|funds)/i,
+    'balance',
+  ],
   [
     /mmproj|not a multimodal|image_url is only supported|unknown variant .image_url|(images?|vision|multimodal)( inputs?)? (is |are )?not supported|(not|n't|no endpoints found that) support (images?|vision|multimodal)|required for image input/i,
     'vision',

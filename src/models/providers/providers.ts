@@ -57,7 +57,9 @@ export const PROVIDERS: Record<string, Provider> = {
     bareImages: true,
     noToolChoice: true,
     effort: (level) =>
-      level === 'none' ? { thinking: { type: 'disabled' } } : { thinking: { type: 'enabled' }, reasoning_effort: level },
+      level === 'none'
+        ? { thinking: { type: 'disabled' } }
+        : { thinking: { type: 'enabled' }, reasoning_effort: level },
     // The service excludes a temperature of 0.
     sampling: { do_sample: false, temperature: 0.01 },
   },
@@ -77,7 +79,8 @@ export const PROVIDERS: Record<string, Provider> = {
       'https://dashscope-us.aliyuncs.com/compatible-mode/v1',
     ],
     keyVariable: 'DASHSCOPE_API_KEY',
-    effort: (level) => (level === 'none' ? { enable_thinking: false } : { enable_thinking: true, reasoning_effort: level }),
+    effort: (level) =>
+      level === 'none' ? { enable_thinking: false } : { enable_thinking: true, reasoning_effort: level },
     image: { kind: 'grid', side: 32, maxPixels: 2_621_440 },
   },
   anthropic: { urls: ['https://api.anthropic.com/v1'], keyVariable: 'ANTHROPIC_API_KEY', api: 'messages' },
@@ -87,7 +90,12 @@ export const PROVIDERS: Record<string, Provider> = {
     image: { kind: 'flat', tokens: 1120 },
     coordinates: 'thousandths-yx',
   },
-  openrouter: { urls: ['https://openrouter.ai/api/v1'], keyVariable: 'OPENROUTER_API_KEY', billsIn: 'USD', effort: (effort) => ({ reasoning: { effort } }) },
+  openrouter: {
+    urls: ['https://openrouter.ai/api/v1'],
+    keyVariable: 'OPENROUTER_API_KEY',
+    billsIn: 'USD',
+    effort: (effort) => ({ reasoning: { effort } }),
+  },
   ollama: { urls: ['http://127.0.0.1:11434/v1'], generic: true },
 };
 

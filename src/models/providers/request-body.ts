@@ -44,7 +44,8 @@ function merge(under: Fields, over: Fields): Fields {
 /** Applies `--param`: `provider.order` names a field within a field, and null removes a field. */
 function withParams(body: Fields, params: Fields = {}): Fields {
   const nested = Object.entries(params).map(
-    ([path, value]) => path.split('.').reduceRight((inner, name) => ({ [name]: inner }), value ?? undefined) as Fields,
+    ([path, value]) =>
+      path.split('.').reduceRight((inner, name) => ({ [name]: inner }), value ?? undefined) as Fields,
   );
   return nested.reduce(merge, body);
 }
@@ -71,7 +72,9 @@ export function requestBody(endpoint: Endpoint, request: ModelRequest, settings:
   const protocol = PROTOCOLS[original?.api ?? endpoint.api];
   const effortFields = effort ? protocol.effort(endpoint, effort) : {};
   const without = (body: Fields): Fields =>
-    Object.fromEntries(Object.entries(body).filter(([name]) => ![...settings.dropped, ...LIMIT_FIELDS].includes(name)));
+    Object.fromEntries(
+      Object.entries(body).filter(([name]) => ![...settings.dropped, ...LIMIT_FIELDS].includes(name)),
+    );
   const limit = { [settings.limitField]: settings.limit };
 
   if (original) {
@@ -81,6 +84,9 @@ export function requestBody(endpoint: Endpoint, request: ModelRequest, settings:
   const messages = request.messages.map((message) =>
     settings.withoutReasoning ? { ...message, reasoning: undefined } : message,
   );
-  const ours = without({ ...ownSettings(endpoint, request), ...protocol.write(endpoint, { ...request, messages }) });
+  const ours = without({
+    ...ownSettings(endpoint, request),
+    ...protocol.write(endpoint, { ...request, messages }),
+  });
   return withParams({ ...limit, ...ours, ...effortFields }, endpoint.params);
 }

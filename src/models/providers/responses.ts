@@ -1,8 +1,20 @@
 // OpenAI's Responses API. Nothing is stored at the provider, so each request holds the whole conversation.
-import type { ResponseCreateParams, ResponseInputContent, ResponseInputItem } from 'openai/resources/responses/responses';
+import type {
+  ResponseCreateParams,
+  ResponseInputContent,
+  ResponseInputItem,
+} from 'openai/resources/responses/responses';
 import { z } from 'zod';
 import type { HttpResponse } from '../client/transport.js';
-import { dataUrlOf, type Message, type ModelRequest, NO_PARAMETERS, ownItemsOf, type Part, textOf } from '../request.js';
+import {
+  dataUrlOf,
+  type Message,
+  type ModelRequest,
+  NO_PARAMETERS,
+  ownItemsOf,
+  type Part,
+  textOf,
+} from '../request.js';
 import { reportedSchema } from '../spending/usage.js';
 import { argumentsSchema, optionalText } from './completion.js';
 import type { Endpoint } from './endpoint.js';
@@ -22,7 +34,11 @@ function toItems(endpoint: Endpoint, message: Message): ResponseInputItem[] {
   if (role !== 'assistant') return [{ type: 'message', role, content: content.map(toContent) }];
   const output = ownItemsOf(message, endpoint.name, (item) => item.call_id);
   if (output) return output as unknown as ResponseInputItem[];
-  const calls = toolCalls.map(({ id, ...call }) => ({ type: 'function_call' as const, call_id: id, ...call }));
+  const calls = toolCalls.map(({ id, ...call }) => ({
+    type: 'function_call' as const,
+    call_id: id,
+    ...call,
+  }));
   return text ? [{ type: 'message', role, content: text }, ...calls] : calls;
 }
 
@@ -68,7 +84,8 @@ function read(endpoint: Endpoint, response: HttpResponse): Completion {
   const { status, usage, error } = body;
   const items = body.output.map((item) => itemSchema.parse(item));
   const ofType = (type: string): typeof items => items.filter((item) => item.type === type);
-  const join = (parts: z.infer<typeof partsSchema>): string => parts.map((part) => part.text || part.refusal).join('');
+  const join = (parts: z.infer<typeof partsSchema>): string =>
+    parts.map((part) => part.text || part.refusal).join('');
   const thoughts = ofType('reasoning');
   // A reasoning item with only an id refers to something that the provider has not stored.
   const canBeSentBack = thoughts.every((item) => item.encrypted_content || item.content.length > 0);
@@ -77,10 +94,18 @@ function read(endpoint: Endpoint, response: HttpResponse): Completion {
   const { reason } = body.incomplete_details;
   const isFiltered = reason === 'content_filter';
   const hasFailed = isFiltered || !['completed', 'incomplete', ''].includes(status);
-  const failure = hasFailed ? new ProviderError(endpoint, isFiltered ? 'filtered' : 'server', `status ${status}`) : undefined;
+  const failure = hasFailed
+    ? new ProviderError(endpoint, isFiltered ? 'filtered' : 'server', `status ${status}`)
+    : undefined;
   return {
-    text: ofType('message').map(({ content }) => join(content)).join('\n'),
-    toolCalls: ofType('function_call').map((call) => ({ id: call.call_id, name: call.name, arguments: call.arguments })),
+    text: ofType('message')
+      .map(({ content }) => join(content))
+      .join('\n'),
+    toolCalls: ofType('function_call').map((call) => ({
+      id: call.call_id,
+      name: call.name,
+      arguments: call.arguments,
+    })),
     reasoning: thoughts.map(({ content, summary }) => join(content) || join(summary)).join(''),
     reasoningItems: mustBeSentBack && canBeSentBack ? body.output : undefined,
     cutOff: status === 'incomplete' && !isFiltered,

@@ -73,10 +73,17 @@ function writesOf({ input, cached, cacheWrites = 0 }: Usage): number {
   return Math.min(cacheWrites, input - cached);
 }
 
-function costAt({ currency, input, output, cached = input, cacheWrite = input }: Rate, usage: Usage, factor = 1): Money {
+function costAt(
+  { currency, input, output, cached = input, cacheWrite = input }: Rate,
+  usage: Usage,
+  factor = 1,
+): Money {
   const writes = writesOf(usage);
   const millionths =
-    (usage.input - usage.cached - writes) * input + usage.cached * cached + writes * cacheWrite + usage.output * output;
+    (usage.input - usage.cached - writes) * input +
+    usage.cached * cached +
+    writes * cacheWrite +
+    usage.output * output;
   return { amount: (millionths * factor) / 1e6, currency };
 }
 
