@@ -73,6 +73,30 @@ export function drawnBox(element: Element, own: Box = toBox(rectOf(element))): B
   return area(contents) > 0 ? contents : (generatedBox(element, own) ?? own);
 }
 
+/** A box that is larger than this both ways is a surface, such as a map or a pane. */
+const SURFACE_PIXELS = 150;
+const SLIVER_PIXELS = 4;
+
+/**
+ * The largest part of `box` that `cover` leaves in sight. A row is cut across and not along its words, where there is
+ * a choice. A surface is cut only by what crosses all of it, since most of it would be lost for one covered corner.
+ */
+export function uncoveredPart(box: Box, cover: Box): Box {
+  const shared = intersect(box, cover);
+  if (!shared || Math.min(shared.width, shared.height) < SLIVER_PIXELS / 2) return box;
+  const isCrossed = shared.width >= box.width - 1 || shared.height >= box.height - 1;
+  if (!isCrossed && Math.min(box.width, box.height) > SURFACE_PIXELS) return box;
+  const [right, bottom] = [shared.x + shared.width, shared.y + shared.height];
+  const parts = [
+    { ...box, width: shared.x - box.x },
+    { ...box, x: right, width: box.x + box.width - right },
+    { ...box, height: shared.y - box.y },
+    { ...box, y: bottom, height: box.y + box.height - bottom },
+  ].filter(({ width, height }) => Math.min(width, height) >= SLIVER_PIXELS);
+  const worth = (part: Box): number => area(part) * (part.height / box.height) ** 2;
+  return parts.sort((a, b) => worth(b) - worth(a))[0] ?? box;
+}
+
 /** Layout sizes are rounded, so under a pixel is no scaling. */
 function ratio(drawn: number, laid?: number): number {
   return laid && Math.abs(drawn - laid) >= 1 ? drawn / laid : 1;

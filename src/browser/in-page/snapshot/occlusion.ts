@@ -1,6 +1,6 @@
 import { area, type Box, centre, contains, encloses, intersect, type Point } from '../../../base/geometry.js';
 import type { FrameView } from '../../snapshot/frame-types.js';
-import { contentsBox } from '../boxes.js';
+import { contentsBox, uncoveredPart } from '../boxes.js';
 import { viewportBox } from '../viewport.js';
 import { closest, isWithin, tagOf, unclobbered } from '../flat-tree.js';
 import { hitAt, pointsOn, reaches } from '../hit-test.js';
@@ -18,12 +18,15 @@ export interface Layer {
   ancestry: Ancestry;
 }
 
+const LARGEST_THUMB = 48;
 const OPAQUE_TAGS = new Set(['iframe', 'img', 'video']);
 
 /** Decides what is hidden behind something else. Text is hit-tested only where a painted layer overlaps it. */
 export class Occlusion {
   private readonly layers: Layer[];
   private readonly painted: Layer[];
+  /** Those that are out of the page's flow and larger than a thumb or a badge. */
+  private readonly popups: Layer[];
   /** A backdrop over the whole viewport, which would also lie over anything scrolled into it. */
   private readonly hasBackdrop: boolean;
 
@@ -36,6 +39,9 @@ export class Occlusion {
       const box = intersect(layer.box, layer.ancestry.view);
       return box && layer.style.pointerEvents !== 'none' ? [{ ...layer, box }] : [];
     });
+    this.popups = this.layers.filter(
+      ({ position, box }) => position !== 'relative' && Math.max(box.width, box.height) > LARGEST_THUMB,
+    );
     const painted = this.layers.filter(
       ({ element, style, position }) =>
         position !== 'relative' &&
@@ -48,7 +54,21 @@ export class Occlusion {
   }
 
   /** The box to report for a control that is within the scope and that the mouse could reach. */
-  boxOf({ element, rendered, box, ancestry, role }: ControlCandidate): Box | undefined {
+  boxOf(candidate: ControlCandidate): Box | undefined {
+    const { element, rendered, ancestry } = candidate;
+    const box = this.reachableBox(candidate);
+    if (!box || !encloses(ancestry.view, box)) return box;
+    // A menu or a bar may lie over a part of it. Small layers are a control's own parts, such as a slider's thumb.
+    const covers = this.popups.flatMap((layer) => {
+      const overlap = intersect(layer.box, box);
+      if (!overlap || encloses(layer.box, box) || encloses(box, layer.box)) return [];
+      const hit = isWithin(rendered, layer.element) ? undefined : hitAt(centre(overlap));
+      return hit && isWithin(hit, layer.element) && !reaches(hit, element, rendered) ? [layer.box] : [];
+    });
+    return [...this.frame.coveredAreas, ...covers].reduce(uncoveredPart, box);
+  }
+
+  private reachableBox({ element, rendered, box, ancestry, role }: ControlCandidate): Box | undefined {
     if (ancestry.inert || this.isBehindModal(ancestry)) return undefined;
     const within = intersect(box, ancestry.reach);
     if (!within || Math.min(within.width, within.height) < 2) return undefined;
