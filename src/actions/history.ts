@@ -3,12 +3,15 @@
 //
 //   1. click(3) -> ok
 //   2. (no action) -> Your reply held no action: …
+//   - type(4, "tea") -> not run: the page had changed
 import { escapeRegExp } from '../base/text.js';
 import type { PageChange } from '../browser/driver-types.js';
+import type { ActionRecord } from '../records/trace.js';
 
 const NO_ACTION = '(no action)';
 const ARROW = ' -> ';
 const FAILED = 'failed';
+const NOT_RUN = 'not run';
 
 /** The result of an action that did what was asked. */
 export const OK = 'ok';
@@ -27,11 +30,19 @@ export const resultOf = (change: PageChange): string => RESULTS[change];
 /** The result of one that could not be done. */
 export const failed = (why: string): string => `${FAILED}: ${why}`;
 
-export const historyLine = (number: number, action: string | undefined, result: string): string =>
-  `${number}. ${action ?? NO_ACTION}${ARROW}${result}`;
+/** The result of one that was skipped, because its reply's actions were stopped before it. */
+export const notRun = (why: string): string => `${NOT_RUN}: ${why}`;
+
+/** The lines of each reply's actions. Those that count towards the step limit are numbered. */
+export function historyLines(replies: ActionRecord[][]): string[][] {
+  let number = 0;
+  const line = ({ action, result, skipped }: ActionRecord): string =>
+    `${skipped ? '-' : `${++number}.`} ${action ?? NO_ACTION}${ARROW}${result}`;
+  return replies.map((actions) => actions.map(line));
+}
 
 /** A copied line for a reply that held no action. The advice in it has an example call, which must not be run. */
 export const COPIED_ADVICE = new RegExp(`^.{0,8}${escapeRegExp(NO_ACTION + ARROW)}.*$`, 'gm');
 
 /** What follows a call that was copied from the history. */
-export const COPIED_RESULT = new RegExp(`${ARROW}(?:${OK}|${FAILED})`, 'y');
+export const COPIED_RESULT = new RegExp(`${ARROW}(?:${OK}|${FAILED}|${NOT_RUN})`, 'y');

@@ -21,10 +21,14 @@ export async function takeView(
 export async function observe(
   route: Route,
   view: View,
-  { startUrl = view.snapshot.url, last }: { startUrl?: string; last?: LastResult } = {},
+  {
+    startUrl = view.snapshot.url,
+    last,
+    notices = [],
+  }: { startUrl?: string; last?: LastResult; notices?: string[] } = {},
 ): Promise<Observation> {
   const observation = await route.observe(view, last);
-  const header = renderHeader(view.snapshot, startUrl, view.driver.takeNotices());
+  const header = renderHeader(view.snapshot, startUrl, [...notices, ...view.driver.takeNotices()]);
   return { ...observation, text: `${header}\n${observation.text}` };
 }
 

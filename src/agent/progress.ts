@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { Image } from '../models/model.js';
+import { actionsOf } from '../records/trace.js';
+import type { Step } from './step.js';
 
 const LONGEST_CYCLE = 4;
 const CYCLES_ALLOWED = 3;
@@ -15,11 +16,13 @@ export class Progress {
   private readonly attempts: string[] = [];
   private badReplies = 0;
 
-  /** Notes a reply, and says whether its action had been taken in this state before. */
-  record(state: string, image: Image | undefined, action: string | undefined): boolean {
-    this.badReplies = action === undefined ? this.badReplies + 1 : 0;
-    if (action === undefined) return false;
-    const attempt = `${state} ${action}`;
+  /** Notes a reply, and says whether the actions that it ran had been taken in this state before. */
+  record(state: string, step: Step): boolean {
+    const { image } = step;
+    this.badReplies = step.action === undefined ? this.badReplies + 1 : 0;
+    if (step.action === undefined) return false;
+    const tried = actionsOf(step).flatMap(({ action, skipped }) => (skipped ? [] : (action ?? [])));
+    const attempt = `${state} ${tried.join(' ')}`;
     // The image counts: a canvas can change while the snapshot stays as it was.
     this.attempts.push(image ? `${attempt} ${digest(image.data)}` : attempt);
     const repeated = this.tried.has(attempt);

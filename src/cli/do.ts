@@ -1,9 +1,11 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { type Risk, RISKS } from '../extensions/library/types.js';
+import type { LoopSettings } from '../records/loop-settings.js';
+import { addLoopFlags } from './flags/loop.js';
 import { addModelFlags, type ModelFlags } from './flags/model.js';
 import { addPageFlags, countUpTo, parseList, type PageFlags } from './flags/page.js';
 
-export interface DoFlags extends PageFlags, ModelFlags {
+export interface DoFlags extends PageFlags, ModelFlags, LoopSettings {
   route: string;
   data?: string[];
   file?: string[];
@@ -40,7 +42,7 @@ export const doCommand: Command = new Command('do')
     each,
   )
   .option('--file <path>', 'a file that may be uploaded; may repeat', each)
-  .option('--max-steps <n>', 'step limit (default: 20)', countUpTo(500))
+  .option('--max-steps <n>', 'limit on actions (default: 20)', countUpTo(500))
   .option('--cache <file>', 'keep the actions here, and replay them next time')
   .option('--json', 'print the outcome, answer, tokens, cost and steps as JSON')
   .optionsGroup('Safety:')
@@ -52,4 +54,4 @@ export const doCommand: Command = new Command('do')
     process.exitCode = await doGoal(address, goal, flags);
   });
 
-addPageFlags(addModelFlags(doCommand.optionsGroup('Model (default: zhipu:glm-4v-plus):')));
+addPageFlags(addModelFlags(addLoopFlags(doCommand).optionsGroup('Model (default: zhipu:glm-4v-plus):')));

@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { RUN_DEFAULTS, type RunOptions } from '../runner/options.js';
 import { addGateFlags, type GateFlags } from './gate-flags.js';
+import { addLoopFlags } from './flags/loop.js';
 import { addModelFlags } from './flags/model.js';
 import { addPageFlags, countUpTo, parseList } from './flags/page.js';
 import { addSuiteFlags } from './flags/suite.js';
@@ -62,10 +63,10 @@ export const runCommand: Command = new Command('run')
   .option('--until-decided', 'drop routes that cannot be the choice, and stop once the verdict is settled')
   .option('--seeds <n>', 'variants of each task', countUpTo(1000), RUN_DEFAULTS.seeds)
   .option('--repeats <n>', 'plays of each variant', countUpTo(100), RUN_DEFAULTS.repeats)
-  .option('--max-steps <n>', "step limit (default: each task's own)", countUpTo(500))
+  .option('--max-steps <n>', "limit on an episode's actions (default: each task's own)", countUpTo(500))
   .option('--workers <n>', 'episodes at a time', countUpTo(256), RUN_DEFAULTS.workers);
 
-addModelFlags(runCommand.optionsGroup('Model (default: the keyless mock):'))
+addModelFlags(addLoopFlags(runCommand).optionsGroup('Model (default: the keyless mock):'))
   .option('--rate-limit <rate>', 'call each model at most this often, such as 60/min or 5/s', callsAMinute)
   .option('--dry-run', 'show the plan and its estimated cost, and stop')
   .addOption(

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { CONVENTIONS } from '../models/providers/points.js';
+import { loopSettingsSchema } from '../records/run.js';
 import { DEFAULT_OPTIONS } from '../routes/options.js';
 
 /** A name becomes a folder, a column and a key. Windows keeps some names for devices. */
@@ -23,6 +24,9 @@ const shared = {
   history: z.int().min(0).max(500).optional(),
   prompt: nonBlank.optional(),
   coordinates: z.enum(CONVENTIONS).optional(),
+  ...loopSettingsSchema.shape,
+  effort: nonBlank.optional(),
+  maxImages: z.int().min(1).max(100).optional(),
 };
 
 export const variantSchema = z.strictObject({

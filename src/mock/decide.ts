@@ -1,7 +1,8 @@
-// Chooses the mock's next action, from the script and the request and nothing else.
+// Chooses the mock's next actions, from the script and the request and nothing else.
 //
 // The note says which step of the solution is next. Steps that only read (`see`, `remember`) take no action, so
 // several may be done for one request. A step that cannot be done with what is shown starts a search.
+// Where a reply may hold several actions, the steps that follow are added for as long as their elements are in view.
 import { isDeepStrictEqual } from 'node:util';
 import { describeBriefly } from './explain.js';
 import { planSteps } from './plan.js';
@@ -9,7 +10,7 @@ import type { ParsedPrompt } from './prompt.js';
 import { markedImageReader, plainImageReader } from './readers/image-targets.js';
 import { combineReaders, type PlannedAction, type Purpose, type Reader } from './readers/reader.js';
 import { textReader } from './readers/text-reader.js';
-import { type Decision, type Note, parseNote, writeReply } from './reply.js';
+import { type Decision, type MockReply, type Note, parseNote, writeReply } from './reply.js';
 import { hoverOverTwins, readWholeValue } from './reveal.js';
 import { scroll, search } from './search.js';
 import {
@@ -23,9 +24,14 @@ import {
 
 /** Where the solution stands. It moves on only if its last action succeeded. */
 function resume(prompt: ParsedPrompt): Note {
-  const { acted, ...note } = parseNote(prompt.note);
-  if (!acted) return note;
-  if (prompt.lastActionFailed) return { ...note, misses: (note.misses ?? 0) + 1 };
+  const { acted, further = [], ...first } = parseNote(prompt.note);
+  if (!acted) return first;
+  const lastTried = further[further.length - prompt.skipped - 1];
+  const note: Note = lastTried ? { ...lastTried, kept: first.kept } : first;
+  return prompt.lastActionFailed ? { ...note, misses: (note.misses ?? 0) + 1 } : afterAction(note);
+}
+
+function afterAction(note: Note): Note {
   const { step, kept, clicked } = note;
   if (!clicked || clicked.count + 1 >= clicked.of) return nextStep(note);
   return { step, kept, clicked: { ...clicked, count: clicked.count + 1 } };
@@ -129,8 +135,7 @@ async function attempt(
   return isKnown ? { action: { verb: 'finish', text: answer }, note } : undefined;
 }
 
-async function choose(script: Script, prompt: ParsedPrompt): Promise<Decision> {
-  const reader = readerFor(prompt);
+async function choose(script: Script, prompt: ParsedPrompt, reader: Reader): Promise<Decision> {
   for (let note = resume(prompt); ;) {
     const steps = planSteps(script, prompt.goal, note.kept);
     if (!steps)
@@ -144,6 +149,36 @@ async function choose(script: Script, prompt: ParsedPrompt): Promise<Decision> {
   }
 }
 
-export async function decide(script: Script, prompt: ParsedPrompt): Promise<string> {
-  return writeReply(await choose(script, prompt), prompt);
+/**
+ * The action to add after `last`, if it can be chosen before seeing what `last` does. A step that reads, repeats,
+ * may be skipped or counts places depends on that, so it waits for the next page.
+ */
+async function chooseAhead(
+  script: Script,
+  last: Decision,
+  prompt: ParsedPrompt,
+  reader: Reader,
+): Promise<Decision | undefined> {
+  if (!last.note.acted) return undefined;
+  const note = afterAction(last.note);
+  const steps = planSteps(script, prompt.goal, note.kept) ?? [];
+  const step = steps[note.step];
+  if (!step || step.optional || step.until !== undefined) return undefined;
+  const element = elementOf(step);
+  const isPlain = element
+    ? !element.nth && !('slide' in step) && (note.clicked || !('every' in step))
+    : 'press' in step;
+  const next = isPlain && (await attempt(step, steps.slice(0, note.step), note, prompt, reader));
+  return next && 'action' in next && next.note.acted ? next : undefined;
+}
+
+export async function decide(script: Script, prompt: ParsedPrompt): Promise<MockReply> {
+  const reader = readerFor(prompt);
+  const decisions: [Decision, ...Decision[]] = [await choose(script, prompt, reader)];
+  while (decisions.length < prompt.maxActions) {
+    const next = await chooseAhead(script, decisions.at(-1)!, prompt, reader);
+    if (!next) break;
+    decisions.push(next);
+  }
+  return writeReply(decisions, prompt);
 }

@@ -10,6 +10,7 @@
 //   [1] button "Sign in"
 //
 // it gives { goal: 'Sign in.', below: true, lines: [{ text: 'Sign in', control: { id: '1', … } }], … }.
+import { parseJson } from '../base/values.js';
 import { type ChatMessage, partsOf } from '../models/providers/chat-request.js';
 import type { PointSpace } from '../models/providers/points.js';
 import { PAGE_FORMATS, type PageLine } from './readers/page-formats.js';
@@ -20,10 +21,24 @@ interface Scrollable {
   below: boolean;
 }
 
+export interface OfferedTool {
+  name: string;
+  description?: string;
+}
+
 export interface ParsedPrompt extends Scrollable {
   goal: string;
+  /** How many of the mock's replies the request holds. */
+  turn: number;
   note?: string;
+  /** Whether the last action that was tried failed. */
   lastActionFailed: boolean;
+  /** How many actions at the end of the last reply were not run. */
+  skipped: number;
+  /** How many actions a reply may hold. */
+  maxActions: number;
+  /** The tools on offer, when actions are to be tool calls. */
+  tools?: OfferedTool[];
   canLook: boolean;
   /** Each pane's `id` is the target as the prompt writes it. */
   panes: (Scrollable & { id: string })[];
@@ -75,20 +90,36 @@ function lastImageOf(messages: ChatMessage[]): Buffer | undefined {
   return url === undefined ? undefined : Buffer.from(url.slice(url.indexOf(',') + 1), 'base64');
 }
 
-export function parsePrompt(messages: ChatMessage[]): ParsedPrompt {
+/** The note of one of the mock's own replies: on a line, in a JSON object, or in a tool call's arguments. */
+function noteIn(reply: ChatMessage | undefined): string | undefined {
+  if (!reply) return undefined;
+  const [call] = (reply.tool_calls ?? []) as { function: { arguments: string } }[];
+  const text = call?.function.arguments ?? textOf([reply]);
+  const [first] = [parseJson(text)].flat() as ({ note?: string } | undefined)[];
+  return first?.note ?? /^Note: (.*)$/m.exec(text)?.[1];
+}
+
+export function parsePrompt(messages: ChatMessage[], tools?: OfferedTool[]): ParsedPrompt {
   const replies = messages.filter(({ role }) => role === 'assistant');
   const opening = replies[0] ? messages.slice(0, messages.indexOf(replies[0])) : messages;
   const newest = messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1);
   const instructions = splitPage(textOf(opening)).header;
+  const actions = [instructions, ...(tools ?? []).map(({ description }) => description)].join('\n');
   const { header, page } = splitPage(textOf(newest));
   const lines = page?.();
   const results = [...header.matchAll(/^\d+\. .* -> .*$/gm)];
   const listedPanes = [...header.matchAll(/^Pane (?:at )?([\d, ]+): (.*)$/gm)];
   return {
     goal: /^Goal: (.*?)\n\nActions so far:/ms.exec(instructions)?.[1] ?? '',
-    note: (/^Your note: (.*)$/m.exec(header) ?? /^Note: (.*)$/m.exec(textOf(replies.slice(-1))))?.[1],
+    turn: replies.length,
+    note: /^Your note: (.*)$/m.exec(header)?.[1] ?? noteIn(replies.at(-1)),
     lastActionFailed: / -> failed: /.test(results.at(-1)?.[0] ?? ''),
-    canLook: /^\W*look\(/m.test(instructions),
+    skipped: header.match(/^- .* -> not run: .*$/gm)?.length ?? 0,
+    maxActions: Number(
+      /\bup to (\d+) (?:Action lines |calls at once )?on this page/.exec(instructions)?.[1] ?? 1,
+    ),
+    tools,
+    canLook: /^\W*look\(/m.test(actions),
     ...readScrollable(/^Scroll: (.*)$/m.exec(header)?.[1] ?? ''),
     panes: [
       ...listedPanes.map(([, id = '', rest = '']) => ({ id, ...readScrollable(rest) })),
@@ -98,7 +129,7 @@ export function parsePrompt(messages: ChatMessage[]): ParsedPrompt {
     image: lastImageOf(newest),
     isCrop: /^A picture of element \d+/m.test(header),
     space: readSpace(header),
-    wantsDescription: /^click\([XY], [XY], "/m.test(instructions),
+    wantsDescription: /^click\([XY], [XY], "/m.test(actions),
     wantsJson: /^Reply with one JSON object/m.test(instructions),
   };
 }

@@ -1,4 +1,4 @@
-// The mock's reply: an action, in the form that the prompt asks for, and a note that holds all of the mock's state.
+// The mock's reply: its actions, in the form that the prompt asks for, and a note that holds all of the mock's state.
 //
 //   Note: {"step":2,"acted":true}
 //   Action: click(14)
@@ -8,6 +8,8 @@ import { toSpace } from '../models/providers/points.js';
 import type { ParsedPrompt } from './prompt.js';
 import type { PlannedAction } from './readers/reader.js';
 
+const clickedSchema = z.object({ count: z.number(), of: z.number() });
+
 const noteSchema = z.object({
   /** The index of the solution's current step. */
   step: z.number(),
@@ -16,7 +18,7 @@ const noteSchema = z.object({
   /** How many of the targets that fit the step have failed. */
   misses: z.number().optional(),
   /** In a step with `every`: how many elements have been clicked, and how many there are. */
-  clicked: z.object({ count: z.number(), of: z.number() }).optional(),
+  clicked: clickedSchema.optional(),
   waits: z.number().optional(),
   /** The directions in which the search has yet to scroll. */
   sweep: z.enum(['down', 'down-up', 'up']).optional(),
@@ -24,6 +26,8 @@ const noteSchema = z.object({
   cutOff: z.object({ start: z.string(), next: z.enum(['press-end', 'read']) }).optional(),
   /** Identical icons that are left to hover over. The mouse is on the first. */
   hovering: z.array(z.string()).optional(),
+  /** The place in the solution of each further action in the reply. */
+  further: z.array(z.object({ step: z.number(), clicked: clickedSchema.optional() })).optional(),
   /** Remembered values, by name. */
   kept: z.record(z.string(), z.union([z.string(), z.array(z.string())])).optional(),
 });
@@ -61,15 +65,56 @@ async function writeTargets(action: PlannedAction, prompt: ParsedPrompt): Promis
   });
 }
 
-export async function writeReply(decision: Decision, prompt: ParsedPrompt): Promise<string> {
-  const { verb, direction, text } = decision.action;
-  const note = JSON.stringify(decision.note);
-  const targets = await writeTargets(decision.action, prompt);
-  if (prompt.wantsJson) {
-    const [one, other] = targets;
-    const named = other === undefined ? { selector: one } : { from: one, to: other };
-    return JSON.stringify({ note, action: verb, direction, ...named, [TEXT_FIELDS[verb] ?? 'text']: text });
-  }
+/** An assistant message of the chat-completions protocol. */
+export interface MockReply {
+  content: string | null;
+  tool_calls?: object[];
+}
+
+interface WrittenAction extends PlannedAction {
+  targets: string[];
+}
+
+function asLine({ verb, direction, targets, text }: WrittenAction): string {
   const args = [direction ?? [], targets, text === undefined ? [] : JSON.stringify(text)].flat();
-  return `Note: ${note}\nAction: ${verb}(${args.join(', ')})`;
+  return `Action: ${verb}(${args.join(', ')})`;
+}
+
+/** `targetField` is the name for an action's target when it has only one. */
+function asFields(
+  { verb, direction, targets: [one, other], text }: WrittenAction,
+  targetField: string,
+): object {
+  const named = other === undefined ? { [targetField]: one } : { from: one, to: other };
+  return { direction, ...named, [TEXT_FIELDS[verb] ?? 'text']: text };
+}
+
+export async function writeReply(
+  [first, ...rest]: [Decision, ...Decision[]],
+  prompt: ParsedPrompt,
+): Promise<MockReply> {
+  const further = rest.map(({ note: { step, clicked } }) => ({ step, clicked }));
+  const note = JSON.stringify({ ...first.note, ...(rest.length > 0 && { further }) });
+  const noteAt = (index: number): object => (index === 0 ? { note } : {});
+  const actions = await Promise.all(
+    [first, ...rest].map(async ({ action }) => ({ ...action, targets: await writeTargets(action, prompt) })),
+  );
+  if (prompt.tools) {
+    const calls = actions.map((action, index) => ({
+      id: `call_${prompt.turn}_${index}`,
+      type: 'function',
+      function: {
+        name: action.verb,
+        arguments: JSON.stringify({ ...noteAt(index), ...asFields(action, 'target') }),
+      },
+    }));
+    return { content: null, tool_calls: calls };
+  }
+  if (!prompt.wantsJson) return { content: [`Note: ${note}`, ...actions.map(asLine)].join('\n') };
+  const objects = actions.map((action, index) => ({
+    ...noteAt(index),
+    action: action.verb,
+    ...asFields(action, 'selector'),
+  }));
+  return { content: JSON.stringify(rest.length > 0 ? objects : objects[0]) };
 }

@@ -7,7 +7,7 @@ import { z } from 'zod';
 import { messageOf } from '../base/errors.js';
 import { listenOnLoopback } from '../base/loopback.js';
 import { decide } from './decide.js';
-import { parsePrompt } from './prompt.js';
+import { type OfferedTool, parsePrompt } from './prompt.js';
 import type { Playbook } from './solution.js';
 
 const partSchema = z.object({
@@ -19,8 +19,9 @@ const bodySchema = z.object({
   /** The id of the task, which selects the script. */
   model: z.string(),
   messages: z.array(
-    z.object({ role: z.string(), content: z.union([z.string(), z.array(partSchema)]).nullish() }),
+    z.looseObject({ role: z.string(), content: z.union([z.string(), z.array(partSchema)]).nullish() }),
   ),
+  tools: z.array(z.object({ function: z.custom<OfferedTool>() })).optional(),
 });
 
 const scripts = new Map(Object.entries(workerData as Playbook));
@@ -30,10 +31,14 @@ const app = express().post(
   express.json({ limit: '32mb' }),
   async (request, response) => {
     try {
-      const { model, messages } = bodySchema.parse(request.body);
+      const { model, messages, tools } = bodySchema.parse(request.body);
       const script = scripts.get(model);
       if (!script) throw new Error(`The mock has no solution for ${JSON.stringify(model)}.`);
-      const message = { role: 'assistant', content: await decide(script, parsePrompt(messages)) };
+      const prompt = parsePrompt(
+        messages,
+        tools?.map((tool) => tool.function),
+      );
+      const message = { role: 'assistant', ...(await decide(script, prompt)) };
       response.json({ model: 'mock', choices: [{ index: 0, message, finish_reason: 'stop' }] });
     } catch (error) {
       response.status(400).json({ error: { message: messageOf(error) } });

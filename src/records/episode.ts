@@ -84,7 +84,10 @@ export const episodeSchema = episodeKeySchema.extend({
   lenient: z.boolean().optional(),
   goal: z.string(),
   answer: z.string().optional(),
+  /** Model calls. */
   steps: count,
+  /** What the step limit counted. When absent, it is `steps`. */
+  actions: count.optional(),
   images: count,
   /** `observation` is the estimated part of `input` that was the page's text and images. */
   tokens: usageSchema.extend({ observation: count }),

@@ -1,9 +1,14 @@
 import { z } from 'zod';
 import type { Episode, EpisodeKey } from './episode.js';
+import { CALLS, MAX_ACTIONS, MEMORIES } from './loop-settings.js';
 
 export const FORMAT = 1;
 
 const positive = z.number().int().positive();
+
+export const loopSettingsSchema = z
+  .object({ actions: positive.max(MAX_ACTIONS), calls: z.enum(CALLS), memory: z.enum(MEMORIES) })
+  .partial();
 
 /** Whatever can change a score. A run is resumed only with the same settings. */
 const settingsSchema = z.object({
@@ -17,6 +22,7 @@ const settingsSchema = z.object({
   maxSteps: positive.optional(),
   /** Overrides each model's own limit on a reply's tokens. */
   maxOutput: positive.optional(),
+  ...loopSettingsSchema.shape,
   scope: z.enum(['viewport', 'page']),
   viewport: z.object({ width: positive, height: positive }),
   /** One of Playwright's devices, which sets touch, pixel ratio and user agent. */

@@ -29,9 +29,29 @@ export const replySchema = z.object({
   promptCut: z.boolean(),
 });
 
+/** One action of a reply, and what came of it. */
+const actionRecordSchema = z.object({
+  /** In the action language. Absent when the reply held none, or this one could not be read. */
+  action: z.string().optional(),
+  /** What the model was told came of it. */
+  result: z.string(),
+  aim: aimSchema.optional(),
+  /** Set when the reply's actions were stopped before this one. */
+  skipped: z.literal(true).optional(),
+});
+export type ActionRecord = z.infer<typeof actionRecordSchema>;
+
+/** Why a conversation started again: it held too many images, it had grown too long, or the provider refused it. */
+const restartSchema = z.enum(['images', 'length', 'refused']);
+
 export const stepSchema = z.object({
-  /** The prompt's text, exactly as sent after the instructions. */
+  /** The text of the request's last message, exactly as sent. */
   prompt: z.string(),
+  /** Set when the request began with the step before's request and reply. `requestOf` builds all of it. */
+  continues: z.boolean().optional(),
+  /** In such a request, the answer to each tool call of the step before. */
+  toolResults: z.array(z.string()).optional(),
+  restart: restartSchema.optional(),
   /** The image as sent: a file in the trace's folder. */
   image: imageSchema.optional(),
   /** When a request held several images, those before the last. */
@@ -39,18 +59,28 @@ export const stepSchema = z.object({
   escalation: escalationCauseSchema.optional(),
   /** Absent when the call failed. */
   reply: replySchema.optional(),
-  /** Absent when the reply held none. */
-  action: z.string().optional(),
-  aim: aimSchema.optional(),
-  /** What the model was told came of it. */
-  result: z.string(),
+  /** The reply's first action. */
+  ...actionRecordSchema.omit({ skipped: true }).shape,
+  /** All of them. A step without this had only the first, so read it with `actionsOf`. */
+  actions: z.array(actionRecordSchema).optional(),
   ms: phasesSchema,
 });
 export type StepRecord = z.infer<typeof stepSchema>;
 
+type StepActions = Pick<StepRecord, 'action' | 'result' | 'aim' | 'actions'>;
+
+export const actionsOf = ({ action, result, aim, actions }: StepActions): ActionRecord[] =>
+  actions ?? [{ action, result, aim }];
+
+/** What the step limit counts: each action that was tried, and each reply that held none. */
+export const countActions = (steps: StepActions[]): number =>
+  steps.flatMap(actionsOf).filter(({ skipped }) => !skipped).length;
+
 /** An episode's `trace.json`. */
 export const traceSchema = z.object({
   instructions: z.string(),
+  /** Sent with every step, when actions are tool calls. */
+  tools: z.array(z.object({ name: z.string(), description: z.string(), parameters: z.unknown() })).optional(),
   steps: z.array(stepSchema),
   /** The end of what another program printed. */
   output: z.string().optional(),

@@ -1,13 +1,17 @@
 import type { Scope } from '../browser/snapshot-types.js';
 import type { Convention } from '../models/providers/points.js';
 import type { EscalationCause } from '../records/episode.js';
+import { LOOP_DEFAULTS, type LoopSettings } from '../records/loop-settings.js';
 
-/** What a variant of a route may change. */
-export interface RouteOptions {
+/** What a variant of a route may change. Where a run has the same setting, the variant's outranks it. */
+export interface RouteOptions extends LoopSettings {
+  /** The reasoning effort, such as `low`. */
+  effort?: string;
+  /** A conversation starts again rather than hold more images than this. */
+  maxImages: number;
   /** A wider image is shrunk to this many pixels. */
   imageWidth: number;
   jpegQuality: number;
-  /** Outranks the run's scope. */
   scope?: Scope;
   /** How many past actions a prompt shows. */
   history: number;
@@ -20,6 +24,8 @@ export interface RouteOptions {
 }
 
 export const DEFAULT_OPTIONS: RouteOptions = {
+  ...LOOP_DEFAULTS,
+  maxImages: 20,
   imageWidth: 1280,
   jpegQuality: 85,
   history: 8,
@@ -28,4 +34,16 @@ export const DEFAULT_OPTIONS: RouteOptions = {
 
 export function optionsOf({ options }: { options?: Partial<RouteOptions> }): RouteOptions {
   return { ...DEFAULT_OPTIONS, ...options };
+}
+
+/** A route with a run's or an agent's loop settings, wherever it has none of its own. */
+export function withLoopSettings<Route extends { options?: Partial<RouteOptions> }>(
+  route: Route,
+  {
+    actions = LOOP_DEFAULTS.actions,
+    calls = LOOP_DEFAULTS.calls,
+    memory = LOOP_DEFAULTS.memory,
+  }: Partial<LoopSettings>,
+): Route {
+  return { ...route, options: { actions, calls, memory, ...route.options } };
 }

@@ -7,9 +7,11 @@ import type { ConfigRoute } from '../config/load.js';
 import { chooseRoutes, isOwnRoute } from '../config/routes.js';
 import { DEFAULT_MODEL } from '../models/providers/providers.js';
 import { readRunInfo } from '../records/folder.js';
+import { storedLoopSettings } from '../records/loop-settings.js';
 import { sampleOf } from '../records/order.js';
 import type { RunInfo, Settings } from '../records/run.js';
 import { GROUPS } from '../routes/index.js';
+import { withLoopSettings } from '../routes/options.js';
 import type { Task } from '../tasks/task.js';
 import { RUN_DEFAULTS, type RunOptions } from './options.js';
 import { makePlan, type Plan } from './plan.js';
@@ -33,6 +35,7 @@ function optionsOf(info: RunInfo): RunOptions {
   const { routes, models, ...settings } = info.settings;
   return {
     ...settings,
+    ...storedLoopSettings(settings),
     ...info.source,
     route: [...routes, ...(info.routesNeedModel ?? [])],
     task: [...info.tasks.map(({ id }) => id), ...(info.needModel ?? [])],
@@ -71,9 +74,11 @@ async function resolveOptions(options: RunOptions, resumed?: RunInfo): Promise<O
   };
 }
 
-async function choosePlayers({ route, agent, agentTimeout, config }: Options): Promise<Player[]> {
+async function choosePlayers(options: Options): Promise<Player[]> {
+  const { route, agent, agentTimeout, config } = options;
   const names = route.filter((name) => name !== AGENT);
-  const players = (await chooseRoutes(names, { config })).map(routePlayer);
+  const routes = await chooseRoutes(names, { config });
+  const players = routes.map((each) => routePlayer(withLoopSettings(each, options)));
   if (agent) return [...players, agent({ timeoutMs: agentTimeout && agentTimeout * 1000 })];
   // A run's files never hold the command: it may hold a secret, and opening a run must not start a program.
   if (route.includes(AGENT))
@@ -141,6 +146,7 @@ export async function choosePlan(
     routes: asked.map(({ name }) => name),
     models: [...new Set(models ?? ['mock'])],
     ...{ textModel, seeds, repeats, maxSteps, maxOutput, scope, viewport, device, locale, auth },
+    ...{ actions: options.actions, calls: options.calls, memory: options.memory },
   };
   const episodes = chosen.length * asked.length * seeds * repeats * settings.models.length;
   if (episodes > MOST_EPISODES)

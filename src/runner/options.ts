@@ -1,6 +1,7 @@
 // What a run can be asked for. Most options are the flags of `routebench run`, which docs/reference/flags.md describes.
-// This file imports only types, so that the command line can show the defaults without loading the runner.
+// This file imports only types and constants, so that the command line can show the defaults without loading the runner.
 import type { LaunchOptions } from '../browser/launch/launch.js';
+import { LOOP_DEFAULTS } from '../records/loop-settings.js';
 import type { Settings } from '../records/run.js';
 import type { Player } from './player.js';
 import type { SuiteOptions } from './suites.js';
@@ -49,6 +50,7 @@ export interface RunOptions
 }
 
 export const RUN_DEFAULTS = {
+  ...LOOP_DEFAULTS,
   route: ['all'],
   seeds: 1,
   repeats: 1,

@@ -1,8 +1,9 @@
 import type { BrowserContext, BrowserContextOptions, Page } from 'playwright';
 import { type Play, play, type PlayEnd } from '../agent/loop.js';
-import { renderInstructions } from '../agent/prompt.js';
+import { renderSetUp } from '../agent/prompt.js';
 import { type Model, ModelError } from '../models/model.js';
 import type { FailReason } from '../records/episode.js';
+import type { Trace } from '../records/trace.js';
 import { withModelsAxisOrder } from '../routes/points/pointing-route.js';
 import type { RouteDefinition } from '../routes/route.js';
 import { fingerprintOf } from '../base/fingerprint.js';
@@ -28,6 +29,8 @@ export interface PlayerInstance {
 export interface Player extends Pick<RouteDefinition, 'name' | 'sends'> {
   /** What it is told besides the goal. Every trace holds this. */
   instructions(model: Model): string;
+  /** The tools that it is offered, if any. Every trace holds these too. */
+  tools?(model: Model): Trace['tools'];
   /** Changes when its instructions or its command do. */
   fingerprint: string;
   /** Present when the player is our own loop. */
@@ -53,11 +56,13 @@ export class CannotPlay extends ModelError {
 }
 
 export function routePlayer(route: RouteDefinition): Player {
+  const { instructions, tools } = renderSetUp(route);
   return {
     name: route.name,
     sends: route.sends,
-    instructions: (model) => renderInstructions(withModelsAxisOrder(route, model)),
-    fingerprint: fingerprintOf([], renderInstructions(route)),
+    instructions: (model) => renderSetUp(withModelsAxisOrder(route, model)).instructions,
+    tools: (model) => renderSetUp(withModelsAxisOrder(route, model)).tools,
+    fingerprint: fingerprintOf([], tools ? JSON.stringify([instructions, tools]) : instructions),
     route,
     instantiate: (browser) => ({
       newContext: (options) => browser.newContext(options),

@@ -45,7 +45,11 @@ export async function playAll(pool: Pool): Promise<string | undefined> {
     if (signal.aborted && episode.outcome === 'error') return;
     // The model's replies and bills are written as they come, so a full disk may first show inside an episode.
     if (isDiskFull(error)) throw error;
-    const recorded = await journal.add(played, job.player.instructions(job.model));
+    const recorded = await journal.add(
+      played,
+      job.player.instructions(job.model),
+      job.player.tools?.(job.model),
+    );
     pool.onEpisode?.(recorded);
     providerErrors = episode.reason === 'provider' ? providerErrors + 1 : 0;
     if (error instanceof ModelError && (error.kind === 'fatal' || error.kind === 'budget'))

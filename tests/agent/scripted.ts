@@ -20,7 +20,10 @@ afterAll(async () => {
   server.close();
 });
 
-/** Plays a page with a model that gives these replies in turn, and then repeats the last. */
+/**
+ * Plays a page with a model that gives these replies in turn, and then repeats the last. A reply is its text, some
+ * fields of a `Reply`, an error to throw, or a function from the request to one of those.
+ */
 export function playWith(
   routeName,
   page,
@@ -34,12 +37,23 @@ export function playWith(
   const model = {
     ...measuresOf(modelName),
     price: () => ({ amount: 0, currency: 'USD' }),
-    async complete({ step }) {
-      await onCall?.(tab);
-      const text = replies[Math.min(step, replies.length) - 1];
-      if (text instanceof Error) throw text;
+    async complete({ step, request }) {
+      await onCall?.(tab, request);
+      const given = replies[Math.min(step, replies.length) - 1];
+      const reply = typeof given === 'function' ? given(request) : given;
+      if (reply instanceof Error) throw reply;
       const cost = { amount: 0.25, currency: 'USD' };
-      return { text, usage, cost, cutOff: false, promptCut: false, answeredBy: 'm', ms: 7, waitMs: 3 };
+      const usual = {
+        text: '',
+        usage,
+        cost,
+        cutOff: false,
+        promptCut: false,
+        answeredBy: 'm',
+        ms: 7,
+        waitMs: 3,
+      };
+      return { ...usual, ...(typeof reply === 'string' ? { text: reply } : reply) };
     },
   };
   const check = async (end) =>

@@ -20,7 +20,8 @@ async function actions(script: Script, goal: string, pages: string[], steps: num
       isCrop: false,
       lines: numberedLines.lines(pageText),
     };
-    const reply = await decide(script, { goal, note, lastActionFailed: false, canLook: false, ...shown });
+    const told = { goal, note, lastActionFailed: false, skipped: 0, maxActions: 1, canLook: false };
+    const { content: reply } = await decide(script, { ...told, ...shown });
     note = /^Note: (.*)/.exec(reply)?.[1];
     taken.push(reply.split('Action: ')[1]);
   }

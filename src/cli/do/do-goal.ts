@@ -39,11 +39,12 @@ async function optionsOf(flags: DoFlags): Promise<AgentOptions> {
   let steps = 0;
   return {
     ...{ model, textModel, baseUrl, budget, prices, maxOutput, scope, maxSteps, allow, mask, cache },
+    ...{ actions: flags.actions, calls: flags.calls, memory: flags.memory },
     timeoutMs: flags.timeout && flags.timeout * 1000,
     route: await resolveRoute(flags),
     sites: flags.site,
     files: flags.file,
-    onStep: (step) => showStep(step, ++steps),
+    onStep: (step) => showStep(step, step.skipped ? steps : ++steps),
   };
 }
 

@@ -7,11 +7,11 @@ import { askYesOrNo } from '../ask.js';
 export type DoResult = Spending &
   (({ outcome: 'done' } & Pick<Acted, 'answer' | 'cache'>) | { outcome: Outcome; message: string });
 
-export function showStep({ action, target, result, replayed }: TraceStep, number: number): void {
+export function showStep({ action, target, result, replayed, skipped }: TraceStep, number: number): void {
   const on = target && !replayed ? ` on ${target}` : '';
   console.error(
     plainLine(
-      `${number}. ${action ?? '(no action)'}${on} -> ${result}${replayed ? ' (from the cache)' : ''}`,
+      `${skipped ? '-' : `${number}.`} ${action ?? '(no action)'}${on} -> ${result}${replayed ? ' (from the cache)' : ''}`,
     ),
   );
 }
@@ -33,7 +33,8 @@ export function showResult(result: DoResult, json = false): void {
   else console.error(plainLine(result.message));
   const replayed = trace.filter((step) => step.replayed).length;
   const figures = [
-    count(trace.length, 'step') + (replayed > 0 ? ` (${replayed} from the cache)` : ''),
+    count(trace.filter((step) => !step.skipped).length, 'step') +
+      (replayed > 0 ? ` (${replayed} from the cache)` : ''),
     `${approximately(tokens.estimated, whole(tokens.input))} tokens in, ${approximately(tokens.estimated, whole(tokens.output))} out`,
     cost ? money([cost]) : 'cost unknown',
   ];

@@ -98,7 +98,8 @@ export function describeEstimates(estimates: Estimate[]): string {
   table.push(row('all', estimates));
   return `${table.toString()}
 Observation is the mean tokens of a task's first page. The totals are sized from it, at a third of the step limit and
-at all of it. Reasoning, and the images that a route sends only on demand, come on top; set a cap with --budget.`;
+at all of it, with a call for each action and with a conversation's earlier messages read from the provider's cache.
+Reasoning, and the images that a route sends only on demand, come on top; set a cap with --budget.`;
 }
 
 export function describeSpending({ calls, lost, usage, cost }: Spent): string {

@@ -66,7 +66,7 @@ export async function act(
         goal: goalForModel(goal, names, done),
         maxSteps: call.maxSteps - done.length,
         steps: trace.steps,
-        onStep() {
+        onAction() {
           recorder?.endStep();
           trace.reportModelStep();
         },

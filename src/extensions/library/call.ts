@@ -1,12 +1,12 @@
 import type { Play } from '../../agent/loop.js';
 import type { Step } from '../../agent/step.js';
-import { replyText } from '../../records/trace.js';
+import { actionsOf, replyText } from '../../records/trace.js';
 import type { Interceptor } from '../../runtime/interceptor.js';
 import type { Secrets } from '../../runtime/privacy/secrets.js';
 import type { TraceStep } from './types.js';
 
 /** All that one call of `act`, `extract`, `check` or `observe` works with, once the page is open. */
-export interface AgentCall extends Omit<Play, 'goal' | 'steps' | 'onStep' | 'isOver'> {
+export interface AgentCall extends Omit<Play, 'goal' | 'steps' | 'onAction' | 'isOver'> {
   secrets: Secrets;
   trace: CallTrace;
 }
@@ -24,18 +24,31 @@ export class CallTrace {
   readonly reported: TraceStep[] = [];
   /** The control that the step under way acts on. */
   target?: string;
-  private modelStepsReported = 0;
+  /** The model's latest step, and how many of its actions have been reported. */
+  private latest: { step?: Step; reported: number } = { reported: 0 };
 
   constructor(private readonly onStep?: (step: TraceStep) => void) {}
 
-  /** Reports the model's latest step, if that has not been done. `result` is for one that was cut short. */
-  reportModelStep(result = ''): void {
-    const step = this.steps[this.modelStepsReported];
+  /**
+   * Reports each action of the model's latest step that has not been yet. The first also carries the model call.
+   * `cutShort` is the result of one that has none of its own.
+   */
+  reportModelStep(cutShort = ''): void {
+    const step = this.steps.at(-1);
     if (!step) return;
-    this.modelStepsReported++;
-    const { action, prompt, image, reply } = step;
-    const paid = { reply: reply && replyText(reply), tokens: reply?.usage, cost: reply?.cost };
-    this.report({ action, result: step.result || result, replayed: false, prompt, image, ...paid });
+    if (step !== this.latest.step) this.latest = { step, reported: 0 };
+    const { prompt, image, reply } = step;
+    const call = { prompt, image, reply: reply && replyText(reply), tokens: reply?.usage, cost: reply?.cost };
+    for (const { action, result, skipped } of actionsOf(step).slice(this.latest.reported)) {
+      const isFirst = this.latest.reported++ === 0;
+      this.report({
+        action,
+        result: result || cutShort,
+        replayed: false,
+        ...(skipped && { skipped }),
+        ...(isFirst && call),
+      });
+    }
   }
 
   report(step: TraceStep): void {

@@ -2,6 +2,7 @@ import type { Page } from 'playwright';
 import { messageOf, UsageError } from '../../base/errors.js';
 import { type Model, ModelError } from '../../models/model.js';
 import { NO_USAGE } from '../../records/episode.js';
+import { withLoopSettings } from '../../routes/options.js';
 import type { RouteDefinition } from '../../routes/route.js';
 import { totals } from '../../runner/totals.js';
 import { openRuntime, type RuntimeOptions } from '../../runtime/runtime.js';
@@ -34,8 +35,9 @@ function asOption(flag: string): string {
 
 function spendingOf(trace: CallTrace, model: Model): Api.Spending {
   const { tokens, cost } = totals(trace.steps, model);
-  const { input, output, cached, reasoning, estimated } = tokens;
-  return { tokens: { input, output, cached, reasoning, estimated }, cost, trace: trace.reported };
+  const { input, output, cached, cacheWrites, reasoning, estimated } = tokens;
+  const usage = { input, output, cached, reasoning, estimated, ...(cacheWrites && { cacheWrites }) };
+  return { tokens: usage, cost, trace: trace.reported };
 }
 
 /** Implements `Agent`. It holds what calls share (model, route, cache, secrets), and checks, locks and costs each call. */
@@ -84,7 +86,7 @@ export class Engine<OwnPage extends Api.AnyPage> implements Api.Agent<OwnPage> {
       const { options } = this;
       const { cache = true } = options;
       const store = cache === false ? undefined : new CacheStore(cache === true ? undefined : cache);
-      return { ...lazyModel(options), route: await resolveRoute(options), store };
+      return { ...lazyModel(options), route: withLoopSettings(await resolveRoute(options), options), store };
     })());
   }
 

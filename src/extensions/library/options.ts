@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import type { Page } from 'playwright';
 import { z } from 'zod';
 import { UsageError } from '../../base/errors.js';
+import { loopSettingsSchema } from '../../records/run.js';
 import { RISKS } from './types.js';
 import { isFile } from '../../base/files.js';
 
@@ -18,6 +19,7 @@ const schemas = {
   agent: {
     ...call,
     ...permissions,
+    ...loopSettingsSchema.shape,
     model: z.string(),
     textModel: z.string(),
     baseUrl: z.string(),

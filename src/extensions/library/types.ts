@@ -3,6 +3,7 @@ import type { Scope } from '../../browser/snapshot-types.js';
 import type { PublicControl } from '../../routes/custom/public-snapshot.js';
 import type { Image } from '../../models/model.js';
 import type { Money, Usage } from '../../records/episode.js';
+import type { LoopSettings } from '../../records/loop-settings.js';
 import type { RouteDefinition } from '../../routes/route.js';
 
 /** A Playwright `Page`. */
@@ -35,7 +36,7 @@ export interface Question {
 }
 
 export interface CallOptions {
-  /** The most steps of one call, 20 by default. */
+  /** The most actions of one call, 20 by default. */
   maxSteps?: number;
   signal?: AbortSignal;
   onStep?: (step: TraceStep) => void;
@@ -55,7 +56,7 @@ export interface ActOptions extends CallOptions, Permissions {
   cache?: boolean;
 }
 
-export interface AgentOptions extends CallOptions, Permissions {
+export interface AgentOptions extends CallOptions, Permissions, Partial<LoopSettings> {
   /** `provider:name`; zhipu:glm-4v-plus by default. */
   model?: string;
   /** Takes every step that has no image. */
@@ -84,6 +85,7 @@ export interface AgentOptions extends CallOptions, Permissions {
   cache?: string | boolean;
 }
 
+/** One action. When a reply holds several, the first has the model call's prompt, image, reply, tokens and cost. */
 export interface TraceStep {
   action?: string;
   /** The control that it acted on, such as `button "Save"`. */
@@ -91,6 +93,8 @@ export interface TraceStep {
   result: string;
   /** Whether it came from the cache, with no model call. */
   replayed: boolean;
+  /** Set when it was not run, because its reply's actions were stopped before it. */
+  skipped?: true;
   prompt?: string;
   image?: Image;
   reply?: string;

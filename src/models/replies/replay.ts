@@ -7,6 +7,8 @@ import type { StepRecord } from '../../records/trace.js';
 import { measuresOf } from '../client/measures.js';
 import { type Model, type ModelCall, ModelError, type Reply } from '../model.js';
 import { asCoordinates } from '../providers/points.js';
+import { requestOf, turnsOf } from '../conversation.js';
+import { allTexts } from '../request.js';
 import { type EarlierImage, imagesDifference, textDifference } from './request-difference.js';
 
 async function readImages(traceFolder: string, { image }: StepRecord): Promise<EarlierImage[]> {
@@ -22,12 +24,16 @@ async function findReply(
   call: ModelCall,
 ): Promise<Reply | string> {
   if (!episode) return 'this episode was never recorded';
-  const { instructions, steps } = readTrace(folder, episode);
-  const step = steps[call.step - 1];
-  if (!step) return `the recorded episode ended after step ${steps.length}`;
+  const trace = readTrace(folder, episode);
+  const step = trace.steps[call.step - 1];
+  if (!step) return `the recorded episode ended after step ${trace.steps.length}`;
+  if (step.restart === 'refused' && call.request.messages.some(({ role }) => role === 'assistant'))
+    throw new ModelError('too-long', 'The provider refused this conversation when it was recorded.');
+  const turns = turnsOf(trace.steps.slice(0, call.step));
+  const images = await Promise.all(turns.map((turn) => readImages(join(folder, episode.trace), turn)));
   const difference =
-    textDifference([instructions, step.prompt], call.request) ??
-    (await imagesDifference(await readImages(join(folder, episode.trace), step), call.request));
+    textDifference(allTexts(requestOf(trace, turns)), call.request) ??
+    (await imagesDifference(images.flat(), call.request));
   if (difference) return difference;
   if (step.reply) return { ...step.reply, ms: step.ms.model, waitMs: step.ms.wait };
   if (episode.reason === 'prompt-too-long') throw new ModelError('too-long', episode.detail);

@@ -1,5 +1,6 @@
 // What to run after "Cannot tell yet", and what it is likely to cost.
 import { sum } from '../../base/values.js';
+import { LOOP_DEFAULTS, storedLoopSettings } from '../../records/loop-settings.js';
 import type { RunInfo } from '../../records/run.js';
 import { count, points } from '../format.js';
 import { byPreference, marginShown, pricingOf } from './choice.js';
@@ -18,9 +19,13 @@ const PUBLIC_SUITE = { name: 'componentbench', tasks: 2900 };
 
 /** The flags that give a new run this one's models and routes. */
 function sameModelsAndRoutes({ settings, source = {}, margin }: RunInfo): string {
+  const loop = Object.entries(storedLoopSettings(settings)).filter(
+    ([name, value]) => value !== LOOP_DEFAULTS[name as keyof typeof LOOP_DEFAULTS],
+  );
   const flags = {
     model: settings.models.join(),
     route: settings.routes.join(),
+    ...Object.fromEntries(loop),
     'text-model': settings.textModel,
     'max-output': settings.maxOutput,
     'base-url': source.baseUrl,

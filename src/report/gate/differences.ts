@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { scoredByOtherVersion } from '../../base/fingerprint.js';
+import { storedLoopSettings } from '../../records/loop-settings.js';
 import { isScored } from '../analysis/columns.js';
 import { count, list } from '../format.js';
 import { type Baseline, unscored } from './baseline.js';
@@ -53,7 +54,8 @@ export function differencesOf(base: Baseline, next: Baseline, allowChanges: bool
     name(changed, `${what} in the baseline but not in this run`, without(before, after));
     name('note', `${what} new in this run, with nothing to compare`, without(after, before));
   };
-  const [was, now] = [base.settings, next.settings];
+  const was = { ...base.settings, ...storedLoopSettings(base.settings) };
+  const now = { ...next.settings, ...storedLoopSettings(next.settings) };
   const settings = (...keys: (keyof typeof was)[]): string[] =>
     keys
       .filter((key) => !isDeepStrictEqual(was[key], now[key]))
@@ -123,7 +125,7 @@ export function differencesOf(base: Baseline, next: Baseline, allowChanges: bool
   name(
     'note',
     'Settings changed',
-    settings('maxSteps', 'maxOutput', 'scope', 'viewport', 'device', 'locale'),
+    settings('actions', 'calls', 'memory', 'maxSteps', 'maxOutput', 'scope', 'viewport', 'device', 'locale'),
   );
   name(
     'note',

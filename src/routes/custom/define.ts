@@ -116,7 +116,11 @@ function create(own: OwnRoute): Route {
 export function buildOwnRoute(own: OwnRoute): RouteDefinition {
   const { name, about = 'Your own route', guide, targets, images = 'never' } = own;
   const { imageWidth, jpegQuality, scope, history, prompt, coordinates } = own;
-  const options = Object.entries({ imageWidth, jpegQuality, scope, history, prompt, coordinates });
+  const { actions, calls, memory, effort, maxImages } = own;
+  const options = Object.entries({
+    ...{ imageWidth, jpegQuality, scope, history, prompt, coordinates },
+    ...{ actions, calls, memory, effort, maxImages },
+  });
   return {
     ...{ name, about, guide },
     syntax: typeof targets === 'function' ? byOwnId : targets === 'points' ? byPoint : byNumber,

@@ -23,7 +23,11 @@ const WITHOUT_LOOK = {
 /** The options that would change nothing on a route, each with the reason. */
 export function unusedOptions(route: RouteDefinition): Partial<Record<keyof RouteOptions, string>> {
   return {
-    ...(!route.sends.images && { imageWidth: 'sends no image', jpegQuality: 'sends no image' }),
+    ...(!route.sends.images && {
+      imageWidth: 'sends no image',
+      jpegQuality: 'sends no image',
+      maxImages: 'sends no image',
+    }),
     ...(route.sendsNoPageText && { scope: 'sends no page text' }),
     ...(!route.hasTriggers && { triggers: 'has no triggers, as hybrid does' }),
     ...(!isPointing(route.syntax) && { coordinates: 'takes no coordinates' }),

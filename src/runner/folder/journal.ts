@@ -72,10 +72,10 @@ export class Journal {
   }
 
   /** The trace goes first: a line in the journal means that all of the episode is on disk. */
-  async add(played: EpisodeData, instructions: string): Promise<Episode> {
+  async add(played: EpisodeData, instructions: string, tools?: Trace['tools']): Promise<Episode> {
     const { episode } = played;
     const record = { ...episode, trace: this.newTrace(episode) };
-    await writeTrace(join(this.folder, record.trace), instructions, played);
+    await writeTrace(join(this.folder, record.trace), { instructions, tools }, played);
     this.append(record);
     return record;
   }
@@ -120,7 +120,7 @@ export class Journal {
 
 async function writeTrace(
   folder: string,
-  instructions: string,
+  setUp: Pick<Trace, 'instructions' | 'tools'>,
   { steps, output }: EpisodeData,
 ): Promise<void> {
   await rm(folder, { recursive: true, force: true });
@@ -130,7 +130,7 @@ async function writeTrace(
     await writeFile(join(folder, file), image.data);
     return { ...image, file };
   };
-  const trace: Trace = { instructions, steps: [], output };
+  const trace: Trace = { ...setUp, steps: [], output };
   for (const [index, step] of steps.entries()) {
     const image = step.image && (await save(step.image, `${index + 1}`));
     const earlier = step.earlierImages?.map((each, place) => save(each, `${index + 1}-${place + 1}`));

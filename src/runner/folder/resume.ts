@@ -1,5 +1,6 @@
 import { UsageError } from '../../base/errors.js';
 import { scoredByOtherVersion } from '../../base/fingerprint.js';
+import { storedLoopSettings } from '../../records/loop-settings.js';
 import type { RunInfo, Settings } from '../../records/run.js';
 import { AGENT } from '../player.js';
 
@@ -7,6 +8,7 @@ import { AGENT } from '../player.js';
 function comparable({ kind, settings, tasks }: RunInfo): Record<string, unknown> {
   const sorted: Settings = {
     ...settings,
+    ...storedLoopSettings(settings),
     routes: settings.routes.toSorted(),
     models: settings.models.toSorted(),
   };

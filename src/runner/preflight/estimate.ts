@@ -1,12 +1,14 @@
 // Forecasts a run's tokens and cost by rendering each route's first prompt on the tasks' real pages.
 import { sum } from '../../base/values.js';
 import { observe, takeView } from '../../agent/observe.js';
-import { renderInstructions, renderStep } from '../../agent/prompt.js';
+import { MAX_CONVERSATION_TOKENS } from '../../agent/dialogue.js';
+import { renderSetUp, renderStep } from '../../agent/prompt.js';
 import type { Size } from '../../base/geometry.js';
 import { measuresOf } from '../../models/client/measures.js';
 import type { Model } from '../../models/model.js';
 import type { Money, Usage } from '../../records/episode.js';
 import type { Settings } from '../../records/run.js';
+import { optionsOf } from '../../routes/options.js';
 import type { RouteDefinition } from '../../routes/route.js';
 import { goalOf, type Task } from '../../tasks/task.js';
 import { forEachJob } from '../backends.js';
@@ -17,6 +19,8 @@ import { visit } from '../../runtime/visit.js';
 /** Tokens of a two-line reply, and of the history and note that later steps carry. */
 const REPLY_TOKENS = 50;
 const HISTORY_TOKENS = 80;
+/** Most providers cache no prompt that is shorter. */
+const LEAST_CACHED_TOKENS = 1024;
 /** Pages opened to size the prompts. Jobs come in the shuffled order, so the first ones are a fair sample. */
 const MOST_PAGES = 40;
 const PAGES_AT_ONCE = 4;
@@ -54,8 +58,9 @@ async function firstPrompts(
       for (const route of routes) {
         const view = await takeView(driver, route, { scope: settings.scope, model: measuresOf('mock') });
         const { text, image } = await observe(route.create(), view);
+        const { instructions, tools } = renderSetUp(route);
         samples.push({
-          text: `${renderInstructions(route)}\n${renderStep(goal, [], undefined, text)}`,
+          text: `${instructions}${JSON.stringify(tools) ?? ''}\n${renderStep(goal, [], undefined, text)}`,
           observation: text,
           image,
         });
@@ -67,15 +72,51 @@ async function firstPrompts(
   }
 }
 
-function forecast(model: Model, samples: FirstPrompt[], steps: number): Forecast {
-  const sizes = samples.map(({ text, image }) => model.estimate(text, image));
-  const input = Math.round(sum(sizes, (size) => size) / sizes.length) + HISTORY_TOKENS;
-  const usage: Usage = { input, output: REPLY_TOKENS, cached: 0, reasoning: 0, estimated: true };
-  // One step is priced, not the sum: some prices rise with the length of a request.
-  const price = model.price(usage, { image: samples.some(({ image }) => image) });
+/** The input of each call of an episode, if every page is like the first. */
+function inputsOfCalls(
+  route: RouteDefinition,
+  sizes: { prompt: number; page: number; hasImage: boolean },
+  calls: number,
+): Pick<Usage, 'input' | 'cached' | 'cacheWrites'>[] {
+  const { memory, maxImages } = optionsOf(route);
+  const first = sizes.prompt + HISTORY_TOKENS;
+  if (memory === 'note') return [{ input: first, cached: 0 }];
+  const growth = sizes.page + REPLY_TOKENS + HISTORY_TOKENS / 2;
+  const fitting = Math.max(0, Math.floor((MAX_CONVERSATION_TOKENS - first) / growth) + 1) + 1;
+  const turnsToRestart = Math.min(fitting, sizes.hasImage ? maxImages : Infinity);
+  const cacheable = (tokens: number): number => (tokens < LEAST_CACHED_TOKENS ? 0 : tokens);
+  return Array.from({ length: calls }, (_, call) => {
+    const turn = call % turnsToRestart;
+    const input = first + turn * growth;
+    const cached = turn === 0 ? 0 : cacheable(input - growth);
+    return { input, cached, cacheWrites: cacheable(input) - cached };
+  });
+}
+
+/** For `steps` model calls in all, over `episodes` episodes. */
+export function forecast(
+  model: Model,
+  route: RouteDefinition,
+  samples: FirstPrompt[],
+  { steps, episodes }: { steps: number; episodes: number },
+): Forecast {
+  const mean = (part: 'text' | 'observation'): number =>
+    Math.round(sum(samples, (sample) => model.estimate(sample[part], sample.image)) / samples.length);
+  const hasImage = samples.some(({ image }) => image);
+  const sizes = { prompt: mean('text'), page: mean('observation'), hasImage };
+  const usages = inputsOfCalls(route, sizes, Math.round(steps / episodes) || 1).map((input): Usage => ({
+    ...input,
+    output: REPLY_TOKENS,
+    reasoning: 0,
+    estimated: true,
+  }));
+  // Each call is priced, not their sum: some prices rise with the length of a request.
+  const prices = usages.map((usage) => model.price(usage, { image: hasImage }));
+  const times = steps / usages.length;
+  const [price = null] = prices;
   return {
-    tokens: Math.round(steps * (input + REPLY_TOKENS)),
-    cost: price && { ...price, amount: price.amount * steps },
+    tokens: Math.round(times * sum(usages, ({ input, output }) => input + output)),
+    cost: price && { ...price, amount: times * sum(prices, (each) => each?.amount ?? 0) },
   };
 }
 
@@ -112,8 +153,11 @@ export async function estimate(jobs: EpisodeJob[], browser: BrowserSupervisor): 
         observationTokens: Math.round(
           sum(prompts, ({ observation, image }) => model.estimate(observation, image)) / prompts.length,
         ),
-        likely: forecast(model, prompts, Math.max(own.length, limit / 3)),
-        atLimit: forecast(model, prompts, limit),
+        likely: forecast(model, route, prompts, {
+          steps: Math.max(own.length, limit / 3),
+          episodes: own.length,
+        }),
+        atLimit: forecast(model, route, prompts, { steps: limit, episodes: own.length }),
       };
     }),
   );

@@ -1,6 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import type { Aim, Episode, Phases, Usage } from '../../../records/episode.js';
-import { replyText, type StepRecord } from '../../../records/trace.js';
+import { type ActionRecord, actionsOf, replyText, type StepRecord } from '../../../records/trace.js';
 import { aimsOf } from '../../analysis/aims.js';
 import { count, duration, money, pixels, whole } from '../../format.js';
 import { ESCALATIONS, outcomeBadge, phaseNames } from './labels.js';
@@ -19,9 +19,15 @@ export interface EpisodeView {
   currentStep: number;
 }
 
-function tokens({ input, output, cached, reasoning, estimated }: Usage): string {
+const RESTARTS: Record<NonNullable<StepRecord['restart']>, string> = {
+  images: 'it held as many images as it may',
+  length: 'it had grown too long',
+  refused: 'the provider refused it',
+};
+
+function tokens({ input, output, cached, cacheWrites = 0, reasoning, estimated }: Usage): string {
   const part = (some: number, kind: string): string => (some > 0 ? ` (${whole(some)} ${kind})` : '');
-  const counts = `${whole(input)} in${part(cached, 'cached')}, ${whole(output)} out${part(reasoning, 'reasoning')}`;
+  const counts = `${whole(input)} in${part(cached, 'cached')}${part(cacheWrites, 'written to the cache')}, ${whole(output)} out${part(reasoning, 'reasoning')}`;
   return estimated ? `${counts}, estimated` : counts;
 }
 
@@ -86,13 +92,31 @@ function picture(episode: Episode, image: NonNullable<StepRecord['image']>, numb
   </figure>`;
 }
 
+function actionItem({ action, result, aim, skipped }: ActionRecord): TemplateResult {
+  return html`<li class=${skipped ? 'skipped' : ''}>
+    ${action ? html`<code>${action}</code>` : html`<i>no action</i>`}
+    ${result}${aim ? ` (${aimText(aim)})` : ''}
+  </li>`;
+}
+
 function stepCard(view: EpisodeView, episode: Episode, step: StepRecord, number: number): TemplateResult {
-  const { reply, image, escalation } = step;
+  const { reply, image, escalation, restart, toolResults } = step;
+  const actions = actionsOf(step);
+  const isBatch = actions.length > 1;
   return html`<article class="step" tabindex="-1" aria-current=${view.current && view.currentStep === number}>
     <h4>
       <a href=${linkTo({ ...view.state, step: String(number) })} title="Link to this step">Step ${number}</a>
       ${step.action ? html`<code>${step.action}</code>` : html`<i>no action</i>`}
+      ${isBatch ? `and ${actions.length - 1} more` : nothing}
     </h4>
+    ${step.continues ? html`<p class="note">Sent after the request and reply of step ${number - 1}.</p>` : nothing}
+    ${restart ? html`<p class="notice">The conversation started again here, since ${RESTARTS[restart]}.</p>` : nothing}
+    ${
+      toolResults
+        ? html`<h5>Tool results sent</h5>
+            ${verbatim('Tool results sent', toolResults.join('\n'))}`
+        : nothing
+    }
     ${escalation ? html`<p class="escalation">Escalated to an image: ${ESCALATIONS[escalation]}.</p>` : nothing}
     ${image ? html`<h5>Image sent, ${image.width}×${image.height}</h5>` : nothing}
     ${step.earlierImages?.map((earlier) => picture(episode, earlier, number))}
@@ -103,9 +127,17 @@ function stepCard(view: EpisodeView, episode: Episode, step: StepRecord, number:
     ${reply ? verbatim('Reply', replyText(reply)) : html`<p class="notice">The call gave no reply.</p>`}
     ${reply?.cutOff ? html`<p class="notice">The reply stopped at the output limit.</p>` : nothing}
     ${reply?.promptCut ? html`<p class="notice">The provider seems to have cut this prompt.</p>` : nothing}
+    ${
+      isBatch
+        ? html`<h5>Actions</h5>
+            <ol class="actions">
+              ${actions.map(actionItem)}
+            </ol>`
+        : nothing
+    }
     ${facts({
-      Aim: step.aim && aimText(step.aim),
-      Result: step.result,
+      Aim: !isBatch && step.aim && aimText(step.aim),
+      Result: !isBatch && step.result,
       Tokens: reply && tokens(reply.usage),
       Cost: reply?.cost && money([reply.cost]),
       Time: times(step.ms, view.mock),
@@ -123,6 +155,7 @@ function traceCards(view: EpisodeView, episode: Episode): TemplateResult {
         ${trace.output === undefined ? 'Instructions, sent with every step' : "The agent's output"}
       </summary>
       ${verbatim('Instructions', trace.instructions)}
+      ${trace.tools ? verbatim('Tools', trace.tools.map((tool) => JSON.stringify(tool)).join('\n')) : nothing}
       ${trace.output ? verbatim('Output', trace.output) : nothing}
     </details>
     ${trace.steps.map((step, index) => stepCard(view, episode, step, index + 1))}`;
@@ -138,6 +171,7 @@ export function episodeColumn(view: EpisodeView): TemplateResult {
       ${facts({
         Answer: episode.answer,
         Steps: `${episode.steps}, with ${count(episode.images, 'image')}`,
+        Actions: episode.actions !== episode.steps && episode.actions,
         Clicks: clicksText(episode),
         Tokens: tokens(episode.tokens),
         Cost: episode.cost && money([episode.cost]),

@@ -1,0 +1,106 @@
+// Keeps the targets of a reply on the things that the model saw. They are all resolved before the first action runs,
+// since a number, a selector or a point may mean something else afterwards. Each is then followed to the page as the
+// earlier actions have left it.
+import type { Purpose, Target } from '../actions/action.js';
+import { type Action, mapTargets, targetsOf } from '../actions/index.js';
+import { contains } from '../base/geometry.js';
+import { ActionFailure, type ResolvedTarget } from '../browser/driver-types.js';
+import { isControl } from '../browser/snapshot/content.js';
+import type { Control, Snapshot } from '../browser/snapshot-types.js';
+import type { Aim } from '../records/episode.js';
+import type { ActionRecord } from '../records/trace.js';
+import { resolveTarget, type View } from '../routes/route.js';
+import { followTarget } from '../runtime/control-identity/stale-targets.js';
+import type { BatchOptions } from './batch.js';
+import { timed } from './step.js';
+
+type Binding = { resolved: ResolvedTarget; aim?: Aim } | { failure: ActionFailure };
+
+/** The controls that a target is or lies on. */
+function controlsAt(target: ResolvedTarget, { controls }: Snapshot): Control[] {
+  if ('control' in target) return [target.control];
+  return controls.filter(
+    ({ role, box, outOfSight }) => role !== 'pane' && !outOfSight && contains(box, target.point),
+  );
+}
+
+export class BoundTargets {
+  private readonly bindings = new Map<Target, Binding>();
+  /** The controls that have been acted on, as they were beforehand, by node. */
+  private readonly touched = new Map<string | undefined, Control>();
+  private current: View;
+
+  constructor(private readonly options: Pick<BatchOptions, 'definition' | 'route' | 'view' | 'step'>) {
+    this.current = options.view;
+  }
+
+  /**
+   * Resolves an action's targets on the observed page. Some are left until the action runs: a lasting id or
+   * some words mean the same on any page, and the focused field is wherever the action before puts the focus.
+   */
+  async bind(action: Action): Promise<void> {
+    if (this.options.definition.syntax.kind === 'id') return;
+    await mapTargets(action, async (target, purpose) => {
+      if (['number', 'name', 'point'].includes(target.kind))
+        this.bindings.set(target, await this.resolve(target, purpose));
+    });
+  }
+
+  /** Moves an action's targets to `now`, and says whether each is still the same thing there. */
+  follow(action: Action, now: Snapshot): boolean {
+    const before = this.options.view.snapshot;
+    this.current = { ...this.current, snapshot: now };
+    const unedited = this.withoutOwnEdits(now);
+    return targetsOf(action).every((target) => {
+      const binding = this.bindings.get(target);
+      if (!binding || 'failure' in binding) return true;
+      // Nothing can show that a point on no control still lies on the same thing.
+      if (controlsAt(binding.resolved, before).length === 0) return false;
+      const followed = followTarget(binding.resolved, before, unedited);
+      if (!followed || 'point' in followed) return followed !== undefined;
+      const control = now.controls[unedited.controls.indexOf(followed.control)];
+      if (control) binding.resolved = { ...followed, control };
+      return control !== undefined;
+    });
+  }
+
+  /** Where to act, for an action that is about to run. Throws `ActionFailure` if the target could not be resolved. */
+  async use(target: Target, purpose: Purpose, record: ActionRecord): Promise<ResolvedTarget> {
+    const binding = this.bindings.get(target) ?? (await this.resolve(target, purpose));
+    if ('failure' in binding) throw binding.failure;
+    record.aim ??= binding.aim;
+    const { snapshot } = this.current;
+    for (const control of controlsAt(binding.resolved, snapshot)) {
+      const node = snapshot.nodes[control.id - 1];
+      if (!this.touched.has(node)) this.touched.set(node, control);
+    }
+    return binding.resolved;
+  }
+
+  private async resolve(target: Target, purpose: Purpose): Promise<Binding> {
+    const { route, step } = this.options;
+    try {
+      const { aim, ...resolved } = await timed(step.ms, 'act', async () =>
+        resolveTarget(route, target, this.current, purpose),
+      );
+      // Measuring how far a point missed is for the report, so it is not counted as the route's time.
+      return { resolved, aim: await aim?.() };
+    } catch (error) {
+      if (error instanceof ActionFailure) return { failure: error };
+      throw error;
+    }
+  }
+
+  /** A row is known by all that it holds, but filling in one of its fields does not make it another row. */
+  private withoutOwnEdits(snapshot: Snapshot): Snapshot {
+    const controls = snapshot.controls.map((control, index) => {
+      const earlier = this.touched.get(snapshot.nodes[index]);
+      return earlier ? { ...control, value: earlier.value, checked: earlier.checked } : control;
+    });
+    const blocks = snapshot.blocks.map((block) => ({
+      ...block,
+      items: block.items.map((item) => (isControl(item) ? controls[item.id - 1]! : item)),
+    }));
+    return { ...snapshot, controls, blocks };
+  }
+}

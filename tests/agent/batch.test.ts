@@ -1,0 +1,182 @@
+import { describe, expect, test } from 'vitest';
+import { renderInstructions } from '../../src/agent/prompt.js';
+import { countTokens } from '../../src/models/providers/tokens.js';
+import { routes } from '../../src/routes/index.js';
+import { playWith } from './scripted.js';
+
+const reply = (...actions) => actions.map((action) => `Action: ${action}`).join('\n');
+const resultsOf = (step) => step.actions.map(({ result }) => result);
+const CHANGED = 'not run: the page had changed';
+const MOVED = 'not run: its target had moved or changed';
+
+/** Plays one reply and then finishes. `log` is what the page's `log()` was given. */
+async function playBatch(route, page, text, options = {}) {
+  let log;
+  const onCall = async (tab) => void (log = await tab.evaluate('logged'));
+  const html = `<script>var logged = []; var log = (what) => logged.push(what)</script>
+    <style>body { margin: 0 } li, label, p { display: block; height: 40px; margin: 0 } ul { margin: 0; padding: 0 }
+    input, button { width: 200px; height: 36px; float: left }</style>${page}`;
+  const played = await playWith(route, html, [text, 'finish("42")'], {}, { options, onCall });
+  return { ...played, log, results: resultsOf(played.steps[0]) };
+}
+
+/** Typing in the first field shows a hint, which pushes the rest down by a row. */
+const FORM = `<form onsubmit="return false"><label><input id="first" aria-label="First" oninput="hint.hidden = false"></label>
+  <div id="hint" hidden><p>Looks good</p></div>
+  <label><input id="last" aria-label="Last"></label>
+  <p><button id="send" onclick="log(first.value + ' ' + last.value)">Send</button></p></form>`;
+
+/** Draws its rows into the same nodes, as a virtual list does. */
+const LIST = `<ul id="list">${'<li><button onclick="archive(this)">Archive</button><span></span></li>'.repeat(3)}</ul>
+  <script>
+    const names = ['Ann', 'Bob', 'Cy', 'Di', 'Ed'];
+    const draw = () => [...list.children].forEach((row, index) => (row.lastChild.textContent = names[index]));
+    function archive(button) { log(...names.splice(names.indexOf(button.nextSibling.textContent), 1)); draw(); }
+    draw();
+  </script>`;
+
+describe('a form is filled in and sent in one reply, though a hint moves its fields', () => {
+  const asJson = [
+    { action: 'type', selector: '#first', text: 'Ann' },
+    { action: 'type', selector: '#last', text: 'Lee' },
+    { action: 'click', selector: '#send' },
+  ];
+  test.each([
+    ['vision', reply('type(1, "Ann")', 'type(2, "Lee")', 'click(3)')],
+    ['anchors', reply('type(e1, "Ann")', 'type(e2, "Lee")', 'click(e3)')],
+    ['selectors', JSON.stringify(asJson)],
+  ])('on %s', async (route, text) => {
+    const { log, episode } = await playBatch(route, FORM, text);
+    expect(log).toEqual(['Ann Lee']);
+    expect(episode).toMatchObject({ outcome: 'pass', steps: 2, actions: 4 });
+  });
+});
+
+test('filling in a field of a row does not make it another row', async () => {
+  const row = (name) =>
+    `<li>${name}<input aria-label="Note"><button onclick="log('${name} ' + previousSibling.value)">Save</button></li>`;
+  const { log } = await playBatch(
+    'text',
+    `<ul>${row('Ann')}${row('Bob')}</ul>`,
+    reply('type(3, "away")', 'click(4)'),
+  );
+  expect(log).toEqual(['Bob away']);
+});
+
+describe('a target stays on what the model saw', () => {
+  test('a number follows its row into another node', async () => {
+    const { log } = await playBatch('text', LIST, reply('click(1)', 'click(2)'));
+    expect(log).toEqual(['Ann', 'Bob']);
+  });
+
+  test('a number whose row has gone is not given to the row in its place', async () => {
+    const { log, results } = await playBatch('text', LIST, reply('click(1)', 'click(1)'));
+    expect([log, results]).toEqual([['Ann'], ['ok', MOVED]]);
+  });
+
+  test.each([
+    ['pixels', LIST, reply('click(100, 18)', 'click(100, 58)')],
+    ['assisted', LIST, reply('click(100, 18, "Archive")', 'click(100, 58, "Archive")')],
+    ['pixels', FORM, reply('type(100, 18, "Ann")', 'type(100, 58, "Lee")')],
+    ['pixels', FORM, reply('type(100, 18, "Ann")', 'click(600, 58)')],
+  ])('on %s, a point is not used once something else may lie under it', async (route, page, text) => {
+    expect((await playBatch(route, page, text)).results).toEqual(['ok', MOVED]);
+  });
+
+  test('points are used while their controls stay put, and typing goes where the click put the focus', async () => {
+    const text = reply('click(100, 58)', 'type("Lee")', 'click(100, 98)');
+    const { log, episode } = await playBatch('pixels', FORM, text);
+    expect(log).toEqual([' Lee']);
+    expect(episode.aims.map(({ step, miss }) => [step, miss])).toEqual([
+      [1, 0],
+      [1, 0],
+    ]);
+  });
+});
+
+describe('the actions stop', () => {
+  const withButton = (onclick, rest = '') =>
+    `<p><button onclick="${onclick}">One</button></p><p><button onclick="log('two')">Two</button></p>${rest}`;
+
+  test.each([
+    ['at a new control', withButton('menu.hidden = false', '<button id="menu" hidden>Sure?</button>')],
+    ['at a new address', withButton("history.pushState(0, '', '?page=3')")],
+    ['at a new document with the same address', withButton('location.reload()')],
+  ])('%s', async (_, page) => {
+    const { log, results } = await playBatch('text', page, reply('click(1)', 'click(2)'));
+    expect([log, results]).toEqual([[], ['ok', CHANGED]]);
+  });
+
+  test('at a dialog, whose message still reaches the model', async () => {
+    const { log, steps } = await playBatch(
+      'text',
+      withButton("alert('Sold out')"),
+      reply('click(1)', 'click(2)'),
+    );
+    expect(log).toEqual([]);
+    expect(steps[1].prompt).toMatch(/Notice: .*Sold out/);
+  });
+
+  test('at a failure, so that a closing finish does not count, and the model is told what ran', async () => {
+    const text = reply('click(2)', 'click(9)', 'click(2)', 'finish("7")');
+    const { log, steps, episode } = await playBatch('text', withButton(''), text, { history: 0 });
+    expect(log).toEqual(['two']);
+    expect(steps[1].prompt).toMatch(
+      /so far:\n1\. click\(2\) -> ok.*\n2\. click\(9\) -> failed: .*\n- click\(2\) -> not run: an earlier action failed\n- finish\("7"\) -> not run/,
+    );
+    expect(episode).toMatchObject({ answer: '42', actions: 3 });
+  });
+
+  test('at a call that cannot be read, with the reason', async () => {
+    const { log, results } = await playBatch(
+      'text',
+      withButton(''),
+      reply('click(2)', 'type(1)', 'click(2)'),
+    );
+    expect(log).toEqual(['two']);
+    expect(results.slice(1)).toEqual([
+      expect.stringMatching(/^Your type /),
+      'not run: an earlier action failed',
+    ]);
+  });
+
+  test('before a finish, if the page says something that the model has not read', async () => {
+    const page = withButton("said.textContent = 'Card declined'", '<p id="said"></p>');
+    const { results, episode } = await playBatch('text', page, reply('click(1)', 'finish("7")'));
+    expect([results, episode.answer]).toEqual([['ok', CHANGED], '42']);
+  });
+
+  test('at the limit on a reply', async () => {
+    const { log, results } = await playBatch('text', withButton(''), reply('click(2)', 'click(2)'), {
+      actions: 1,
+    });
+    expect([log, results[1]]).toEqual([['two'], 'not run: a reply may hold only one action']);
+  });
+});
+
+test('a closing finish counts when all before it succeeded', async () => {
+  const { episode } = await playWith('text', '<input aria-label="Name">', [
+    reply('type(1, "Ann")', 'finish("42")'),
+  ]);
+  expect(episode).toMatchObject({ outcome: 'pass', steps: 1, actions: 2 });
+});
+
+test('the step limit counts actions, so a batch buys no extra ones', async () => {
+  const page = '<button onclick="n.textContent++">Add</button><p id="n">0</p>';
+  const { episode, steps } = await playWith('text', page, [reply(...Array(5).fill('click(1)'))]);
+  expect(episode).toMatchObject({ reason: 'step-limit', steps: 3, actions: 12 });
+  expect(resultsOf(steps[2]).slice(1, 3)).toEqual(['ok', 'not run: the step limit was reached']);
+});
+
+test('on anchors, advice is about the action that failed and not an earlier one', async () => {
+  const page = '<p><button onclick="this.remove()">One</button></p><p><button disabled>Two</button></p>';
+  const { steps } = await playBatch('anchors', page, reply('click(e1)', 'click(e2)'));
+  expect(steps[1].prompt).toContain('Your last action failed: e2 is disabled');
+});
+
+test.each(routes)('offering several actions adds at most 5% to the instructions of $name', (route) => {
+  const [one, five] = [1, 5].map((actions) =>
+    countTokens(renderInstructions({ ...route, options: { actions } })),
+  );
+  expect(five / one).toBeLessThanOrEqual(1.05);
+});
