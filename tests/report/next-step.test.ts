@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { analyse } from '../../src/report/analysis/analysis.js';
 import { renderMarkdown } from '../../src/report/formats/markdown.js';
-import { renderWithCommand } from '../../src/report/formats/terminal.js';
+import { renderTerminal } from '../../src/report/formats/terminal.js';
 import { syntheticRun } from './synthetic-run.js';
 
 /** Three routes that pass all of 20 tasks at a cent each. A margin of 10 points takes 36 such tasks. */
@@ -23,7 +23,7 @@ test('a sample is told to grow, with the cost of the tasks that it would add', (
   expect(analysis.verdict.reasons.at(-1)).toBe(
     'To settle it with up to 52 more tasks, for about $1.56 or less:',
   );
-  expect(renderWithCommand(analysis).split('\n').at(-1)).toBe(command);
+  expect(renderTerminal(analysis).split('\n').at(-1)).toBe(command);
   expect(renderMarkdown(analysis)).toContain(`\n    ${command}\n`);
   expect(tie({ sample: { of: 40 } }).verdict.command).toContain('--sample 40 ');
 });

@@ -30,6 +30,16 @@ test.each([
   expect(existsSync(out)).toBe(false);
 });
 
+test('a resumed run may gain repeats, and plays only those, but it may not lose any', async () => {
+  const out = join(parent, 'repeats');
+  const { info } = await runBenchmark({ route: ['text'], task: ['dom'], sample: 1, out });
+  const played = [];
+  const grown = await runBenchmark({ resume: out, repeats: 2, onEpisode: (...given) => played.push(given) });
+  expect(played).toHaveLength(1);
+  expect(grown.episodes.map(({ task, repeat }) => [task, repeat])).toEqual([1, 2].map((n) => [info.tasks[0].id, n]));
+  await expect(runBenchmark({ resume: out, repeats: 1 })).rejects.toThrow('repeats was 2');
+});
+
 test('a resumed sample may grow, and plays only what is new, but it may not shrink', async () => {
   const out = join(parent, 'sample');
   const played = [];

@@ -6,7 +6,7 @@ import type { Run } from '../../records/run.js';
 import type { Analysis } from '../../report/analysis/analysis.js';
 import { isScored } from '../../report/analysis/columns.js';
 import { describeUnfinished } from '../../report/analysis/unfinished.js';
-import { renderWithCommand } from '../../report/formats/terminal.js';
+import { renderTerminal } from '../../report/formats/terminal.js';
 import { plain } from '../../base/plain-text.js';
 import type { Gate } from '../gate-flags.js';
 import { describeSpending } from './plan-text.js';
@@ -23,7 +23,7 @@ export interface EndedRun {
 /** Judges and prints a run that has been played or merged. Returns the exit code. */
 export async function endRun({ folder, run, analysis, gate, bill, json }: EndedRun): Promise<number> {
   const verdict = run.info.shard ? { text: '', data: null, exitCode: EXIT.done } : await gate(run);
-  const tables = run.episodes.some(isScored) && renderWithCommand(analysis);
+  const tables = run.episodes.some(isScored) && renderTerminal(analysis);
   if (json) console.log(JSON.stringify({ folder, ...analysis, bill, gate: verdict.data }, null, 2));
   else console.log([tables, verdict.text].filter(Boolean).join('\n\n'));
   if (bill) console.error(describeSpending(bill));

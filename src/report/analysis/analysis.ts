@@ -10,6 +10,7 @@ import { type Mix, mixOf } from './mix.js';
 import { type Pair } from './pairs.js';
 import { describeSequential } from './sequential.js';
 import { sum } from '../../base/values.js';
+import { type VerdictOnTheseTasks, verdictOnTheseTasks } from './these-tasks.js';
 import { type Unfinished, unfinishedOf } from './unfinished.js';
 import { evidenceOf, type Verdict, verdictOf } from './verdict.js';
 import { warningsOf } from './warnings.js';
@@ -27,7 +28,10 @@ export interface Analysis {
   /** The number of episodes that `cost.forVolume` prices. */
   volume: number;
   margin: number;
+  /** For other tasks like the run's. */
   verdict: Verdict;
+  /** For exactly the run's tasks, where each seed and repeat adds evidence. */
+  verdictOnTheseTasks: VerdictOnTheseTasks | null;
   /** Errors, missing episodes, a second model, cut prompts, a model not asked for. Every output shows them. */
   warnings: string[];
   /** The chosen tasks that a mock run did not play, for want of a solution. They count in no figure. */
@@ -74,6 +78,7 @@ export function analyse(run: Run, folder = 'DIR'): Analysis {
   const { columns, figures, pairs } = evidence;
   // What another mix of tasks or choice of routes would give is a forecast, which only a whole run supports.
   const forecastable = unfinished || shardLabel(info) ? [] : columns;
+  const verdict = verdictOf(evidence, folder);
   const results = taskResultsOf(columns, info);
   // An error that came before any reply has no price, and cost nothing.
   const billed = run.episodes.filter((e) => e.outcome !== 'error' || tokensOf(e) > 0);
@@ -85,7 +90,8 @@ export function analyse(run: Run, folder = 'DIR'): Analysis {
     unfinished,
     volume: info.volume,
     margin: info.margin,
-    verdict: verdictOf(evidence, folder),
+    verdict,
+    verdictOnTheseTasks: verdictOnTheseTasks(run, verdict, folder),
     warnings: [...describeSequential(info, columns), ...warningsOf(run, figures, unfinished)],
     needModel: info.needModel ?? [],
     routesNeedModel: info.routesNeedModel ?? [],

@@ -49,12 +49,21 @@ interface RatedColumn extends ColumnFigures {
   tasksNeeded: number;
 }
 
+/** What a forecast counts in, and how many of the evidence's tasks make one. */
+interface ForecastUnit {
+  name: string;
+  tasks: number;
+}
+
+const more = (tasks: number, unit: ForecastUnit): string =>
+  count(Math.ceil(tasks / unit.tasks), `more ${unit.name}`);
+
 const MOST_TASKS = 100_000;
 const MOST_NAMED = 4;
 
 function tasksNeededBy(column: Column, columns: Column[], info: RunInfo): number {
-  const clears = (more: number): boolean =>
-    marginShown(column, columns, info, 1 + more / column.tasks.length) <= info.margin;
+  const clears = (extra: number): boolean =>
+    marginShown(column, columns, info, 1 + extra / column.tasks.length) <= info.margin;
   if (clears(0)) return 0;
   if (!clears(MOST_TASKS)) return Infinity;
   let [tooFew, enough] = [0, MOST_TASKS];
@@ -72,19 +81,19 @@ function noVerdict(headline: string, ...reasons: string[]): Verdict {
   return { kind: 'none', choice: null, moreTasks: null, headline, reasons };
 }
 
-function cannotTell(candidates: RatedColumn[], standing: string, margin: string): Verdict {
+function cannotTell(candidates: RatedColumn[], standing: string, margin: string, unit: ForecastUnit): Verdict {
   const nearest = candidates.reduce((a, b) => (b.tasksNeeded < a.tasksNeeded ? b : a));
   const moreTasks = nearest.tasksNeeded === Infinity ? null : nearest.tasksNeeded;
   const reasons = [
     standing,
     moreTasks === null
-      ? `On these results, no number of tasks would show one within ${margin} of the rest.`
-      : `If these results hold, about ${count(moreTasks, 'more task')} would show ${nearest.label} to be within ${margin} of the best.`,
+      ? `On these results, no number of ${unit.name}s would show one within ${margin} of the rest.`
+      : `If these results hold, about ${more(moreTasks, unit)} would show ${nearest.label} to be within ${margin} of the best.`,
   ];
   return { kind: 'cannot-tell', choice: null, moreTasks, headline: 'Cannot tell yet.', reasons };
 }
 
-function verdictOfFinished({ run: { info }, columns: all, figures, pairs }: Evidence): Verdict {
+function verdictOfFinished({ run: { info }, columns: all, figures, pairs }: Evidence, unit: ForecastUnit): Verdict {
   // A dropped column has been shown to be far behind another, so it is neither a candidate nor a rival.
   const columns = stillPlaying(all, info);
   const pricing = pricingOf(columns, info);
@@ -109,7 +118,7 @@ function verdictOfFinished({ run: { info }, columns: all, figures, pairs }: Evid
       : `${leader.label} has the highest success, ${withInterval(leader.success)}, and is ${beaten.length > 0 ? `shown to beat ${list(beaten, MOST_NAMED)}` : 'not shown to beat any other'}.`;
   const margin = points(info.margin);
   const choice = candidates.find(({ tasksNeeded }) => tasksNeeded === 0);
-  if (!choice) return cannotTell(candidates, standing, margin);
+  if (!choice) return cannotTell(candidates, standing, margin, unit);
 
   const reasons = [standing];
   const priceOf = ({ price }: RatedColumn): string => `${pricing.describe(price)} an episode`;
@@ -120,7 +129,7 @@ function verdictOfFinished({ run: { info }, columns: all, figures, pairs }: Evid
     const cheaper = candidates.find((c) => c.price < choice.price && c.tasksNeeded < Infinity);
     if (cheaper)
       reasons.push(
-        `${cheaper.label} is cheaper, at ${priceOf(cheaper)}; if these results hold, about ${count(cheaper.tasksNeeded, 'more task')} would show it within ${margin} too.`,
+        `${cheaper.label} is cheaper, at ${priceOf(cheaper)}; if these results hold, about ${more(cheaper.tasksNeeded, unit)} would show it within ${margin} too.`,
       );
   }
   return {
@@ -161,11 +170,11 @@ function completed({ info, episodes }: Run, isLucky: (column: ModelAndRoute) => 
   };
 }
 
-function verdictOfUnfinished({ run, columns }: Evidence): Verdict {
+function verdictOfUnfinished({ run, columns }: Evidence, unit: ForecastUnit): Verdict {
   const open = noVerdict('No verdict: the run is unfinished, and the rest of it could change the advice.');
   if (!run.episodes.some(isScored)) return open;
   const verdictIf = (isLucky: (column: ModelAndRoute) => boolean): Verdict =>
-    verdictOfFinished(evidenceOf(completed(run, isLucky)));
+    verdictOfFinished(evidenceOf(completed(run, isLucky)), unit);
   const same = (a: ModelAndRoute, b: ModelAndRoute): boolean => a.model === b.model && a.route === b.route;
 
   const { choice } = verdictIf(() => false);
@@ -180,6 +189,11 @@ function verdictOfUnfinished({ run, columns }: Evidence): Verdict {
   return { ...atWorst, reasons: ['The run is unfinished, but that holds however the rest of it turns out.'] };
 }
 
+export function judge(evidence: Evidence, unit: ForecastUnit = { name: 'task', tasks: 1 }): Verdict {
+  const finished = evidence.figures.every(({ counts }) => counts.scored === counts.planned);
+  return finished ? verdictOfFinished(evidence, unit) : verdictOfUnfinished(evidence, unit);
+}
+
 /** `folder` is where the run is stored, for the command that would settle it. */
 export function verdictOf(evidence: Evidence, folder: string): Verdict {
   const { run, columns, figures } = evidence;
@@ -190,8 +204,7 @@ export function verdictOf(evidence: Evidence, folder: string): Verdict {
     );
   if (shardLabel(run.info)) return noVerdict('No verdict on part of a run.');
   if (figures.length < 2) return noVerdict('One route and one model, so there is nothing to compare.');
-  const finished = figures.every(({ counts }) => counts.scored === counts.planned);
-  const verdict = finished ? verdictOfFinished(evidence) : verdictOfUnfinished(evidence);
+  const verdict = judge(evidence);
   if (verdict.kind !== 'cannot-tell') return verdict;
   const { advice, command } = nextStepOf(
     run.info,

@@ -9,6 +9,7 @@ import {
   savingSentences,
 } from '../tables/comparison-tables.js';
 import { failureTable, repeatTable, TEXT_CELLS } from '../tables/route-tables.js';
+import { shownVerdicts } from '../tables/verdicts.js';
 import { markdownDocument, markdownList, markdownTable, markdownText } from './markdown-layout.js';
 import { MAIN_TABLES } from './terminal.js';
 
@@ -29,13 +30,15 @@ function mixSentences({ mix, ceilings, hybrids }: Analysis): string[] {
 }
 
 export function renderMarkdown(analysis: Analysis): string {
-  const { title, meaning, verdict, warnings, spent, kind, needModel } = analysis;
+  const { title, meaning, warnings, spent, kind, needModel } = analysis;
   const mix = mixSentences(analysis);
   const tokens = `${spent.estimated ? 'about ' : ''}${whole(spent.tokens)} tokens`;
   return markdownDocument([
     `## ${markdownText(title)}`,
-    `**${markdownText(verdict.headline)}** ${markdownText(verdict.reasons.join(' '))}`.trim(),
-    verdict.command === undefined ? null : `    ${plainLine(verdict.command)}`,
+    ...shownVerdicts(analysis).flatMap(({ headline, reasons, command }) => [
+      `**${markdownText(headline)}** ${markdownText(reasons.join(' '))}`.trim(),
+      command === undefined ? null : `    ${plainLine(command)}`,
+    ]),
     meaning && `> ${markdownText(meaning)}`,
     markdownList(warnings),
     ...MAIN_TABLES.map((table) => markdownTable(table(analysis, TEXT_CELLS))),

@@ -11,6 +11,7 @@ import {
   successTable,
   TEXT_CELLS,
 } from '../tables/route-tables.js';
+import { shownVerdicts } from '../tables/verdicts.js';
 import { blocks, paragraph, terminalTable } from './terminal-layout.js';
 
 /** The Markdown summary starts with the same ones. */
@@ -24,9 +25,9 @@ export const MAIN_TABLES = [
   matchupTable,
 ];
 
-/** The run at a glance, within the terminal's width, with no line break at the end. */
+/** The run at a glance, within the terminal's width but for a command, with no line break at the end. */
 export function renderTerminal(analysis: Analysis): string {
-  const { title, meaning, columns, warnings, hybrids, verdict } = analysis;
+  const { title, meaning, columns, warnings, hybrids } = analysis;
   // Model names can be long, so tables use their numbers in a key.
   const models = [...new Set(columns.map(({ model }) => model))];
   const key = models.length > 1 ? models.map((model, index) => paragraph(model, `#${index + 1} `)) : [];
@@ -43,12 +44,9 @@ export function renderTerminal(analysis: Analysis): string {
       .flatMap(savingSentences)
       .map((sentence) => paragraph(sentence)),
     paragraph(meaning ?? ''),
-    [paragraph(verdict.headline), paragraph(verdict.reasons.join(' '))].filter(Boolean),
+    ...shownVerdicts(analysis).map(({ headline, reasons, command = '' }) =>
+      // The command is not wrapped, so that it can be copied.
+      [paragraph(headline), paragraph(reasons.join(' ')), plainLine(command)].filter(Boolean),
+    ),
   );
-}
-
-/** The same, and then any command that would settle the verdict. That line is not wrapped, so that it can be copied. */
-export function renderWithCommand(analysis: Analysis): string {
-  const { command } = analysis.verdict;
-  return renderTerminal(analysis) + (command === undefined ? '' : `\n${plainLine(command)}`);
 }

@@ -171,3 +171,23 @@ export function falseMatches(trials: number, recipe: Recipe): number {
     return ['matches', 'better'].includes(analyse(run).matchups[0].success!);
   });
 }
+
+/**
+ * Twelve fixed tasks, of which `vision` passes each with chance `best`. The other routes are `gap` behind it, either
+ * on every task or by losing the first few outright. With `stuck`, a task's repeats all turn out like its first.
+ */
+export function verdictsOnTheseTasks(trials: number, { repeats, best, gap, spread, stuck = false }) {
+  const loss = (index) => (spread === 'even' ? gap : Math.min(Math.max(gap * 12 - index * best, 0), best));
+  const truth = ({ route }, index) => best - (route === 'vision' ? 0 : loss(index));
+  const choices = [];
+  rate(trials, (seed) => {
+    const luck = Array.from({ length: 36 }, seededRandom(~seed));
+    const once = (key, index) =>
+      Number(luck[index * 3 + ['text', 'vision', 'hybrid'].indexOf(key.route)] < truth(key, index));
+    const run = syntheticRun({ tasks: 12, repeats, seed, chance: stuck ? once : truth, info: { margin: 0.1 } });
+    choices.push(analyse(run).verdictOnTheseTasks?.choice);
+    return true;
+  });
+  const share = (test) => choices.filter(test).length / trials;
+  return { decided: share(Boolean), notVision: share((choice) => choice && choice !== 'vision') };
+}

@@ -4,6 +4,7 @@ import { count, money, whole } from '../../format.js';
 import { isCrowded } from '../../tables/layout.js';
 import { mainPairTable, matchupTable, pairTable } from '../../tables/comparison-tables.js';
 import * as tables from '../../tables/route-tables.js';
+import { shownVerdicts } from '../../tables/verdicts.js';
 import type { ReportData } from '../data.js';
 import { hybridCard } from './hybrid.js';
 import { latencyCard } from './latency.js';
@@ -29,12 +30,16 @@ function jumpButton(label: string, id: string): TemplateResult {
   return html`<button class="button" @click=${go}>${label}</button>`;
 }
 
-function verdictCard({ verdict, meaning, warnings }: Analysis): TemplateResult {
+function verdictCard(analysis: Analysis): TemplateResult {
+  const { meaning, warnings } = analysis;
   return html`<section class="card verdict" aria-label="Verdict">
     <h2>Verdict</h2>
-    <p class="lead">${verdict.headline}</p>
-    ${paragraphs([...(meaning ? [meaning] : []), verdict.reasons.join(' ')])}
-    ${verdict.command ? html`<pre>${verdict.command}</pre>` : nothing}
+    ${shownVerdicts(analysis).map(
+      ({ headline, reasons, command }) =>
+        html`<p class="lead">${headline}</p>
+          ${paragraphs([reasons.join(' ')])} ${command ? html`<pre>${command}</pre>` : nothing}`,
+    )}
+    ${paragraphs(meaning ? [meaning] : [])}
     ${warnings.map((warning) => html`<p class="notice">${warning}</p>`)}
   </section>`;
 }
