@@ -138,7 +138,8 @@ async function planRun(options: BenchmarkOptions, resumed?: RunInfo): Promise<Pl
     throw new UsageError('--rate-limit is for a real model; add --real or --model.');
   if (options.openRemote && info.kind === 'replay')
     throw new UsageError('A replay cannot be queued; use --shard.');
-  const { startedAt, settings } = resumed ?? info;
+  const { startedAt } = resumed ?? info;
+  const settings = { ...(resumed ?? info).settings, repeats: info.settings.repeats };
   const shard = chooseShard(plan.tasks, options, resumed);
   const planned = { ...info, startedAt, settings, shard, source: { ...info.source, rateLimit } };
   const earlier = resumed ?? (options.replay === undefined ? undefined : readRunInfo(options.replay));

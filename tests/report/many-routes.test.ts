@@ -34,7 +34,8 @@ describe('fifteen routes and two models', () => {
 
   test.each([80, 120])('fit a terminal of %i columns, with no figure lost', (width) => {
     vi.stubEnv('COLUMNS', String(width));
-    const text = renderTerminal(analysis);
+    // A command is left unwrapped, to be copied.
+    const text = renderTerminal(analysis).replace(/^routebench run .*/gm, '');
     const widths = `${text}\n${comparisonText(judged(run, run))}`.split('\n').map(({ length }) => length);
     expect(Math.max(...widths)).toBeLessThanOrEqual(width);
     expect(Math.max(...widths)).toBeGreaterThan(width - 20);

@@ -27,7 +27,8 @@ describe('the terminal', () => {
     ],
     ['a long Chinese category', withCategory('订单管理'.repeat(20))],
   ])('%s fit 100 columns, with nothing cut', (_, analysis) => {
-    const text = renderTerminal(analysis);
+    // A command is left unwrapped, to be copied.
+    const text = renderTerminal(analysis).replace(/^routebench run .*/gm, '');
     expect(Math.max(...text.split('\n').map(widthOf))).toBeLessThanOrEqual(100);
     expect(text).not.toContain('…');
     for (const table of text.match(/┌[^┘]*┘/g)!) expect(new Set(table.split('\n').map(widthOf)).size).toBe(1);

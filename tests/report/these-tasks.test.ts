@@ -6,7 +6,10 @@ import { syntheticRun } from './synthetic-run.js';
 
 const OWN = { margin: 0.1, source: { suite: 'tasks.yaml' } };
 const dozen = (recipe, info = {}) =>
-  analyse(syntheticRun({ kind: 'real', tasks: 12, chance: () => 1, ...recipe, info: { ...OWN, ...info } }), 'out');
+  analyse(
+    syntheticRun({ kind: 'real', tasks: 12, chance: () => 1, ...recipe, info: { ...OWN, ...info } }),
+    'out',
+  );
 
 test('repeats settle the verdict on these tasks, and never the one on tasks like them', () => {
   const analysis = dozen({ repeats: 3 });
@@ -21,7 +24,10 @@ test('repeats settle the verdict on these tasks, and never the one on tasks like
 test('a route that always loses three of the dozen is not chosen, and seeds count as repeats do', () => {
   const chance = ({ route }, index) => Number(route !== 'text' || index > 2);
   const { verdictOnTheseTasks } = dozen({ seeds: 2, repeats: 2, chance });
-  expect(verdictOnTheseTasks).toMatchObject({ choice: 'hybrid', scope: 'On exactly these 12 tasks and 2 seeds' });
+  expect(verdictOnTheseTasks).toMatchObject({
+    choice: 'hybrid',
+    scope: 'On exactly these 12 tasks and 2 seeds',
+  });
 });
 
 test('after one play of each task, it gives the command that adds enough repeats', () => {

@@ -21,7 +21,8 @@ const ASSUMPTION =
   'This treats each episode as an independent try, so it fails if a cache repeats replies or one episode affects another.';
 
 function withEachAttemptAsTask({ info, episodes }: Run): Run {
-  const idOf = ({ task, seed, repeat }: Omit<EpisodeKey, 'route' | 'model'>): string => `${seed}/${repeat}/${task}`;
+  const idOf = ({ task, seed, repeat }: Omit<EpisodeKey, 'route' | 'model'>): string =>
+    `${seed}/${repeat}/${task}`;
   const tasks = new Map(info.tasks.map((task) => [task.id, task]));
   return {
     info: {
@@ -50,7 +51,8 @@ export function verdictOnTheseTasks(run: Run, general: Verdict, folder: string):
   const seeds = settings.seeds > 1 ? ` and ${count(settings.seeds, 'seed')}` : '';
   const verdict = { ...judged, scope: `On exactly ${these}${seeds}` };
   const moreRepeats = moreTasks === null ? null : Math.ceil(moreTasks / perRepeat);
-  if (verdict.kind !== 'cannot-tell') return { ...verdict, moreRepeats, reasons: [...verdict.reasons, ASSUMPTION] };
+  if (verdict.kind !== 'cannot-tell')
+    return { ...verdict, moreRepeats, reasons: [...verdict.reasons, ASSUMPTION] };
   if (moreRepeats === null || kind !== 'real') return { ...verdict, moreRepeats };
 
   const pricing = pricingOf(evidence.columns, run.info);

@@ -81,7 +81,12 @@ function noVerdict(headline: string, ...reasons: string[]): Verdict {
   return { kind: 'none', choice: null, moreTasks: null, headline, reasons };
 }
 
-function cannotTell(candidates: RatedColumn[], standing: string, margin: string, unit: ForecastUnit): Verdict {
+function cannotTell(
+  candidates: RatedColumn[],
+  standing: string,
+  margin: string,
+  unit: ForecastUnit,
+): Verdict {
   const nearest = candidates.reduce((a, b) => (b.tasksNeeded < a.tasksNeeded ? b : a));
   const moreTasks = nearest.tasksNeeded === Infinity ? null : nearest.tasksNeeded;
   const reasons = [
@@ -93,7 +98,10 @@ function cannotTell(candidates: RatedColumn[], standing: string, margin: string,
   return { kind: 'cannot-tell', choice: null, moreTasks, headline: 'Cannot tell yet.', reasons };
 }
 
-function verdictOfFinished({ run: { info }, columns: all, figures, pairs }: Evidence, unit: ForecastUnit): Verdict {
+function verdictOfFinished(
+  { run: { info }, columns: all, figures, pairs }: Evidence,
+  unit: ForecastUnit,
+): Verdict {
   // A dropped column has been shown to be far behind another, so it is neither a candidate nor a rival.
   const columns = stillPlaying(all, info);
   const pricing = pricingOf(columns, info);

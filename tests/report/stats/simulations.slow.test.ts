@@ -47,10 +47,13 @@ const JUST_OUTSIDE = [3, 10].flatMap((repeats) =>
   [1, 0.9, 0.6].flatMap((best) => ['even', 'few'].map((spread) => ({ repeats, best, spread, gap: 0.101 }))),
 );
 
-test.each(JUST_OUTSIDE)('on these tasks, a route just outside the margin is seldom chosen: %j', (scenario) => {
-  const { notVision } = simulate.verdictsOnTheseTasks(1000, scenario);
-  expect(shown(`Wrong on these tasks, ${JSON.stringify(scenario)}`, notVision)).toBeLessThanOrEqual(0.05);
-});
+test.each(JUST_OUTSIDE)(
+  'on these tasks, a route just outside the margin is seldom chosen: %j',
+  (scenario) => {
+    const { notVision } = simulate.verdictsOnTheseTasks(1000, scenario);
+    expect(shown(`Wrong on these tasks, ${JSON.stringify(scenario)}`, notVision)).toBeLessThanOrEqual(0.05);
+  },
+);
 
 test('on these tasks, more repeats decide more often, and repeats that are not independent mislead', () => {
   const decided = [3, 5, 10].map((repeats) =>
@@ -62,5 +65,7 @@ test('on these tasks, more repeats decide more often, and repeats that are not i
   expect(decided).toEqual(decided.toSorted());
   expect(decided.at(-1)).toBeGreaterThan(0.9);
   const stuck = { repeats: 10, best: 0.9, gap: 0.101, spread: 'even', stuck: true };
-  expect(shown('Wrong when stuck', simulate.verdictsOnTheseTasks(500, stuck).notVision)).toBeGreaterThan(0.05);
+  expect(shown('Wrong when stuck', simulate.verdictsOnTheseTasks(500, stuck).notVision)).toBeGreaterThan(
+    0.05,
+  );
 });

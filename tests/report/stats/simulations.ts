@@ -184,7 +184,13 @@ export function verdictsOnTheseTasks(trials: number, { repeats, best, gap, sprea
     const luck = Array.from({ length: 36 }, seededRandom(~seed));
     const once = (key, index) =>
       Number(luck[index * 3 + ['text', 'vision', 'hybrid'].indexOf(key.route)] < truth(key, index));
-    const run = syntheticRun({ tasks: 12, repeats, seed, chance: stuck ? once : truth, info: { margin: 0.1 } });
+    const run = syntheticRun({
+      tasks: 12,
+      repeats,
+      seed,
+      chance: stuck ? once : truth,
+      info: { margin: 0.1 },
+    });
     choices.push(analyse(run).verdictOnTheseTasks?.choice);
     return true;
   });
