@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { sum } from '../../src/base/values.js';
-import { descendantsOf } from '../../src/extensions/external-agent/descendants.js';
+import { descendantsOf } from '../../src/base/processes/tree.js';
 
 /** Linux reports CPU time in hundredths of a second, whatever its own tick. */
 const MS_PER_TICK = 10;

@@ -1,7 +1,7 @@
-import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { ifInTime } from '../../browser/timeouts.js';
-import { descendantsOf } from './descendants.js';
+import { signalTree, treeOf } from '../../base/processes/tree.js';
 
 export const MAX_OUTPUT_MB = 16;
 const TAIL_CHARACTERS = 16_000;
@@ -53,16 +53,6 @@ export class AgentProcess {
   kill(): void {
     const { pid, exitCode, signalCode } = this.child;
     if (!running.delete(this) || pid === undefined) return;
-    const alive = exitCode === null && signalCode === null;
-    if (process.platform === 'win32') {
-      if (alive) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
-      return;
-    }
-    for (const target of [-pid, ...(alive ? descendantsOf(pid) : [])])
-      try {
-        process.kill(target, 'SIGKILL');
-      } catch {
-        // It has ended already.
-      }
+    signalTree(treeOf(pid, exitCode === null && signalCode === null), 'SIGKILL');
   }
 }

@@ -20,10 +20,30 @@ function processTable(): string {
 }
 
 /** All that descend from a process, those in groups of their own too. */
-export function descendantsOf(root: number): number[] {
+function descendantsOf(root: number): number[] {
   const rows = [...processTable().matchAll(/(\d+) +(\d+)/g)];
   const family = [root];
   for (const parent of family)
     family.push(...rows.filter((row) => Number(row[2]) === parent).map((row) => Number(row[1])));
   return family.slice(1);
+}
+
+/**
+ * What to signal in order to reach a detached child and all that it started: its process group, and those that left
+ * the group. Once the child has ended, its id may be another program's, so only the group is given.
+ */
+export function treeOf(pid: number, isAlive: boolean): number[] {
+  if (process.platform === 'win32') return isAlive ? [pid] : [];
+  return [-pid, ...(isAlive ? descendantsOf(pid) : [])];
+}
+
+/** Synchronous, since it also runs as this process exits. Windows has no signals, and ends the tree at once. */
+export function signalTree(tree: number[], signal: 'SIGTERM' | 'SIGKILL'): void {
+  for (const target of tree)
+    try {
+      if (process.platform === 'win32') spawnSync('taskkill', ['/pid', String(target), '/t', '/f']);
+      else process.kill(target, signal);
+    } catch {
+      // It has ended already.
+    }
 }
