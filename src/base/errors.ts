@@ -7,7 +7,7 @@
 //   error.message;                               // "Raise --budget."
 //   messageOf(error, () => 'the budget option'); // "Raise the budget option."
 
-/** `failed` is for `do`, whose model did not reach its goal. */
+/** `failed` is for `do`, whose model did not reach its goal, and for `verify`, which found a faulty task. */
 export const EXIT = { done: 0, regression: 1, failed: 1, usage: 2, incomplete: 3 } as const;
 
 /** Add a code when a caller has to tell that error from the rest. */

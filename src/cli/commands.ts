@@ -10,6 +10,7 @@ import { observeCommand } from './observe.js';
 import { reportCommand } from './report.js';
 import { runCommand } from './run.js';
 import { serveCommand } from './serve.js';
+import { verifyCommand } from './verify.js';
 import { workerCommand } from './worker.js';
 
 export const commands: Command[] = [
@@ -19,6 +20,7 @@ export const commands: Command[] = [
   observeCommand,
   doCommand,
   initCommand,
+  verifyCommand,
   loginCommand,
   listCommand,
   serveCommand,

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { messageOf } from '../base/errors.js';
 import { chooseTasks, type SuiteOptions } from '../runner/suites.js';
 import { plain } from '../base/plain-text.js';
-import type { Scene } from '../tasks/task.js';
+import { type Scene, stopApps } from '../tasks/task.js';
 import { interruption } from './interrupt.js';
 import { countUpTo } from './flags/page.js';
 import { addSuiteFlags } from './flags/suite.js';
@@ -21,7 +21,7 @@ export const serveCommand: Command = addSuiteFlags(new Command('serve'))
         const scene = await task.open(flags.seed);
         scenes.push(scene);
         const goal = typeof scene.goal === 'string' ? scene.goal : 'The goal is on the page.';
-        console.log(plain(`${task.id}  ${scene.url}\n  ${goal}`));
+        console.log(plain(`${task.id}  ${scene.directUrl ?? scene.url}\n  ${goal}`));
       }
       console.error('Serving until Ctrl-C.');
       // Tasks on a live site start no server here, and nothing else would keep the process waiting.
@@ -31,5 +31,6 @@ export const serveCommand: Command = addSuiteFlags(new Command('serve'))
     } finally {
       for (const scene of scenes.reverse())
         await scene.close().catch((error: unknown) => console.error(plain(messageOf(error))));
+      await stopApps(tasks);
     }
   });

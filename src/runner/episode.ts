@@ -7,7 +7,7 @@ import { memoryReplyStore, reusingReplies } from '../models/replies/reply-store.
 import type { Episode, EpisodeKey } from '../records/episode.js';
 import type { Settings } from '../records/run.js';
 import { OutageWatcher } from '../tasks/site-outage.js';
-import { goalOf, type Scene, type Task, type CheckResult } from '../tasks/task.js';
+import { goalOf, type Scene, SiteError, type Task, type CheckResult } from '../tasks/task.js';
 import type { BrowserSupervisor } from './browser-supervisor.js';
 import { CpuSlot } from './cpu-scheduler.js';
 import { CannotPlay, type Player, PlayerFailure, type PlayerInstance } from './player.js';
@@ -125,6 +125,8 @@ async function playOnce(
     signal.throwIfAborted();
     const scene = await task.open(key.seed);
     try {
+      // In the run's own browser, which no player sees.
+      await scene.login?.(browser, settings);
       errorSource = 'browser';
       watcher.scene = scene;
       const score = await visit({ newContext }, scene, settings, async (runtime) => {
@@ -207,6 +209,7 @@ const siteError = (detail: string): Score => ({ outcome: 'error', reason: 'site'
 
 function scoreOfError(error: unknown, errorSource: 'harness' | 'browser'): Score {
   const detail = messageOf(error);
+  if (error instanceof SiteError) return siteError(detail);
   if (error instanceof PlayerFailure) return { outcome: 'fail', reason: error.reason, detail };
   if (error instanceof CannotPlay || error instanceof UsageError)
     return { outcome: 'error', reason: 'harness', detail };

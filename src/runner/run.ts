@@ -14,6 +14,7 @@ import { FILES } from '../records/files.js';
 import { readRunInfo } from '../records/folder.js';
 import type { Run, RunInfo } from '../records/run.js';
 import type { Analysis } from '../report/analysis/analysis.js';
+import { startApps, stopApps } from '../tasks/task.js';
 import { choosePlan } from './choose-plan.js';
 import type { EpisodeJob } from './episode.js';
 import { Journal } from './folder/journal.js';
@@ -174,7 +175,7 @@ async function playPlan(run: OpenRun): Promise<string | undefined> {
   try {
     const [launched] = await Promise.all([browser.get(), warmUp(plan.players)]);
     const browserVersion = launched.version();
-    signal.addEventListener('abort', () => void browser.close());
+    signal.addEventListener('abort', () => void Promise.allSettled([browser.close(), stopApps(plan.tasks)]));
 
     const journal = new Journal(folder);
     if (!options.dryRun) journal.begin({ ...info, versions: { ...info.versions, browser: browserVersion } });
@@ -202,7 +203,7 @@ async function playPlan(run: OpenRun): Promise<string | undefined> {
     };
     try {
       if (remote && jobs.length > 0) {
-        await browser.close();
+        await Promise.all([browser.close(), stopApps(plan.tasks)]);
         pool.elsewhere = await remote.start({ info, replies, connection, browserVersion, signal });
         pool.workers = remote.concurrency;
       }
@@ -214,7 +215,7 @@ async function playPlan(run: OpenRun): Promise<string | undefined> {
       options.onPlayEnd?.();
     }
   } finally {
-    await browser.close();
+    await Promise.all([browser.close(), stopApps(plan.tasks)]);
   }
 }
 
@@ -229,11 +230,13 @@ async function preflight(
   try {
     if (isOwnSuite(info.source?.suite)) {
       const { refuseIdleChecks } = await import('./preflight/check-tasks.js');
-      await refuseIdleChecks([...new Set(jobs.map(({ task }) => task))], browser, info.settings);
+      const tasks = [...new Set(jobs.map(({ task }) => task))];
+      await startApps(tasks);
+      await refuseIdleChecks(tasks, browser, info.settings, info.workers);
     }
     if (options.dryRun || source.connection) {
       const { estimate } = await import('./preflight/estimate.js');
-      const estimates = await estimate(jobs, browser);
+      const estimates = await estimate(jobs, browser, info.workers);
       options.onEstimates?.(estimates);
     }
     if (!source.connection || options.dryRun) return undefined;

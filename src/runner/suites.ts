@@ -63,7 +63,11 @@ export function isOwnSuite(suite = 'builtin'): boolean {
 
 async function loadTasks(options: SuiteLocation, notify?: (line: string) => void): Promise<Task[]> {
   const { suite = 'builtin' } = options;
-  if (isOwnSuite(suite)) return (await import('../tasks/files/load.js')).loadSuite(suite);
+  if (isOwnSuite(suite)) {
+    const { PROVIDERS } = await import('../models/providers/providers.js');
+    const keyVariables = Object.values(PROVIDERS).flatMap(({ keyVariable }) => keyVariable ?? []);
+    return (await import('../tasks/files/load.js')).loadSuite(suite, keyVariables);
+  }
   if (suite === 'builtin') return (await import('../../benchmarks/tasks/index.js')).builtInTasks;
   const { copy, adapter } = PUBLIC_SUITES[suite]!;
   const { loadPublicSuite } = await import('../../benchmarks/public/install.js');

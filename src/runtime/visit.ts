@@ -21,7 +21,13 @@ export interface FirstPage {
   /** For pages that are not ours: keeps the agent on their site, and what is private from the model. */
   policy?: SitePolicy;
   /** For pages that must reach only their own server, and tell the same time on every machine. */
-  context?: Pick<BrowserContextOptions, 'proxy' | 'timezoneId'>;
+  context?: Pick<BrowserContextOptions, 'proxy' | 'timezoneId' | 'baseURL'>;
+  /** Called with each new browser context, before it loads anything. */
+  onContext?(context: BrowserContext): unknown;
+  /** Signs in by script, in place of `--auth`. Only the first call does the work. */
+  login?(browser: Pick<Browser, 'newContext'>, options: VisitOptions): Promise<Auth>;
+  /** Paths of the files that may be uploaded. */
+  files?: string[];
   /** Runs in every tab and frame, before the page's own scripts. */
   initScript?: string;
   /** Runs once the page has loaded, before it settles. */
@@ -44,7 +50,14 @@ export async function visit<T>(
   const { page, auth, load } = await prepareVisit(browser, scene, options);
   try {
     const sites = policy && [scene.url, ...(policy.allow ?? [])];
-    const runtime = await openRuntime(page, { sites, mask: policy?.mask, secrets, ownsContext: true, load });
+    const runtime = await openRuntime(page, {
+      sites,
+      mask: policy?.mask,
+      files: scene.files,
+      secrets,
+      ownsContext: true,
+      load,
+    });
     const result = await use(runtime);
     // Signing in may pass through another site, so the site limits go first.
     await runtime.close();
@@ -67,13 +80,16 @@ export async function prepareVisit(
   options: VisitOptions,
 ): Promise<{ page: Page; auth?: Auth; load: (driver: Driver) => Promise<void> }> {
   const { policy } = scene;
-  const auth = options.auth === undefined || policy?.signedIn === false ? undefined : readAuth(options.auth);
+  const scripted = await scene.login?.(browser, options);
+  const auth =
+    scripted || options.auth === undefined || policy?.signedIn === false ? undefined : readAuth(options.auth);
   const context = await browser.newContext({
     ...contextOptions(options),
     // A page that is made for one window is laid out in it, and not at a phone's 980 px.
     ...(scene.window && { ...scene.window, isMobile: false }),
     ...scene.context,
   });
+  scene.onContext?.(context);
   const page =
     context.pages()[0] ??
     (await context.newPage().catch(async (error: unknown) => {
@@ -83,7 +99,7 @@ export async function prepareVisit(
 
   async function load(driver: Driver): Promise<void> {
     if (scene.initScript) await context.addInitScript(scene.initScript);
-    const status = await openScene(driver, scene, auth);
+    const status = await openScene(driver, scene, scripted ?? auth);
     const needsLogin =
       typeof policy?.signedIn === 'string' || (auth && (policy ?? coversSite(auth, scene.url)));
     if (needsLogin || (policy?.cannotSignIn && wentToSignIn(page, scene.url)))
@@ -141,7 +157,8 @@ async function refuseSignedOut(
       ? ` If the page is as it should be, set ${signedIn} to words on it, or to false.`
       : '';
   throw firstPageError(
-    (signedIn) => `${cause}: ${sign}. Save one for --auth with routebench login.${guess(signedIn)}`,
+    (signedIn) =>
+      `${cause}: ${sign}. Save one for --auth with routebench login${signedIn && policy ? ', or give the task a login script' : ''}.${guess(signedIn)}`,
     'signedIn',
   );
 }

@@ -8,7 +8,7 @@ import { z } from 'zod';
 import { listenOnLoopback } from '../base/loopback.js';
 import { packageFolder } from '../base/paths.js';
 import type { PageEvent } from './checks.js';
-import { publicFile, SHARED_PAGES } from './public-files.js';
+import { isInside, publicFile, SHARED_PAGES } from './public-files.js';
 import type { Backend } from './task.js';
 
 export interface Site {
@@ -65,7 +65,7 @@ export async function serveSite(folder: string, { data = {}, api = {} }: Backend
   return { ...(await listen(app)), events };
 }
 
-/** Serves a user's folder as it is, less the `withheld` files and whatever else is not for pages. */
+/** Serves a user's folder as it is, less the `withheld` files and folders, and whatever else is not for pages. */
 export function serveFolder(folder: string, withheld: string[] = []): Promise<Omit<Site, 'events'>> {
   return listen(express().use(publicFiles(folder, withheld)));
 }
@@ -76,7 +76,7 @@ function publicFiles(folder: string, withheld: string[] = []): RequestHandler {
     const path = unescape(request.path);
     // Any other host name means DNS rebinding by another site.
     const file = /^(127\.0\.0\.1|localhost)$/.test(request.hostname) && publicFile(folder, path);
-    if (!file || kept.includes(file)) response.sendStatus(404);
+    if (!file || kept.some((path) => isInside(path, file))) response.sendStatus(404);
     else if (basename(file) === 'index.html' && !/(\/|\.html?)$/i.test(path))
       response.redirect(request.url.replace(/^\/*([^?]*)/, '/$1/'));
     else response.sendFile(file, { dotfiles: 'allow' });

@@ -24,10 +24,25 @@ export interface Backend {
   api?: Record<string, (fields: Record<string, string>) => unknown>;
 }
 
+/** The task's site broke, which the model could not help. */
+export class SiteError extends Error {}
+
+/** A server that routebench starts for some tasks, with a copy for each episode under way. */
+export interface App {
+  /** Starts the first copy, so that a failure shows before anything else is done. */
+  start(): Promise<void>;
+  /** Ends every copy, for good. */
+  stop(): Promise<void>;
+}
+
 /** A task set up for one episode: its first page, its goal and its check. */
 export interface Scene extends FirstPage {
   /** A function reads the goal from the settled page. */
   goal: string | ((page: Page) => Promise<string>);
+  /** Where a person's own browser finds the first page, if not at `url`. */
+  directUrl?: string;
+  /** The reference play. It returns the answer if there is one, or else a `TaskEnd`, or nothing. */
+  play?(page: Page): Promise<unknown>;
   /** Says why the episode cannot be scored, if an earlier one has left the task done. */
   leftoverState?(page: Page, onCopy: OnCopy): Promise<string | undefined>;
   /** Asked after each action. */
@@ -36,6 +51,8 @@ export interface Scene extends FirstPage {
   checksWhenStopped?: boolean;
   /** `page` is the tab in front at the end. */
   check(ending: TaskEnd, page: Page): Promise<CheckResult>;
+  /** Closes this scene, and opens the task again on the same backend, to show what its reset left. */
+  reopen?(seed: number): Promise<Scene>;
   close(): Promise<void>;
 }
 
@@ -49,9 +66,10 @@ export interface Task extends TaskInfo {
   maxSteps: number;
   /** What lets the mock play it. */
   script?: Script;
+  app?: App;
   /** Episodes of tasks that name the same back end here run one at a time. */
   backendKey?: string;
-  /** Whether a hook undoes what an episode did to that back end. */
+  /** Whether a hook or a restore undoes what an episode did to that back end. */
   resets?: boolean;
   /** The file and line of a task that a user wrote. */
   writtenAt?: string;
@@ -60,4 +78,14 @@ export interface Task extends TaskInfo {
   /** Says that an episode was cut short in another process, so that the next one here resets its back end first. */
   markDirty?(seed: number): void;
   open(seed: number): Promise<Scene>;
+}
+
+const appsOf = (tasks: Task[]): App[] => [...new Set(tasks.flatMap(({ app }) => app ?? []))];
+
+export async function startApps(tasks: Task[]): Promise<void> {
+  for (const app of appsOf(tasks)) await app.start();
+}
+
+export async function stopApps(tasks: Task[]): Promise<void> {
+  await Promise.all(appsOf(tasks).map((app) => app.stop()));
 }

@@ -20,7 +20,7 @@ function processTable(): string {
 }
 
 /** All that descend from a process, those in groups of their own too. */
-function descendantsOf(root: number): number[] {
+export function descendantsOf(root: number): number[] {
   const rows = [...processTable().matchAll(/(\d+) +(\d+)/g)];
   const family = [root];
   for (const parent of family)

@@ -57,15 +57,21 @@ export function addConfigFlag(command: Command): Command {
   return command.option('--config <file>', 'your own routes (default: routebench.config.ts, if it is here)');
 }
 
-/** The flags of every command that opens a page. */
+/** The flags of every command that shows a page through a route. */
 export function addPageFlags(command: Command): Command {
-  return addConfigFlag(command.optionsGroup('Your own routes:'))
+  addConfigFlag(command.optionsGroup('Your own routes:'))
     .optionsGroup('Browser:')
     .addOption(
       new Option('--scope <scope>', 'how much of a page its text covers')
         .choices(['viewport', 'page'])
         .default(RUN_DEFAULTS.scope),
-    )
+    );
+  return addBrowserFlags(command);
+}
+
+export function addBrowserFlags(command: Command): Command {
+  return command
+    .optionsGroup('Browser:')
     .addOption(
       new Option('--viewport <WxH>', "window size; outranks a device's own")
         .argParser(parseViewport)

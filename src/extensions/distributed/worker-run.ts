@@ -9,6 +9,7 @@ import { BrowserSupervisor } from '../../runner/browser-supervisor.js';
 import { playEpisode } from '../../runner/episode.js';
 import { openModelSource, probe } from '../../runner/model-source.js';
 import { jobFinder } from '../../runner/plan.js';
+import { startApps, stopApps } from '../../tasks/task.js';
 import { type CoordinatorClient, STOPPED } from './coordinator-client.js';
 import { consumeEpisodes } from './episode-consumer.js';
 import type { Log } from './redis-connection.js';
@@ -51,6 +52,7 @@ async function joinAndPlay(client: CoordinatorClient, options: WorkerOptions, lo
   try {
     // Servers and prices are known only now.
     refuseDifferences(offered, { ...plan.info, served: source.connection?.served });
+    await startApps(plan.tasks);
     await client.ask({
       kind: 'join',
       name: NAME,
@@ -73,6 +75,6 @@ async function joinAndPlay(client: CoordinatorClient, options: WorkerOptions, lo
       return played;
     });
   } finally {
-    await Promise.all([browser.close(), source.close?.()]);
+    await Promise.all([browser.close(), stopApps(plan.tasks), source.close?.()]);
   }
 }

@@ -30,12 +30,13 @@ export async function refuseIdleChecks(
   tasks: Task[],
   browser: Pick<Browser, 'newContext'>,
   options: VisitOptions,
+  workers = AT_ONCE,
 ): Promise<void> {
   if (options.auth !== undefined) readAuth(options.auth);
   const own = tasks.filter(({ writtenAt }) => writtenAt !== undefined);
   const faults = new Map<Task, string | undefined>();
   const jobs = own.map((task) => ({ task }));
-  await forEachJob(jobs, AT_ONCE, async ({ task }) => {
+  await forEachJob(jobs, Math.min(workers, AT_ONCE), async ({ task }) => {
     faults.set(task, await playIdle(task, browser, options).catch(messageOf));
   });
   const mistakes = own.flatMap((task) =>

@@ -121,7 +121,11 @@ export function forecast(
 }
 
 /** What some episodes would cost, for each model and route. No model is called. */
-export async function estimate(jobs: EpisodeJob[], browser: BrowserSupervisor): Promise<Estimate[]> {
+export async function estimate(
+  jobs: EpisodeJob[],
+  browser: BrowserSupervisor,
+  workers = PAGES_AT_ONCE,
+): Promise<Estimate[]> {
   const distinct = <K extends keyof EpisodeJob>(field: K): EpisodeJob[K][] => [
     ...new Set(jobs.map((job) => job[field])),
   ];
@@ -132,7 +136,7 @@ export async function estimate(jobs: EpisodeJob[], browser: BrowserSupervisor): 
   const errors: unknown[] = [];
   const pages = tasks.slice(0, MOST_PAGES).map((task) => ({ task }));
   // An error waits until the other pages have been closed.
-  await forEachJob(pages, PAGES_AT_ONCE, async ({ task }) => {
+  await forEachJob(pages, Math.min(workers, PAGES_AT_ONCE), async ({ task }) => {
     try {
       if (errors.length === 0) samples.push(await firstPrompts(task, routes, settings, browser));
     } catch (error) {

@@ -6,7 +6,6 @@
 import { unescape } from 'node:querystring';
 import { inspect } from 'node:util';
 import { Script } from 'node:vm';
-import type { Page } from 'playwright';
 import { messageOf } from '../../base/errors.js';
 import { type FieldPath, FieldError } from '../../base/field-errors.js';
 import { escapeRegExp } from '../../base/text.js';
@@ -17,12 +16,12 @@ import { answerToGoal } from '../compare/answers.js';
 import { isPlainNumber } from '../compare/numbers.js';
 import { containsText } from '../compare/text.js';
 import type { TaskEnd, CheckResult } from '../task.js';
-import { fill, runShellCommand, VALUE_SLOT, type HookRun } from './hooks.js';
-import type { CheckEntry, EndContext } from './schema.js';
+import { backendFailures, type CheckContext } from './backend-check.js';
+import { fill, runShellCommand, VALUE_SLOT } from './hooks.js';
+import type { CheckEntry } from './schema.js';
 
 const SCRIPT_TIMEOUT_MS = 30_000;
 
-type CheckContext = HookRun & EndContext;
 type AnswerEntry = NonNullable<CheckEntry['answer']>;
 
 /** The source of a function that runs `js`, which is an expression, or statements with a `return`. */
@@ -141,11 +140,9 @@ export function isAt(address: string, wanted: string, start: string): boolean {
   );
 }
 
-/** A sentence for each of the parts `text`, `url` and `js` that does not hold. */
-export async function stateFailures(
-  { text = [], url, js }: CheckEntry,
-  context: CheckContext,
-): Promise<string[]> {
+/** A sentence for each part but `answer` that does not hold. */
+export async function stateFailures(check: CheckEntry, context: CheckContext): Promise<string[]> {
+  const { text = [], url, js } = check;
   const { page, values, secrets } = context;
   const wanted = [text].flat().map((words) => fill(words, values));
   const shown = wanted.length > 0 ? await shownText(page) : '';
@@ -160,14 +157,14 @@ export async function stateFailures(
     const { value, missing } = await runScript('check.js', js, context, 'Boolean');
     if (!value) failures.push(missing ? `check.js was false (${missing}).` : 'check.js was false.');
   }
-  return failures;
+  return [...failures, ...(await backendFailures(check, context))];
 }
 
 export async function runCheck(
   check: CheckEntry,
   goal: string,
   ending: TaskEnd,
-  hookRun: HookRun & { page: Page },
+  hookRun: CheckContext,
 ): Promise<CheckResult> {
   if (ending.kind === 'fail') return { pass: false, reason: 'gave-up', detail: `Gave up: ${ending.reason}` };
   const context = { ...hookRun, answer: ending.kind === 'finish' ? ending.answer : '' };

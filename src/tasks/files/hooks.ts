@@ -4,6 +4,8 @@ import { exec } from 'node:child_process';
 import { promisify } from 'node:util';
 import { messageOf } from '../../base/errors.js';
 import type { Secrets } from '../../runtime/privacy/secrets.js';
+import type { AppCopy } from '../app/copy.js';
+import { APP_ORIGIN } from '../app/proxy.js';
 import type { Hook, HookContext, Values } from './schema.js';
 import { parseJson } from '../../base/values.js';
 
@@ -14,10 +16,15 @@ export const VALUE_SLOT = /(?<!\$)\{([A-Za-z_]\w*)\}/g;
 /** What an episode's hooks and checks run with. */
 export interface HookRun extends HookContext {
   folder: string;
-  /** The task's first page. */
+  /** The task's first page, as the browser knows it. */
   url: string;
   secrets: Secrets;
+  copy?: AppCopy;
 }
+
+/** The address at which a program other than the browser reaches a page. */
+const direct = (address: string, copy?: AppCopy): string =>
+  copy && address.startsWith(`${APP_ORIGIN}/`) ? address.replace(APP_ORIGIN, copy.origin) : address;
 
 /** The text with the values that `setup` gave, each written by `write`. */
 export function fill(
@@ -34,19 +41,19 @@ export function fill(
 export function usesSetupValues(hook: Hook | undefined): boolean {
   if (typeof hook !== 'object') return false;
   return 'run' in hook
-    ? /ROUTEBENCH_(?!(SEED|URL)\b)/.test(hook.run)
+    ? /ROUTEBENCH_(?!(SEED|URL|DATA)\b)/.test(hook.run)
     : JSON.stringify(hook).search(VALUE_SLOT) >= 0;
 }
 
 /** What a command prints. Values and secrets reach it as variables, so that none is read as shell code. */
 export async function runShellCommand(
   command: string,
-  { folder, seed, url, values, secrets }: HookRun,
+  { folder, seed, url, values, secrets, copy }: HookRun,
 ): Promise<string> {
-  const given = Object.entries({ ...values, seed, url }).map(
+  const given = Object.entries({ ...values, seed, url: direct(url, copy) }).map(
     ([name, value]) => [`ROUTEBENCH_${name.toUpperCase()}`, String(value)] as const,
   );
-  const env = { ...process.env, ...secrets.values, ...Object.fromEntries(given) };
+  const env = { ...process.env, ...secrets.values, ...Object.fromEntries(given), ...copy?.variables };
   const line = process.platform === 'win32' ? command.replace(/\$\{(\w+)\}/g, '%$1%') : command;
   const running = promisify(exec)(line, { cwd: folder, env, timeout: TIMEOUT_S * 1000, maxBuffer: 2 ** 26 });
   running.child.stdin?.end();
@@ -61,27 +68,38 @@ export async function runShellCommand(
   }
 }
 
-async function send(
-  hook: Extract<Hook, { request: string }>,
-  { url, values, secrets }: HookRun,
-): Promise<string> {
+type RequestEntry = Extract<Hook, { request: string }>;
+
+/** `loginFor` gives the headers that the browser would add for an address. The entry's own outrank them. */
+export async function sendRequest(
+  hook: RequestEntry,
+  { url, values, secrets, copy }: HookRun,
+  loginFor?: (url: URL) => Promise<Record<string, string>>,
+): Promise<Response> {
   const expand = (text: string): string => secrets.reveal(fill(text, values));
   const [, method, address = ''] = /^(\w+) +(.*)$/s.exec(hook.request) ?? [];
   const isJson = hook.body !== undefined && typeof hook.body !== 'string';
-  const headers = new Headers(isJson ? { 'content-type': 'application/json' } : {});
+  const target = new URL(secrets.revealInAddress(fill(address, values, encodeURIComponent)), url);
+  const headers = new Headers({
+    ...(isJson && { 'content-type': 'application/json' }),
+    ...(await loginFor?.(target)),
+  });
   for (const [name, value] of Object.entries(hook.headers ?? {})) headers.set(name, expand(value));
   const body = isJson
     ? JSON.stringify(hook.body, (_, value: unknown) => (typeof value === 'string' ? expand(value) : value))
     : hook.body && expand(hook.body as string);
-  const target = new URL(secrets.revealInAddress(fill(address, values, encodeURIComponent)), url);
   // A redirect may lead to a sign-in page, which would pass for success, or take the headers to another site.
-  const response = await fetch(target, {
+  return fetch(direct(target.href, copy), {
     ...{ method, headers, body: body as string | undefined },
     redirect: 'manual',
     signal: AbortSignal.timeout(TIMEOUT_S * 1000),
   }).catch((error: Error) =>
     Promise.reject(new Error(`${hook.request}: ${messageOf(error.cause ?? error)}`)),
   );
+}
+
+async function send(hook: RequestEntry, hookRun: HookRun): Promise<string> {
+  const response = await sendRequest(hook, hookRun);
   const reply = await response.text();
   if (!response.ok) throw new Error(`${hook.request} was answered with status ${response.status}`);
   return reply;

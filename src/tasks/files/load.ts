@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { taskFileSchema } from './schema.js';
 import { readText } from '../../base/files.js';
 import { UsageError } from '../../base/errors.js';
 import { type Environment, readEnvironment } from '../../base/environment.js';
+import type { AppPool } from '../app/pool.js';
 import type { Task } from '../task.js';
 import { DATA_FILE } from '../public-files.js';
 import { CODE_FILE, taskFilesUnder } from './find.js';
@@ -16,6 +17,7 @@ import {
   validate,
 } from '../../base/field-errors.js';
 import { FileFingerprints } from './fingerprints.js';
+import { loadApp } from './app.js';
 import { makeTask, type Suite } from './task.js';
 import { readYaml } from './yaml.js';
 
@@ -34,8 +36,16 @@ function tasksOf(source: SourceFile, suite: Suite): Task[] {
     throw mistakesError([
       `${locationOf(source, [])}: it must start with "tasks:", and list the tasks under that.`,
     ]);
-  const { defaults = {}, tasks } = validate(taskFileSchema, source, HOOK_FORMS);
+  const { app, defaults = {}, tasks } = validate(taskFileSchema, source, HOOK_FORMS);
   const context = { file: source.path, environment: environmentOf(source.path), ...suite };
+  suite.withheld.add(resolve(source.path));
+  let pool: AppPool | undefined;
+  try {
+    pool = app && loadApp(app, { ...context, writtenAt: `${source.path}:${source.lineOf(['app'])}` });
+  } catch (error) {
+    if (!(error instanceof FieldError)) throw error;
+    throw mistakesError([`${locationOf(source, ['app', ...error.field])}: ${error.message}`]);
+  }
   const mistakes: string[] = [];
   const made = tasks.flatMap((own, index) => {
     const both = (key: 'allow' | 'mask' | 'secrets'): string[] =>
@@ -44,6 +54,7 @@ function tasksOf(source: SourceFile, suite: Suite): Task[] {
     try {
       return makeTask(entry, {
         ...context,
+        app: pool,
         writtenAt: `${source.path}:${source.lineOf(['tasks', index, 'id'])}`,
       });
     } catch (error) {
@@ -71,7 +82,8 @@ async function loadModule(path: string, suite: Suite): Promise<Task[]> {
     open: async (seed: number) => ({ policy: { signedIn: false as const }, ...(await task.open(seed)) }),
   }));
   const data = exported.default;
-  if (data === undefined || [data].flat().some(isTask)) return defined;
+  // A module that exports a function is some task's `login` or `play`.
+  if (data === undefined || typeof data === 'function' || [data].flat().some(isTask)) return defined;
   const lineOf = (field: FieldPath): number =>
     findLine(
       field[0] === 'tasks' && (data as { tasks?: { id?: unknown }[] }).tasks?.[field[1] as number]?.id,
@@ -93,15 +105,20 @@ function refuseDuplicateIds(tasks: Task[]): void {
   if (duplicates.length > 0) throw mistakesError(duplicates);
 }
 
-/** The tasks of a YAML, JSON or TypeScript file, or of all such files under a folder. */
-export async function loadSuite(given: string): Promise<Task[]> {
+/** The tasks of a YAML, JSON or TypeScript file, or of all such files under a folder. No app gets the `keyVariables`. */
+export async function loadSuite(given: string, keyVariables: string[] = []): Promise<Task[]> {
   const path = given.replaceAll('\\', '/');
   const entry = statSync(path, { throwIfNoEntry: false });
   if (!entry) throw new UsageError(`There is no task file or folder ${given}; routebench init writes one.`);
   if (!entry.isDirectory() && !DATA_FILE.test(path) && !CODE_FILE.test(path))
     throw new UsageError(`${given} is not a task file, whose name ends in .yaml, .json or .ts.`);
   const tasks: Task[] = [];
-  const suite: Suite = { fingerprints: new FileFingerprints(), hidden: new Map() };
+  const suite: Suite = {
+    fingerprints: new FileFingerprints(),
+    hidden: new Map(),
+    withheld: new Set(),
+    keyVariables,
+  };
   for (const file of entry.isDirectory() ? taskFilesUnder(path) : [path])
     for (const task of DATA_FILE.test(file) ? tasksOf(readYaml(file), suite) : await loadModule(file, suite))
       tasks.push(task);

@@ -13,9 +13,24 @@ export interface HookContext {
   random: Random;
   /** What `setup` returned. */
   values: Values;
+  /** With an `app`: the real address of this episode's copy, and its data folder. */
+  app?: { url: string; data: string };
 }
 export type EndContext = HookContext & { page: Page; answer: string };
 type Eventually<T> = T | Promise<T>;
+
+/** What `login` and `play` are given besides the page. */
+export interface ScriptContext extends HookContext {
+  goal: string;
+  /** The path of each of the task's `files`, by its name. */
+  files: Record<string, string>;
+  /** A variable from the environment or `.env`. Throws if it is not set. */
+  env: (name: string) => string;
+}
+/** Takes a page, or `{ page }` as a Playwright test does. A play returns the task's answer, if it has one. */
+export type PageScript = (page: Page & { page: Page }, context: ScriptContext) => unknown;
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- as from JSON.parse, so that the author gives its type
+type JsonTest = (reply: any, context: EndContext) => Eventually<boolean>;
 
 const words = z.string().regex(/\S/, 'it is empty; give it a value, or leave it out');
 const callback = <T>(): z.ZodCustom<T, T> => z.custom<T>((value) => typeof value === 'function');
@@ -52,14 +67,52 @@ const check = z
     js: z
       .union([words, callback<(context: EndContext) => Eventually<boolean>>()])
       .describe('An expression that is true on the final page.'),
+    ...request.shape,
+    request: request.shape.request.describe("A method and an address to ask, with the episode's login."),
+    json: z
+      .union([
+        z.record(z.string(), z.unknown()),
+        z.array(z.unknown()),
+        z.number(),
+        z.boolean(),
+        callback<JsonTest>(),
+      ])
+      .describe('What the reply to the request holds, at least.'),
+    run: words.describe('A shell command whose last line is "pass" or "fail: REASON".'),
   })
   .partial()
-  .refine((parts) => Object.values(parts).some((part) => part !== undefined), 'give answer, text, url or js');
+  .refine(
+    (parts) => Object.values(parts).some((part) => part !== undefined),
+    'give answer, text, url, js, request or run',
+  )
+  .refine(
+    ({ request, json, headers, body }) => request !== undefined || (json ?? headers ?? body) === undefined,
+    'json, headers and body belong to a request; add one, such as request: GET /api/orders',
+  );
 export type CheckEntry = z.infer<typeof check>;
+
+const app = z.strictObject({
+  run: words.describe('A shell command that serves the app on PORT, with its data in ROUTEBENCH_DATA.'),
+  ready: words.optional().describe('A path that answers once the app is up. / by default.'),
+  data: words.optional().describe('A folder or file, copied afresh into ROUTEBENCH_DATA for each start.'),
+  env: z
+    .record(z.string(), z.union([z.string(), z.number()]))
+    .optional()
+    .describe('More variables. ${NAME} is PORT, ROUTEBENCH_DATA, or from the environment or .env.'),
+  timeout: z
+    .number()
+    .positive()
+    .max(3600)
+    .optional()
+    .describe('Seconds that a start may take, 60 by default.'),
+});
+export type AppEntry = z.infer<typeof app>;
+
+const pageScript = z.union([words, callback<PageScript>()]);
 
 const settings = z
   .strictObject({
-    url: words.describe("An http(s) address, or a file in the task file's folder."),
+    url: words.describe("A path on the app, an http(s) address, or a file in the task file's folder."),
     category: words.describe("Groups tasks in the tables. The file's name by default."),
     weight: z.number().positive().describe("Its share of your traffic, against other tasks' weights."),
     visual: z.boolean().describe('Whether it needs something that is drawn, not written.'),
@@ -69,6 +122,11 @@ const settings = z
     secrets: oneOrMore(
       words.regex(/^[A-Za-z_]\w*$/, "give a variable's bare name, never its value"),
     ).describe('Environment variables to hide, besides those written as ${NAME}.'),
+    files: oneOrMore(words).describe('Files that the agent may upload.'),
+    login: z
+      .union([...pageScript.options, z.literal(false)])
+      .describe('A module whose Playwright code signs in, or false to start signed out.'),
+    play: pageScript.describe('A module whose Playwright code does the task, for routebench verify.'),
     signedIn: z
       .union([words, z.literal(false)])
       .describe('Words that the first page shows only when signed in, or false to play without --auth.'),
@@ -97,6 +155,7 @@ export type TaskEntry = z.infer<typeof task>;
 export const taskFileSchema = z
   .strictObject({
     $schema: z.string().optional(),
+    app: app.optional().describe('A server to start, with a copy for each worker.'),
     defaults: settings.optional().describe("For every task. allow, mask and secrets add to a task's own."),
     tasks: z.array(task).min(1, 'the list is empty; add a task'),
   })

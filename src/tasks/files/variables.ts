@@ -5,7 +5,7 @@ import { SECRET_PLACEHOLDER, Secrets } from '../../runtime/privacy/secrets.js';
 import { FieldError } from '../../base/field-errors.js';
 import type { TaskEntry } from './schema.js';
 
-function valueOf(name: string, field: string, environment: Environment): string {
+export function valueOf(name: string, field: string, environment: Environment): string {
   const value = environment(name)?.value;
   if (value === undefined)
     throw new FieldError([field], `${name} is not set; set it in the environment or in .env.`);
@@ -32,7 +32,7 @@ export function secretsOf(entry: TaskEntry, environment: Environment, hidden: Ma
   const fields = {
     goal,
     url,
-    check: [check.text, check.url],
+    check: [check.text, check.url, check.request, check.headers, check.body, check.json],
     solution,
     setup: named(setup),
     reset: named(reset),

@@ -4,11 +4,12 @@ import { type Document, isAlias, isMap, isNode, isPair, isScalar, isSeq, LineCou
 import { parseDocument, type Scalar, visit, type YAMLError } from 'yaml';
 import { readText } from '../../base/files.js';
 import { messageOf } from '../../base/errors.js';
+import { parseJson } from '../../base/values.js';
 import { isPlainNumber } from '../compare/numbers.js';
 import { type FieldPath, locationOf, mistakesError, type SourceFile } from '../../base/field-errors.js';
 
-const NUMBERS = new Set(['maxSteps', 'weight', 'number']);
-const SWITCHES = new Set(['visual', 'optional', 'shares', 'signedIn']);
+const NUMBERS = new Set(['maxSteps', 'weight', 'number', 'timeout']);
+const SWITCHES = new Set(['visual', 'optional', 'exact', 'every', 'shares', 'signedIn', 'login']);
 const QUOTE_IT = "put the whole value in 'single quotes'";
 const FIXES: Partial<Record<YAMLError['code'], string>> = {
   TAB_AS_INDENT: 'indent with spaces, not tabs',
@@ -19,6 +20,8 @@ const FIXES: Partial<Record<YAMLError['code'], string>> = {
   BAD_SCALAR_START: `it starts with a sign that YAML keeps for itself, so ${QUOTE_IT}`,
   MULTIPLE_DOCS: 'a file holds one list of tasks; remove the ---',
 };
+
+const isInJson = (field: FieldPath): boolean => field.join('.').includes('.check.json');
 
 /** Gives a scalar the value that was meant. Returns what is wrong, if that cannot be told. */
 function retype(node: Scalar, field: FieldPath, text: string, goal: unknown): string | undefined {
@@ -32,7 +35,13 @@ function retype(node: Scalar, field: FieldPath, text: string, goal: unknown): st
   if (/^[ \t]+#\S/.test(text.slice(end, end + 40)) && typeof node.value === 'string')
     return `# starts a comment; ${QUOTE_IT}, or put a space after the # of a comment`;
   if (/^(“[^“”]*”|‘[^‘’]*’)$/.test(text.slice(start, end))) return 'it has curly quotes; type straight ones';
-  if (field.includes('body') || NUMBERS.has(key)) return undefined;
+  if (isInJson(field)) {
+    // Numbers, true, false and null are JSON's own. What only YAML takes for a number, such as 007, is text.
+    if (parseJson(typed) === undefined && !/^(true|false|null|~)$/i.test(typed)) node.value = typed;
+    return undefined;
+  }
+  if (field.includes('app') && field.includes('env')) node.value = typed;
+  if (field.includes('body') || field.includes('env') || NUMBERS.has(key)) return undefined;
   if (SWITCHES.has(key) && /^(true|yes|on|false|no|off)$/i.test(typed)) node.value = /^(t|y|on)/i.test(typed);
   else if (field.slice(-2).join() === 'check,answer' && isPlainNumber(typed)) {
     // The goal's words only decide whether to raise this error. They never change what is checked.
@@ -108,6 +117,12 @@ export function readYaml(path: string): SourceFile {
   const mistakes: string[] = [];
   visit(document, {
     Seq: (_key, { items }) => items.forEach((item, index) => places.set(item, index)),
+    Pair(_key, pair, around) {
+      const field = fieldOf(around, places);
+      // YAML reads `title: {name}` as fields, and a check on those could never hold.
+      if (pair.value === null && isInJson(field))
+        mistakes.push(`${locationOf(source, field)}: write name: value, or put a {name} in 'single quotes'.`);
+    },
     Scalar(key, node, around) {
       if (key === 'key') return;
       const field = fieldOf([...around, node], places);
