@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { CONVENTIONS } from '../models/providers/points.js';
+import { effortSchema } from '../records/request-settings.js';
 import { loopSettingsSchema } from '../records/run.js';
 import { DEFAULT_OPTIONS } from '../routes/options.js';
 
@@ -25,7 +26,7 @@ const shared = {
   prompt: nonBlank.optional(),
   coordinates: z.enum(CONVENTIONS).optional(),
   ...loopSettingsSchema.shape,
-  effort: nonBlank.optional(),
+  effort: effortSchema.optional(),
   maxImages: z.int().min(1).max(100).optional(),
 };
 

@@ -2,11 +2,11 @@ import type { Scope } from '../browser/snapshot-types.js';
 import type { Convention } from '../models/providers/points.js';
 import type { EscalationCause } from '../records/episode.js';
 import { LOOP_DEFAULTS, type LoopSettings } from '../records/loop-settings.js';
+import type { Effort } from '../records/request-settings.js';
 
 /** What a variant of a route may change. Where a run has the same setting, the variant's outranks it. */
 export interface RouteOptions extends LoopSettings {
-  /** The reasoning effort, such as `low`. */
-  effort?: string;
+  effort?: Effort;
   /** A conversation starts again rather than hold more images than this. */
   maxImages: number;
   /** A wider image is shrunk to this many pixels. */

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { selectRoutes } from '../../src/routes/index.js';
 import { pixels } from '../../src/routes/pixels.js';
+import { scratch } from '../report/scratch.js';
+import { playOnMock } from '../runner/play.js';
 import { lostOn } from './extended.js';
 
 test('on image routes, the mock moves the caret through a long field, and passes over a disabled twin', async () => {
@@ -20,4 +22,19 @@ test('the mock names targets as each route asks, and loses only what a route doe
     selectors: ['seat-plan'],
     'y-first': [],
   });
+});
+
+test('the mock fills in a form in one reply, as tool calls and in a conversation, on every form of target', async () => {
+  const loops = [{ calls: 'tools' }, { memory: 'conversation' }, { calls: 'tools', memory: 'conversation' }];
+  const routes = selectRoutes(['text', 'selectors', 'assisted']).flatMap((route) =>
+    loops.map((loop, index) => ({
+      ...route,
+      name: `${route.name}-${index}`,
+      options: { ...route.options, ...loop },
+    })),
+  );
+  const { episodes } = await playOnMock(scratch()(), ['sign-in'], routes);
+  expect(episodes.map(({ outcome, steps, actions }) => [outcome, steps, actions])).toEqual(
+    Array(9).fill(['pass', 2, 4]),
+  );
 });

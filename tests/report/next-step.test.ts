@@ -28,11 +28,11 @@ test('a sample is told to grow, with the cost of the tasks that it would add', (
   expect(tie({ sample: { of: 40 } }).verdict.command).toContain('--sample 40 ');
 });
 
-test('the built-in suite points to a public one, with the same model at the same address', () => {
+test('the built-in suite points to a public one, with the same model, address and loop', () => {
   const { reasons, command } = tie({ source: { baseUrl: 'http://127.0.0.1:8000/v1' } }).verdict;
   expect(reasons.at(-1)).toContain('about $2.16');
   expect(command).toBe(
-    'routebench run --suite componentbench --model openai:sample-model --route text,vision,hybrid ' +
+    'routebench run --suite componentbench --model openai:sample-model --route text,vision,hybrid --actions 1 ' +
       '--base-url http://127.0.0.1:8000/v1 --margin 10 --sample 72 --until-decided',
   );
 });

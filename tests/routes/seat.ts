@@ -21,7 +21,7 @@ export function seat(definition, driver, scope = 'viewport') {
         return 'ok';
       } catch (failure) {
         if (!(failure instanceof ActionFailure)) throw failure;
-        last = { failure };
+        last = { failure, targets: [{ kind: 'name', name }] };
         return failure.message;
       }
     },
