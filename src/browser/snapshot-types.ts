@@ -20,6 +20,8 @@ export interface Control {
   outOfSight?: true;
   /** Live state. A password field has `filled` and never a `value`. */
   value?: string;
+  /** The field holds more than `value`: it is very long, or an editor that draws only some of its lines. */
+  valueIsPartial?: true;
   filled?: boolean;
   checked?: boolean | 'mixed';
   selected?: boolean;
@@ -32,6 +34,18 @@ export interface Control {
   focused?: true;
   required?: true;
   invalid?: true;
+  /** The browser's reason for `invalid`. */
+  error?: string;
+  draggable?: true;
+  revealsOnHover?: true;
+  /** On the control of a column's header. */
+  sorted?: 'ascending' | 'descending';
+  /** A tree item's depth, from 2. */
+  level?: number;
+  /** The state that a class or data attribute names, such as `active`, where ARIA gives none. */
+  marked?: string;
+  /** From 0, in a table row that holds only controls. */
+  column?: number;
   readonly?: true;
   multiline?: true;
   multiple?: true;

@@ -6,6 +6,7 @@ import type { CDPSession, Frame, Page } from 'playwright';
 import { messageOf } from '../base/errors.js';
 import { readBundle } from '../base/paths.js';
 import type { ObserverApi } from './in-page/observer.entry.js';
+import type { ListenerKind } from './snapshot/frame-types.js';
 
 type ObserverFunctions = Omit<ObserverApi, 'closedRoots' | 'listening'>;
 
@@ -43,8 +44,12 @@ function resultOf({ result, exceptionDetails: thrown }: ProtocolReply): Protocol
 
 /** Our code in one document. Calls go by object id, which unlike a context id is never reused by a later document. */
 export class World {
-  /** The nodes that the in-page code has been told have a click listener. */
-  listening = new Set<number>();
+  /** The nodes that the in-page code has been told have each kind of listener. */
+  readonly listening: Record<ListenerKind, Set<number>> = {
+    click: new Set(),
+    hover: new Set(),
+    wheel: new Set(),
+  };
   /** Whether those were the same the last two times. */
   hasStableListeners = false;
   private intent?: Promise<unknown>;
@@ -106,8 +111,8 @@ export class World {
     return deepSerializedValue?.value as Serialised[];
   }
 
-  /** Passes nodes that only the protocol can name to an in-page function. */
-  async passNodes(name: 'addRoots' | 'addListening' | 'dropListening', nodes: number[]): Promise<void> {
+  /** Passes nodes that only the protocol can name to an in-page function, after the values in `first`. */
+  async passNodes(name: 'addRoots' | 'setListening', nodes: number[], ...first: unknown[]): Promise<void> {
     if (nodes.length === 0) return;
     const objectGroup = 'passed';
     const resolved = await Promise.allSettled(
@@ -124,7 +129,7 @@ export class World {
         ? [{ objectId: node.value.object.objectId }]
         : [],
     );
-    await this.invoke(name, args, {});
+    await this.invoke(name, [...byValue(first), ...args], {});
     this.release(objectGroup);
   }
 

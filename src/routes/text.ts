@@ -11,8 +11,8 @@ export const text: RouteDefinition = {
   name: 'text',
   about: 'Visible text and numbered controls, in reading order',
   guide:
-    'You see the page as text, in reading order. Each element that you can act on has a line of its own: ' +
-    '[number] role "name", then its state. Blank lines part rows and cards.',
+    'You see the page as text, in reading order. Each element that you can act on is written as ' +
+    '[number] role "name", then its state. Blank lines part rows and cards, and | parts columns. ~~Text~~ is struck out.',
   syntax: byNumber,
   actions: standardActions,
   sends: { textOnly: true, images: false },

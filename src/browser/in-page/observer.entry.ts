@@ -1,7 +1,7 @@
 // The entry point of the script that runs in each frame's isolated world. Node calls the functions of `api` by name.
 import { intersect } from '../../base/geometry.js';
 import { isField } from '../snapshot/content.js';
-import type { FrameCapture, FrameItem, FrameView } from '../snapshot/frame-types.js';
+import type { FrameCapture, FrameItem, FrameView, ListenerKind } from '../snapshot/frame-types.js';
 import { aim, aimThrough, elementAt, painted, reveal, clickReceiversOf } from './input/aim.js';
 import { drawnText, pointsOnText, revealText } from './input/drawn-text.js';
 import { addAnchors } from './identity/anchors.js';
@@ -13,7 +13,7 @@ import { Occlusion } from './snapshot/occlusion.js';
 import { addRoots, closedRoots } from './flat-tree.js';
 import { focusedElement } from './input/element-intent.js';
 import * as builtInInput from './input/index.js';
-import { documentName, elementKey, listening, lookUp } from './registry.js';
+import { documentName, elementKey, hoverListening, listening, lookUp, wheelListening } from './registry.js';
 import { dropPickers, releasePicker } from './input/select-picker.js';
 import { addSelectors, fitsOf, pathOf } from './identity/selectors.js';
 import { Walk } from './snapshot/walk.js';
@@ -77,8 +77,10 @@ const api = {
     dropPickers();
     stopWatching();
   },
-  addListening: (...nodes: Node[]): void => nodes.forEach((node) => listening.add(node)),
-  dropListening: (...nodes: Node[]): void => nodes.forEach((node) => listening.delete(node)),
+  setListening(kind: ListenerKind, listens: boolean, ...nodes: Node[]): void {
+    const set = { click: listening, hover: hoverListening, wheel: wheelListening }[kind];
+    for (const node of nodes) set[listens ? 'add' : 'delete'](node);
+  },
   aim,
   aimThrough,
   reveal,

@@ -54,3 +54,7 @@ export let listening = new WeakSet<Node>();
 export function shareListening(nodes: typeof listening): void {
   listening = nodes;
 }
+
+/** Nodes that listen for the mouse coming over them, and for its wheel. */
+export const hoverListening = new WeakSet<Node>();
+export const wheelListening = new WeakSet<Node>();

@@ -23,6 +23,7 @@ export const LIMITS = {
   closedRoots: 12,
   name: 200,
   value: 2_000,
+  fieldValue: 10_000,
   options: 300,
   covered: 200,
   pageMs: 15_000,
@@ -31,6 +32,9 @@ export const LIMITS = {
 
 /** CSS cannot step into a shadow root or a frame, so this stands between the selectors on either side. */
 export const PIERCE = ' >>> ';
+
+/** What a listener tells of its element: that it can be clicked, hovered or scrolled. */
+export type ListenerKind = 'click' | 'hover' | 'wheel';
 
 /** What a frame's ancestors mean for it. Boxes are in the frame's own pixels. */
 export interface FrameView {

@@ -1,40 +1,39 @@
-import { type FrameCapture, type FrameView, LIMITS } from './frame-types.js';
+import { type FrameCapture, type FrameView, LIMITS, type ListenerKind } from './frame-types.js';
 import type { NodeDescription, Serialised, World } from '../world.js';
 
 /** With `drop`, an empty drop zone gets a number that a drag can name. */
-const CLICK_EVENTS = new Set([
-  'drop',
-  'click',
-  'dblclick',
-  'mousedown',
-  'mouseup',
-  'pointerdown',
-  'pointerup',
-]);
+const EVENTS: Record<ListenerKind, string[]> = {
+  click: ['drop', 'click', 'dblclick', 'contextmenu', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'],
+  hover: ['mouseover', 'mouseenter', 'pointerover', 'pointerenter'],
+  wheel: ['wheel', 'mousewheel'],
+};
+const KINDS = Object.keys(EVENTS) as ListenerKind[];
 
-/** Tells the in-page code which nodes have a click listener, which no script can ask. False if there are too many. */
+/** Tells the in-page code which nodes have listeners, which no script can ask. False if there are too many. */
 async function syncListeners(world: World): Promise<boolean> {
   const { listeners } = await world.session.send('DOMDebugger.getEventListeners', {
     objectId: world.documentId,
     depth: -1,
     pierce: true,
   });
-  const all = new Set(listeners.filter(({ type }) => CLICK_EVENTS.has(type)).map((on) => on.backendNodeId!));
-  const before = world.listening;
-  const now = new Set([...all].slice(0, LIMITS.listeners));
-  await Promise.all([
-    world.passNodes(
-      'addListening',
-      [...now].filter((node) => !before.has(node)),
-    ),
-    world.passNodes(
-      'dropListening',
-      [...before].filter((node) => !now.has(node)),
-    ),
-  ]);
-  world.hasStableListeners = now.size === before.size && [...now].every((node) => before.has(node));
-  world.listening = now;
-  return all.size === now.size;
+  let isComplete = true;
+  const updates = KINDS.flatMap((kind) => {
+    const all = new Set(
+      listeners.filter(({ type }) => EVENTS[kind].includes(type)).map((on) => on.backendNodeId!),
+    );
+    const [before, now] = [world.listening[kind], new Set([...all].slice(0, LIMITS.listeners))];
+    world.listening[kind] = now;
+    isComplete &&= all.size === now.size;
+    return [
+      { kind, listens: true, nodes: [...now].filter((node) => !before.has(node)) },
+      { kind, listens: false, nodes: [...before].filter((node) => !now.has(node)) },
+    ];
+  });
+  await Promise.all(
+    updates.map(({ kind, listens, nodes }) => world.passNodes('setListening', nodes, kind, listens)),
+  );
+  world.hasStableListeners = updates.every(({ nodes }) => nodes.length === 0);
+  return isComplete;
 }
 
 function descriptionsOf(nodes: Serialised[]): (NodeDescription | undefined)[] {

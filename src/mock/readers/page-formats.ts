@@ -48,6 +48,7 @@ const ROLES_OF_NOUNS: Record<string, string> = {
   'list box': 'listbox',
   'radio button': 'radio',
   'clickable area': 'clickable',
+  'hoverable area': 'hoverable',
   'scrolling pane': 'pane',
 };
 
@@ -81,21 +82,39 @@ function parseNumberedLine(line: string, block: number): PageLine {
   return { text: unquote(name), block, control: parseControl(id, role, state) };
 }
 
+/** A row that is all controls is written on one line. It is read as a line of cells, and then each control. */
+function parseNumberedRow(line: string, block: number): PageLine[] {
+  if (!/^( \| )*\[\w+\] /.test(line)) return [parseNumberedLine(line, block)];
+  // Bars and brackets within quotes are the page's own.
+  const outline = line.replace(EVERY_QUOTED, (quoted) => '"'.repeat(quoted.length));
+  const found = [...outline.matchAll(/(?<=^| )\[\w+\] \S+ "| \| /g)];
+  const cells: PageLine[][] = [[]];
+  found.forEach(({ 0: start, index }, at) => {
+    if (start === ' | ') cells.push([]);
+    else cells.at(-1)!.push(parseNumberedLine(line.slice(index, found[at + 1]?.index), block));
+  });
+  const text = cells.map((cell) => cell.map((each) => each.text).join(' ')).join(' | ');
+  return cells.length > 1 ? [{ text, block }, ...cells.flat()] : cells.flat();
+}
+
 function parseSentence(sentence: string, block: number): PageLine {
   const [, noun = '', name, state = '', id] = PROSE_CONTROL.exec(sentence) ?? [];
   if (id === undefined) return { text: unquote(sentence.match(EVERY_QUOTED)?.[0]), block };
   return { text: unquote(name), block, control: parseControl(id, ROLES_OF_NOUNS[noun] ?? noun, state) };
 }
 
-function format(opening: string, parseLine: (line: string, block: number) => PageLine): PageFormat {
+function format(
+  opening: string,
+  parseLine: (line: string, block: number) => PageLine | PageLine[],
+): PageFormat {
   return {
     opening,
     lines: (page) =>
-      page.split('\n\n').flatMap((text, block) => text.split('\n').map((line) => parseLine(line, block))),
+      page.split('\n\n').flatMap((text, block) => text.split('\n').flatMap((line) => parseLine(line, block))),
   };
 }
 
-export const numberedLines = format('Page text:', parseNumberedLine);
-export const anchorLines = format('Page, with ids:', parseNumberedLine);
+export const numberedLines = format('Page text:', parseNumberedRow);
+export const anchorLines = format('Page, with ids:', parseNumberedRow);
 export const proseLines = format('Page description:', parseSentence);
 export const PAGE_FORMATS = [numberedLines, anchorLines, proseLines];

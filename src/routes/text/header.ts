@@ -9,6 +9,13 @@ export function describeOverflow({ above, below, left, right }: Overflow): strin
   return hidden.join(', ') || 'all in view';
 }
 
+function describeScroll({ more, controls }: Snapshot): string {
+  const isFixed = Object.values(more).every((pixels) => pixels < 1);
+  return isFixed && controls.some((control) => control.more)
+    ? 'the page does not scroll, but a pane in it does'
+    : describeOverflow(more);
+}
+
 /** A port differs from run to run, so it never shows; a host shows only away from the one where play began. */
 function describeAddress(url: string, startUrl: string): string {
   const { protocol, hostname, pathname, search, hash } = new URL(url);
@@ -21,7 +28,7 @@ function describeAddress(url: string, startUrl: string): string {
 export function renderHeader(snapshot: Snapshot, startUrl: string, notices: string[]): string {
   return [
     `Page: ${describeAddress(snapshot.url, startUrl)}`,
-    `Scroll: ${describeOverflow(snapshot.more)}`,
+    `Scroll: ${describeScroll(snapshot)}`,
     ...[...notices, ...(snapshot.cut ? [snapshot.cut] : [])].map((notice) => `Notice: ${notice}`),
   ].join('\n');
 }

@@ -4,8 +4,8 @@ import type { Control, Item, Overflow, Snapshot } from '../../browser/snapshot-t
 const SIDES: (keyof Overflow)[] = ['above', 'below', 'left', 'right'];
 /** Whatever a reader could take for a line break. */
 const BREAKS = /[\n\r\v\f\u0085\u2028\u2029]/g;
-/** A bracket at the start of a line, even behind characters that do not show. */
-const OPENS_LIKE_A_CONTROL = /^[\s\p{C}\p{M}\p{Default_Ignorable_Code_Point}]*[[［]/u;
+/** A bracket at the start of a line, even behind empty cells or characters that do not show. */
+const OPENS_LIKE_A_CONTROL = /^[\s|\p{C}\p{M}\p{Default_Ignorable_Code_Point}]*[[［]/u;
 
 const isWord = (word: unknown): word is string => typeof word === 'string' && word !== '';
 
@@ -26,8 +26,9 @@ export const writeState: StateWriter = (name, value) =>
 
 /** The states that have no place of their own on a control's line, as they are written: `required`, `icon="trash"`. */
 export function hintsOf(control: Control, write = writeState): string[] {
-  const { inputType, range, unlistedOptions, placeholder, title, icon, href } = control;
+  const { inputType, range, unlistedOptions, placeholder, title, icon, href, error, marked } = control;
   return [
+    control.valueIsPartial && 'value incomplete',
     control.pressed && 'pressed',
     control.current && 'current',
     inputType && write('type', inputType),
@@ -39,7 +40,11 @@ export function hintsOf(control: Control, write = writeState): string[] {
     control.focused && 'focused',
     control.required && 'required',
     control.invalid && 'invalid',
-    ...Object.entries({ placeholder, title, icon, href }).map(
+    control.sorted && `sorted ${control.sorted}`,
+    control.level && write('level', String(control.level)),
+    control.draggable && 'draggable',
+    control.revealsOnHover && 'reveals on hover',
+    ...Object.entries({ error, marked, placeholder, title, icon, href }).map(
       ([name, text]) => text && write(name, JSON.stringify(text)),
     ),
   ].filter(isWord);
@@ -61,9 +66,12 @@ export function stateWords(control: Control, write = writeState, hints = hintsOf
   return words.filter(isWord);
 }
 
-/** Without what follows every action or scroll: the focus, a pane's position, and an empty field's placeholder. */
+/** Without what follows every action or scroll: the focus, a hover, a pane's position, and an empty field's placeholder. */
 export function settledStateWords(control: Control, write = writeState): string[] {
-  return stateWords({ ...control, focused: undefined, more: undefined, placeholder: undefined }, write);
+  return stateWords(
+    { ...control, focused: undefined, more: undefined, placeholder: undefined, revealsOnHover: undefined },
+    write,
+  );
 }
 
 export function renderControl(control: Control, hints?: string[]): string {
@@ -83,12 +91,24 @@ export function linesOf({ blocks }: Pick<Snapshot, 'blocks'>): (string | Control
   return blocks.flatMap(({ items }, index) => [...(index > 0 ? [''] : []), ...items.map(lineOf)]);
 }
 
+/** What goes before a control: a line break or, in a row that is all controls, a bar for each column that it moves on. */
+function leadOf({ column }: Control, before: string | Control | undefined): string {
+  const from = typeof before === 'object' ? before.column : undefined;
+  if (column === undefined) return '\n';
+  if (from === undefined || from > column) return `\n${' | '.repeat(column)}`;
+  return ' | '.repeat(column - from) || ' ';
+}
+
 /** Only a control's line starts with a bracket: page text that would is escaped. */
 export function renderLines<C extends Control>(lines: (string | C)[], write: (control: C) => string): string {
-  const escaped = (text: string): string => (OPENS_LIKE_A_CONTROL.test(text) ? `\\${text}` : text);
-  return lines
-    .map((line) => withoutLineBreaks(typeof line === 'string' ? escaped(line) : write(line)))
-    .join('\n');
+  const escaped = (text: string): string =>
+    OPENS_LIKE_A_CONTROL.test(text) ? text.replace(/^[ \t]*/, '$&\\') : text;
+  const written = lines.map((line, index) =>
+    typeof line === 'string'
+      ? `\n${withoutLineBreaks(escaped(line))}`
+      : leadOf(line, lines[index - 1]) + withoutLineBreaks(write(line)),
+  );
+  return written.join('').slice(1);
 }
 
 /** The page as a model reads it. */

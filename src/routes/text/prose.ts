@@ -11,6 +11,7 @@ const NOUNS: Record<string, string> = {
   listbox: 'list box',
   radio: 'radio button',
   clickable: 'clickable area',
+  hoverable: 'hoverable area',
   pane: 'scrolling pane',
 };
 
@@ -25,6 +26,9 @@ const PHRASES: Record<string, string> = {
   title: 'titled',
   href: 'leading to',
   more: 'with more',
+  level: 'at level',
+  error: 'refused with',
+  marked: 'marked',
 };
 
 function describeControl(control: Control): string {

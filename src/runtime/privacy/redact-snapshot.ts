@@ -45,7 +45,7 @@ export async function redactSnapshot(
       else if (Array.isArray(value)) Object.assign(object, { [key]: value.map(redact) });
     }
   };
-  for (const control of controls) redactFields(control, 'role', 'inputType', 'selector');
+  for (const control of controls) redactFields(control, 'role', 'inputType', 'sorted', 'selector');
   for (const context of contexts) {
     context.texts = context.texts.map(redact);
     redactFields(context.row ?? {}, 'node');
@@ -55,7 +55,7 @@ export async function redactSnapshot(
   await replaceSelectors(controls, driver, redactor);
   const [, site = '', path = ''] = /^(\w+:\/\/[^/]*\/)?(.*)$/s.exec(snapshot.url) ?? [];
   return {
-    ...mapTexts(snapshot, (text) => redactor.hideSecrets(text)),
+    ...mapTexts(snapshot, redact),
     url: site + redactor.hideSecrets(path),
   };
 }

@@ -20,7 +20,7 @@ import {
 import { elementKey, listening } from '../registry.js';
 import { FIELD_ROLES } from '../../snapshot/content.js';
 import { controlRole } from '../snapshot/roles.js';
-import { generatedText } from '../snapshot/runs.js';
+import { generatedText } from '../snapshot/drawings.js';
 
 const LONGEST_LABEL = 200;
 const LONGEST_DIALOG = 600;

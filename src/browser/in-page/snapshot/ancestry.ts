@@ -2,7 +2,9 @@
 import { type Box, intersect } from '../../../base/geometry.js';
 import type { Overflow } from '../../snapshot-types.js';
 import { EVERYWHERE, hasMore, innerBox, NOWHERE, overflowOf } from '../boxes.js';
-import { matches } from '../flat-tree.js';
+import { matches, unclobbered } from '../flat-tree.js';
+import type { DrawnElement } from './parts.js';
+import { wheelListening } from '../registry.js';
 
 export interface Clip {
   /** What can be seen now. */
@@ -22,8 +24,12 @@ export interface Ancestry extends Clip {
   behind: boolean;
   /** In text that CSS cuts short, which is given in full. */
   truncated: boolean;
-  pointer: boolean;
-  /** The role of the control that this is part of. */
+  /** In text with a line through it. */
+  struck: boolean;
+  /** The inherited cursor, or empty unless it invites an action. */
+  cursor: string;
+  /** The control that this is part of, and its role. */
+  control?: DrawnElement;
   inside?: string;
   /** In an off-screen subtree whose positioned descendants are already known. */
   searched: boolean;
@@ -62,11 +68,15 @@ export function clipped(
   wholePage: boolean,
 ): { inner: Ancestry; more?: Overflow } {
   const { overflowX, overflowY } = style;
-  const scrolls = (overflow: string): boolean => overflow === 'auto' || overflow === 'scroll';
+  // A virtual list hides its overflow, and scrolls itself when the wheel turns.
+  const takesWheel = wheelListening.has(element) || wheelListening.has(unclobbered(element).parentNode!);
+  const scrolls = (overflow: string): boolean =>
+    overflow === 'auto' || overflow === 'scroll' || (takesWheel && overflow === 'hidden');
   const inside = innerBox(element, box);
   const cut = (outer: Box): Box => limit(outer, inside, overflowX !== 'visible', overflowY !== 'visible');
   const more = overflowOf(element, style);
-  if (!scrolls(overflowX)) more.left = more.right = 0;
+  if (!scrolls(overflowX) || (overflowX === 'hidden' && style.textOverflow === 'ellipsis'))
+    more.left = more.right = 0;
   if (!scrolls(overflowY)) more.above = more.below = 0;
   const inner = { ...ancestry, view: cut(ancestry.view), reach: cut(ancestry.reach) };
   if (inner.reach === NOWHERE) return { inner: { ...inner, truncated: false } };

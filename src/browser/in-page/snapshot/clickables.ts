@@ -1,38 +1,69 @@
-// Elements that do not say that they are controls, but that a script or a cursor makes one.
+// Elements that do not say that they are controls, but that a listener, a cursor or a hover rule makes one.
+//
+// The walk asks `cueOf` on its way down. On its way up, when the contents are known, `offerByCue` decides whether the
+// element gets the number, its items do, or it only listens on behalf of controls that have numbers already.
 import { area, type Box } from '../../../base/geometry.js';
 import { drawnBox } from '../boxes.js';
-import { attribute } from '../flat-tree.js';
+import { attribute, matches, tagOf, unclobbered } from '../flat-tree.js';
 import type { ControlCandidate, DrawnElement } from './parts.js';
 import type { Ancestry } from './ancestry.js';
-import { listening } from '../registry.js';
+import { tagAndClassOf } from './grouping.js';
+import { hoverListening, listening } from '../registry.js';
 
-/** Why an element may be clickable: a hand cursor, a click listener, or an attribute such as `tabindex`. */
-export type Cue = 'cursor' | 'listener' | 'markup';
+/**
+ * Why an element may be a control: a cursor that invites a click or a drag, a click or hover listener, an attribute
+ * such as `tabindex`, being a cell of a grid, or being a part of a button with a listener of its own.
+ */
+export type Cue = 'cursor' | 'drag' | 'listener' | 'hover' | 'markup' | 'cell' | 'part';
 
-/** Controls that may have clickable parts of their own, such as a tab's close button. */
+/** The cursors that invite an action. */
+export const ACTION_CURSOR = /pointer|grab|move|resize|all-scroll|crosshair|zoom|context-menu|help/;
+export const DRAG_CURSOR = /grab|move|resize|all-scroll/;
+/** Controls that may have clickable parts of any size, such as a tab's close button. */
 const COMPOSITE = new Set([undefined, 'clickable', 'tab', 'treeitem', 'combobox']);
 const ONE_LINE = 64;
+const ICON_SIDE = 40;
 /** In square pixels. An element this small is not the page's background, however small the window. */
 const SMALL = 40_000;
+/** An element with this many characters of text is a region of the page, not a control. */
+const MUCH_TEXT = 400;
 
-export function cueOf(element: Element, tag: string, pointer: boolean, ancestry: Ancestry): Cue | undefined {
-  if (tag === 'body' || tag === 'html' || !COMPOSITE.has(ancestry.inside)) return undefined;
+/** `cursor` is empty unless it invites an action. */
+export function cueOf(
+  element: Element,
+  tag: string,
+  declared: string | null,
+  cursor: string,
+  { inside, cursor: outerCursor }: Ancestry,
+): Cue | undefined {
+  if (tag === 'body' || tag === 'html') return undefined;
   if (tag === 'label' && (element as HTMLLabelElement).control) return undefined;
-  if (pointer && !ancestry.pointer && !ancestry.inside) return 'cursor';
-  if (listening.has(element)) return pointer && !ancestry.inside ? 'cursor' : 'listener';
+  const hasOwnCursor = cursor !== '' && cursor !== outerCursor;
+  const drags = hasOwnCursor && DRAG_CURSOR.test(cursor);
+  const listens = listening.has(element);
+  if (!COMPOSITE.has(inside)) return listens || drags ? 'part' : undefined;
+  if (declared === 'gridcell' && (!inside || listens)) return 'cell';
+  if (drags) return 'drag';
+  if (hasOwnCursor && (!inside || outerCursor)) return cursor === 'help' && !listens ? 'hover' : 'cursor';
+  if (listens) return cursor && !inside ? 'cursor' : 'listener';
   const anchor = tag === 'a' && !element.id && attribute(element, 'name') === null;
   // A row with a hand cursor may do nothing itself, and leave the click to an anchor in it that a script handles.
-  if (anchor && pointer && ancestry.inside === 'clickable') return 'cursor';
-  if (ancestry.inside) return undefined;
-  if (attribute(element, 'draggable') === 'true') return 'cursor';
-  const focusable = tag !== 'pre' && attribute(element, 'tabindex') === '0';
-  return focusable || anchor ? 'markup' : undefined;
+  if (anchor && cursor && inside === 'clickable') return 'cursor';
+  if (inside) return undefined;
+  if (attribute(element, 'draggable') === 'true') return 'drag';
+  if (anchor || (tag !== 'pre' && attribute(element, 'tabindex') === '0')) return 'markup';
+  return hoverListening.has(element) ? 'hover' : undefined;
 }
 
-function candidatesIn(part: DrawnElement): DrawnElement[] {
-  return part.children.flatMap((child) =>
-    'text' in child ? [] : [...(child.candidate ? [child] : []), ...candidatesIn(child)],
-  );
+/** The first few parts within `part` that are controls. Stopping early keeps nested calls from being quadratic. */
+function controlsIn(part: DrawnElement, found: DrawnElement[] = []): DrawnElement[] {
+  for (const child of part.children) {
+    if (found.length >= 12) break;
+    if ('text' in child) continue;
+    if (child.candidate) found.push(child);
+    if (child.controlCount > 0) controlsIn(child, found);
+  }
+  return found;
 }
 
 /** The length of the text that is not in a control, counted no further than `enough`. */
@@ -47,67 +78,125 @@ function ownText(part: DrawnElement, enough: number): number {
   return length;
 }
 
+const shareOfWindow = (box: Box): number => area(box) / (innerWidth * innerHeight);
+
+function isModest(part: DrawnElement, box: Box): boolean {
+  return (area(box) < SMALL || shareOfWindow(box) < 0.25) && ownText(part, MUCH_TEXT) < MUCH_TEXT;
+}
+
 /** A custom drop-down is a clickable box round a bare input, with the choice as text beside it: one control. */
-function takeDropDown(part: DrawnElement, box: Box): ControlCandidate | undefined {
-  if (box.height > ONE_LINE) return undefined;
-  const fields = candidatesIn(part).filter((inner) => inner.candidate?.role === 'combobox');
-  const field = fields.length === 1 ? fields[0] : undefined;
+function takeDropDown(controls: DrawnElement[], box: Box): ControlCandidate | undefined {
+  const fields = controls.filter((inner) => inner.candidate?.role === 'combobox');
+  const field = fields.length === 1 && box.height <= ONE_LINE ? fields[0] : undefined;
   const candidate = field?.candidate;
-  if (
-    !field ||
-    !(candidate?.element instanceof HTMLInputElement) ||
-    box.width > 3 * candidate.box.width + 200
-  ) {
-    return undefined;
-  }
+  if (!field || !(candidate?.element instanceof HTMLInputElement)) return undefined;
+  if (box.width > 3 * candidate.box.width + 200) return undefined;
   field.candidate = undefined;
   return candidate;
 }
 
-/** A tab or menu item that is nothing but a link or a button is one control, and is clicked there. */
-export function withSoleLink(part: DrawnElement, candidate: ControlCandidate): ControlCandidate {
-  if (part.controlCount !== 1 || !/^(tab|menuitem|treeitem|option)$/.test(candidate.role)) return candidate;
-  const [inner] = candidatesIn(part);
-  const link = inner?.candidate;
-  if (!inner || !link || ownText(part, 1) > 0) return candidate;
+/** A control that is nothing but another one, such as a tab round a link, gets one number and is clicked on the inner. */
+export function withSoleControl(part: DrawnElement, candidate: ControlCandidate): ControlCandidate {
+  const isItem = /^(tab|menuitem|treeitem|option)$/.test(candidate.role);
+  // An open tree item also holds its children, after its own label.
+  if (part.controlCount === 0 || (part.controlCount > 1 && candidate.role !== 'treeitem')) return candidate;
+  const [inner, next] = controlsIn(part);
+  const sole = inner?.candidate;
+  if (!sole || candidate.role === 'pane' || ownText(part, 1) > 0) return candidate;
+  if (next && next.candidate?.role !== 'treeitem') return candidate;
   // A small button on a wordless tab may be what closes it.
-  const fills = link.role === 'button' && area(link.box) > area(candidate.box) / 2;
-  if (link.role !== 'link' && !fills) return candidate;
+  const fills = sole.role === 'button' && area(sole.box) > area(candidate.box) / 2;
+  const isSame = sole.role === 'clickable' ? /^(button|link)$/.test(candidate.role) || isItem : isItem;
+  if (!isSame || !(fills || sole.role === 'link' || sole.role === 'clickable')) return candidate;
   inner.candidate = undefined;
-  part.controlCount = 0;
-  return { ...candidate, rendered: link.rendered, box: link.box };
+  part.controlCount--;
+  return isItem ? { ...candidate, rendered: sole.rendered, box: sole.box } : candidate;
 }
 
-/** Makes each item of a list clickable, for a list that handles their clicks by event delegation. */
+/** The rows or items of a list, through whatever wraps only the list. */
+function itemsOf(list: DrawnElement): DrawnElement[] {
+  const parts = list.children.filter((child) => 'layout' in child);
+  if (tagOf(list.element) === 'table')
+    return parts.filter(({ element }) => tagOf(element) === 'tbody').flatMap(itemsOf);
+  const items = parts.filter(({ layout }) => layout === 'item' || layout === 'row');
+  if (items.length > 0 || parts.length === 0) return items;
+  if (parts.length === 1) return parts[0]!.candidate ? [] : itemsOf(parts[0]!);
+  const kind = tagAndClassOf(parts[0]!.element);
+  const areAlike = !kind.endsWith('.') && parts.every(({ element }) => tagAndClassOf(element) === kind);
+  return areAlike && parts.length > 2 ? parts : [];
+}
+
+/** Numbers the items of a list that listens for their clicks, unless controls in them explain the listener. */
 function offerItems(list: DrawnElement, ancestry: Ancestry): boolean {
-  const items = list.children.filter(
-    (child): child is DrawnElement => 'layout' in child && /item|row/.test(child.layout),
-  );
-  if (items.length < 2) return false;
-  for (const item of items) {
+  const items = itemsOf(list).filter(({ element }) => !matches(element, 'tr:not(:has(> td))'));
+  if (items.length < 2 || items.some((item) => item.candidate || item.controlCount > 0)) return false;
+  for (const item of items.filter(({ children }) => children.length > 0)) {
     const { element } = item;
     item.candidate = { role: 'clickable', element, rendered: element, box: drawnBox(element), ancestry };
+    list.controlCount++;
   }
-  list.controlCount = items.length;
   return true;
 }
 
-/** Decides, once its contents are known, whether an element with a cue is a control or only delegates for some. */
-export function asClickable(
-  part: DrawnElement,
-  cue: Cue,
-  box: Box,
-  ancestry: Ancestry,
-): ControlCandidate | undefined {
-  const { element, controlCount } = part;
-  const candidate = { role: 'clickable', element, rendered: element, box, ancestry };
-  const share = area(box) / (innerWidth * innerHeight);
-  if (controlCount === 0) {
-    if (cue === 'cursor') return candidate;
-    if (cue === 'listener' && offerItems(part, ancestry)) return undefined;
-    return (share < 0.25 || area(box) < SMALL) && ownText(part, 400) < 400 ? candidate : undefined;
-  }
-  const dropDown = cue === 'markup' ? undefined : takeDropDown(part, box);
-  if (dropDown) return { ...dropDown, rendered: element, box, ancestry };
-  return cue === 'cursor' && share < 0.5 && ownText(part, 1) > 0 ? candidate : undefined;
+/** Whether an element is one of a run of things that each listen for themselves, and so not a root that delegates. */
+function isOneOfMany({ element, layout }: DrawnElement): boolean {
+  if (layout === 'row' || layout === 'item') return true;
+  const { previousElementSibling, nextElementSibling } = unclobbered(element);
+  return [previousElementSibling, nextElementSibling].some(
+    (other) => other && listening.has(other) && tagAndClassOf(other) === tagAndClassOf(element),
+  );
+}
+
+/** A slider's own box is its thumb, so the track that the thumb runs on needs a number too. */
+function isTrack(controls: DrawnElement[], box: Box): boolean {
+  const isThumb = ({ candidate }: DrawnElement): boolean =>
+    candidate!.role === 'slider' && Math.max(box.width, box.height) > 3 * candidate!.box.width;
+  return Math.min(box.width, box.height) <= ONE_LINE && controls.length > 0 && controls.every(isThumb);
+}
+
+function roleByCue(part: DrawnElement, cue: Cue, box: Box, controls: DrawnElement[]): string | false {
+  const role = cue === 'hover' ? 'hoverable' : cue === 'cell' ? 'cell' : 'clickable';
+  if (cue === 'part') return Math.max(box.width, box.height) <= ICON_SIDE && ownText(part, 2) < 2 && role;
+  const isSure = cue === 'cursor' || cue === 'drag' || cue === 'cell';
+  if (controls.length === 0) return (isSure || isModest(part, box)) && role;
+  if (isTrack(controls, box)) return 'track';
+  // A map is dragged between its markers, and a title bar beside its buttons.
+  if (cue === 'drag' && !controls.some(({ candidate }) => area(candidate!.box) > 0.9 * area(box)))
+    return role;
+  if (ownText(part, 1) === 0) return false;
+  return (
+    (isSure ? shareOfWindow(box) < 0.5 : cue !== 'markup' && isOneOfMany(part) && isModest(part, box)) && role
+  );
+}
+
+export function offerByCue(part: DrawnElement, cue: Cue, box: Box, ancestry: Ancestry): void {
+  if (cue === 'listener' && offerItems(part, ancestry)) return;
+  const { element } = part;
+  const controls = part.controlCount > 0 ? controlsIn(part) : [];
+  const dropDown = (cue === 'cursor' || cue === 'listener') && takeDropDown(controls, box);
+  const role = !dropDown && roleByCue(part, cue, box, controls);
+  if (dropDown) part.candidate = { ...dropDown, rendered: element, box, ancestry };
+  else if (role) part.candidate = { role, element, rendered: element, box, ancestry };
+}
+
+/** For an element that reveals more under the mouse: says so on the control that stands for it, or numbers it. */
+export function offerHover(part: DrawnElement, box: Box, ancestry: Ancestry): void {
+  const { element } = part;
+  const control = part.candidate ? part : ancestry.control;
+  if (control) control.revealsOnHover = true;
+  else if (!isModest(part, box)) return;
+  else if (part.controlCount > 0 && ownText(part, 1) === 0) {
+    const [first] = controlsIn(part);
+    if (first) first.revealsOnHover = true;
+  } else part.candidate = { role: 'hoverable', element, rendered: element, box, ancestry };
+}
+
+/** Leaves of a code editor only what pops up in it, such as suggestions: its lines are the field's value. */
+export function keepOnlyControls(part: DrawnElement): void {
+  const isPopUp = ({ candidate }: DrawnElement): boolean =>
+    candidate !== undefined && !/^(clickable|hoverable|canvas|image|pane)$/.test(candidate.role);
+  const find = (parent: DrawnElement): DrawnElement[] =>
+    parent.children.flatMap((child) => ('text' in child ? [] : isPopUp(child) ? child : find(child)));
+  part.children = find(part);
+  part.controlCount = part.children.length;
 }

@@ -1,7 +1,7 @@
 import type { Box } from '../../../base/geometry.js';
 import { type FrameControl, LIMITS } from '../../snapshot/frame-types.js';
 import { FIELD_ROLES } from '../../snapshot/content.js';
-import { attribute } from '../flat-tree.js';
+import { attribute, styleOf, unclobbered } from '../flat-tree.js';
 import {
   captionOf,
   iconOf,
@@ -14,9 +14,11 @@ import {
 import type { ControlCandidate } from './parts.js';
 import { register } from '../registry.js';
 import { PICTURE_ROLES } from './roles.js';
-import { generatedText } from './runs.js';
+import { DRAG_CURSOR } from './clickables.js';
+import { generatedText, switchStateOf } from './drawings.js';
+import { editorBoxOf, editorText } from '../input/editors.js';
 import { makePickable } from '../input/select-picker.js';
-import { type State, stateOf } from './states.js';
+import { markOf, setValue, type State, stateOf } from './states.js';
 
 const WORDY = /[\p{L}\p{N}]/u;
 
@@ -59,6 +61,18 @@ function cluesTo(rendered: Element, name: string): Pick<State, 'title' | 'icon' 
   };
 }
 
+function isEditor(element: Element): boolean {
+  return (element as HTMLElement).isContentEditable || editorBoxOf(element) !== undefined;
+}
+
+/** A field's placeholder. A custom field draws it as text, which is then taken out of `texts` so that it is no value. */
+function placeholderOf({ element, rendered }: ControlCandidate, texts: string[]): string {
+  const drawn =
+    texts.length === 1 && unclobbered(rendered).querySelector('[class*=placeholder i]')?.textContent;
+  if (drawn && normaliseSpace(drawn) === texts[0]) return texts.pop()!;
+  return normaliseSpace(attribute(element, 'placeholder') ?? attribute(element, 'aria-placeholder') ?? '');
+}
+
 /**
  * Names a control and reads its state. `texts` are the lines drawn inside it: those that become its name or value
  * are taken out, from the front. With `all`, there is nothing else inside it.
@@ -70,24 +84,38 @@ export function describe(
   texts: string[],
   all: boolean,
 ): FrameControl {
-  const { role, element, rendered, box: whole, more } = candidate;
+  const { element, rendered, box: whole, more } = candidate;
+  let { role } = candidate;
   const state = stateOf(element, role);
   let name: string;
-  if (role === 'pane' || PICTURE_ROLES.has(role)) name = given || pictureLabelOf(element);
+  if (role === 'pane' || role === 'track' || PICTURE_ROLES.has(role)) name = given || pictureLabelOf(element);
   else if (FIELD_ROLES.has(role)) {
-    const placeholder = normaliseSpace(
-      attribute(element, 'placeholder') ?? attribute(element, 'aria-placeholder') ?? '',
-    );
+    const placeholder = placeholderOf(candidate, texts);
     name = given || placeholder || tooltipOf(element);
     if (element instanceof HTMLSelectElement) makePickable(element);
-    else if (!state.value && state.filled === undefined && texts.length > 0) {
-      state.value = shorten(texts.splice(0).join(role === 'textbox' ? '\n' : ' '), LIMITS.value);
-    }
+    else if (isEditor(element) && state.filled === undefined) {
+      const { text, partial } = editorText(element);
+      setValue(state, /\S/.test(text) ? text : '');
+      if (partial) state.valueIsPartial = true;
+      texts.length = 0;
+    } else if (!state.value && state.filled === undefined && texts.length > 0)
+      setValue(state, texts.splice(0).join(role === 'textbox' ? '\n' : ' '));
     const isEmpty = !state.value && !state.filled;
     if (isEmpty && placeholder && placeholder !== name) state.placeholder = shorten(placeholder, LIMITS.name);
   } else {
     name = nameFromContents(candidate, given, texts, all);
-    if (!/\p{L}/u.test(name)) Object.assign(state, cluesTo(rendered, name));
+    const isOn = !name && state.checked === undefined ? switchStateOf(rendered, whole) : undefined;
+    if (isOn !== undefined) [role, state.checked] = ['switch', isOn];
+    else if (!/\p{L}/u.test(name)) Object.assign(state, cluesTo(rendered, name));
+    const hasState = state.checked !== undefined || state.selected || state.pressed || state.current;
+    const mark = !hasState && markOf(rendered);
+    if (mark && !(mark === 'disabled' && state.disabled)) state.marked = mark;
+    if (
+      role !== 'link' &&
+      role !== 'track' &&
+      (DRAG_CURSOR.test(styleOf(rendered).cursor) || attribute(rendered, 'draggable') === 'true')
+    )
+      state.draggable = true;
   }
   const seen = {
     x: (box.x - whole.x) / whole.width,

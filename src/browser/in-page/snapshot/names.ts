@@ -107,15 +107,16 @@ function pictureFileOf(element: Element): string | undefined {
   return source.includes('"data:') ? undefined : PICTURE_FILE.exec(source)?.[1];
 }
 
+/** What an element's own markup calls the icon that it draws. */
+export function iconNameOf(element: Element): string | undefined {
+  const classes = [...(attribute(element, 'class') ?? '').matchAll(ICON_CLASS)].map((match) => match[1]!);
+  const symbol = tagOf(element) === 'use' ? (element as SVGUseElement).href.baseVal.split('#')[1] : undefined;
+  return attribute(element, 'data-icon') ?? symbol ?? classes.find((name) => !ICON_STYLES.test(name));
+}
+
 /** What the markup calls the icon on a control that has no name: `fa-trash`, `<use href="#trash">`, `trash.png`. */
 export function iconOf(rendered: Element): string | undefined {
   const elements = [rendered, ...[...unclobbered(rendered).querySelectorAll('*')].slice(0, 8)];
-  for (const element of elements) {
-    const classes = [...(attribute(element, 'class') ?? '').matchAll(ICON_CLASS)].map((match) => match[1]!);
-    const symbol =
-      tagOf(element) === 'use' ? (element as SVGUseElement).href.baseVal.split('#')[1] : undefined;
-    const icon = attribute(element, 'data-icon') ?? symbol ?? classes.find((name) => !ICON_STYLES.test(name));
-    if (icon) return shorten(icon, 40);
-  }
-  return elements.map(pictureFileOf).find(Boolean);
+  const icon = elements.map(iconNameOf).find(Boolean);
+  return icon ? shorten(icon, 40) : elements.map(pictureFileOf).find(Boolean);
 }

@@ -26,6 +26,11 @@ export interface DrawnElement {
   candidate?: ControlCandidate;
   /** Set on a frame element. */
   frame?: Ancestry;
+  /** Set on a control by what is in it: a tick, or something hidden until the mouse comes. */
+  isTicked?: boolean;
+  revealsOnHover?: boolean;
+  /** A control's `textContent`, once it has been needed. */
+  allText?: string;
 }
 
 export interface TextRun {

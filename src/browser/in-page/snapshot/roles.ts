@@ -27,6 +27,7 @@ export function controlRole(element: Element, tag: string, declared: string | nu
   const widget = declared
     ?.split(' ')
     .find((role) => WIDGET_ROLES.has(role) || /^doc-(\w+ref|backlink)$/.test(role));
+  if (declared === 'separator' && attribute(element, 'aria-valuenow') !== null) return declared;
   if (widget) return widget.startsWith('doc-') ? 'link' : widget;
   switch (tag) {
     case 'a':
@@ -78,6 +79,18 @@ function shows(element: Element): boolean {
   const parked = right + scrollX < -500 || bottom + scrollY < -500;
   return width > 2 && height > 2 && !parked && !isClippedAway(getComputedStyle(element));
 }
+
+/** Whether an input is a slider that is hidden inside the thumb that is drawn for it. */
+export function isHiddenSlider(element: Element): boolean {
+  return (
+    element instanceof HTMLInputElement &&
+    element.type === 'range' &&
+    !shows(element) &&
+    isSmall(element.parentElement)
+  );
+}
+
+const isSmall = (element: Element | null): boolean => element !== null && rectOf(element).width <= 64;
 
 /** The label that is drawn in place of a hidden checkbox, radio button or file field. */
 export function standInFor(element: Element | null): Element | undefined {

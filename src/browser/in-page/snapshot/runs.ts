@@ -1,7 +1,9 @@
-// Which of a text node is drawn, and the text that CSS generates.
+// Which of a text node is drawn, and how it is spaced.
 import { type Box, intersect } from '../../../base/geometry.js';
 import { LIMITS } from '../../snapshot/frame-types.js';
 import { contentsBox } from '../boxes.js';
+import { styleOf } from '../flat-tree.js';
+import type { TextRun } from './parts.js';
 
 /** The first index below `length` at which a test that turns true stays true. */
 function firstWhere(length: number, test: (index: number) => boolean): number {
@@ -27,23 +29,26 @@ export function textWithin(node: Text, box: Box, reach: Box): string {
   return data.slice(from, to);
 }
 
-/** Text that CSS adds to an element, or that a gauge stands for. The private characters of icon fonts are not text. */
-export function generatedText(element: Element): string | undefined {
-  if (element instanceof HTMLProgressElement && element.position < 0) return 'in progress';
-  if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) {
-    return `${element.value} of ${element.max}`;
-  }
-  const contents = ['::before', '::after']
-    .map((pseudo) => getComputedStyle(element, pseudo).content)
-    .filter((content) => content !== 'none' && content !== 'normal');
-  if (contents.length === 0) return undefined;
-  const strings = contents.map((content) => /^"((?:[^"\\]|\\.)*)"/.exec(content)?.[1] ?? '');
-  return strings
-    .join(' ')
-    .replace(/\\a ?/g, ' ')
-    .replace(/\\(.)/g, '$1')
-    .replace(/\p{Co}/gu, '')
-    .trim();
+/** The white space that a line starts with, where it is drawn: in preformatted text, or as no-break spaces. */
+export function indentationOf(text: string, parent: Element): string {
+  const spaces = /^[ \t\u00a0]{0,200}/.exec(text)![0];
+  const isDrawn = spaces.length > 0 && /^(preserve|break-spaces)$/.test(whiteSpaceOf(styleOf(parent)));
+  return (isDrawn ? spaces : (/^\u00a0{2,}/.exec(spaces)?.[0] ?? '')).replaceAll('\u00a0', ' ');
+}
+
+export const whiteSpaceOf = (style: CSSStyleDeclaration): string =>
+  style.getPropertyValue('white-space-collapse');
+
+/** What keeps two runs from reading as one number: `^` if the second is raised, as in $19^99, or a space for a gap. */
+export function separatorOf(first: TextRun, second: TextRun): string {
+  const joinsDigits = /^\d/.test(second.text) && /\d/.test(first.text.at(-1)!);
+  if (!joinsDigits || first.parent === second.parent) return '';
+  const [left, right] = [contentsBox(first.node), contentsBox(second.node)];
+  // Text that wraps has no one baseline to compare.
+  if (left.height > 4 * right.height || right.height === 0 || right.x < left.x + left.width - 1) return '';
+  const rise = left.y + left.height - (right.y + right.height);
+  if (rise > left.height / 5) return '^';
+  return right.x - (left.x + left.width) > left.height / 5 ? ' ' : '';
 }
 
 export function isTransparent(colour: string): boolean {

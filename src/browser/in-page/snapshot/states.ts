@@ -1,6 +1,6 @@
 import { LIMITS } from '../../snapshot/frame-types.js';
 import type { Control } from '../../snapshot-types.js';
-import { attribute, matches } from '../flat-tree.js';
+import { attribute, closest, matches, parentOf, unclobbered } from '../flat-tree.js';
 import { shorten, normaliseSpace } from './names.js';
 
 export type State = Omit<Control, 'id' | 'role' | 'name' | 'box'>;
@@ -8,6 +8,44 @@ export type State = Omit<Control, 'id' | 'role' | 'name' | 'box'>;
 /** Input types that are shown to the model: their value has a fixed format, or they look like a plain field or button. */
 const REPORTED_TYPES = /^(date|time|datetime-local|month|week|color|file|password)$/;
 const CHECKABLE = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
+
+/** The words with which pages usually name a state in a class or a data attribute: `on`, `is-active`, `item--selected`. */
+const STATE_CLASS =
+  /(?:^|\s|(?<!\b(?:not|no|non))[-_])(active|selected|checked|current|disabled|unread)(?=\s|$)|(?:^|\s)(on|off)(?=\s|$)/;
+const STATE_ATTRIBUTES = ['active', 'selected', 'checked'];
+
+/** The state that a control's markup names where ARIA does not. An item of a list often carries it for its one link. */
+export function markOf(element: Element): string | undefined {
+  const own = STATE_ATTRIBUTES.find((name) =>
+    /^(true)?$/.test(attribute(element, `data-${name}`) ?? 'false'),
+  );
+  const parent = unclobbered(element).parentElement;
+  const item = parent?.localName === 'li' && parent.firstElementChild === element ? parent.className : '';
+  const found = STATE_CLASS.exec(
+    `${attribute(element, 'class') ?? ''} ${attribute(element, 'data-state') ?? ''} ${item}`,
+  );
+  return own ?? found?.[1] ?? found?.[2];
+}
+
+/** Sets a field's value, and notes if it is too long to give whole. */
+export function setValue(state: State, value: string): void {
+  state.value = shorten(value, LIMITS.fieldValue);
+  if (value.length > LIMITS.fieldValue) state.valueIsPartial = true;
+}
+
+/** Why the browser will not send a field. It quotes pieces of the value, which may be pieces of a secret. */
+function validationMessageOf(element: Element): string {
+  const { validationMessage = '' } = element as Partial<HTMLInputElement>;
+  return shorten(
+    normaliseSpace(validationMessage.replace(/(?<=^|\s)'(?!.')\S.*?'(?=[\s.]|$)/g, "'…'")),
+    LIMITS.name,
+  );
+}
+
+function levelOf(item: Element): number {
+  const outer = closest(parentOf(item), (each) => attribute(each, 'role') === 'treeitem');
+  return Number(attribute(item, 'aria-level')) || (outer ? levelOf(outer) + 1 : 1);
+}
 
 export function isDisabled(element: Element): boolean {
   return matches(element, ':disabled, [aria-disabled="true"], [aria-disabled="true"] *');
@@ -34,7 +72,7 @@ function readInput(input: HTMLInputElement | HTMLTextAreaElement, state: State):
   const masked =
     type === 'password' || getComputedStyle(input).getPropertyValue('-webkit-text-security') !== 'none';
   if (masked) state.filled = value !== '';
-  else state.value = shorten(value, LIMITS.value);
+  else setValue(state, value);
   if (input.readOnly && attribute(input, 'role') !== 'combobox') state.readonly = true;
 }
 
@@ -64,8 +102,14 @@ export function stateOf(element: Element, role: string): State {
   else if (element instanceof HTMLSelectElement) readSelect(element, state);
   else if (element instanceof HTMLOptionElement) state.selected = element.selected;
   else if (element.localName === 'summary') state.expanded = matches(element, 'details[open] > *');
-  else if (role === 'slider' || role === 'spinbutton')
+  else if (role === 'slider' || role === 'spinbutton' || role === 'separator') {
     state.value = aria('valuetext') ?? aria('valuenow') ?? '';
+    const [min, max] = [parseFloat(aria('valuemin') ?? ''), parseFloat(aria('valuemax') ?? '')];
+    if (role === 'slider' && max > min) state.range = { min, max };
+  }
+  if (role === 'treeitem' && levelOf(element) > 1) state.level = levelOf(element);
+  const sorted = unclobbered(element).closest('[aria-sort]')?.getAttribute('aria-sort');
+  if (sorted === 'ascending' || sorted === 'descending') state.sorted = sorted;
 
   if (isDisabled(element)) state.disabled = true;
   // Focus counts where a screenshot would show it too: in a field, or after the keyboard moved it.
@@ -73,5 +117,6 @@ export function stateOf(element: Element, role: string): State {
   if (role === 'link') return state;
   if (matches(element, ':required, [aria-required="true"]')) state.required = true;
   if (matches(element, ':user-invalid, [aria-invalid="true"]')) state.invalid = true;
+  if (state.invalid && validationMessageOf(element)) state.error = validationMessageOf(element);
   return state;
 }

@@ -10,16 +10,27 @@ import { type FrameView, LIMITS } from '../../snapshot/frame-types.js';
 import type { Overflow } from '../../snapshot-types.js';
 import { contentsBox, drawnBox, NOWHERE, overflowOf, toBox } from '../boxes.js';
 import { viewportBox } from '../viewport.js';
-import { asClickable, cueOf, withSoleLink } from './clickables.js';
+import { editorBoxOf } from '../input/editors.js';
+import { StyleRules } from '../style-rules.js';
+import {
+  ACTION_CURSOR,
+  cueOf,
+  keepOnlyControls,
+  offerByCue,
+  offerHover,
+  withSoleControl,
+} from './clickables.js';
+import { addGaugeText, addGeneratedText, isGauge, readDrawing } from './drawings.js';
+import { arrangeRows } from './tables.js';
 import type { Layer } from './occlusion.js';
-import { attribute, childrenOf, matches, rectOf, rootOf, styleOf, tagOf } from '../flat-tree.js';
-import { pictureLabelOf, shorten } from './names.js';
+import { attribute, childrenOf, matches, rectOf, rootOf, styleOf, tagOf, unclobbered } from '../flat-tree.js';
+import { shorten } from './names.js';
 import { OffScreenSearch } from './off-screen.js';
 import type { DrawnElement } from './parts.js';
 import { type Clip, clipped, isClippedAway, type Ancestry, positioned, scrollable } from './ancestry.js';
 import { PossibleHosts } from './possible-hosts.js';
-import { controlRole, isListBox, isPicture, isSizeable, layoutOf, standInFor } from './roles.js';
-import { generatedText, hasBackground, isTransparent, textWithin } from './runs.js';
+import { controlRole, isHiddenSlider, isListBox, isPicture, layoutOf, standInFor } from './roles.js';
+import { isTransparent, textWithin, whiteSpaceOf } from './runs.js';
 
 const NEVER_DRAWN = new Set('head script style template noscript defs symbol title desc metadata'.split(' '));
 const LEAVES = new Set('input textarea img canvas video audio iframe frame embed progress meter'.split(' '));
@@ -52,6 +63,10 @@ export class Walk {
   hasModal = false;
   private readonly wholePage: boolean;
   private readonly offScreen: OffScreenSearch;
+  private readonly rules = new StyleRules();
+  /** Ancestors of the element being visited: those that reveal more on hover, and the boxes of editors, with their fields. */
+  private readonly hoverHosts = new Set<Element | undefined>();
+  private readonly editors = new Map<Element, Element>();
   private readonly deadline = performance.now() + LIMITS.walkMs;
   private elements = 0;
   private stopped = false;
@@ -70,7 +85,15 @@ export class Walk {
   run(): DrawnElement | undefined {
     const { top, wholePage } = this;
     const fixed = { view: top.view, reach: wholePage ? viewportBox() : top.view };
-    const flags = { pinned: false, truncated: false, pointer: false, searched: false, behind: true };
+    const flags = {
+      pinned: false,
+      truncated: false,
+      struck: false,
+      cursor: '',
+      searched: false,
+      behind: true,
+    };
+    this.rules.add(document);
     const ancestry = { ...top, absolute: top, fixed, inert: this.frame.inert, ...flags };
     const root = document.documentElement as Element | null;
     return root ? this.visit(root, ancestry, viewportBox(), 0) : undefined;
@@ -96,17 +119,30 @@ export class Walk {
     // A region of an image map has no box, yet takes clicks.
     const display = tag === 'area' ? 'inline' : style.display;
     if (display === '' && element.parentElement) this.hosts.add(element.parentElement);
+    if (display === 'none') this.noteHidden(element);
     if (display === 'none' || display === '') return undefined;
-    // A transparent field is often laid over the drawing of one, and takes its clicks.
-    if (style.opacity === '0' && !FIELDS.has(tag)) return undefined;
-
-    let ancestry = positioned(outer, position, element, this.top);
     const declared = attribute(element, 'role');
     const layout = layoutOf(tag, declared, display);
+    const part: DrawnElement = { element, layout, children: [], controlCount: 0 };
+    const editor = tag === 'textarea' || declared === 'textbox' ? editorBoxOf(element) : undefined;
+    if (editor && editor !== element) return void this.editors.set(editor, element);
+    if (tag === 'input' && isHiddenSlider(element)) {
+      const rendered = element.parentElement!;
+      const thumb = { role: 'slider', element, rendered, box: drawnBox(rendered), ancestry: outer };
+      return styleOf(rendered).visibility === 'visible' && style.visibility === 'visible'
+        ? { ...part, candidate: thumb }
+        : undefined;
+    }
+    // A transparent field is often laid over the drawing of one, and takes its clicks.
+    if (style.opacity === '0' && !FIELDS.has(tag)) {
+      this.noteHidden(element);
+      return layout === 'cell' ? part : undefined;
+    }
+
+    let ancestry = positioned(outer, position, element, this.top);
     const flows = display === 'contents' || (display === 'inline' && position === 'static');
     const own = flows ? undefined : rectOf(element);
     const box = own ? toBox(own) : around;
-    const part: DrawnElement = { element, layout, children: [], controlCount: 0 };
     if (own && !this.wholePage && this.isOffScreen(element, box, ancestry)) {
       const { offScreen } = this;
       const leads = ancestry.searched ? offScreen.leads.has(element) : offScreen.search(element, depth);
@@ -122,6 +158,7 @@ export class Walk {
     this.hosts.addIfResized(element, tag, own);
 
     const visible = style.visibility === 'visible';
+    if (!visible) this.noteHidden(element);
     if (visible && own && position !== 'static')
       this.layers.push({ element, style, position, box, ancestry });
     const standsFor = tag === 'label' ? (element as HTMLLabelElement).control : null;
@@ -132,8 +169,8 @@ export class Walk {
       tagOf(control),
       control === element ? declared : attribute(control, 'role'),
     );
-    const pointer = /pointer|grab/.test(style.cursor);
-    const cue = role || !visible ? undefined : cueOf(element, tag, pointer, ancestry);
+    const cursor = ACTION_CURSOR.exec(style.cursor)?.input ?? '';
+    const cue = role || !visible ? undefined : cueOf(element, tag, declared, cursor, ancestry);
 
     let inner = ancestry;
     let more: Overflow | undefined;
@@ -145,15 +182,18 @@ export class Walk {
     if (position !== 'static' || (own && inner.view !== inner.absolute.view && style.transform !== 'none')) {
       inner = { ...inner, absolute: inner };
     }
-    const inside = role ?? (cue === 'cursor' ? 'clickable' : ancestry.inside);
-    if (pointer !== inner.pointer || inside !== inner.inside) inner = { ...inner, pointer, inside };
+    if (role || cue === 'cursor' || cue === 'drag')
+      inner = { ...inner, cursor, inside: role ?? 'clickable', control: part };
+    else if (cursor !== inner.cursor) inner = { ...inner, cursor };
+    if (!inner.struck && style.textDecorationLine.includes('line-through'))
+      inner = { ...inner, struck: true };
 
     const visit = { part, tag, style, box, visible, inner, depth };
     const isEmpty = this.visitContents(visit);
     if (!visible) return part;
     const drawn = (): Box => drawnBox(element, own && box);
     const offer = (role: string): void => {
-      part.candidate = withSoleLink(part, {
+      part.candidate = withSoleControl(part, {
         role,
         element: control,
         rendered: element,
@@ -162,15 +202,36 @@ export class Walk {
         more,
       });
     };
-    if (role) offer(role);
+    if (isGauge(tag, declared)) addGaugeText(part, inner);
+    else if ((!isEmpty || role) && !LEAVES.has(tag) && this.rules.mayGenerateText(element))
+      addGeneratedText(part, inner);
+    if (declared && /^(grid|treegrid|table)$/.test(declared)) arrangeRows(part);
+    const field = this.editors.get(element);
+    if (field) {
+      keepOnlyControls(part);
+      part.candidate = { role: 'textbox', element: field, rendered: element, box: drawn(), ancestry };
+    } else if (role) offer(role);
     else if (tag === 'iframe' || tag === 'frame') part.frame = ancestry;
     else if (more) offer('pane');
     else if (tag === 'canvas') offer('canvas');
     else {
-      if (cue) part.candidate = asClickable(part, cue, drawn(), ancestry);
-      if (isPicture(tag, declared) || isEmpty) this.visitDrawing(visit, isPicture(tag, declared), offer);
+      if (cue) offerByCue(part, cue, drawn(), ancestry);
+      const drawing =
+        (isEmpty || isPicture(tag, declared)) && readDrawing(part, isPicture(tag, declared), inner);
+      if (drawing === 'image') offer('image');
+      else if (drawing) this.hasUnreadable = true;
     }
+    if (this.hoverHosts.has(element)) offerHover(part, drawn(), ancestry);
     return part;
+  }
+
+  /** Notes which ancestor, if any, reveals a hidden element on hover. A heading's link to itself is not worth it. */
+  private noteHidden(element: Element): void {
+    const host = this.rules.hoverHostOf(element);
+    if (!host || !(unclobbered(element).firstChild || matches(element, 'a, button, [role]'))) return;
+    const isPermalink =
+      element instanceof HTMLAnchorElement && element.hash === `#${element.closest('[id]')?.id}`;
+    if (!isPermalink) this.hoverHosts.add(host);
   }
 
   /** Overflow set on the root, or on the body of a root that sets none, is the viewport's. */
@@ -192,11 +253,14 @@ export class Walk {
   private visitContents(visit: Visit): boolean {
     const { part, tag, style, box, visible, inner, depth } = visit;
     const { element } = part;
-    if (LEAVES.has(tag)) return tag === 'progress' || tag === 'meter';
+    if (LEAVES.has(tag)) return false;
     if (element instanceof HTMLSelectElement && !isListBox(element) && !matches(element, ':open'))
       return false;
     const root = rootOf(element);
-    if (root) this.shadowRoots.push(root);
+    if (root) {
+      this.shadowRoots.push(root);
+      this.rules.add(root);
+    }
     let nodes = childrenOf(element);
     if (tag === 'details' && !(element as HTMLDetailsElement).open) {
       nodes = nodes.filter((node) => node instanceof Element && tagOf(node) === 'summary').slice(0, 1);
@@ -218,8 +282,7 @@ export class Walk {
         if (!isBlank) legible ??= visible && (!isTransparent(style.color) || style.backgroundClip === 'text');
         const text = isBlank ? node.data : legible && this.textOf(node, visit);
         if (!text) continue;
-        const keepsBreaks =
-          text.includes('\n') && (keeps ??= style.getPropertyValue('white-space-collapse') !== 'collapse');
+        const keepsBreaks = text.includes('\n') && (keeps ??= whiteSpaceOf(style) !== 'collapse');
         part.children.push({ text, node, parent: element, around: box, ancestry: inner, keepsBreaks });
       }
     }
@@ -245,30 +308,5 @@ export class Walk {
     return encloses(ancestry.reach, box) && box.height > 1
       ? node.data
       : textWithin(node, box, ancestry.reach);
-  }
-
-  /** A picture, or an empty element that CSS may draw on. */
-  private visitDrawing(
-    { part, tag, style, inner }: Visit,
-    isPicture: boolean,
-    offer: (role: string) => void,
-  ): void {
-    const { element } = part;
-    if (!isPicture && element instanceof SVGElement) return;
-    const box = toBox(rectOf(element));
-    if (!intersect(box, inner.reach)) return;
-    const isLarge = isSizeable(box) && (isPicture || style.backgroundImage.includes('url('));
-    if (isLarge && (!inner.inside || part.candidate)) return offer('image');
-    const generated = isPicture ? '' : generatedText(element);
-    const isDrawn = isPicture || generated !== undefined || hasBackground(style);
-    // An image's words are part of the name of the control that it is in; an icon's only repeat that name.
-    const speaks = isDrawn && !part.candidate && (tag === 'img' || !inner.inside);
-    const text = generated || (speaks ? pictureLabelOf(element) : '');
-    if (text && part.children.length === 0) {
-      part.children.push({ text: ` ${text} `, node: element, parent: element, around: box, ancestry: inner });
-    }
-    const isPatch =
-      isDrawn && Math.min(box.width, box.height) >= 4 && intersect(box, inner.view) !== undefined;
-    if (isPatch && (isLarge || (!text && !inner.inside))) this.hasUnreadable = true;
   }
 }
