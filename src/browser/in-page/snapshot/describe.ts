@@ -43,7 +43,8 @@ function nameFromContents(
   const name = captionOf(element) || takeName(texts, all);
   if (WORDY.test(name)) return name;
   // The visible name is empty or only a symbol, so prefer screen-reader text or a tooltip.
-  const spoken = accessibleText(rendered);
+  // The words of the controls on a surface, such as a map's markers, are not its name.
+  const spoken = all || role !== 'clickable' ? accessibleText(rendered) : '';
   // A tick that CSS draws on a checkbox would read as its state.
   const generated = role === 'checkbox' || role === 'radio' ? '' : generatedText(rendered);
   return (WORDY.test(spoken) ? spoken : tooltipOf(rendered)) || name || (generated ?? '');
