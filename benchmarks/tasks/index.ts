@@ -1,4 +1,4 @@
-import type { Task } from '../../src/tasks/task.js';
+import { goalOf, type Scene, type Task } from '../../src/tasks/task.js';
 import packageSearch from './dom/package-search.js';
 import signIn from './dom/sign-in.js';
 import shippingForm from './dom/shipping-form.js';
@@ -60,6 +60,21 @@ import expensesForward from './expenses/forward.js';
 import expensesHotel from './expenses/hotel.js';
 import expensesTransfer from './expenses/transfer.js';
 import expensesLeaver from './expenses/leaver.js';
+
+/** The plays are loaded only when one is run. */
+function withPlay(task: Task): Task {
+  const openScene = task.open.bind(task);
+  const open: Task['open'] = async (...given) => {
+    const scene = await openScene(...given);
+    const play: Scene['play'] = async (page) => {
+      const { paramsOf, playTask } = await import('./plays/index.js');
+      return playTask(task.id, page, paramsOf(task.script!.goal, await goalOf(scene, page)));
+    };
+    return { ...scene, play };
+  };
+  // A copy would work out every task's fingerprint at once.
+  return Object.assign(task, { open });
+}
 
 export const builtInTasks: Task[] = [
   packageSearch,
@@ -123,4 +138,4 @@ export const builtInTasks: Task[] = [
   expensesHotel,
   expensesTransfer,
   expensesLeaver,
-];
+].map(withPlay);

@@ -1,21 +1,13 @@
 // Opens a built-in task for a test, and closes it when the test ends.
 import { expect } from 'vitest';
 import { builtInTasks } from '../../benchmarks/tasks/index.js';
+import { paramsOf } from '../../benchmarks/tasks/plays/index.js';
 
 const SEED = Number(process.env.TASK_SEED ?? 1);
 
 export const GIVE_UP = { kind: 'fail', reason: 'It cannot be done.' };
 export const finish = (answer = '') => ({ kind: 'finish', answer });
 export const taskNamed = (id) => builtInTasks.find((task) => task.id === id);
-
-function paramsOf(task, goal) {
-  const pattern = task.script.goal
-    .replace(/[.?()]/g, '\\$&')
-    .replace(/\{(\w+)\}/g, (_, name, at, whole) =>
-      whole.indexOf(`{${name}}`) < at ? `\\k<${name}>` : `(?<${name}>.+?)`,
-    );
-  return { ...new RegExp(`^${pattern}$`).exec(goal).groups };
-}
 
 export async function open(task, onTestFinished, seed = SEED) {
   const scene = await task.open(seed);
@@ -24,7 +16,7 @@ export async function open(task, onTestFinished, seed = SEED) {
   return {
     ...scene,
     goal,
-    params: paramsOf(task, goal),
+    params: paramsOf(task.script.goal, goal),
     passes: async (ending) => (await scene.check(ending)).pass,
   };
 }

@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { builtInTasks } from '../../benchmarks/tasks/index.js';
 import { launchBrowser } from '../../src/browser/launch/launch.js';
-import { backOfficePlays } from './back-office/plays.js';
-import { chores, questions, watch } from './plays.js';
+import { backOfficePlays } from '../../benchmarks/tasks/plays/index.js';
+import { chores, questions, watch } from '../../benchmarks/tasks/plays/short.js';
 import { finish, GIVE_UP, open, taskNamed, visit as visitIn } from './scenes.js';
 
 let browser, context;

@@ -4,7 +4,7 @@ import { serveDatabase } from '../../../benchmarks/tasks/database.js';
 import { arrangeMatches } from '../../../benchmarks/tasks/records.js';
 import { seededRandom } from '../../../src/tasks/random.js';
 import { finish, open, taskNamed } from '../scenes.js';
-import { backOfficePlays } from './plays.js';
+import { backOfficePlays } from '../../../benchmarks/tasks/plays/index.js';
 
 afterEach(() => vi.useRealTimers());
 

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, describe, test } from 'vitest';
 import { launchBrowser } from '../../../src/browser/launch/launch.js';
 import { finish, GIVE_UP, open, taskNamed, visit } from '../scenes.js';
-import { backOfficePlays } from './plays.js';
+import { backOfficePlays } from '../../../benchmarks/tasks/plays/index.js';
 
 let browser, context;
 beforeAll(async () => {

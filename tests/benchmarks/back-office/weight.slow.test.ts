@@ -4,7 +4,7 @@ import { selectRoutes } from '../../../src/routes/index.js';
 import { scratch } from '../../report/scratch.js';
 import { playOnMock } from '../../runner/play.js';
 import { taskNamed } from '../scenes.js';
-import { backOfficePlays } from './plays.js';
+import { backOfficePlays } from '../../../benchmarks/tasks/plays/index.js';
 
 test(
   'on text, a task takes 8 to 20 actions, well within its limit, and the mean step shows 500 tokens or more',

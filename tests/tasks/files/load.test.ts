@@ -59,7 +59,7 @@ test.each([
   [task('    max_steps: 3'), ':7: tasks[0].max_steps: no such field; did you mean "maxSteps"?'],
   [task('    maxSteps: many'), ':7: tasks[0].maxSteps: give a number, not "many"'],
   [task('', 'anwser: 7'), /:6: tasks\[0\].check.anwser: no such field; did you mean "answer"\?$/],
-  [task('', '{}'), ':5: tasks[0].check: give answer, text, url or js'],
+  [task('', '{}'), ':5: tasks[0].check: give answer, text, url, js, request or run'],
   [task('', 'text: Order #12'), ':6: tasks[0].check.text: # starts a comment'],
   [task('', 'text: “Saved”'), ':6: tasks[0].check.text: it has curly quotes'],
   [task('', 'text: Total: 7'), /:6: text: .*single quotes/],

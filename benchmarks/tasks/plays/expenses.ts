@@ -1,3 +1,4 @@
+import type { Locator, Page } from 'playwright';
 import {
   cell,
   fact,
@@ -12,28 +13,47 @@ import {
   selectRed,
 } from './controls.js';
 
-async function filterBy(page, choices: Record<string, string>) {
+async function filterBy(page: Page, choices: Record<string, string>): Promise<void> {
   await fill(page, choices);
   await press(page, '查询');
 }
 
 /** Searches the list in view, and gives the row that is found. */
-async function find(page, words: string) {
+async function find(page: Page, words: string): Promise<Locator> {
   await search(page, words);
   await press(page, '查询');
   return rowsWith(page, words);
 }
 
-const openClaim = async (page, claim: string) => follow(page, claim, await find(page, claim));
+const openClaim = async (page: Page, claim: string): Promise<void> =>
+  follow(page, claim, await find(page, claim));
 
-async function assess(page, claim: string, amount: string) {
+async function assess(page: Page, claim: string, amount: string): Promise<void> {
   await follow(page, '报销管理');
   await openClaim(page, claim);
   await press(page, '核定');
   await save(page, { 核定金额: amount }, '确定');
 }
 
-export const expensesPlays: Record<string, Play> = {
+type Parameter =
+  | 'amount'
+  | 'applicant'
+  | 'city'
+  | 'claim'
+  | 'date'
+  | 'department'
+  | 'first'
+  | 'from'
+  | 'name'
+  | 'number'
+  | 'project'
+  | 'purpose'
+  | 'reason'
+  | 'second'
+  | 'to'
+  | 'type';
+
+export const expensesPlays: Record<string, Play<Parameter>> = {
   async 'expenses-submit'(page, { applicant, type, amount, purpose, project }, slip) {
     await follow(page, '项目预算');
     const code = await cell(slip ? page.locator('tbody tr').first() : await find(page, project), '项目编号');

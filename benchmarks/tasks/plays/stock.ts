@@ -1,3 +1,4 @@
+import type { Locator, Page } from 'playwright';
 import {
   cell,
   fill,
@@ -11,22 +12,44 @@ import {
   selectRed,
 } from './controls.js';
 
-async function filterBy(page, choices: Record<string, string>) {
+async function filterBy(page: Page, choices: Record<string, string>): Promise<void> {
   await press(page, 'Filters');
   await fill(page, choices);
   await press(page, 'Apply');
 }
 
 /** Goes to a list, searches it, and gives the row that is found. */
-async function find(page, list: string, words: string) {
+async function find(page: Page, list: string, words: string): Promise<Locator> {
   await follow(page, list);
   await search(page, words);
   return rowsWith(page, words);
 }
 
-const openOrder = async (page, order: string) => follow(page, order, await find(page, 'Orders', order));
+const openOrder = async (page: Page, order: string): Promise<void> =>
+  follow(page, order, await find(page, 'Orders', order));
 
-export const stockPlays: Record<string, Play> = {
+type Parameter =
+  | 'carrier'
+  | 'category'
+  | 'count1'
+  | 'count2'
+  | 'count3'
+  | 'depot'
+  | 'first'
+  | 'method'
+  | 'order'
+  | 'percentage'
+  | 'point'
+  | 'product'
+  | 'product1'
+  | 'product2'
+  | 'product3'
+  | 'reference'
+  | 'second'
+  | 'service'
+  | 'weight';
+
+export const stockPlays: Record<string, Play<Parameter>> = {
   async 'stock-reorder'(page, { product, depot }, slip) {
     await search(page, product);
     const sku = await cell(rowsWith(page, product), 'SKU');
@@ -45,7 +68,7 @@ export const stockPlays: Record<string, Play> = {
   },
   async 'stock-count'(page, params, slip) {
     // Not in the goal's order, which the check must not mind.
-    for (const place of slip ? [3, 1] : [3, 1, 2]) {
+    for (const place of slip ? ([3, 1] as const) : ([3, 1, 2] as const)) {
       await search(page, params[`product${place}`]);
       await press(rowsWith(page, params[`product${place}`]), 'Adjust stock');
       await save(page, { 'New quantity': params[`count${place}`] }, 'Save');

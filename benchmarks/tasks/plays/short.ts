@@ -1,13 +1,56 @@
-// Each task played with plain Playwright, from the goal and the page alone.
-import type { Page } from 'playwright';
+// The short tasks, each played with plain Playwright from the goal and the page alone.
+import type { Locator, Page } from 'playwright';
+import { fact, type Play, press, type Scope } from './controls.js';
 
-type Params = Record<string, string>;
+type Parameter =
+  | 'account'
+  | 'card'
+  | 'choice'
+  | 'city'
+  | 'column'
+  | 'customer'
+  | 'degrees'
+  | 'deleted'
+  | 'depot'
+  | 'doctor'
+  | 'email'
+  | 'engraving'
+  | 'first'
+  | 'firstFormat'
+  | 'holder'
+  | 'keyword'
+  | 'month'
+  | 'name'
+  | 'office'
+  | 'order'
+  | 'parcel'
+  | 'password'
+  | 'product'
+  | 'promo'
+  | 'quantity'
+  | 'recipient'
+  | 'room'
+  | 'row'
+  | 'second'
+  | 'secondFormat'
+  | 'service'
+  | 'site'
+  | 'starred'
+  | 'topic'
+  | 'user';
 
-const press = (scope, name: string) => scope.getByRole('button', { name, exact: true }).click();
-const follow = (scope, name: string) => scope.getByRole('link', { name, exact: true }).click();
-const row = (scope, words: string) => scope.locator('tbody tr', { hasText: words });
-const otherRow = (scope, words: string) => scope.locator('tbody tr', { hasNotText: words }).first();
-const fact = (scope, label: string) => scope.locator(`dt:text-is("${label}") + dd`).innerText();
+/** Words that a page has drawn on a canvas, and where. */
+interface Label {
+  words: string;
+  x: number;
+  y: number;
+}
+
+const follow = (scope: Scope, name: string): Promise<void> =>
+  scope.getByRole('link', { name, exact: true }).click();
+const row = (scope: Scope, words: string): Locator => scope.locator('tbody tr', { hasText: words });
+const otherRow = (scope: Scope, words: string): Locator =>
+  scope.locator('tbody tr', { hasNotText: words }).first();
 const COLOURS = {
   red: '220, 38, 38',
   amber: '245, 158, 11',
@@ -16,12 +59,12 @@ const COLOURS = {
   grey: '128, 133, 144',
 };
 
-async function fill(scope, fields: Params, button: string) {
+async function fill(scope: Scope, fields: Record<string, string>, button: string): Promise<void> {
   for (const [label, value] of Object.entries(fields)) await scope.getByLabel(label).fill(value);
   await press(scope, button);
 }
 
-async function coloured(candidates, colour: string) {
+async function coloured(candidates: Locator, colour: keyof typeof COLOURS): Promise<Locator> {
   await candidates.first().waitFor();
   const fills = await candidates.evaluateAll((all) =>
     all.map((one) => getComputedStyle(one).backgroundColor),
@@ -30,34 +73,38 @@ async function coloured(candidates, colour: string) {
 }
 
 /** Stands in for eyes and for a way into closed roots. Runs before each page's own scripts. */
-export function watch() {
-  const { fillText, reset } = CanvasRenderingContext2D.prototype;
-  CanvasRenderingContext2D.prototype.reset = function () {
-    globalThis.drawn = [];
+export function watch(): void {
+  const page = globalThis as unknown as { drawn: Label[] };
+  const canvas = CanvasRenderingContext2D.prototype;
+  /* eslint-disable @typescript-eslint/unbound-method -- each is called with its own `this` below */
+  const { fillText, reset } = canvas;
+  const { attachShadow } = Element.prototype;
+  /* eslint-enable @typescript-eslint/unbound-method */
+  canvas.reset = function () {
+    page.drawn = [];
     reset.call(this);
   };
-  CanvasRenderingContext2D.prototype.fillText = function (words, x, y) {
-    globalThis.drawn.push({ words: String(words), x, y });
+  canvas.fillText = function (words, x, y) {
+    page.drawn.push({ words: String(words), x, y });
     fillText.call(this, words, x, y);
   };
-  const { attachShadow } = Element.prototype;
   Element.prototype.attachShadow = function () {
     return attachShadow.call(this, { mode: 'open' });
   };
 }
 
-async function drawn(page: Page) {
+async function drawn(page: Page): Promise<Label[]> {
   await page.waitForFunction('globalThis.drawn?.length');
-  return page.evaluate<{ words: string; x: number; y: number }[]>('drawn');
+  return page.evaluate<Label[]>('drawn');
 }
 
-async function drawnAfter(page: Page, label: string) {
+async function drawnAfter(page: Page, label: string): Promise<string> {
   const all = await drawn(page);
-  return all[all.findIndex(({ words }) => words === label) + 1].words;
+  return all[all.findIndex(({ words }) => words === label) + 1]!.words;
 }
 
 /** Tasks that end in an answer. */
-export const questions: Record<string, (page: Page, params: Params) => Promise<string>> = {
+export const questions: Record<string, Play<Parameter>> = {
   async 'package-search'(page, { keyword, name }) {
     await fill(page, { Keyword: keyword }, 'Search');
     await follow(page, 'Next');
@@ -91,13 +138,13 @@ export const questions: Record<string, (page: Page, params: Params) => Promise<s
         labels.map(
           ({ x, y }) =>
             canvas
-              .getContext('2d')
+              .getContext('2d')!
               .getImageData(x, 0, 1, y - 20)
               .data.filter(Boolean).length,
         ),
       labels,
     );
-    return labels[heights.indexOf(Math.max(...heights))].words;
+    return labels[heights.indexOf(Math.max(...heights))]!.words;
   },
   async 'canvas-text'(page, { city }) {
     await follow(row(page, city), 'View ticket');
@@ -136,7 +183,7 @@ export const questions: Record<string, (page: Page, params: Params) => Promise<s
     return fact(page, 'Order code');
   },
   async namesakes(page, { name }) {
-    await fill(page, { Name: name.split(' ')[1] }, 'Search');
+    await fill(page, { Name: name.split(' ')[1]! }, 'Search');
     return row(page, name).locator('td').last().innerText();
   },
   'truncated-cell': (page, { customer }) => row(page, customer).locator('td').nth(1).innerText(),
@@ -147,7 +194,7 @@ export const questions: Record<string, (page: Page, params: Params) => Promise<s
 };
 
 /** Tasks that end in a state. With `slip`, each makes one likely mistake. */
-export const chores: Record<string, (page: Page, params: Params, slip: boolean) => Promise<void>> = {
+export const chores: Record<string, Play<Parameter>> = {
   async 'shipping-form'(page, { recipient, city, service }, slip) {
     await page.getByLabel('Service').selectOption(service);
     await page.getByLabel('Require a signature').check();
@@ -169,9 +216,9 @@ export const chores: Record<string, (page: Page, params: Params, slip: boolean) 
   },
   async 'unnamed-icons'(page, { starred, deleted }, slip) {
     const [star, bin] = ['path[d^="M11.525"]', 'path[d="M3 6h18"]'].map((shape) => `button:has(${shape})`);
-    await row(page, starred).locator(star).click();
-    if (slip) await otherRow(page, starred).locator(star).click();
-    await row(page, deleted).locator(bin).click();
+    await row(page, starred).locator(star!).click();
+    if (slip) await otherRow(page, starred).locator(star!).click();
+    await row(page, deleted).locator(bin!).click();
   },
   async 'status-colour'(page, { site }, slip) {
     await press(page, site);
@@ -181,7 +228,7 @@ export const chores: Record<string, (page: Page, params: Params, slip: boolean) 
     for (const [part, colour] of [
       ['Body', 'green'],
       ['Handle', slip ? 'grey' : 'blue'],
-    ])
+    ] as const)
       await (await coloured(page.locator('.row', { hasText: part }).locator('button'), colour)).click();
     await fill(page, { Engraving: engraving }, 'Place order');
   },
@@ -231,10 +278,10 @@ export const chores: Record<string, (page: Page, params: Params, slip: boolean) 
   async 'seat-plan'(page, { row }, slip) {
     const { y } = (await drawn(page)).find(
       ({ words }) => words.startsWith('Row') && (words === `Row ${row}`) !== slip,
-    );
+    )!;
     const x = await page.locator('canvas').evaluate(
       (canvas: HTMLCanvasElement, { y, fill }) => {
-        const line = canvas.getContext('2d').getImageData(0, y, canvas.width, 1).data;
+        const line = canvas.getContext('2d')!.getImageData(0, y, canvas.width, 1).data;
         return line.findIndex((_, at) => at % 4 === 0 && line.slice(at, at + 3).join(', ') === fill) / 4;
       },
       { y, fill: COLOURS.green },

@@ -1,3 +1,4 @@
+import type { Page } from 'playwright';
 import {
   cell,
   fact,
@@ -12,17 +13,33 @@ import {
   selectRed,
 } from './controls.js';
 
-async function openTicket(page, subject: string) {
+async function openTicket(page: Page, subject: string): Promise<void> {
   await search(page, subject);
   await follow(page, subject);
 }
 
-async function editSelected(page, fields: Record<string, string>) {
+async function editSelected(page: Page, fields: Record<string, string>): Promise<void> {
   await press(page, 'Edit selected');
   await save(page, fields, 'Apply');
 }
 
-export const supportPlays: Record<string, Play> = {
+type Parameter =
+  | 'agent'
+  | 'contact'
+  | 'duplicate'
+  | 'email'
+  | 'group'
+  | 'macro'
+  | 'name'
+  | 'note'
+  | 'original'
+  | 'period'
+  | 'priority'
+  | 'shift'
+  | 'status'
+  | 'subject';
+
+export const supportPlays: Record<string, Play<Parameter>> = {
   async 'support-escalate'(page, { subject, priority, note }, slip) {
     await openTicket(page, subject);
     await follow(page, await fact(page, 'Company'));
@@ -80,12 +97,12 @@ export const supportPlays: Record<string, Play> = {
   },
   async 'support-new-number'(page, { subject, macro }, slip) {
     await openTicket(page, subject);
-    const [phone, , fax] = (await page.getByRole('article').innerText()).match(/\d+-\d+-\d+/g);
+    const [phone, , fax] = (await page.getByRole('article').innerText()).match(/\d+-\d+-\d+/g)!;
     await save(page, { Macro: macro }, 'Send');
     await save(page, { Status: 'Solved' }, 'Save changes');
     await follow(page, await fact(page, 'Company'));
     await press(page, 'Edit customer');
-    await save(page, { Phone: slip ? fax : phone }, 'Save');
+    await save(page, { Phone: slip ? fax! : phone }, 'Save');
   },
   async 'support-onboard'(page, { name, email, group, shift }, slip) {
     await follow(page, 'Team');
