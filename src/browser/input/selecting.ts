@@ -1,27 +1,27 @@
-// Chooses an option, in a native select or in a drop-down that a script draws.
-import { centre, contains, type Point } from '../../base/geometry.js';
+// `select` chooses an option, in a native select or in a drop-down that a script draws, and reads the choice back.
+// In a list that allows several, a second click takes a choice back, so an option that is chosen is not clicked.
+import { centre } from '../../base/geometry.js';
 import { ActionFailure, type ResolvedTarget } from '../driver-types.js';
+import type { DropDown, OptionState } from '../in-page/input/drop-downs.js';
 import type { Control } from '../snapshot-types.js';
 import type { InputContext } from './context.js';
-import { abbreviated, findOption, labelled } from './labels.js';
+import { settleQuickly, undefinedIfGone } from './fields/keystrokes.js';
+import { ScriptedList } from './fields/scripted-list.js';
+import { findOption, normaliseLabel } from './labels.js';
 import { click } from './pointer.js';
-import { scrollPane } from './scrolling.js';
 
 const NO_SUCH_OPTION = 'There is no option with that label; click the list to see its options.';
+const NOT_TAKEN = 'The list did not take that option; check what it shows.';
+const ALREADY_CHOSEN = 'That option was already chosen.';
 
-/** Chooses the option with this label, in a native select or in whatever list the target opens. */
 export async function select(input: InputContext, target: ResolvedTarget, label: string): Promise<void> {
   const { kind } = await input.observer.run(target, 'findField');
   if (kind === 'disabled') throw new ActionFailure('That control is disabled.');
-  if (kind === 'select') return selectNative(input, target, label);
-  if (!(await chooseFromList(input, target, label))) throw new ActionFailure(NO_SUCH_OPTION);
+  return (kind === 'select' ? selectNative : selectScripted)(input, target, label);
 }
 
-async function selectNative(
-  { observer, page }: InputContext,
-  target: ResolvedTarget,
-  label: string,
-): Promise<void> {
+async function selectNative(input: InputContext, target: ResolvedTarget, label: string): Promise<void> {
+  const { observer, page } = input;
   await observer.pointFor(target);
   const options = await observer.run(target, 'nativeOptions');
   const option = findOption(options, label);
@@ -29,129 +29,75 @@ async function selectNative(
   if (option.disabled) throw new ActionFailure('That option is disabled.');
   const open = await observer.run(target, 'chooseOption', options.indexOf(option));
   if (open) await page.keyboard.press('Escape');
+  await settleQuickly(input);
+  const after = await observer.run(target, 'nativeOptions').catch(undefinedIfGone);
+  if (after?.find((it) => it.label === option.label && it.value === option.value)?.selected !== false) return;
+  // A select that serves as a menu of commands goes back to its first entry, which has no value.
+  if (!after[0]?.selected || after[0].value !== '') throw new ActionFailure(NOT_TAKEN);
+  input.notices.add('The list went back to its first entry; check what the page shows.');
 }
 
-const OPTION_ROLES = /^(option|menuitem.*|treeitem)$/;
-const nameOf = (control: Control): string => control.name;
+/** Whether one of a drop-down's lines or chips is this label. */
+const showsAlone = (state: DropDown | undefined, label: string): boolean =>
+  state?.shown.map(normaliseLabel).includes(normaliseLabel(label)) ?? false;
 
-/**
- * Picks from a list that a script draws, as a person would: opens it, reads it, scrolls it or types in its
- * search box, and clicks. It knows no widget library. Says whether the label was found.
- */
-async function chooseFromList(input: InputContext, target: ResolvedTarget, label: string): Promise<boolean> {
-  const opener = await input.observer.pointFor(target);
-  await input.observer.run(target, 'findField');
-  const list = new ScriptedList(input, opener, await controlsInView(input));
-  const alreadyOpen = list.optionsWithin(target);
-  if (alreadyOpen.length === 0) await list.open();
+/** Also counts "Ham" in "Ham, Olives", and in a search field. Either may mislead, so neither is proof alone. */
+const mentions = (state: DropDown | undefined, label: string): boolean =>
+  state !== undefined &&
+  [...state.shown, state.typed].some((line) =>
+    `, ${normaliseLabel(line)}, `.includes(`, ${normaliseLabel(label)}, `),
+  );
 
-  const option =
-    labelled(alreadyOpen, label, nameOf) ??
-    (await list.find(label)) ??
-    (await list.search(label)) ??
-    (await list.browse(label)) ??
-    abbreviated(await list.options(), label, nameOf);
-  if (!option) return false;
+async function selectScripted(
+  input: InputContext,
+  target: ResolvedTarget,
+  label: string,
+  isUndoing = false,
+): Promise<void> {
+  const { observer } = input;
+  const before = await observer.run(target, 'findDropDown');
+  if (before.showsValue && showsAlone(before, label)) return input.notices.add(ALREADY_CHOSEN);
+  // An open list may cover its own control.
+  const isCovered = before.expanded && 'control' in target;
+  const opener = isCovered ? centre(target.control.box) : await observer.pointFor(target);
+  const list = new ScriptedList(input, opener);
+  await list.open(target, before.expanded);
+  const option = await list.find(label);
+  if (!option) throw new ActionFailure(NO_SUCH_OPTION);
+
+  const was = await stateOf(input, option);
+  const isListBox = list.wasOpen && before.expanded === undefined;
+  const isValue = mentions({ ...before, typed: list.wasOpen ? '' : before.typed }, option.name);
+  if (was?.checked || (was?.selected && (was.inMultiple || isListBox || isValue)))
+    return input.notices.add(ALREADY_CHOSEN);
   if (option.disabled) throw new ActionFailure('That option is disabled.');
-  // In a list that allows several, a second click would take the choice back.
-  if (option.checked !== true && !(option.selected && alreadyOpen.length > 0))
-    await click(input, { control: option });
-  return true;
+  await click(input, { control: option });
+  await input.settle();
+
+  const after = await observer.run({ point: opener }, 'readDropDown').catch(undefinedIfGone);
+  if (!after || mentions(after, label) || mentions(after, option.name)) return;
+  const listed = await list.match(await list.options(), option.name);
+  const now = listed && (await stateOf(input, listed));
+  if (now?.checked ?? now?.selected) return;
+  // The list gave no sure sign that the option was chosen, and the click has taken it back.
+  const wasRemoved = mentions(before, option.name) || (was?.selected && now?.selected === false);
+  if (wasRemoved && !isUndoing && before.typed === after.typed)
+    return selectScripted(input, target, label, true);
+  const isUnchanged = after.shown.join() === before.shown.join();
+  if (!isUnchanged) return;
+  if ((now?.checked ?? now?.selected) === false) throw new ActionFailure(NOT_TAKEN);
+  if (after.showsValue)
+    input.notices.add('The option was clicked, but the list does not show it as chosen; check the page.');
 }
 
-async function controlsInView({ observer }: InputContext): Promise<Control[]> {
-  return (await observer.snapshot('viewport')).controls;
-}
-
-class ScriptedList {
-  constructor(
-    private readonly input: InputContext,
-    private readonly opener: Point,
-    private controlsBefore: Control[],
-  ) {}
-
-  /** The options of a list that is always open, or that the target is itself. */
-  optionsWithin(target: ResolvedTarget): Control[] {
-    const within = (control: Control): boolean =>
-      'control' in target
-        ? contains(target.control.box, centre(control.box))
-        : contains(control.box, target.point);
-    return this.controlsBefore.filter((control) => OPTION_ROLES.test(control.role) && within(control));
-  }
-
-  async open(): Promise<void> {
-    await this.toggle();
-    if ((await this.options()).length > 0) return;
-    // It may have been open already, and now be shut.
-    const now = await controlsInView(this.input);
-    if (newControls(now, this.controlsBefore).length === 0) return;
-    this.controlsBefore = now;
-    await this.toggle();
-  }
-
-  /** What opening the list brought into view, and whatever calls itself an option. */
-  async options(): Promise<Control[]> {
-    const controls = await controlsInView(this.input);
-    const declared = controls.filter(({ role }) => OPTION_ROLES.test(role));
-    const others = newControls(this.controlsBefore, controls).filter(
-      ({ box, role }) => role !== 'pane' && !contains(box, this.opener),
-    );
-    const fresh = declared.filter((control) => others.includes(control));
-    return [...new Set([...fresh, ...others, ...declared])];
-  }
-
-  async find(label: string): Promise<Control | undefined> {
-    return labelled(await this.options(), label, nameOf);
-  }
-
-  /** Types the label if the list has a search box, and takes it out again if that finds nothing. */
-  async search(label: string): Promise<Control | undefined> {
-    const { input } = this;
-    if ((await input.observer.run({ point: this.opener }, 'focusField')).kind !== 'text') return undefined;
-    await input.page.keyboard.type(label.replace(/\s+/g, ' '));
-    await input.settle();
-    const options = await this.options();
-    const option = labelled(options, label, nameOf) ?? abbreviated(options, label, nameOf);
-    if (option) return option;
-    await input.observer.run({ point: this.opener }, 'focusField');
-    await input.page.keyboard.press('Backspace');
-    await input.settle();
-    return undefined;
-  }
-
-  /** Scrolls to one end of the list and then the other; a virtual list holds only the rows in view. */
-  async browse(label: string): Promise<Control | undefined> {
-    const { viewport } = await this.input.observer.snapshot('viewport');
-    for (const direction of ['down', 'up'] as const) {
-      for (;;) {
-        const options = await this.options();
-        const option = labelled(options, label, nameOf);
-        const middle = options[Math.floor(options.length / 2)];
-        if (option || !middle) return option;
-        if (this.input.timeLeft() === 0)
-          throw new ActionFailure('The list is too long to search; scroll it.');
-        const runsOff =
-          direction === 'down' && options.some(({ box }) => box.y + 2 * box.height > viewport.height);
-        if (!(await scrollPane(this.input, direction, { point: centre(middle.box) }, !runsOff))) break;
-        await this.input.settle({ skipAnimations: true });
-      }
+async function stateOf({ observer }: InputContext, control: Control): Promise<OptionState | undefined> {
+  const state = await observer.run({ control }, 'readOption').catch(undefinedIfGone);
+  // The snapshot also knows of ticks that are only drawn.
+  return (
+    state && {
+      ...state,
+      checked: control.checked === true || state.checked,
+      selected: control.selected ?? state.selected,
     }
-    return undefined;
-  }
-
-  private async toggle(): Promise<void> {
-    await click(this.input, { point: this.opener });
-    await this.input.settle();
-  }
-}
-
-/** Controls of `after` that are not in `before`. One that only moved is not new. */
-function newControls(before: Control[], after: Control[]): Control[] {
-  const count = (controls: Control[], name: string): number =>
-    controls.filter((it) => it.name === name).length;
-  const wasThere = ({ name, box }: Control): boolean =>
-    before.some((it) => it.name === name && it.box.x === box.x && it.box.y === box.y);
-  return after.filter(
-    (control) => count(after, control.name) > count(before, control.name) && !wasThere(control),
   );
 }

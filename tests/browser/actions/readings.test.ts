@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ActionFailure } from '../../../src/browser/driver-types.js';
-import { fieldValue } from '../../../src/browser/input/field-values.js';
+import { fieldValue } from '../../../src/browser/input/fields/values.js';
 import { parseKeys } from '../../../src/browser/input/keys.js';
 
 test.each([

@@ -1,5 +1,16 @@
-import { activeElement, rootOf } from '../flat-tree.js';
+// Finds the field that an action means, and reads it. What is typed, and whether it was kept, is decided in Node.
+import {
+  activeElement,
+  attribute,
+  closest,
+  matches,
+  parentOf,
+  rectOf,
+  rootOf,
+  styleOf,
+} from '../flat-tree.js';
 import { isDisabled } from '../snapshot/states.js';
+import { editContextOf, editorBoxOf, editorText } from './editors.js';
 
 export interface FieldInfo {
   /** A `picker` is set and not typed; `other` may turn into a field when it is clicked. */
@@ -7,29 +18,61 @@ export interface FieldInfo {
   inputType: string;
   multiline: boolean;
   empty: boolean;
+  /** An editor keeps its text and selection for itself. A `hidden-field` one draws them away from its field. */
+  editor?: 'editable' | 'hidden-field';
+  /** The most characters that it takes, if it says. */
+  maxLength?: number;
+  /** It is one of a row of small boxes, such as those of a one-time code. */
+  isBox: boolean;
 }
 
-export type Readback = 'same' | 'reformatted' | 'cut' | 'different';
+export interface FieldContent {
+  /** What it holds, followed by what each box holds that the page passed the focus to. */
+  text: string;
+  /** The text without a completion that the page has added and selected. */
+  beforeSelection: string;
+  /** The texts of the elements round it, where a tag field puts what it has taken. */
+  nearby: string[];
+  invisible: boolean;
+}
 
 export interface NativeOption {
   label: string;
   value: string;
   disabled: boolean;
+  selected: boolean;
 }
 
 const FIELDS = 'input:not([type=hidden]), textarea, select, [contenteditable]:not([contenteditable=false])';
 const BUTTONS = 'a[href], button, summary, [role=button], [role=link], [role=checkbox], [role=radio]';
 const PICKER_TYPES = /^(date|time|datetime-local|month|week|color|range)$/;
 const BUTTON_TYPES = /^(button|submit|reset|image|checkbox|radio)$/;
+const WIDEST_BOX = 80;
+/** How many wrappers a library may put between a field and the widget that it is part of. */
+const WRAPPERS = 4;
 
 /** The field being worked on. It is kept between calls, because a click on it may cover or replace it. */
 let field: Element | undefined;
+/** The boxes that were filled before it, if the page has passed the focus on. */
+let earlierBoxes: Element[] = [];
+
+export const currentField = (): Element => field ?? document.body;
+
+/** The nearest ancestors of an element, within which the other parts of its widget lie. */
+export function wrappersOf(element: Element): Element[] {
+  const wrappers: Element[] = [];
+  for (let each = parentOf(element); each && wrappers.length < WRAPPERS; each = parentOf(each))
+    if (!matches(each, 'html, body')) wrappers.push(each);
+  return wrappers;
+}
 
 /** Finds the field that `element` is, labels, lies in or wraps. */
 export function findField(element: Element): FieldInfo {
   const inner = [...(rootOf(element) ?? element).querySelectorAll(FIELDS)];
   const wrapped = inner.length === 1 && !element.matches('html, body') ? inner[0] : undefined;
-  field = element.closest(FIELDS) ?? element.closest('label')?.control ?? wrapped ?? element;
+  const around = closest(element, (each) => matches(each, FIELDS) || editContextOf(each) !== undefined);
+  earlierBoxes = [];
+  field = around ?? element.closest('label')?.control ?? wrapped ?? element;
   // A drop-down that is drawn by script often keeps its native select, out of sight.
   if (field === wrapped && field instanceof HTMLSelectElement && !field.checkVisibility()) field = element;
   return describe(field);
@@ -38,40 +81,96 @@ export function findField(element: Element): FieldInfo {
 /** After a click on the field: takes whichever field the page gave the focus to, and selects its content. */
 export function focusField(): FieldInfo {
   const focused = activeElement();
-  if (focused && describe(focused).kind === 'text') field = focused;
-  const found = describe(field ?? document.body);
+  const kind = focused && describe(focused).kind;
+  if (kind === 'text' || (kind === 'readonly' && editorBoxOf(focused!))) field = focused!;
+  earlierBoxes = [];
+  return selectContent();
+}
+
+/** Goes back to the first box, to type the text again. */
+export function restartField(): FieldInfo {
+  field = earlierBoxes[0] ?? field;
+  earlierBoxes = [];
+  return selectContent();
+}
+
+/** Between two keys: moves on to the next box, if the page has. */
+export function followFocus(): void {
+  const focused = activeElement();
+  if (!field || !focused || focused === field || describe(focused).kind !== 'text') return;
+  if (!field.isConnected) return void (field = focused);
+  earlierBoxes.push(field);
+  field = focused;
+  selectContent();
+}
+
+function selectContent(): FieldInfo {
+  const found = describe(currentField());
   if (found.kind !== 'text' || !(field instanceof HTMLElement)) return found;
   field.focus({ preventScroll: true });
-  if (hasValue(field)) field.select();
-  else getSelection()?.selectAllChildren(field);
+  if (hasValue(field) && !found.editor) field.select();
   return found;
 }
 
-export function readBack(_: Element, typed: string): Readback {
-  if (!field?.isConnected) return 'same';
-  const held = contentOf(field);
-  // Editors lay white space out in their own way, and some input types trim it.
-  const spaced = (text: string): string => text.replace(/[\s\u200b\ufeff]+/g, ' ').trim();
-  if (spaced(held) === spaced(typed)) return 'same';
-  // A terminal catches keys in an invisible field, and draws the text itself.
-  if (getComputedStyle(field).opacity === '0') return 'same';
-  // The boxes of a one-time code pass the focus on as they fill.
-  const next = activeElement();
-  const movedOn = next && next !== field && describe(next).kind === 'text' && held !== '';
-  if (movedOn && typed.startsWith(held)) return 'same';
-  const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-  const completed = hasValue(field) && field.selectionStart === typed.length && held.startsWith(typed);
-  if (completed || (letters(typed) !== '' && letters(held) === letters(typed))) return 'reformatted';
-  return held !== '' && typed.startsWith(held) ? 'cut' : 'different';
+/** Undefined if the page has moved on, and the field is gone. */
+export function readField(atSamePlace: Element): FieldContent | undefined {
+  if (field && !field.isConnected && isRedrawn(field, atSamePlace)) field = atSamePlace;
+  if (!field?.isConnected) return undefined;
+  const text = [...earlierBoxes, field].map(contentOf).join('');
+  const isCompleted = hasValue(field) && field.selectionEnd === text.length;
+  const nearby = [...(wrappersOf(field).at(-1)?.querySelectorAll('*') ?? [])].slice(0, 500);
+  return {
+    text,
+    beforeSelection: isCompleted ? text.slice(0, (field as HTMLInputElement).selectionStart!) : text,
+    nearby: nearby.flatMap((it) =>
+      [...it.childNodes].flatMap((node) => (node instanceof Text ? node.data.trim() : [])),
+    ),
+    invisible: styleOf(field).opacity === '0',
+  };
 }
 
-/** Sets a picker as its pop-up would, and returns what it then holds. */
-export function setValue(_: Element, value: string): string {
+function isRedrawn(old: Element, now: Element): boolean {
+  const names = ['id', 'name', 'aria-label', 'placeholder'].filter((name) => attribute(old, name));
+  return (
+    hasValue(now) && names.length > 0 && names.every((name) => attribute(old, name) === attribute(now, name))
+  );
+}
+
+/** Sends the page a clipboard event with data of its own, so that the system's clipboard is not involved. */
+function offerClipboardEvent(type: 'copy' | 'paste', clipboardData: DataTransfer): boolean {
+  const init = { clipboardData, bubbles: true, cancelable: true, composed: true };
+  return !currentField().dispatchEvent(new ClipboardEvent(type, init));
+}
+
+/** Says whether the page dealt with the paste itself. `asParagraphs` offers the text as HTML too. */
+export function offerPaste(_: Element, text: string, asParagraphs: boolean): boolean {
+  const data = new DataTransfer();
+  data.setData('text/plain', text);
+  const paragraph = (line: string): string => {
+    const element = document.createElement('p');
+    element.style.whiteSpace = 'pre-wrap';
+    element.append(line || document.createElement('br'));
+    return element.outerHTML;
+  };
+  if (asParagraphs) data.setData('text/html', text.split('\n').map(paragraph).join(''));
+  return offerClipboardEvent('paste', data);
+}
+
+/** What an editor would copy. With everything selected that is its whole text, drawn or not. */
+export function copyFromEditor(): string | undefined {
+  if (!field?.isConnected) return undefined;
+  const data = new DataTransfer();
+  if (offerClipboardEvent('copy', data) && data.types.includes('text/plain'))
+    return data.getData('text/plain');
+  return editContextOf(field)?.text ?? contentOf(field);
+}
+
+/** Sets a picker as its pop-up would. */
+export function setValue(_: Element, value: string): void {
   const input = field as HTMLInputElement;
   input.focus({ preventScroll: true });
   input.value = value;
   fireChangeEvents(input);
-  return input.value;
 }
 
 export function nativeOptions(): NativeOption[] {
@@ -79,6 +178,7 @@ export function nativeOptions(): NativeOption[] {
     label: option.label,
     value: option.value,
     disabled: option.matches(':disabled') || option.hidden !== false,
+    selected: option.selected,
   }));
 }
 
@@ -98,7 +198,24 @@ export function chooseOption(_: Element, index: number): boolean {
 function describe(element: Element): FieldInfo {
   const inputType = element instanceof HTMLInputElement ? element.type : '';
   const kind = kindOf(element, inputType);
-  return { kind, inputType, multiline: !inputType, empty: kind === 'text' && contentOf(element) === '' };
+  const hasHiddenField = editContextOf(element) ?? editorBoxOf(element);
+  return {
+    kind,
+    inputType,
+    multiline: !inputType,
+    empty: kind === 'text' && contentOf(element) === '' && !element.querySelector('img'),
+    editor: hasHiddenField ? 'hidden-field' : hasValue(element) ? undefined : 'editable',
+    maxLength: hasValue(element) && element.maxLength > 0 ? element.maxLength : undefined,
+    isBox: isBox(element),
+  };
+}
+
+function isBox(element: Element): boolean {
+  const isSmall = (it: Element): boolean =>
+    rectOf(it).width <= WIDEST_BOX && rectOf(it).top === rectOf(element).top;
+  if (!(element instanceof HTMLInputElement) || !isSmall(element)) return false;
+  const inputs = (wrappersOf(element).at(-1) ?? document).querySelectorAll('input');
+  return [...inputs].filter(isSmall).length > 1;
 }
 
 function kindOf(element: Element, inputType: string): FieldInfo['kind'] {
@@ -109,6 +226,7 @@ function kindOf(element: Element, inputType: string): FieldInfo['kind'] {
   if (hasValue(element) && element.readOnly) return 'readonly';
   if (PICKER_TYPES.test(inputType)) return 'picker';
   if (hasValue(element) || (element instanceof HTMLElement && element.isContentEditable)) return 'text';
+  if (editContextOf(element)) return 'text';
   return element.closest(BUTTONS) ? 'button' : 'other';
 }
 
@@ -117,10 +235,10 @@ function hasValue(element: Element): element is HTMLInputElement | HTMLTextAreaE
 }
 
 function contentOf(element: Element): string {
-  return hasValue(element) ? element.value : (element as HTMLElement).innerText;
+  return hasValue(element) ? element.value : editorText(element).text;
 }
 
-function fireChangeEvents(element: Element): void {
+export function fireChangeEvents(element: Element): void {
   element.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
   element.dispatchEvent(new Event('change', { bubbles: true }));
 }

@@ -1,4 +1,18 @@
 // What actions call inside the page. Each export takes the target element first.
-export { chooseOption, findField, focusField, nativeOptions, readBack, setValue } from './fields.js';
 export { painted } from './aim.js';
 export { dragsNatively, position, restoreScroll, saveScroll, scrollMain, scrollPane } from './scroll.js';
+export {
+  chooseOption,
+  copyFromEditor,
+  findField,
+  focusField,
+  followFocus,
+  nativeOptions,
+  offerPaste,
+  readField,
+  restartField,
+  setValue,
+} from './fields.js';
+export { findDropDown, readDropDown, readOption } from './drop-downs.js';
+export { focusSection, readSections } from './sections.js';
+export { findSlider, focusHandle, readHandle, setHandle } from './sliders.js';

@@ -1,4 +1,4 @@
-import { ActionFailure } from '../driver-types.js';
+import { ActionFailure } from '../../driver-types.js';
 
 /** Fields that keys cannot fill the same way in every locale, and the form that each one's value takes. */
 const FORMS: Record<string, { example: string; read(text: string): string | undefined }> = {
@@ -8,7 +8,6 @@ const FORMS: Record<string, { example: string; read(text: string): string | unde
   month: { example: 'a month as YYYY-MM', read: readMonth },
   week: { example: 'a week as YYYY-Www', read: (text) => /^\d{4}-W\d\d$/.exec(text.toUpperCase())?.[0] },
   color: { example: 'a colour as #rrggbb', read: readColour },
-  range: { example: 'a number', read: (text) => readNumber(text) && String(Number(readNumber(text))) },
   number: { example: 'a number', read: readNumber },
 };
 
@@ -19,7 +18,7 @@ export function fieldValue(type: string, text: string): string {
   const form = FORMS[type];
   if (!form) return text;
   const given = text.normalize('NFKC').trim();
-  if (given === '' && type !== 'color' && type !== 'range') return '';
+  if (given === '' && type !== 'color') return '';
   const value = form.read(given);
   if (value === undefined) throw new ActionFailure(`That field takes ${form.example}.`);
   return value;
@@ -27,7 +26,7 @@ export function fieldValue(type: string, text: string): string {
 
 const pad = (value: number): string => String(value).padStart(2, '0');
 
-function readDate(text: string): string | undefined {
+export function readDate(text: string): string | undefined {
   const parts = text.match(/\d+/g) ?? [];
   const year = parts.find((part) => part.length === 4);
   const [first = 0, second = 0] = parts.filter((part) => part !== year).map(Number);
@@ -52,7 +51,7 @@ function readMonth(text: string): string | undefined {
   return readDate(`${year} ${text.replace(year, '')} 1`)?.slice(0, 7);
 }
 
-function readTime(text: string): string | undefined {
+export function readTime(text: string): string | undefined {
   const [, hours, minutes, seconds = '', half] =
     /^(\d\d?)(?::([0-5]\d)(:[0-5]\d)?)?\s*(?:([ap])\.?m\.?)?$/i.exec(text) ?? [];
   if (!(minutes ?? half) || Number(hours) > (half ? 12 : 23)) return undefined;

@@ -1,0 +1,85 @@
+// Finds the handles of a slider. Each is a range input, which may be clipped out of sight, or has the role `slider`.
+import { attribute, closest, matches, rectOf, rootOf } from '../flat-tree.js';
+import { isDisabled } from '../snapshot/states.js';
+import { fireChangeEvents, wrappersOf } from './fields.js';
+import { ariaNumber } from './sections.js';
+
+export interface Handle {
+  value: number;
+  /** The value in the page's words, such as "Medium" or "$40". */
+  text?: string;
+  min?: number;
+  max?: number;
+  isNative: boolean;
+  vertical: boolean;
+  disabled: boolean;
+}
+
+const HANDLES = 'input[type=range], [role=slider]';
+/** A slider, with the labels of its marks, is a strip no thicker than this. */
+const THICKEST = 64;
+
+let handles: HTMLElement[] = [];
+
+function handlesIn(element: Element): HTMLElement[] {
+  const { width, height } = rectOf(element);
+  if (Math.min(width, height) > THICKEST) return [];
+  const all = [...(rootOf(element) ?? element).querySelectorAll<HTMLElement>(HANDLES)];
+  return all.filter((handle) => handle.checkVisibility() && !handle.querySelector(HANDLES));
+}
+
+/** Counts the handles of the slider that `element` is part of, and says which of them it is, if any. */
+export function findSlider(element: Element): { count: number; target?: number } {
+  const labelled = element.closest('label')?.control ?? element;
+  const own = closest(labelled, (each) => matches(each, HANDLES));
+  const groups = [labelled, ...wrappersOf(labelled)].map(handlesIn);
+  const nearest = groups.find((group) => group.length > 0) ?? [];
+  const handle = (
+    nearest.length === 1 && !nearest.includes(own as HTMLElement) && (!own || own.contains(nearest[0]!))
+      ? nearest[0]
+      : own
+  ) as HTMLElement | undefined;
+  handles = handle
+    ? (groups.find((group) => group.length > 1 && group.includes(handle) && sharesTrack(group)) ?? [handle])
+    : nearest;
+  return { count: handles.length, target: handle && handles.indexOf(handle) };
+}
+
+/** Two sliders that are stacked closely are not one slider with two handles. */
+function sharesTrack(group: Element[]): boolean {
+  const [first, ...others] = group.map(rectOf);
+  const axis = isVertical(group[0]!) ? 'x' : 'y';
+  return others.every((rect) => Math.abs(rect[axis] - first![axis]) < 4);
+}
+
+const isVertical = (handle: Element): boolean => attribute(handle, 'aria-orientation') === 'vertical';
+
+export function readHandle(_: Element, index: number): Handle | undefined {
+  const handle = handles[index];
+  if (!handle?.isConnected) return undefined;
+  const common = {
+    text: attribute(handle, 'aria-valuetext') ?? undefined,
+    vertical: isVertical(handle),
+    disabled: isDisabled(handle) || attribute(handle, 'aria-readonly') === 'true',
+  };
+  if (handle instanceof HTMLInputElement)
+    return {
+      ...common,
+      isNative: true,
+      value: Number(handle.value),
+      min: Number(handle.min),
+      max: Number(handle.max || 100),
+    };
+  const [value, min, max] = (['now', 'min', 'max'] as const).map((name) => ariaNumber(handle, name));
+  return value === undefined ? undefined : { ...common, isNative: false, value, min, max };
+}
+
+export function focusHandle(_: Element, index: number): void {
+  handles[index]?.focus({ preventScroll: true });
+}
+
+export function setHandle(_: Element, index: number, value: number): void {
+  const handle = handles[index] as HTMLInputElement;
+  handle.value = String(value);
+  fireChangeEvents(handle);
+}
