@@ -11,7 +11,7 @@ import {
 import type { InputContext } from './input/context.js';
 import { offsetPoint } from './input/dragging.js';
 import type { TargetIntent } from './in-page/input/element-intent.js';
-import { type FrameLines, matchesIn } from './snapshot/text-search.js';
+import { matchesIn } from './snapshot/text-search.js';
 import { Notices } from './notices.js';
 import { watchAction } from './settle/page-change.js';
 import { settle } from './settle/settle.js';
@@ -62,10 +62,12 @@ export async function attachDriver(page: Page, options: DriverOptions = {}): Pro
     return look(scope);
   }
 
+  const withSecrets: InputContext['withSecrets'] = async (read) =>
+    options.withSecrets?.(tabs.front.page, read) ?? [await read()];
+
   const searchText: InputContext['searchText'] = async (words) => {
-    const { page, observer } = tabs.front;
-    const readLines = (): Promise<FrameLines[]> => observer.readLines();
-    const [frames, findSecrets] = (await options.withSecrets?.(page, readLines)) ?? [await readLines()];
+    const { observer } = tabs.front;
+    const [frames, findSecrets] = await withSecrets(() => observer.readLines());
     const matches = await observer.asAction(() =>
       Promise.all(frames.map((frame) => matchesIn(frame, words, findSecrets))),
     );
@@ -101,6 +103,7 @@ export async function attachDriver(page: Page, options: DriverOptions = {}): Pro
         uploads,
         settle: settled,
         snapshot: peek,
+        withSecrets,
         searchText,
         settleMs: caps.settleMs,
       };

@@ -35,10 +35,10 @@ export function secretsInterceptor(secrets: Secrets, mask?: PageMask): Intercept
     actions: {
       type: (action, next) => perform({ ...action, text: secrets.reveal(action.text) }, next),
       select: (action, next) => perform({ ...action, option: secrets.reveal(action.option) }, next),
-      wait: (action, next) => perform({ ...action, text: action.text && secrets.reveal(action.text) }, next),
       goto: (action, next) => perform({ ...action, url: secrets.revealInAddress(action.url) }, next),
       answer_prompt: (action, next) => perform({ ...action, text: secrets.reveal(action.text) }, next),
-      // It searches the redacted text, where a secret is found by its placeholder.
+      // These two search the redacted text, where a secret is found by its placeholder.
+      wait: perform,
       find: perform,
       right_click: perform,
       drag_by: perform,

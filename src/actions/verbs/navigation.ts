@@ -75,8 +75,9 @@ export const wait = definePageAction({
     args.ignore(/^[\d.]+ ?(m?s|seconds?)?$/, /^(duration|seconds|time)$/);
     return { text: args.optionalText() || undefined };
   },
-  async perform({ snapshot, lastSnapshot, settleMs }, { text }) {
-    if (text?.trim()) return waitForText(snapshot, text, settleMs);
+  async perform(input, { text }) {
+    if (text?.trim()) return waitForText(input, text);
+    const { snapshot, lastSnapshot, settleMs } = input;
     return waitForChange(snapshot, lastSnapshot ?? (await snapshot('viewport')), settleMs / 2);
   },
 });

@@ -1,6 +1,6 @@
 import type { Notices } from '../notices.js';
 import type { Scope, Snapshot } from '../snapshot-types.js';
-import type { TextMatch } from '../snapshot/text-search.js';
+import type { SecretFinder, TextMatch } from '../snapshot/text-search.js';
 import type { Tab } from '../tabs.js';
 import type { Uploads } from './uploads.js';
 
@@ -13,6 +13,8 @@ export interface InputContext extends Tab {
   lastSnapshot?: Snapshot;
   /** Reads the page as it is now, and leaves `lastSnapshot` alone. */
   snapshot: (scope: Scope) => Promise<Snapshot>;
+  /** Reads the page's text through `read`, and also gives what finds the secrets in it, if there are any. */
+  withSecrets<T>(read: () => Promise<T>): Promise<[T, SecretFinder?]>;
   /** Where the page has some words, secrets aside. `text` is all that it says, and is never shown to a model. */
   searchText(words: string): Promise<{ matches: TextMatch[]; text: string }>;
   /** The longest that settling takes. */

@@ -1,7 +1,8 @@
 // Drags: onto a target, by a distance, or along a path. One gesture serves both native drag and drop, and whatever
 // follows the pointer.
 import type { Point } from '../../base/geometry.js';
-import type { ResolvedTarget } from '../driver-types.js';
+import { ActionFailure, type ResolvedTarget } from '../driver-types.js';
+import { pageDigest, scrollOf } from '../snapshot/changes.js';
 import type { Observer } from '../snapshot/observer.js';
 import type { InputContext } from './context.js';
 import { Finger, type Pointer, usesTouch } from './touch.js';
@@ -13,8 +14,8 @@ const OVERSHOOT_PIXELS = 3;
 
 /** Sortable lists move an item only once it has passed the middle of another. A point that the model gave is kept. */
 function justPast(end: Point, start: Point, to: ResolvedTarget): Point {
-  if (!('control' in to) || to.at) return end;
-  const { width, height } = to.control.box;
+  if (!isWhole(to)) return end;
+  const { width, height } = 'control' in to ? to.control.box : { width: Infinity, height: Infinity };
   const past = (travelled: number, size: number): number =>
     Math.sign(Math.round(travelled)) * Math.min(OVERSHOOT_PIXELS, size / 4);
   return { x: end.x + past(end.x - start.x, width), y: end.y + past(end.y - start.y, height) };
@@ -33,6 +34,45 @@ export async function offsetPoint({ session }: Observer, from: Point, offset: Po
   return { x: clamp(from.x + offset.x, view.clientWidth), y: clamp(from.y + offset.y, view.clientHeight) };
 }
 
+/** Whether a target is a thing as a whole, and not one exact place. */
+const isWhole = (target: ResolvedTarget): boolean =>
+  'control' in target ? !target.at : target.isOnWords === true;
+
+/** Where to take hold of a target. A row that is picked up by a grip is held there, unless an exact place was given. */
+async function holdOf({ observer }: InputContext, target: ResolvedTarget): Promise<Point> {
+  const point = await observer.pointFor(target);
+  const offset = isWhole(target) ? await observer.run({ point }, 'offsetToGrip') : undefined;
+  return { x: point.x + (offset?.x ?? 0), y: point.y + (offset?.y ?? 0) };
+}
+
+function describeMove({ x, y }: Point): string {
+  const parts = [
+    x && `${Math.abs(x)} px ${x > 0 ? 'right' : 'left'}`,
+    y && `${Math.abs(y)} px ${y > 0 ? 'down' : 'up'}`,
+  ];
+  return `What you dragged moved ${parts.filter(Boolean).join(' and ')}.`;
+}
+
+/** Tells the model what a drag did. `digest` is that of the page before it. */
+async function report(
+  input: InputContext,
+  from: ResolvedTarget,
+  start: Point,
+  digest?: string,
+): Promise<void> {
+  const { notices, observer } = input;
+  await input.settle();
+  // A drop may have loaded another page.
+  const outcome = await observer.run({ point: start }, 'afterDrag').catch(() => undefined);
+  const { moved, hasSelectedText } = outcome ?? {};
+  if (moved && (moved.x !== 0 || moved.y !== 0)) return notices.add(describeMove(moved));
+  const isAsBefore = moved && digest && digest === pageDigest(await input.snapshot('viewport'), 'focused');
+  if (isAsBefore && hasSelectedText && 'control' in from)
+    throw new ActionFailure('Nothing moved: the drag only selected text. Drag by a handle, if there is one.');
+  if (hasSelectedText) notices.add('The drag selected text, and did not move what it began on.');
+  else if (isAsBefore) notices.add('What you dragged is still where it was.');
+}
+
 /** Presses at `start`, sets off towards `first`, and then goes through the points that `rest` gives. */
 async function stroke(
   input: InputContext,
@@ -41,8 +81,10 @@ async function stroke(
   rest: () => Point[] | Promise<Point[]>,
 ): Promise<void> {
   await input.observer.waitForHover(from, start);
-  const pointer = await pointerFor(input, from);
+  const digest = isWhole(from) ? pageDigest(await input.snapshot('viewport'), 'focused') : undefined;
+  const pointer = await pointerFor(input, { point: start });
   await pointer.move(start.x, start.y);
+  await input.observer.run({ point: start }, 'beforeDrag');
   await pointer.down();
   try {
     // Some lists pick an item up only after it has been held for a moment.
@@ -59,21 +101,22 @@ async function stroke(
   } finally {
     await pointer.up();
   }
+  await report(input, from, start, digest);
 }
 
 export async function drag(input: InputContext, from: ResolvedTarget, to: ResolvedTarget): Promise<void> {
-  const { observer } = input;
-  const planned = await observer.pointFor(to);
-  const start = await observer.pointFor(from);
+  // Grip goes to grip, which lays one row squarely over the other.
+  const planned = await holdOf(input, to);
+  const start = await holdOf(input, from);
   // Picking up may have moved the target, or covered it with a drop zone.
   const end = async (): Promise<Point[]> => [
-    justPast(await observer.pointFor(to).catch(() => planned), start, to),
+    justPast('point' in to ? planned : await holdOf(input, to).catch(() => planned), start, to),
   ];
   await stroke(input, from, [start, planned], end);
 }
 
 export async function dragBy(input: InputContext, from: ResolvedTarget, offset: Point): Promise<void> {
-  const start = await input.observer.pointFor(from);
+  const start = await holdOf(input, from);
   const end = await offsetPoint(input.observer, start, offset);
   if (end.x !== start.x + offset.x || end.y !== start.y + offset.y)
     input.notices.add('The drag stopped short, at the edge of the window.');
@@ -86,8 +129,12 @@ export async function dragPath(input: InputContext, path: ResolvedTarget[]): Pro
     for (const target of path) points.push(await input.observer.pointFor(target));
     return points;
   };
-  // Reaching a later place may scroll an earlier one away, and then the second reading differs from the first.
   await locate();
+  // Reaching one place may scroll another away, so the page must stand still while all are located again.
+  const scrolled = async (): Promise<string> => scrollOf(await input.snapshot('viewport'));
+  await input.observer.pointFor(path[0]!);
+  const before = await scrolled();
   const [start, ...rest] = await locate();
+  if (before !== (await scrolled())) throw new ActionFailure('Those places are not all in view at once.');
   await stroke(input, path[0]!, [start!, rest[0]!], () => rest);
 }

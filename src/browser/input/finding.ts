@@ -46,9 +46,19 @@ class TextFinder {
 
   /** Whether the document as it is now has a match that can be brought into view. */
   private async reveal(): Promise<boolean> {
-    const matches = (await this.read()).filter(({ line }) => !this.passed.has(line));
-    matches.sort((a, b) => Number(b.isWholeLine) - Number(a.isWholeLine));
-    for (const match of matches.slice(0, MAX_REVEALS)) if (await match.reveal()) return true;
+    const ranked = async (): Promise<TextMatch[]> =>
+      (await this.read())
+        .filter(({ line }) => !this.passed.has(line))
+        .sort((a, b) => Number(b.isWholeLine) - Number(a.isWholeLine));
+    let matches = await ranked();
+    for (let index = 0; index < Math.min(matches.length, MAX_REVEALS); index++) {
+      if (matches[index]!.point) return true;
+      if (!(await matches[index]!.reveal())) continue;
+      // A list may draw its rows anew once it has scrolled.
+      await this.input.settle({ skipAnimations: true });
+      matches = await ranked();
+      if (matches.some(({ point }) => point)) return true;
+    }
     // Trying these again at every step would keep scrolling back to them.
     for (const { line } of matches.slice(0, MAX_REVEALS)) this.passed.add(line);
     return false;

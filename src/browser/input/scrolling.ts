@@ -5,6 +5,7 @@ import { Finger, usesTouch } from './touch.js';
 
 const ENDS = { up: 'top', down: 'bottom', left: 'left edge', right: 'right edge' };
 const SWIPE_STEPS = 8;
+const MAX_NOTCHES = 16;
 
 export async function scroll(
   input: InputContext,
@@ -28,11 +29,11 @@ export async function scrollPane(
   if (typeof result === 'boolean') return result;
   // What is left scrolls by script, such as a virtual list or a map.
   const point = await input.observer.pointFor(target);
-  if (await moves(input, point, () => turnWheel(input, point, result))) return true;
+  if (await turnWheel(input, point, direction, result)) return true;
   // Only a pane that hides some of its content is swiped: elsewhere a swipe could draw, or move a slider.
   const maySwipe =
     (await usesTouch(input)) && (await input.observer.run(target, 'scrollPane', direction, true));
-  return maySwipe !== false && moves(input, point, () => swipe(input, point, result));
+  return maySwipe !== false && (await travel(input, point, direction, () => swipe(input, point, result))) > 0;
 }
 
 /** Scrolls what a person would take for the page, and says whether it moved. */
@@ -49,17 +50,36 @@ export async function scrollMain(input: InputContext, direction: Direction): Pro
   return scrollPane(input, direction, { point: middle });
 }
 
-/** Whether a gesture moves what lies at a point. */
-async function moves(input: InputContext, point: Point, gesture: () => Promise<void>): Promise<boolean> {
-  const before = await input.observer.run({ point }, 'position');
+/** How far a gesture moves what lies at a point: 0 if not at all, and `Infinity` if that cannot be measured. */
+async function travel(
+  input: InputContext,
+  point: Point,
+  direction: Direction,
+  gesture: () => Promise<void>,
+): Promise<number> {
+  const before = await input.observer.run({ point }, 'position', direction);
   await gesture();
   await input.settle({ skipAnimations: true });
-  return before !== (await input.observer.run({ point }, 'position'));
+  const after = await input.observer.run({ point }, 'position', direction);
+  return before.state === after.state ? 0 : Math.abs(after.offset! - before.offset!) || Infinity;
 }
 
-async function turnWheel({ page }: InputContext, point: Point, delta: Point): Promise<void> {
-  await page.mouse.move(point.x, point.y);
-  await page.mouse.wheel(delta.x, delta.y);
+/** Some panes move a few lines for each notch, whatever the distance. Those get as many notches as make a step. */
+async function turnWheel(
+  input: InputContext,
+  point: Point,
+  direction: Direction,
+  delta: Point,
+): Promise<boolean> {
+  const { mouse } = input.page;
+  const notch = (): Promise<void> => mouse.wheel(delta.x, delta.y);
+  await mouse.move(point.x, point.y);
+  const distance = await travel(input, point, direction, notch);
+  if (distance === 0) return false;
+  const notches = Math.min(MAX_NOTCHES, Math.floor(Math.abs(delta.x + delta.y) / distance));
+  // One at a time, since the browser merges notches that come within a frame.
+  for (let done = 1; done < notches && (await travel(input, point, direction, notch)) > 0;) done++;
+  return true;
 }
 
 async function swipe(input: InputContext, from: Point, delta: Point): Promise<void> {

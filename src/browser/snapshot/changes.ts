@@ -28,3 +28,12 @@ export function added(before: string[], after: string[]): string[] {
     return count <= 0;
   });
 }
+
+/** How far the page and its panes are scrolled. */
+export function scrollOf({ more, controls }: Snapshot): string {
+  const offsets = [more, ...controls.flatMap((control) => control.more ?? [])].map(({ above, left }) => [
+    above,
+    left,
+  ]);
+  return offsets.filter((offset) => offset.some(Boolean)).join();
+}

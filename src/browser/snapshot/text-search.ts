@@ -30,8 +30,8 @@ export interface TextMatch {
   isWholeLine: boolean;
   /** Where it can be seen in the top viewport, if it can. */
   point?: Point;
-  /** Scrolls to it, and gives the point at which it can then be seen. */
-  reveal(): Promise<Point | undefined>;
+  /** Scrolls to it, and says whether it is laid out at all. */
+  reveal(): Promise<boolean>;
 }
 
 export async function readLines(
@@ -116,12 +116,7 @@ export async function matchesIn(
       line: lines[stretch.line]!,
       isWholeLine: withoutSpaces(lines[stretch.line]!).length === stretch.length,
       point: await pointInTop(points[index]!, owner),
-      async reveal() {
-        if (!(await world.call('revealText', stretch))) return undefined;
-        // Scrolling reaches other processes only with the next frames.
-        for (let frame = owner; frame; frame = frame.owner) await frame.world.call('painted');
-        return pointInTop((await world.call('pointsOnText', [stretch]))[0]!, owner);
-      },
+      reveal: () => world.call('revealText', stretch),
     })),
   );
 }

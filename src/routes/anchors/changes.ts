@@ -1,10 +1,9 @@
 // What changed between two steps, in a few lines.
-import { added } from '../../browser/snapshot/changes.js';
+import { added, scrollOf } from '../../browser/snapshot/changes.js';
 import { isControl, itemsOf, textOf } from '../../browser/snapshot/content.js';
 import type { Snapshot } from '../../browser/snapshot-types.js';
 import { withoutLineBreaks, settledStateWords, writeState, type StateWriter } from '../text/page-text.js';
 import { mention, shortQuote } from './control-lines.js';
-import { scrollOf } from '../../runtime/control-identity/lasting-ids.js';
 import type { IdentifiedControl } from '../../runtime/control-identity/pairing.js';
 
 const MAX_OF_A_KIND = 6;

@@ -6,21 +6,13 @@
 // holds whether the page moved its nodes, replaced them, or put other text into them. `identify` pairs the new
 // controls with the known ones in rounds, the surest evidence first. A round pairs two only if neither has a rival, and
 // a control that is left over gets a new id: a wrong id would send an action to another row.
+import { scrollOf } from '../../browser/snapshot/changes.js';
 import type { Snapshot } from '../../browser/snapshot-types.js';
 import { type IdentifiedControl, type ControlPair, Pairing, type ObservedControl } from './pairing.js';
 import { RowLabels, shareText } from './row-labels.js';
 
 /** If more controls than this change their names at once, their nodes have been reused for other controls. */
 const MAX_RENAMED = 2;
-
-/** How far the page and its panes are scrolled. */
-export function scrollOf({ more, controls }: Snapshot): string {
-  const offsets = [more, ...controls.flatMap((control) => control.more ?? [])].map(({ above, left }) => [
-    above,
-    left,
-  ]);
-  return offsets.filter((offset) => offset.some(Boolean)).join();
-}
 
 const isInRow = ({ contexts }: ObservedControl): boolean => contexts.some(({ row }) => row);
 

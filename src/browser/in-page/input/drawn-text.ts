@@ -75,7 +75,6 @@ function locate({ line, start, length }: Stretch): { element: Element; drawn: Ra
 
 /** Whether an element shows at a point: it is not clipped there, and whatever lies over it is transparent. */
 function showsAt(element: Element, point: Point): boolean {
-  if (reaches(hitAt(point), element, element)) return true;
   // A label that lets the mouse through is in no hit test, so the nearest thing round it that is stands for it.
   const solid = closest(element, (each) => styleOf(each).pointerEvents !== 'none');
   if (!solid || solid === document.documentElement) return false;
@@ -83,7 +82,8 @@ function showsAt(element: Element, point: Point): boolean {
   const stack = (element.getRootNode() as Document).elementsFromPoint(point.x, point.y);
   const paints = (each: Element): boolean =>
     hasBackground(styleOf(each)) || matches(each, 'img, canvas, video, iframe');
-  return stack.includes(element) && !stack.slice(0, stack.indexOf(element)).some(paints);
+  if (!stack.includes(element)) return reaches(hitAt(point), element, element);
+  return !stack.slice(0, stack.indexOf(element)).some(paints);
 }
 
 /** The points of this frame at which each stretch can be seen. One that wraps has a point on each line. */

@@ -1,6 +1,4 @@
 // What actions call inside the page. Each export takes the target element first.
-export { painted } from './aim.js';
-export { dragsNatively, position, restoreScroll, saveScroll, scrollMain, scrollPane } from './scroll.js';
 export {
   chooseOption,
   copyFromEditor,
@@ -16,3 +14,6 @@ export {
 export { findDropDown, readDropDown, readOption } from './drop-downs.js';
 export { focusSection, readSections } from './sections.js';
 export { findSlider, focusHandle, readHandle, setHandle } from './sliders.js';
+export { keepClickInTab, painted } from './aim.js';
+export { afterDrag, beforeDrag, dragsNatively, offsetToGrip } from './grips.js';
+export { position, restoreScroll, saveScroll, scrollMain, scrollPane } from './scroll.js';

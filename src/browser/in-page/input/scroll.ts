@@ -1,7 +1,8 @@
-import type { Point } from '../../../base/geometry.js';
+import { area, centre, type Point } from '../../../base/geometry.js';
 import type { Direction } from '../../driver-types.js';
 import { parentOf } from '../flat-tree.js';
 import { hitAt } from '../hit-test.js';
+import { elementKey, lookUp } from '../registry.js';
 import { offScreen, toScreen, viewportBox } from '../viewport.js';
 
 /** Whether something moved or, where only the wheel can move it, how far to turn that. */
@@ -9,6 +10,8 @@ export type Scrolled = boolean | Point;
 
 /** The share of what is in sight that one step moves. The rest overlaps, so no line is cut at both ends. */
 const STEP = 0.85;
+/** A box that hides fewer pixels than this only trims its content. */
+const MIN_CLIPPED = 20;
 const GRID = [0.1, 0.3, 0.5, 0.7, 0.9];
 const SIDES = { up: 'above', down: 'below', left: 'left', right: 'right' } as const;
 
@@ -19,15 +22,26 @@ const canPan = (direction: Direction): boolean => offScreen()[SIDES[direction]] 
 
 /** Scrolls the nearest pane that holds `element`, or else its document; with `panesOnly`, never that. */
 export function scrollPane(element: Element, direction: Direction, panesOnly: boolean): Scrolled {
-  for (const box of selfAndAncestors(element)) {
+  for (const box of selfAndAncestors(startOf(element, direction))) {
     if (scrolls(box, direction)) return move(box, direction);
-    // A virtual list hides its overflow and moves it by script.
-    const isClipped = overflowOf(box, direction) === 'hidden' && hiddenLength(box, direction) > 20;
-    if (isClipped) return canMove(box, direction) && step(box, direction);
+    if (clips(box, direction)) return canMove(box, direction) && step(box, direction);
   }
   if (panesOnly) return false;
   if (!pageScrolls(direction)) return step(page(), direction);
   return move(page(), direction) || (canPan(direction) && step(page(), direction));
+}
+
+/** An editor or a list box is often a frame round the pane that moves, and that pane is then what is meant. */
+function startOf(element: Element, direction: Direction): Element {
+  const drawn = lookUp(elementKey(element))?.rendered ?? element;
+  if (scrolls(drawn, direction) || drawn.matches('html, body')) return drawn;
+  const box = drawn.getBoundingClientRect();
+  const inside = selfAndAncestors(hitAt(centre(box)));
+  const fills = (pane: Element): boolean => area(pane.getBoundingClientRect()) > area(box) / 2;
+  const isPane = (each: Element): boolean => scrolls(each, direction) || clips(each, direction);
+  return (
+    inside.slice(0, Math.max(0, inside.indexOf(drawn))).find((each) => isPane(each) && fills(each)) ?? drawn
+  );
 }
 
 /**
@@ -55,13 +69,22 @@ export function scrollMain(_: Element, direction: Direction): boolean | Point | 
   const [largest] = hits.toSorted((a, b) => shareOf(b.pane) - shareOf(a.pane));
   // Once the window has scrolled to its end, a pane is scrolled instead only if it fills most of the window.
   if (pageScrolls(direction) && shareOf(largest?.pane) < 0.5) return false;
-  return largest?.pane ? go(largest.pane, largest.point) : toScreen(middle);
+  if (largest?.pane) return go(largest.pane, largest.point);
+  // What is left may scroll by script.
+  const clipped = points.flatMap((point) => {
+    const pane = selfAndAncestors(hitAt(point)).find((box) => clips(box, direction));
+    return pane ? { point, size: area(pane.getBoundingClientRect()) } : [];
+  });
+  return toScreen(clipped.toSorted((a, b) => b.size - a.size)[0]?.point ?? middle);
 }
 
-/** Changes when the content under a point moves. */
-export function position(element: Element): string {
+/** `state` changes when the content under a point moves. `offset` is how far the nearest clipping pane has been moved. */
+export function position(element: Element, direction: Direction): { state: string; offset?: number } {
   const { x, y } = toScreen(element.getBoundingClientRect());
-  return [x, y, ...selfAndAncestors(element).flatMap((box) => [box.scrollTop, box.scrollLeft])].join();
+  const boxes = selfAndAncestors(element);
+  const pane = boxes.find((box) => clips(box, direction));
+  const offset = pane && offsetOf(pane, direction);
+  return { state: [x, y, offset, ...boxes.flatMap((box) => [box.scrollTop, box.scrollLeft])].join(), offset };
 }
 
 /** The offsets that `saveScroll` noted, and those from before this frame's panes were next moved. */
@@ -75,10 +98,6 @@ export function saveScroll(): void {
 export function restoreScroll(): void {
   for (const [box, { x, y }] of savedOffsets) box.scrollTo({ left: x, top: y, behavior: 'instant' });
   savedOffsets.clear();
-}
-
-export function dragsNatively(element: Element): boolean {
-  return selfAndAncestors(element).some((box) => box.matches('[draggable=true]'));
 }
 
 /** The element and its ancestors as they are drawn, short of those that stand for the window. */
@@ -112,8 +131,24 @@ function pageScrolls(direction: Direction): boolean {
 }
 
 function canMove(box: Element, direction: Direction): boolean {
-  const offset = isVertical(direction) ? box.scrollTop : box.scrollLeft;
-  return direction === 'up' || direction === 'left' ? offset > 0 : offset < hiddenLength(box, direction) - 1;
+  if (direction === 'up' || direction === 'left') return offsetOf(box, direction) > 0;
+  return (isVertical(direction) ? box.scrollTop : box.scrollLeft) < hiddenLength(box, direction) - 1;
+}
+
+/** A virtual list or an editor hides its overflow, and moves it by script when the wheel turns. */
+function clips(box: Element, direction: Direction): boolean {
+  if (!/hidden|clip/.test(overflowOf(box, direction))) return false;
+  return Math.max(hiddenLength(box, direction), offsetOf(box, direction)) > MIN_CLIPPED;
+}
+
+/** How much of a box's content lies before its start. A script may scroll the box, or shift the content in it. */
+function offsetOf(box: Element, direction: Direction): number {
+  const [side, scrolled] = isVertical(direction)
+    ? (['top', box.scrollTop] as const)
+    : (['left', box.scrollLeft] as const);
+  const content = box.firstElementChild?.getBoundingClientRect();
+  const shifted = content?.height ? box.getBoundingClientRect()[side] - content[side] : 0;
+  return Math.round(Math.max(scrolled, shifted));
 }
 
 function isFixed(box: Element): boolean {
@@ -124,27 +159,44 @@ function move(box: Element, direction: Direction): boolean {
   const { scrollTop, scrollLeft } = box;
   if (!savedOffsets.has(box)) savedOffsets.set(box, { x: scrollLeft, y: scrollTop });
   const { x, y } = step(box, direction);
+  const before = freeBand(box);
   box.scrollBy({ left: x, top: y, behavior: 'instant' });
+  if (isVertical(direction)) {
+    // A bar may have stuck only during the step, and would hide the lines that come next.
+    const after = freeBand(box);
+    const safe = direction === 'down' ? before.to - after.from : after.to - before.from;
+    const limit = Math.max(Math.round(STEP * safe), Math.abs(y) / 4);
+    if (limit < Math.abs(box.scrollTop - scrollTop))
+      box.scrollTo({ top: scrollTop + Math.sign(y) * limit, behavior: 'instant' });
+  }
   return box.scrollTop !== scrollTop || box.scrollLeft !== scrollLeft;
 }
 
-function step(box: Element, direction: Direction): Point {
+/** The part of a pane that is in the window. */
+function visiblePart(box: Element): { left: number; right: number; top: number; bottom: number } {
   const view = DOMRect.fromRect(viewportBox());
-  const { left, right, top, bottom } = box === page() ? view : box.getBoundingClientRect();
-  const [x0, x1] = inSight(left, right, view.left, view.right);
-  const [y0, y1] = inSight(top, bottom, view.top, view.bottom);
+  const whole = box === page() ? view : box.getBoundingClientRect();
+  const [left, right] = inSight(whole.left, whole.right, view.left, view.right);
+  const [top, bottom] = inSight(whole.top, whole.bottom, view.top, view.bottom);
+  return { left, right, top, bottom };
+}
+
+function step(box: Element, direction: Direction): Point {
+  const { left, right, top, bottom } = visiblePart(box);
   const sign = direction === 'up' || direction === 'left' ? -1 : 1;
-  if (!isVertical(direction)) return { x: sign * Math.round(STEP * (x1 - x0)), y: 0 };
-  return { x: 0, y: sign * Math.round(STEP * uncovered(box, (x0 + x1) / 2, y0, y1)) };
+  if (!isVertical(direction)) return { x: sign * Math.round(STEP * (right - left)), y: 0 };
+  const { from, to } = freeBand(box);
+  return { x: 0, y: sign * Math.round(STEP * Math.max(to - from, (bottom - top) / 4)) };
 }
 
 function inSight(start: number, end: number, from: number, to: number): [number, number] {
   return end <= from || start >= to ? [start, end] : [Math.max(from, start), Math.min(to, end)];
 }
 
-/** The height that sticky headers and footers leave free. A longer step would hide lines behind them. */
-function uncovered(pane: Element, x: number, top: number, bottom: number): number {
-  const height = bottom - top;
+/** The heights between sticky headers and footers. A longer step would hide lines behind them. */
+function freeBand(pane: Element): { from: number; to: number } {
+  const { left, right, top, bottom } = visiblePart(pane);
+  const [x, height] = [(left + right) / 2, bottom - top];
   const barAt = (y: number): DOMRect | undefined => {
     const boxes = selfAndAncestors(hitAt({ x, y }));
     const inside = boxes.includes(pane) ? boxes.slice(0, boxes.indexOf(pane)) : boxes;
@@ -155,5 +207,5 @@ function uncovered(pane: Element, x: number, top: number, bottom: number): numbe
   let [from, to] = [top, bottom];
   for (let bar; (bar = barAt(from + 2)) && bar.bottom > from;) from = bar.bottom;
   for (let bar; (bar = barAt(to - 2)) && bar.top < to;) to = bar.top;
-  return Math.max(to - from, height / 4);
+  return { from, to };
 }
