@@ -30,6 +30,8 @@ export const resultOf = (change: PageChange): string => RESULTS[change];
 /** The result of one that could not be done. */
 export const failed = (why: string): string => `${FAILED}: ${why}`;
 
+export const isFailure = (result: string): boolean => result.startsWith(failed(''));
+
 /** The result of one that was skipped, because its reply's actions were stopped before it. */
 export const notRun = (why: string): string => `${NOT_RUN}: ${why}`;
 

@@ -14,7 +14,7 @@ import { ActionFailure } from '../browser/driver-types.js';
 import { added } from '../browser/snapshot/changes.js';
 import { textsOf } from '../browser/snapshot/content.js';
 import type { Snapshot } from '../browser/snapshot-types.js';
-import type { LastResult, Route, RouteDefinition, View } from '../routes/route.js';
+import type { LastResult, Observation, Route, RouteDefinition, View } from '../routes/route.js';
 import { maskAmounts } from '../runtime/control-identity/rows.js';
 import type { OpenRuntime } from '../runtime/runtime.js';
 import { BoundTargets } from './bound-targets.js';
@@ -26,6 +26,7 @@ export interface BatchOptions {
   route: Route;
   /** The page that the model was shown. */
   view: View;
+  observation: Observation;
   step: Step;
   /** How many actions the step limit still allows. */
   actionsLeft: number;
@@ -92,6 +93,8 @@ export class Batch {
     if (!effect) return 'an earlier action failed';
     if (end || effect.kind !== 'acted')
       return `it came after ${end?.kind === 'over' ? 'the end' : effect.kind}`;
+    const recorded = step.reply?.recorded?.[index];
+    if (recorded?.skipped) return 'the page had changed';
     if (index >= limit) return `a reply may hold only ${limit === 1 ? 'one action' : `${limit} actions`}`;
     if (index >= actionsLeft) return 'the step limit was reached';
     // A call that could not be read does nothing, and the model needs to hear what was wrong with it.
@@ -103,6 +106,8 @@ export class Batch {
     if (next.verb === 'look' && targetsOf(next).length === 0) return undefined;
     // The dialog that `answer_prompt` is for has left a notice, which is no surprise to the model.
     const notices = (this.result.notices = next.verb === 'answer_prompt' ? [] : runtime.takeNotices());
+    // A replay does what the recording did, and each target is checked as it is found.
+    if (recorded && this.targets.follow(next, now)) return undefined;
     if (
       this.hasLoadedPage ||
       now.url !== before.url ||

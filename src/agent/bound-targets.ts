@@ -3,7 +3,6 @@
 // earlier actions have left it.
 import type { Purpose, Target } from '../actions/action.js';
 import { type Action, mapTargets, targetsOf } from '../actions/index.js';
-import { contains } from '../base/geometry.js';
 import { ActionFailure, type ResolvedTarget } from '../browser/driver-types.js';
 import { isControl } from '../browser/snapshot/content.js';
 import type { Control, Snapshot } from '../browser/snapshot-types.js';
@@ -12,17 +11,10 @@ import type { ActionRecord } from '../records/trace.js';
 import { resolveTarget, type View } from '../routes/route.js';
 import { followTarget } from '../runtime/control-identity/stale-targets.js';
 import type { BatchOptions } from './batch.js';
+import { controlsAt, findTarget, recordTarget, type ShownPage } from './recorded-targets.js';
 import { timed } from './step.js';
 
 type Binding = { resolved: ResolvedTarget; aim?: Aim } | { failure: ActionFailure };
-
-/** The controls that a target is or lies on. */
-function controlsAt(target: ResolvedTarget, { controls }: Snapshot): Control[] {
-  if ('control' in target) return [target.control];
-  return controls.filter(
-    ({ role, box, outOfSight }) => role !== 'pane' && !outOfSight && contains(box, target.point),
-  );
-}
 
 export class BoundTargets {
   private readonly bindings = new Map<Target, Binding>();
@@ -30,16 +22,16 @@ export class BoundTargets {
   private readonly touched = new Map<string | undefined, Control>();
   private current: View;
 
-  constructor(private readonly options: Pick<BatchOptions, 'definition' | 'route' | 'view' | 'step'>) {
+  constructor(private readonly options: Pick<BatchOptions, 'definition' | 'route' | 'view' | 'observation' | 'step'>) {
     this.current = options.view;
   }
 
   /**
-   * Resolves an action's targets on the observed page. Some are left until the action runs: a lasting id or
-   * some words mean the same on any page, and the focused field is wherever the action before puts the focus.
+   * Resolves an action's targets on the observed page. Some are left until the action runs: a lasting id, some words
+   * or a recorded target mean the same on any page, and the focused field is wherever the action before puts the focus.
    */
   async bind(action: Action): Promise<void> {
-    if (this.options.definition.syntax.kind === 'id') return;
+    if (this.options.definition.syntax.kind === 'id' || this.options.step.reply?.recorded) return;
     await mapTargets(action, async (target, purpose) => {
       if (['number', 'name', 'point'].includes(target.kind))
         this.bindings.set(target, await this.resolve(target, purpose));
@@ -66,15 +58,30 @@ export class BoundTargets {
 
   /** Where to act, for an action that is about to run. Throws `ActionFailure` if the target could not be resolved. */
   async use(target: Target, purpose: Purpose, record: ActionRecord): Promise<ResolvedTarget> {
-    const binding = this.bindings.get(target) ?? (await this.resolve(target, purpose));
+    const binding = this.bindings.get(target) ?? this.recordedBinding(record) ?? (await this.resolve(target, purpose));
     if ('failure' in binding) throw binding.failure;
     record.aim ??= binding.aim;
+    (record.targets ??= []).push(recordTarget(target, binding.resolved, this.page));
     const { snapshot } = this.current;
     for (const control of controlsAt(binding.resolved, snapshot)) {
       const node = snapshot.nodes[control.id - 1];
       if (!this.touched.has(node)) this.touched.set(node, control);
     }
     return binding.resolved;
+  }
+
+  private get page(): ShownPage {
+    return { ...this.options, snapshot: this.current.snapshot };
+  }
+
+  /** In a replay that matches targets, the next target of the action that is about to run. */
+  private recordedBinding(record: ActionRecord): Binding | undefined {
+    const { reply, actions = [] } = this.options.step;
+    if (!reply?.recorded) return undefined;
+    const target = reply.recorded[actions.indexOf(record)]?.targets?.[record.targets?.length ?? 0];
+    // A number that named nothing then may name anything now.
+    if (target === undefined) throw new ActionFailure('There is no such element.');
+    return target ? { resolved: findTarget(target, this.page) } : undefined;
   }
 
   private async resolve(target: Target, purpose: Purpose): Promise<Binding> {

@@ -11,6 +11,7 @@ import { Batch, type BatchResult } from './batch.js';
 import { Dialogue } from './dialogue.js';
 import { observe, takeView } from './observe.js';
 import { Progress } from './progress.js';
+import { checkAgainstRecording } from './recorded-targets.js';
 import { beginStep, noTime, type Step, timed } from './step.js';
 
 export interface Play {
@@ -62,7 +63,8 @@ export async function play(options: Play): Promise<PlayEnd> {
     step.repaired = parsed.repaired;
     dialogue.note = parsed.note ?? dialogue.note;
 
-    const result = await new Batch({ ...options, definition, route, view, step, actionsLeft }).run(parsed);
+    const result = await new Batch({ ...options, definition, route, view, observation, step, actionsLeft }).run(parsed);
+    checkAgainstRecording(step, steps.length);
     if (result.end) return result.end;
     before = { ...result, state, repeated: progress.record(state, step) };
     const stuck = progress.stuck();

@@ -80,6 +80,9 @@ addModelFlags(addLoopFlags(runCommand).optionsGroup('Model (default: the keyless
       'prices',
     ]),
   )
+  .addOption(
+    new Option('--match <what>', 'what a replay needs unchanged: whole requests, or only the targets of actions').choices(['requests', 'targets']),
+  )
   .optionsGroup('Many machines:')
   .option('--shard <i/n>', 'play one part of the run, for merge to join', shard)
   .option('--own-back-end', 'each shard has its own copy of any backend that tasks share')

@@ -1,7 +1,7 @@
 import { CodedError, type Wording } from '../base/errors.js';
 import type { Size } from '../base/geometry.js';
 import type { EpisodeKey, Money, Usage } from '../records/episode.js';
-import type { Reasoning, ToolCall } from '../records/trace.js';
+import type { ActionRecord, Reasoning, ToolCall } from '../records/trace.js';
 import type { PointSpace } from './providers/points.js';
 import type { Api, ModelRequest } from './request.js';
 
@@ -39,6 +39,8 @@ export interface Reply {
   ms: number;
   /** Failed attempts, backoff and queueing. */
   waitMs: number;
+  /** In a replay that matches targets: what came of this reply's actions when it was recorded. */
+  recorded?: ActionRecord[];
   /** The provider's whole body with the key redacted, for a request that has an `original`. */
   original?: unknown;
 }

@@ -55,6 +55,8 @@ const failReasonSchema = z.enum([
   'loop',
   'bad-replies',
   'prompt-too-long',
+  // With `--match targets`: the recorded actions no longer work.
+  'replay-diverged',
   // Only an external agent can end in these ways.
   'crash',
   'time-limit',

@@ -115,6 +115,7 @@ export const runInfoSchema = z.object({
       componentbenchDir: z.string(),
       webarenaInfinityDir: z.string(),
       replay: z.string(),
+      match: z.enum(['requests', 'targets']),
       baseUrl: z.string(),
       budget: z.string(),
       prices: z.string(),

@@ -29,6 +29,36 @@ export const replySchema = z.object({
   promptCut: z.boolean(),
 });
 
+/** A control, with what tells it from the others of its role and name: texts of its row, or else its place among them. */
+const recordedControlSchema = z.object({
+  role: z.string(),
+  name: z.string(),
+  icon: z.string().optional(),
+  /** With ids, times and counts masked. */
+  labels: z.array(z.string()),
+  exactLabels: z.array(z.string()),
+  index: z.number(),
+  of: z.number(),
+});
+export type RecordedControl = z.infer<typeof recordedControlSchema>;
+
+const pointSchema = z.object({ x: z.number(), y: z.number() });
+
+/** A control, a point that lay on none, or null for a target that needs no description. */
+const recordedTargetSchema = z.union([
+  z.object({
+    control: recordedControlSchema,
+    /** Whether the observation's text named it. */
+    mentioned: z.boolean(),
+    /** A place in it, as shares of its box. */
+    at: pointSchema.optional(),
+    isPoint: z.boolean().optional(),
+  }),
+  z.object({ point: pointSchema }),
+  z.null(),
+]);
+export type RecordedTarget = z.infer<typeof recordedTargetSchema>;
+
 /** One action of a reply, and what came of it. */
 const actionRecordSchema = z.object({
   /** In the action language. Absent when the reply held none, or this one could not be read. */
@@ -36,6 +66,8 @@ const actionRecordSchema = z.object({
   /** What the model was told came of it. */
   result: z.string(),
   aim: aimSchema.optional(),
+  /** In order, as far as they could be resolved. */
+  targets: z.array(recordedTargetSchema).optional(),
   /** Set when the reply's actions were stopped before this one. */
   skipped: z.literal(true).optional(),
 });
@@ -60,7 +92,7 @@ export const stepSchema = z.object({
   /** Absent when the call failed. */
   reply: replySchema.optional(),
   /** The reply's first action. */
-  ...actionRecordSchema.omit({ skipped: true }).shape,
+  ...actionRecordSchema.omit({ skipped: true, targets: true }).shape,
   /** All of them. A step without this had only the first, so read it with `actionsOf`. */
   actions: z.array(actionRecordSchema).optional(),
   ms: phasesSchema,

@@ -137,6 +137,8 @@ export async function choosePlan(
   for (const [name, flag] of Object.entries(ONLY_FOR_REAL))
     if (!models && given[name as keyof RunOptions] !== undefined)
       throw new UsageError(`${flag} is for a real model; add --real or --model.`);
+  if (given.match !== undefined && options.replay === undefined)
+    throw new UsageError('--match is for a replay; add --replay DIR.');
   if (options.auth !== undefined) (await import('../runtime/login/auth.js')).readAuth(options.auth);
 
   const asked = await choosePlayers(options);
@@ -177,6 +179,7 @@ export async function choosePlan(
     );
 
   const { volume, margin, workers, baseUrl, budget, timeout, agentTimeout } = options;
+  const { match } = options;
   const [prices, replay] = [options.prices, options.replay].map((path) => path && resolve(path));
   const config = own.length > 0 ? findConfig(options.config) : undefined;
   return makePlan(tasks, players, {
@@ -186,6 +189,6 @@ export async function choosePlan(
     needModel: needModel.length > 0 ? needModel : undefined,
     routesNeedModel: routesNeedModel.length > 0 ? routesNeedModel : undefined,
     ownRoutes: config ? Object.fromEntries(own.map((route) => [route.name, route.own])) : undefined,
-    source: { ...suiteLocation(options), config, replay, baseUrl, budget, prices, timeout, agentTimeout },
+    source: { ...suiteLocation(options), config, replay, match, baseUrl, budget, prices, timeout, agentTimeout },
   });
 }

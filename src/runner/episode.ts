@@ -1,5 +1,6 @@
 import type { Browser, Page } from 'playwright';
 import type { PlayEnd } from '../agent/loop.js';
+import { ReplayDiverged } from '../agent/recorded-targets.js';
 import type { Step } from '../agent/step.js';
 import { messageOf, UsageError } from '../base/errors.js';
 import { type Model, ModelError } from '../models/model.js';
@@ -211,6 +212,7 @@ function scoreOfError(error: unknown, errorSource: 'harness' | 'browser'): Score
   const detail = messageOf(error);
   if (error instanceof SiteError) return siteError(detail);
   if (error instanceof PlayerFailure) return { outcome: 'fail', reason: error.reason, detail };
+  if (error instanceof ReplayDiverged) return { outcome: 'fail', reason: 'replay-diverged', detail };
   if (error instanceof CannotPlay || error instanceof UsageError)
     return { outcome: 'error', reason: 'harness', detail };
   if (!(error instanceof ModelError))

@@ -26,10 +26,10 @@ export async function openModelSource(
   bookkeeping: Bookkeeping,
   keyless?: boolean,
 ): Promise<ModelSource> {
-  const { replay, baseUrl, budget, prices, timeout, rateLimit } = info.source ?? {};
+  const { replay, match, baseUrl, budget, prices, timeout, rateLimit } = info.source ?? {};
   if (replay !== undefined) {
     const { replayModels } = await import('../models/replies/replay.js');
-    return { models: replayModels(replay) };
+    return { models: replayModels(replay, match) };
   }
   if (info.kind === 'mock') {
     const { startMock } = await import('../mock/start.js');

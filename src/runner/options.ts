@@ -35,6 +35,8 @@ export interface RunOptions
   rateLimit?: number;
   /** The folder of a real run whose recorded replies stand in for the model. */
   replay?: string;
+  /** What a replay must find unchanged: whole requests, which is the default, or only each action's targets. */
+  match?: 'requests' | 'targets';
 
   workers?: number;
   shard?: { index: number; count: number };

@@ -103,7 +103,7 @@ describe('a clean run', () => {
     const { code, stderr } = await routebench(cwd, args);
     expect([code, stderr]).toEqual([
       3,
-      expect.stringMatching(/was ".*" and is now ".*"; record the run again/),
+      expect.stringMatching(/was ".*" and is now ".*"; record the run again, or add --match targets/),
     ]);
   });
 });

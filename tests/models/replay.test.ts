@@ -105,7 +105,7 @@ test.each([
   const error = await failure(model.complete(asked));
   expect(error).toMatchObject({
     kind: 'failed',
-    message: expect.stringMatching(/; record the run again\.$/),
+    message: expect.stringMatching(/; record the run again(, or add --match targets .*)?\.$/),
   });
   expect(error.message).toContain(difference);
 });

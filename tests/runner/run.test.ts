@@ -36,7 +36,7 @@ test('a resumed run may gain repeats, and plays only those, but it may not lose 
   const played = [];
   const grown = await runBenchmark({ resume: out, repeats: 2, onEpisode: (...given) => played.push(given) });
   expect(played).toHaveLength(1);
-  expect(grown.episodes.map(({ task, repeat }) => [task, repeat])).toEqual(
+  expect(grown.reports.run.episodes.map(({ task, repeat }) => [task, repeat])).toEqual(
     [1, 2].map((n) => [info.tasks[0].id, n]),
   );
   await expect(runBenchmark({ resume: out, repeats: 1 })).rejects.toThrow('repeats was 2');

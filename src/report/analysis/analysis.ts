@@ -55,11 +55,17 @@ export interface Analysis {
   spent: { tokens: number; estimated: boolean; cost: Cost };
 }
 
-export const RUN_KIND_NOTES: Record<RunInfo['kind'], string | null> = {
+const RUN_KIND_NOTES: Record<RunInfo['kind'], string | null> = {
   mock: "Mock run: success is whether a route carries enough for a scripted reader, not a model's skill or speed; tokens are estimates of real requests; harness time is real.",
   replay: "Replay: the replies, tokens, cost and model time are the recording's; no model was called.",
   real: null,
 };
+
+const TARGETS_REPLAY_NOTE =
+  "Replay by targets: the recording's actions were played on today's pages, and tokens were estimated afresh; no model was called, so this is not how one would do now.";
+
+export const meaningOf = (kind: RunInfo['kind'], match?: string): string | null =>
+  match === 'targets' ? TARGETS_REPLAY_NOTE : RUN_KIND_NOTES[kind];
 
 function titleOf(info: RunInfo): string {
   const { models, routes, seeds, repeats } = info.settings;
@@ -85,7 +91,7 @@ export function analyse(run: Run, folder = 'DIR'): Analysis {
   return {
     kind: info.kind,
     title: titleOf(info),
-    meaning: RUN_KIND_NOTES[info.kind],
+    meaning: meaningOf(info.kind, info.source?.match),
     complete: !unfinished,
     unfinished,
     volume: info.volume,

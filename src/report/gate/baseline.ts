@@ -35,6 +35,8 @@ const baselineSchema = runInfoSchema
   .extend({
     answeredBy: z.array(z.string()),
     tokensEstimated: z.boolean(),
+    /** What a replay matched, if not whole requests. */
+    match: z.string().optional(),
     episodes: z.array(baselineEpisodeSchema),
   });
 
@@ -69,6 +71,7 @@ export function baselineOf({ info, episodes }: Run): Baseline {
   return {
     format,
     kind,
+    match: info.source?.match,
     settings,
     prompts: inKeyOrder(prompts),
     ...(Object.keys(ownRoutes).length > 0 && { ownRoutes: inKeyOrder(ownRoutes) }),
@@ -110,7 +113,7 @@ export function baselineText(baseline: Baseline, keepTimes: boolean): string {
   const lines = (items: object[]): string =>
     `[\n${items.map((i) => `    ${JSON.stringify(i)}`).join(',\n')}\n  ]`;
   const fields = [
-    ...Object.entries(head).map(([name, value]) => `"${name}": ${JSON.stringify(value)}`),
+    ...Object.entries(head).filter(([, value]) => value !== undefined).map(([name, value]) => `"${name}": ${JSON.stringify(value)}`),
     `"tasks": ${lines(tasks)}`,
     `"episodes": ${lines(kept)}`,
   ];

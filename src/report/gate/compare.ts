@@ -1,6 +1,6 @@
 import { EXIT, UsageError } from '../../base/errors.js';
 import type { RunInfo } from '../../records/run.js';
-import { RUN_KIND_NOTES } from '../analysis/analysis.js';
+import { meaningOf } from '../analysis/analysis.js';
 import type { Baseline } from './baseline.js';
 import { changeOf, type ColumnChange, matchColumns } from './change.js';
 import { type GateCheck, exactSuccessChecks, growthChecks, testedSuccessChecks } from './checks.js';
@@ -97,7 +97,7 @@ export function compare(base: Baseline, next: Baseline, rules: GateRules): Compa
       allowable &&
         'If the changes are meant, save a new baseline, or pass --allow-changes to judge what both share.',
     ].filter((reason) => reason !== false),
-    meaning: RUN_KIND_NOTES[next.kind],
+    meaning: meaningOf(next.kind, next.match),
     tokensEstimated: base.tokensEstimated || next.tokensEstimated,
     differences,
     checks,

@@ -36,9 +36,13 @@ export function contentOf(item: Item): string[] {
  * Each twin of `control` in a snapshot, itself included, with its name and then the texts of its row. One that has
  * no twin has a row only if the markup declares one, and otherwise just its name.
  */
-export function twinRows({ blocks }: Snapshot, control: Control): Map<Control, string[]> {
+export function twinRows(
+  { blocks }: Snapshot,
+  control: Control,
+  isTwinOfIt = (other: Control): boolean => areTwins(other, control),
+): Map<Control, string[]> {
   const all = blocks.flatMap((block) => block.items.map((item) => ({ item, block })));
-  const isTwin = all.map(({ item }) => isControl(item) && areTwins(item, control));
+  const isTwin = all.map(({ item }) => isControl(item) && isTwinOfIt(item));
   const indexes = [...all.keys()].filter((index) => isTwin[index]);
   const twinsIn = new Map<number, number>();
   for (const group of indexes.flatMap((index) => all[index]!.block.groups))
