@@ -22,7 +22,9 @@ export class BoundTargets {
   private readonly touched = new Map<string | undefined, Control>();
   private current: View;
 
-  constructor(private readonly options: Pick<BatchOptions, 'definition' | 'route' | 'view' | 'observation' | 'step'>) {
+  constructor(
+    private readonly options: Pick<BatchOptions, 'definition' | 'route' | 'view' | 'observation' | 'step'>,
+  ) {
     this.current = options.view;
   }
 
@@ -58,7 +60,8 @@ export class BoundTargets {
 
   /** Where to act, for an action that is about to run. Throws `ActionFailure` if the target could not be resolved. */
   async use(target: Target, purpose: Purpose, record: ActionRecord): Promise<ResolvedTarget> {
-    const binding = this.bindings.get(target) ?? this.recordedBinding(record) ?? (await this.resolve(target, purpose));
+    const binding =
+      this.bindings.get(target) ?? this.recordedBinding(record) ?? (await this.resolve(target, purpose));
     if ('failure' in binding) throw binding.failure;
     record.aim ??= binding.aim;
     (record.targets ??= []).push(recordTarget(target, binding.resolved, this.page));

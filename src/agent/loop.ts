@@ -63,7 +63,15 @@ export async function play(options: Play): Promise<PlayEnd> {
     step.repaired = parsed.repaired;
     dialogue.note = parsed.note ?? dialogue.note;
 
-    const result = await new Batch({ ...options, definition, route, view, observation, step, actionsLeft }).run(parsed);
+    const result = await new Batch({
+      ...options,
+      definition,
+      route,
+      view,
+      observation,
+      step,
+      actionsLeft,
+    }).run(parsed);
     checkAgainstRecording(step, steps.length);
     if (result.end) return result.end;
     before = { ...result, state, repeated: progress.record(state, step) };

@@ -81,7 +81,10 @@ addModelFlags(addLoopFlags(runCommand).optionsGroup('Model (default: the keyless
     ]),
   )
   .addOption(
-    new Option('--match <what>', 'what a replay needs unchanged: whole requests, or only the targets of actions').choices(['requests', 'targets']),
+    new Option(
+      '--match <what>',
+      'what a replay needs unchanged: whole requests, or only the targets of actions',
+    ).choices(['requests', 'targets']),
   )
   .optionsGroup('Many machines:')
   .option('--shard <i/n>', 'play one part of the run, for merge to join', shard)

@@ -189,6 +189,16 @@ export async function choosePlan(
     needModel: needModel.length > 0 ? needModel : undefined,
     routesNeedModel: routesNeedModel.length > 0 ? routesNeedModel : undefined,
     ownRoutes: config ? Object.fromEntries(own.map((route) => [route.name, route.own])) : undefined,
-    source: { ...suiteLocation(options), config, replay, match, baseUrl, budget, prices, timeout, agentTimeout },
+    source: {
+      ...suiteLocation(options),
+      config,
+      replay,
+      match,
+      baseUrl,
+      budget,
+      prices,
+      timeout,
+      agentTimeout,
+    },
   });
 }

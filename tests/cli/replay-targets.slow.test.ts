@@ -14,12 +14,16 @@ let app = RECORDED;
 
 const server = createServer((_, response) => {
   const rows = app.names.map(
-    (name) => `<li style="height: 60px">${name}, build ${randomUUID().slice(0, 7)}1 <input aria-label="Reason">
+    (
+      name,
+    ) => `<li style="height: 60px">${name}, build ${randomUUID().slice(0, 7)}1 <input aria-label="Reason">
       <button style="position: absolute; left: 600px; width: 200px; height: 50px"
         onclick="if (${app.saves}) document.title = '${name}: ' + this.previousElementSibling.value">Archive</button></li>`,
   );
   response.setHeader('content-type', 'text/html');
-  response.end(`<title>List</title><ul style="margin: 0">${rows.join('')}</ul>${app.banner}<p>Served at ${Date.now()}</p>`);
+  response.end(
+    `<title>List</title><ul style="margin: 0">${rows.join('')}</ul>${app.banner}<p>Served at ${Date.now()}</p>`,
+  );
 });
 
 const REPLIES = {
@@ -28,13 +32,19 @@ const REPLIES = {
 };
 
 const run = (out, ...more) => routebench(cwd, ['run', '--suite', 'tasks.yaml', '--out', out, ...more]);
-const replay = (out) => run(out, '--replay', 'recording', '--match', 'targets', '--baseline', 'baseline.json');
+const replay = (out) =>
+  run(out, '--replay', 'recording', '--match', 'targets', '--baseline', 'baseline.json');
 const episodesOf = (out) => readRun(join(cwd, out)).episodes;
 
 beforeAll(async () => {
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
   const url = `http://127.0.0.1:${server.address().port}/`;
-  const task = { id: 'archive', url, goal: 'Archive Bob as old.', check: { js: "document.title === 'Bob: old'" } };
+  const task = {
+    id: 'archive',
+    url,
+    goal: 'Archive Bob as old.',
+    check: { js: "document.title === 'Bob: old'" },
+  };
   writeFileSync(join(cwd, 'tasks.yaml'), JSON.stringify({ tasks: [task] }));
   const provider = await startProvider({
     reply: ({ text, image }) =>
@@ -79,7 +89,9 @@ test('a broken app fails the check, and a heavier page raises the tokens of text
   app = { ...RECORDED, saves: false, banner: `<p>${'Try our new plan today. '.repeat(40)}</p>` };
   expect((await replay('broken')).code).toBe(1);
   expect(episodesOf('broken').map(({ reason }) => reason)).toEqual(['wrong-state', 'wrong-state']);
-  const [text, pixels] = episodesOf('broken').map(({ tokens }, index) => tokens.input - episodesOf('recording')[index].tokens.input);
+  const [text, pixels] = episodesOf('broken').map(
+    ({ tokens }, index) => tokens.input - episodesOf('recording')[index].tokens.input,
+  );
   expect(text).toBeGreaterThan(200);
   expect(Math.abs(pixels)).toBeLessThan(40);
 });

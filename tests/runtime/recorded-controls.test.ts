@@ -13,11 +13,54 @@ function list(...rows) {
 }
 
 test.each([
-  ['it has moved, and every time is new', [['Ann', '2 min', 'Open'], ['Bob', '5 min', 'Open']], [['Bob', '2 min', 'Open'], ['Ann', '5 min', 'Open']], 1],
-  ['its name holds a new hash', [['Ann', 'Build 7f3a9'], ['Bob', 'Build 01c4e']], [['Bob', 'Build 99ab2'], ['Cy', 'Build 01c4e']], 1],
-  ['only its number told it apart', [['Order 1041'], ['Order 1042']], [['Order 1042'], ['Order 1041'], ['Order 7']], 1],
-  ['every id is new, so its place counts', [['Order 1041'], ['Order 1042']], [['Order 2001'], ['Order 2002']], 2],
-  ['its row has gone', [['Ann', 'Open'], ['Bob', 'Open']], [['Ann', 'Open'], ['Cy', 'Open']], undefined],
+  [
+    'it has moved, and every time is new',
+    [
+      ['Ann', '2 min', 'Open'],
+      ['Bob', '5 min', 'Open'],
+    ],
+    [
+      ['Bob', '2 min', 'Open'],
+      ['Ann', '5 min', 'Open'],
+    ],
+    1,
+  ],
+  [
+    'its name holds a new hash',
+    [
+      ['Ann', 'Build 7f3a9'],
+      ['Bob', 'Build 01c4e'],
+    ],
+    [
+      ['Bob', 'Build 99ab2'],
+      ['Cy', 'Build 01c4e'],
+    ],
+    1,
+  ],
+  [
+    'only its number told it apart',
+    [['Order 1041'], ['Order 1042']],
+    [['Order 1042'], ['Order 1041'], ['Order 7']],
+    1,
+  ],
+  [
+    'every id is new, so its place counts',
+    [['Order 1041'], ['Order 1042']],
+    [['Order 2001'], ['Order 2002']],
+    2,
+  ],
+  [
+    'its row has gone',
+    [
+      ['Ann', 'Open'],
+      ['Bob', 'Open'],
+    ],
+    [
+      ['Ann', 'Open'],
+      ['Cy', 'Open'],
+    ],
+    undefined,
+  ],
   ['its number has gone from a shorter list', [['Order 1041'], ['Order 1042']], [['Order 1041']], undefined],
   ['it has another name', [['Cancel'], ['Save']], [['Cancel'], ['Publish']], undefined],
   ['it has gained a twin', [['Cancel'], ['Save']], [['Save'], ['Save']], undefined],

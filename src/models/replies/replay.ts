@@ -61,10 +61,16 @@ const matchTargets: Matcher = (recording, call) => {
   const reply = replyOf(recording, step);
   if (typeof reply === 'string') return reply;
   // The provider's count moves by as much as our estimate does, so an unchanged page gives the recorded count.
-  const estimate = (request: ModelRequest): number => estimateAll(model, allTexts(request).join('\n'), imagesOf(request));
+  const estimate = (request: ModelRequest): number =>
+    estimateAll(model, allTexts(request).join('\n'), imagesOf(request));
   const growth = estimate(call.request) - estimate(requestOf(trace, trace.steps.slice(0, call.step)));
   const input = Math.max(reply.usage.input + growth, reply.usage.cached + (reply.usage.cacheWrites ?? 0));
-  return { ...reply, usage: { ...reply.usage, input, estimated: true }, cost: null, recorded: actionsOf(step) };
+  return {
+    ...reply,
+    usage: { ...reply.usage, input, estimated: true },
+    cost: null,
+    recorded: actionsOf(step),
+  };
 };
 
 function refuseUndescribedTargets(folder: string, episodes: Episode[]): void {

@@ -113,7 +113,9 @@ export function baselineText(baseline: Baseline, keepTimes: boolean): string {
   const lines = (items: object[]): string =>
     `[\n${items.map((i) => `    ${JSON.stringify(i)}`).join(',\n')}\n  ]`;
   const fields = [
-    ...Object.entries(head).filter(([, value]) => value !== undefined).map(([name, value]) => `"${name}": ${JSON.stringify(value)}`),
+    ...Object.entries(head)
+      .filter(([, value]) => value !== undefined)
+      .map(([name, value]) => `"${name}": ${JSON.stringify(value)}`),
     `"tasks": ${lines(tasks)}`,
     `"episodes": ${lines(kept)}`,
   ];

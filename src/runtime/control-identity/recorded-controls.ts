@@ -12,7 +12,8 @@ import { twinRows } from './rows.js';
 type Kind = Pick<Control, 'role' | 'name' | 'icon'>;
 
 /** Ids, hashes, times and counts all hold a digit. */
-const maskIds = (text: string): string => text.replace(/[A-Za-z\d]+/g, (word) => (/\d/.test(word) ? '#' : word));
+const maskIds = (text: string): string =>
+  text.replace(/[A-Za-z\d]+/g, (word) => (/\d/.test(word) ? '#' : word));
 
 /** The controls of one kind, in page order, each with its name and the texts of its row. */
 function rowsOf(snapshot: Snapshot, { role, name, icon }: Kind): [Control, string[]][] {
@@ -33,7 +34,15 @@ export function recordControl(snapshot: Snapshot, control: Control): RecordedCon
     return [...new Set(rows[index]?.[1].map(form))].filter((text) => text && !others.has(text));
   };
   const labels = ownTexts(maskIds).filter((text) => /\p{L}/u.test(text));
-  return { role, name, icon, labels, exactLabels: labels.length > 0 ? [] : ownTexts(String), index, of: rows.length };
+  return {
+    role,
+    name,
+    icon,
+    labels,
+    exactLabels: labels.length > 0 ? [] : ownTexts(String),
+    index,
+    of: rows.length,
+  };
 }
 
 /** The control that was recorded, or undefined if it has gone or cannot be told from its twins. */
@@ -42,7 +51,10 @@ export function findControl(snapshot: Snapshot, recorded: RecordedControl): Cont
   const rows = rowsOf(snapshot, recorded);
   function bestBy(wanted: string[], form: (text: string) => string): Control | undefined {
     const [best, next] = rows
-      .map(([control, texts]) => ({ control, shared: new Set(texts.map(form).filter((text) => wanted.includes(text))).size }))
+      .map(([control, texts]) => ({
+        control,
+        shared: new Set(texts.map(form).filter((text) => wanted.includes(text))).size,
+      }))
       .sort((a, b) => b.shared - a.shared);
     return best && best.shared > (next?.shared ?? 0) ? best.control : undefined;
   }
