@@ -23,6 +23,7 @@ export const DRAG_CURSOR = /grab|move|resize|all-scroll/;
 const COMPOSITE = new Set([undefined, 'clickable', 'tab', 'treeitem', 'combobox']);
 const ONE_LINE = 64;
 const ICON_SIDE = 40;
+const CARD_HEIGHT = 300;
 /** In square pixels. An element this small is not the page's background, however small the window. */
 const SMALL = 40_000;
 /** An element with this many characters of text is a region of the page, not a control. */
@@ -121,6 +122,7 @@ function itemsOf(list: DrawnElement): DrawnElement[] {
   const items = parts.filter(({ layout }) => layout === 'item' || layout === 'row');
   if (items.length > 0 || parts.length === 0) return items;
   if (parts.length === 1) return parts[0]!.candidate ? [] : itemsOf(parts[0]!);
+  if (parts[0]!.layout !== 'block') return [];
   const kind = tagAndClassOf(parts[0]!.element);
   const areAlike = !kind.endsWith('.') && parts.every(({ element }) => tagAndClassOf(element) === kind);
   return areAlike && parts.length > 2 ? parts : [];
@@ -170,13 +172,23 @@ function roleByCue(part: DrawnElement, cue: Cue, box: Box, controls: DrawnElemen
 }
 
 export function offerByCue(part: DrawnElement, cue: Cue, box: Box, ancestry: Ancestry): void {
-  if (cue === 'listener' && offerItems(part, ancestry)) return;
+  if (cue === 'listener' && part.layout !== 'row' && offerItems(part, ancestry)) return;
   const { element } = part;
   const controls = part.controlCount > 0 ? controlsIn(part) : [];
   const dropDown = (cue === 'cursor' || cue === 'listener') && takeDropDown(controls, box);
   const role = !dropDown && roleByCue(part, cue, box, controls);
   if (dropDown) part.candidate = { ...dropDown, rendered: element, box, ancestry };
   else if (role) part.candidate = { role, element, rendered: element, box, ancestry };
+}
+
+/** Whether it is worth asking the style sheets about a hidden element, given the box of what it is in. */
+export function mayAppearOnHover(hidden: Element, around: Box): boolean {
+  const { firstChild, previousElementSibling: before } = unclobbered(hidden);
+  if (around.height > CARD_HEIGHT || !(firstChild || matches(hidden, 'a, button, [role]'))) return false;
+  // A menu that follows a link or a button is opened from there, and that has a number already.
+  if (before && matches(before, 'a[href], button') && !matches(hidden, 'a, button')) return false;
+  // A heading's link to itself leads nowhere.
+  return !(hidden instanceof HTMLAnchorElement && hidden.hash === `#${hidden.closest('[id]')?.id}`);
 }
 
 /** For an element that reveals more under the mouse: says so on the control that stands for it, or numbers it. */

@@ -9,9 +9,23 @@ import type { DrawnElement, TextRun } from './parts.js';
 import { isSizeable } from './roles.js';
 import { hasBackground } from './runs.js';
 
-const PSEUDO_ELEMENTS = ['::before', '::after'];
 const WORDY = /[\p{L}\p{N}]/u;
+/** Signs that can change what the text beside them means, unlike a colon or a slash between links. */
+const SIGN = /[\p{S}*%()–-]/u;
 const TICK = /^(check|checkmark|tick)$/;
+
+const pseudoStyles = new WeakMap<Element, CSSStyleDeclaration[]>();
+
+/** The live styles of `::before` and `::after`. */
+function pseudoStylesOf(element: Element): CSSStyleDeclaration[] {
+  let styles = pseudoStyles.get(element);
+  if (!styles)
+    pseudoStyles.set(
+      element,
+      (styles = ['::before', '::after'].map((pseudo) => getComputedStyle(element, pseudo))),
+    );
+  return styles;
+}
 
 /** What a pseudo-element writes. Undefined if there is none, and empty if it draws an icon or a shape. */
 function pseudoText(style: CSSStyleDeclaration): string | undefined {
@@ -28,7 +42,7 @@ function pseudoText(style: CSSStyleDeclaration): string | undefined {
 
 /** All the text that CSS adds to an element, or undefined if it has no pseudo-element. */
 export function generatedText(element: Element): string | undefined {
-  const texts = PSEUDO_ELEMENTS.flatMap((pseudo) => pseudoText(getComputedStyle(element, pseudo)) ?? []);
+  const texts = pseudoStylesOf(element).flatMap((style) => pseudoText(style) ?? []);
   return texts.length > 0 ? texts.join(' ').trim() : undefined;
 }
 
@@ -36,10 +50,19 @@ function runFor(element: Element, text: string, box: Box, ancestry: Ancestry): T
   return { text, node: element, parent: element, around: box, ancestry };
 }
 
+/** Whether an element holds words of its own, or nothing that is drawn. Mere wrappers are not asked for generated text. */
+export function isInnermost({ children }: DrawnElement): boolean {
+  let isBare = true;
+  for (const child of children) {
+    if (!('text' in child)) isBare &&= child.children.length === 0 && !child.candidate;
+    else if (/\S/.test(child.text)) return true;
+  }
+  return isBare;
+}
+
 /** Puts generated text before and after an element's contents. A sign with no text beside it is only decoration. */
 export function addGeneratedText({ element, children }: DrawnElement, ancestry: Ancestry): void {
-  const [before, after] = PSEUDO_ELEMENTS.map((pseudo) => {
-    const style = getComputedStyle(element, pseudo);
+  const [before, after] = pseudoStylesOf(element).map((style) => {
     const text = pseudoText(style);
     return text && isLegible(style) && style.opacity !== '0' ? text : '';
   });
@@ -49,7 +72,9 @@ export function addGeneratedText({ element, children }: DrawnElement, ancestry: 
   // A tick that CSS draws on a checkbox would read as its state.
   const takesSigns = hasText && !/checkbox|radio|switch/.test(ancestry.inside ?? '');
   const runs = (text = ''): TextRun[] =>
-    text && (takesSigns || WORDY.test(text)) ? [runFor(element, text, box, ancestry)] : [];
+    text && (WORDY.test(text) || (takesSigns && SIGN.test(text)))
+      ? [runFor(element, text, box, ancestry)]
+      : [];
   if (!intersect(box, ancestry.reach)) return;
   children.unshift(...runs(before));
   children.push(...runs(after));
@@ -116,8 +141,7 @@ function knobPosition(element: Element, box: Box): number | undefined {
     const knob = rectOf(child);
     if (isKnob(knob.width, knob.height) && hasBackground(styleOf(child))) return centre(knob).x - box.x;
   }
-  for (const pseudo of PSEUDO_ELEMENTS) {
-    const style = getComputedStyle(element, pseudo);
+  for (const style of pseudoStylesOf(element)) {
     const [width, height] = [parseFloat(style.width), parseFloat(style.height)];
     if (style.position === 'absolute' && isKnob(width, height))
       return parseFloat(style.left) + new DOMMatrix(style.transform).e + width / 2;

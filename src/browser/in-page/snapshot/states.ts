@@ -9,9 +9,12 @@ export type State = Omit<Control, 'id' | 'role' | 'name' | 'box'>;
 const REPORTED_TYPES = /^(date|time|datetime-local|month|week|color|file|password)$/;
 const CHECKABLE = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
 
-/** The words with which pages usually name a state in a class or a data attribute: `on`, `is-active`, `item--selected`. */
+/**
+ * The words with which pages usually name a state in a class: `on`, `is-active`, `menu-item-selected`. After a plain
+ * prefix, `active` often names only the look of a button while it is held down.
+ */
 const STATE_CLASS =
-  /(?:^|\s|(?<!\b(?:not|no|non))[-_])(active|selected|checked|current|disabled|unread)(?=\s|$)|(?:^|\s)(on|off)(?=\s|$)/;
+  /(?<=^|\s)(?:on|off)(?=\s|$)|(?<=^|\s|is-|--|item-|tab-)active(?=\s|$)|(?<=^|\s|(?<!\b(?:not|no|non))[-_])(selected|checked|current|disabled|unread)(?=\s|$)/;
 const STATE_ATTRIBUTES = ['active', 'selected', 'checked'];
 
 /** The state that a control's markup names where ARIA does not. An item of a list often carries it for its one link. */
@@ -24,7 +27,7 @@ export function markOf(element: Element): string | undefined {
   const found = STATE_CLASS.exec(
     `${attribute(element, 'class') ?? ''} ${attribute(element, 'data-state') ?? ''} ${item}`,
   );
-  return own ?? found?.[1] ?? found?.[2];
+  return own ?? found?.[0];
 }
 
 /** Sets a field's value, and notes if it is too long to give whole. */

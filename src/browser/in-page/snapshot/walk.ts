@@ -11,19 +11,20 @@ import type { Overflow } from '../../snapshot-types.js';
 import { contentsBox, drawnBox, NOWHERE, overflowOf, toBox } from '../boxes.js';
 import { viewportBox } from '../viewport.js';
 import { editorBoxOf } from '../input/editors.js';
-import { StyleRules } from '../style-rules.js';
+import { HoverRules } from '../hover-rules.js';
 import {
   ACTION_CURSOR,
   cueOf,
   keepOnlyControls,
+  mayAppearOnHover,
   offerByCue,
   offerHover,
   withSoleControl,
 } from './clickables.js';
-import { addGaugeText, addGeneratedText, isGauge, readDrawing } from './drawings.js';
+import { addGaugeText, addGeneratedText, isGauge, isInnermost, readDrawing } from './drawings.js';
 import { arrangeRows } from './tables.js';
 import type { Layer } from './occlusion.js';
-import { attribute, childrenOf, matches, rectOf, rootOf, styleOf, tagOf, unclobbered } from '../flat-tree.js';
+import { attribute, childrenOf, matches, rectOf, rootOf, styleOf, tagOf } from '../flat-tree.js';
 import { shorten } from './names.js';
 import { OffScreenSearch } from './off-screen.js';
 import type { DrawnElement } from './parts.js';
@@ -63,9 +64,9 @@ export class Walk {
   hasModal = false;
   private readonly wholePage: boolean;
   private readonly offScreen: OffScreenSearch;
-  private readonly rules = new StyleRules();
+  private readonly hoverRules = new HoverRules();
   /** Ancestors of the element being visited: those that reveal more on hover, and the boxes of editors, with their fields. */
-  private readonly hoverHosts = new Set<Element | undefined>();
+  private readonly hoverHosts = new Set<Element>();
   private readonly editors = new Map<Element, Element>();
   private readonly deadline = performance.now() + LIMITS.walkMs;
   private elements = 0;
@@ -93,7 +94,6 @@ export class Walk {
       searched: false,
       behind: true,
     };
-    this.rules.add(document);
     const ancestry = { ...top, absolute: top, fixed, inert: this.frame.inert, ...flags };
     const root = document.documentElement as Element | null;
     return root ? this.visit(root, ancestry, viewportBox(), 0) : undefined;
@@ -119,7 +119,7 @@ export class Walk {
     // A region of an image map has no box, yet takes clicks.
     const display = tag === 'area' ? 'inline' : style.display;
     if (display === '' && element.parentElement) this.hosts.add(element.parentElement);
-    if (display === 'none') this.noteHidden(element);
+    if (display === 'none') this.noteHidden(element, around);
     if (display === 'none' || display === '') return undefined;
     const declared = attribute(element, 'role');
     const layout = layoutOf(tag, declared, display);
@@ -135,7 +135,7 @@ export class Walk {
     }
     // A transparent field is often laid over the drawing of one, and takes its clicks.
     if (style.opacity === '0' && !FIELDS.has(tag)) {
-      this.noteHidden(element);
+      this.noteHidden(element, around);
       return layout === 'cell' ? part : undefined;
     }
 
@@ -158,7 +158,7 @@ export class Walk {
     this.hosts.addIfResized(element, tag, own);
 
     const visible = style.visibility === 'visible';
-    if (!visible) this.noteHidden(element);
+    if (!visible) this.noteHidden(element, around);
     if (visible && own && position !== 'static')
       this.layers.push({ element, style, position, box, ancestry });
     const standsFor = tag === 'label' ? (element as HTMLLabelElement).control : null;
@@ -203,7 +203,7 @@ export class Walk {
       });
     };
     if (isGauge(tag, declared)) addGaugeText(part, inner);
-    else if ((!isEmpty || role) && !LEAVES.has(tag) && this.rules.mayGenerateText(element))
+    else if (role ? !LEAVES.has(tag) : !isEmpty && !LEAVES.has(tag) && isInnermost(part))
       addGeneratedText(part, inner);
     if (declared && /^(grid|treegrid|table)$/.test(declared)) arrangeRows(part);
     const field = this.editors.get(element);
@@ -225,13 +225,10 @@ export class Walk {
     return part;
   }
 
-  /** Notes which ancestor, if any, reveals a hidden element on hover. A heading's link to itself is not worth it. */
-  private noteHidden(element: Element): void {
-    const host = this.rules.hoverHostOf(element);
-    if (!host || !(unclobbered(element).firstChild || matches(element, 'a, button, [role]'))) return;
-    const isPermalink =
-      element instanceof HTMLAnchorElement && element.hash === `#${element.closest('[id]')?.id}`;
-    if (!isPermalink) this.hoverHosts.add(host);
+  /** `around` is the box of the hidden element's nearest measured ancestor. */
+  private noteHidden(element: Element, around: Box): void {
+    const host = mayAppearOnHover(element, around) && this.hoverRules.hostOf(element);
+    if (host) this.hoverHosts.add(host);
   }
 
   /** Overflow set on the root, or on the body of a root that sets none, is the viewport's. */
@@ -257,10 +254,7 @@ export class Walk {
     if (element instanceof HTMLSelectElement && !isListBox(element) && !matches(element, ':open'))
       return false;
     const root = rootOf(element);
-    if (root) {
-      this.shadowRoots.push(root);
-      this.rules.add(root);
-    }
+    if (root) this.shadowRoots.push(root);
     let nodes = childrenOf(element);
     if (tag === 'details' && !(element as HTMLDetailsElement).open) {
       nodes = nodes.filter((node) => node instanceof Element && tagOf(node) === 'summary').slice(0, 1);

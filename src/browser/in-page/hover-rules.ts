@@ -1,0 +1,69 @@
+// Finds what the mouse must be on for a hidden element to appear. Only a page's style sheets can say:
+//
+//   li:hover > ul { display: block }       the hidden `ul` appears when the nearest `li` is hovered
+//
+// Reading a large sheet takes longer than a whole walk, so each is read once, and only when it is asked about.
+import { closest, matches, parentOf, unclobbered } from './flat-tree.js';
+
+interface HoverRule {
+  /** Matches what the rule reveals, wherever the mouse is. */
+  revealed: string;
+  /** Matches the element that the mouse must be on. */
+  host: string;
+}
+
+const HOVER = /(?<!\\):hover/g;
+/** The compound selector before the first `:hover`. */
+const HOVERED = /(?:^|[\s,>+~(])((?:\\.|\([^()]*\)|[^\s,>+~()\\])*?):hover/;
+
+const known = new WeakMap<CSSStyleSheet, { ruleCount: number; rules: HoverRule[] }>();
+
+function reveals({ display, visibility, opacity }: CSSStyleDeclaration): boolean {
+  return (display !== '' && display !== 'none') || visibility === 'visible' || parseFloat(opacity) > 0;
+}
+
+/** `outer` is the selector of the rule that these are nested in. */
+function collect(list: CSSRuleList, found: HoverRule[], outer?: string): void {
+  for (let index = 0, { length } = list; index < length; index++) {
+    const rule = list[index] as Partial<CSSStyleRule & CSSImportRule>;
+    const own = rule.selectorText;
+    const selector = own && outer ? own.replaceAll('&', () => `:is(${outer})`) : (own ?? outer);
+    const host = selector?.includes(':hover') && rule.style && reveals(rule.style) && HOVERED.exec(selector);
+    // `:is()` passes over a selector that it cannot parse.
+    if (host)
+      found.push({ revealed: `:is(${selector!.replace(HOVER, ':is(*)')})`, host: `:is(${host[1] || '*'})` });
+    const inner = rule.cssRules ?? rule.styleSheet?.cssRules;
+    if (inner) collect(inner, found, selector);
+  }
+}
+
+function hoverRulesOf(sheet: CSSStyleSheet): HoverRule[] {
+  let entry = known.get(sheet);
+  try {
+    if (entry?.ruleCount !== sheet.cssRules.length) {
+      known.set(sheet, (entry = { ruleCount: sheet.cssRules.length, rules: [] }));
+      collect(sheet.cssRules, entry.rules);
+    }
+  } catch {
+    // The rules of a sheet from another origin cannot be read.
+    if (!entry) known.set(sheet, { ruleCount: 0, rules: [] });
+  }
+  return entry?.rules ?? [];
+}
+
+/** The hover rules of a document and its shadow roots, for the length of one walk. */
+export class HoverRules {
+  private readonly byRoot = new Map<Node, HoverRule[]>();
+
+  /** The ancestor that reveals a hidden element when it is hovered. */
+  hostOf(hidden: Element): Element | undefined {
+    const root = unclobbered(hidden).getRootNode() as Document | ShadowRoot;
+    if (!this.byRoot.has(root))
+      this.byRoot.set(root, [...root.styleSheets, ...root.adoptedStyleSheets].flatMap(hoverRulesOf));
+    const rules = this.byRoot.get(root)!.filter(({ revealed }) => matches(hidden, revealed));
+    if (rules.length === 0) return undefined;
+    const isHost = (element: Element): boolean => rules.some(({ host }) => matches(element, host));
+    // If the rule hovers the element itself or a sibling, their parent is the nearest thing to point at.
+    return closest(parentOf(hidden), isHost) ?? parentOf(hidden);
+  }
+}
