@@ -52,7 +52,12 @@ export class BoundTargets {
       if (controlsAt(binding.resolved, before).length === 0) return false;
       const followed = followTarget(binding.resolved, before, unedited);
       if (!followed || 'point' in followed) return followed !== undefined;
-      const control = now.controls[unedited.controls.indexOf(followed.control)];
+      // A pane is the same pane whichever rows are in it.
+      const isPane = followed.control.role === 'pane';
+      const index = isPane
+        ? now.nodes.indexOf(before.nodes[followed.control.id - 1]!)
+        : unedited.controls.indexOf(followed.control);
+      const control = now.controls[index];
       if (control) binding.resolved = { ...followed, control };
       return control !== undefined;
     });

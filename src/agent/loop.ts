@@ -3,7 +3,7 @@ import { pageDigest } from '../browser/snapshot/changes.js';
 import type { Scope } from '../browser/snapshot-types.js';
 import type { Model } from '../models/model.js';
 import type { EpisodeKey } from '../records/episode.js';
-import { countActions, replyText } from '../records/trace.js';
+import { countActions } from '../records/trace.js';
 import { withModelsAxisOrder } from '../routes/points/pointing-route.js';
 import type { RouteDefinition } from '../routes/route.js';
 import type { OpenRuntime } from '../runtime/runtime.js';
@@ -58,8 +58,8 @@ export async function play(options: Play): Promise<PlayEnd> {
     const step = beginStep('', { image: observation.image, escalation: observation.escalation, ms });
     const reply = await dialogue.ask(step, observation);
     Object.assign(ms, { model: reply.ms, wait: reply.waitMs });
-    const { text, toolCalls } = route.parse ? { text: route.parse(replyText(reply)), toolCalls: [] } : reply;
-    const parsed = parseReply(text, { ...definition, cutOff: reply.cutOff, toolCalls });
+    const text = reply.toolCalls ? reply.text : (route.parse?.(reply.text) ?? reply.text);
+    const parsed = parseReply(text, { ...definition, ...reply });
     step.repaired = parsed.repaired;
     dialogue.note = parsed.note ?? dialogue.note;
 

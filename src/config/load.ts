@@ -15,6 +15,7 @@ import {
 } from '../base/field-errors.js';
 import { importModule, lineFinder, withImports } from '../base/user-modules.js';
 import { fingerprintOf } from '../base/fingerprint.js';
+import { LOOP_DEFAULTS } from '../records/loop-settings.js';
 import { ineffectiveOptions } from './define.js';
 import { OWN, shortPath } from './find.js';
 import { configSchema, definedRouteSchema, variantSchema } from './schema.js';
@@ -96,7 +97,10 @@ export async function loadConfig(file: string): Promise<ConfigRoute[]> {
     const from = 'base' in entry ? earlier.find((route) => namesOf(route).includes(entry.base)) : undefined;
     const route = from ? vary(from, entry as Variant) : (entry as RouteDefinition);
     const origin = from ? (from.own?.fingerprint ?? from.name) : code;
-    const options = Object.entries(optionsOf(route)).sort();
+    // The loop's options count only where the route sets them: otherwise they are the run's, which records them.
+    const options = Object.entries(optionsOf(route))
+      .filter(([key]) => key in (route.options ?? {}) || !(key in LOOP_DEFAULTS || key === 'maxImages'))
+      .sort();
     const fingerprint = fingerprintOf([], [origin, route.guide, options]);
     const changed = Object.keys(entry).filter((key) => !/^(name|base|about)$/.test(key));
     const onlyRewords = changed.length > 0 && changed.every((key) => key === 'prompt' || key === 'guide');

@@ -83,6 +83,16 @@ describe('a target stays on what the model saw', () => {
     expect((await playBatch(route, page, text)).results).toEqual(['ok', MOVED]);
   });
 
+  test('a pane can be scrolled to its end and the box under it ticked', async () => {
+    const page = `<div style="height: 100px; overflow: auto">${'<p>Terms</p>'.repeat(9)}</div><input type="checkbox" aria-label="Agree">`;
+    const { results } = await playBatch(
+      'text',
+      page,
+      reply('scroll(down, 1)', 'scroll(down, 1)', 'click(2)'),
+    );
+    expect(results).toEqual(['ok', 'ok', 'ok']);
+  });
+
   test('points are used while their controls stay put, and typing goes where the click put the focus', async () => {
     const text = reply('click(100, 58)', 'type("Lee")', 'click(100, 98)');
     const { log, episode } = await playBatch('pixels', FORM, text);

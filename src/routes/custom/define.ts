@@ -116,7 +116,8 @@ function create(own: OwnRoute): Route {
 export function buildOwnRoute(own: OwnRoute): RouteDefinition {
   const { name, about = 'Your own route', guide, targets, images = 'never' } = own;
   const { imageWidth, jpegQuality, scope, history, prompt, coordinates } = own;
-  const { actions, calls, memory, effort, maxImages } = own;
+  // A route's own parser may keep only the first of several actions, and the model would not be told.
+  const { actions = own.parse && 1, calls, memory, effort, maxImages } = own;
   const options = Object.entries({
     ...{ imageWidth, jpegQuality, scope, history, prompt, coordinates },
     ...{ actions, calls, memory, effort, maxImages },

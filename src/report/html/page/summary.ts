@@ -1,4 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
+import { storedLoopSettings } from '../../../records/loop-settings.js';
 import type { Analysis } from '../../analysis/analysis.js';
 import { count, money, whole } from '../../format.js';
 import { isCrowded } from '../../tables/layout.js';
@@ -61,12 +62,13 @@ function pairsCard(analysis: Analysis): TemplateResult | undefined {
 
 function footer({ info, analysis: { spent } }: ReportData): TemplateResult {
   const { viewport, device, scope, locale } = info.settings;
+  const { actions, calls, memory } = storedLoopSettings(info.settings);
   const versions = Object.entries(info.versions).map((pair) => pair.join(' '));
   return html`<footer class="note">
     The recorded episodes used ${spent.estimated ? 'about ' : ''}${whole(spent.tokens)}
     tokens${spent.cost?.length ? ` and cost ${money(spent.cost)}` : nothing}. Started ${info.startedAt};
-    window ${viewport.width}×${viewport.height}${device ? ` (${device})` : ''}, ${scope} scope, ${locale};
-    ${versions.join(', ')}.
+    window ${viewport.width}×${viewport.height}${device ? ` (${device})` : ''}, ${scope} scope, ${locale}; up
+    to ${count(actions, 'action')} a reply, as ${calls}, with a ${memory}; ${versions.join(', ')}.
   </footer>`;
 }
 
