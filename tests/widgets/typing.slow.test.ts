@@ -25,6 +25,16 @@ describe.each([
     expect(await state()).toBe('  x = 12');
     await expect(driver.press('Control+v')).rejects.toThrow('Nothing has been copied');
   });
+
+  test('it is one field, which has the focus after a click and takes text by its number', async () => {
+    const { driver, state } = await openWidget(name, { text: 'old\n'.repeat(9), ...options });
+    await driver.click(INSIDE);
+    await driver.settle();
+    const fields = (await driver.snapshot('viewport')).controls.filter(({ role }) => role === 'textbox');
+    expect(fields).toMatchObject([{ focused: true }]);
+    await driver.type({ control: fields[0] }, CODE);
+    expect(await state()).toBe(CODE);
+  });
 });
 
 test.each(['monaco', 'codemirror5', 'ace'])('type fails in a read-only %s', async (name) => {

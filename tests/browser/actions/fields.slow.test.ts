@@ -146,3 +146,13 @@ test('select knows an option by its drawn text, and fails if the choice is not k
   await expect(driver.select(list, 'Locked')).rejects.toThrow('did not take');
   await expect(driver.select(await spot('Plan'), 'Team')).rejects.toThrow('did not take');
 });
+
+test('select goes on in an open list whose rows have no role', async () => {
+  const { driver, page, spot } = await open(`<a href="#wrong">Plum</a>
+    <input role="combobox" aria-label="Fruit" aria-controls="spoken" aria-expanded="false" readonly
+      onclick="ariaExpanded = true; rows.hidden = false">
+    <div id="rows" hidden style="position: absolute; cursor: pointer"><div id="spoken" role="listbox"></div>
+      <p onclick="document.title += 'Fig'">Fig</p><p onclick="document.title += 'Plum'">Plum</p></div>`);
+  for (const fruit of ['Fig', 'Plum']) await driver.select(await spot('Fruit'), fruit);
+  expect(await page.evaluate('[document.title, location.hash]')).toEqual(['FigPlum', '']);
+});

@@ -20,6 +20,8 @@ export interface OptionState {
   /** Some lists use `aria-selected` for the highlighted option, so it proves less than a tick. */
   selected?: boolean;
   inMultiple: boolean;
+  /** It lies in the pop-up that the drop-down says it controls. */
+  inPopUp: boolean;
 }
 
 const OPENERS = '[role=combobox], [aria-haspopup]:not([aria-haspopup=false])';
@@ -90,8 +92,17 @@ export function readOption(element: Element): OptionState {
     lines: visibleLines(option),
     checked: state('aria-checked') ?? tick?.checked,
     selected: state('aria-selected'),
+    inPopUp: popUp()?.contains(option) ?? false,
     inMultiple: closest(option, (each) => attribute(each, 'aria-multiselectable') === 'true') !== undefined,
   };
+}
+
+/** A virtual list may keep a small stand-in for screen readers, and draw its rows beside that. */
+function popUp(): Element | undefined {
+  const id = opener && (attribute(opener, 'aria-controls') ?? attribute(opener, 'aria-owns'));
+  const list = id ? (opener!.getRootNode() as Document).getElementById(id) : null;
+  const floating = closest(list ?? undefined, (each) => /^(absolute|fixed)$/.test(styleOf(each).position));
+  return floating?.contains(opener!) ? list! : floating;
 }
 
 /** The drawn text of an element, without any list inside it. A picture's alternative text is not drawn. */

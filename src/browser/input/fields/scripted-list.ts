@@ -2,6 +2,7 @@
 // in its search box. It knows no widget library.
 import { centre, contains, type Point } from '../../../base/geometry.js';
 import { ActionFailure, type ResolvedTarget } from '../../driver-types.js';
+import type { OptionState } from '../../in-page/input/drop-downs.js';
 import type { Control } from '../../snapshot-types.js';
 import type { InputContext } from '../context.js';
 import { abbreviated, labelled, normaliseLabel } from '../labels.js';
@@ -34,6 +35,11 @@ export class ScriptedList {
         ? contains(target.control.box, centre(control.box))
         : contains(control.box, target.point);
     this.wasOpen = before.some((control) => isOption(control) && (expanded || isWithin(control)));
+    if (expanded && !this.wasOpen) {
+      const states = await this.statesOf(before);
+      this.controlsBefore = before.filter((_, index) => !states[index]?.inPopUp);
+      this.wasOpen = this.controlsBefore.length < before.length;
+    }
     if (this.wasOpen) return;
     await this.toggle();
     const now = await controlsInView(this.input);
@@ -70,14 +76,19 @@ export class ScriptedList {
   async match(options: Control[], label: string): Promise<Control | undefined> {
     const named = labelled(options, label, nameOf);
     if (named) return named;
-    const states = await Promise.all(
-      options.map((control) => this.input.observer.run({ control }, 'readOption').catch(undefinedIfGone)),
-    );
+    const states = await this.statesOf(options);
     const showing = options.filter((_, index) => {
       const lines = states[index]?.lines ?? [];
       return [lines.join(' '), ...lines].map(normaliseLabel).includes(normaliseLabel(label));
     });
     return showing.length === 1 ? showing[0] : undefined;
+  }
+
+  private statesOf(controls: Control[]): Promise<(OptionState | undefined)[]> {
+    const { observer } = this.input;
+    return Promise.all(
+      controls.map((control) => observer.run({ control }, 'readOption').catch(undefinedIfGone)),
+    );
   }
 
   /** Types the label if the list has a search box, and puts back what was there if that finds nothing. */
