@@ -2,11 +2,11 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { RUN_DEFAULTS, type RunOptions } from '../runner/options.js';
 import { addGateFlags, type GateFlags } from './gate-flags.js';
 import { addLoopFlags } from './flags/loop.js';
-import { addModelFlags } from './flags/model.js';
+import { addModelFlags, type ExtraFlags } from './flags/model.js';
 import { addPageFlags, countUpTo, parseList } from './flags/page.js';
 import { addSuiteFlags } from './flags/suite.js';
 
-export interface RunFlags extends Omit<RunOptions, 'agent'>, GateFlags {
+export interface RunFlags extends Omit<RunOptions, 'agent'>, ExtraFlags, GateFlags {
   agent?: string;
   queue?: string;
   workerTimeout: number;
@@ -74,6 +74,10 @@ addModelFlags(addLoopFlags(runCommand).optionsGroup('Model (default: the keyless
       'real',
       'textModel',
       'baseUrl',
+      'api',
+      'effort',
+      'param',
+      'header',
       'maxOutput',
       'budget',
       'rateLimit',

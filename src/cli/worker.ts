@@ -1,3 +1,4 @@
+import { addExtraFlags, type ExtraFlags } from './flags/model.js';
 import { Command } from 'commander';
 import type { WorkerOptions } from '../extensions/distributed/worker-plan.js';
 import { addConfigFlag, countUpTo, parseList } from './flags/page.js';
@@ -17,15 +18,15 @@ export const workerCommand: Command = new Command('worker')
   .option('--prices <file>', 'your own prices, as JSON')
   .optionsGroup("This machine's copy of what the run was given:");
 
-addSuiteLocationFlags(workerCommand)
+addSuiteLocationFlags(addExtraFlags(workerCommand))
   .option('--agent <command>', 'your own agent')
   .option('--auth <file>', 'a login that `login` saved')
   .option('--browser <path>', 'a Chromium-based browser to use')
   .option('--headed', 'show the browser')
-  .action(async (flags: Omit<WorkerOptions, 'agent'> & { agent?: string }) => {
+  .action(async (flags: Omit<WorkerOptions, 'agent'> & ExtraFlags & { agent?: string }) => {
     const { runWorker } = await import('../extensions/distributed/worker.js');
     const { say } = await import('./run/progress.js');
-    const options = { ...flags, agent: await loadAgent(flags.agent) };
+    const options = { ...flags, params: flags.param, headers: flags.header, agent: await loadAgent(flags.agent) };
     process.exitCode = await runWorker(options, interruption(), say);
   });
 

@@ -5,11 +5,11 @@
 //   // { messages: [{ role: 'system', content: [{ type: 'text', text: 'Reply with one action.' }] },
 //   //              { role: 'user', content: [{ type: 'text', text: '[1] button "Go"' }] }] }
 import type { Size } from '../base/geometry.js';
-import type { Api } from '../records/request-settings.js';
+import type { Api } from '../records/request-choices.js';
 import type { Reasoning, ToolCall } from '../records/trace.js';
 import type { Image } from './model.js';
 
-export { type Api, effortSchema } from '../records/request-settings.js';
+export type { Api };
 
 /** The schema of a tool that takes no arguments, for the protocols that need one. */
 export const NO_PARAMETERS = { type: 'object', properties: {} };

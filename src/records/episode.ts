@@ -104,6 +104,8 @@ export const episodeSchema = episodeKeySchema.extend({
   /** Whether the provider seems to have cut a prompt. */
   promptCut: z.boolean(),
   answeredBy: z.array(z.string()),
+  /** The companies that ran the model, when the provider passes calls on to others. */
+  hosts: z.array(z.string()).optional(),
   /** The folder of its trace, relative to the run folder, with forward slashes. */
   trace: z.string(),
 });

@@ -1,13 +1,9 @@
 // The settings that say how a model is asked, as `run.json` and a baseline record them.
 import { z } from 'zod';
+import { APIS, EFFORTS } from './request-choices.js';
 
-/** The wire protocols: chat completions, OpenAI's Responses API and Anthropic's Messages API. */
-export const apiSchema = z.enum(['chat', 'responses', 'messages']);
-export type Api = z.infer<typeof apiSchema>;
-
-/** The levels that any provider has. No model takes them all. */
-export const effortSchema = z.enum(['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max']);
-export type Effort = z.infer<typeof effortSchema>;
+export const apiSchema = z.enum(APIS);
+export const effortSchema = z.enum(EFFORTS);
 
 export const requestSettingsSchema = z.object({
   /** Overrides each address's usual protocol. */
@@ -18,6 +14,19 @@ export const requestSettingsSchema = z.object({
   /** The extra headers, in lower case. Their values may be secrets, and are never stored. */
   headerNames: z.array(z.string()).optional(),
 });
+
+/** What is recorded of `--param` and `--header`, in a form where the order of the flags does not matter. */
+export function recordedExtras(given: {
+  params?: Record<string, unknown>;
+  headers?: Record<string, string>;
+}): Pick<z.infer<typeof requestSettingsSchema>, 'params' | 'headerNames'> {
+  const params = Object.entries(given.params ?? {}).sort(([a], [b]) => (a < b ? -1 : 1));
+  const names = Object.keys(given.headers ?? {}).map((name) => name.toLowerCase());
+  return {
+    params: params.length > 0 ? Object.fromEntries(params) : undefined,
+    headerNames: names.length > 0 ? [...new Set(names)].sort() : undefined,
+  };
+}
 
 /** How one real model was reached: its server, the price that was applied, the protocol, and how it writes a point unless a variant says. */
 export const servedSchema = z.object({

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Episode, EpisodeKey } from './episode.js';
 import { CALLS, MAX_ACTIONS, MEMORIES } from './loop-settings.js';
+import { requestSettingsSchema, servedSchema } from './request-settings.js';
 
 export const FORMAT = 1;
 
@@ -22,6 +23,7 @@ const settingsSchema = z.object({
   maxSteps: positive.optional(),
   /** Overrides each model's own limit on a reply's tokens. */
   maxOutput: positive.optional(),
+  ...requestSettingsSchema.shape,
   ...loopSettingsSchema.shape,
   scope: z.enum(['viewport', 'page']),
   viewport: z.object({ width: positive, height: positive }),
@@ -126,13 +128,8 @@ export const runInfoSchema = z.object({
     })
     .partial()
     .optional(),
-  /** For each real model: the server that was called, the price that was applied, and how it writes a point unless a variant says. */
-  served: z
-    .record(
-      z.string(),
-      z.object({ server: z.string(), price: z.string(), coordinates: z.string().optional() }),
-    )
-    .optional(),
+  /** For each real model. A replay has its recording's. */
+  served: z.record(z.string(), servedSchema).optional(),
   /** routebench, node, playwright, browser, platform. */
   versions: z.record(z.string(), z.string()),
   /** Added when a run ends unfinished, and dropped when it is resumed. */

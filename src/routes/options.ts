@@ -2,7 +2,7 @@ import type { Scope } from '../browser/snapshot-types.js';
 import type { Convention } from '../models/providers/points.js';
 import type { EscalationCause } from '../records/episode.js';
 import { LOOP_DEFAULTS, type LoopSettings } from '../records/loop-settings.js';
-import type { Effort } from '../records/request-settings.js';
+import type { Effort } from '../records/request-choices.js';
 
 /** What a variant of a route may change. Where a run has the same setting, the variant's outranks it. */
 export interface RouteOptions extends LoopSettings {

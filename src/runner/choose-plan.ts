@@ -9,6 +9,7 @@ import { DEFAULT_MODEL } from '../models/providers/providers.js';
 import { readRunInfo } from '../records/folder.js';
 import { storedLoopSettings } from '../records/loop-settings.js';
 import { sampleOf } from '../records/order.js';
+import { recordedExtras } from '../records/request-settings.js';
 import type { RunInfo, Settings } from '../records/run.js';
 import { GROUPS } from '../routes/index.js';
 import { withLoopSettings } from '../routes/options.js';
@@ -26,6 +27,10 @@ const ONLY_FOR_REAL = {
   textModel: '--text-model',
   baseUrl: '--base-url',
   maxOutput: '--max-output',
+  api: '--api',
+  effort: '--effort',
+  params: '--param',
+  headers: '--header',
   budget: '--budget',
   prices: '--prices',
 };
@@ -144,10 +149,12 @@ export async function choosePlan(
   const asked = await choosePlayers(options);
   const { chosen, sample } = await chooseSample(options, given, resumed);
   const { textModel, seeds, repeats, maxSteps, maxOutput, scope, viewport, device, locale, auth } = options;
+  const extras = recordedExtras(options);
   const settings = {
     routes: asked.map(({ name }) => name),
     models: [...new Set(models ?? ['mock'])],
     ...{ textModel, seeds, repeats, maxSteps, maxOutput, scope, viewport, device, locale, auth },
+    ...{ api: options.api, effort: options.effort, ...extras, headerNames: extras.headerNames ?? options.headerNames },
     ...{ actions: options.actions, calls: options.calls, memory: options.memory },
   };
   const episodes = chosen.length * asked.length * seeds * repeats * settings.models.length;

@@ -2,6 +2,11 @@ import type { CallLimiter } from '../models/spending/call-limiter.js';
 import type { Connection } from '../models/connect.js';
 import type { Model } from '../models/model.js';
 import { reusingReplies, type ReplyStore } from '../models/replies/reply-store.js';
+import { UsageError } from '../base/errors.js';
+import { isPointing } from '../actions/target-syntax.js';
+import { readRunInfo } from '../records/folder.js';
+import type { RunInfo } from '../records/run.js';
+import { optionsOf } from '../routes/options.js';
 import type { Plan } from './plan.js';
 import type { Player } from './player.js';
 import { portionOf } from './shards/shard.js';
@@ -10,6 +15,8 @@ import { portionOf } from './shards/shard.js';
 export interface ModelSource {
   models: Model[];
   connection?: Connection;
+  /** What `run.json` is to record of the models. */
+  served?: RunInfo['served'];
   close?(): Promise<void>;
 }
 
@@ -20,30 +27,41 @@ export interface Bookkeeping {
   limiter?: CallLimiter;
 }
 
-/** `keyless` is for a process that will make no call itself. */
+export interface SourceOptions {
+  /** For a process that will make no call itself. */
+  keyless?: boolean;
+  headers?: Record<string, string>;
+  /** The record of the run that this process continues or joins. */
+  earlier?: RunInfo;
+}
+
 export async function openModelSource(
   { info, tasks }: Plan,
   bookkeeping: Bookkeeping,
-  keyless?: boolean,
+  { keyless, headers, earlier }: SourceOptions = {},
 ): Promise<ModelSource> {
   const { replay, match, baseUrl, budget, prices, timeout, rateLimit } = info.source ?? {};
   if (replay !== undefined) {
     const { replayModels } = await import('../models/replies/replay.js');
-    return { models: replayModels(replay, match) };
+    return { models: replayModels(replay, match), served: readRunInfo(replay).served };
   }
   if (info.kind === 'mock') {
     const { startMock } = await import('../mock/start.js');
     const [mock, { mockModel }] = await Promise.all([startMock(tasks), import('../models/mock-model.js')]);
     return { models: [mockModel(mock.baseUrl)], close: () => mock.stop() };
   }
+  const { models, textModel, maxOutput, api, effort, params, headerNames } = info.settings;
+  if (headerNames && !headers)
+    throw new UsageError(
+      `The run sends ${headerNames.join(' and ')}, and a header's value is never stored; give --header again.`,
+    );
   const { connectModels } = await import('../models/connect.js');
   const connection = connectModels({
     baseUrl,
     budget,
     prices,
-    models: info.settings.models,
-    textModel: info.settings.textModel,
-    maxOutput: info.settings.maxOutput,
+    ...{ models, textModel, maxOutput, api, effort, params, headers },
+    earlier: earlier?.served,
     timeoutMs: timeout && timeout * 1000,
     concurrency: info.workers,
     rateLimit,
@@ -52,15 +70,21 @@ export async function openModelSource(
     limiter: bookkeeping.limiter,
     dryRun: keyless,
   });
-  return { models: connection.models.map((model) => reusingReplies(model, bookkeeping.replies)), connection };
+  return { models: connection.models.map((model) => reusingReplies(model, bookkeeping.replies)), connection, served: connection.served };
 }
 
-/** Tries a real model with each kind of call that these players make. */
+/**
+ * Tries a real model with each kind of call that these players make. With `findsCoordinates`, it also asks
+ * how the model writes a point, if a route depends on that.
+ */
 export async function probe(
   { connection }: ModelSource,
   players: Player[],
   signal: AbortSignal,
+  findsCoordinates = false,
 ): Promise<void> {
   const text = players.some(({ sends }) => sends.textOnly);
-  await connection?.probe({ text, image: players.some(({ sends }) => sends.images) }, signal);
+  const image = players.some(({ sends }) => sends.images);
+  const usesPoints = players.some(({ route }) => route && isPointing(route.syntax) && !optionsOf(route).coordinates);
+  await connection?.probe({ text, image, points: findsCoordinates && usesPoints }, signal);
 }

@@ -27,6 +27,8 @@ export interface RunOptions
   model?: string[];
   real?: boolean;
   baseUrl?: string;
+  /** A run's files hold only their names, so a resumed run needs these again. */
+  headers?: Record<string, string>;
   /** In seconds. */
   timeout?: number;
   budget?: string;

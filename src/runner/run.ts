@@ -11,7 +11,7 @@ import { type FileReplyStore, fileReplyStore, type ReplyStore } from '../models/
 import type { Spent } from '../models/spending/ledger.js';
 import type { Episode } from '../records/episode.js';
 import { FILES } from '../records/files.js';
-import { readRunInfo } from '../records/folder.js';
+import { readJournal, readRunInfo } from '../records/folder.js';
 import type { Run, RunInfo } from '../records/run.js';
 import type { Analysis } from '../report/analysis/analysis.js';
 import { startApps, stopApps } from '../tasks/task.js';
@@ -97,9 +97,9 @@ export async function runBenchmark(options: BenchmarkOptions = {}): Promise<Benc
   try {
     const replies = fileReplyStore(join(folder, FILES.replies));
     const keyless = options.dryRun || options.openRemote !== undefined;
-    source = await openModelSource(plan, { replies, ledger: join(folder, FILES.spending) }, keyless);
+    source = await openModelSource(plan, { replies, ledger: join(folder, FILES.spending) }, { keyless, headers: options.headers, earlier: resumed });
     // Servers and prices are known only now.
-    plan.info.served = source.connection?.served;
+    plan.info.served = source.served;
     if (resumed) refuseChanges(resumed, plan.info);
     if (!options.dryRun) remote = await options.openRemote?.(folder);
 
@@ -224,7 +224,7 @@ async function playPlan(run: OpenRun): Promise<string | undefined> {
  * Returns why the run stops here, if it does.
  */
 async function preflight(
-  { plan: { info, players }, source, remote, options }: OpenRun,
+  { plan: { info, players }, folder, source, remote, options }: OpenRun,
   { jobs, journal, browser, signal }: Pick<Pool, 'jobs' | 'journal' | 'browser' | 'signal'>,
 ): Promise<string | undefined> {
   try {
@@ -248,7 +248,14 @@ async function preflight(
     // Each remote worker probes for itself, with its own key.
     if (!remote && jobs.length > 0) {
       options.onProbe?.();
-      await probe(source, players, signal);
+      // All episodes of a run must write points in one way, so only a whole run that has played none may change it.
+      await probe(source, players, signal, !info.shard && readJournal(folder).length === 0);
+      const { served } = source.connection;
+      for (const [model, { coordinates }] of Object.entries(served))
+        if (coordinates !== info.served?.[model]?.coordinates)
+          options.onNotice?.(`${model} located two dots in ${coordinates}, so its points will be read that way.`);
+      info.served = served;
+      journal.begin({ ...readRunInfo(folder), served });
     }
     return undefined;
   } catch (error) {

@@ -18,6 +18,7 @@ type Totals = Pick<
   | 'replies'
   | 'promptCut'
   | 'answeredBy'
+  | 'hosts'
 >;
 
 /** An episode's figures, from its steps. */
@@ -30,6 +31,7 @@ export function totals(steps: Step[], model: Model, leadMs = 0): Totals {
   const aims = steps.flatMap((step, index) =>
     actionsOf(step).flatMap(({ aim }) => (aim ? [{ step: index + 1, ...aim }] : [])),
   );
+  const hosts = [...new Set(replies.flatMap(({ host }) => host ?? []))];
   const sums = sumByCurrency(replies.length > 0 ? replies.map(({ cost }) => cost) : [model.price(NO_USAGE)]);
   return {
     steps: steps.length,
@@ -56,5 +58,6 @@ export function totals(steps: Step[], model: Model, leadMs = 0): Totals {
     },
     promptCut: replies.some(({ promptCut }) => promptCut),
     answeredBy: [...new Set(replies.map(({ answeredBy }) => answeredBy))],
+    hosts: hosts.length > 0 ? hosts : undefined,
   };
 }

@@ -39,6 +39,7 @@ async function optionsOf(flags: DoFlags): Promise<AgentOptions> {
   let steps = 0;
   return {
     ...{ model, textModel, baseUrl, budget, prices, maxOutput, scope, maxSteps, allow, mask, cache },
+    ...{ api: flags.api, effort: flags.effort, params: flags.param, headers: flags.header },
     ...{ actions: flags.actions, calls: flags.calls, memory: flags.memory },
     timeoutMs: flags.timeout && flags.timeout * 1000,
     route: await resolveRoute(flags),

@@ -77,6 +77,7 @@ export function questionBefore(
 export async function run(flags: RunFlags, typed: Partial<RunFlags>): Promise<number> {
   const unstored = {
     '--agent': typed.agent,
+    '--header': typed.header,
     '--queue': typed.queue,
     '--baseline': typed.baseline,
     '--save-baseline': typed.saveBaseline,
@@ -87,6 +88,8 @@ export async function run(flags: RunFlags, typed: Partial<RunFlags>): Promise<nu
   let question: string | undefined;
   const { folder, reports, bill, stopped } = await runBenchmark({
     ...typed,
+    params: typed.param,
+    headers: typed.header,
     ...listener,
     agent: await loadAgent(flags.agent),
     openRemote: queueOpener(flags, typed.workers),

@@ -5,6 +5,7 @@ import { hasCode, UsageError } from '../../base/errors.js';
 import { DEFAULT_MODEL } from '../../models/providers/providers.js';
 import { packageVersion } from '../../base/paths.js';
 import { parseRecord } from '../../records/folder.js';
+import { recordedExtras } from '../../records/request-settings.js';
 import { type RunInfo, runInfoSchema } from '../../records/run.js';
 import type { Plan } from '../../runner/plan.js';
 import { AGENT } from '../../runner/player.js';
@@ -16,7 +17,7 @@ import type { Offer } from './run-registry.js';
 
 type OwnFiles = keyof SuiteLocation | 'config' | 'agent' | 'auth' | 'prices' | 'browser' | 'headed';
 
-export interface WorkerOptions extends Pick<RunOptions, OwnFiles | 'real' | 'model' | 'baseUrl'> {
+export interface WorkerOptions extends Pick<RunOptions, OwnFiles | 'real' | 'model' | 'baseUrl' | 'params' | 'headers'> {
   queue: string;
   workers: number;
   once?: boolean;
@@ -47,7 +48,8 @@ export function readOfferedRun(offer: Offer, options: WorkerOptions): RunInfo {
   return {
     ...info,
     workers,
-    settings: { ...settings, auth: settings.auth === undefined ? undefined : auth },
+    // A body field can name other models to call, so a worker's keys go only with its own.
+    settings: { ...settings, ...(kind === 'real' && recordedExtras(options)), auth: settings.auth === undefined ? undefined : auth },
     source: { timeout, agentTimeout, budget, ...suiteLocation(options), config, baseUrl, prices },
   };
 }

@@ -46,12 +46,12 @@ async function joinAndPlay(client: CoordinatorClient, options: WorkerOptions, lo
   const plan = await rebuildPlan(offered, options);
   const { budget } = offered.source ?? {};
   const limiter = remoteCallLimiter(client, budget === undefined ? undefined : parseBudget(budget));
-  const source = await openModelSource(plan, { limiter, replies: remoteReplyStore(client) });
+  const source = await openModelSource(plan, { limiter, replies: remoteReplyStore(client) }, { headers: options.headers, earlier: offered });
   const browser = new BrowserSupervisor(options);
   signal.addEventListener('abort', () => void browser.close());
   try {
     // Servers and prices are known only now.
-    refuseDifferences(offered, { ...plan.info, served: source.connection?.served });
+    refuseDifferences(offered, { ...plan.info, served: source.served });
     await startApps(plan.tasks);
     await client.ask({
       kind: 'join',

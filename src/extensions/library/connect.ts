@@ -14,7 +14,8 @@ export interface LazyModel {
 export function connect(options: AgentOptions, { dryRun = false } = {}): Connection {
   const { model = DEFAULT_MODEL, textModel, baseUrl, budget, prices, timeoutMs, maxOutput } = options;
   const settings = { textModel, baseUrl, budget, prices, timeoutMs, maxOutput, dryRun };
-  return connectModels({ ...settings, models: [model], concurrency: 1 });
+  const { api, effort, params, headers } = options;
+  return connectModels({ ...settings, api, effort, params, headers, models: [model], concurrency: 1 });
 }
 
 /** Asks for a key only at the first model call, so that `observe` and a replay need none. */

@@ -26,11 +26,13 @@ function outcomeOf(error: unknown): Outcome {
   return error instanceof ModelError && error.kind === 'budget' ? 'budget' : 'error';
 }
 
+const OPTION_NAMES: Record<string, string> = { timeout: 'timeoutMs', param: 'params', header: 'headers' };
+
 /** The library's name for a flag: `--base-url` is "the baseUrl option". */
 function asOption(flag: string): string {
   if (!flag.startsWith('--')) return flag;
   const name = flag.slice(2).replace(/-(.)/g, (_, first: string) => first.toUpperCase());
-  return `the ${name === 'timeout' ? 'timeoutMs' : name} option`;
+  return `the ${OPTION_NAMES[name] ?? name} option`;
 }
 
 function spendingOf(trace: CallTrace, model: Model): Api.Spending {

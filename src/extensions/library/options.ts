@@ -3,6 +3,7 @@ import type { Page } from 'playwright';
 import { z } from 'zod';
 import { UsageError } from '../../base/errors.js';
 import { loopSettingsSchema } from '../../records/run.js';
+import { apiSchema, effortSchema } from '../../records/request-settings.js';
 import { RISKS } from './types.js';
 import { isFile } from '../../base/files.js';
 
@@ -23,6 +24,10 @@ const schemas = {
     model: z.string(),
     textModel: z.string(),
     baseUrl: z.string(),
+    api: apiSchema,
+    effort: effortSchema,
+    params: z.record(z.string(), z.json()),
+    headers: z.record(z.string(), z.string()),
     timeoutMs: count,
     maxOutput: count,
     prices: z.string(),

@@ -1,6 +1,7 @@
 // The library's contract. It names no type of Playwright's or zod's, since the user's copies may not be ours.
 import type { Scope } from '../../browser/snapshot-types.js';
 import type { PublicControl } from '../../routes/custom/public-snapshot.js';
+import type { Api, Effort } from '../../records/request-choices.js';
 import type { Image } from '../../models/model.js';
 import type { Money, Usage } from '../../records/episode.js';
 import type { LoopSettings } from '../../records/loop-settings.js';
@@ -62,6 +63,14 @@ export interface AgentOptions extends CallOptions, Permissions, Partial<LoopSett
   /** Takes every step that has no image. */
   textModel?: string;
   baseUrl?: string;
+  /** The wire protocol. By default, OpenAI's and Anthropic's own at their addresses, and `chat` elsewhere. */
+  api?: Api;
+  /** The reasoning effort; the model's own by default. */
+  effort?: Effort;
+  /** Extra fields of each request's body. A key may be a path such as `provider.order`, and null removes a field. */
+  params?: Record<string, unknown>;
+  /** Extra headers. A value may hold `${NAME}`, for a variable of the environment or `.env`. */
+  headers?: Record<string, string>;
   /** The deadline of one model call. */
   timeoutMs?: number;
   /** The limit on a reply's tokens. */

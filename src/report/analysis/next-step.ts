@@ -29,11 +29,16 @@ function sameModelsAndRoutes({ settings, source = {}, margin }: RunInfo): string
     'text-model': settings.textModel,
     'max-output': settings.maxOutput,
     'base-url': source.baseUrl,
+    api: settings.api,
+    effort: settings.effort,
     prices: source.prices,
     config: source.config,
     margin: Number((margin * 100).toFixed(6)),
   };
-  return Object.entries(flags)
+  const params = Object.entries(settings.params ?? {}).map(([key, value]) => ['param', `${key}=${JSON.stringify(value)}`]);
+  // A header's value is not stored, so the command names a variable for it, which is refused until it is set.
+  const headers = (settings.headerNames ?? []).map((name) => ['header', `${name}=\${${name.toUpperCase().replace(/\W/g, '_')}}`]);
+  return [...Object.entries(flags), ...params, ...headers]
     .flatMap(([flag, value]) => (value === undefined ? [] : `--${flag} ${shellWord(String(value))}`))
     .join(' ');
 }
@@ -50,7 +55,8 @@ export function nextStepOf(
   const costOf = (plays: number): string =>
     pricing.describe(plays * sum(columns, (column) => pricing.perEpisode(column)), true);
   const resume = `routebench run --resume ${shellWord(folder)}`;
-  const agent = settings.routes.includes('agent') ? ', giving --agent again' : '';
+  const unstored = [settings.routes.includes('agent') && '--agent', settings.headerNames && '--header'].filter(Boolean);
+  const again = unstored.length > 0 ? `, giving ${unstored.join(' and ')} again` : '';
   const played = info.tasks.length;
   const needed = played + (moreTasks ?? Infinity);
 
@@ -59,21 +65,21 @@ export function nextStepOf(
     const cost = costOf((size - played) * settings.seeds * settings.repeats);
     const budget = source?.budget === undefined ? '' : ', raising --budget by that much';
     return {
-      advice: `To settle it with up to ${count(size - played, 'more task')}, for ${cost} or less${budget}${agent}:`,
+      advice: `To settle it with up to ${count(size - played, 'more task')}, for ${cost} or less${budget}${again}:`,
       command: `${resume} --sample ${size} --until-decided`,
     };
   }
   if ((source?.suite ?? 'builtin') === 'builtin' && needed <= PUBLIC_SUITE.tasks) {
     const size = Math.min(needed * ALLOWANCE, PUBLIC_SUITE.tasks);
     return {
-      advice: `This suite has too few. Up to ${count(size, 'public task')} would cost ${costOf(size)} at this run's rate; their pages are larger, so check with --dry-run. To settle it there${agent}:`,
+      advice: `This suite has too few. Up to ${count(size, 'public task')} would cost ${costOf(size)} at this run's rate; their pages are larger, so check with --dry-run. To settle it there${again}:`,
       command: `routebench run --suite ${PUBLIC_SUITE.name} ${sameModelsAndRoutes(info)} --sample ${size} --until-decided`,
     };
   }
   const margins = byPreference(columns, pricing).map((column) => marginShown(column, columns, info));
   const wider = Math.min(Math.ceil(Math.min(...margins) * 100), 100);
   return {
-    advice: `This run's suite has too few tasks for that. To settle it at no cost, by accepting a margin of ${points(wider / 100)}${agent}:`,
+    advice: `This run's suite has too few tasks for that. To settle it at no cost, by accepting a margin of ${points(wider / 100)}${again}:`,
     command: `${resume} --margin ${wider}`,
   };
 }

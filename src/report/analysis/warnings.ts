@@ -36,6 +36,8 @@ export function warningsOf(
       .filter((name) => name && ![model, textModel ?? model].some((asked) => isSameModel(asked, name)))
       .map((name) => `${name} for ${model}`);
   const swapped = info.kind === 'mock' ? [] : episodes.flatMap(otherModels);
+  const hostsOf = (model: string): string[] => episodes.flatMap((e) => (e.model === model && e.hosts) || []);
+  const onManyHosts = info.settings.models.filter((model) => new Set(hostsOf(model)).size > 1);
   return [
     part !== null &&
       `These figures are of ${part} alone; "routebench merge" joins the shards into the whole run.`,
@@ -54,5 +56,9 @@ export function warningsOf(
     unchecked.length > 0 &&
       `${count(unchecked.length, 'episode')} failed before any check, on unusable replies or too long a prompt (${listCounts(tally(unchecked.map((e) => e.route)))}).`,
     swapped.length > 0 && `Another model answered than the one asked for: ${listCounts(tally(swapped))}.`,
+    ...onManyHosts.map(
+      (model) =>
+        `${model} was run by several hosts, which may differ in quality (episodes: ${listCounts(tally(hostsOf(model)))}); --param provider.only chooses one.`,
+    ),
   ].filter((warning) => warning !== false);
 }

@@ -7,6 +7,7 @@ import { UsageError } from '../../base/errors.js';
 import { episodeSchema, keyOf } from '../../records/episode.js';
 import { FILES } from '../../records/files.js';
 import { parseRecord, readRun } from '../../records/folder.js';
+import { servedSchema } from '../../records/request-settings.js';
 import { shardLabel, plannedEpisodes, type Run, type RunInfo, runInfoSchema } from '../../records/run.js';
 import { isScored } from '../analysis/columns.js';
 import { tokensOf, totalMs } from '../analysis/figures.js';
@@ -34,6 +35,8 @@ const baselineSchema = runInfoSchema
   })
   .extend({
     answeredBy: z.array(z.string()),
+    hosts: z.array(z.string()).optional(),
+    served: z.record(z.string(), servedSchema.pick({ api: true, coordinates: true })).optional(),
     tokensEstimated: z.boolean(),
     /** What a replay matched, if not whole requests. */
     match: z.string().optional(),
@@ -68,6 +71,8 @@ export function baselineOf({ info, episodes }: Run): Baseline {
     );
   refuseSequential(info);
   const { format, kind, settings, prompts, tasks, ownRoutes = {}, routesNeedModel = [] } = info;
+  const hosts = [...new Set(episodes.flatMap(({ hosts = [] }) => hosts))].sort();
+  const served = Object.entries(info.served ?? {}).map(([model, { api, coordinates }]) => [model, { api, coordinates }] as const);
   return {
     format,
     kind,
@@ -77,6 +82,8 @@ export function baselineOf({ info, episodes }: Run): Baseline {
     ...(Object.keys(ownRoutes).length > 0 && { ownRoutes: inKeyOrder(ownRoutes) }),
     ...(routesNeedModel.length > 0 && { routesNeedModel }),
     answeredBy: kind === 'mock' ? [] : [...new Set(episodes.flatMap(({ answeredBy }) => answeredBy))].sort(),
+    ...(hosts.length > 0 && { hosts }),
+    ...(served.length > 0 && { served: inKeyOrder(Object.fromEntries(served)) }),
     tokensEstimated: episodes.some(({ tokens }) => tokens.estimated),
     tasks: sortedBy(tasks, ({ id }) => id),
     episodes: sortedBy(episodes, ({ task }) => task).map((episode) => {

@@ -43,6 +43,16 @@ function gapsIn(side: string, run: Baseline): string[] {
   ].filter((text) => text !== false);
 }
 
+/** What changed in how a model was reached, for the models that both runs have. */
+function servedChanges(term: 'api' | 'coordinates', base: Baseline, next: Baseline): string[] {
+  const shared = [...base.settings.models, base.settings.textModel];
+  return Object.entries(next.served ?? {}).flatMap(([model, now]) => {
+    // A baseline that names no protocol is of chat completions.
+    const was = (base.served?.[model] ?? { api: 'chat', coordinates: undefined })[term];
+    return shared.includes(model) && was && was !== now[term] ? `${term} of ${model} from ${was} to ${now[term]}` : [];
+  });
+}
+
 /** Every way in which two runs differ other than in their results. */
 export function differencesOf(base: Baseline, next: Baseline, allowChanges: boolean): Finding[] {
   const findings: Finding[] = [];
@@ -111,6 +121,10 @@ export function differencesOf(base: Baseline, next: Baseline, allowChanges: bool
       without(next.answeredBy, base.answeredBy),
     );
 
+  name(changed, 'The model is asked in another way', [...servedChanges('api', base, next), ...settings('effort', 'params')]);
+  name('note', 'Points are written in another way', servedChanges('coordinates', base, next));
+  name('note', 'Run by a host that the baseline never met', base.hosts ? without(next.hosts ?? [], base.hosts) : []);
+
   for (const key of ['seeds', 'repeats'] as const)
     name(
       now[key] < was[key] ? changed : 'note',
@@ -125,7 +139,7 @@ export function differencesOf(base: Baseline, next: Baseline, allowChanges: bool
   name(
     'note',
     'Settings changed',
-    settings('actions', 'calls', 'memory', 'maxSteps', 'maxOutput', 'scope', 'viewport', 'device', 'locale'),
+    settings('actions', 'calls', 'memory', 'maxSteps', 'maxOutput', 'headerNames', 'scope', 'viewport', 'device', 'locale'),
   );
   name(
     'note',

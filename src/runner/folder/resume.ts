@@ -39,7 +39,7 @@ export function changesBetween(before: RunInfo, now: RunInfo): string[] {
       );
   }
   for (const [model, terms] of Object.entries(before.served ?? {}))
-    for (const term of ['server', 'price', 'coordinates'] as const) {
+    for (const term of ['server', 'api', 'price', 'coordinates'] as const) {
       const current = now.served?.[model]?.[term] ?? terms[term];
       if (terms[term] !== undefined && current !== terms[term])
         changes.push(`the ${term} of ${model} was ${terms[term]} and is now ${current}`);
