@@ -26,7 +26,12 @@ addSuiteLocationFlags(addExtraFlags(workerCommand))
   .action(async (flags: Omit<WorkerOptions, 'agent'> & ExtraFlags & { agent?: string }) => {
     const { runWorker } = await import('../extensions/distributed/worker.js');
     const { say } = await import('./run/progress.js');
-    const options = { ...flags, params: flags.param, headers: flags.header, agent: await loadAgent(flags.agent) };
+    const options = {
+      ...flags,
+      params: flags.param,
+      headers: flags.header,
+      agent: await loadAgent(flags.agent),
+    };
     process.exitCode = await runWorker(options, interruption(), say);
   });
 

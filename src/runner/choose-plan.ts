@@ -154,7 +154,12 @@ export async function choosePlan(
     routes: asked.map(({ name }) => name),
     models: [...new Set(models ?? ['mock'])],
     ...{ textModel, seeds, repeats, maxSteps, maxOutput, scope, viewport, device, locale, auth },
-    ...{ api: options.api, effort: options.effort, ...extras, headerNames: extras.headerNames ?? options.headerNames },
+    ...{
+      api: options.api,
+      effort: options.effort,
+      ...extras,
+      headerNames: extras.headerNames ?? options.headerNames,
+    },
     ...{ actions: options.actions, calls: options.calls, memory: options.memory },
   };
   const episodes = chosen.length * asked.length * seeds * repeats * settings.models.length;

@@ -70,7 +70,11 @@ export async function openModelSource(
     limiter: bookkeeping.limiter,
     dryRun: keyless,
   });
-  return { models: connection.models.map((model) => reusingReplies(model, bookkeeping.replies)), connection, served: connection.served };
+  return {
+    models: connection.models.map((model) => reusingReplies(model, bookkeeping.replies)),
+    connection,
+    served: connection.served,
+  };
 }
 
 /**
@@ -85,6 +89,8 @@ export async function probe(
 ): Promise<void> {
   const text = players.some(({ sends }) => sends.textOnly);
   const image = players.some(({ sends }) => sends.images);
-  const usesPoints = players.some(({ route }) => route && isPointing(route.syntax) && !optionsOf(route).coordinates);
+  const usesPoints = players.some(
+    ({ route }) => route && isPointing(route.syntax) && !optionsOf(route).coordinates,
+  );
   await connection?.probe({ text, image, points: findsCoordinates && usesPoints }, signal);
 }

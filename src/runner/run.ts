@@ -97,7 +97,11 @@ export async function runBenchmark(options: BenchmarkOptions = {}): Promise<Benc
   try {
     const replies = fileReplyStore(join(folder, FILES.replies));
     const keyless = options.dryRun || options.openRemote !== undefined;
-    source = await openModelSource(plan, { replies, ledger: join(folder, FILES.spending) }, { keyless, headers: options.headers, earlier: resumed });
+    source = await openModelSource(
+      plan,
+      { replies, ledger: join(folder, FILES.spending) },
+      { keyless, headers: options.headers, earlier: resumed },
+    );
     // Servers and prices are known only now.
     plan.info.served = source.served;
     if (resumed) refuseChanges(resumed, plan.info);
@@ -253,7 +257,9 @@ async function preflight(
       const { served } = source.connection;
       for (const [model, { coordinates }] of Object.entries(served))
         if (coordinates !== info.served?.[model]?.coordinates)
-          options.onNotice?.(`${model} located two dots in ${coordinates}, so its points will be read that way.`);
+          options.onNotice?.(
+            `${model} located two dots in ${coordinates}, so its points will be read that way.`,
+          );
       info.served = served;
       journal.begin({ ...readRunInfo(folder), served });
     }

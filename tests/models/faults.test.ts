@@ -67,6 +67,17 @@ describe.each(['openai', 'zhipu'] as const)('the %s client', (dialect) => {
       { status: 400, body: { message: "This model's maximum context length is 4096" } },
     ],
     ['too-long', /too long/, completion('', { finish: 'model_context_window_exceeded' })],
+    ['too-long', /too long/, refusal(400, 'InvalidParameter', 'Range of input length should be [1, 30720]')],
+    [
+      'too-long',
+      /too long/,
+      refusal(400, 400, 'The decoder prompt (length 9000) is longer than the maximum model length of 8192.'),
+    ],
+    [
+      'failed',
+      /content filter/,
+      { body: { choices: [{ finish_reason: 'content_filter: PROHIBITED_CONTENT' }] } },
+    ],
     ['failed', /content filter/, refusal(400, '1301', '不安全或敏感内容')],
     ['failed', /content filter/, completion('click(', { finish: 'sensitive' })],
     ['failed', /\(HTTP 400: one two\)\.$/, { status: 400, body: { error: '\u001b[31mone\n\u0007two.' } }],
@@ -76,6 +87,22 @@ describe.each(['openai', 'zhipu'] as const)('the %s client', (dialect) => {
     expect(error).toBeInstanceOf(ModelError);
     expect(error).toMatchObject({ kind, message: expect.stringMatching(message) });
     expect(server.requests).toHaveLength(1);
+  });
+
+  test.each([
+    refusal(
+      429,
+      'insufficient_quota',
+      'You exceeded your current quota. See https://help.aliyun.com/zh/model-studio/error-code#token-limit',
+    ),
+    refusal(
+      402,
+      402,
+      'This request would exceed your available credits given your current in-flight requests.',
+    ),
+  ])('retries a passing limit that is coded as no balance: %j', async (raw) => {
+    const { model } = await setUp({ dialect, fault: ({ index }) => (index < 2 ? raw : undefined) });
+    expect((await model.complete(call())).text).toBe('OK');
   });
 
   test('waits as Retry-After asks, and counts that apart from the model’s time', async () => {

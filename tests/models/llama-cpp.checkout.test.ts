@@ -25,8 +25,15 @@ describe.skipIf(!baseUrl).each(['chat', 'responses', 'messages'] as const)('llam
 
   test('calls a tool, and reads its result', async () => {
     const { model } = open();
-    const messages = [said('system', 'Use the tool.', { cacheMark: true }), said('user', 'How warm is it in Oslo?')];
-    const { text, toolCalls, reasoning } = await ask(model, { messages, tools: [weather], toolChoice: 'required' });
+    const messages = [
+      said('system', 'Use the tool.', { cacheMark: true }),
+      said('user', 'How warm is it in Oslo?'),
+    ];
+    const { text, toolCalls, reasoning } = await ask(model, {
+      messages,
+      tools: [weather],
+      toolChoice: 'required',
+    });
     expect(toolCalls[0].name).toBe('get_weather');
     expect(JSON.parse(toolCalls[0].arguments)).toEqual({ city: 'Oslo' });
     messages.push(
@@ -51,15 +58,18 @@ describe.skipIf(!baseUrl).each(['chat', 'responses', 'messages'] as const)('llam
     await expect(open().probe(BOTH, signal)).rejects.toThrow(/does not take images/);
   });
 
-  test.skipIf(api === 'chat')("streams an agent's request, and its usage is read from the events", async () => {
-    const { model, spent } = open();
-    const turns = [{ role: 'user', content: QUESTION }];
-    const body = { stream: true, temperature: 0, [api === 'messages' ? 'messages' : 'input']: turns };
-    const events = [];
-    const original = { api, body, onEvent: (event) => events.push(event) };
-    const reply = await ask(model, { messages: [said('user', QUESTION)], original });
-    expect(reply).toMatchObject({ text: expect.stringMatching(/Paris/), usage: { estimated: false } });
-    expect(events.length).toBeGreaterThan(4);
-    expect(spent()).toMatchObject({ calls: 1, lost: 0 });
-  });
+  test.skipIf(api === 'chat')(
+    "streams an agent's request, and its usage is read from the events",
+    async () => {
+      const { model, spent } = open();
+      const turns = [{ role: 'user', content: QUESTION }];
+      const body = { stream: true, temperature: 0, [api === 'messages' ? 'messages' : 'input']: turns };
+      const events = [];
+      const original = { api, body, onEvent: (event) => events.push(event) };
+      const reply = await ask(model, { messages: [said('user', QUESTION)], original });
+      expect(reply).toMatchObject({ text: expect.stringMatching(/Paris/), usage: { estimated: false } });
+      expect(events.length).toBeGreaterThan(4);
+      expect(spent()).toMatchObject({ calls: 1, lost: 0 });
+    },
+  );
 });

@@ -1,5 +1,10 @@
-import { expect, test, vi } from 'vitest';
+import fc from 'fast-check';
+import sharp from 'sharp';
+import { describe, expect, test, vi } from 'vitest';
 import { UsageError } from '../../src/base/errors.js';
+import { conventionOf } from '../../src/models/client/find-coordinates.js';
+import { measuresOf } from '../../src/models/client/measures.js';
+import { connectModels } from '../../src/models/connect.js';
 import { completion, randomFaults, refusal } from './provider-server.js';
 import { BOTH, connect, failure, serve, setUp, signal } from './set-up.js';
 
@@ -83,3 +88,60 @@ test.each(['openai', 'zhipu'])(
     expect(later.spent().calls).toBe(0);
   },
 );
+
+describe('the question about a dot', () => {
+  const POINTS = { ...BOTH, points: true };
+  const screen = { width: 1280, height: 800 };
+  const isAboutDot = ({ text }) => text.includes('red dot');
+
+  /** A model that finds the dot in the image's pixels, and writes its place with `write`. */
+  const locating = (write) => async (request) => {
+    if (!isAboutDot(request)) return 'green';
+    const green = await sharp(request.image).extractChannel('green').raw().toBuffer();
+    const top = green.findIndex((value) => value < 100);
+    return write(top % screen.width, Math.floor(top / screen.width) + 14);
+  };
+  const thousandths = (x, y) => [Math.round(x / 1.28), Math.round(y / 0.8)];
+
+  test.each([
+    ['openai:small', 'thousandths', 2, (x, y) => `(${thousandths(x, y).join(', ')})`],
+    [
+      'openai:small',
+      'thousandths-yx',
+      2,
+      (x, y) =>
+        JSON.stringify({
+          box_2d: [...thousandths(x - 9, y - 9).reverse(), ...thousandths(x + 9, y + 9).reverse()],
+        }),
+    ],
+    ['openai:qwen3-vl', 'pixels', 2, (x, y) => `<think>It is 1280 wide.</think>x=${x}, y=${y}.`],
+    ['openai:small', 'pixels', 1, (x, y) => `${x}, ${y}`],
+    ['openai:qwen2.5-vl', 'resized', 1, (x, y) => `${x + 7}, ${y + 2}`],
+  ])('shows that %s writes %s, in %i calls', async (name, coordinates, calls, write) => {
+    const server = await serve({ reply: locating(write) });
+    const connection = connectModels({ models: [name], baseUrl: server.url, concurrency: 1 });
+    await connection.probe(POINTS, signal);
+    expect(connection.served[name].coordinates).toBe(coordinates);
+    expect(connection.models[0].pointSpace(screen)).toEqual(measuresOf(name, coordinates).pointSpace(screen));
+    expect(server.requests.filter(isAboutDot)).toHaveLength(calls);
+  });
+
+  test.each([
+    ['words', 'I cannot click.'],
+    ['the middle of the image', '640, 400'],
+    ['fractions', '0.86, 0.19'],
+    ['one point for both dots', '1100, 150'],
+    ['a rejection', refusal(400, null, 'No')],
+    ['an outage', refusal(503, null, 'Down')],
+  ])('leaves the convention as it was when the answer is %s', async (_name, answer) => {
+    const reply = (request) => (isAboutDot(request) ? answer : 'green');
+    const { model, probe } = await setUp({ reply }, { models: ['openai:qwen3-vl'] });
+    await probe(POINTS, signal);
+    expect(model.pointSpace(screen)).toEqual({ width: 1000, height: 1000, yFirst: false });
+  });
+
+  test('finds no convention in text that does not hold the point', () => {
+    const holds = (text) => conventionOf(text.replace(/\d{3,}/g, '7'), { x: 1100, y: 150 }) === undefined;
+    fc.assert(fc.property(fc.string({ unit: fc.constantFrom(...'0123456789, .x()') }), holds), { seed: 1 });
+  });
+});

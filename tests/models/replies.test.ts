@@ -107,8 +107,10 @@ test.each([
   expect(parseFirst(replyText(reply), { actions, cutOff: false }).actionText).toBe(action);
 });
 
-test('a reply that hit the output limit is marked, and its tokens count', async () => {
-  const reply = await replyTo(completion('type(1, "hel', { finish: 'length', usage: counts(20, 1024) }));
+test("a reply that hit the user's output limit is marked, and its tokens count", async () => {
+  const raw = completion('type(1, "hel', { finish: 'length', usage: counts(20, 1024) });
+  const { model } = await setUp({ reply: () => raw }, { maxOutput: 1024 });
+  const reply = await model.complete(call());
   expect(reply).toMatchObject({ text: 'type(1, "hel', cutOff: true, usage: { output: 1024 } });
 });
 

@@ -1,9 +1,12 @@
 // Gives each test an empty folder and environment, so that nobody's real key, proxy or .env is ever read.
 import { mkdtempSync, rmSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
 import sharp from 'sharp';
 import { beforeEach, onTestFinished, vi } from 'vitest';
+import { listenOnLoopback } from '../../src/base/loopback.js';
 import { connectModels, type ConnectOptions } from '../../src/models/connect.js';
 import { DEFAULT_RETRY_POLICY } from '../../src/models/client/retry.js';
 import type { Image, ModelCall } from '../../src/models/model.js';
@@ -77,6 +80,29 @@ export async function setUp(provider: ProviderOptions = {}, options: Partial<Con
   if (zhipu) vi.stubEnv('ZHIPUAI_API_KEY', ZHIPU_KEY);
   const models = [zhipu ? 'zhipu:glm-4v-plus' : 'openai:small'];
   return { server, ...connect({ models, baseUrl: server.url, ...options }) };
+}
+
+/**
+ * A server of any protocol that checks nothing, and a model connected to it. `answer` is given each request and its
+ * response. It returns `{ status, headers, body }`, or nothing if it writes the response itself.
+ */
+export async function scripted(answer, options: Partial<ConnectOptions> = {}) {
+  const requests = [];
+  const server = await listenOnLoopback(
+    createServer(async (incoming, response) => {
+      const request = {
+        path: incoming.url,
+        headers: incoming.headers,
+        body: await json(incoming),
+        index: requests.length,
+      };
+      requests.push(request);
+      const raw = await answer(request, response);
+      if (raw) response.writeHead(raw.status ?? 200, raw.headers).end(JSON.stringify(raw.body));
+    }),
+  );
+  onTestFinished(server.close);
+  return { requests, ...connect({ baseUrl: `${server.origin}/v1`, ...options }) };
 }
 
 /** What a promise rejects with. */

@@ -31,6 +31,7 @@ test.each([
   ['ollama:qwen2.5vl:3b', 1334],
   ['openai:Qwen/Qwen3-VL-2B-Instruct', 1000],
   ['dashscope:qwen-vl-max', 1000],
+  ['ollama:qwen3.5:9b', 1000],
   ['zhipu:glm-4.5v', 1334],
   ['mock', 46 * 29],
 ])('%s counts a screenshot as %i tokens', (name, tokens) => {
@@ -44,6 +45,7 @@ test('an image of any size costs a whole number of tokens, never none', () => {
     'openai:o4-mini',
     'gemini:gemini-2.0',
     'dashscope:qwen2.5-vl',
+    'anthropic:claude-haiku-4-5',
     'mock',
   );
   const holds = (model, width, height) => {
@@ -56,9 +58,21 @@ test('an image of any size costs a whole number of tokens, never none', () => {
 test.each([
   ['anthropic:claude-sonnet-4-5', 960, 200],
   ['zhipu:glm-4.5v', 750, 250],
+  ['dashscope:qwen3.7-plus', 750, 250],
+  ['zhipu:glm-5v-turbo', 750, 250],
   ['gemini:gemini-3-pro', 250, 750],
   ['dashscope:qwen2.5-vl-7b', 945, 196],
   ['openai:UI-TARS-1.5-7B', 966, 203],
 ])('%s means (960, 200) by (%i, %i)', (name, x, y) => {
   expect(fromSpace({ x, y }, measuresOf(name).pointSpace(screen), screen)).toEqual({ x: 960, y: 200 });
+});
+
+test('an older Claude points in the pixels of a large image as it was shrunk, and a newer one sees it whole', () => {
+  const large = { width: 1920, height: 1080 };
+  const [older, newer] = ['anthropic:claude-haiku-4-5', 'anthropic:claude-sonnet-5-5'].map((name) =>
+    measuresOf(name),
+  );
+  expect(older.pointSpace(large)).toMatchObject({ width: 1456, height: 819 });
+  expect(older.estimate('', large)).toBe(1560);
+  expect(newer.pointSpace(large)).toMatchObject(large);
 });

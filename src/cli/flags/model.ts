@@ -28,7 +28,9 @@ function addParam(text: string, earlier: ExtraFlags['param']): ExtraFlags['param
   if (!key || !written) throw new InvalidArgumentError('Give KEY=VALUE, such as top_p=0.9.');
   const value = parseJson(written);
   if (value === undefined && /^(["'“‘[{]|(True|False|None)$)/.test(written))
-    throw new InvalidArgumentError(`The value is not valid JSON; check that the shell keeps its quotes, as in 'stop=["END"]'.`);
+    throw new InvalidArgumentError(
+      `The value is not valid JSON; check that the shell keeps its quotes, as in 'stop=["END"]'.`,
+    );
   return { ...earlier, [key]: value === undefined ? written : value };
 }
 
@@ -55,14 +57,19 @@ export function addModelFlags(command: Command): Command {
     .option('--text-model <provider:name>', 'give the steps with no image to this model')
     .option('--base-url <url>', "the provider's address, or any compatible server")
     .addOption(
-      new Option('--api <protocol>', "the wire protocol (default: OpenAI's and Anthropic's own there, else chat)").choices(APIS),
+      new Option(
+        '--api <protocol>',
+        "the wire protocol (default: OpenAI's and Anthropic's own there, else chat)",
+      ).choices(APIS),
     )
-    .addOption(new Option('--effort <level>', "reasoning effort (default: the model's own)").choices(EFFORTS));
+    .addOption(
+      new Option('--effort <level>', "reasoning effort (default: the model's own)").choices(EFFORTS),
+    );
   return addExtraFlags(command)
     .option('--timeout <seconds>', 'deadline of one model call (default: 120)', countUpTo(86_400))
     .option(
       '--max-output <tokens>',
-      "limit on a reply (default: 8192, raised if a reply needs more)",
+      'limit on a reply (default: 8192, raised if a reply needs more)',
       countUpTo(1_000_000),
     )
     .option('--budget <amount>', 'spend at most this, such as 5USD, 20CNY or 500k tokens')

@@ -17,7 +17,10 @@ import type { Offer } from './run-registry.js';
 
 type OwnFiles = keyof SuiteLocation | 'config' | 'agent' | 'auth' | 'prices' | 'browser' | 'headed';
 
-export interface WorkerOptions extends Pick<RunOptions, OwnFiles | 'real' | 'model' | 'baseUrl' | 'params' | 'headers'> {
+export interface WorkerOptions extends Pick<
+  RunOptions,
+  OwnFiles | 'real' | 'model' | 'baseUrl' | 'params' | 'headers'
+> {
   queue: string;
   workers: number;
   once?: boolean;
@@ -49,7 +52,11 @@ export function readOfferedRun(offer: Offer, options: WorkerOptions): RunInfo {
     ...info,
     workers,
     // A body field can name other models to call, so a worker's keys go only with its own.
-    settings: { ...settings, ...(kind === 'real' && recordedExtras(options)), auth: settings.auth === undefined ? undefined : auth },
+    settings: {
+      ...settings,
+      ...(kind === 'real' && recordedExtras(options)),
+      auth: settings.auth === undefined ? undefined : auth,
+    },
     source: { timeout, agentTimeout, budget, ...suiteLocation(options), config, baseUrl, prices },
   };
 }

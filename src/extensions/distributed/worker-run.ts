@@ -46,7 +46,11 @@ async function joinAndPlay(client: CoordinatorClient, options: WorkerOptions, lo
   const plan = await rebuildPlan(offered, options);
   const { budget } = offered.source ?? {};
   const limiter = remoteCallLimiter(client, budget === undefined ? undefined : parseBudget(budget));
-  const source = await openModelSource(plan, { limiter, replies: remoteReplyStore(client) }, { headers: options.headers, earlier: offered });
+  const source = await openModelSource(
+    plan,
+    { limiter, replies: remoteReplyStore(client) },
+    { headers: options.headers, earlier: offered },
+  );
   const browser = new BrowserSupervisor(options);
   signal.addEventListener('abort', () => void browser.close());
   try {

@@ -35,9 +35,15 @@ function sameModelsAndRoutes({ settings, source = {}, margin }: RunInfo): string
     config: source.config,
     margin: Number((margin * 100).toFixed(6)),
   };
-  const params = Object.entries(settings.params ?? {}).map(([key, value]) => ['param', `${key}=${JSON.stringify(value)}`]);
+  const params = Object.entries(settings.params ?? {}).map(([key, value]) => [
+    'param',
+    `${key}=${JSON.stringify(value)}`,
+  ]);
   // A header's value is not stored, so the command names a variable for it, which is refused until it is set.
-  const headers = (settings.headerNames ?? []).map((name) => ['header', `${name}=\${${name.toUpperCase().replace(/\W/g, '_')}}`]);
+  const headers = (settings.headerNames ?? []).map((name) => [
+    'header',
+    `${name}=\${${name.toUpperCase().replace(/\W/g, '_')}}`,
+  ]);
   return [...Object.entries(flags), ...params, ...headers]
     .flatMap(([flag, value]) => (value === undefined ? [] : `--${flag} ${shellWord(String(value))}`))
     .join(' ');
@@ -55,7 +61,10 @@ export function nextStepOf(
   const costOf = (plays: number): string =>
     pricing.describe(plays * sum(columns, (column) => pricing.perEpisode(column)), true);
   const resume = `routebench run --resume ${shellWord(folder)}`;
-  const unstored = [settings.routes.includes('agent') && '--agent', settings.headerNames && '--header'].filter(Boolean);
+  const unstored = [
+    settings.routes.includes('agent') && '--agent',
+    settings.headerNames && '--header',
+  ].filter(Boolean);
   const again = unstored.length > 0 ? `, giving ${unstored.join(' and ')} again` : '';
   const played = info.tasks.length;
   const needed = played + (moreTasks ?? Infinity);

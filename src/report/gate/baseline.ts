@@ -72,7 +72,9 @@ export function baselineOf({ info, episodes }: Run): Baseline {
   refuseSequential(info);
   const { format, kind, settings, prompts, tasks, ownRoutes = {}, routesNeedModel = [] } = info;
   const hosts = [...new Set(episodes.flatMap(({ hosts = [] }) => hosts))].sort();
-  const served = Object.entries(info.served ?? {}).map(([model, { api, coordinates }]) => [model, { api, coordinates }] as const);
+  const served = Object.entries(info.served ?? {}).map(
+    ([model, { api, coordinates }]) => [model, { api, coordinates }] as const,
+  );
   return {
     format,
     kind,

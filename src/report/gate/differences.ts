@@ -49,7 +49,9 @@ function servedChanges(term: 'api' | 'coordinates', base: Baseline, next: Baseli
   return Object.entries(next.served ?? {}).flatMap(([model, now]) => {
     // A baseline that names no protocol is of chat completions.
     const was = (base.served?.[model] ?? { api: 'chat', coordinates: undefined })[term];
-    return shared.includes(model) && was && was !== now[term] ? `${term} of ${model} from ${was} to ${now[term]}` : [];
+    return shared.includes(model) && was && was !== now[term]
+      ? `${term} of ${model} from ${was} to ${now[term]}`
+      : [];
   });
 }
 
@@ -121,9 +123,16 @@ export function differencesOf(base: Baseline, next: Baseline, allowChanges: bool
       without(next.answeredBy, base.answeredBy),
     );
 
-  name(changed, 'The model is asked in another way', [...servedChanges('api', base, next), ...settings('effort', 'params')]);
+  name(changed, 'The model is asked in another way', [
+    ...servedChanges('api', base, next),
+    ...settings('effort', 'params'),
+  ]);
   name('note', 'Points are written in another way', servedChanges('coordinates', base, next));
-  name('note', 'Run by a host that the baseline never met', base.hosts ? without(next.hosts ?? [], base.hosts) : []);
+  name(
+    'note',
+    'Run by a host that the baseline never met',
+    base.hosts ? without(next.hosts ?? [], base.hosts) : [],
+  );
 
   for (const key of ['seeds', 'repeats'] as const)
     name(
@@ -139,7 +148,18 @@ export function differencesOf(base: Baseline, next: Baseline, allowChanges: bool
   name(
     'note',
     'Settings changed',
-    settings('actions', 'calls', 'memory', 'maxSteps', 'maxOutput', 'headerNames', 'scope', 'viewport', 'device', 'locale'),
+    settings(
+      'actions',
+      'calls',
+      'memory',
+      'maxSteps',
+      'maxOutput',
+      'headerNames',
+      'scope',
+      'viewport',
+      'device',
+      'locale',
+    ),
   );
   name(
     'note',
