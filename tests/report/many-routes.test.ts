@@ -200,6 +200,7 @@ describe('a route that needs a real model', () => {
     expect(comparison).toMatchObject({ exitCode: 0, headline: expect.stringContaining('see the notes') });
     expect(comparisonMarkdown(comparison)).toContain('| mine | needs a real model |');
     expect(comparisonJunit(comparison)).toContain('<skipped message="mine needs a real model.">');
+    expect(comparisonJunit(comparison)).not.toMatch(/<testsuites [^>]*skipped/);
   });
 
   test.each([false, true])('holds the gate if the baseline scored it, with allowChanges %s', (allow) => {

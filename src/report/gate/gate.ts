@@ -27,7 +27,7 @@ export interface GateResult {
 
 function judge(base: Baseline, next: Baseline, options: GateOptions): Comparison {
   const comparison = compare(base, next, options);
-  if (options.junit) writeOutput(options.junit, comparisonJunit(comparison));
+  if (options.junit) writeOutput(options.junit, comparisonJunit(comparison, next.episodes));
   if (options.markdown) writeOutput(options.markdown, comparisonMarkdown(comparison));
   return comparison;
 }

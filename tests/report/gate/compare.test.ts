@@ -229,3 +229,13 @@ test('a name stays text in JUnit and Markdown', () => {
   );
   expect(comparisonMarkdown(comparison)).toContain('\\<a href="x"\\>\\&');
 });
+
+test("JUnit times each task, suite and the whole by the new run's episodes, in seconds", () => {
+  const run = baselineOf(mock({ tasks: 4, seeds: 2, routes: ['text', 'vision'] }));
+  const episodes = run.episodes.map((episode) => ({ ...episode, ms: episode.route === 'text' ? 250 : 1000 }));
+  const junit = comparisonJunit(compare(run, run, { tokenTolerance: 0.05 }), episodes);
+  expect(junit).toMatch(/<testsuites [^>]* time="10.000">/);
+  expect(junit).toMatch(/<testsuite name="text" [^>]* time="2.000">/);
+  expect(junit).toMatch(/<testcase classname="text" name="task [^>]* time="0.500">/);
+  expect(junit).not.toMatch(/<test(?![^>]* time="\d)/);
+});
