@@ -23,6 +23,7 @@ export function ensureRedis() {
     if (hasRedis()) return;
   }
   const lack = 'The tests of the queue need Redis: install it, as with `sudo apt-get install redis-server`.';
-  if (process.env.CI) throw new Error(lack);
+  // Redis has no build for Windows.
+  if (process.env.CI && process.platform !== 'win32') throw new Error(lack);
   console.error(`${lack} They are skipped.`);
 }

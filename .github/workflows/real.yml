@@ -27,7 +27,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 120
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - uses: ./.github/actions/setup
       - name: Run
         env:
@@ -43,7 +43,7 @@ jobs:
           fi
           npm run bench -- --real --route all --seeds "$SEEDS" --budget "$BUDGET" --out results/runs/ci "${flags[@]}"
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: real-run
           path: results/runs

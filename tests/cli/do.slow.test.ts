@@ -53,7 +53,8 @@ test.skipIf(!hasScript).each([
   expect([(await once(child, 'exit'))[0], deletions()]).toEqual([code, deleted]);
 });
 
-test('Ctrl-C ends it with what was spent', async () => {
+// On Windows a signal from another process ends a child at once, so its handler never runs.
+test.skipIf(process.platform === 'win32')('Ctrl-C ends it with what was spent', async () => {
   const { url, model, flags } = await setUp();
   const { child, done } = start(folder, ['do', url, 'Look', ...flags, '--json']);
   model.say('hover(1)', () => (child.kill('SIGINT'), new Promise(() => {})));
