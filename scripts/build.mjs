@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { buildFallbackFont } from './fonts.mjs';
 import { bundleAnthropicSdk, copyUsedFiles } from './slim.mjs';
 import { filesUnder, fingerprint, root, sourceFiles, stampFile } from './sources.mjs';
+import { bundleTestPages } from './test-pages.mjs';
 
 const files = sourceFiles();
 // Taken first, so that an edit made during the build causes another.
@@ -31,7 +32,11 @@ const results = await Promise.all([
     format: 'iife',
   }),
 ]);
-const built = [...results.flatMap((result) => result.outputFiles), ...(await bundleAnthropicSdk())];
+const testPages = {
+  path: join(root, 'dist', 'bundles', 'test-pages.json'),
+  text: JSON.stringify(await bundleTestPages()),
+};
+const built = [...results.flatMap((result) => result.outputFiles), ...(await bundleAnthropicSdk()), testPages];
 await stop();
 rmSync(stampFile, { force: true });
 copyUsedFiles();

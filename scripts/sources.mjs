@@ -19,7 +19,7 @@ export function filesUnder(folder) {
 
 /** Every file that the build reads. */
 export function sourceFiles() {
-  return ['src', 'benchmarks', 'scripts'].flatMap((folder) => filesUnder(join(root, folder)));
+  return ['src', 'benchmarks', 'scripts', 'test_pages'].flatMap((folder) => filesUnder(join(root, folder)));
 }
 
 /** Undefined for a file that is missing or half written. */

@@ -124,7 +124,7 @@ async function playOnce(
 
   try {
     signal.throwIfAborted();
-    const scene = await task.open(key.seed);
+    const scene = await task.open(key.seed, { sealed: !job.player.route });
     try {
       // In the run's own browser, which no player sees.
       await scene.login?.(browser, settings);

@@ -9,6 +9,7 @@ import { type Check, CHECKER_VERSION, judge } from './checks.js';
 import { codeOf, sourceOf, taskFingerprint } from '../base/fingerprint.js';
 import { SHARED_PAGES } from './public-files.js';
 import { type Random, seededRandom } from './random.js';
+import { sealFor } from './sealed-site.js';
 import type { Backend, Task } from './task.js';
 
 /** What one seed makes of a task. */
@@ -93,12 +94,15 @@ export function defineTask(definition: TaskDefinition): Task {
         [codeOf(sourceOf(definition.source)), SAMPLE_SEEDS.map((seed) => sampleOf(definition, seed))],
       ));
     },
-    async open(seed) {
+    async open(seed, options) {
       const setup = setUp(definition, seed);
       const { serveSite } = await import('./server.js');
-      const site = await serveSite(folder, setup);
+      // Only our own pages have the bundles that a seal needs.
+      const seal = options?.sealed && typeof pages === 'string' ? sealFor(folder) : undefined;
+      const site = await serveSite(folder, setup, seal?.guard);
       return {
         url: site.url,
+        initScript: seal?.initScript(site.url),
         goal: setup.goal,
         check: (ending) => Promise.resolve(judge(setup.checks, ending, site.events)),
         close: () => site.close(),

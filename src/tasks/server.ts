@@ -37,11 +37,12 @@ async function iconMarkup(name: string): Promise<string> {
   return svg.replace(/<!--.*?-->|class="[^"]*"/g, '').trim();
 }
 
-/** Serves a folder of pages for one episode, on a free loopback port of its own. */
-export async function serveSite(folder: string, { data = {}, api = {} }: Backend = {}): Promise<Site> {
+/** Serves a folder of pages for one episode, on a free loopback port of its own. `guard` sees each request first. */
+export async function serveSite(folder: string, { data = {}, api = {} }: Backend = {}, guard?: RequestHandler): Promise<Site> {
   const events: PageEvent[] = [];
   const app = express();
 
+  if (guard) app.use(guard);
   app.get('/data.js', notAsPage, (_request, response) => response.type('js').send(asModule(data)));
   for (const [name, respond] of Object.entries(api))
     app.post(`/api/${name}`, express.json(), (request, response) =>

@@ -77,7 +77,8 @@ export interface Task extends TaskInfo {
   hasPrivateData?: boolean;
   /** Says that an episode was cut short in another process, so that the next one here resets its back end first. */
   markDirty?(seed: number): void;
-  open(seed: number): Promise<Scene>;
+  /** `sealed` asks for the back end to be kept from a player's own scripts. Only built-in tasks can do that. */
+  open(seed: number, options?: { sealed?: boolean }): Promise<Scene>;
 }
 
 const appsOf = (tasks: Task[]): App[] => [...new Set(tasks.flatMap(({ app }) => app ?? []))];

@@ -33,6 +33,7 @@ beforeEach(() => {
   write('package-lock.json', lock('1.0.0'));
   write('src/hello.ts', 'console.log("hello" as string, ...process.argv.slice(2));');
   write('benchmarks/old.ts', 'export {};');
+  mkdirSync(at('test_pages'));
   // The build stores what `list` prints.
   write(
     'src/cli/list.ts',

@@ -58,13 +58,13 @@ export function launchBrowser(options: LaunchOptions = {}): Promise<Browser> {
   return findAndLaunch(options, (launchOptions) => chromium.launch(launchOptions));
 }
 
-/** Starts a browser whose only storage is a fresh, temporary profile. Closing the context ends it. */
+/** Starts a browser whose only storage is a fresh, temporary profile, which may load extensions. Closing the context ends it. */
 export function launchProfile(
   options: LaunchOptions,
   settings: BrowserContextOptions,
 ): Promise<BrowserContext> {
   return findAndLaunch(options, (launchOptions) =>
-    chromium.launchPersistentContext('', { ...settings, ...launchOptions }),
+    chromium.launchPersistentContext('', { ...settings, ...launchOptions, ignoreDefaultArgs: ['--disable-extensions'] }),
   );
 }
 

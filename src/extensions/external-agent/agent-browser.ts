@@ -31,6 +31,8 @@ export class AgentBrowser {
       '--remote-debugging-port=0',
       // Without it, the browser will not say where its profile is.
       '--enable-automation',
+      // Lets an agent load an extension over CDP. A headless shell has no extensions, and ignores it.
+      '--enable-unsafe-extension-debugging',
       ...(viewport ? [`--window-size=${viewport.width},${viewport.height}`] : []),
     ];
     return new AgentBrowser(await launchProfile({ ...options, args }, settings));

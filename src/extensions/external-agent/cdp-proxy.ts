@@ -2,6 +2,7 @@ import { listenOnLoopback } from '../../base/loopback.js';
 import { createServer, request as send } from 'node:http';
 import { type RawData, WebSocket, WebSocketServer } from 'ws';
 import { parseJson } from '../../base/values.js';
+import { PAGE_KEY_PREFIX } from '../../tasks/sealed-site.js';
 
 export interface CdpProxy {
   url: string;
@@ -22,6 +23,22 @@ const NO_LIMIT = { maxPayload: 0, perMessageDeflate: false };
 
 const parse = (data: Buffer): CdpMessage => parseJson(data.toString()) ?? {};
 
+const PAGE_KEY = new RegExp(`${PAGE_KEY_PREFIX}\\w+`, 'g');
+const PAGE_KEY_IN_BASE64 = btoa(PAGE_KEY_PREFIX);
+
+/**
+ * What the agent gets of a message from the browser. A sealed site's key marks its pages' code and data, so a reply
+ * that holds it becomes an error. An event, such as a request with its headers, only loses the key.
+ */
+function withoutSealed(data: Buffer): Buffer | string | undefined {
+  const isEncoded = data.includes(PAGE_KEY_IN_BASE64);
+  if (!isEncoded && !data.includes(PAGE_KEY_PREFIX)) return data;
+  const { id, sessionId } = parse(data);
+  const error = { code: -32000, message: "routebench keeps a built-in task's code and data from agents." };
+  if (id !== undefined) return JSON.stringify({ id, sessionId, error });
+  return isEncoded ? undefined : data.toString().replace(PAGE_KEY, '[key]');
+}
+
 /** Passes messages both ways. `ownTarget` is the target of commands that name no session. */
 function connect(agent: WebSocket, browser: WebSocket, ownTarget: string, onTab: (id: string) => void): void {
   const targets = new Map<string | undefined, string | undefined>([[undefined, ownTarget]]);
@@ -30,7 +47,8 @@ function connect(agent: WebSocket, browser: WebSocket, ownTarget: string, onTab:
       const { params } = parse(data);
       targets.set(params?.sessionId, params?.targetInfo?.targetId);
     }
-    agent.send(data, { binary: false });
+    const allowed = withoutSealed(data);
+    if (allowed) agent.send(allowed, { binary: false });
   });
   agent.on('message', (data: RawData & Buffer) => {
     const { id, method = '', sessionId, params } = parse(data);
@@ -63,7 +81,9 @@ export async function startCdpProxy(cdpUrl: URL, onTab: (targetId: string) => vo
   server.on('upgrade', (request, socket, head) => {
     const address = new URL(cdpUrl);
     address.pathname = request.url ?? '';
-    const browser = new WebSocket(address, { origin: request.headers.origin, ...NO_LIMIT });
+    // An extension that the agent loaded, as Stagehand does, connects from inside the browser.
+    const origin = request.headers.origin?.startsWith('chrome-extension://') ? undefined : request.headers.origin;
+    const browser = new WebSocket(address, { origin, ...NO_LIMIT });
     socket.on('error', () => browser.close());
     browser.on('error', () => socket.destroy());
     browser.on('open', () =>

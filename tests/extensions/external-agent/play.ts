@@ -71,6 +71,7 @@ export async function play(command: string, { model, scene, timeoutMs, signal, t
     new BrowserSupervisor({}),
     signal ?? new AbortController().signal,
   );
+  server.close();
   const { outcome, detail } = played.episode;
-  return { ...played, checked: outcome === 'pass' ? JSON.parse(detail) : undefined };
+  return { ...played, checked: outcome === 'pass' && !task?.open ? JSON.parse(detail) : undefined };
 }
