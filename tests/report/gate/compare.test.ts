@@ -222,7 +222,7 @@ test('a name stays text in JUnit and Markdown', () => {
   };
   const comparison = judged(named('pass'), named('fail'));
   expect(comparisonJunit(comparison)).toContain(
-    'name="task &#60;a href=&#34;x&#34;&#62;&#38;\ufffd|"><failure',
+    'name="task &#60;a href=&#34;x&#34;&#62;&#38;\ufffd|" time="0.000"><failure',
   );
   expect(comparisonJunit(comparison)).toContain(
     '<testsuites name="routebench" tests="4" failures="2" errors="0">',
