@@ -48,7 +48,8 @@ beforeEach(() => {
     if (process.env.BREAK) process.exit(1);`,
   );
   mkdirSync(at('node_modules'));
-  for (const name of ['esbuild', 'woff2-encoder'])
+  mkdirSync(at('node_modules/@anthropic-ai'));
+  for (const name of ['esbuild', 'woff2-encoder', '@anthropic-ai/sdk'])
     symlinkSync(resolve('node_modules', name), at(`node_modules/${name}`), 'junction');
   // The font package with no fonts in it, since unpacking them takes seconds.
   write('node_modules/@fontsource-variable/noto-sans-sc/package.json', { version: '1.0.0' });
