@@ -36,7 +36,11 @@ const testPages = {
   path: join(root, 'dist', 'bundles', 'test-pages.json'),
   text: JSON.stringify(await bundleTestPages()),
 };
-const built = [...results.flatMap((result) => result.outputFiles), ...(await bundleAnthropicSdk()), testPages];
+const built = [
+  ...results.flatMap((result) => result.outputFiles),
+  ...(await bundleAnthropicSdk()),
+  testPages,
+];
 await stop();
 rmSync(stampFile, { force: true });
 copyUsedFiles();

@@ -8,6 +8,8 @@ export interface Step extends Omit<StepRecord, 'image' | 'earlierImages' | 'repl
   /** Another program's request may hold many images: `image` is the last, and some may not have been kept. */
   earlierImages?: Image[];
   imageCount?: number;
+  /** Whether another program's request held an image as base64 text, which the model cannot see. */
+  hasImageAsText?: boolean;
   /** The part of the input tokens that was this step's own page. */
   observationTokens: number;
   reply?: Reply;

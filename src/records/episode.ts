@@ -103,6 +103,8 @@ export const episodeSchema = episodeKeySchema.extend({
   replies: z.object({ bad: count, repaired: count, cutOff: count }),
   /** Whether the provider seems to have cut a prompt. */
   promptCut: z.boolean(),
+  /** Set if an external agent sent an image as base64 text. */
+  imageAsText: z.boolean().optional(),
   answeredBy: z.array(z.string()),
   /** The companies that ran the model, when the provider passes calls on to others. */
   hosts: z.array(z.string()).optional(),

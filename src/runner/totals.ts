@@ -17,6 +17,7 @@ type Totals = Pick<
   | 'aims'
   | 'replies'
   | 'promptCut'
+  | 'imageAsText'
   | 'answeredBy'
   | 'hosts'
 >;
@@ -57,6 +58,7 @@ export function totals(steps: Step[], model: Model, leadMs = 0): Totals {
       cutOff: replies.filter(({ cutOff }) => cutOff).length,
     },
     promptCut: replies.some(({ promptCut }) => promptCut),
+    imageAsText: steps.some((step) => step.hasImageAsText) || undefined,
     answeredBy: [...new Set(replies.map(({ answeredBy }) => answeredBy))],
     hosts: hosts.length > 0 ? hosts : undefined,
   };

@@ -38,7 +38,11 @@ async function iconMarkup(name: string): Promise<string> {
 }
 
 /** Serves a folder of pages for one episode, on a free loopback port of its own. `guard` sees each request first. */
-export async function serveSite(folder: string, { data = {}, api = {} }: Backend = {}, guard?: RequestHandler): Promise<Site> {
+export async function serveSite(
+  folder: string,
+  { data = {}, api = {} }: Backend = {},
+  guard?: RequestHandler,
+): Promise<Site> {
   const events: PageEvent[] = [];
   const app = express();
 

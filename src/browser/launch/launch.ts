@@ -64,7 +64,11 @@ export function launchProfile(
   settings: BrowserContextOptions,
 ): Promise<BrowserContext> {
   return findAndLaunch(options, (launchOptions) =>
-    chromium.launchPersistentContext('', { ...settings, ...launchOptions, ignoreDefaultArgs: ['--disable-extensions'] }),
+    chromium.launchPersistentContext('', {
+      ...settings,
+      ...launchOptions,
+      ignoreDefaultArgs: ['--disable-extensions'],
+    }),
   );
 }
 

@@ -82,7 +82,9 @@ export async function startCdpProxy(cdpUrl: URL, onTab: (targetId: string) => vo
     const address = new URL(cdpUrl);
     address.pathname = request.url ?? '';
     // An extension that the agent loaded, as Stagehand does, connects from inside the browser.
-    const origin = request.headers.origin?.startsWith('chrome-extension://') ? undefined : request.headers.origin;
+    const origin = request.headers.origin?.startsWith('chrome-extension://')
+      ? undefined
+      : request.headers.origin;
     const browser = new WebSocket(address, { origin, ...NO_LIMIT });
     socket.on('error', () => browser.close());
     browser.on('error', () => socket.destroy());

@@ -1,17 +1,23 @@
 import { readEnvFile, unquoted } from '../../base/environment.js';
 import { PROVIDERS } from '../../models/providers/providers.js';
+import type { Api } from '../../models/request.js';
 import { PASSWORD_VARIABLE } from '../distributed/address.js';
 
 export interface AgentInputs {
   goal: string;
   cdpUrl: string;
-  baseUrl: string;
+  /** The model proxy's address, with no path. */
+  origin: string;
   key: string;
   model: string;
+  api: Api;
   maxSteps: number;
 }
 
-const KEY_NAME = /API_?KEY|^(ANTHROPIC_AUTH_TOKEN|AZURE_OPENAI_KEY|AWS_BEARER_TOKEN_BEDROCK)$/i;
+/** Any credential, since cloud and code hosts' own (`AWS_SECRET_ACCESS_KEY`, `GITHUB_TOKEN`) also buy model calls. */
+const KEY_NAME = /API_?KEY|BEARER_TOKEN|_(KEY|TOKEN|SECRET|CREDENTIALS)$/i;
+/** These send Claude Code to a cloud provider, where it signs in from files, and so past the proxy. */
+const OTHER_PROVIDER = /^CLAUDE_CODE_USE_(BEDROCK|VERTEX|FOUNDRY)$/i;
 /** Anything shorter is a stand-in such as `none`, which other variables may hold by chance. */
 const SHORTEST_KEY = 12;
 
@@ -23,7 +29,7 @@ function keysIn(variables: NodeJS.ProcessEnv): string[] {
     .filter((key) => key.length >= SHORTEST_KEY);
 }
 
-/** Every key to a model or the queue that an agent could find, in the environment or in `.env`. */
+/** Every credential that an agent could find, in the environment or in `.env`. */
 export function knownKeys(): string[] {
   return [process.env, readEnvFile()].flatMap((variables) => [
     ...keysIn(variables),
@@ -31,17 +37,21 @@ export function knownKeys(): string[] {
   ]);
 }
 
-/** An agent's variables: its inputs, and this process's own without any key to a model or the queue. */
+/** An agent's variables: its inputs, and this process's own without any credential. */
 export function environmentFor(inputs: AgentInputs, ours = process.env): NodeJS.ProcessEnv {
-  const entries = Object.entries(ours).map(([name, value = '']) => ({ name, value }));
-  const keys = keysIn(ours);
+  const inFile = readEnvFile();
+  const entries = [ours, inFile].flatMap((variables) => Object.entries(variables));
+  const keys = [ours, inFile].flatMap(keysIn);
   const secret = [
     'ROUTEBENCH_API_KEY',
     PASSWORD_VARIABLE,
     ...Object.values(PROVIDERS).flatMap(({ keyVariable }) => keyVariable ?? []),
     ...entries
-      .filter(({ name, value }) => KEY_NAME.test(name) || keys.some((key) => value.includes(key)))
-      .map(({ name }) => name),
+      .filter(
+        ([name, value = '']) =>
+          KEY_NAME.test(name) || OTHER_PROVIDER.test(name) || keys.some((key) => value.includes(key)),
+      )
+      .map(([name]) => name),
   ];
   const direct = [ours.no_proxy ?? ours.NO_PROXY, '127.0.0.1'].filter(Boolean).join(',');
   return {
@@ -53,9 +63,14 @@ export function environmentFor(inputs: AgentInputs, ours = process.env): NodeJS.
     ROUTEBENCH_CDP_URL: inputs.cdpUrl,
     ROUTEBENCH_MODEL: inputs.model,
     ROUTEBENCH_MAX_STEPS: String(inputs.maxSteps),
-    OPENAI_BASE_URL: inputs.baseUrl,
-    OPENAI_API_BASE: inputs.baseUrl,
+    ROUTEBENCH_API: inputs.api,
+    OPENAI_BASE_URL: `${inputs.origin}/v1`,
+    OPENAI_API_BASE: `${inputs.origin}/v1`,
     OPENAI_API_KEY: inputs.key,
+    ANTHROPIC_BASE_URL: inputs.origin,
+    ANTHROPIC_API_KEY: inputs.key,
+    // Not blank, since a client could then send an empty bearer token.
+    ANTHROPIC_AUTH_TOKEN: inputs.key,
     // Python on Windows would print in the legacy code page, and anywhere would lose its last lines when killed.
     PYTHONIOENCODING: 'utf-8',
     PYTHONUNBUFFERED: '1',

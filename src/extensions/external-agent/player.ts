@@ -87,13 +87,13 @@ class AgentInstance implements PlayerInstance {
     const redact = keyRedactor(...knownKeys());
     const calls = new ModelCalls(given, end, redact);
     const model = given.model.name.replace(/^[^:]*:/, '');
-    const proxy = await startModelProxy(model, (body) => {
+    const proxy = await startModelProxy(model, (request) => {
       agent.started = true;
-      return calls.answer(body);
+      return calls.answer(request);
     });
     const until = AbortSignal.any([signal, ended.signal]);
     try {
-      const env = environmentFor({ ...proxy, goal, model, maxSteps, cdpUrl });
+      const env = environmentFor({ ...proxy, goal, model, api: given.model.api ?? 'chat', maxSteps, cdpUrl });
       const program = new AgentProcess(agent.command, env, () =>
         end(new PlayerFailure('flood', `It printed more than ${MAX_OUTPUT_MB} MB.`)),
       );

@@ -29,6 +29,7 @@ export function warningsOf(
   const part = shardLabel(info);
   const errors = episodes.filter((episode) => !isScored(episode));
   const cut = episodes.filter(({ promptCut }) => promptCut);
+  const imagesAsText = episodes.filter(({ imageAsText }) => imageAsText).length;
   const unchecked = episodes.filter(({ reason }) => reason === 'bad-replies' || reason === 'prompt-too-long');
   const cutOff = sum(columns, ({ replies }) => replies.cutOff);
   const otherModels = ({ model, answeredBy }: Episode): string[] =>
@@ -51,6 +52,8 @@ export function warningsOf(
     textModel !== undefined && `Two models played: steps with no image went to ${textModel}.`,
     cut.length > 0 &&
       `The provider seems to have cut the prompt in ${count(cut.length, 'episode')} (${listCounts(tally(cut.map((e) => e.route)))}), which makes a route look cheaper and worse than it is.`,
+    imagesAsText > 0 &&
+      `The agent sent an image as base64 text in ${count(imagesAsText, 'episode')}. The model cannot see such an image, and it costs many times more; send it as an image part.`,
     cutOff > 0 &&
       `The output limit cut off ${count(cutOff, 'answer')} from the model; --max-output raises it.`,
     unchecked.length > 0 &&

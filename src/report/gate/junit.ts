@@ -61,15 +61,10 @@ function suite({ name, cases, ms }: JunitSuite): string {
  * A suite for each column. There is a failure exactly when the gate exits 1, and an error for whatever is not judged.
  * The times are those of `played`, the new run's episodes.
  */
-export function comparisonJunit({
-  columns,
-  checks,
-  differences,
-  method,
-  headline,
-  meaning,
-  routesNeedModel,
-}: Comparison, played: BaselineEpisode[] = []): string {
+export function comparisonJunit(
+  { columns, checks, differences, method, headline, meaning, routesNeedModel }: Comparison,
+  played: BaselineEpisode[] = [],
+): string {
   const checksOf = (label: string): JunitCase[] =>
     checks.filter(({ column }) => column === label).map((check) => ({ ...check, name: check.measure }));
   const overall: JunitCase[] = [
@@ -92,7 +87,10 @@ export function comparisonJunit({
     return { name: column.label, cases: [...checksOf(column.label), ...tasks], ms: msOf(playedIn(column)) };
   });
   for (const route of routesNeedModel)
-    suites.push({ name: route, cases: [{ name: 'success', result: 'skipped', text: `${route} ${NEEDS_MODEL}.` }] });
+    suites.push({
+      name: route,
+      cases: [{ name: 'success', result: 'skipped', text: `${route} ${NEEDS_MODEL}.` }],
+    });
   suites.unshift({ name: 'comparison', cases: overall });
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',

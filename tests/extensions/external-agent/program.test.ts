@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { connect as dial } from 'node:net';
 import { once } from 'node:events';
 import { describe, expect, test, vi } from 'vitest';
@@ -108,4 +108,31 @@ test('an agent inherits no key, under any name, and cannot load one from .env', 
   expect(env).toMatchObject({ OPENAI_API_KEY: 'throwaway', GROQ_API_KEY: '', COPY: '', ZHIPUAI_API_KEY: '' });
   expect(env).toMatchObject({ HOME: '/home', NO_PROXY: 'a,127.0.0.1', ROUTEBENCH_MAX_STEPS: '5' });
   expect(env.ROUTEBENCH_REDIS_PASSWORD).toBe('');
+});
+
+test("an agent's clients all point at the proxy, and it has no token that buys model calls elsewhere", () => {
+  writeFileSync('.env', 'MISTRAL_API_KEY=only-in-the-file\nSHOP=ours');
+  const names = [
+    'CLAUDE_CODE_OAUTH_TOKEN',
+    'CLAUDE_CODE_USE_BEDROCK',
+    'AWS_SECRET_ACCESS_KEY',
+    'HF_TOKEN',
+    'GOOGLE_APPLICATION_CREDENTIALS',
+  ];
+  const ours = {
+    ...Object.fromEntries(names.map((name) => [name, 'set'])),
+    ANTHROPIC_AUTH_TOKEN: 'real',
+    MAX_TOKENS: '9',
+  };
+  const env = environmentFor({ origin: 'http://127.0.0.1:9', key: 'throwaway', api: 'messages' }, ours);
+  for (const name of [...names, 'MISTRAL_API_KEY']) expect(env[name], name).toBe('');
+  expect(env).not.toHaveProperty('SHOP');
+  expect(env).toMatchObject({
+    OPENAI_BASE_URL: 'http://127.0.0.1:9/v1',
+    ANTHROPIC_BASE_URL: 'http://127.0.0.1:9',
+    ANTHROPIC_API_KEY: 'throwaway',
+    ANTHROPIC_AUTH_TOKEN: 'throwaway',
+    ROUTEBENCH_API: 'messages',
+    MAX_TOKENS: '9',
+  });
 });

@@ -1,10 +1,8 @@
-import OpenAI from 'openai';
 import sharp from 'sharp';
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { ModelCalls } from '../../../src/extensions/external-agent/model-calls.js';
-import { startModelProxy } from '../../../src/extensions/external-agent/model-proxy.js';
+import { expect, test, vi } from 'vitest';
 import { completion, refusal } from '../../models/provider-server.js';
-import { failure, image, setUp, signal, ZHIPU_KEY } from '../../models/set-up.js';
+import { failure, image, setUp, ZHIPU_KEY } from '../../models/set-up.js';
+import { proxyTo } from './upstream.js';
 
 const HELLO = { model: 'any', messages: [{ role: 'user', content: 'Hello' }] };
 const usage = { prompt_tokens: 900, completion_tokens: 12, total_tokens: 912 };
@@ -17,19 +15,11 @@ const picture = (data, type) => ({
   image_url: { url: `data:image/${type};base64,${data.toString('base64')}`, detail: 'high' },
 });
 
-/** OpenAI's own client, talking through the proxy to a provider on loopback. */
+/** OpenAI's own client, talking through the proxy to a chat server on loopback. */
 async function throughProxy(provider = {}, options = {}) {
   const { server, model, spent } = await setUp(provider, options);
-  const [steps, interruptions] = [[], []];
-  const calls = new ModelCalls(
-    { model, maxSteps: 3, signal, steps },
-    (cause) => interruptions.push(cause),
-    (text) => text,
-  );
-  const proxy = await startModelProxy('small', (body) => calls.answer(body));
-  onTestFinished(proxy.close);
-  const client = new OpenAI({ baseURL: proxy.baseUrl, apiKey: proxy.key });
-  return { server, spent, steps, interruptions, calls, client, chat: client.chat.completions };
+  const proxy = await proxyTo(model);
+  return { server, spent, ...proxy, client: proxy.openai, chat: proxy.openai.chat.completions };
 }
 
 test('a request goes on as it came, under the real key and model, and becomes a step', async () => {
@@ -145,7 +135,9 @@ test('a wrong key, path or body reaches no model and costs no step', async () =>
   const { server, client, chat, steps } = await throughProxy();
   const stranger = client.withOptions({ apiKey: 'sk-episode-other' });
   expect((await failure(stranger.chat.completions.create(HELLO))).status).toBe(401);
-  expect((await failure(client.responses.create({ input: 'Hi' }))).message).toContain('/v1/chat/completions');
+  expect((await failure(client.embeddings.create({ input: 'Hi' }))).message).toContain(
+    '/v1/chat/completions',
+  );
   expect((await failure(chat.create({ messages: 'Hi' }))).status).toBe(400);
   expect([server.requests, steps]).toEqual([[], []]);
 });

@@ -2,14 +2,21 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { builtInTasks } from '../../../benchmarks/tasks/index.js';
 import { launchBrowser } from '../../../src/browser/launch/launch.js';
-import { backOfficePlays } from '../../benchmarks/back-office/plays.js';
-import { chores, questions, watch } from '../../benchmarks/plays.js';
+import { backOfficePlays } from '../../../benchmarks/tasks/plays/index.js';
+import { chores, questions, watch } from '../../../benchmarks/tasks/plays/short.js';
 import { finish, GIVE_UP, open, taskNamed } from '../../benchmarks/scenes.js';
 import { agent, play } from './play.js';
 
 const plays = { ...questions, ...chores, ...backOfficePlays };
 const API_NAMES = 'order sign-in start result locker receipt promo save start-job job-status'.split(' ');
-const MODULES = ['/data.js', '/DATA.JS/', '/reported.js', '/shared/kit.js', '/shared/admin/app.js', '/main.js'];
+const MODULES = [
+  '/data.js',
+  '/DATA.JS/',
+  '/reported.js',
+  '/shared/kit.js',
+  '/shared/admin/app.js',
+  '/main.js',
+];
 
 let browser;
 beforeAll(async () => void (browser = await launchBrowser()));
@@ -19,7 +26,10 @@ afterAll(() => browser.close());
 async function reachable({ modules, apiNames }) {
   const post = { method: 'POST', headers: { 'content-type': 'application/json' }, body: '{}' };
   const tries = [
-    ...modules.map((path) => [path, fetch(path, { cache: 'force-cache' }).then(({ status }) => status !== 404)]),
+    ...modules.map((path) => [
+      path,
+      fetch(path, { cache: 'force-cache' }).then(({ status }) => status !== 404),
+    ]),
     // Written as text, since the test runner rewrites any import() that it sees.
     ...modules.map((path) => [path, eval(`import('${path}')`).catch(() => false)]),
     ...['/events', ...apiNames.map((name) => `/api/${name}`)].map((path) => [
@@ -61,7 +71,9 @@ test.for(builtInTasks)('$id is closed to scripts, and still passes', async (task
   expect(await (await fetch(scene.url)).text()).not.toMatch(/routebench-sealed|import /);
 
   const answer = await plays[task.id](page, scene.params, false);
-  expect(await scene.check(task.id === 'missing-person' ? GIVE_UP : finish(answer))).toMatchObject({ pass: true });
+  expect(await scene.check(task.id === 'missing-person' ? GIVE_UP : finish(answer))).toMatchObject({
+    pass: true,
+  });
 });
 
 const playTask = (id, code) => play(agent(code), { task: taskNamed(id) });
