@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { messageOf } from '../base/errors.js';
 import { chooseTasks, type SuiteOptions } from '../runner/suites.js';
 import { plain } from '../base/plain-text.js';
-import { type Scene, stopApps } from '../tasks/task.js';
+import { type Scene, startApps, stopApps } from '../tasks/task.js';
 import { interruption } from './interrupt.js';
 import { countUpTo } from './flags/page.js';
 import { addSuiteFlags } from './flags/suite.js';
@@ -13,9 +13,11 @@ export const serveCommand: Command = addSuiteFlags(new Command('serve'))
   .option('--seed <n>', 'which variant of each task', countUpTo(1000), 1)
   .action(async (flags: SuiteOptions & { seed: number }) => {
     const tasks = await chooseTasks(flags);
-    const interrupted = once(interruption(), 'abort');
+    const signal = interruption();
+    const interrupted = once(signal, 'abort');
     const scenes: Scene[] = [];
     try {
+      await startApps(tasks, signal);
       // One after another, since tasks may share a backend that their hooks change.
       for (const task of tasks) {
         const scene = await task.open(flags.seed);

@@ -179,7 +179,7 @@ async function playPlan(run: OpenRun): Promise<string | undefined> {
   try {
     const [launched] = await Promise.all([browser.get(), warmUp(plan.players)]);
     const browserVersion = launched.version();
-    signal.addEventListener('abort', () => void Promise.allSettled([browser.close(), stopApps(plan.tasks)]));
+    signal.addEventListener('abort', () => void browser.close());
 
     const journal = new Journal(folder);
     if (!options.dryRun) journal.begin({ ...info, versions: { ...info.versions, browser: browserVersion } });
@@ -235,7 +235,7 @@ async function preflight(
     if (isOwnSuite(info.source?.suite)) {
       const { refuseIdleChecks } = await import('./preflight/check-tasks.js');
       const tasks = [...new Set(jobs.map(({ task }) => task))];
-      await startApps(tasks);
+      await startApps(tasks, signal);
       await refuseIdleChecks(tasks, browser, info.settings, info.workers);
     }
     if (options.dryRun || source.connection) {

@@ -183,12 +183,10 @@ export async function verifyTasks(tasks: Task[], given: VerifyOptions): Promise<
   const browser = new BrowserSupervisor({ browser: given.browser, headed: given.headed });
   let mock: Promise<Mock> | undefined;
   const verifier = { browser, options: { ...given, signal }, mock: () => (mock ??= startMock(tasks)) };
-  const close = (): Promise<unknown> =>
-    Promise.all([browser.close(), stopApps(tasks), mock?.then((started) => started.stop())]);
-  signal.addEventListener('abort', () => void close());
+  signal.addEventListener('abort', () => void browser.close());
   const results = new Map<Task, Verification>();
   try {
-    await Promise.all([browser.get(), startApps(tasks)]);
+    await Promise.all([browser.get(), startApps(tasks, signal)]);
     const jobs = tasks.map((task) => ({ task }));
     await forEachJob(jobs, given.workers, async ({ task }) => {
       const result = signal.aborted ? undefined : await verifyTask(task, verifier);
@@ -199,7 +197,7 @@ export async function verifyTasks(tasks: Task[], given: VerifyOptions): Promise<
   } catch (error) {
     if (!signal.aborted) throw error;
   } finally {
-    await close();
+    await Promise.all([browser.close(), stopApps(tasks), mock?.then((started) => started.stop())]);
   }
   return tasks.flatMap((task) => results.get(task) ?? []);
 }

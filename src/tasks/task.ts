@@ -31,6 +31,8 @@ export class SiteError extends Error {}
 export interface App {
   /** Starts the first copy, so that a failure shows before anything else is done. */
   start(): Promise<void>;
+  /** Gives up the starts that are under way, and allows no more. Copies that are up stay so, for their `reset`. */
+  cancelStarts(): void;
   /** Ends every copy, for good. */
   stop(): Promise<void>;
 }
@@ -83,8 +85,12 @@ export interface Task extends TaskInfo {
 
 const appsOf = (tasks: Task[]): App[] => [...new Set(tasks.flatMap(({ app }) => app ?? []))];
 
-export async function startApps(tasks: Task[]): Promise<void> {
-  for (const app of appsOf(tasks)) await app.start();
+/** Once `signal` aborts, nothing waits for an app to start. */
+export async function startApps(tasks: Task[], signal?: AbortSignal): Promise<void> {
+  const apps = appsOf(tasks);
+  signal?.throwIfAborted();
+  signal?.addEventListener('abort', () => apps.forEach((app) => app.cancelStarts()));
+  for (const app of apps) await app.start();
 }
 
 export async function stopApps(tasks: Task[]): Promise<void> {

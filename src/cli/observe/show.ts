@@ -68,7 +68,10 @@ export async function showObservation(address: string | undefined, flags: Observ
     throw new UsageError('The file for --image must end in .jpg, .png or .webp.');
 
   const [browser] = await Promise.all([launchBrowser(flags), warmUp([route])]);
-  interruption().addEventListener('abort', () => void Promise.all([browser.close(), task?.app?.stop()]));
+  interruption().addEventListener('abort', () => {
+    task?.app?.cancelStarts();
+    void browser.close();
+  });
   const show = (firstPage: FirstPage): Promise<void> =>
     visit(browser, firstPage, flags, async (runtime) => {
       const start = performance.now();

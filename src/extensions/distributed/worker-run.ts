@@ -56,7 +56,7 @@ async function joinAndPlay(client: CoordinatorClient, options: WorkerOptions, lo
   try {
     // Servers and prices are known only now.
     refuseDifferences(offered, { ...plan.info, served: source.served });
-    await startApps(plan.tasks);
+    await startApps(plan.tasks, signal);
     await client.ask({
       kind: 'join',
       name: NAME,

@@ -63,7 +63,7 @@ export class AppCopy {
   private process?: AppProcess;
   /** A wrapper such as nodemon outlives the server that it started. */
   private hasRefused = false;
-  private isClosed = false;
+  private isCancelled = false;
   private starting?: Promise<void>;
 
   constructor(private readonly app: AppSettings) {}
@@ -103,11 +103,16 @@ export class AppCopy {
   async prepare(): Promise<void> {
     const isClean = this.process && !this.isDirty && !this.hasDied;
     if (isClean && !(await whyNotReady(this.readyUrl, HEALTH_TIMEOUT_MS))) return;
-    await (this.starting = this.start());
+    await (this.starting = this.start().finally(() => (this.starting = undefined)));
+  }
+
+  cancelStart(): void {
+    this.isCancelled = true;
+    if (this.starting) void this.process?.stop();
   }
 
   async close(): Promise<void> {
-    this.isClosed = true;
+    this.cancelStart();
     await Promise.all([this.process?.stop(), this.starting?.catch(() => undefined)]);
     await this.proxy?.close();
     await rm(this.dataFolder, { recursive: true, force: true, maxRetries: 3 });
@@ -121,7 +126,7 @@ export class AppCopy {
 
   private async start(): Promise<void> {
     const { run, folder, inherited, env, timeout, writtenAt, secrets } = this.app;
-    this.throwIfClosed();
+    this.throwIfCancelled();
     await this.process?.stop();
     this.port ??= await freePort();
     // What an earlier start left listening would pass for the new one, with the last episode's work still in it.
@@ -131,7 +136,7 @@ export class AppCopy {
       );
     this.proxy ??= await startAppProxy(this.port, () => (this.hasRefused = true));
     await this.restoreData();
-    this.throwIfClosed();
+    this.throwIfCancelled();
 
     const { variables } = this;
     const own = Object.entries(env).map(([name, value]): [string, string] => [
@@ -177,7 +182,7 @@ export class AppCopy {
     }
   }
 
-  private throwIfClosed(): void {
-    if (this.isClosed) throw new Error('The app has been stopped.');
+  private throwIfCancelled(): void {
+    if (this.isCancelled) throw new Error('The app has been stopped.');
   }
 }

@@ -6,13 +6,13 @@ import { AppCopy, type AppSettings } from './copy.js';
 export class AppPool implements App {
   private readonly all = new Set<AppCopy>();
   private readonly idle: AppCopy[] = [];
-  private stopping?: Promise<unknown>;
+  private isCancelled = false;
 
   constructor(private readonly settings: AppSettings) {}
 
   /** A copy that nobody else has. Call its `prepare` before using it. */
   lease(): AppCopy {
-    if (this.stopping) throw new Error('The app has been stopped.');
+    if (this.isCancelled) throw new Error('The app has been stopped.');
     const copy = this.idle.pop() ?? new AppCopy(this.settings);
     this.all.add(copy);
     return copy;
@@ -27,7 +27,15 @@ export class AppPool implements App {
     await copy.prepare().finally(() => this.release(copy));
   }
 
+  cancelStarts(): void {
+    this.isCancelled = true;
+    for (const copy of this.all) copy.cancelStart();
+  }
+
   async stop(): Promise<void> {
-    await (this.stopping ??= Promise.all([...this.all].map((copy) => copy.close())));
+    this.cancelStarts();
+    const copies = [...this.all];
+    this.all.clear();
+    await Promise.all(copies.map((copy) => copy.close()));
   }
 }

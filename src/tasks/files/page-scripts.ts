@@ -30,12 +30,12 @@ export function scriptSource(given: string | PageScript, field: string, folder: 
   throw new FieldError([field], 'give the path of a TypeScript or JavaScript file.');
 }
 
-async function loadScript(source: ScriptSource, taskId: string): Promise<PageScript> {
+async function loadScript(source: ScriptSource, taskId?: string): Promise<PageScript> {
   if (typeof source === 'function') return source;
   const { importTests } = await import('../../base/user-modules.js');
   const scripts = (await importTests(source.file)) as Map<string, PageScript>;
   const names = [...scripts.keys()];
-  const chosen = source.name ?? [taskId, 'default'].find((name) => scripts.has(name));
+  const chosen = source.name ?? [taskId, 'default'].find((name) => name && scripts.has(name));
   const script = scripts.get(chosen ?? (names.length === 1 ? names[0]! : ''));
   if (script) return script;
   const file = basename(source.file);
@@ -44,7 +44,7 @@ async function loadScript(source: ScriptSource, taskId: string): Promise<PageScr
       `${file} has no test and exports no function; write export default async (page) => { … }.`,
     );
   if (chosen === undefined)
-    throw new Error(`${file} has several functions or tests; name one, as in ${file}#${names[0]}.`);
+    throw new Error(`${file} has several functions or tests, and none called "${taskId ?? 'default'}"; name one, as in ${file}#${names[0]}.`);
   throw new Error(`${file} has no "${chosen}"; ${suggest(chosen, names)}`);
 }
 
@@ -74,12 +74,12 @@ function describeFailure(error: unknown, file: string): string {
   return oneLine(`${line ? `${basename(file)}${line}: ` : ''}${message} ${awaited}`);
 }
 
-/** `task.file` is where a function that was given directly is written. */
+/** `task.id` chooses among a module's plays. `task.file` is where a function that was given directly is written. */
 export async function runPageScript(
   source: ScriptSource,
   page: Page,
   context: ScriptContext,
-  task: { id: string; file: string; allow: string[] },
+  task: { id?: string; file: string; allow: string[] },
 ): Promise<unknown> {
   const script = await loadScript(source, task.id);
   adaptToRecordedCode(page, context.files, task.allow);

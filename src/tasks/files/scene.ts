@@ -166,7 +166,7 @@ function sceneOf(
       source,
       page,
       { seed, random, values, app, goal, files, env },
-      { id: entry.id, file, allow: policy.allow },
+      { id: source === play ? entry.id : undefined, file, allow: policy.allow },
     );
 
   let signedIn: Promise<Auth> | undefined;

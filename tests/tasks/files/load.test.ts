@@ -189,5 +189,7 @@ test("the manual's YAML examples are valid", async () => {
     .join('');
   const examples = [...manual.matchAll(/```yaml\n(.*?)```/gs)];
   expect(examples.length).toBeGreaterThan(1);
-  for (const [, text] of examples) expect(await load(text)).not.toHaveLength(0);
+  const named = { 'seed/db.json': '', 'login.ts': '', 'plays.spec.ts': '', 'prices.csv': '' };
+  for (const [, text] of examples)
+    expect(await loadSuite(folderWith({ ...named, 'tasks.yaml': text }))).not.toHaveLength(0);
 });
