@@ -82,7 +82,8 @@ async function actOnElement(
       ? undefined
       : carryOut(step, { ...action, targets: [target] }, { ...note, clicked });
   }
-  const purpose: Purpose = action.text === undefined ? 'any' : 'field';
+  // A file's name is typed into a button.
+  const purpose: Purpose = action.text === undefined || element.role === 'button' ? 'any' : 'field';
   let fits = await reader.locate(element, purpose);
   // Typing hides a placeholder, but then the field can be known by what was typed.
   const typed = earlier.findLast((each) => 'into' in each && isDeepStrictEqual(each.into, element));

@@ -40,8 +40,7 @@ function retype(node: Scalar, field: FieldPath, text: string, goal: unknown): st
     if (parseJson(typed) === undefined && !/^(true|false|null|~)$/i.test(typed)) node.value = typed;
     return undefined;
   }
-  if (field.includes('app') && field.includes('env')) node.value = typed;
-  if (field.includes('body') || field.includes('env') || NUMBERS.has(key)) return undefined;
+  if (field.includes('body') || NUMBERS.has(key)) return undefined;
   if (SWITCHES.has(key) && /^(true|yes|on|false|no|off)$/i.test(typed)) node.value = /^(t|y|on)/i.test(typed);
   else if (field.slice(-2).join() === 'check,answer' && isPlainNumber(typed)) {
     // The goal's words only decide whether to raise this error. They never change what is checked.

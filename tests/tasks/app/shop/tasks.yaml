@@ -22,4 +22,4 @@ tasks:
     check:
       run: node check.mjs
     solution:
-      - { type: prices.csv, into: { text: Price list } }
+      - { type: prices.csv, into: { text: Price list, role: button } }
