@@ -9,7 +9,10 @@ test.for([
   [{ tags: ['sale'] }, { tags: ['new', 'sale'] }],
   [{ owner: null }, { owner: null }],
   // The looser item must not take the only match of the stricter one.
-  [[{ a: 1 }, { a: 1, b: 2 }], [{ a: 1, b: 2 }, { a: 1 }]],
+  [
+    [{ a: 1 }, { a: 1, b: 2 }],
+    [{ a: 1, b: 2 }, { a: 1 }],
+  ],
 ])('%j is held by %j', ([expected, found]) => expect(jsonDifferences(expected, found)).toEqual([]));
 
 test.for([
@@ -24,7 +27,10 @@ test.for([
   [{ id: 1 }, [{ id: 1 }], 'expected {"id":1}, found [{"id":1}]'],
   [
     [{ id: 2, price: 5 }],
-    [{ id: 1, price: 3 }, { id: 2, price: 4, more: true }],
+    [
+      { id: 1, price: 3 },
+      { id: 2, price: 4, more: true },
+    ],
     'expected an item {"id":2,"price":5}, found a list of 2, of which the nearest has {"id":2,"price":4}',
   ],
 ])('%j is not held by %j', ([expected, found, phrase]) =>

@@ -47,6 +47,9 @@ function readyPath(typed: string): string {
 export function loadApp(entry: AppEntry, context: TaskFileContext): AppPool {
   const { run, ready = '/', timeout = 60 } = entry;
   const { file, writtenAt, environment, hidden, keyVariables, withheld } = context;
+  // A shell would take the whole line for the name of a program.
+  if (/^\S+[\xa0\u3000]/.test(run))
+    throw new FieldError(['run'], 'it has a wide or no-break space; type a plain one.');
   const folder = resolve(dirname(file));
   const data = entry.data === undefined ? undefined : dataPath(entry.data, folder);
   if (data) withheld.add(data);

@@ -44,7 +44,9 @@ async function loadScript(source: ScriptSource, taskId?: string): Promise<PageSc
       `${file} has no test and exports no function; write export default async (page) => { … }.`,
     );
   if (chosen === undefined)
-    throw new Error(`${file} has several functions or tests, and none called "${taskId ?? 'default'}"; name one, as in ${file}#${names[0]}.`);
+    throw new Error(
+      `${file} has several functions or tests, and none called "${taskId ?? 'default'}"; name one, as in ${file}#${names[0]}.`,
+    );
   throw new Error(`${file} has no "${chosen}"; ${suggest(chosen, names)}`);
 }
 

@@ -16,8 +16,12 @@ test('an address is swapped wherever the chunks break, and other bytes pass unch
   return fc.assert(
     fc.asyncProperty(pieces, fc.integer({ min: 1, max: 20 }), async (parts, size) => {
       const text = parts.join('');
-      const chunks = (text.match(new RegExp(`[^]{1,${size}}`, 'g')) ?? []).map((each) => Buffer.from(each, 'latin1'));
-      const swapped = await buffer(Readable.from(chunks).pipe(swappingStream([['localhost:23817', 'myapp.localhost']])));
+      const chunks = (text.match(new RegExp(`[^]{1,${size}}`, 'g')) ?? []).map((each) =>
+        Buffer.from(each, 'latin1'),
+      );
+      const swapped = await buffer(
+        Readable.from(chunks).pipe(swappingStream([['localhost:23817', 'myapp.localhost']])),
+      );
       expect(swapped.toString('latin1')).toBe(text.replaceAll('localhost:23817', 'myapp.localhost'));
     }),
     { seed: 1 },
@@ -55,7 +59,10 @@ test('a reset takes the place of a restart, unless it fails', async () => {
 });
 
 test.for([
-  [{ run: `node -e "console.error('no database'); process.exit(7)"` }, /exited with 7\.\n.*\n {2}no database/],
+  [
+    { run: `node -e "console.error('no database'); process.exit(7)"` },
+    /exited with 7\.\n.*\n {2}no database/,
+  ],
   [{ run: 'node -e "0"' }, /stays in the foreground\.\nIt printed nothing/],
   [{ ready: '/lost', timeout: 2, ...OPEN }, /not ready after 2 s: /],
 ])('an app that does not start is refused with the end of its log: %j', async ([app, message]) => {
@@ -66,6 +73,7 @@ test.for([
 
 test.for([
   [{ data: './sede' }, {}, /app\.data: there is no "sede".*did you mean "seed"/],
+  [{ run: 'node\xa0server.mjs' }, {}, /app\.run: it has a wide or no-break space/],
   [{ data: '.' }, {}, /app\.data: it holds the task file/],
   [{ env: { A: '${NOT_SET_ANYWHERE}' } }, {}, /app\.env: NOT_SET_ANYWHERE is not set/],
   [{}, { url: 'http://localhost:3000/admin' }, /url: .*give only the path/],
@@ -80,10 +88,15 @@ test.for([
 
 test('a page beside the task file cannot read the data, the scripts or the plays', async () => {
   const files = { 'page.html': 'Hello', 'play.js': 'export default () => 42', 'other.json': '{}' };
-  const tasks = [{ url: './page.html', check: { answer: 42 } }, { play: './play.js', check: { run: 'node check.mjs' } }];
+  const tasks = [
+    { url: './page.html', check: { answer: 42 } },
+    { play: './play.js', check: { run: 'node check.mjs' } },
+  ];
   const scene = await (await shop({ tasks, files }).load())[0].open(1);
   const paths = ['other.json', 'seed/db.json', 'seed%2Fdb.json', 'play.js', 'check.mjs'];
-  const statuses = await Promise.all(paths.map(async (path) => (await fetch(new URL(path, scene.url))).status));
+  const statuses = await Promise.all(
+    paths.map(async (path) => (await fetch(new URL(path, scene.url))).status),
+  );
   await scene.close();
   expect(statuses).toEqual([200, 404, 404, 404, 404]);
 });
@@ -95,6 +108,7 @@ test("a fingerprint covers the files to upload and the check's script, but not t
     return (await load())[1].fingerprint;
   }
   const original = await fingerprint();
-  for (const name of [undefined, 'server.mjs', 'seed/db.json', 'plays.ts']) expect(await fingerprint(name)).toBe(original);
+  for (const name of [undefined, 'server.mjs', 'seed/db.json', 'plays.ts'])
+    expect(await fingerprint(name)).toBe(original);
   for (const name of ['prices.csv', 'check.mjs']) expect(await fingerprint(name)).not.toBe(original);
 });

@@ -18,18 +18,35 @@ test('a run shows the model no port or password, gives the app no key, and repla
   const { folder, log, events, load } = shop();
   const mock = await startMock(await load());
   const model = ({ text }) => (text.includes('Import prices') ? 'import-prices' : 'set-price');
-  const provider = await startProvider({ dialect: 'zhipu', key: KEY, forward: { baseUrl: mock.baseUrl, model } });
+  const provider = await startProvider({
+    dialect: 'zhipu',
+    key: KEY,
+    forward: { baseUrl: mock.baseUrl, model },
+  });
   onTestFinished(() => Promise.all([provider.close(), mock.stop()]));
   const env = { LOG: log, ZHIPUAI_API_KEY: KEY, OPENAI_API_KEY: `sk-${KEY}`, COPY_OF_KEY: `Bearer ${KEY}` };
-  const run = await routebench(folder, [...RUN, '--route', 'text,hybrid', '--real', '--base-url', provider.url], env);
+  const run = await routebench(
+    folder,
+    [...RUN, '--route', 'text,hybrid', '--real', '--base-url', provider.url],
+    env,
+  );
   expect(run).toMatchObject({ code: 0 });
   const recorded = readRun(join(folder, 'run'));
   expect(recorded.episodes.map(({ outcome }) => outcome)).toEqual(Array(4).fill('pass'));
-  expect(events('start').flatMap(({ keys }) => keys).join('')).toBe('');
-  const traces = readdirSync(join(folder, 'run'), { recursive: true }).filter((name) => /\.jsonl?$/.test(name));
+  expect(
+    events('start')
+      .flatMap(({ keys }) => keys)
+      .join(''),
+  ).toBe('');
+  const traces = readdirSync(join(folder, 'run'), { recursive: true }).filter((name) =>
+    /\.jsonl?$/.test(name),
+  );
   const written = traces.map((name) => readFileSync(join(folder, 'run', name), 'utf8')).join('\n');
   expect(written).toContain('Share myapp.localhost');
-  for (const secret of [...events('start').flatMap(({ port }) => [`localhost:${port}`, `127.0.0.1:${port}`]), 'Blue#Kettle42'])
+  for (const secret of [
+    ...events('start').flatMap(({ port }) => [`localhost:${port}`, `127.0.0.1:${port}`]),
+    'Blue#Kettle42',
+  ])
     expect(written).not.toContain(secret);
 
   expect(await routebench(folder, ['run', '--replay', 'run', '--out', 'again'])).toMatchObject({ code: 0 });
@@ -40,7 +57,11 @@ test('an app that dies makes that episode an error, and is started again for the
   const tasks = [{ solution: [{ click: { text: 'Crash' } }] }, { solution: setPrice }];
   const { folder } = shop({ tasks, app: OPEN });
   const { code } = await routebench(folder, [...RUN, '--route', 'text', '--workers', '1', '--seeds', '2']);
-  const died = { outcome: 'error', reason: 'site', detail: expect.stringMatching(/^The app exited with 1 .*The shelf fell/) };
+  const died = {
+    outcome: 'error',
+    reason: 'site',
+    detail: expect.stringMatching(/^The app exited with 1 .*The shelf fell/),
+  };
   const episodes = readRun(join(folder, 'run')).episodes.toSorted((a, b) => a.task.localeCompare(b.task));
   expect([code, episodes]).toMatchObject([3, [died, died, { outcome: 'pass' }, { outcome: 'pass' }]]);
 });
@@ -48,11 +69,17 @@ test('an app that dies makes that episode an error, and is started again for the
 test('an app that does not start is exit 2 with the end of its log, even on a dry run', async () => {
   const { folder } = shop({ tasks: [{}], app: { data: undefined } });
   const { code, stderr } = await routebench(folder, [...RUN, '--dry-run']);
-  expect([code, stderr]).toEqual([2, expect.stringMatching(/tasks.yaml:2: The app did not start[^]*ENOENT.*db.json/)]);
+  expect([code, stderr]).toEqual([
+    2,
+    expect.stringMatching(/tasks.yaml:2: The app did not start[^]*ENOENT.*db.json/),
+  ]);
 });
 
 test.for(['SIGINT', 'SIGKILL'])('%s leaves no process and no data', async (signal) => {
-  const { folder, events } = shop({ tasks: [{ solution: setPrice }], app: { env: { OPEN_SHOP: 1, WITH_CHILD: 1 } } });
+  const { folder, events } = shop({
+    tasks: [{ solution: setPrice }],
+    app: { env: { OPEN_SHOP: 1, WITH_CHILD: 1 } },
+  });
   const { child, done } = start(folder, [...RUN, '--route', 'text', '--seeds', '50', '--workers', '2']);
   await vi.waitFor(() => expect(events('start').length).toBeGreaterThan(2), PATIENT);
   child.kill(signal);
@@ -84,8 +111,21 @@ test('verify names each faulty task, and lists those with no reference', async (
     { id: 'no-play' },
   ];
   const { folder } = shop({ tasks, app: OPEN, files: { 'answer.mjs': onlyFirstSeed } });
-  const { code, stdout } = await routebench(folder, ['verify', '--suite', 'tasks.yaml', '--seeds', '2', '--workers', '2']);
-  expect(stdout.split('\n').filter((line) => /^\S/.test(line)).map((line) => line.replace(/^tasks.yaml:\d+: /, ''))).toEqual([
+  const { code, stdout } = await routebench(folder, [
+    'verify',
+    '--suite',
+    'tasks.yaml',
+    '--seeds',
+    '2',
+    '--workers',
+    '2',
+  ]);
+  expect(
+    stdout
+      .split('\n')
+      .filter((line) => /^\S/.test(line))
+      .map((line) => line.replace(/^tasks.yaml:\d+: /, '')),
+  ).toEqual([
     '"idle" passes when nothing is done (seed 1).',
     '"wrong-play" fails when played (seed 1).',
     '"bad-reset" is still done after its reset (seed 1).',

@@ -25,23 +25,35 @@ async function setPrice(page) {
 }
 const signOut = (page) => page.getByText('Sign out').click();
 
-test.for([undefined, 'Sign out'])('a session lasts until an agent or a restore ends it (signedIn: %s)', async (signedIn) => {
-  const { events, load } = shop({ tasks: [{ login, signedIn, reset }, { login, signedIn, check: { url: '/none' } }] });
-  const [withReset, restored] = await load();
-  await play(withReset, setPrice);
-  await play(withReset);
-  await play(restored);
-  expect(events('login')).toHaveLength(1);
-  await play(withReset);
-  expect(events('login')).toHaveLength(2);
-  // The check signs in for itself.
-  const result = await play(withReset, (page) => setPrice(page).then(() => signOut(page)));
-  expect([result.pass, events('login').length]).toEqual([true, 3]);
-});
+test.for([undefined, 'Sign out'])(
+  'a session lasts until an agent or a restore ends it (signedIn: %s)',
+  async (signedIn) => {
+    const { events, load } = shop({
+      tasks: [
+        { login, signedIn, reset },
+        { login, signedIn, check: { url: '/none' } },
+      ],
+    });
+    const [withReset, restored] = await load();
+    await play(withReset, setPrice);
+    await play(withReset);
+    await play(restored);
+    expect(events('login')).toHaveLength(1);
+    await play(withReset);
+    expect(events('login')).toHaveLength(2);
+    // The check signs in for itself.
+    const result = await play(withReset, (page) => setPrice(page).then(() => signOut(page)));
+    expect([result.pass, events('login').length]).toEqual([true, 3]);
+  },
+);
 
 test('a first page that looks the same to everyone proves no session, so each episode signs in', async () => {
   const script = `import login from './login.ts'; export default async (page) => { await page.goto('/login'); await login(page); }`;
-  const { events, load } = shop({ tasks: [{ login: './visit.ts', reset }], app: { env: { OPEN_SHOP: 1 } }, files: { 'visit.ts': script } });
+  const { events, load } = shop({
+    tasks: [{ login: './visit.ts', reset }],
+    app: { env: { OPEN_SHOP: 1 } },
+    files: { 'visit.ts': script },
+  });
   const [task] = await load();
   await play(task);
   await play(task);
@@ -51,11 +63,16 @@ test('a first page that looks the same to everyone proves no session, so each ep
 test('the password is in nothing that the model sees, nor in the error of a login that fails', async () => {
   const wrong = `export default async (page) => { await page.getByLabel('Password').fill('Wrong#Kettle1'); throw new Error('Wrong#Kettle1 was refused'); }`;
   const files = { 'wrong.ts': wrong, 'idle.ts': 'export default () => {}' };
-  const [task, throws, idle] = await shop({ tasks: [{ login }, { login: './wrong.ts' }, { login: './idle.ts' }], files }).load();
+  const [task, throws, idle] = await shop({
+    tasks: [{ login }, { login: './wrong.ts' }, { login: './idle.ts' }],
+    files,
+  }).load();
   await play(task, async (page, runtime) => {
     await page.getByText('/account').click();
     await runtime.settle();
-    expect(JSON.stringify((await runtime.snapshot('page')).blocks)).toContain('Your password is ${LOGIN_PASSWORD}');
+    expect(JSON.stringify((await runtime.snapshot('page')).blocks)).toContain(
+      'Your password is ${LOGIN_PASSWORD}',
+    );
   });
   await expect(play(throws)).rejects.toThrow('login failed: wrong.ts:1: ${LOGIN_PASSWORD} was refused');
   await expect(play(idle)).rejects.toThrow('login failed: it ran, but the site went to its sign-in page');
@@ -64,7 +81,10 @@ test('the password is in nothing that the model sees, nor in the error of a logi
 test('a backend check says what it expected and found, or that it cannot run', async () => {
   const checks = [
     [{ request: 'GET /api/prices', json: [{ price: 40 }] }, /^Every check held/],
-    [{ request: 'GET /api/prices', json: [{ price: 45 }] }, /^GET \/api\/prices: expected an item {"price":45}, .* has {"price":40}/],
+    [
+      { request: 'GET /api/prices', json: [{ price: 45 }] },
+      /^GET \/api\/prices: expected an item {"price":45}, .* has {"price":40}/,
+    ],
     [{ request: 'GET /api/orders/1' }, /^GET \/api\/orders\/1: expected status 200, found 404/],
     [{ request: 'GET /api/broken' }, /^Error: check.request cannot run: .* status 500/],
     [{ request: 'GET /', json: {} }, /^Error: check.request cannot run: .* not JSON/],
@@ -78,7 +98,9 @@ test('a backend check says what it expected and found, or that it cannot run', a
 });
 
 test("a check sends the token that the page sends, and a page's sockets, streams and other servers work", async () => {
-  const other = await site({ '/': (_, response) => response.set('access-control-allow-origin', '*').end('other') });
+  const other = await site({
+    '/': (_, response) => response.set('access-control-allow-origin', '*').end('other'),
+  });
   const server = `import { createServer } from 'node:http';
     import { WebSocketServer } from ${JSON.stringify(new URL('../../../node_modules/ws/wrapper.mjs', import.meta.url))};
     const server = createServer(({ url, headers }, response) => {
@@ -87,15 +109,22 @@ test("a check sends the token that the page sends, and a page's sockets, streams
       response.end('Kettle costs 40');
     }).listen(process.env.PORT, process.env.HOST);
     new WebSocketServer({ server }).on('connection', (socket) => socket.on('message', (data) => socket.send(String(data))));`;
-  const [task] = await shop({ tasks: [{ check: { request: 'GET /me' } }], app: { run: 'node live.mjs' }, files: { 'live.mjs': server } }).load();
+  const [task] = await shop({
+    tasks: [{ check: { request: 'GET /me' } }],
+    app: { run: 'node live.mjs' },
+    files: { 'live.mjs': server },
+  }).load();
   await expect(play(task)).rejects.toThrow('status 401; give the task a login');
   const result = await play(task, async (page) => {
     const heard = await page.evaluate(async (url) => {
-      const first = (source) => new Promise((resolve) => (source.onmessage = ({ data }) => (source.close(), resolve(data))));
+      const first = (source) =>
+        new Promise((resolve) => (source.onmessage = ({ data }) => (source.close(), resolve(data))));
       await fetch('/me', { headers: { authorization: 'Bearer t0ken' } });
       const socket = new WebSocket(`ws://${location.host}/`);
       socket.onopen = () => socket.send('echo');
-      const others = [url, url.replace('127.0.0.1', 'localhost')].map(async (each) => (await fetch(each)).text());
+      const others = [url, url.replace('127.0.0.1', 'localhost')].map(async (each) =>
+        (await fetch(each)).text(),
+      );
       return Promise.all([first(socket), first(new EventSource('/events')), ...others, isSecureContext]);
     }, other.url);
     expect(heard).toEqual(['echo', 'event', 'other', 'other', true]);

@@ -9,13 +9,23 @@ import { folderWith } from '../../runtime/stage.js';
 export const PRICE_IS_45 = { request: 'GET /api/prices', json: [{ id: 17, price: 45 }] };
 
 /** With no `tasks`, the shop's own tasks.yaml is used. */
-export function shop({ tasks, app = {}, files = {} }: { tasks?: object[]; app?: object; files?: object } = {}) {
+export function shop({
+  tasks,
+  app = {},
+  files = {},
+}: { tasks?: object[]; app?: object; files?: object } = {}) {
   const folder = folderWith(files);
   cpSync(new URL('shop', import.meta.url), folder, { recursive: true });
   const [log, file] = [join(folder, 'log.txt'), join(folder, 'tasks.yaml')];
   if (tasks) {
     const named = tasks.map((task, at) => ({ id: `t${at}`, goal: 'Do it.', check: PRICE_IS_45, ...task }));
-    const whole = { run: 'node server.mjs', ready: '/health', data: './seed', ...app, env: { LOG: log, ...app.env } };
+    const whole = {
+      run: 'node server.mjs',
+      ready: '/health',
+      data: './seed',
+      ...app,
+      env: { LOG: log, ...app.env },
+    };
     writeFileSync(file, JSON.stringify({ app: whole, tasks: named }, null, 1));
   }
   const events = (name) =>
