@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { grow, intersect } from '../../src/base/geometry.js';
+import { encloses, intersect } from '../../src/base/geometry.js';
+import { hiddenShares, pixelsOf } from '../../benchmarks/marks/hidden-ink.js';
 import { analyseImage } from '../../src/mock/vision/analyse.js';
-import { MarkCanvas } from '../../src/routes/marks/canvas.js';
-import { placeBadges } from '../../src/routes/marks/placement.js';
+import { layOutMarks } from '../../src/routes/marks/placement.js';
 import { drawMarks } from '../../src/routes/marks/draw.js';
 
 const viewport = { width: 1280, height: 800 };
@@ -84,12 +84,8 @@ test.each([
   const page = sharp(await blank(viewport))
     .composite(words)
     .removeAlpha();
-  const canvas = new MarkCanvas(await page.clone().raw().toBuffer(), viewport);
-  const placed = placeBadges(
-    canvas,
-    marks.map(({ id, box }) => ({ label: String(id), box: grow(box, 2) })),
-  );
-  expect(placed.filter(({ badge }) => marks.some(({ box }) => intersect(badge, box)))).toEqual([]);
+  const placed = layOutMarks(await page.clone().raw().toBuffer(), viewport, marks);
+  expect(placed.filter(({ badge }) => marks.some(({ box }) => intersect(badge.box, box)))).toEqual([]);
   expect(await lost(await drawMarks(await page.png().toBuffer(), viewport, marks), marks, 4)).toEqual([]);
 });
 
@@ -115,9 +111,57 @@ test('any number on any background is read back as drawn', async () => {
 });
 
 test('500 badges on tiny touching buttons stay in the image and off each other', () => {
-  const canvas = new MarkCanvas(Buffer.alloc(1280 * 800 * 3, 255), viewport);
-  const frames = grid(25, 20, 28, 24).map((box, at) => ({ label: String(at + 1), box }));
-  const badges = placeBadges(canvas, frames).map(({ badge }) => badge);
+  const marks = numbered(grid(25, 20, 24, 24, 2));
+  const badges = layOutMarks(Buffer.alloc(1280 * 800 * 3, 255), viewport, marks).map(({ badge }) => badge.box);
   expect(badges.map((badge) => intersect(badge, { x: 0, y: 0, ...viewport }))).toEqual(badges);
   expect(badges.filter((a) => badges.every((b) => a === b || !intersect(a, b)))).toHaveLength(500);
+});
+
+/** A page with a ring in the middle of each box, as an icon would be. */
+function withIcons(boxes) {
+  const rings = boxes.map(
+    ({ x, y, width, height }) =>
+      `<circle cx="${x + width / 2}" cy="${y + height / 2}" r="6" fill="none" stroke="#999" stroke-width="2"/>`,
+  );
+  const svg = `<svg width="1280" height="800"><rect width="1280" height="800" fill="white"/>${rings.join('')}</svg>`;
+  return sharp(Buffer.from(svg)).png().toBuffer();
+}
+
+const rows = Array.from({ length: 19 }, (_, at) => box(100, 20 + at * 40, 1000, 40));
+const inRows = rows.flatMap(({ y }) => [0, 1, 2].map((at) => box(112 + at * 24, y + 10, 20, 20)));
+
+test.each([
+  ['a list with three icons in each row', inRows, rows],
+  ['a calendar', grid(7, 6, 32, 32, 100), []],
+  ['a toolbar of two rows', grid(20, 2, 20, 21, 100), []],
+])('on %s, every icon shows and every number can be read', async (_, icons, others) => {
+  const page = await withIcons(icons);
+  const marks = numbered([...icons, ...others], 10);
+  const image = await drawMarks(page, viewport, marks);
+  const hidden = hiddenShares(await pixelsOf(page), await pixelsOf(image.data), icons);
+  expect(hidden).toHaveLength(icons.length);
+  expect(Math.max(...hidden)).toBeLessThan(0.25);
+  expect(await lost(image, marks, 2)).toEqual([]);
+});
+
+test('the measure of hidden ink finds an icon that is half painted over', async () => {
+  const icons = [box(100, 100, 20, 20), box(200, 100, 20, 20)];
+  const page = await withIcons(icons);
+  const paint = { input: await blank({ width: 10, height: 20 }, 'magenta'), left: 100, top: 100 };
+  const painted = await sharp(page).composite([paint]).toBuffer();
+  expect(hiddenShares(await pixelsOf(page), await pixelsOf(painted), icons)).toEqual([expect.closeTo(0.5, 1), 0]);
+});
+
+test('the rows of a list all have their badges inside, in one column', () => {
+  const placed = layOutMarks(Buffer.alloc(1280 * 800 * 3, 255), viewport, numbered(rows));
+  expect(placed.filter(({ frame, badge }) => encloses(frame.box, badge.box))).toHaveLength(rows.length);
+  expect(new Set(placed.map(({ badge }) => badge.box.x)).size).toBe(1);
+});
+
+test('an icon with no room round it gets a leader line', async () => {
+  const icons = grid(3, 3, 16, 16, 100);
+  const placed = layOutMarks((await pixelsOf(await withIcons(icons))).rgb, viewport, numbered(icons, 10));
+  const { frame, badge } = placed.find(({ id }) => id === 14);
+  expect(icons.some((icon) => intersect(icon, badge.box))).toBe(false);
+  expect(encloses(frame.box, { ...badge.leaderEnd, width: 0, height: 0 })).toBe(true);
 });

@@ -1,33 +1,15 @@
 import type { Box, Point, Size } from '../../base/geometry.js';
-import { DIGIT, LINE, MARK_COLOUR } from './style.js';
-
-/** A step in the green channel that is an edge of something drawn, and not a faint rule. */
-const EDGE = 48;
+import { type BadgeStyle, type Frame, MARK_COLOUR } from './style.js';
 
 /** Raw RGB pixels to paint marks on. All boxes are whole pixels inside the image. */
 export class MarkCanvas {
   constructor(
     private readonly data: Buffer,
-    readonly size: Size,
+    private readonly size: Size,
   ) {}
 
-  /** How many of a box's pixels are edges of words or pictures. */
-  detail(box: Box): number {
-    const { data } = this;
-    const stride = this.size.width * 3;
-    let edges = 0;
-    for (let y = box.y + 1; y < box.y + box.height; y++) {
-      for (let x = box.x + 1; x < box.x + box.width; x++) {
-        const at = y * stride + x * 3 + 1;
-        // The mixed difference is zero along a straight border, which a badge may cover.
-        if (Math.abs(data[at]! - data[at - 3]! - data[at - stride]! + data[at - stride - 3]!) > EDGE) edges++;
-      }
-    }
-    return edges;
-  }
-
-  frame({ x, y, width, height }: Box): void {
-    const [across, down] = [Math.min(LINE, width), Math.min(LINE, height)];
+  frame({ box: { x, y, width, height }, line }: Frame): void {
+    const [across, down] = [Math.min(line, width), Math.min(line, height)];
     this.fill({ x, y, width, height: down });
     this.fill({ x, y: y + height - down, width, height: down });
     this.fill({ x, y, width: across, height });
@@ -43,12 +25,12 @@ export class MarkCanvas {
     }
   }
 
-  badge(box: Box, glyphs: Uint8Array[]): void {
+  badge(box: Box, { digit, margin }: BadgeStyle, glyphs: Uint8Array[]): void {
     this.fill(box);
     glyphs.forEach((glyph, place) => {
       glyph.forEach((white, index) => {
-        const x = box.x + LINE + place * DIGIT.width + (index % DIGIT.width);
-        const y = box.y + LINE + Math.floor(index / DIGIT.width);
+        const x = box.x + margin + place * digit.width + (index % digit.width);
+        const y = box.y + margin + Math.floor(index / digit.width);
         const at = (y * this.size.width + x) * 3;
         for (let c = 0; c < 3; c++)
           this.data[at + c] = MARK_COLOUR[c]! + ((255 - MARK_COLOUR[c]!) * white) / 255;

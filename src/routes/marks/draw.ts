@@ -1,8 +1,8 @@
-import { type Box, centre, grow, intersect, scaled, type Size } from '../../base/geometry.js';
+import { type Box, centre, intersect, scaled, type Size } from '../../base/geometry.js';
 import type { Image } from '../../models/model.js';
 import { MarkCanvas } from './canvas.js';
-import { placeBadges } from './placement.js';
-import { digitGlyphs, LINE } from './style.js';
+import { layOutMarks } from './placement.js';
+import { digitGlyphs } from './style.js';
 import { DEFAULT_OPTIONS, type RouteOptions } from '../options.js';
 
 /** Full-resolution colour, or thin frames and small coloured words would smear. */
@@ -38,21 +38,18 @@ export async function drawMarks(
   if (shrink < 1) source.resize(width, height, { fit: 'fill' });
   const [data, glyphs] = await Promise.all([source.removeAlpha().raw().toBuffer(), digitGlyphs()]);
 
-  const frames = marks.flatMap(({ id, box }) => {
+  const inImage = marks.map(({ id, box }) => {
     const moved = { ...box, x: box.x - cut.x / ratio, y: box.y - cut.y / ratio };
-    // The frame goes round the control, so that it hides none of it.
-    const frame = intersect(grow(scaled(moved, ratio * shrink), LINE), { x: 0, y: 0, width, height });
-    return frame ? { label: String(id), box: frame } : [];
+    return { id, box: scaled(moved, ratio * shrink) };
   });
+  const placed = layOutMarks(data, { width, height }, inImage);
   const canvas = new MarkCanvas(data, { width, height });
-  const placed = placeBadges(canvas, frames);
-  for (const { box } of frames) canvas.frame(box);
-  for (const { box, badge } of placed) if (!intersect(box, badge)) canvas.line(centre(badge), centre(box));
-  for (const { label, badge } of placed)
-    canvas.badge(
-      badge,
-      [...label].map((digit) => glyphs[Number(digit)]!),
-    );
+  for (const { frame } of placed) canvas.frame(frame);
+  for (const { badge } of placed) if (badge?.leaderEnd) canvas.line(centre(badge.box), badge.leaderEnd);
+  for (const { id, badge } of placed) {
+    const digits = badge && [...String(id)].map((digit) => glyphs.get(badge.style)![Number(digit)]!);
+    if (digits) canvas.badge(badge.box, badge.style, digits);
+  }
 
   const marked = sharp(data, { raw: { width, height, channels: 3 } });
   return {

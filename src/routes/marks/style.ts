@@ -1,39 +1,74 @@
-// What a mark looks like: a frame round a control, and a numbered badge at one of the frame's corners.
-import type { Point, Size } from '../../base/geometry.js';
+// What a mark looks like: a frame round a control, and a numbered badge on the frame's line.
+import type { Box, Size } from '../../base/geometry.js';
 
 /** Rare on real pages, and dark enough for white digits. */
 export const MARK_COLOUR = [214, 0, 184] as const;
-/** The thickness of a frame, and the margin round a badge's digits. */
-export const LINE = 2;
-export const DIGIT: Size = { width: 9, height: 12 };
 
-export function badgeSize(digits: number): Size {
-  return { width: digits * DIGIT.width + 2 * LINE, height: DIGIT.height + 2 * LINE };
+/** The thickness of a frame: light where controls are crowded, and otherwise bold. */
+export const LINES = { bold: 2, light: 1 };
+
+/** A rectangle drawn round a control. `box` is its outer edge. */
+export interface Frame {
+  box: Box;
+  line: number;
 }
 
-const SIDES = ['above or below', 'beside', 'astride', 'inside'] as const;
-/** How far a badge astride a corner juts out: into a narrow gap, and clear of an icon in the frame. */
-const JUT = 6;
+export interface BadgeStyle {
+  digit: Size;
+  /** Round the digits. */
+  margin: number;
+}
 
-/** Where a badge sits: at which corner of its frame, and on which side of the line. */
+export const REGULAR: BadgeStyle = { digit: { width: 9, height: 12 }, margin: 2 };
+/** For tight places. Its digits are as tall as those of 13 px text. */
+export const COMPACT: BadgeStyle = { digit: { width: 7, height: 9 }, margin: 1 };
+
+export function badgeSize({ digit, margin }: BadgeStyle, digits: number): Size {
+  return { width: digits * digit.width + 2 * margin, height: digit.height + 2 * margin };
+}
+
+/** Where a badge lies on one axis of its frame: outside it, flush with one end of it, or in its middle. */
+export type Alignment = 'before' | 'start' | 'middle' | 'end' | 'after';
+
 export interface BadgePosition {
-  right: boolean;
-  bottom: boolean;
-  side: (typeof SIDES)[number];
+  x: Alignment;
+  y: Alignment;
 }
 
-/** The usual positions first. */
-export const BADGE_POSITIONS: BadgePosition[] = SIDES.flatMap((side) =>
-  [false, true].flatMap((bottom) => [false, true].map((right) => ({ right, bottom, side }))),
-);
+/** A badge outside goes in the middle of a side only if that is no longer than this. */
+export const SHORT_SIDE = 52;
 
-/** From the frame's outer corner to the badge's top left. A badge outside shares the frame's line. */
-export function badgeOffset({ right, bottom, side }: BadgePosition, { width, height }: Size): Point {
-  const along = (far: boolean, outside: boolean, length: number): number => {
-    const start = side === 'astride' ? -JUT : outside ? LINE - length : 0;
-    return far ? -start - length : start;
-  };
-  return { x: along(right, side === 'beside', width), y: along(bottom, side === 'above or below', height) };
+const positions = (xs: Alignment[], ys: Alignment[]): BadgePosition[] =>
+  ys.flatMap((y) => xs.map((x) => ({ x, y })));
+
+/** In each list, the usual positions come first. */
+export const INSIDE_POSITIONS = [...positions(['start', 'end'], ['start', 'end']), ...positions(['middle'], ['start'])];
+export const OUTSIDE_POSITIONS = [
+  ...positions(['middle', 'start', 'end'], ['before', 'after']),
+  ...positions(['before', 'after'], ['middle', 'start', 'end']),
+];
+
+/** Whether a badge may take a position on a frame of this size. */
+export function suits(position: BadgePosition, badge: Size, frame: Size): boolean {
+  if (INSIDE_POSITIONS.includes(position)) return frame.width > badge.width && frame.height > badge.height;
+  if (position.x === 'middle') return frame.width <= SHORT_SIDE;
+  return position.y !== 'middle' || frame.height <= SHORT_SIDE;
+}
+
+/** How far a badge begins from where its frame does, on one axis. A badge outside shares the frame's line. */
+export function badgeOffset(alignment: Alignment, badge: number, frame: number, line: number): number {
+  switch (alignment) {
+    case 'before':
+      return line - badge;
+    case 'start':
+      return 0;
+    case 'middle':
+      return Math.floor((frame - badge) / 2);
+    case 'end':
+      return frame - badge;
+    case 'after':
+      return frame - line;
+  }
 }
 
 /** The pen's path for 0 to 9. System fonts would differ from machine to machine. */
@@ -50,16 +85,22 @@ const STROKES = [
   'M2.6 10.7C5.6 11.8 7.2 9.2 7.2 5 7.2 2.2 6.2 1 4.5 1 1 1 .9 6.8 4.4 6.8 5.7 6.8 6.7 6 7.2 4.8',
 ];
 
-async function drawDigit(path: string): Promise<Uint8Array> {
+async function drawDigit(path: string, { width, height }: Size): Promise<Uint8Array> {
   const pen = 'fill="none" stroke="#fff" stroke-width="1.8" stroke-linecap="round" stroke-linejoin="round"';
-  const svg = `<svg width="${DIGIT.width}" height="${DIGIT.height}"><path d="${path}" ${pen}/></svg>`;
+  const svg = `<svg width="${width}" height="${height}" viewBox="0 0 9 12"><path d="${path}" ${pen}/></svg>`;
   const { default: sharp } = await import('sharp');
   return sharp(Buffer.from(svg)).extractChannel('alpha').raw().toBuffer();
 }
 
-let drawn: Promise<Uint8Array[]> | undefined;
+/** For each style and digit, how white each of its pixels is, row by row. */
+export type Glyphs = Map<BadgeStyle, Uint8Array[]>;
 
-/** For each digit, how white each of its pixels is, row by row. */
-export function digitGlyphs(): Promise<Uint8Array[]> {
-  return (drawn ??= Promise.all(STROKES.map(drawDigit)));
+let drawn: Promise<Glyphs> | undefined;
+
+export function digitGlyphs(): Promise<Glyphs> {
+  const drawAll = async (style: BadgeStyle): Promise<[BadgeStyle, Uint8Array[]]> => [
+    style,
+    await Promise.all(STROKES.map((path) => drawDigit(path, style.digit))),
+  ];
+  return (drawn ??= Promise.all([REGULAR, COMPACT].map(drawAll)).then((all) => new Map(all)));
 }
