@@ -17,7 +17,7 @@ export const vision: RouteDefinition = {
   about: 'A Set-of-Mark screenshot, and no page text',
   guide:
     'You see the page as a screenshot. Each element that you can act on has a magenta box round it, ' +
-    'and its number on a magenta badge that touches the box.',
+    'and its number on a magenta badge: inside the box, on its edge, or joined to it by a line.',
   syntax: byNumberOrPoint,
   actions: standardActions,
   sends: { textOnly: false, images: true },

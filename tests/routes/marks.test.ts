@@ -4,6 +4,8 @@ import { expect, test } from 'vitest';
 import { encloses, intersect } from '../../src/base/geometry.js';
 import { hiddenShares, pixelsOf } from '../../benchmarks/marks/hidden-ink.js';
 import { analyseImage } from '../../src/mock/vision/analyse.js';
+import { decode } from '../../src/mock/vision/raster.js';
+import { readMarks } from '../../src/mock/vision/read-marks.js';
 import { layOutMarks } from '../../src/routes/marks/placement.js';
 import { drawMarks } from '../../src/routes/marks/draw.js';
 
@@ -21,7 +23,7 @@ const grid = (columns, rows, side, pitch, from = 0) =>
 
 /** The marks that cannot be read back from the image to within `slack` pixels. */
 async function lost(image, marks, slack = 0) {
-  const seen = (await analyseImage(image.data)).marks;
+  const seen = await readMarks(await decode(image.data, true));
   expect(seen.length).toBeLessThanOrEqual(marks.length);
   const same = (a, b) => Object.keys(a).every((key) => Math.abs(a[key] - b[key]) <= slack);
   return marks.filter(({ id, box }) => !seen.some((mark) => mark.id === id && same(mark.box, box)));

@@ -40,7 +40,7 @@ const COST = {
   laterPosition: 0.2,
   compact: 4,
   unlikeItsKind: 7,
-  nearFrame: 2,
+  nearFrame: 0.7,
   /** For each pixel by which a badge juts into a neighbour. */
   jut: 2,
   onOthersRow: 30,
@@ -102,7 +102,7 @@ class Placer {
   private readonly image: Box;
   /** 1 for each pixel on or next to a badge. */
   private readonly taken: Uint8Array;
-  /** Where the last frame of each size had its badge. A list reads best when all its badges are in one place. */
+  /** Where the last frame of each size or column had its badge. A list reads best when all its badges are in one place. */
   private readonly usualPositions = new Map<string, BadgePosition>();
 
   constructor(
@@ -147,8 +147,8 @@ class Placer {
     const styles = line === LINES.light && isSmall(frame) ? [COMPACT] : [REGULAR, COMPACT];
     // In a crowd, the space between two frames looks like a frame too, so a badge is plainest inside its own.
     const positions = line === LINES.light ? INSIDE_FIRST : OUTSIDE_FIRST;
-    const shape = `${frame.width >> 1} ${frame.height >> 1}`;
-    const usual = this.usualPositions.get(shape);
+    const kinds = [`${frame.width >> 1} by ${frame.height >> 1}`, `${frame.height >> 1} high at ${frame.x}`];
+    const usual = this.usualPositions.get(kinds[0]!) ?? this.usualPositions.get(kinds[1]!);
     let best: (Choice & { position: BadgePosition }) | undefined;
     for (const style of styles) {
       const size = badgeSize(style, digits);
@@ -165,7 +165,7 @@ class Placer {
         if (!best || cost < best.cost) best = { box, style, cost, position };
       }
     }
-    if (best && best.cost < COST.onOthersRow) this.usualPositions.set(shape, best.position);
+    if (best && best.cost < COST.onOthersRow) for (const kind of kinds) this.usualPositions.set(kind, best.position);
     return best;
   }
 
@@ -209,7 +209,7 @@ function costOfNeighbour(badge: Box, own: Box, other: Box): number {
   // A badge that is mostly on another control reads as that one's.
   if (distance(centre(badge), other) === 0) return COST.leader;
   const shared = intersect(badge, other);
-  return COST.nearFrame + (shared ? Math.min(shared.width, shared.height) * COST.jut : 0);
+  return COST.nearFrame + (shared ? (Math.min(shared.width, shared.height) - 1) * COST.jut : 0);
 }
 
 /** Points along a box's outline, about `step` apart. */

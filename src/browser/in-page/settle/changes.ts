@@ -63,7 +63,6 @@ const selfChanging = new WeakSet<Node>();
 /** Whether the page has changed by itself since the last action ended. */
 let hasChangedItself = false;
 let observer: MutationObserver | undefined;
-let isPatched = false;
 
 const isBackground = (): boolean => currentChainMs() === Infinity;
 const roots = (): (Document | ShadowRoot)[] => [document, ...liveShadowRoots()];
@@ -102,7 +101,7 @@ export function watchMarkup(): void {
   for (const root of roots()) observer.observe(root, WATCHED);
 }
 
-function patchMethods(): void {
+export function trackChanges(): void {
   const count = (owner: object | undefined, names: string[], counts: (args: unknown[]) => boolean): void => {
     for (const name of names) {
       patch(owner, name, (call, args) => {
@@ -158,8 +157,6 @@ const differ = (before: unknown[], after: unknown[]): boolean =>
   before.length !== after.length || before.some((value, index) => value !== after[index]);
 
 export function beginAction(): void {
-  if (!isPatched) patchMethods();
-  isPatched = true;
   watchMarkup();
   // Most of these events do not leave a shadow tree. The listener goes with the root, which stays collectable.
   for (const root of liveShadowRoots())

@@ -1,5 +1,5 @@
 // Runs in the page's own world, in every frame, because only there can its timers and requests be seen.
-import { beginAction, endAction, watchMarkup } from './changes.js';
+import { beginAction, endAction, trackChanges, watchMarkup } from './changes.js';
 import { takeCopy, trackCopies } from './copies.js';
 import { trackMotion } from './motion.js';
 import { undoPatches } from './patch.js';
@@ -30,4 +30,5 @@ if (!(key in window)) {
   trackRequests();
   trackMotion();
   trackCopies();
+  trackChanges();
 }
