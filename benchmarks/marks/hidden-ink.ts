@@ -39,7 +39,9 @@ function inkOf(plain: Pixels, box: Box): number[] {
 /** For each small control, the share of its ink that the marks changed. */
 export function hiddenShares(plain: Pixels, marked: Pixels, boxes: Box[]): number[] {
   return boxes
-    .flatMap((box) => intersect(scaled(box, 1), { x: 0, y: 0, width: plain.width, height: plain.height }) ?? [])
+    .flatMap(
+      (box) => intersect(scaled(box, 1), { x: 0, y: 0, width: plain.width, height: plain.height }) ?? [],
+    )
     .filter(({ width, height }) => Math.max(width, height) <= SMALL)
     .map((box) => {
       const ink = inkOf(plain, box);

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { CONVENTIONS } from '../models/providers/points.js';
 import { effortSchema } from '../records/request-settings.js';
 import { loopSettingsSchema } from '../records/run.js';
-import { DEFAULT_OPTIONS } from '../routes/options.js';
+import { escalationCauseSchema } from '../records/episode.js';
 
 /** A name becomes a folder, a column and a key. Windows keeps some names for devices. */
 const NAME = /^[a-z][a-z0-9]*([-_][a-z0-9]+)*$/;
@@ -35,7 +35,7 @@ export const variantSchema = z.strictObject({
   base: z.string(),
   guide: nonBlank.optional(),
   triggers: z
-    .array(z.enum(DEFAULT_OPTIONS.triggers))
+    .array(escalationCauseSchema)
     .min(1, 'with no trigger hybrid is the text route; name at least one')
     .optional(),
 });

@@ -35,7 +35,14 @@ export const phasesSchema = z.object({
 export type Phases = z.infer<typeof phasesSchema>;
 
 /** Why hybrid sent an image. */
-export const escalationCauseSchema = z.enum(['look', 'no-change', 'repeat', 'failed-target', 'give-up']);
+export const escalationCauseSchema = z.enum([
+  'look',
+  'no-change',
+  'repeat',
+  'failed-target',
+  'give-up',
+  'unreadable',
+]);
 export type EscalationCause = z.infer<typeof escalationCauseSchema>;
 
 /** Where a click by coordinates fell. */

@@ -1,5 +1,7 @@
 import { look, standardActions } from '../actions/index.js';
 import { byNumberOrPoint } from '../actions/target-syntax.js';
+import { isField } from '../browser/snapshot/content.js';
+import type { Control } from '../browser/snapshot-types.js';
 import type { EscalationCause } from '../records/episode.js';
 import { withPoints } from './points/screenshot-points.js';
 import { resolveNumber, type LastResult, type Route, type RouteDefinition } from './route.js';
@@ -18,22 +20,39 @@ function causeOf(last: LastResult, triggers: EscalationCause[]): EscalationCause
   return causes.find((cause): cause is EscalationCause => !!cause && triggers.includes(cause));
 }
 
+/** Whether a control's line leaves out what it shows. A field or a checkbox is explained by the words beside it. */
+function isUnreadable(control: Control): boolean {
+  const { role, name, title, icon, href, checked, outOfSight } = control;
+  if (outOfSight || role === 'pane' || isField(control) || checked !== undefined) return false;
+  return role === 'canvas' || !(name || title || icon || href);
+}
+
 function create(): Route {
   /** Whether the model has had a whole screenshot since the page last changed. */
   let hasSeenPage = false;
-  let latest: LastResult | undefined;
+  /** The addresses at which it has had one while something unreadable was in view. */
+  const pictured = new Set<string>();
+  let latest: { last?: LastResult; escalation?: EscalationCause } = {};
   return {
     async observe(view, given) {
       // A reply with no action gets the same picture again, as it would on vision.
       const isRetry = given && !given.effect && !given.failure && given.unchanged;
-      const last = (latest = isRetry ? latest : given);
+      const { triggers } = view.options;
+      const { url, controls } = view.snapshot;
+      const needsPicture = !pictured.has(url) && controls.some(isUnreadable);
+      if (!isRetry) {
+        const cause = given && causeOf(given, triggers);
+        const unreadable = needsPicture && triggers.includes('unreadable') ? 'unreadable' : undefined;
+        latest = { last: given, escalation: cause ?? unreadable };
+      }
+      const { last, escalation } = latest;
       hasSeenPage &&= given?.unchanged === true;
-      const escalation = last && causeOf(last, view.options.triggers);
       if (!escalation) return { text: textObservation(view) };
-      const target = last.effect?.kind === 'look' ? last.effect.target : undefined;
+      const target = escalation === 'look' && last?.effect?.kind === 'look' ? last.effect.target : undefined;
       // Numbers hold only while the page is unchanged; otherwise the whole screenshot is the safe answer.
-      const focus = target && 'control' in target && last.unchanged ? target.control : undefined;
+      const focus = target && 'control' in target && last?.unchanged ? target.control : undefined;
       hasSeenPage ||= !focus;
+      if (needsPicture && !focus) pictured.add(url);
       const caption = focus ? `A picture of element ${focus.id} is attached.` : 'A screenshot is attached.';
       const image = await markedScreenshot(view, focus?.box);
       return { text: `${caption}\n${textObservation(view)}`, image, isCrop: focus !== undefined, escalation };

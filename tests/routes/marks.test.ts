@@ -114,7 +114,9 @@ test('any number on any background is read back as drawn', async () => {
 
 test('500 badges on tiny touching buttons stay in the image and off each other', () => {
   const marks = numbered(grid(25, 20, 24, 24, 2));
-  const badges = layOutMarks(Buffer.alloc(1280 * 800 * 3, 255), viewport, marks).map(({ badge }) => badge.box);
+  const badges = layOutMarks(Buffer.alloc(1280 * 800 * 3, 255), viewport, marks).map(
+    ({ badge }) => badge.box,
+  );
   expect(badges.map((badge) => intersect(badge, { x: 0, y: 0, ...viewport }))).toEqual(badges);
   expect(badges.filter((a) => badges.every((b) => a === b || !intersect(a, b)))).toHaveLength(500);
 });
@@ -151,7 +153,10 @@ test('the measure of hidden ink finds an icon that is half painted over', async 
   const page = await withIcons(icons);
   const paint = { input: await blank({ width: 10, height: 20 }, 'magenta'), left: 100, top: 100 };
   const painted = await sharp(page).composite([paint]).toBuffer();
-  expect(hiddenShares(await pixelsOf(page), await pixelsOf(painted), icons)).toEqual([expect.closeTo(0.5, 1), 0]);
+  expect(hiddenShares(await pixelsOf(page), await pixelsOf(painted), icons)).toEqual([
+    expect.closeTo(0.5, 1),
+    0,
+  ]);
 });
 
 test('the rows of a list all have their badges inside, in one column', () => {

@@ -52,7 +52,13 @@ function digitIn({ rgb, width }: Raster, glyphs: Uint8Array[], box: Box): number
   return least < limit ? errors.indexOf(least) : -1;
 }
 
-function badgeAt(raster: Raster, style: BadgeStyle, glyphs: Uint8Array[], x: number, y: number): DetectedMark | undefined {
+function badgeAt(
+  raster: Raster,
+  style: BadgeStyle,
+  glyphs: Uint8Array[],
+  x: number,
+  y: number,
+): DetectedMark | undefined {
   const { width, height } = badgeSize(style, 1);
   const solid = (box: Box): boolean => isSolid(raster, box, true);
   if (!solid({ x, y, width: 1, height }) || !solid({ x, y, width, height: 1 })) return undefined;
@@ -91,7 +97,13 @@ function findBadges(raster: Raster, glyphs: Glyphs): DetectedMark[] {
 }
 
 /** The smallest closed frame, other than the badge itself, that would have its badge in this position. */
-function frameAt(raster: Raster, badge: Box, position: BadgePosition, line: number, faint: boolean): Frame | undefined {
+function frameAt(
+  raster: Raster,
+  badge: Box,
+  position: BadgePosition,
+  line: number,
+  faint: boolean,
+): Frame | undefined {
   // `along` is the direction of the line that the badge is on, and `across` leads from there to the far line.
   const isBeside = position.x === 'before' || position.x === 'after';
   const boxOf = (along: number, length: number, across: number, depth: number): Box =>
@@ -149,5 +161,7 @@ export async function readMarks(raster: Raster): Promise<DetectedMark[]> {
     return frame ? { id, frame } : [];
   });
   for (const { frame } of framed) hideFrame(raster, frame);
-  return framed.map(({ id, frame }) => ({ id, box: grow(frame.box, -frame.line) })).sort((a, b) => a.id - b.id);
+  return framed
+    .map(({ id, frame }) => ({ id, box: grow(frame.box, -frame.line) }))
+    .sort((a, b) => a.id - b.id);
 }

@@ -37,7 +37,10 @@ export class Ink {
     const stride = this.size.width * 3;
     let edges = 0;
     // A pixel beyond the box counts too, since a letter that a badge touches is hard to read.
-    const [right, bottom] = [Math.min(box.x + box.width + 1, this.size.width), Math.min(box.y + box.height + 1, this.size.height)];
+    const [right, bottom] = [
+      Math.min(box.x + box.width + 1, this.size.width),
+      Math.min(box.y + box.height + 1, this.size.height),
+    ];
     for (let y = Math.max(1, box.y); y < bottom; y++) {
       for (let x = Math.max(1, box.x); x < right; x++) {
         const at = y * stride + x * 3 + 1;

@@ -4,7 +4,17 @@
 // taken for another frame's. The cheapest wins. In a mail list, say, a star has a checkbox on its left and another
 // star below, so its badge is the compact one, centred above it in the gap between the rows. Where every position is
 // bad, the badge stands a little way off, with a leader line to its frame.
-import { area, type Box, centre, distance, encloses, grow, intersect, type Point, type Size } from '../../base/geometry.js';
+import {
+  area,
+  type Box,
+  centre,
+  distance,
+  encloses,
+  grow,
+  intersect,
+  type Point,
+  type Size,
+} from '../../base/geometry.js';
 import { Ink } from './ink.js';
 import {
   OUTSIDE_POSITIONS,
@@ -70,7 +80,10 @@ const isSmall = ({ width, height }: Size): boolean => Math.max(width, height) <=
 
 /** Like `intersect`, but it makes no objects, as it is asked of every pair of controls. */
 const isWithin = (gap: number, a: Box, b: Box): boolean =>
-  a.x - gap < b.x + b.width && b.x - gap < a.x + a.width && a.y - gap < b.y + b.height && b.y - gap < a.y + a.height;
+  a.x - gap < b.x + b.width &&
+  b.x - gap < a.x + a.width &&
+  a.y - gap < b.y + b.height &&
+  b.y - gap < a.y + a.height;
 
 /** Whether a badge lies where one of a frame's own could: at a corner, or anywhere on a short side. */
 function seemsToBelong(badge: Box, frame: Box): boolean {
@@ -79,7 +92,8 @@ function seemsToBelong(badge: Box, frame: Box): boolean {
   const isAtEnd = (from: number, length: number, start: number, side: number): boolean =>
     side <= SHORT_SIDE || from <= start + NEAR || from + length >= start + side - NEAR;
   return (
-    isAtEnd(badge.x, badge.width, frame.x, frame.width) && isAtEnd(badge.y, badge.height, frame.y, frame.height)
+    isAtEnd(badge.x, badge.width, frame.x, frame.width) &&
+    isAtEnd(badge.y, badge.height, frame.y, frame.height)
   );
 }
 
@@ -137,7 +151,12 @@ class Placer {
 
   private costOfHiding(badge: Box): number {
     const { edges, share, isOnPatch } = this.ink.under(badge);
-    return edges + (isOnPatch ? COST.onPatch : 0) + share * COST.ink + (share > MOST_INK_HIDDEN ? COST.tooMuchInk : 0);
+    return (
+      edges +
+      (isOnPatch ? COST.onPatch : 0) +
+      share * COST.ink +
+      (share > MOST_INK_HIDDEN ? COST.tooMuchInk : 0)
+    );
   }
 
   private onFrame({ box: frame, line }: Frame, digits: number): Choice | undefined {
@@ -165,7 +184,8 @@ class Placer {
         if (!best || cost < best.cost) best = { box, style, cost, position };
       }
     }
-    if (best && best.cost < COST.onOthersRow) for (const kind of kinds) this.usualPositions.set(kind, best.position);
+    if (best && best.cost < COST.onOthersRow)
+      for (const kind of kinds) this.usualPositions.set(kind, best.position);
     return best;
   }
 
@@ -174,7 +194,11 @@ class Placer {
     const size = badgeSize(COMPACT, digits);
     const step = size.height + CLEARANCE;
     let best: Choice | undefined;
-    for (let ring = 1; ring <= FARTHEST && COST.leader + (ring - 1) * step * COST.leaderPixel < limit; ring++) {
+    for (
+      let ring = 1;
+      ring <= FARTHEST && COST.leader + (ring - 1) * step * COST.leaderPixel < limit;
+      ring++
+    ) {
       for (const { x, y } of pointsRound(grow(frame, ring * step), step)) {
         const box = { x: Math.round(x - size.width / 2), y: Math.round(y - size.height / 2), ...size };
         let cost = COST.leader + distance({ x, y }, frame) * COST.leaderPixel;
@@ -230,7 +254,10 @@ const nearestPoint = (box: Box, { x, y }: Point): Point => ({
 function frameControls(controls: { id: number; box: Box }[], image: Box): PlacedMark[] {
   return controls.flatMap(({ id, box }) => {
     const isNeighbour = ({ box: other }: { box: Box }): boolean =>
-      other !== box && isWithin(CROWDED, box, other) && !isWellInside(box, other) && !isWellInside(other, box);
+      other !== box &&
+      isWithin(CROWDED, box, other) &&
+      !isWellInside(box, other) &&
+      !isWellInside(other, box);
     const line = controls.some(isNeighbour) ? LINES.light : LINES.bold;
     const outer = intersect(grow(box, line), image);
     return outer ? { id, frame: { box: outer, line } } : [];
@@ -246,7 +273,15 @@ export function layOutMarks(rgb: Uint8Array, size: Size, controls: { id: number;
   // Small frames choose first, as they have the fewest good places.
   const marks = frameControls(controls, image).sort((a, b) => area(a.frame.box) - area(b.frame.box));
   const small = controls.flatMap(({ box }) => (isSmall(box) && intersect(box, image)) || []);
-  const ink = new Ink(rgb, size, small.sort((a, b) => area(b) - area(a)));
-  const placer = new Placer(ink, size, marks.map(({ frame }) => frame.box));
+  const ink = new Ink(
+    rgb,
+    size,
+    small.sort((a, b) => area(b) - area(a)),
+  );
+  const placer = new Placer(
+    ink,
+    size,
+    marks.map(({ frame }) => frame.box),
+  );
   return marks.map((mark) => ({ ...mark, badge: placer.place(mark.frame, String(mark.id).length) }));
 }

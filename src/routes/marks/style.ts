@@ -42,7 +42,10 @@ const positions = (xs: Alignment[], ys: Alignment[]): BadgePosition[] =>
   ys.flatMap((y) => xs.map((x) => ({ x, y })));
 
 /** In each list, the usual positions come first. */
-export const INSIDE_POSITIONS = [...positions(['start', 'end'], ['start', 'end']), ...positions(['middle'], ['start'])];
+export const INSIDE_POSITIONS = [
+  ...positions(['start', 'end'], ['start', 'end']),
+  ...positions(['middle'], ['start']),
+];
 export const OUTSIDE_POSITIONS = [
   ...positions(['middle', 'start', 'end'], ['before', 'after']),
   ...positions(['before', 'after'], ['middle', 'start', 'end']),

@@ -15,6 +15,7 @@ export const ESCALATIONS: Record<EscalationCause, string> = {
   repeat: 'the model repeated an action',
   'failed-target': 'the last action failed on its target',
   'give-up': 'the model was about to give up',
+  unreadable: 'a new page had a canvas or unnamed controls',
 };
 
 export function outcomeOf(episode: Episode | undefined): CellOutcome {
