@@ -17,7 +17,7 @@ function causeOf(last: LastResult, triggers: EscalationCause[]): EscalationCause
     change && change !== 'changed' && 'no-change',
     effect && repeated && 'repeat',
   ] as const;
-  return causes.find((cause): cause is EscalationCause => !!cause && triggers.includes(cause));
+  return causes.find((cause) => cause && triggers.includes(cause)) || undefined;
 }
 
 /** Whether a control's line leaves out what it shows. A field or a checkbox is explained by the words beside it. */
