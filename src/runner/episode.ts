@@ -145,6 +145,7 @@ async function playOnce(
         const end = await instance.play({
           runtime,
           goal: exchange.goal,
+          files: scene.files,
           // An external agent holds no CPU slot, so it has none to give up for the model.
           model: job.player.route ? { ...model, complete } : model,
           episode: key,

@@ -16,7 +16,8 @@ export const AGENT = 'agent';
 export interface PlayerInstance {
   /** Fresh browser storage. The runner opens the task's page in it, and closes it at the end. */
   newContext(options?: BrowserContextOptions): Promise<BrowserContext>;
-  play(given: Omit<Play, 'route'>): Promise<PlayEnd>;
+  /** `files` are the paths of what may be uploaded. Our own loop reaches them through its runtime. */
+  play(given: Omit<Play, 'route'> & { files?: string[] }): Promise<PlayEnd>;
   /** Only an external agent has the rest. This is the tab that it has in front. */
   front?: Page;
   /** The end of what it printed. */

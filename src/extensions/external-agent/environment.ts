@@ -5,6 +5,7 @@ import { PASSWORD_VARIABLE } from '../distributed/address.js';
 
 export interface AgentInputs {
   goal: string;
+  files?: string[];
   cdpUrl: string;
   /** The model proxy's address, with no path. */
   origin: string;
@@ -60,6 +61,7 @@ export function environmentFor(inputs: AgentInputs, ours = process.env): NodeJS.
     ...Object.fromEntries(secret.map((name) => [name, ''])),
     ...(direct.startsWith('*') ? {} : { no_proxy: direct, NO_PROXY: direct }),
     ROUTEBENCH_GOAL: inputs.goal,
+    ROUTEBENCH_FILES: JSON.stringify(inputs.files ?? []),
     ROUTEBENCH_CDP_URL: inputs.cdpUrl,
     ROUTEBENCH_MODEL: inputs.model,
     ROUTEBENCH_MAX_STEPS: String(inputs.maxSteps),

@@ -4,7 +4,7 @@
 // for this episode only. It prints its answer as its last line, and the task's check then looks at the page that it left.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BrowserContext, BrowserContextOptions, Page } from 'playwright';
-import type { Play, PlayEnd } from '../../agent/loop.js';
+import type { PlayEnd } from '../../agent/loop.js';
 import { UsageError } from '../../base/errors.js';
 import { fingerprintOf } from '../../base/fingerprint.js';
 import { keyRedactor } from '../../base/redaction.js';
@@ -25,7 +25,7 @@ interface AgentCommand {
   started: boolean;
 }
 
-type AgentPlay = Omit<Play, 'route'>;
+type AgentPlay = Parameters<PlayerInstance['play']>[0];
 
 const DEFAULT_TIMEOUT_MS = 300_000;
 const POLL_MS = 50;
@@ -80,7 +80,7 @@ class AgentInstance implements PlayerInstance {
   /** Runs the program until it ends. `cause` is its exit code or signal, `OVER`, or the error that stopped it. */
   private async run(given: AgentPlay, cdpUrl: string): Promise<{ cause: unknown; output: Output }> {
     const { agent, browser } = this;
-    const { goal, maxSteps, signal } = given;
+    const { goal, files, maxSteps, signal } = given;
     const ended = new AbortController();
     const end = (cause: unknown): void => ended.abort(cause);
     // The program can read `.env` for itself, and may print it or show it to the model.
@@ -93,7 +93,15 @@ class AgentInstance implements PlayerInstance {
     });
     const until = AbortSignal.any([signal, ended.signal]);
     try {
-      const env = environmentFor({ ...proxy, goal, model, api: given.model.api ?? 'chat', maxSteps, cdpUrl });
+      const env = environmentFor({
+        ...proxy,
+        goal,
+        files,
+        model,
+        api: given.model.api ?? 'chat',
+        maxSteps,
+        cdpUrl,
+      });
       const program = new AgentProcess(agent.command, env, () =>
         end(new PlayerFailure('flood', `It printed more than ${MAX_OUTPUT_MB} MB.`)),
       );

@@ -1,10 +1,12 @@
 // Tasks with an app, through the built command.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startMock } from '../../../src/mock/start.js';
 import { readRun } from '../../../src/records/folder.js';
 import { routebench, scores, start } from '../../cli/command.js';
+import { hasRedis, startRedis } from '../../extensions/distributed/redis.js';
 import { startProvider } from '../../models/provider-server.js';
 import { isRunning, PRICE_IS_45, shop } from './shop.js';
 
@@ -87,6 +89,68 @@ test.for(['SIGINT', 'SIGKILL'])('%s leaves no process and no data', async (signa
   const left = () => events('start').filter(({ pids, data }) => pids.some(isRunning) || existsSync(data));
   await vi.waitFor(() => expect(left()).toEqual([]), PATIENT);
 });
+
+test('an external agent starts signed in on its own copy, and can upload the files', async () => {
+  const agent = `const { chromium } = require(${JSON.stringify(createRequire(import.meta.url).resolve('playwright'))});
+    chromium.connectOverCDP(process.env.ROUTEBENCH_CDP_URL).then(async (browser) => {
+      const [page] = browser.contexts()[0].pages();
+      await page.getByLabel('Price list').setInputFiles(JSON.parse(process.env.ROUTEBENCH_FILES));
+      await page.getByText('Kettle costs 42.5').waitFor();
+      console.log(page.url());
+      process.exit();
+    });`;
+  const { folder } = shop({ files: { 'agent.cjs': agent } });
+  const args = ['--task', 'import-prices', '--seeds', '2', '--route', 'agent', '--agent', 'node agent.cjs'];
+  expect(await routebench(folder, [...RUN, ...args])).toMatchObject({ code: 0 });
+  const passed = { outcome: 'pass', answer: 'http://myapp.localhost/' };
+  expect(readRun(join(folder, 'run')).episodes).toMatchObject([passed, passed]);
+});
+
+test('shards in two folders each start their own copies, share out one task, and merge', async () => {
+  const folders = [1, 2].map(() => shop({ tasks: [{ solution: setPrice }], app: OPEN }).folder);
+  const args = [...RUN, '--route', 'text', '--seeds', '2', '--shard'];
+  await Promise.all(folders.map((folder, at) => routebench(folder, [...args, `${at + 1}/2`])));
+  const runs = folders.map((folder) => join(folder, 'run'));
+  expect(runs.map((run) => readRun(run).episodes.length)).toEqual([1, 1]);
+  expect(await routebench(folders[0], ['merge', ...runs, '--out', 'all'])).toMatchObject({ code: 0 });
+  expect(readRun(join(folders[0], 'all')).episodes).toMatchObject([{ outcome: 'pass' }, { outcome: 'pass' }]);
+});
+
+test.runIf(hasRedis())(
+  "a queue's worker starts copies of its own, and stops them when the run ends",
+  async () => {
+    const queue = ['--queue', (await startRedis()).url, '--suite', 'tasks.yaml'];
+    const [home, away] = [1, 2].map(() => shop({ tasks: [{ solution: setPrice }], app: OPEN }));
+    const worker = start(away.folder, ['worker', ...queue, '--workers', '2']);
+    onTestFinished(() => void worker.child.kill());
+    const run = await routebench(home.folder, [
+      'run',
+      ...queue,
+      '--route',
+      'text',
+      '--seeds',
+      '2',
+      '--out',
+      'run',
+    ]);
+    expect(run).toMatchObject({ code: 0 });
+    expect(readRun(join(home.folder, 'run')).episodes).toMatchObject([
+      { outcome: 'pass' },
+      { outcome: 'pass' },
+    ]);
+    expect(away.events('start').length).toBeGreaterThan(1);
+    await vi.waitFor(
+      () =>
+        expect(
+          away
+            .events('start')
+            .flatMap(({ pids }) => pids)
+            .filter(isRunning),
+        ).toEqual([]),
+      PATIENT,
+    );
+  },
+);
 
 test('observe shows a page of the app, signed in', async () => {
   const { stdout } = await routebench(shop().folder, ['observe', '--suite', '.', '--task', 'set-price']);
