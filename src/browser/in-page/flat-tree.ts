@@ -1,5 +1,16 @@
 // The page as it is drawn: shadow roots in place of their hosts' children, and slots filled.
 
+// A walk tests every node against these, and a global of the window is slow to look up.
+const {
+  Element: ElementClass,
+  HTMLFormElement: FormClass,
+  HTMLSlotElement: SlotClass,
+  Text: TextClass,
+} = globalThis;
+
+export const isElement = (node: Node): node is Element => node instanceof ElementClass;
+export const isTextNode = (node: Node): node is Text => node instanceof TextClass;
+
 const FROM_PROTOTYPE: ProxyHandler<Node> = {
   get(form, key) {
     const value: unknown = Reflect.get(HTMLFormElement.prototype, key, form);
@@ -12,7 +23,7 @@ const FROM_PROTOTYPE: ProxyHandler<Node> = {
  * every world. The node that this returns always gives the real property.
  */
 export function unclobbered<T extends Node>(node: T): T {
-  return node instanceof HTMLFormElement ? new Proxy<T>(node, FROM_PROTOTYPE) : node;
+  return node instanceof FormClass ? new Proxy<T>(node, FROM_PROTOTYPE) : node;
 }
 
 export function tagOf(element: Element): string {
@@ -62,7 +73,7 @@ export function activeElement(): Element | null {
 }
 
 export function childrenOf(element: Element): Node[] {
-  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+  const assigned = element instanceof SlotClass ? element.assignedNodes() : [];
   if (assigned.length > 0) return assigned;
   const first = unclobbered(rootOf(element) ?? element).firstChild;
   for (let node = first; node; node = unclobbered(node).nextSibling) assigned.push(node);

@@ -37,18 +37,20 @@ function collect(list: CSSRuleList, found: HoverRule[], outer?: string): void {
   }
 }
 
+/** The rules of a sheet from another origin cannot be read. */
+const unreadable = new WeakSet<CSSStyleSheet>();
+
 function hoverRulesOf(sheet: CSSStyleSheet): HoverRule[] {
-  let entry = known.get(sheet);
   try {
-    if (entry?.ruleCount !== sheet.cssRules.length) {
-      known.set(sheet, (entry = { ruleCount: sheet.cssRules.length, rules: [] }));
-      collect(sheet.cssRules, entry.rules);
+    if (!unreadable.has(sheet) && known.get(sheet)?.ruleCount !== sheet.cssRules.length) {
+      const rules: HoverRule[] = [];
+      known.set(sheet, { ruleCount: sheet.cssRules.length, rules });
+      collect(sheet.cssRules, rules);
     }
   } catch {
-    // The rules of a sheet from another origin cannot be read.
-    if (!entry) known.set(sheet, { ruleCount: 0, rules: [] });
+    unreadable.add(sheet);
   }
-  return entry?.rules ?? [];
+  return known.get(sheet)?.rules ?? [];
 }
 
 /** The hover rules of a document and its shadow roots, for the length of one walk. */

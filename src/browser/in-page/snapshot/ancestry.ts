@@ -35,6 +35,12 @@ export interface Ancestry extends Clip {
   searched: boolean;
 }
 
+/** Every field is set, as copying objects of one shape is much faster. */
+export function rootAncestry(top: Clip, fixed: Clip, inert: boolean): Ancestry {
+  const flags = { pinned: false, truncated: false, struck: false, searched: false, behind: true };
+  return { ...top, absolute: top, fixed, inert, ...flags, cursor: '', control: undefined, inside: undefined };
+}
+
 /** The ancestry of an element that is out of the flow, and so escapes some of its ancestors' clipping. */
 export function positioned(ancestry: Ancestry, position: string, element: Element, top: Clip): Ancestry {
   if (position !== 'absolute' && position !== 'fixed') return ancestry;

@@ -17,7 +17,7 @@ import { hoverListening, listening } from '../registry.js';
 export type Cue = 'cursor' | 'drag' | 'listener' | 'hover' | 'markup' | 'cell' | 'part';
 
 /** The cursors that invite an action. */
-export const ACTION_CURSOR = /pointer|grab|move|resize|all-scroll|crosshair|zoom|context-menu|help/;
+const ACTION_CURSOR = /pointer|grab|move|resize|all-scroll|crosshair|zoom|context-menu|help/;
 export const DRAG_CURSOR = /grab|move|resize|all-scroll/;
 /** Controls that may have clickable parts of any size, such as a tab's close button. */
 const COMPOSITE = new Set([undefined, 'clickable', 'tab', 'treeitem', 'combobox']);
@@ -29,7 +29,11 @@ const SMALL = 40_000;
 /** An element with this many characters of text is a region of the page, not a control. */
 const MUCH_TEXT = 400;
 
-/** `cursor` is empty unless it invites an action. */
+/** Empty unless the cursor invites an action. */
+export function actionCursorOf({ cursor }: CSSStyleDeclaration): string {
+  return cursor !== 'auto' && ACTION_CURSOR.test(cursor) ? cursor : '';
+}
+
 export function cueOf(
   element: Element,
   tag: string,

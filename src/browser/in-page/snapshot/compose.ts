@@ -106,7 +106,7 @@ export class Composer {
   private endLine(): void {
     if (!this.text) return;
     const { indentation } = this;
-    const text = normaliseSpace(this.text);
+    const text = this.lastRun ? normaliseSpace(this.text) : '';
     this.text = this.indentation = '';
     this.lastRun = undefined;
     const last = this.items.at(-1);
@@ -120,20 +120,21 @@ export class Composer {
   }
 
   private addRun(run: TextRun): void {
-    if (this.characters > LIMITS.characters || (/\S/.test(run.text) && this.occlusion.hidesText(run))) return;
+    const isBlank = !/\S/.test(run.text);
+    if (this.characters > LIMITS.characters || (!isBlank && this.occlusion.hidesText(run))) return;
     const text = shorten(run.text, LIMITS.characters / 2);
-    if (/\S/.test(text)) this.characters += text.length / 2;
-    for (const [index, piece] of (run.keepsBreaks ? text.split('\n') : [text]).entries()) {
+    if (!isBlank) this.characters += text.length / 2;
+    if (!run.keepsBreaks) return this.addPiece(text, run, isBlank);
+    for (const [index, piece] of text.split('\n').entries()) {
       if (index > 0) this.endLine();
-      if (piece) this.addPiece(piece, run);
+      if (piece) this.addPiece(piece, run, !/\S/.test(piece));
     }
   }
 
-  private addPiece(piece: string, run: TextRun): void {
+  private addPiece(piece: string, run: TextRun, isBlank: boolean): void {
     const { lastRun } = this;
-    const isBlank = !/\S/.test(piece);
     if (!lastRun && run.node !== run.parent) this.indentation += indentationOf(piece, run.parent);
-    if (lastRun && !isBlank && !this.text.endsWith(' ')) this.text += separatorOf(lastRun, run);
+    if (lastRun && /^\d/.test(piece) && /\d/.test(this.text.at(-1)!)) this.text += separatorOf(lastRun, run);
     if (!isBlank) this.lastRun = run;
     this.text +=
       run.ancestry.struck && !isBlank ? piece.replace(/\S(.*\S)?/s, `${STRIKE}$&${STRIKE}`) : piece;

@@ -62,10 +62,11 @@ export function isInnermost({ children }: DrawnElement): boolean {
 
 /** Puts generated text before and after an element's contents. A sign with no text beside it is only decoration. */
 export function addGeneratedText({ element, children }: DrawnElement, ancestry: Ancestry): void {
-  const [before, after] = pseudoStylesOf(element).map((style) => {
-    const text = pseudoText(style);
-    return text && isLegible(style) && style.opacity !== '0' ? text : '';
-  });
+  const styles = pseudoStylesOf(element);
+  if (styles[0]!.content === 'none' && styles[1]!.content === 'none') return;
+  const [before, after] = styles.map((style) =>
+    isLegible(style) && style.opacity !== '0' ? pseudoText(style) : '',
+  );
   if (!before && !after) return;
   const box = toBox(rectOf(element));
   const hasText = children.some((child) => 'text' in child && /\S/.test(child.text));

@@ -10,6 +10,7 @@ const ICON_STYLES = /^(solid|regular|light|brands|fw|xs|sm|md|lg|xl|only|btn|but
 
 /** One line, without the characters that take no room. */
 export function normaliseSpace(text: string): string {
+  if (!/[^ -~]| {2}/.test(text)) return text.trim();
   return text
     .replace(/[\u200b\u00ad\ufeff\p{Co}]/gu, '')
     .replace(/[\s\p{Cc}]+/gu, ' ')

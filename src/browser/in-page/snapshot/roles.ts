@@ -13,6 +13,8 @@ const WIDGET_ROLES = words(
 );
 const PICTURE_TAGS = words('img svg video embed object');
 
+const WIDEST_THUMB = 64;
+
 const INPUT_ROLES = new Map([
   ...['button', 'submit', 'reset', 'image', 'file', 'color'].map((type) => [type, 'button'] as const),
   ['checkbox', 'checkbox'],
@@ -80,17 +82,12 @@ function shows(element: Element): boolean {
   return width > 2 && height > 2 && !parked && !isClippedAway(getComputedStyle(element));
 }
 
-/** Whether an input is a slider that is hidden inside the thumb that is drawn for it. */
-export function isHiddenSlider(element: Element): boolean {
-  return (
-    element instanceof HTMLInputElement &&
-    element.type === 'range' &&
-    !shows(element) &&
-    isSmall(element.parentElement)
-  );
+/** The thumb that is drawn in place of a slider that is hidden inside it. */
+export function thumbFor(input: Element): Element | undefined {
+  const thumb = (input as HTMLInputElement).type === 'range' && !shows(input) && input.parentElement;
+  const isVisible = (): boolean => getComputedStyle(input).visibility === 'visible';
+  return thumb && isVisible() && rectOf(thumb).width <= WIDEST_THUMB ? thumb : undefined;
 }
-
-const isSmall = (element: Element | null): boolean => element !== null && rectOf(element).width <= 64;
 
 /** The label that is drawn in place of a hidden checkbox, radio button or file field. */
 export function standInFor(element: Element | null): Element | undefined {

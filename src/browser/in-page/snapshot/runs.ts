@@ -31,18 +31,18 @@ export function textWithin(node: Text, box: Box, reach: Box): string {
 
 /** The white space that a line starts with, where it is drawn: in preformatted text, or as no-break spaces. */
 export function indentationOf(text: string, parent: Element): string {
-  const spaces = /^[ \t\u00a0]{0,200}/.exec(text)![0];
-  const isDrawn = spaces.length > 0 && /^(preserve|break-spaces)$/.test(whiteSpaceOf(styleOf(parent)));
+  const spaces = /^[ \t\u00a0]{1,200}/.exec(text)?.[0];
+  if (!spaces) return '';
+  const isDrawn = /^(preserve|break-spaces)$/.test(whiteSpaceOf(styleOf(parent)));
   return (isDrawn ? spaces : (/^\u00a0{2,}/.exec(spaces)?.[0] ?? '')).replaceAll('\u00a0', ' ');
 }
 
 export const whiteSpaceOf = (style: CSSStyleDeclaration): string =>
   style.getPropertyValue('white-space-collapse');
 
-/** What keeps two runs from reading as one number: `^` if the second is raised, as in $19^99, or a space for a gap. */
+/** What keeps the digits of two runs from reading as one number: `^` if the second is raised, as in $19^99, or a space for a gap. */
 export function separatorOf(first: TextRun, second: TextRun): string {
-  const joinsDigits = /^\d/.test(second.text) && /\d/.test(first.text.at(-1)!);
-  if (!joinsDigits || first.parent === second.parent) return '';
+  if (first.parent === second.parent) return '';
   const [left, right] = [contentsBox(first.node), contentsBox(second.node)];
   // Text that wraps has no one baseline to compare.
   if (left.height > 4 * right.height || right.height === 0 || right.x < left.x + left.width - 1) return '';

@@ -13,7 +13,7 @@ import { viewportBox } from '../viewport.js';
 import { editorBoxOf } from '../input/editors.js';
 import { HoverRules } from '../hover-rules.js';
 import {
-  ACTION_CURSOR,
+  actionCursorOf,
   cueOf,
   keepOnlyControls,
   mayAppearOnHover,
@@ -24,13 +24,31 @@ import {
 import { addGaugeText, addGeneratedText, isGauge, isInnermost, readDrawing } from './drawings.js';
 import { arrangeRows } from './tables.js';
 import type { Layer } from './occlusion.js';
-import { attribute, childrenOf, matches, rectOf, rootOf, styleOf, tagOf } from '../flat-tree.js';
+import {
+  attribute,
+  childrenOf,
+  isElement,
+  isTextNode,
+  matches,
+  rectOf,
+  rootOf,
+  styleOf,
+  tagOf,
+} from '../flat-tree.js';
 import { shorten } from './names.js';
 import { OffScreenSearch } from './off-screen.js';
 import type { DrawnElement } from './parts.js';
-import { type Clip, clipped, isClippedAway, type Ancestry, positioned, scrollable } from './ancestry.js';
+import {
+  type Clip,
+  clipped,
+  isClippedAway,
+  type Ancestry,
+  positioned,
+  rootAncestry,
+  scrollable,
+} from './ancestry.js';
 import { PossibleHosts } from './possible-hosts.js';
-import { controlRole, isHiddenSlider, isListBox, isPicture, layoutOf, standInFor } from './roles.js';
+import { controlRole, isListBox, isPicture, layoutOf, standInFor, thumbFor } from './roles.js';
 import { isTransparent, textWithin, whiteSpaceOf } from './runs.js';
 
 const NEVER_DRAWN = new Set('head script style template noscript defs symbol title desc metadata'.split(' '));
@@ -51,6 +69,12 @@ interface Visit {
   depth: number;
   /** Whether its text is drawn inside its box, not shrunk or indented away. Computed on first use. */
   isPlain?: boolean;
+}
+
+/** Whether what has been walked of an element so far leaves no line of text open. */
+function endsLine({ layout, children }: DrawnElement): boolean {
+  const last = children.at(-1) ?? { layout };
+  return 'layout' in last && last.layout !== 'inline' && last.layout !== 'spaced';
 }
 
 export class Walk {
@@ -86,15 +110,7 @@ export class Walk {
   run(): DrawnElement | undefined {
     const { top, wholePage } = this;
     const fixed = { view: top.view, reach: wholePage ? viewportBox() : top.view };
-    const flags = {
-      pinned: false,
-      truncated: false,
-      struck: false,
-      cursor: '',
-      searched: false,
-      behind: true,
-    };
-    const ancestry = { ...top, absolute: top, fixed, inert: this.frame.inert, ...flags };
+    const ancestry = rootAncestry(top, fixed, this.frame.inert);
     const root = document.documentElement as Element | null;
     return root ? this.visit(root, ancestry, viewportBox(), 0) : undefined;
   }
@@ -126,13 +142,12 @@ export class Walk {
     const part: DrawnElement = { element, layout, children: [], controlCount: 0 };
     const editor = tag === 'textarea' || declared === 'textbox' ? editorBoxOf(element) : undefined;
     if (editor && editor !== element) return void this.editors.set(editor, element);
-    if (tag === 'input' && isHiddenSlider(element)) {
-      const rendered = element.parentElement!;
-      const thumb = { role: 'slider', element, rendered, box: drawnBox(rendered), ancestry: outer };
-      return styleOf(rendered).visibility === 'visible' && style.visibility === 'visible'
-        ? { ...part, candidate: thumb }
-        : undefined;
-    }
+    const thumb = tag === 'input' && thumbFor(element);
+    if (thumb)
+      return {
+        ...part,
+        candidate: { role: 'slider', element, rendered: thumb, box: drawnBox(thumb), ancestry: outer },
+      };
     // A transparent field is often laid over the drawing of one, and takes its clicks.
     if (style.opacity === '0' && !FIELDS.has(tag)) {
       this.noteHidden(element, around);
@@ -164,12 +179,11 @@ export class Walk {
     const standsFor = tag === 'label' ? (element as HTMLLabelElement).control : null;
     const control = standsFor && standInFor(standsFor) === element ? standsFor : element;
     if (tag === 'input' && standInFor(element)) return undefined;
-    const role = controlRole(
-      control,
-      tagOf(control),
-      control === element ? declared : attribute(control, 'role'),
-    );
-    const cursor = ACTION_CURSOR.exec(style.cursor)?.input ?? '';
+    const role =
+      control === element
+        ? controlRole(element, tag, declared)
+        : controlRole(control, tagOf(control), attribute(control, 'role'));
+    const cursor = actionCursorOf(style);
     const cue = role || !visible ? undefined : cueOf(element, tag, declared, cursor, ancestry);
 
     let inner = ancestry;
@@ -251,7 +265,7 @@ export class Walk {
     const { part, tag, style, box, visible, inner, depth } = visit;
     const { element } = part;
     if (LEAVES.has(tag)) return false;
-    if (element instanceof HTMLSelectElement && !isListBox(element) && !matches(element, ':open'))
+    if (tag === 'select' && !isListBox(element as HTMLSelectElement) && !matches(element, ':open'))
       return false;
     const root = rootOf(element);
     if (root) this.shadowRoots.push(root);
@@ -264,19 +278,22 @@ export class Walk {
     let legible: boolean | undefined;
     let keeps: boolean | undefined;
     for (const node of nodes) {
-      if (node instanceof Element) {
+      if (isElement(node)) {
         isEmpty = false;
         const child = this.visit(node, inner, box, depth + 1);
         if (!child) continue;
         part.children.push(child);
         part.controlCount += child.controlCount + (child.candidate || child.frame ? 1 : 0);
-      } else if (node instanceof Text) {
-        const isBlank = !/\S/.test(node.data);
+      } else if (isTextNode(node)) {
+        const { data } = node;
+        const isBlank = !/\S/.test(data);
         isEmpty &&= isBlank;
         if (!isBlank) legible ??= visible && (!isTransparent(style.color) || style.backgroundClip === 'text');
-        const text = isBlank ? node.data : legible && this.textOf(node, visit);
+        const text = isBlank ? data : legible && this.textOf(node, data, visit);
         if (!text) continue;
         const keepsBreaks = text.includes('\n') && (keeps ??= whiteSpaceOf(style) !== 'collapse');
+        // The line breaks between blocks in the markup are not drawn.
+        if (isBlank && !keepsBreaks && text.includes('\n') && endsLine(part)) continue;
         part.children.push({ text, node, parent: element, around: box, ancestry: inner, keepsBreaks });
       }
     }
@@ -284,23 +301,20 @@ export class Walk {
     return isEmpty;
   }
 
-  private textOf(node: Text, visit: Visit): string {
+  private textOf(node: Text, data: string, visit: Visit): string {
     const { part, tag, style, box: around, inner: ancestry } = visit;
-    if (tag === 'option') return intersect(around, ancestry.reach) ? node.data : '';
+    if (tag === 'option') return intersect(around, ancestry.reach) ? data : '';
     // Measuring text is slow, so it is skipped where nothing clips the parent. A `div` is always measured, as text
     // with no height reveals a closed shadow root.
     const isClear =
       tag !== 'div' &&
       around.height > 1 &&
       encloses(ancestry.reach, { ...around, height: around.height + 2 });
-    if (isClear && (visit.isPlain ??= style.fontSize !== '0px' && style.textIndent === '0px'))
-      return node.data;
+    if (isClear && (visit.isPlain ??= style.fontSize !== '0px' && style.textIndent === '0px')) return data;
     const box = contentsBox(node);
     if (box.height === 0) this.hosts.add(part.element);
     if (ancestry.truncated && box.height > 0 && intersect(around, ancestry.reach))
-      return shorten(node.data, LIMITS.value);
-    return encloses(ancestry.reach, box) && box.height > 1
-      ? node.data
-      : textWithin(node, box, ancestry.reach);
+      return shorten(data, LIMITS.value);
+    return encloses(ancestry.reach, box) && box.height > 1 ? data : textWithin(node, box, ancestry.reach);
   }
 }
