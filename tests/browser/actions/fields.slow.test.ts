@@ -156,3 +156,17 @@ test('select goes on in an open list whose rows have no role', async () => {
   for (const fruit of ['Fig', 'Plum']) await driver.select(await spot('Fruit'), fruit);
   expect(await page.evaluate('[document.title, location.hash]')).toEqual(['FigPlum', '']);
 });
+
+test('the other cells of a row are not taken for its slider, or for what its list has chosen', async () => {
+  const { driver, page, spot, point } = await open(`<table style="cursor: pointer" cellpadding="8">
+    <tr><td id="name" onclick="innerHTML = '<input id=editor>'; editor.focus()">Bass<td><input type="range" value="10">
+    <tr><td>Admin<td><input role="combobox" aria-label="Role" style="border: 0" readonly onclick="roles.hidden = false">
+    </table><p id="roles" role="option" hidden onclick="document.title = 'chosen'">Admin</p>`);
+  await driver.type(await point('#name'), '40');
+  await driver.select(await spot('Role'), 'Admin');
+  expect([
+    await page.inputValue('#editor'),
+    await page.inputValue('[type=range]'),
+    await page.title(),
+  ]).toEqual(['40', '10', 'chosen']);
+});

@@ -26,6 +26,7 @@ export interface OptionState {
 
 const OPENERS = '[role=combobox], [aria-haspopup]:not([aria-haspopup=false])';
 const LISTS = '[role=listbox], [role=menu], [role=tree]';
+const ROWS = 'tr, td, [role=row], [role=gridcell], [role=cell]';
 const TALLEST_BOX = 160;
 
 let opener: Element | undefined;
@@ -55,14 +56,18 @@ function openerBeside(element: Element): Element | undefined {
   return box.querySelector(OPENERS) ?? box.querySelector('input:not([type=hidden])') ?? undefined;
 }
 
-/** The whole control, as a person sees it: as far out as the cursor stays a hand or a caret. */
+/** The whole control, as a person sees it: out to its border, or as far as the cursor stays a hand or a caret. */
 function boxAround(element: Element): Element {
   const isPart = (each: Element): boolean =>
     rectOf(each).height <= TALLEST_BOX &&
-    each.querySelectorAll('input:not([type=hidden], [aria-hidden=true]), label').length <= 1 &&
-    !each.querySelector('label');
+    !matches(each, ROWS) &&
+    !each.querySelector('label') &&
+    each.querySelectorAll('input:not([type=hidden], [aria-hidden=true])').length <= 1;
+  const hasBorder = (each: Element): boolean =>
+    parseFloat(styleOf(each).borderBottomWidth) > 0 &&
+    (matches(each, 'input') || each.querySelector('input') !== null);
   let box = element;
-  for (let each = parentOf(element); each && isPart(each); each = parentOf(each))
+  for (let each = parentOf(element); each && isPart(each) && !hasBorder(box); each = parentOf(each))
     if (/^(text|pointer)$/.test(styleOf(each).cursor)) box = each;
   return box;
 }

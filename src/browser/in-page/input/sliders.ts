@@ -1,4 +1,5 @@
 // Finds the handles of a slider. Each is a range input, which may be clipped out of sight, or has the role `slider`.
+import { grow, intersect } from '../../../base/geometry.js';
 import { attribute, closest, matches, rectOf, rootOf } from '../flat-tree.js';
 import { isDisabled } from '../snapshot/states.js';
 import { fireChangeEvents, wrappersOf } from './fields.js';
@@ -18,6 +19,7 @@ export interface Handle {
 const HANDLES = 'input[type=range], [role=slider]';
 /** A slider, with the labels of its marks, is a strip no thicker than this. */
 const THICKEST = 64;
+const LARGEST_TICK = 12;
 
 let handles: HTMLElement[] = [];
 
@@ -30,19 +32,26 @@ function handlesIn(element: Element): HTMLElement[] {
 
 /** Counts the handles of the slider that `element` is part of, and says which of them it is, if any. */
 export function findSlider(element: Element): { count: number; target?: number } {
-  const labelled = element.closest('label')?.control ?? element;
-  const own = closest(labelled, (each) => matches(each, HANDLES));
-  const groups = [labelled, ...wrappersOf(labelled)].map(handlesIn);
+  const start = element.closest('label')?.control ?? element;
+  const around = closest(start, (each) => matches(each, HANDLES));
+  const groups = [around ?? start, ...wrappersOf(around ?? start)].map(handlesIn);
   const nearest = groups.find((group) => group.length > 0) ?? [];
-  const handle = (
-    nearest.length === 1 && !nearest.includes(own as HTMLElement) && (!own || own.contains(nearest[0]!))
-      ? nearest[0]
-      : own
-  ) as HTMLElement | undefined;
-  handles = handle
-    ? (groups.find((group) => group.length > 1 && group.includes(handle) && sharesTrack(group)) ?? [handle])
-    : nearest;
+  // An element with the role may wrap the range input that does the work.
+  const own = around && (groups[0]![0] ?? (around as HTMLElement));
+  const handle = own ?? (nearest.length === 1 ? nearest[0] : undefined);
+  const withOthers = groups.find(
+    (group) => group.length > 1 && group.includes(handle!) && sharesTrack(group),
+  );
+  handles = handle ? (withOthers ?? [handle]) : nearest;
+  if (!own && !handles.some((each) => isOnTrack(start, each))) handles = [];
   return { count: handles.length, target: handle && handles.indexOf(handle) };
+}
+
+/** A track reaches its handle, and a tick is a dot on it. A cell that only shares a row with it does neither. */
+function isOnTrack(element: Element, handle: Element): boolean {
+  const { x, y, width, height } = rectOf(element);
+  const isTick = Math.max(width, height) <= LARGEST_TICK && element.textContent === '';
+  return isTick || intersect(grow({ x, y, width, height }, 2), rectOf(handle)) !== undefined;
 }
 
 /** Two sliders that are stacked closely are not one slider with two handles. */
