@@ -1,7 +1,10 @@
 // The client against a server that we did not write. docs/reference/models.md says how to start it.
 // These test the protocols and not the model, so they ask only what a very small one can do.
+import { writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { singleTurn } from '../../src/models/request.js';
+import { readRun, readTrace } from '../../src/records/folder.js';
+import { routebench } from '../cli/command.js';
 import { BOTH, call, connect, failure, signal } from './set-up.js';
 
 const baseUrl = process.env.LLAMA_CPP_URL;
@@ -13,6 +16,22 @@ const QUESTION = 'What is the capital of France?';
 describe.skipIf(!baseUrl).each(['chat', 'responses', 'messages'] as const)('llama.cpp on %s', (api) => {
   const open = (options = {}) => connect({ baseUrl, api, maxOutput: 60, timeoutMs: 600_000, ...options });
   const ask = (model, request) => model.complete(call({}, { request }));
+
+  test('plays a task with tool calls and a conversation, whose start is read from the cache', async () => {
+    writeFileSync('page.html', `<title>Lamp</title><button onclick="this.after('The lamp is on.')">Switch on</button>`);
+    const task = { id: 'lamp', url: './page.html', goal: 'Click the button.', check: { text: 'The lamp is on.' } };
+    writeFileSync('tasks.yaml', JSON.stringify({ tasks: [task] }));
+    const flags = `--suite tasks.yaml --route text --model openai:small --base-url ${baseUrl} --api ${api} --out run`;
+    const limits = '--calls tools --memory conversation --max-steps 2 --max-output 40 --timeout 900';
+    const { code, stderr } = await routebench('.', `run ${flags} ${limits}`.split(' '));
+    expect(code, stderr).toBe(0);
+    const { info, episodes } = readRun('run');
+    const { steps } = readTrace('run', episodes[0]);
+    console.log(api, episodes[0].outcome, JSON.stringify(steps.map(({ reply, result }) => ({ reply, result }))));
+    expect(info.served['openai:small'].api).toBe(api);
+    expect(steps).toHaveLength(2);
+    expect(steps[1].reply.usage.cached).toBeGreaterThan(steps[0].reply.usage.input * 0.9);
+  });
 
   test('answers, and counts the same input whether or not it was cached', async () => {
     const { model } = open();

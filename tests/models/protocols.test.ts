@@ -228,6 +228,15 @@ describe.each(['chat', 'responses', 'messages'] as const)('on %s', (api) => {
   });
 });
 
+test.each([
+  ['responses', response({ status: 'incomplete', incomplete_details: { reason: 'max_output_tokens' } }), 60],
+  ['responses', response(), 50],
+  ['messages', message({ stop_reason: 'max_tokens' }), 50],
+])('a reply on %s that stopped at the limit is marked', async (api, body, maxOutput) => {
+  const { model } = await scripted(() => ({ body }), { api, maxOutput });
+  expect((await model.complete(call())).cutOff).toBe(true);
+});
+
 const anthropicError = (status, type, message) => ({
   status,
   body: { type: 'error', error: { type, message } },

@@ -201,14 +201,14 @@ describe('headers', () => {
       vi.stubEnv('ZHIPUAI_API_KEY', ZHIPU_KEY);
       vi.stubEnv('GATEWAY_KEY', 'variable-5b9a3c4e');
       const echo = ({ headers }) =>
-        refusal(400, null, `Bad ${headers['x-team'].split(' ')[1]} or ${headers['api-key']}`);
+        refusal(400, null, `Bad: '${headers['x-team'].split(' ')[1]}' or ${headers['api-key']}`);
       const { model, requests } = await scripted(echo, { models: [name], headers });
       const { message, response } = await failure(ask(model));
       expect(requests[0].headers).toMatchObject({
         'x-team': headers['X-Team'],
         'api-key': 'variable-5b9a3c4e',
       });
-      for (const text of [message, response.body.error.message]) expect(text).toContain('Bad [key] or [key]');
+      for (const text of [message, response.body.error.message]) expect(text).toContain("Bad: '[key]' or [key]");
     },
   );
 

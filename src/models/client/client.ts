@@ -131,7 +131,7 @@ export class Client {
       if (stream?.error) throw errorFromResponse(endpoint, { ...response, body: stream.error });
       if (stream?.hasBegun) response.body = protocol.joinEvents?.(stream.events) ?? 'the stream ended early';
 
-      const completion = protocol.read(endpoint, response);
+      const completion = protocol.read(endpoint, response, limitIn(body));
       const { reported } = completion;
       const usage = normaliseUsage(completion, estimate);
       const { cost, isExact } = callCost(endpoint, this.price, usage, reported);

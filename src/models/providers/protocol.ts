@@ -34,8 +34,8 @@ export interface Protocol {
   /** An external agent's body in the provider's dialect, if it has one. */
   rewrite?(endpoint: Endpoint, body: Fields): Fields;
   effort(endpoint: Endpoint, level: string): Fields;
-  /** Throws a ProviderError if the response is no reply. */
-  read(endpoint: Endpoint, response: HttpResponse): Completion;
+  /** Throws a ProviderError if the response is no reply. `limit` is the request's output limit. */
+  read(endpoint: Endpoint, response: HttpResponse, limit?: number): Completion;
   /** The body that a stream's events add up to. It is incomplete if the stream was cut. */
   joinEvents?(events: Fields[]): unknown;
 }

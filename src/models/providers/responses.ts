@@ -78,7 +78,7 @@ const responseSchema = z.object({
   usage: z.looseObject({}).catch({}),
 });
 
-function read(endpoint: Endpoint, response: HttpResponse): Completion {
+function read(endpoint: Endpoint, response: HttpResponse, limit = Infinity): Completion {
   const body = response.status < 300 ? responseSchema.safeParse(response.body).data : undefined;
   if (!body) throw errorFromResponse(endpoint, response);
   const { status, usage, error } = body;
@@ -108,7 +108,8 @@ function read(endpoint: Endpoint, response: HttpResponse): Completion {
     })),
     reasoning: thoughts.map(({ content, summary }) => join(content) || join(summary)).join(''),
     reasoningItems: mustBeSentBack && canBeSentBack ? body.output : undefined,
-    cutOff: status === 'incomplete' && !isFiltered,
+    // llama.cpp calls a response completed even when it stopped at the limit.
+    cutOff: (status === 'incomplete' && !isFiltered) || Number(usage.output_tokens) >= limit,
     answeredBy: body.model,
     host: body.provider,
     reported: reportedSchema.parse({
