@@ -22,7 +22,13 @@ function reply({ text, index }) {
 }
 
 const run = (out, ...more) =>
-  routebench(cwd, ['run', ...`--suite tasks.yaml --route pixels --model openai:new --base-url ${server.url} --out ${out}`.split(' '), ...more]);
+  routebench(cwd, [
+    'run',
+    ...`--suite tasks.yaml --route pixels --model openai:new --base-url ${server.url} --out ${out}`.split(
+      ' ',
+    ),
+    ...more,
+  ]);
 
 beforeAll(async () => {
   writeFileSync(join(cwd, 'page.html'), PAGE);
@@ -36,10 +42,21 @@ afterAll(() => server.close());
 test('the flags reach every request and are recorded, apart from the value of a header', () => {
   expect(first.code, first.stderr).toBe(0);
   for (const request of server.requests)
-    expect(request).toMatchObject({ headers: { 'x-team': SECRET }, body: { reasoning_effort: 'low', provider: { only: ['a'] } } });
-  expect(readRun(join(cwd, 'first')).info.settings).toMatchObject({ effort: 'low', params: { 'provider.only': ['a'] }, headerNames: ['x-team'] });
-  const files = readdirSync(cwd, { recursive: true }).map((file) => join(cwd, file)).filter((file) => statSync(file).isFile());
-  expect([first.stdout, first.stderr, ...files.map((file) => readFileSync(file, 'utf8'))].join()).not.toContain(SECRET);
+    expect(request).toMatchObject({
+      headers: { 'x-team': SECRET },
+      body: { reasoning_effort: 'low', provider: { only: ['a'] } },
+    });
+  expect(readRun(join(cwd, 'first')).info.settings).toMatchObject({
+    effort: 'low',
+    params: { 'provider.only': ['a'] },
+    headerNames: ['x-team'],
+  });
+  const files = readdirSync(cwd, { recursive: true })
+    .map((file) => join(cwd, file))
+    .filter((file) => statSync(file).isFile());
+  expect(
+    [first.stdout, first.stderr, ...files.map((file) => readFileSync(file, 'utf8'))].join(),
+  ).not.toContain(SECRET);
 });
 
 test('the coordinates that the probe found are used and recorded, and so are the hosts', () => {
@@ -65,14 +82,19 @@ test('the gate does not judge a run that asked the model in another way', async 
   writeFileSync(join(cwd, 'other.json'), JSON.stringify(baseline));
   const { code, stdout } = await run('second', '--effort', 'high', '--baseline', 'other.json');
   expect(code).toBe(3);
-  expect(stdout.replace(/\s+/g, ' ')).toMatch(/api of openai:new from responses to chat.*effort from "low" to "high".*params from.*headerNames from/);
+  expect(stdout.replace(/\s+/g, ' ')).toMatch(
+    /api of openai:new from responses to chat.*effort from "low" to "high".*params from.*headerNames from/,
+  );
 });
 
 test('do takes the same flags', async () => {
   const flags = ['--route', 'text', '--model', 'openai:new', '--base-url', server.url, '--max-steps', '1'];
   const before = server.requests.length;
   await routebench(cwd, ['do', 'page.html', 'Switch it on.', ...flags, ...EXTRAS]);
-  expect(server.requests[before]).toMatchObject({ headers: { 'x-team': SECRET }, body: { reasoning_effort: 'low', provider: { only: ['a'] } } });
+  expect(server.requests[before]).toMatchObject({
+    headers: { 'x-team': SECRET },
+    body: { reasoning_effort: 'low', provider: { only: ['a'] } },
+  });
 });
 
 test.each([

@@ -18,8 +18,16 @@ describe.skipIf(!baseUrl).each(['chat', 'responses', 'messages'] as const)('llam
   const ask = (model, request) => model.complete(call({}, { request }));
 
   test('plays a task with tool calls and a conversation, whose start is read from the cache', async () => {
-    writeFileSync('page.html', `<title>Lamp</title><button onclick="this.after('The lamp is on.')">Switch on</button>`);
-    const task = { id: 'lamp', url: './page.html', goal: 'Click the button.', check: { text: 'The lamp is on.' } };
+    writeFileSync(
+      'page.html',
+      `<title>Lamp</title><button onclick="this.after('The lamp is on.')">Switch on</button>`,
+    );
+    const task = {
+      id: 'lamp',
+      url: './page.html',
+      goal: 'Click the button.',
+      check: { text: 'The lamp is on.' },
+    };
     writeFileSync('tasks.yaml', JSON.stringify({ tasks: [task] }));
     const flags = `--suite tasks.yaml --route text --model openai:small --base-url ${baseUrl} --api ${api} --out run`;
     const limits = '--calls tools --memory conversation --max-steps 2 --max-output 40 --timeout 900';
@@ -27,7 +35,11 @@ describe.skipIf(!baseUrl).each(['chat', 'responses', 'messages'] as const)('llam
     expect(code, stderr).toBe(0);
     const { info, episodes } = readRun('run');
     const { steps } = readTrace('run', episodes[0]);
-    console.log(api, episodes[0].outcome, JSON.stringify(steps.map(({ reply, result }) => ({ reply, result }))));
+    console.log(
+      api,
+      episodes[0].outcome,
+      JSON.stringify(steps.map(({ reply, result }) => ({ reply, result }))),
+    );
     expect(info.served['openai:small'].api).toBe(api);
     expect(steps).toHaveLength(2);
     expect(steps[1].reply.usage.cached).toBeGreaterThan(steps[0].reply.usage.input * 0.9);

@@ -208,7 +208,8 @@ describe('headers', () => {
         'x-team': headers['X-Team'],
         'api-key': 'variable-5b9a3c4e',
       });
-      for (const text of [message, response.body.error.message]) expect(text).toContain("Bad: '[key]' or [key]");
+      for (const text of [message, response.body.error.message])
+        expect(text).toContain("Bad: '[key]' or [key]");
     },
   );
 
