@@ -68,7 +68,7 @@ export const anchors: RouteDefinition = {
   name: 'anchors',
   about: 'Text with lasting ids, each control’s box, context and visibility, and what changed',
   guide:
-    'You see the page as text, in reading order. Each element that you can act on has a line of its own: ' +
+    'You see the page as text, in reading order. Each element that you can act on is written as ' +
     '[id] role "name", its state, @x,y,width,height in pixels, and the row, card, section, form or dialog that it is in. ' +
     'It is in plain sight unless its line says otherwise; to use a covered one, first dismiss what covers it. ' +
     'Above the page you are told what has changed since your last action, and why that action failed if it did.',

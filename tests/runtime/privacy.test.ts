@@ -29,6 +29,9 @@ async function seenWith(text, policy) {
       <svg width="200" height="30"><text class="private" y="20">${text}</text></svg>
       <canvas class="private" height="30"></canvas>
       <style>u::after{content:attr(data-x)}</style><u class="private" data-x="${text}"></u>
+      <span contenteditable>Note ${span}</span><u data-x="${text}" class="private">Sum</u>
+      <span role="meter" aria-valuetext="${text}">Used</span>
+      <table style="display:inline-table"><tr><td rowspan="2">${span}<td>1<tr><td>2</table>
       <div><template shadowrootmode="closed">${span}</template></div><div id="host"></div>
       <iframe src="${other.url.replace('127.0.0.1', 'localhost')}"></iframe>
       <iframe sandbox srcdoc='${style}${span}'></iframe>

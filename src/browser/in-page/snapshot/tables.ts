@@ -106,7 +106,9 @@ export class RowSpans {
 
   private repeat(element: Element): Cell {
     if (!this.texts.has(element)) {
-      const text = shownTexts(element, (each) => tagOf(each) === 'button').join(' ');
+      // A text that was cut short is not repeated, as it could end in half of a secret.
+      const texts = shownTexts(element, (each) => tagOf(each) === 'button');
+      const text = texts.map((each) => (each.endsWith('…') ? '…' : each)).join(' ');
       this.texts.set(element, text ? [{ kind: 'text', text }] : []);
     }
     return { element, items: this.texts.get(element)! };
