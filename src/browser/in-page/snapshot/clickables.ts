@@ -216,3 +216,13 @@ export function keepOnlyControls(part: DrawnElement): void {
   part.children = find(part);
   part.controlCount = part.children.length;
 }
+
+/** An editor's line numbers stand just before it, hidden from screen readers, and say nothing that its value does not. */
+export function dropGutter(parent: DrawnElement, editor: DrawnElement): void {
+  const gutter = parent.children.at(-1);
+  if (!gutter || 'text' in gutter || !(editor.element as HTMLElement).isContentEditable) return;
+  if (attribute(gutter.element, 'aria-hidden') !== 'true' || /\p{L}/u.test(gutter.element.textContent))
+    return;
+  parent.children.pop();
+  parent.controlCount -= gutter.controlCount + (gutter.candidate ? 1 : 0);
+}

@@ -15,6 +15,7 @@ import { HoverRules } from '../hover-rules.js';
 import {
   actionCursorOf,
   cueOf,
+  dropGutter,
   keepOnlyControls,
   mayAppearOnHover,
   offerByCue,
@@ -282,6 +283,7 @@ export class Walk {
         isEmpty = false;
         const child = this.visit(node, inner, box, depth + 1);
         if (!child) continue;
+        if (child.candidate?.role === 'textbox') dropGutter(part, child);
         part.children.push(child);
         part.controlCount += child.controlCount + (child.candidate || child.frame ? 1 : 0);
       } else if (isTextNode(node)) {
