@@ -170,3 +170,11 @@ test('the other cells of a row are not taken for its slider, or for what its lis
     await page.title(),
   ]).toEqual(['40', '10', 'chosen']);
 });
+
+test('a mask that shows its pattern when emptied counts as cleared', async () => {
+  const { driver, page, spot } = await open(
+    `<input aria-label="Alarm" placeholder="hh:mm" value="06:45" oninput="value ||= placeholder">`,
+  );
+  await driver.type(await spot('Alarm'), '');
+  expect(await page.inputValue('input')).toBe('hh:mm');
+});

@@ -34,6 +34,7 @@ export interface FieldContent {
   /** The texts of the elements round it, where a tag field puts what it has taken. */
   nearby: string[];
   invisible: boolean;
+  placeholder: string;
 }
 
 export interface NativeOption {
@@ -125,6 +126,7 @@ export function readField(atSamePlace: Element): FieldContent | undefined {
     nearby: nearby.flatMap((it) =>
       [...it.childNodes].flatMap((node) => (node instanceof Text ? node.data.trim() : [])),
     ),
+    placeholder: attribute(field, 'placeholder') ?? '',
     invisible: styleOf(field).opacity === '0',
   };
 }

@@ -39,7 +39,8 @@ export async function fillTextField(
   const maySpill = isShort && (field.isBox || text.length > (field.maxLength ?? Infinity));
   if (text === '') {
     if (!field.empty) await page.keyboard.press('Backspace');
-    return check();
+    // An emptied mask may hold its own pattern, such as "hh:mm".
+    return check(before?.placeholder);
   }
   await (maySpill ? typeSlowly(input, place, text) : typeKeys(input, text));
   const wasKept = (await read())?.text === text;
