@@ -14,7 +14,7 @@ const isGrabbable = (element: Element): boolean =>
 /** The outermost grabbable things inside an element. */
 function gripsIn(element: Element): Element[] {
   return [...unclobbered(element).children].flatMap((child) =>
-    isGrabbable(child) ? [child] : gripsIn(child),
+    isGrabbable(child) || matches(child, '[aria-roledescription$=able]') ? [child] : gripsIn(child),
   );
 }
 
