@@ -52,7 +52,7 @@ export function handleDialogsAndDownloads(page: Page, notices: Notices): () => v
       cancelledPrompts.add(page);
       const offered = dialog.defaultValue() && `, offering ${quote(dialog.defaultValue())}`;
       notices.add(
-        `A dialog asked for text with ${quote(dialog.message())}${offered}. Use answer_prompt next to answer it.`,
+        `A dialog asked for text with ${quote(dialog.message())}${offered} and was cancelled; answer_prompt can still answer it.`,
       );
       return dialog.dismiss();
     }

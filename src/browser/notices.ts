@@ -11,6 +11,11 @@ export class Notices {
 
   add(sentence: string): void {
     this.count++;
+    this.comment(sentence);
+  }
+
+  /** Adds a sentence that does not count as something having happened. */
+  comment(sentence: string): void {
     if (this.sentences.size < MAX_NOTICES) this.sentences.add(sentence);
     else this.sentences.add('More such things happened.');
   }

@@ -31,7 +31,7 @@ export const press = definePageAction({
   aliases: ['key', 'hotkey', 'press_key', 'key_press', 'keyboard_press', 'send_keys', 'key_combination'],
   schema: z.object({ key: z.string(), times: z.number().optional() }),
   example: ({ call }) => call('press', { key: '"Enter"' }),
-  help: ({ option }) => `also "Control+a" or "Tab Tab Escape"; ${option('times', '8')} repeats`,
+  help: ({ option }) => `press a key, "Control+a" or "Tab Tab Escape"; add ${option('times', '8')} to repeat`,
   read: (args) => args.keys(),
   perform: ({ page }, { key, times }) => pressKeys(page, key, times),
 });

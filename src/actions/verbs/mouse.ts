@@ -13,7 +13,7 @@ export const click = definePageAction({
   aliases: ['left_click', 'left_single', 'tap', 'click_at', 'click_element', 'click_element_by_index'],
   schema: onControl.extend({ hold: z.string().describe('Shift, Control or Alt').optional() }),
   example: ({ call, one }) => call('click', { selector: one }),
-  help: ({ option }) => `click it; ${option('hold', '"Shift"')} holds a key`,
+  help: ({ option, the }) => `click ${the('element')}; add ${option('hold', '"Shift"')} to hold a key`,
   read: (args) => ({ target: args.target(), hold: args.heldKeys() }),
   perform: (input, { target, hold }) => pointer.click(input, target, { hold }),
 });

@@ -70,7 +70,7 @@ async function report(
   if (isAsBefore && hasSelectedText && 'control' in from)
     throw new ActionFailure('Nothing moved: the drag only selected text. Drag by a handle, if there is one.');
   if (hasSelectedText) notices.add('The drag selected text, and did not move what it began on.');
-  else if (isAsBefore) notices.add('What you dragged is still where it was.');
+  else if (isAsBefore) notices.comment('What you dragged is still where it was.');
 }
 
 /** Presses at `start`, sets off towards `first`, and then goes through the points that `rest` gives. */
@@ -119,7 +119,7 @@ export async function dragBy(input: InputContext, from: ResolvedTarget, offset: 
   const start = await holdOf(input, from);
   const end = await offsetPoint(input.observer, start, offset);
   if (end.x !== start.x + offset.x || end.y !== start.y + offset.y)
-    input.notices.add('The drag stopped short, at the edge of the window.');
+    input.notices.comment('The drag stopped short, at the edge of the window.');
   await stroke(input, from, [start, end], () => [end]);
 }
 

@@ -4,6 +4,7 @@
 import { mapTargets } from '../../actions/index.js';
 import { distance, nearest, type Point } from '../../base/geometry.js';
 import { ActionFailure, type ResolvedTarget } from '../../browser/driver-types.js';
+import { added } from '../../browser/snapshot/changes.js';
 import type { Control, Snapshot } from '../../browser/snapshot-types.js';
 import { type ActionHandler, type Interceptor, passOn } from '../interceptor.js';
 import { areTwins, contentOf, maskAmounts, twinRows } from './rows.js';
@@ -28,17 +29,27 @@ function singledOut(oldRows: Rows, newRows: Rows, test: RowTest): Control | unde
   return where(oldRows, test).length === 1 && found.length === 1 ? found[0] : undefined;
 }
 
+/** Whether a control's block says what another's did. Something may have gone, as a toast does, but not from beside it. */
+function hasSameSurroundings(seen: Control, before: Snapshot, control: Control, now: Snapshot): boolean {
+  const read = (each: Control, { blocks }: Snapshot): { texts: string[]; beside: string } => {
+    const { items } = blocks.find((block) => block.items.includes(each))!;
+    const texts = items.map((item) => masked(contentOf(item)));
+    const at = items.indexOf(each);
+    return { texts, beside: JSON.stringify([texts[at - 1], texts[at + 1]]) };
+  };
+  const [old, fresh] = [read(seen, before), read(control, now)];
+  return old.beside === fresh.beside && added(old.texts, fresh.texts).length === 0;
+}
+
 /** For a control in no row. If it is given back as it was, the action finds out whether it is gone or covered. */
 function findLone(seen: Control, before: Snapshot, now: Snapshot): Control | undefined {
   const [successor, twin] = now.controls.filter((control) => areTwins(control, seen));
   const isNodeListed = now.nodes.includes(nodeOf(seen, before)!);
   if (twin || isNodeListed) return twin ? undefined : successor;
   // A new node must show that it is the old one drawn again: another dialog has an OK button too.
-  const blockOf = (control: Control, { blocks }: Snapshot): string =>
-    masked(blocks.find(({ items }) => items.includes(control))!.items.flatMap(contentOf));
   const isRedrawn =
     successor &&
-    (blockOf(successor, now) === blockOf(seen, before) ||
+    (hasSameSurroundings(seen, before, successor, now) ||
       (seen.selector && !seen.selector.includes(':nth-child(') && seen.selector === successor.selector));
   return isRedrawn ? successor : seen;
 }

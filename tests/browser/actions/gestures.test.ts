@@ -138,3 +138,18 @@ test.each([
   expect(await offset()).toBe(0);
   await expect(driver.scroll('up')).rejects.toThrow('already at its top');
 });
+
+test.each([
+  ['is clicked', 'Ann', true],
+  ['is not clicked for another person', 'Bob', false],
+])('a control that was drawn again when a toast expired %s', async (_, name, isClicked) => {
+  const card = (who) => `<p>${who}</p><button onclick="hit = true">Archive</button><p>Joined in May</p>`;
+  const { driver, page, spot } = await open(`<script>hit = false</script>${card('Ann')}<p>Saved.</p>`);
+  const target = await spot('Archive');
+  await page.evaluate((html) => (document.body.innerHTML = html), card(name));
+  const isDone = await driver.click(target).then(
+    () => true,
+    () => false,
+  );
+  expect([isDone, await page.evaluate('hit')]).toEqual([isClicked, isClicked]);
+});
