@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import type { GateOptions } from '../report/gate/gate.js';
-import { addCompareFlags } from './gate-flags.js';
+import { addCompareFlags } from './flags/gate.js';
 
 export const compareCommand: Command = addCompareFlags(new Command('compare'))
   .description('say whether a run is worse than an earlier one')

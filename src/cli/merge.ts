@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { plain } from '../base/plain-text.js';
-import { addGateFlags, type GateFlags, prepareGate } from './gate-flags.js';
+import { addGateFlags, type GateFlags, prepareGate } from './flags/gate.js';
 
 export interface MergeFlags extends GateFlags {
   out: string;

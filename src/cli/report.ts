@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { plain } from '../base/plain-text.js';
-import { addGateFlags, type GateFlags, prepareGate } from './gate-flags.js';
+import { addGateFlags, type GateFlags, prepareGate } from './flags/gate.js';
 
 export const reportCommand: Command = addGateFlags(new Command('report'))
   .description("rebuild a run's tables and HTML report from its records")

@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { RUN_DEFAULTS, type RunOptions } from '../runner/options.js';
-import { addGateFlags, type GateFlags } from './gate-flags.js';
+import { addGateFlags, type GateFlags } from './flags/gate.js';
 import { addLoopFlags } from './flags/loop.js';
 import { addModelFlags, type ExtraFlags } from './flags/model.js';
 import { addPageFlags, countUpTo, parseList } from './flags/page.js';

@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { prepareGate } from '../../src/cli/gate-flags.js';
+import { prepareGate } from '../../src/cli/flags/gate.js';
 import type { Run } from '../../src/records/run.js';
 import { analyse } from '../../src/report/analysis/analysis.js';
 import { episodesCsv, summaryCsv } from '../../src/report/formats/csv.js';

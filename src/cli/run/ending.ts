@@ -8,7 +8,7 @@ import { isScored } from '../../report/analysis/columns.js';
 import { describeUnfinished } from '../../report/analysis/unfinished.js';
 import { renderTerminal } from '../../report/formats/terminal.js';
 import { plain } from '../../base/plain-text.js';
-import type { Gate } from '../gate-flags.js';
+import type { Gate } from '../flags/gate.js';
 import { describeSpending } from './plan-text.js';
 
 export interface EndedRun {

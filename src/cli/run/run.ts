@@ -5,7 +5,7 @@ import { count } from '../../report/format.js';
 import { refuseSequential } from '../../report/gate/baseline.js';
 import { type BenchmarkOptions, runBenchmark, type RunListener } from '../../runner/run.js';
 import { askYesOrNo } from '../ask.js';
-import { type Gate, prepareGate } from '../gate-flags.js';
+import { type Gate, prepareGate } from '../flags/gate.js';
 import { abortOnInterrupt } from '../interrupt.js';
 import { loadAgent, type RunFlags } from '../run.js';
 import { endRun } from './ending.js';

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { prepareGate } from '../../../src/cli/gate-flags.js';
+import { prepareGate } from '../../../src/cli/flags/gate.js';
 import { readBaseline } from '../../../src/report/gate/baseline.js';
 import { routebench } from '../command.js';
 import { scratch } from '../scratch.js';

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { UsageError } from '../base/errors.js';
-import type { Run, RunInfo } from '../records/run.js';
-import type { GateOptions } from '../report/gate/gate.js';
+import { UsageError } from '../../base/errors.js';
+import type { Run, RunInfo } from '../../records/run.js';
+import type { GateOptions } from '../../report/gate/gate.js';
 
 export type GateFlags = Partial<GateOptions>;
 export type Gate = (run: Run) => Promise<{ text: string; data: unknown; exitCode: number }>;
@@ -66,7 +66,7 @@ export async function prepareGate(
   }).find(([, value]) => value !== undefined);
   if (baseline === undefined && misplaced)
     throw new UsageError(`--${misplaced[0]} is for a comparison; add --baseline FILE.`);
-  const { openGate } = await import('../report/gate/gate.js');
+  const { openGate } = await import('../../report/gate/gate.js');
   const gate = openGate({ ...flags, tokenTolerance: flags.tokenTolerance ?? TOKEN_TOLERANCE }, kind, tasks);
   return (run) => Promise.resolve(run).then(gate);
 }
