@@ -116,6 +116,8 @@ class Placer {
   private readonly image: Box;
   /** 1 for each pixel on or next to a badge. */
   private readonly taken: Uint8Array;
+  /** 1 for each pixel of a small frame, where no other's badge can stand. Asking this keeps a page of icons quick. */
+  private readonly onSmallFrame: Uint8Array;
   /** Where the last frame of each size or column had its badge. A list reads best when all its badges are in one place. */
   private readonly usualPositions = new Map<string, BadgePosition>();
 
@@ -126,6 +128,8 @@ class Placer {
   ) {
     this.image = { x: 0, y: 0, ...size };
     this.taken = new Uint8Array(area(size));
+    this.onSmallFrame = new Uint8Array(area(size));
+    for (const frame of frames.filter(isSmall)) this.fill(this.onSmallFrame, frame);
   }
 
   place(frame: Frame, digits: number): Badge | undefined {
@@ -134,10 +138,13 @@ class Placer {
     const badge = best ?? this.anywhere(frame.box, digits);
     if (!badge) return undefined;
     this.ink.hide(badge.box);
-    const held = intersect(grow(badge.box, CLEARANCE), this.image)!;
-    for (let row = held.y; row < held.y + held.height; row++)
-      this.taken.fill(1, row * this.image.width + held.x, row * this.image.width + held.x + held.width);
+    this.fill(this.taken, intersect(grow(badge.box, CLEARANCE), this.image)!);
     return badge;
+  }
+
+  private fill(pixels: Uint8Array, { x, y, width, height }: Box): void {
+    for (let row = y; row < y + height; row++)
+      pixels.fill(1, row * this.image.width + x, row * this.image.width + x + width);
   }
 
   private isFree(badge: Box): boolean {
@@ -200,6 +207,7 @@ class Placer {
       ring++
     ) {
       for (const { x, y } of pointsRound(grow(frame, ring * step), step)) {
+        if (limit < Infinity && this.onSmallFrame[Math.round(y) * this.image.width + Math.round(x)]) continue;
         const box = { x: Math.round(x - size.width / 2), y: Math.round(y - size.height / 2), ...size };
         let cost = COST.leader + distance({ x, y }, frame) * COST.leaderPixel;
         if (cost >= limit || isWithin(CLEARANCE, box, frame) || !this.isFree(box)) continue;

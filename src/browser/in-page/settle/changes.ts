@@ -128,7 +128,7 @@ function storedValues(): unknown[] {
   try {
     return [
       document.cookie,
-      ...[localStorage, sessionStorage].flatMap((store) => Object.entries(store).flat()),
+      ...[localStorage, sessionStorage].flatMap((store) => Object.entries<string>(store).flat()),
     ];
   } catch {
     // A sandboxed frame may not read them.
