@@ -107,7 +107,7 @@ export class Batch {
     // The dialog that `answer_prompt` is for has left a notice, which is no surprise to the model.
     const notices = (this.result.notices = next.verb === 'answer_prompt' ? [] : runtime.takeNotices());
     // A replay does what the recording did, and each target is checked as it is found.
-    if (recorded && this.targets.follow(next, now)) return undefined;
+    if (recorded && (await this.targets.follow(next, now))) return undefined;
     if (
       this.hasLoadedPage ||
       now.url !== before.url ||
@@ -118,7 +118,7 @@ export class Batch {
     // An ending has no target to check, and claims to know how things stand.
     if ((next.verb === 'finish' || next.verb === 'fail') && hasNew(textsOf, before, now))
       return 'the page had changed';
-    return this.targets.follow(next, now) ? undefined : 'its target had moved or changed';
+    return (await this.targets.follow(next, now)) ? undefined : 'its target had moved or changed';
   }
 
   private refuse(problem: string): BatchResult {

@@ -41,9 +41,11 @@ export class BoundTargets {
   }
 
   /** Moves an action's targets to `now`, and says whether each is still the same thing there. */
-  follow(action: Action, now: Snapshot): boolean {
-    const before = this.options.view.snapshot;
+  async follow(action: Action, now: Snapshot): Promise<boolean> {
+    const { definition, view, step } = this.options;
+    const before = view.snapshot;
     this.current = { ...this.current, snapshot: now };
+    if (definition.syntax.kind === 'id' && !step.reply?.recorded) return this.areIdsShown(action);
     const unedited = this.withoutOwnEdits(now);
     return targetsOf(action).every((target) => {
       const binding = this.bindings.get(target);
@@ -76,6 +78,19 @@ export class BoundTargets {
       if (!this.touched.has(node)) this.touched.set(node, control);
     }
     return binding.resolved;
+  }
+
+  /** A lasting id is followed by its route, so all that is left to ask is whether its control is still in view. */
+  private async areIdsShown(action: Action): Promise<boolean> {
+    let areShown = true;
+    await mapTargets(action, async (target, purpose) => {
+      if (target.kind === 'words') return;
+      const binding = await this.resolve(target, purpose);
+      const [control] = 'failure' in binding ? [] : controlsAt(binding.resolved, this.current.snapshot);
+      areShown &&= !!control && !!this.current.driver.lastSnapshot?.controls.includes(control);
+      this.bindings.set(target, binding);
+    });
+    return areShown;
   }
 
   private get page(): ShownPage {

@@ -69,8 +69,11 @@ describe('a target stays on what the model saw', () => {
     expect(log).toEqual(['Ann', 'Bob']);
   });
 
-  test('a number whose row has gone is not given to the row in its place', async () => {
-    const { log, results } = await playBatch('text', LIST, reply('click(1)', 'click(1)'));
+  test.each([
+    ['text', 'click(1)'],
+    ['anchors', 'click(e1)'],
+  ])('on %s, a target whose row has gone is not given to the row in its place', async (route, click) => {
+    const { log, results } = await playBatch(route, LIST, reply(click, click));
     expect([log, results]).toEqual([['Ann'], ['ok', MOVED]]);
   });
 
