@@ -5,7 +5,7 @@ import type { Endpoint } from './endpoint.js';
 import type { Fields, Protocol } from './protocol.js';
 import { traitsOf } from './providers.js';
 
-export interface ChatBody extends Fields {
+interface ChatBody extends Fields {
   messages: ChatMessage[];
 }
 
@@ -14,14 +14,14 @@ export interface ChatMessage extends Record<string, unknown> {
   content?: string | ChatPart[] | null;
 }
 
-export interface ChatPart {
+interface ChatPart {
   type: string;
   text?: string;
   image_url?: { url: string };
   cache_control?: unknown;
 }
 
-export const isInstruction = ({ role }: ChatMessage): boolean => role === 'system' || role === 'developer';
+const isInstruction = ({ role }: ChatMessage): boolean => role === 'system' || role === 'developer';
 
 export function partsOf({ content }: ChatMessage): ChatPart[] {
   return typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? []);

@@ -17,7 +17,7 @@ export const argumentsSchema = z
 const toolCallSchema = z
   .object({ id: optionalText, function: z.object({ name: optionalText, arguments: argumentsSchema }) })
   .transform((call): ToolCall => ({ id: call.id, ...call.function }));
-export const toolCallsSchema = z.array(toolCallSchema).catch([]);
+const toolCallsSchema = z.array(toolCallSchema).catch([]);
 const messageSchema = z.object({
   content: z.union([z.string(), z.array(partSchema)]).nullish(),
   tool_calls: toolCallsSchema,

@@ -25,28 +25,28 @@ type Block = Anthropic.ContentBlockParam;
 const objectSchema = z.looseObject({}).catch({});
 const isThinking = ({ type }: { type: string }): boolean => type.endsWith('thinking');
 
-function toBlock(part: Part): Block[] {
-  // The API rejects a block with no text.
-  if (part.type === 'text') return part.text.trim() ? [part] : [];
+/** The API rejects a block with no text, even one that it wrote. */
+const isNotBlank = (block: Block): boolean => block.type !== 'text' || block.text.trim() !== '';
+
+function toBlock(part: Part): Block {
+  if (part.type === 'text') return part;
   const { type, data } = bytesOf(part.image);
   const mediaType = type as Anthropic.Base64ImageSource['media_type'];
-  return [
-    { type: 'image', source: { type: 'base64', media_type: mediaType, data: data.toString('base64') } },
-  ];
+  return { type: 'image', source: { type: 'base64', media_type: mediaType, data: data.toString('base64') } };
 }
 
 function toBlocks(endpoint: Endpoint, message: Message): Block[] {
   const { role, content, toolCalls = [], toolCallId = '' } = message;
   if (role === 'tool') return [{ type: 'tool_result', tool_use_id: toolCallId, content: textOf(message) }];
   const own = ownItemsOf(message, endpoint.name, (block) => block.id);
-  if (own) return own as unknown as Block[];
+  if (own) return (own as unknown as Block[]).filter(isNotBlank);
   const calls = toolCalls.map(({ id, name, arguments: json }): Block => ({
     type: 'tool_use',
     id,
     name,
     input: objectSchema.parse(parseJson(json)),
   }));
-  return [...content.flatMap(toBlock), ...calls];
+  return [...content.map(toBlock).filter(isNotBlank), ...calls];
 }
 
 function withCacheMark(blocks: Block[]): Block[] {
