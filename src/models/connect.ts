@@ -1,5 +1,5 @@
 import { UsageError } from '../base/errors.js';
-import type { Served } from '../records/request-settings.js';
+import { apiOf, type Served } from '../records/request-settings.js';
 import { type CallLimiter, LocalCallLimiter } from './spending/call-limiter.js';
 import { type Budget, checkPriced, parseBudget } from './spending/budget.js';
 import { Client } from './client/client.js';
@@ -98,7 +98,7 @@ export function connectModels(options: ConnectOptions): Connection {
   const names = new Set(textModel === undefined ? options.models : [...options.models, textModel]);
   const priced = [...names].map((name) => {
     const found = resolveEndpoint(name, options.baseUrl, environment);
-    const api = options.api ?? options.earlier?.[name]?.api ?? found.api;
+    const api = options.api ?? (options.earlier?.[name] ? apiOf(options.earlier[name]) : found.api);
     const endpoint = { ...found, api, maxOutput, effort, params, ...headers };
     if (!options.dryRun) requireKey(endpoint);
     return { name, endpoint, price: pricerFor(endpoint, overrides) };

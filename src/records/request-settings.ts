@@ -1,6 +1,6 @@
 // The settings that say how a model is asked, as `run.json` and a baseline record them.
 import { z } from 'zod';
-import { APIS, EFFORTS } from './request-choices.js';
+import { type Api, APIS, EFFORTS } from './request-choices.js';
 
 export const apiSchema = z.enum(APIS);
 export const effortSchema = z.enum(EFFORTS);
@@ -33,7 +33,11 @@ export const servedSchema = z.object({
   server: z.string(),
   price: z.string(),
   coordinates: z.string().optional(),
-  /** A record that names none is of chat completions. */
-  api: apiSchema.default('chat'),
+  api: apiSchema.optional(),
 });
 export type Served = z.infer<typeof servedSchema>;
+
+/** A record that names no protocol is of chat completions. */
+export function apiOf(served?: Pick<Served, 'api'>): Api {
+  return served?.api ?? 'chat';
+}

@@ -294,7 +294,7 @@ describe("at a vendor's own address, which these tests never call", () => {
   });
 
   test('a run that began on chat completions stays on them', () => {
-    const earlier = { 'openai:small': { server: '', price: '', api: 'chat' as const } };
+    const earlier = { 'openai:small': { server: '', price: '' } };
     const apis = [{}, { earlier }].map((options) => connect({ dryRun: true, ...options }).model.api);
     expect(apis).toEqual(['responses', 'chat']);
   });

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { scoredByOtherVersion } from '../../base/fingerprint.js';
 import { storedLoopSettings } from '../../records/loop-settings.js';
+import { apiOf } from '../../records/request-settings.js';
 import { isScored } from '../analysis/columns.js';
 import { count, list } from '../format.js';
 import { type Baseline, unscored } from './baseline.js';
@@ -46,11 +47,12 @@ function gapsIn(side: string, run: Baseline): string[] {
 /** What changed in how a model was reached, for the models that both runs have. */
 function servedChanges(term: 'api' | 'coordinates', base: Baseline, next: Baseline): string[] {
   const shared = [...base.settings.models, base.settings.textModel];
-  return Object.entries(next.served ?? {}).flatMap(([model, now]) => {
-    // A baseline that names no protocol is of chat completions.
-    const was = (base.served?.[model] ?? { api: 'chat', coordinates: undefined })[term];
-    return shared.includes(model) && was && was !== now[term]
-      ? `${term} of ${model} from ${was} to ${now[term]}`
+  return Object.keys(next.served ?? {}).flatMap((model) => {
+    const [was, now] = [base, next].map(({ served }) =>
+      term === 'api' ? apiOf(served?.[model]) : served?.[model]?.coordinates,
+    );
+    return shared.includes(model) && was && now && was !== now
+      ? `${term} of ${model} from ${was} to ${now}`
       : [];
   });
 }
