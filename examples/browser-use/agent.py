@@ -4,46 +4,44 @@
     examples/browser-use/.venv/bin/pip install -r examples/browser-use/requirements.txt
     npm run bench -- --model openai:gpt-6-luna --route agent \
         --agent "examples/browser-use/.venv/bin/python examples/browser-use/agent.py"
+
+This version of browser-use runs the Python that the model writes, on your machine and as you.
 """
 
 import asyncio
 import os
+import tempfile
 
-# Set before the import, which reads them: no telemetry, cloud sync, update check or downloads.
+# Set before the import, which reads them: no telemetry and no update check.
 os.environ.update(
     ANONYMIZED_TELEMETRY="false",
-    BROWSER_USE_CLOUD_SYNC="false",
-    BROWSER_USE_VERSION_CHECK="false",
-    BROWSER_USE_CALCULATE_COST="false",
-    BROWSER_USE_DISABLE_EXTENSIONS="true",
+    BH_TELEMETRY="0",
+    BH_UPDATE_CHECK="0",
+    BROWSER_USE_NO_UPDATE_CHECK="1",
 )
 
-from browser_use import Agent, Browser, ChatOpenAI, Tools
+from browser_use import Agent, Browser
+
+# Pydantic AI's name for each protocol. Its clients find the proxy and its key in the environment.
+CLIENTS = {"responses": "openai-responses", "messages": "anthropic", "chat": "openai-chat"}
 
 
-async def main() -> None:
+async def main(workspace: str) -> None:
     env = os.environ
     agent = Agent(
         task=env["ROUTEBENCH_GOAL"],
-        llm=ChatOpenAI(
-            model=env["ROUTEBENCH_MODEL"],
-            base_url=env["OPENAI_BASE_URL"],
-            api_key=env["OPENAI_API_KEY"],
-            # This version would send both to any model that it does not know, and current reasoning models reject them.
-            temperature=None,
-            frequency_penalty=None,
-        ),
-        # Without these two it would enlarge the window, and see more than the routes do.
-        browser=Browser(cdp_url=env["ROUTEBENCH_CDP_URL"], headless=False, no_viewport=True),
-        # The task's page is already open, and the task is to be done there.
-        directly_open_url=False,
-        tools=Tools(exclude_actions=["search"]),
+        llm=f"{CLIENTS[env['ROUTEBENCH_API']]}:{env['ROUTEBENCH_MODEL']}",
+        browser=Browser(cdp_url=env["ROUTEBENCH_CDP_URL"]),
+        extend_system_message="The task's page is already open in the current tab. Do the task there.",
+        workspace=workspace,
         # routebench's checks are the judge, so a call to grade itself would only add cost.
-        use_judge=False,
+        judge=False,
     )
     history = await agent.run(max_steps=int(env["ROUTEBENCH_MAX_STEPS"]))
     answer = " ".join((history.final_result() or "").split())
-    print(answer if history.is_successful() else f"FAIL: {answer}")
+    gave_up = not history.is_done() or history.is_successful() is False
+    print(f"FAIL: {answer}" if gave_up else answer)
 
 
-asyncio.run(main())
+with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+    asyncio.run(main(folder))
