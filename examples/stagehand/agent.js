@@ -15,7 +15,11 @@ import { once } from 'node:events';
 import { z } from 'zod';
 
 const { env } = process;
-const clients = { responses: createOpenAI().responses, chat: createOpenAI().chat, messages: createAnthropic() };
+const clients = {
+  responses: createOpenAI().responses,
+  chat: createOpenAI().chat,
+  messages: createAnthropic(),
+};
 const model = clients[env.ROUTEBENCH_API](env.ROUTEBENCH_MODEL);
 
 const textPart = (text) => ({ type: 'text', text });
@@ -35,7 +39,8 @@ async function ask(instructions, messages, schema) {
 
 /** Stagehand's own model calls. It has no setting for a base URL, so they come here to reach the proxy. */
 async function generate({ systemPrompt = '', messages, responseFormat }) {
-  const toPart = (block) => (block.type === 'image' ? imagePart(block.data, block.mimeType) : textPart(block.text));
+  const toPart = (block) =>
+    block.type === 'image' ? imagePart(block.data, block.mimeType) : textPart(block.text);
   const converted = messages.map(({ role, content }) => ({ role, content: [content].flat().map(toPart) }));
   const reply = await ask(systemPrompt, converted, responseFormat.schema);
   const content = textPart(JSON.stringify(reply));
@@ -52,7 +57,7 @@ const STEP = z.toJSONSchema(z.object({ step: z.enum(['act', 'look', 'finish', 'f
 /** Plays until the model ends the task, or routebench ends the program at its step limit. */
 async function play(browser, stagehand) {
   const history = [];
-  for (let wantsToLook = false; ; ) {
+  for (let wantsToLook = false; ;) {
     const page = await browser.context.activePage();
     const { formattedTree } = await page.snapshot();
     const content = [
@@ -79,7 +84,9 @@ async function addContentScript() {
     chrome.scripting.executeScript({ target: { tabId, allFrames: true }, files: ['content-script.js'] }))`;
   const socket = new WebSocket(worker.webSocketDebuggerUrl);
   await once(socket, 'open');
-  socket.send(JSON.stringify({ id: 1, method: 'Runtime.evaluate', params: { expression, awaitPromise: true } }));
+  socket.send(
+    JSON.stringify({ id: 1, method: 'Runtime.evaluate', params: { expression, awaitPromise: true } }),
+  );
   const [{ data }] = await once(socket, 'message');
   socket.close();
   if (data.includes('exceptionDetails')) throw new Error(`Stagehand's content script did not load: ${data}`);

@@ -37,7 +37,9 @@ async function expectToPass(command, api, reply, { flags = [], env = {} }) {
   const task = ['--route', 'agent', '--task', 'new-tab', '--agent', command, '--out', 'run'];
   const model = ['--model', 'openai:scripted', '--base-url', url, '--api', api];
   const main = join(packageRoot, 'dist/src/cli/main.js');
-  await run(process.execPath, [main, 'run', ...task, ...model, ...flags], { env: { ...process.env, ...env } });
+  await run(process.execPath, [main, 'run', ...task, ...model, ...flags], {
+    env: { ...process.env, ...env },
+  });
 
   const [episode] = readRun('run').episodes;
   const { steps, output } = readTrace('run', episode);
@@ -47,7 +49,11 @@ async function expectToPass(command, api, reply, { flags = [], env = {} }) {
   expect(steps.find(({ image }) => image).image).toMatchObject({ width: 1280, height: 800 });
 }
 
-const machine = { platform: process.platform, env: process.env, playwrightChromium: chromium.executablePath() };
+const machine = {
+  platform: process.platform,
+  env: process.env,
+  playwrightChromium: chromium.executablePath(),
+};
 const [wholeBrowser] = installedBrowsers(true, machine);
 const hasNewNode = process.versions.node.localeCompare('22.18', 'en', { numeric: true }) >= 0;
 
