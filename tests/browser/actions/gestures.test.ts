@@ -78,8 +78,8 @@ test('a path is one stroke through each of its places, which must be in view tog
 const rows = (
   grip,
 ) => `<style>li { height: 40px; width: 400px } b { display: inline-block; width: 20px; cursor: ${grip} }</style>
-  <ul>${['Ann', 'Bob', 'Cy'].map((name) => `<li role="option"><b>::</b><span>${name}</span> works in the long-range planning department</li>`).join('')}</ul>
-  <script>let held; onpointerdown = (e) => { if (e.target.matches('b')) { held = e.target.parentNode; e.preventDefault() } };
+  <ul>${['Ann', 'Bob', 'Cy'].map((name) => `<li role="option"><div><b>::</b><span>${name}</span> works in the long-range planning department</div></li>`).join('')}</ul>
+  <script>let held; onpointerdown = (e) => { if (e.target.matches('b')) { held = e.target.closest('li'); e.preventDefault() } };
     onpointerup = (e) => { if (held) e.target.closest('li').after(held); held = null }</script>`;
 const rowOf = async (driver, name) => ({
   control: (await driver.snapshot('viewport')).controls.find((each) => each.name.includes(name)),

@@ -18,20 +18,23 @@ function gripsIn(element: Element): Element[] {
   );
 }
 
+/** A dialog also has one grip, its title bar, and dragging something in the dialog does not mean that. */
+const isRow = (element: Element): boolean =>
+  matches(element, ROWS) ||
+  [element.previousElementSibling, element.nextElementSibling].some(
+    (sibling) => sibling?.tagName === element.tagName && gripsIn(sibling).length === 1,
+  );
+
 /** From the point at which `element` was located to the grip of its row, if the row is picked up only there. */
 export function offsetToGrip(element: Element): Point | undefined {
   if (/grab|move|all-scroll|resize/.test(styleOf(element).cursor)) return undefined;
   if (closest(element, (each) => isGrabbable(each) || matches(each, SURFACES))) return undefined;
-  const row = closest(element, (each) => gripsIn(each).length > 0);
+  const row = closest(element, (each) => isRow(each) && gripsIn(each).length > 0);
   const [grip, another] = row ? gripsIn(row) : [];
-  if (!row || !grip || another) return undefined;
-  // A dialog also has one grip, its title bar, and dragging something in the dialog does not mean that.
-  const isInList = [row.previousElementSibling, row.nextElementSibling].some(
-    (sibling) => sibling?.tagName === row.tagName && gripsIn(sibling).length === 1,
-  );
+  if (!grip || another) return undefined;
   const point = centre(rectOf(grip));
   const hit = hitAt(point);
-  if (!(isInList || matches(row, ROWS)) || !hit || !isWithin(hit, grip)) return undefined;
+  if (!hit || !isWithin(hit, grip)) return undefined;
   return { x: point.x - lastLocated.x, y: point.y - lastLocated.y };
 }
 
