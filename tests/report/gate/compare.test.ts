@@ -225,7 +225,7 @@ test('a name stays text in JUnit and Markdown', () => {
     'name="task &#60;a href=&#34;x&#34;&#62;&#38;\ufffd|" time="0.000"><failure',
   );
   expect(comparisonJunit(comparison)).toContain(
-    '<testsuites name="routebench" tests="4" failures="2" errors="0">',
+    '<testsuites name="routebench" tests="4" failures="2" errors="0" time="0.000">',
   );
   expect(comparisonMarkdown(comparison)).toContain('\\<a href="x"\\>\\&');
 });
