@@ -29,7 +29,8 @@ function retype(node: Scalar, field: FieldPath, text: string, goal: unknown): st
   const typed = node.source ?? '';
   const key = String(field.findLast((part) => typeof part === 'string'));
   if (node.anchor && typed === '') return `it starts with &, so ${QUOTE_IT}`;
-  if (node.type === 'QUOTE_DOUBLE' && /^(url|run)$/.test(key) && /[\p{Cc}\xa0\u2028\u2029]/u.test(typed))
+  const hasEscape = node.type === 'QUOTE_DOUBLE' && text.slice(start, end).includes('\\');
+  if (hasEscape && /^(url|run)$/.test(key) && /[\p{Cc}\xa0\u2028\u2029]/u.test(typed))
     return FIXES.BAD_DQ_ESCAPE;
   if (node.type !== 'PLAIN' || typed === '') return undefined;
   if (/^[ \t]+#\S/.test(text.slice(end, end + 40)) && typeof node.value === 'string')
