@@ -32,7 +32,7 @@ async def main(workspace: str) -> None:
         task=env["ROUTEBENCH_GOAL"],
         llm=f"{CLIENTS[env['ROUTEBENCH_API']]}:{env['ROUTEBENCH_MODEL']}",
         browser=Browser(cdp_url=env["ROUTEBENCH_CDP_URL"]),
-        extend_system_message="The task's page is already open in the current tab. Do the task there.",
+        extend_system_message="The task's page is already open. If your tab is blank, switch to it. Do the task there.",
         workspace=workspace,
         # routebench's checks are the judge, so a call to grade itself would only add cost.
         judge=False,

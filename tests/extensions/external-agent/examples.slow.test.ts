@@ -106,7 +106,8 @@ describe.runIf(hasPython)('the browser-use example', () => {
   function reply(body) {
     const { product, date } = read(body);
     if (date) return { name: 'finish', input: { result: date } };
-    const code = `screenshot()
+    const code = `switch_tab(next(tab['targetId'] for tab in list_tabs() if tab['url'].startswith('http')))
+screenshot()
 x, y = js('''const row = [...document.querySelectorAll('tr')].find((row) => row.innerText.includes('${product}'));
   const box = row.querySelector('a').getBoundingClientRect();
   return [box.x + 5, box.y + 5]''')
