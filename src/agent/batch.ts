@@ -34,7 +34,7 @@ export interface BatchOptions {
   /** Asked after each action on the page. */
   isOver?(): Promise<boolean>;
   /** Told each time that an action has its result. */
-  onAction?(): void;
+  onAction?: () => void;
 }
 
 /** What came of the last action that was tried. */

@@ -206,8 +206,14 @@ test('a budget is kept under parallel calls, and a larger one lets the run finis
   expect([code, stderr]).toEqual([3, expect.stringMatching(/raise --budget/)]);
   expect(server.totals.input + server.totals.output).toBeLessThanOrEqual(10_000);
   expect((await routebench(cwd, ['run', '--resume', 'capped', '--budget', '1M'], env)).code).toBe(0);
-  const scoresIn = (folder) => scores(readRun(at(folder))).map((score) => ({ ...score, model: '' }));
-  expect(scoresIn('capped')).toEqual(scoresIn('clean'));
+  // This model has its own scale for points, so its prompts are not those of the clean run.
+  const uncapped = real(await serving(), 'uncapped', '--model', 'zhipu:glm-4.6v');
+  await routebench(
+    cwd,
+    uncapped.filter((arg) => arg !== '--real'),
+    env,
+  );
+  expect(scores(readRun(at('capped')))).toEqual(scores(readRun(at('uncapped'))));
   // Not even the steps of the episodes that the budget cut short were paid for twice.
   const steps = (calls) => calls.filter(({ text }) => goalOf(text)).length;
   expect(steps(server.requests)).toBe(steps(cleanCalls));
