@@ -65,6 +65,13 @@ export function scrollable(box: Box, more: Overflow): Box {
   };
 }
 
+/** Overflow set on the root, or on the body of a root that sets none, is the viewport's. */
+export function scrollsPage(tag: string): boolean {
+  return (
+    tag === 'html' || (tag === 'body' && getComputedStyle(document.documentElement).overflow === 'visible')
+  );
+}
+
 /** The ancestry of the children of an element that clips them, and how far a person can scroll it. */
 export function clipped(
   ancestry: Ancestry,

@@ -1,6 +1,18 @@
-import { type Box, intersect } from '../../../base/geometry.js';
+import { type Box, grow, intersect } from '../../../base/geometry.js';
 import { rectOf, rootOf, styleOf, tagOf, unclobbered } from '../flat-tree.js';
+import type { Ancestry } from './ancestry.js';
 import type { PossibleHosts } from './possible-hosts.js';
+
+/** How far outside the view a box may lie and still have its children looked at one by one. */
+const MARGIN = 100;
+
+export function isOffScreen(element: Element, box: Box, { reach, truncated }: Ancestry): boolean {
+  const near = grow(reach, MARGIN);
+  if (truncated || intersect(grow(box, 1), near)) return false;
+  if (box.y > near.y + near.height || box.x > near.x + near.width) return true;
+  // Contents may overflow a box that lies above or to the left.
+  return !intersect({ ...box, width: element.scrollWidth + 1, height: element.scrollHeight + 1 }, near);
+}
 
 /** Finds what is positioned into view from inside off-screen subtrees, reading one property an element. */
 export class OffScreenSearch {

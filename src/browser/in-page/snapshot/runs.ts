@@ -3,7 +3,7 @@ import { type Box, intersect } from '../../../base/geometry.js';
 import { LIMITS } from '../../snapshot/frame-types.js';
 import { contentsBox } from '../boxes.js';
 import { styleOf } from '../flat-tree.js';
-import type { TextRun } from './parts.js';
+import type { DrawnElement, TextRun } from './parts.js';
 
 /** The first index below `length` at which a test that turns true stays true. */
 function firstWhere(length: number, test: (index: number) => boolean): number {
@@ -27,6 +27,12 @@ export function textWithin(node: Text, box: Box, reach: Box): string {
   const from = firstWhere(length, (index) => boxAt(index).y + boxAt(index).height > reach.y);
   const to = firstWhere(length, (index) => boxAt(index).y >= reach.y + reach.height);
   return data.slice(from, to);
+}
+
+/** Whether what has been walked of an element so far leaves no line of text open. */
+export function endsLine({ layout, children }: DrawnElement): boolean {
+  const last = children.at(-1) ?? { layout };
+  return 'layout' in last && last.layout !== 'inline' && last.layout !== 'spaced';
 }
 
 /** The white space that a line starts with, where it is drawn: in preformatted text, or as no-break spaces. */

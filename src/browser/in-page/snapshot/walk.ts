@@ -5,7 +5,7 @@
 // becomes a `DrawnElement` for the item, holding the text run "Ann" and a button `ControlCandidate`. compose.ts then
 // drops the covered candidates and writes the rest out in reading order. The walk runs at every step, so it reads as
 // few styles and boxes as it can, and skips subtrees that are off the screen.
-import { area, type Box, encloses, grow, intersect } from '../../../base/geometry.js';
+import { area, type Box, encloses, intersect } from '../../../base/geometry.js';
 import { type FrameView, LIMITS } from '../../snapshot/frame-types.js';
 import type { Overflow } from '../../snapshot-types.js';
 import { contentsBox, drawnBox, NOWHERE, overflowOf, toBox } from '../boxes.js';
@@ -37,7 +37,7 @@ import {
   tagOf,
 } from '../flat-tree.js';
 import { shorten } from './names.js';
-import { OffScreenSearch } from './off-screen.js';
+import { isOffScreen, OffScreenSearch } from './off-screen.js';
 import type { DrawnElement } from './parts.js';
 import {
   type Clip,
@@ -47,16 +47,15 @@ import {
   positioned,
   rootAncestry,
   scrollable,
+  scrollsPage,
 } from './ancestry.js';
 import { PossibleHosts } from './possible-hosts.js';
 import { controlRole, isListBox, isPicture, layoutOf, standInFor, thumbFor } from './roles.js';
-import { isTransparent, textWithin, whiteSpaceOf } from './runs.js';
+import { endsLine, isTransparent, textWithin, whiteSpaceOf } from './runs.js';
 
 const NEVER_DRAWN = new Set('head script style template noscript defs symbol title desc metadata'.split(' '));
 const LEAVES = new Set('input textarea img canvas video audio iframe frame embed progress meter'.split(' '));
 const FIELDS = new Set(['input', 'select', 'textarea']);
-/** How far outside the view a box may lie and still have its children looked at one by one. */
-const MARGIN = 100;
 
 /** What is known of an element while its contents are walked. */
 interface Visit {
@@ -70,12 +69,6 @@ interface Visit {
   depth: number;
   /** Whether its text is drawn inside its box, not shrunk or indented away. Computed on first use. */
   isPlain?: boolean;
-}
-
-/** Whether what has been walked of an element so far leaves no line of text open. */
-function endsLine({ layout, children }: DrawnElement): boolean {
-  const last = children.at(-1) ?? { layout };
-  return 'layout' in last && last.layout !== 'inline' && last.layout !== 'spaced';
 }
 
 export class Walk {
@@ -159,7 +152,7 @@ export class Walk {
     const flows = display === 'contents' || (display === 'inline' && position === 'static');
     const own = flows ? undefined : rectOf(element);
     const box = own ? toBox(own) : around;
-    if (own && !this.wholePage && this.isOffScreen(element, box, ancestry)) {
+    if (own && !this.wholePage && isOffScreen(element, box, ancestry)) {
       const { offScreen } = this;
       const leads = ancestry.searched ? offScreen.leads.has(element) : offScreen.search(element, depth);
       if (!leads) return layout === 'inline' ? undefined : part;
@@ -189,7 +182,7 @@ export class Walk {
 
     let inner = ancestry;
     let more: Overflow | undefined;
-    if (own && style.overflow !== 'visible' && !this.scrollsPage(tag)) {
+    if (own && style.overflow !== 'visible' && !scrollsPage(tag)) {
       ({ inner, more } = clipped(ancestry, element, style, box, this.wholePage));
     }
     // An open select's list is in the top layer.
@@ -244,21 +237,6 @@ export class Walk {
   private noteHidden(element: Element, around: Box): void {
     const host = mayAppearOnHover(element, around) && this.hoverRules.hostOf(element);
     if (host) this.hoverHosts.add(host);
-  }
-
-  /** Overflow set on the root, or on the body of a root that sets none, is the viewport's. */
-  private scrollsPage(tag: string): boolean {
-    return (
-      tag === 'html' || (tag === 'body' && getComputedStyle(document.documentElement).overflow === 'visible')
-    );
-  }
-
-  private isOffScreen(element: Element, box: Box, { reach, truncated }: Ancestry): boolean {
-    const near = grow(reach, MARGIN);
-    if (truncated || intersect(grow(box, 1), near)) return false;
-    if (box.y > near.y + near.height || box.x > near.x + near.width) return true;
-    // Contents may overflow a box that lies above or to the left.
-    return !intersect({ ...box, width: element.scrollWidth + 1, height: element.scrollHeight + 1 }, near);
   }
 
   /** Walks an element's children, and says whether it has none. */
