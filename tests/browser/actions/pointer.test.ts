@@ -76,6 +76,18 @@ test('scroll takes a dialog before the page behind it', async () => {
   expect(await page.evaluate('[scrollY, box.scrollTop > 200]')).toEqual([0, true]);
 });
 
+test('scroll moves a window that hides its overflow, unless a dialog is in front', async () => {
+  const { driver, page } = await open(`<body style="margin: 0; overflow: hidden">${TALL}<dialog id="box">Sure?</dialog>`);
+  await driver.scroll('down');
+  expect(await page.evaluate('scrollY')).toBe(680);
+  await page.evaluate('box.showModal()');
+  await expect(driver.scroll('up')).rejects.toThrow('in front of the page');
+  expect(await page.evaluate('scrollY')).toBe(680);
+  await page.evaluate('box.close()');
+  await driver.scroll('up');
+  await expect(driver.scroll('up')).rejects.toThrow('the page is already at its top');
+});
+
 test('scroll reaches a page that is one cross-origin frame', async () => {
   const { driver, page } = await open({
     '/': '<iframe src="OTHER/f" style="position: absolute; inset: 0; width: 100%; height: 100%; border: 0"></iframe>',

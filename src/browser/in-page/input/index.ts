@@ -16,4 +16,4 @@ export { focusSection, readSections } from './sections.js';
 export { findSlider, focusHandle, readHandle, setHandle } from './sliders.js';
 export { keepClickInTab, painted } from './aim.js';
 export { afterDrag, beforeDrag, dragsNatively, offsetToGrip } from './grips.js';
-export { position, restoreScroll, saveScroll, scrollMain, scrollPane } from './scroll.js';
+export { position, restoreScroll, saveScroll, scrollLockedPage, scrollMain, scrollPane } from './scroll.js';

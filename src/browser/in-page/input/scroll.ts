@@ -78,6 +78,18 @@ export function scrollMain(_: Element, direction: Direction): boolean | Point | 
   return toScreen(clipped.toSorted((a, b) => b.size - a.size)[0]?.point ?? middle);
 }
 
+/**
+ * The last resort when nothing else moves. Some apps hide the window's overflow by mistake, so a person reaches the rest
+ * only with Tab or the browser's search. Such a window is moved. One that is under a dialog stays where it is.
+ */
+export function scrollLockedPage(_: Element, direction: Direction): boolean | 'covered' {
+  if (window !== top || !isVertical(direction) || !canMove(page(), direction)) return false;
+  const inFront = selfAndAncestors(hitAt(centre(viewportBox())));
+  // A dialog or a menu may instead turn off the mouse for the whole page.
+  const isCovered = inFront.some(isFixed) || getComputedStyle(document.body ?? page()).pointerEvents === 'none';
+  return isCovered ? 'covered' : move(page(), direction);
+}
+
 /** `state` changes when the content under a point moves. `offset` is how far the nearest clipping pane has been moved. */
 export function position(element: Element, direction: Direction): { state: string; offset?: number } {
   const { x, y } = toScreen(element.getBoundingClientRect());
@@ -123,7 +135,7 @@ function scrolls(box: Element, direction: Direction): boolean {
   return hiddenLength(box, direction) > 1 && /auto|scroll/.test(overflowOf(box, direction));
 }
 
-/** A page that has locked its scrolling, as under a dialog, stays locked for the model too. */
+/** Whether the wheel would move the window, which a page can prevent by hiding its overflow. */
 function pageScrolls(direction: Direction): boolean {
   const own = overflowOf(document.documentElement, direction);
   const overflow = own === 'visible' && document.body ? overflowOf(document.body, direction) : own;
