@@ -33,7 +33,8 @@ export async function type(input: InputContext, target: ResolvedTarget, text: st
   if (kind === 'button') throw new ActionFailure('That is not a text field; click it instead.');
   if (kind === 'other' || inputType === 'range') {
     const slider = await observer.run(target, 'findSlider');
-    if (slider.count > 0) return setSlider(input, await inView(input, target), slider, text);
+    // The slider is known by its place from here on, since moving it may replace its elements.
+    if (slider.count > 0) return setSlider(input, { point: await observer.pointFor(target) }, slider, text);
   }
   if (kind === 'picker') return setPicker(input, target, fieldValue(inputType, text));
 
@@ -56,14 +57,10 @@ export async function type(input: InputContext, target: ResolvedTarget, text: st
   if ((isSegmented || !field.multiline) && lines.endsWith('\n')) await input.page.keyboard.press('Enter');
 }
 
-/** Scrolls to a target that is set without a click, and refuses one that a person could not reach. */
-async function inView({ observer }: InputContext, target: ResolvedTarget): Promise<ResolvedTarget> {
-  await observer.pointFor(target);
-  return target;
-}
-
 async function setPicker(input: InputContext, target: ResolvedTarget, value: string): Promise<void> {
-  await input.observer.run(await inView(input, target), 'setValue', value);
+  // This scrolls to the field, and refuses one that a person could not reach.
+  await input.observer.pointFor(target);
+  await input.observer.run(target, 'setValue', value);
   await settleQuickly(input);
   const held = await input.observer.run(target, 'readField').catch(undefinedIfGone);
   if (held && held.text !== value)

@@ -157,6 +157,23 @@ test('select goes on in an open list whose rows have no role', async () => {
   expect(await page.evaluate('[document.title, location.hash]')).toEqual(['FigPlum', '']);
 });
 
+test('a slider that is drawn anew for each value is set, but another that takes its place is not', async () => {
+  const { driver, page, spot } = await open(`<style>p { margin: 60px }</style><div id="panel"></div><script>
+    var state = { Volume: 100, Pitch: 2, Once: 0, Other: 0 };
+    const range = (name) => '<p><input type="range" aria-label="' + name + '" value="' + state[name] + '"></p>';
+    function draw() {
+      panel.innerHTML = range('Volume') + '<p>' + ${JSON.stringify(handle('Pitch', 'NOW', 9, 1))}.replace('NOW', state.Pitch) + '</p>' + range(state.Once ? 'Other' : 'Once');
+    }
+    oninput = ({ target }) => { state[target.ariaLabel] = +target.value; draw(); };
+    onkeydown = ({ key, target }) => { if (key === 'ArrowRight' && target.role) { state.Pitch++; draw(); } };
+    draw();
+  </script>`);
+  await driver.type(await spot('Volume'), '35');
+  await driver.type(await spot('Pitch'), '7');
+  await expect(driver.type(await spot('Once'), '60')).rejects.toThrow('went away');
+  expect(await page.evaluate('state')).toEqual({ Volume: 35, Pitch: 7, Once: 60, Other: 0 });
+});
+
 test('the other cells of a row are not taken for its slider, or for what its list has chosen', async () => {
   const { driver, page, spot, point } = await open(`<table style="cursor: pointer" cellpadding="8">
     <tr><td id="name" onclick="innerHTML = '<input id=editor>'; editor.focus()">Bass<td><input type="range" value="10">

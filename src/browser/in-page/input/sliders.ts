@@ -63,9 +63,22 @@ function sharesTrack(group: Element[]): boolean {
 
 const isVertical = (handle: Element): boolean => attribute(handle, 'aria-orientation') === 'vertical';
 
-export function readHandle(_: Element, index: number): Handle | undefined {
-  const handle = handles[index];
-  if (!handle?.isConnected) return undefined;
+const markupOf = (handle: Element): string =>
+  ['id', 'name', 'aria-label', 'min', 'max', 'aria-valuemin', 'aria-valuemax'].map((name) => attribute(handle, name)).join();
+
+/** A page may draw a slider anew for each value. Its successor is in the same place, with the same name and range. */
+function currentHandle(element: Element, index: number): HTMLElement | undefined {
+  const old = handles;
+  if (old[index]?.isConnected) return old[index];
+  findSlider(element);
+  if (handles.map(markupOf).join() === old.map(markupOf).join()) return handles[index];
+  handles = old;
+  return undefined;
+}
+
+export function readHandle(element: Element, index: number): Handle | undefined {
+  const handle = currentHandle(element, index);
+  if (!handle) return undefined;
   const common = {
     text: attribute(handle, 'aria-valuetext') ?? undefined,
     vertical: isVertical(handle),
@@ -83,12 +96,13 @@ export function readHandle(_: Element, index: number): Handle | undefined {
   return value === undefined ? undefined : { ...common, isNative: false, value, min, max };
 }
 
-export function focusHandle(_: Element, index: number): void {
-  handles[index]?.focus({ preventScroll: true });
+export function focusHandle(element: Element, index: number): void {
+  currentHandle(element, index)?.focus({ preventScroll: true });
 }
 
-export function setHandle(_: Element, index: number, value: number): void {
-  const handle = handles[index] as HTMLInputElement;
+export function setHandle(element: Element, index: number, value: number): void {
+  const handle = currentHandle(element, index) as HTMLInputElement | undefined;
+  if (!handle) return;
   handle.value = String(value);
   fireChangeEvents(handle);
 }

@@ -7,6 +7,7 @@ import { amountsIn } from './comparison.js';
 import { settleQuickly } from './keystrokes.js';
 
 const NOT_A_STOP = 'The slider does not stop at that value; check where it is now.';
+const NO_VALUE = 'That slider does not tell its value; drag it instead.';
 /** Keys are pressed in runs of at most this many between readings, in case the steps are uneven. */
 const LONGEST_RUN = 50;
 
@@ -30,7 +31,7 @@ export async function setSlider(
     return handles[target]!.set(text);
   }
   // A handle cannot pass its neighbour, so when the first moves up the last goes first.
-  const movesUp = (amountsIn(parts[0]!)[0] ?? 0) > (await handles[0]!.read()).value;
+  const movesUp = (amountsIn(parts[0]!)[0] ?? 0) > (await handles[0]!.read(NO_VALUE)).value;
   for (const handle of movesUp ? handles.toReversed() : handles) await handle.set(parts[handle.index]!);
 }
 
@@ -43,14 +44,14 @@ class SliderHandle {
     readonly index: number,
   ) {}
 
-  async read(): Promise<Handle> {
+  async read(failure = 'The slider went away as it moved; check the page.'): Promise<Handle> {
     const handle = await this.input.observer.run(this.place, 'readHandle', this.index);
-    if (!handle) throw new ActionFailure('That slider does not tell its value; drag it instead.');
+    if (!handle) throw new ActionFailure(failure);
     return handle;
   }
 
   async set(text: string): Promise<void> {
-    const start = await this.read();
+    const start = await this.read(NO_VALUE);
     if (start.disabled) throw new ActionFailure('That slider is disabled.');
     await this.input.observer.run(this.place, 'focusHandle', this.index);
     const { min = -Infinity, max = Infinity } = start;
@@ -126,7 +127,11 @@ class SliderHandle {
   private async press(key: string, times: number): Promise<Handle> {
     if (this.input.timeLeft() === 0)
       throw new ActionFailure('The slider is not there yet; give the value again, or drag it.');
-    for (let count = 0; count < times; count++) await this.input.page.keyboard.press(key);
+    for (let count = 0; count < times; count++) {
+      // A slider that is drawn anew loses the focus.
+      await this.input.observer.run(this.place, 'focusHandle', this.index);
+      await this.input.page.keyboard.press(key);
+    }
     await settleQuickly(this.input);
     return this.read();
   }
