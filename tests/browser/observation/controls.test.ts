@@ -170,3 +170,8 @@ test('aims at the node observed, or says why it cannot', async () => {
   await expect(hit(a)).rejects.toThrow('no longer');
   expect((await find('A')).id).toBe(1);
 });
+
+test('a card that opens with an avatar is not named by its initials alone', async () => {
+  const card = `<div style="cursor: pointer" onclick=""><p>NW</p><p>Night baker</p><p>Full time</p><button>Save</button></div>`;
+  expect(await read(card)).toBe('[1] clickable "NW Night baker"\nFull time\n[2] button "Save"');
+});

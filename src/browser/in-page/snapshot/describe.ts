@@ -20,12 +20,16 @@ import { editorBoxOf, editorText } from '../input/editors.js';
 import { makePickable } from '../input/select-picker.js';
 import { markOf, setValue, type State, stateOf } from './states.js';
 
+const INITIALS = /^\p{Lu}{1,2}$/u;
 const WORDY = /[\p{L}\p{N}]/u;
 
 /** Takes from the front of `texts` as many as fit in a name; the rest stay on the page as lines. */
 function takeName(texts: string[], all: boolean): string {
   const joined = texts.join(' ');
   if (all && joined.length <= LIMITS.name) return texts.splice(0).join(' ');
+  // A row often opens with an avatar, whose initials do not say what the row is.
+  const [first = '', second] = texts;
+  if (INITIALS.test(first) && second && first.length + second.length < LIMITS.name) return texts.splice(0, 2).join(' ');
   return texts[0] && texts[0].length > LIMITS.name ? shorten(texts[0], 60) : (texts.shift() ?? '');
 }
 
