@@ -151,7 +151,7 @@ export class Composer {
       if (layout === 'spaced') this.text += ' ';
       return;
     }
-    if (!offer && name === undefined && part.controlCount === 0 && layout !== 'row')
+    if (!offer && name === undefined && part.controlCount === 0 && layout !== 'row' && !part.isFixed)
       return this.addBlock(part);
     let items = layout === 'row' ? this.rowItems(part) : this.collect(() => this.addBlock(part));
     if (offer) items = this.controlItems(part, candidate, offer, items);
@@ -163,7 +163,9 @@ export class Composer {
     }
     // A group is marked only if it mixes controls with other items, since only then does it matter what goes with what.
     const isMixed = items.length > 1 && items.some(isControlOrFrame);
-    const isApart = candidate?.role === 'pane' || (isMixed && isGroup(part, items, siblings, index));
+    // What floats over the page has nothing to do with the text that comes before it in the markup.
+    const floats = part.isFixed && items.some(isText);
+    const isApart = candidate?.role === 'pane' || floats || (isMixed && isGroup(part, items, siblings, index));
     const isRow = layout === 'row' || layout === 'item';
     this.push(isApart ? [{ kind: 'open', isRow }, ...items, { kind: 'close' }] : items);
   }

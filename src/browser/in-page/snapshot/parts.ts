@@ -24,6 +24,8 @@ export interface DrawnElement {
   /** How many controls and frames it contains. */
   controlCount: number;
   candidate?: ControlCandidate;
+  /** Set on the outermost element with a fixed position, such as a toast or a dialog. */
+  isFixed?: boolean;
   /** Set on a frame element. */
   frame?: Ancestry;
   /** Set on a control by what is in it: a tick, or something hidden until the mouse comes. */

@@ -167,6 +167,7 @@ export class Walk {
     this.hosts.addIfResized(element, tag, own);
 
     const visible = style.visibility === 'visible';
+    if (position === 'fixed' && !outer.pinned) part.isFixed = true;
     if (!visible) this.noteHidden(element, around);
     if (visible && own && position !== 'static')
       this.layers.push({ element, style, position, box, ancestry });
