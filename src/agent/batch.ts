@@ -10,10 +10,11 @@ import type { Effect } from '../actions/action.js';
 import { failed, notRun, OK, resultOf } from '../actions/history.js';
 import { type Action, effectOf, isPageAction, mapTargets, targetsOf } from '../actions/index.js';
 import type { ParsedReply } from '../actions/parse.js';
+import { intersect } from '../base/geometry.js';
 import { ActionFailure } from '../browser/driver-types.js';
 import { added } from '../browser/snapshot/changes.js';
 import { textsOf } from '../browser/snapshot/content.js';
-import type { Snapshot } from '../browser/snapshot-types.js';
+import type { Control, Snapshot } from '../browser/snapshot-types.js';
 import type { LastResult, Observation, Route, RouteDefinition, View } from '../routes/route.js';
 import { maskAmounts } from '../runtime/control-identity/rows.js';
 import type { OpenRuntime } from '../runtime/runtime.js';
@@ -50,10 +51,23 @@ const controlNames = ({ controls }: Snapshot): string[] =>
 const hasNew = (namesIn: (snapshot: Snapshot) => string[], before: Snapshot, now: Snapshot): boolean =>
   added(namesIn(before), namesIn(now)).length > 0;
 
+/**
+ * Whether new controls are no reason to stop. Moving the view or waiting commits to nothing, and a model that names some
+ * words straight after a `find` or a `hover` means the ones that this has brought into view.
+ */
+function expectsNewControls(previous: Action | undefined, next: Action): boolean {
+  if (['scroll', 'find', 'wait'].includes(next.verb)) return true;
+  const targets = targetsOf(next);
+  const isByWords = targets.length > 0 && targets.every(({ kind }) => kind === 'words');
+  return isByWords && (previous?.verb === 'find' || previous?.verb === 'hover');
+}
+
 export class Batch {
   private readonly targets: BoundTargets;
   private result: BatchResult = {};
   private hasLoadedPage = false;
+  /** The drop-downs in which this reply has chosen something. */
+  private readonly dropDowns: Control[] = [];
 
   constructor(private readonly options: BatchOptions) {
     this.targets = new BoundTargets(options);
@@ -70,7 +84,7 @@ export class Batch {
         if (call.action) await this.targets.bind(call.action);
       let reason: string | undefined;
       for (const [index, call] of (calls.length > 0 ? calls : [{ problem: problem ?? '' }]).entries()) {
-        if (index > 0) reason ??= await this.reasonToStop(index, call.action);
+        if (index > 0) reason ??= await this.reasonToStop(index, calls[index - 1]?.action, call.action);
         if (reason) addAction(step, { action: call.actionText, result: notRun(reason), skipped: true });
         else if (call.action) this.result = await this.perform(call.action, call.actionText);
         else this.result = this.refuse(call.problem);
@@ -85,7 +99,7 @@ export class Batch {
   }
 
   /** Why the action at `index` must not run, in words for the model. */
-  private async reasonToStop(index: number, next: Action | undefined): Promise<string | undefined> {
+  private async reasonToStop(index: number, previous: Action | undefined, next: Action | undefined): Promise<string | undefined> {
     const { runtime, definition, view, step, actionsLeft, signal } = this.options;
     const { effect, end } = this.result;
     const limit = view.options.actions;
@@ -112,13 +126,20 @@ export class Batch {
       this.hasLoadedPage ||
       now.url !== before.url ||
       notices.length > 0 ||
-      hasNew(controlNames, before, now)
+      (hasNew(controlNames, before, this.withoutDropDowns(now)) && !expectsNewControls(previous, next))
     )
       return 'the page had changed';
     // An ending has no target to check, and claims to know how things stand.
     if ((next.verb === 'finish' || next.verb === 'fail') && hasNew(textsOf, before, now))
       return 'the page had changed';
     return (await this.targets.follow(next, now)) ? undefined : 'its target had moved or changed';
+  }
+
+  /** A scripted drop-down is often named by its choice, and a new name does not make it a new control. */
+  private withoutDropDowns(snapshot: Snapshot): Snapshot {
+    const isDropDown = ({ role, box }: Control): boolean =>
+      this.dropDowns.some((each) => each.role === role && intersect(each.box, box));
+    return { ...snapshot, controls: snapshot.controls.filter((control) => !isDropDown(control)) };
   }
 
   private refuse(problem: string): BatchResult {
@@ -136,6 +157,7 @@ export class Batch {
         this.targets.use(target, purpose, record),
       );
       if (isPageAction(resolved)) await timed(step.ms, 'act', () => runtime.perform(resolved));
+      if (resolved.verb === 'select' && 'control' in resolved.target) this.dropDowns.push(resolved.target.control);
       effect = isPageAction(resolved) ? { kind: 'acted' } : effectOf(resolved);
     } catch (error) {
       if (!(error instanceof ActionFailure)) throw error;

@@ -107,6 +107,30 @@ describe('a target stays on what the model saw', () => {
   });
 });
 
+describe('controls that come into view', () => {
+  const page = `<p><button>Top</button></p><div style="height: 900px"></div><p><button>Middle</button></p>
+    <div style="height: 2000px"></div><p><button onclick="log('end'); this.disabled = true">Archive all</button></p>`;
+
+  test('stop neither a scroll nor a click on the words that were just found', async () => {
+    const { log, results } = await playBatch('text', page, reply('scroll(down)', 'scroll(down)', 'find("Archive all")', 'click(words="Archive all")'));
+    expect([log, results]).toEqual([['end'], ['ok', 'ok', 'ok', 'ok']]);
+  });
+
+  test('stop a click that follows a scroll, though a wait came between', async () => {
+    const { results } = await playBatch('text', page, reply('scroll(down)', 'wait()', 'click(words="Middle")'));
+    expect(results.at(-1)).toBe(CHANGED);
+  });
+});
+
+test('a drop-down that shows its new choice is not a new control', async () => {
+  const page = `<p><button id="size" aria-haspopup="listbox" onclick="sizes.hidden = false">Small</button></p>
+    <p><button onclick="log(size.textContent)">Order</button></p>
+    <ul id="sizes" role="listbox" hidden onclick="size.textContent = event.target.textContent; this.hidden = true">
+    <li role="option">Small</li><li role="option">Large</li></ul>`;
+  const { log } = await playBatch('text', page, reply('select(1, "Large")', 'click(2)'));
+  expect(log).toEqual(['Large']);
+});
+
 describe('the actions stop', () => {
   const withButton = (onclick, rest = '') =>
     `<p><button onclick="${onclick}">One</button></p><p><button onclick="log('two')">Two</button></p>${rest}`;
