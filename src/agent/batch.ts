@@ -6,6 +6,7 @@
 //   type(1, "Ann"), type(2, "Lee"), click(3)    all run, though a hint appears under the first field
 //   click(4), click(7)                          stops after the first, if that opens a menu
 //   click(3), finish("done")                    stops after the first, if the page then says anything new
+import { isDeepStrictEqual } from 'node:util';
 import type { Effect } from '../actions/action.js';
 import { failed, notRun, OK, resultOf } from '../actions/history.js';
 import { type Action, effectOf, isPageAction, mapTargets, targetsOf } from '../actions/index.js';
@@ -45,18 +46,24 @@ export interface BatchResult extends Omit<LastResult, 'unchanged' | 'repeated'> 
   notices?: string[];
 }
 
+/** A box becomes a pane when its content merely grows, so panes are left out. */
 const controlNames = ({ controls }: Snapshot): string[] =>
-  controls.map(({ role, name, icon }) => `${role} ${icon} ${maskAmounts(name)}`);
+  controls
+    .filter(({ role }) => role !== 'pane')
+    .map(({ role, name, icon }) => `${role} ${icon} ${maskAmounts(name)}`);
 
 const hasNew = (namesIn: (snapshot: Snapshot) => string[], before: Snapshot, now: Snapshot): boolean =>
   added(namesIn(before), namesIn(now)).length > 0;
 
 /**
  * Whether new controls are no reason to stop. Moving the view or waiting commits to nothing, and a model that names some
- * words straight after a `find` or a `hover` means the ones that this has brought into view.
+ * words straight after a `find` or a `hover` means the ones that this has brought into view. A second choice in one
+ * list expects the tag that the first has added.
  */
 function expectsNewControls(previous: Action | undefined, next: Action): boolean {
   if (['scroll', 'find', 'wait'].includes(next.verb)) return true;
+  if (previous?.verb === 'select' && next.verb === 'select')
+    return isDeepStrictEqual(previous.target, next.target);
   const targets = targetsOf(next);
   const isByWords = targets.length > 0 && targets.every(({ kind }) => kind === 'words');
   return isByWords && (previous?.verb === 'find' || previous?.verb === 'hover');
@@ -99,7 +106,11 @@ export class Batch {
   }
 
   /** Why the action at `index` must not run, in words for the model. */
-  private async reasonToStop(index: number, previous: Action | undefined, next: Action | undefined): Promise<string | undefined> {
+  private async reasonToStop(
+    index: number,
+    previous: Action | undefined,
+    next: Action | undefined,
+  ): Promise<string | undefined> {
     const { runtime, definition, view, step, actionsLeft, signal } = this.options;
     const { effect, end } = this.result;
     const limit = view.options.actions;
@@ -157,7 +168,8 @@ export class Batch {
         this.targets.use(target, purpose, record),
       );
       if (isPageAction(resolved)) await timed(step.ms, 'act', () => runtime.perform(resolved));
-      if (resolved.verb === 'select' && 'control' in resolved.target) this.dropDowns.push(resolved.target.control);
+      if (resolved.verb === 'select' && 'control' in resolved.target)
+        this.dropDowns.push(resolved.target.control);
       effect = isPageAction(resolved) ? { kind: 'acted' } : effectOf(resolved);
     } catch (error) {
       if (!(error instanceof ActionFailure)) throw error;

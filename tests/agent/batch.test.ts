@@ -112,12 +112,20 @@ describe('controls that come into view', () => {
     <div style="height: 2000px"></div><p><button onclick="log('end'); this.disabled = true">Archive all</button></p>`;
 
   test('stop neither a scroll nor a click on the words that were just found', async () => {
-    const { log, results } = await playBatch('text', page, reply('scroll(down)', 'scroll(down)', 'find("Archive all")', 'click(words="Archive all")'));
+    const { log, results } = await playBatch(
+      'text',
+      page,
+      reply('scroll(down)', 'scroll(down)', 'find("Archive all")', 'click(words="Archive all")'),
+    );
     expect([log, results]).toEqual([['end'], ['ok', 'ok', 'ok', 'ok']]);
   });
 
   test('stop a click that follows a scroll, though a wait came between', async () => {
-    const { results } = await playBatch('text', page, reply('scroll(down)', 'wait()', 'click(words="Middle")'));
+    const { results } = await playBatch(
+      'text',
+      page,
+      reply('scroll(down)', 'wait()', 'click(words="Middle")'),
+    );
     expect(results.at(-1)).toBe(CHANGED);
   });
 });
@@ -129,6 +137,19 @@ test('a drop-down that shows its new choice is not a new control', async () => {
     <li role="option">Small</li><li role="option">Large</li></ul>`;
   const { log } = await playBatch('text', page, reply('select(1, "Large")', 'click(2)'));
   expect(log).toEqual(['Large']);
+});
+
+test('the tags that a choice adds do not stop the next choice in the same list', async () => {
+  const page = `<p><select multiple aria-label="Toppings" style="float: left" onchange="tags.innerHTML += '<button>Remove</button>'">
+    <option>Basil<option>Olives</select></p><p id="tags"></p>`;
+  const { results } = await playBatch('text', page, reply('select(1, "Basil")', 'select(1, "Olives")'));
+  expect(results).toEqual(['ok', 'ok']);
+});
+
+test('a pane that starts to scroll is not a new control', async () => {
+  const page = `<div style="height: 130px; overflow: auto">${FORM}</div>`;
+  const { log } = await playBatch('text', page, reply('type(1, "Ann")', 'type(2, "Lee")', 'click(3)'));
+  expect(log).toEqual(['Ann Lee']);
 });
 
 describe('the actions stop', () => {

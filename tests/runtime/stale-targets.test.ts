@@ -168,14 +168,19 @@ test("a control that is drawn again is followed, but not into another dialog's w
   await expect(driver.click(ok)).rejects.toThrow(/no longer on the page/);
 });
 
-test.each(['Saved', 'Saved <button>Undo</button>'])('the last control is followed when the page is drawn again without its toast: %s', async (toast) => {
-  const html = `<h1>People</h1><button onclick="location.hash = 'Ann'">Open Ann</button>`;
-  const { page, driver, buttons, archived } = await open(`${html}<div style="position: fixed; bottom: 0">${toast}</div>`);
-  const [ann] = await buttons();
-  await page.evaluate((html) => (document.body.innerHTML = html), html);
-  await driver.click(ann);
-  expect(await archived()).toBe('Ann');
-});
+test.each(['Saved', 'Saved <button>Undo</button>'])(
+  'the last control is followed when the page is drawn again without its toast: %s',
+  async (toast) => {
+    const html = `<h1>People</h1><button onclick="location.hash = 'Ann'">Open Ann</button>`;
+    const { page, driver, buttons, archived } = await open(
+      `${html}<div style="position: fixed; bottom: 0">${toast}</div>`,
+    );
+    const [ann] = await buttons();
+    await page.evaluate((html) => (document.body.innerHTML = html), html);
+    await driver.click(ann);
+    expect(await archived()).toBe('Ann');
+  },
+);
 
 test('a page that has not changed is not read again before an action', async () => {
   const { driver, buttons } = await open(list(item));

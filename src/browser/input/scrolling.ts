@@ -13,10 +13,13 @@ export async function scroll(
   pane?: ResolvedTarget,
 ): Promise<void> {
   if (await (pane ? scrollPane(input, direction, pane) : scrollMain(input, direction))) return;
-  const locked = !pane && (await input.observer.run({ point: { x: 0, y: 0 } }, 'scrollLockedPage', direction));
+  const locked =
+    !pane && (await input.observer.run({ point: { x: 0, y: 0 } }, 'scrollLockedPage', direction));
   if (locked === true) return;
   if (locked === 'covered')
-    throw new ActionFailure(`Nothing moved: what is in front of the page is already at its ${ENDS[direction]}.`);
+    throw new ActionFailure(
+      `Nothing moved: what is in front of the page is already at its ${ENDS[direction]}.`,
+    );
   throw new ActionFailure(
     `Nothing moved: ${pane ? 'that' : 'the page'} is already at its ${ENDS[direction]}.`,
   );

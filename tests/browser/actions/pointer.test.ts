@@ -77,7 +77,9 @@ test('scroll takes a dialog before the page behind it', async () => {
 });
 
 test('scroll moves a window that hides its overflow, unless a dialog is in front', async () => {
-  const { driver, page } = await open(`<body style="margin: 0; overflow: hidden">${TALL}<dialog id="box">Sure?</dialog>`);
+  const { driver, page } = await open(
+    `<body style="margin: 0; overflow: hidden">${TALL}<dialog id="box">Sure?</dialog>`,
+  );
   await driver.scroll('down');
   expect(await page.evaluate('scrollY')).toBe(680);
   await page.evaluate('box.showModal()');

@@ -86,7 +86,8 @@ export function scrollLockedPage(_: Element, direction: Direction): boolean | 'c
   if (window !== top || !isVertical(direction) || !canMove(page(), direction)) return false;
   const inFront = selfAndAncestors(hitAt(centre(viewportBox())));
   // A dialog or a menu may instead turn off the mouse for the whole page.
-  const isCovered = inFront.some(isFixed) || getComputedStyle(document.body ?? page()).pointerEvents === 'none';
+  const isCovered =
+    inFront.some(isFixed) || getComputedStyle(document.body ?? page()).pointerEvents === 'none';
   return isCovered ? 'covered' : move(page(), direction);
 }
 

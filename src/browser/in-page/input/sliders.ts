@@ -64,7 +64,9 @@ function sharesTrack(group: Element[]): boolean {
 const isVertical = (handle: Element): boolean => attribute(handle, 'aria-orientation') === 'vertical';
 
 const markupOf = (handle: Element): string =>
-  ['id', 'name', 'aria-label', 'min', 'max', 'aria-valuemin', 'aria-valuemax'].map((name) => attribute(handle, name)).join();
+  ['id', 'name', 'aria-label', 'min', 'max', 'aria-valuemin', 'aria-valuemax']
+    .map((name) => attribute(handle, name))
+    .join();
 
 /** A page may draw a slider anew for each value. Its successor is in the same place, with the same name and range. */
 function currentHandle(element: Element, index: number): HTMLElement | undefined {

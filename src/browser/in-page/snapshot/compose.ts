@@ -165,7 +165,8 @@ export class Composer {
     const isMixed = items.length > 1 && items.some(isControlOrFrame);
     // What floats over the page has nothing to do with the text that comes before it in the markup.
     const floats = part.isFixed && items.some(isText);
-    const isApart = candidate?.role === 'pane' || floats || (isMixed && isGroup(part, items, siblings, index));
+    const isApart =
+      candidate?.role === 'pane' || floats || (isMixed && isGroup(part, items, siblings, index));
     const isRow = layout === 'row' || layout === 'item';
     this.push(isApart ? [{ kind: 'open', isRow }, ...items, { kind: 'close' }] : items);
   }

@@ -29,7 +29,8 @@ function takeName(texts: string[], all: boolean): string {
   if (all && joined.length <= LIMITS.name) return texts.splice(0).join(' ');
   // A row often opens with an avatar, whose initials do not say what the row is.
   const [first = '', second] = texts;
-  if (INITIALS.test(first) && second && first.length + second.length < LIMITS.name) return texts.splice(0, 2).join(' ');
+  if (INITIALS.test(first) && second && first.length + second.length < LIMITS.name)
+    return texts.splice(0, 2).join(' ');
   return texts[0] && texts[0].length > LIMITS.name ? shorten(texts[0], 60) : (texts.shift() ?? '');
 }
 
