@@ -35,11 +35,6 @@ describe.skipIf(!baseUrl).each(['chat', 'responses', 'messages'] as const)('llam
     expect(code, stderr).toBe(0);
     const { info, episodes } = readRun('run');
     const { steps } = readTrace('run', episodes[0]);
-    console.log(
-      api,
-      episodes[0].outcome,
-      JSON.stringify(steps.map(({ reply, result }) => ({ reply, result }))),
-    );
     expect(info.served['openai:small'].api).toBe(api);
     expect(steps).toHaveLength(2);
     expect(steps[1].reply.usage.cached).toBeGreaterThan(steps[0].reply.usage.input * 0.9);
