@@ -147,9 +147,13 @@ test('the tags that a choice adds do not stop the next choice in the same list',
 });
 
 test('a pane that starts to scroll is not a new control', async () => {
-  const page = `<div style="height: 130px; overflow: auto">${FORM}</div>`;
-  const { log } = await playBatch('text', page, reply('type(1, "Ann")', 'type(2, "Lee")', 'click(3)'));
-  expect(log).toEqual(['Ann Lee']);
+  const page = `<style>form { margin: 0 }</style><div style="height: 145px; overflow: auto">${FORM}</div>`;
+  const { log, results } = await playBatch(
+    'text',
+    page,
+    reply('type(1, "Ann")', 'type(2, "Lee")', 'click(3)'),
+  );
+  expect([log, results]).toEqual([['Ann Lee'], ['ok', 'ok', 'ok']]);
 });
 
 describe('the actions stop', () => {
