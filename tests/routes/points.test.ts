@@ -153,3 +153,36 @@ test('a variant shows as much history as it says', async () => {
   expect(await prompt(1)).toContain('Actions so far:\n2. click(2) -> ok\n');
   expect(await prompt(0)).toContain('Actions so far: 2, not shown\n');
 });
+
+describe('a point on a route of numbers', () => {
+  const REFUSED = /^failed: A point needs a whole screenshot/;
+  const SPACES = [
+    ['mock', {}, 'click(960, 200)', '(1280, 800)'],
+    ['mock', { imageWidth: 640 }, 'click(480, 100)', '(640, 400)'],
+    ['mock', { imageWidth: 640, coordinates: 'thousandths' }, 'click(750, 250)', '(1000, 1000)'],
+    ['gemini:gemini-3-pro', {}, 'click(250, 750)', '(1000, 1000)'],
+  ];
+
+  describe.each([
+    ['vision', []],
+    ['both', []],
+    ['hybrid', ['look()']],
+  ])('on %s', (route, first) => {
+    test.each(SPACES)('%s with %j hits with %s', async (modelName, options, reply, corner) => {
+      const { steps, done } = await play(route, [...first, reply], { modelName, options });
+      expect(steps[first.length].prompt).toContain(`Bottom right corner: ${corner}`);
+      expect(done.at(-1)).toBe('save');
+    });
+  });
+
+  test.each([
+    ['before any screenshot', [], ''],
+    ['after a picture of one element', ['look(1)'], ''],
+    ['when the screenshot was a step ago', ['look()', 'click(2)'], 'cancel'],
+  ])('is refused on hybrid %s', async (_, first, hash) => {
+    const { steps, done } = await play('hybrid', [...first, 'click(960, 200)']);
+    expect(steps[first.length].prompt).not.toContain('Bottom right corner');
+    expect(steps[first.length].result).toMatch(REFUSED);
+    expect(done.at(-1)).toBe(hash);
+  });
+});
