@@ -90,12 +90,14 @@ function isModest(part: DrawnElement, box: Box): boolean {
 }
 
 /** A custom drop-down is a clickable box round a bare input, with the choice as text beside it: one control. */
-function takeDropDown(controls: DrawnElement[], box: Box): ControlCandidate | undefined {
+function takeDropDown(part: DrawnElement, controls: DrawnElement[], box: Box): ControlCandidate | undefined {
   const fields = controls.filter((inner) => inner.candidate?.role === 'combobox');
   const field = fields.length === 1 && box.height <= ONE_LINE ? fields[0] : undefined;
   const candidate = field?.candidate;
   if (!field || !(candidate?.element instanceof HTMLInputElement)) return undefined;
   if (box.width > 3 * candidate.box.width + 200) return undefined;
+  // Words beside a drop-down that shows its choice already, or in other cells, belong to a row that holds it.
+  if (ownText(part, 1) > 0 && (ownText(field, 1) > 0 || part.layout === 'row')) return undefined;
   field.candidate = undefined;
   return candidate;
 }
@@ -179,7 +181,7 @@ export function offerByCue(part: DrawnElement, cue: Cue, box: Box, ancestry: Anc
   if (cue === 'listener' && part.layout !== 'row' && offerItems(part, ancestry)) return;
   const { element } = part;
   const controls = part.controlCount > 0 ? controlsIn(part) : [];
-  const dropDown = (cue === 'cursor' || cue === 'listener') && takeDropDown(controls, box);
+  const dropDown = (cue === 'cursor' || cue === 'listener') && takeDropDown(part, controls, box);
   const role = !dropDown && roleByCue(part, cue, box, controls);
   if (dropDown) part.candidate = { ...dropDown, rendered: element, box, ancestry };
   else if (role) part.candidate = { role, element, rendered: element, box, ancestry };
