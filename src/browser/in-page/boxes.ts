@@ -75,26 +75,31 @@ export function drawnBox(element: Element, own: Box = toBox(rectOf(element))): B
 
 /** A box that is larger than this both ways is a surface, such as a map or a pane. */
 const SURFACE_PIXELS = 150;
-const SLIVER_PIXELS = 4;
+/** Neighbours overlap by less than this many pixels. */
+const OVERLAP_PIXELS = 2;
+/** A strip thinner than this, and than a quarter of its control, shows nothing to know the control by. */
+const SLIVER_PIXELS = 8;
 
 /**
- * The largest part of `box` that `cover` leaves in sight. A row is cut across and not along its words, where there is
- * a choice. A surface is cut only by what crosses all of it, since most of it would be lost for one covered corner.
+ * The largest part of `box` that `cover` leaves in sight, or nothing if only a sliver is left. A row is cut across and
+ * not along its words, where there is a choice. Too much would be lost for one covered corner of a surface, or for a
+ * cover smaller than the box, such as a field's floating label, so there it must cross the whole box to cut it.
  */
-export function uncoveredPart(box: Box, cover: Box): Box {
-  const shared = intersect(box, cover);
-  if (!shared || Math.min(shared.width, shared.height) < SLIVER_PIXELS / 2) return box;
+export function uncoveredPart(box: Box | undefined, cover: Box): Box | undefined {
+  const shared = box && intersect(box, cover);
+  if (!shared || Math.min(shared.width, shared.height) < OVERLAP_PIXELS) return box;
   const isCrossed = shared.width >= box.width - 1 || shared.height >= box.height - 1;
-  if (!isCrossed && Math.min(box.width, box.height) > SURFACE_PIXELS) return box;
+  if (!isCrossed && (Math.min(box.width, box.height) > SURFACE_PIXELS || area(cover) < area(box))) return box;
   const [right, bottom] = [shared.x + shared.width, shared.y + shared.height];
+  const shows = (left: number, whole: number): boolean => left >= Math.min(SLIVER_PIXELS, whole / 4);
   const parts = [
     { ...box, width: shared.x - box.x },
     { ...box, x: right, width: box.x + box.width - right },
     { ...box, height: shared.y - box.y },
     { ...box, y: bottom, height: box.y + box.height - bottom },
-  ].filter(({ width, height }) => Math.min(width, height) >= SLIVER_PIXELS);
+  ].filter(({ width, height }) => shows(width, box.width) && shows(height, box.height));
   const worth = (part: Box): number => area(part) * (part.height / box.height) ** 2;
-  return parts.sort((a, b) => worth(b) - worth(a))[0] ?? box;
+  return parts.sort((a, b) => worth(b) - worth(a))[0];
 }
 
 /** Layout sizes are rounded, so under a pixel is no scaling. */

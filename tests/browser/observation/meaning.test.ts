@@ -100,12 +100,15 @@ test.each([
   ['a table row', 'Unsorted', (box) => `<table><tr onclick="void 0"><td>notes.txt<td>${box}</table>`],
   ['a table row', '', (box) => `<table><tr onclick="void 0"><td>notes.txt<td>${box}</table>`],
   ['a card', 'Unsorted', (box) => `<div onclick="void 0" style="width: 400px">notes.txt ${box}</div>`],
-])('a custom drop-down in %s that takes clicks keeps its own box and its value "%s"', async (_, value, around) => {
-  const box = `<div onmousedown="void 0" style="position: relative; width: 120px; height: 24px; cursor: pointer">
+])(
+  'a custom drop-down in %s that takes clicks keeps its own box and its value "%s"',
+  async (_, value, around) => {
+    const box = `<div onmousedown="void 0" style="position: relative; width: 120px; height: 24px; cursor: pointer">
     <input role="combobox" aria-label="Folder" readonly style="position: absolute; width: 100px; opacity: 0">${value}</div>`;
-  const folder = await (await open(around(box))).find('Folder');
-  expect([folder.box.width, folder.value ?? '']).toEqual([120, value]);
-});
+    const folder = await (await open(around(box))).find('Folder');
+    expect([folder.box.width, folder.value ?? '']).toEqual([120, value]);
+  },
+);
 
 test('a page with a pane that scrolls is not said to be all in view', async () => {
   const { observer, page } = await open(
