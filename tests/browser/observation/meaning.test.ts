@@ -72,6 +72,35 @@ test('gives the readings of gauges, and the states that only looks or classes te
   ]);
 });
 
+test("a gauge's label and reading are each given once", async () => {
+  const gauge = (role, now, rest = '', inner = '') =>
+    `<div role="${role}" aria-valuenow="${now}" ${rest}>${inner}<p></p>&nbsp;</div>`;
+  const meter = (rest, now) => gauge('meter', 15, `aria-label="Fuel" ${rest}`, gauge('progressbar', now));
+  expect(await lines(meter('', 15))).toEqual(['Fuel: 15 of 100']);
+  expect(await lines(meter('', 5))).toEqual(['Fuel: 15 of 100', '5 of 100']);
+  expect(await lines(`<table><tr><td>Van<td>${meter('style="cursor: pointer"', 15)}</table>`)).toEqual([
+    'Van | Fuel 15 of 100',
+    '[1] clickable "Fuel"',
+  ]);
+});
+
+test("a class marks only the control whose state it names", async () => {
+  const box = (name) =>
+    `<span class="${name}" onclick="1" style="display: inline-block; width: 14px; height: 14px"></span>`;
+  expect(
+    await lines(`<ul><li class="active"><a href="#">Home</a></ul>
+      <ul><li role="menuitem" class="active">${box('box')} Fruit<li role="menuitem">${box('box box-indeterminate')} Nuts</ul>
+      <button class="kit-focus-auto kit-active">Save</button>`),
+  ).toEqual([
+    '[1] link "Home" marked="active"',
+    '[2] menuitem "Fruit" marked="active"',
+    '[3] clickable ""',
+    '[4] menuitem "Nuts"',
+    '[5] clickable "" marked="indeterminate"',
+    '[6] button "Save"',
+  ]);
+});
+
 test('says why the browser refuses a field, without quoting its value', async () => {
   const { page, find, click } = await open(
     '<form><input aria-label="Mail" type="email"><button>Send</button></form>',

@@ -114,7 +114,7 @@ export function describe(
     if (isOn !== undefined) [role, state.checked] = ['switch', isOn];
     else if (!/\p{L}/u.test(name)) Object.assign(state, cluesTo(rendered, name));
     const hasState = state.checked !== undefined || state.selected || state.pressed || state.current;
-    const mark = !hasState && markOf(rendered);
+    const mark = !hasState && markOf(candidate);
     if (mark && !(mark === 'disabled' && state.disabled)) state.marked = mark;
     if (
       role !== 'link' &&

@@ -1,7 +1,7 @@
 // What an element shows by other means than its text nodes: a picture, a gauge, a switch, text that CSS generates.
 import { type Box, centre, intersect } from '../../../base/geometry.js';
 import { toBox } from '../boxes.js';
-import { attribute, rectOf, styleOf, unclobbered } from '../flat-tree.js';
+import { attribute, closest, parentOf, rectOf, styleOf, tagOf, unclobbered } from '../flat-tree.js';
 import { isLegible } from '../identity/shown-texts.js';
 import type { Ancestry } from './ancestry.js';
 import { iconNameOf, normaliseSpace, pictureLabelOf } from './names.js';
@@ -85,17 +85,26 @@ export function isGauge(tag: string, declared: string | null): boolean {
   return tag === 'progress' || tag === 'meter' || declared === 'progressbar' || declared === 'meter';
 }
 
+function readingOf(gauge: Element): string {
+  const aria = (name: string): string | null => attribute(gauge, `aria-${name}`);
+  const isNative =
+    gauge instanceof HTMLMeterElement || (gauge instanceof HTMLProgressElement && gauge.position >= 0);
+  const [now, max] = isNative ? [gauge.value, gauge.max] : [aria('valuenow'), aria('valuemax') ?? 100];
+  return aria('valuetext') ?? (now === null ? 'in progress' : `${now} of ${max}`);
+}
+
 /** Puts a progress bar's or a meter's reading before its contents, as in "Upload: 65 of 100". */
-export function addGaugeText({ element, children }: DrawnElement, ancestry: Ancestry): void {
+export function addGaugeText(part: DrawnElement, ancestry: Ancestry): void {
+  const { element, children } = part;
   const box = toBox(rectOf(element));
   if (!intersect(box, ancestry.reach)) return;
-  const aria = (name: string): string | null => attribute(element, `aria-${name}`);
-  const isNative =
-    element instanceof HTMLMeterElement || (element instanceof HTMLProgressElement && element.position >= 0);
-  const [now, max] = isNative ? [element.value, element.max] : [aria('valuenow'), aria('valuemax') ?? 100];
-  const reading = aria('valuetext') ?? (now === null ? 'in progress' : `${now} of ${max}`);
-  const text = [normaliseSpace(aria('label') ?? ''), reading].filter(Boolean).join(': ');
-  children.unshift(runFor(element, ` ${text} `, box, ancestry));
+  const reading = readingOf(element);
+  // A meter is often drawn with a progress bar inside it, which says the same again.
+  const outer = closest(parentOf(element), (each) => isGauge(tagOf(each), attribute(each, 'role')));
+  if (outer && readingOf(outer) === reading) return;
+  // A gauge that is a control has its label as its name.
+  const label = ancestry.control === part ? '' : normaliseSpace(attribute(element, 'aria-label') ?? '');
+  children.unshift(runFor(element, ` ${[label, reading].filter(Boolean).join(': ')} `, box, ancestry));
 }
 
 /** An avatar's alternative text often repeats the name beside it. */

@@ -2,6 +2,7 @@ import { LIMITS } from '../../snapshot/frame-types.js';
 import type { Control } from '../../snapshot-types.js';
 import { attribute, closest, matches, parentOf, unclobbered } from '../flat-tree.js';
 import { shorten, normaliseSpace } from './names.js';
+import type { ControlCandidate } from './parts.js';
 
 export type State = Omit<Control, 'id' | 'role' | 'name' | 'box'>;
 
@@ -14,16 +15,20 @@ const CHECKABLE = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
  * prefix, `active` often names only the look of a button while it is held down.
  */
 const STATE_CLASS =
-  /(?<=^|\s)(?:on|off)(?=\s|$)|(?<=^|\s|is-|--|item-|tab-)active(?=\s|$)|(?<=^|\s|(?<!\b(?:not|no|non))[-_])(selected|checked|current|disabled|unread)(?=\s|$)/;
+  /(?<=^|\s)(?:on|off)(?=\s|$)|(?<=^|\s|is-|--|item-|tab-)active(?=\s|$)|(?<=^|\s|(?<!\b(?:not|no|non))[-_])(selected|checked|indeterminate|current|disabled|unread)(?=\s|$)/;
 const STATE_ATTRIBUTES = ['active', 'selected', 'checked'];
 
-/** The state that a control's markup names where ARIA does not. An item of a list often carries it for its one link. */
-export function markOf(element: Element): string | undefined {
+/**
+ * The state that a control's markup names where ARIA does not. An item of a list often carries it for its one link,
+ * but an item that is a control itself carries it for itself.
+ */
+export function markOf({ rendered: element, ancestry: { control } }: ControlCandidate): string | undefined {
   const own = STATE_ATTRIBUTES.find((name) =>
     /^(true)?$/.test(attribute(element, `data-${name}`) ?? 'false'),
   );
   const parent = unclobbered(element).parentElement;
-  const item = parent?.localName === 'li' && parent.firstElementChild === element ? parent.className : '';
+  const isFirstInItem = parent?.localName === 'li' && parent.firstElementChild === element;
+  const item = isFirstInItem && control?.candidate?.element !== parent ? parent.className : '';
   const found = STATE_CLASS.exec(
     `${attribute(element, 'class') ?? ''} ${attribute(element, 'data-state') ?? ''} ${item}`,
   );
