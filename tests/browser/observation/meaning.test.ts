@@ -84,7 +84,7 @@ test("a gauge's label and reading are each given once", async () => {
   ]);
 });
 
-test("a class marks only the control whose state it names", async () => {
+test('a class marks only the control whose state it names', async () => {
   const box = (name) =>
     `<span class="${name}" onclick="1" style="display: inline-block; width: 14px; height: 14px"></span>`;
   expect(

@@ -44,3 +44,17 @@ export interface TextRun {
   ancestry: Ancestry;
   keepsBreaks?: boolean;
 }
+
+/** What is known of an element while its contents are walked. */
+export interface Visit {
+  part: DrawnElement;
+  tag: string;
+  style: CSSStyleDeclaration;
+  box: Box;
+  visible: boolean;
+  /** The ancestry of its children. */
+  inner: Ancestry;
+  depth: number;
+  /** Whether its text is drawn inside its box, not shrunk or indented away. Computed on first use. */
+  isPlain?: boolean;
+}

@@ -1,9 +1,11 @@
 // Which of a text node is drawn, and how it is spaced.
-import { type Box, intersect } from '../../../base/geometry.js';
+import { type Box, encloses, intersect } from '../../../base/geometry.js';
 import { LIMITS } from '../../snapshot/frame-types.js';
 import { contentsBox } from '../boxes.js';
 import { styleOf } from '../flat-tree.js';
-import type { DrawnElement, TextRun } from './parts.js';
+import { shorten } from './names.js';
+import type { DrawnElement, TextRun, Visit } from './parts.js';
+import type { PossibleHosts } from './possible-hosts.js';
 
 /** The first index below `length` at which a test that turns true stays true. */
 function firstWhere(length: number, test: (index: number) => boolean): number {
@@ -17,7 +19,7 @@ function firstWhere(length: number, test: (index: number) => boolean): number {
 }
 
 /** The part of a text that is drawn in `reach`. A short one is given whole if any of it is. */
-export function textWithin(node: Text, box: Box, reach: Box): string {
+function textWithin(node: Text, box: Box, reach: Box): string {
   const seen = intersect(box, reach);
   if (!seen || seen.height < 2 || seen.width < 1.5) return '';
   const { data, length } = node;
@@ -27,6 +29,22 @@ export function textWithin(node: Text, box: Box, reach: Box): string {
   const from = firstWhere(length, (index) => boxAt(index).y + boxAt(index).height > reach.y);
   const to = firstWhere(length, (index) => boxAt(index).y >= reach.y + reach.height);
   return data.slice(from, to);
+}
+
+/** As much of a text node's `data` as is drawn within the scope. */
+export function drawnText(node: Text, data: string, visit: Visit, hosts: PossibleHosts): string {
+  const { part, tag, style, box: around, inner: ancestry } = visit;
+  if (tag === 'option') return intersect(around, ancestry.reach) ? data : '';
+  // Measuring text is slow, so it is skipped where nothing clips the parent. A `div` is always measured, as text
+  // with no height reveals a closed shadow root.
+  const isClear =
+    tag !== 'div' && around.height > 1 && encloses(ancestry.reach, { ...around, height: around.height + 2 });
+  if (isClear && (visit.isPlain ??= style.fontSize !== '0px' && style.textIndent === '0px')) return data;
+  const box = contentsBox(node);
+  if (box.height === 0) hosts.add(part.element);
+  if (ancestry.truncated && box.height > 0 && intersect(around, ancestry.reach))
+    return shorten(data, LIMITS.value);
+  return encloses(ancestry.reach, box) && box.height > 1 ? data : textWithin(node, box, ancestry.reach);
 }
 
 /** Whether what has been walked of an element so far leaves no line of text open. */

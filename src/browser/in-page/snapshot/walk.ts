@@ -5,10 +5,10 @@
 // becomes a `DrawnElement` for the item, holding the text run "Ann" and a button `ControlCandidate`. compose.ts then
 // drops the covered candidates and writes the rest out in reading order. The walk runs at every step, so it reads as
 // few styles and boxes as it can, and skips subtrees that are off the screen.
-import { area, type Box, encloses, intersect } from '../../../base/geometry.js';
+import { area, type Box, intersect } from '../../../base/geometry.js';
 import { type FrameView, LIMITS } from '../../snapshot/frame-types.js';
 import type { Overflow } from '../../snapshot-types.js';
-import { contentsBox, drawnBox, NOWHERE, overflowOf, toBox } from '../boxes.js';
+import { drawnBox, NOWHERE, overflowOf, toBox } from '../boxes.js';
 import { viewportBox } from '../viewport.js';
 import { editorBoxOf } from '../input/editors.js';
 import { HoverRules } from '../hover-rules.js';
@@ -36,9 +36,8 @@ import {
   styleOf,
   tagOf,
 } from '../flat-tree.js';
-import { shorten } from './names.js';
 import { isOffScreen, OffScreenSearch } from './off-screen.js';
-import type { DrawnElement } from './parts.js';
+import type { DrawnElement, Visit } from './parts.js';
 import {
   type Clip,
   clipped,
@@ -51,25 +50,11 @@ import {
 } from './ancestry.js';
 import { PossibleHosts } from './possible-hosts.js';
 import { controlRole, isListBox, isPicture, layoutOf, standInFor, thumbFor } from './roles.js';
-import { endsLine, isTransparent, textWithin, whiteSpaceOf } from './runs.js';
+import { drawnText, endsLine, isTransparent, whiteSpaceOf } from './runs.js';
 
 const NEVER_DRAWN = new Set('head script style template noscript defs symbol title desc metadata'.split(' '));
 const LEAVES = new Set('input textarea img canvas video audio iframe frame embed progress meter'.split(' '));
 const FIELDS = new Set(['input', 'select', 'textarea']);
-
-/** What is known of an element while its contents are walked. */
-interface Visit {
-  part: DrawnElement;
-  tag: string;
-  style: CSSStyleDeclaration;
-  box: Box;
-  visible: boolean;
-  /** The ancestry of its children. */
-  inner: Ancestry;
-  depth: number;
-  /** Whether its text is drawn inside its box, not shrunk or indented away. Computed on first use. */
-  isPlain?: boolean;
-}
 
 export class Walk {
   readonly hosts = new PossibleHosts();
@@ -270,7 +255,7 @@ export class Walk {
         const isBlank = !/\S/.test(data);
         isEmpty &&= isBlank;
         if (!isBlank) legible ??= visible && (!isTransparent(style.color) || style.backgroundClip === 'text');
-        const text = isBlank ? data : legible && this.textOf(node, data, visit);
+        const text = isBlank ? data : legible && drawnText(node, data, visit, this.hosts);
         if (!text) continue;
         const keepsBreaks = text.includes('\n') && (keeps ??= whiteSpaceOf(style) !== 'collapse');
         // The line breaks between blocks in the markup are not drawn.
@@ -280,22 +265,5 @@ export class Walk {
     }
     if (isEmpty) this.hosts.add(element, tag);
     return isEmpty;
-  }
-
-  private textOf(node: Text, data: string, visit: Visit): string {
-    const { part, tag, style, box: around, inner: ancestry } = visit;
-    if (tag === 'option') return intersect(around, ancestry.reach) ? data : '';
-    // Measuring text is slow, so it is skipped where nothing clips the parent. A `div` is always measured, as text
-    // with no height reveals a closed shadow root.
-    const isClear =
-      tag !== 'div' &&
-      around.height > 1 &&
-      encloses(ancestry.reach, { ...around, height: around.height + 2 });
-    if (isClear && (visit.isPlain ??= style.fontSize !== '0px' && style.textIndent === '0px')) return data;
-    const box = contentsBox(node);
-    if (box.height === 0) this.hosts.add(part.element);
-    if (ancestry.truncated && box.height > 0 && intersect(around, ancestry.reach))
-      return shorten(data, LIMITS.value);
-    return encloses(ancestry.reach, box) && box.height > 1 ? data : textWithin(node, box, ancestry.reach);
   }
 }
