@@ -11,11 +11,14 @@ const programs = {
   tsc: 'node_modules/typescript/lib/tsc.js',
   vitest: 'node_modules/vitest/vitest.mjs',
 };
+/** Folders with a package.json of their own. Naming one installs its dependencies, and starts nothing. */
+const parts = ['queue', 'examples/node-red'];
 const load = (path) => import(pathToFileURL(join(root, path)).href);
 
 try {
   await ensureDependencies();
-  if (program === 'queue' || program === 'vitest') await ensureDependencies('queue');
+  if (parts.includes(program)) await ensureDependencies(program);
+  if (program === 'vitest') await ensureDependencies('queue');
   if (!isBuilt()) await import('./build.mjs');
   // Once, here, rather than in every test worker at the same moment.
   if (program === 'vitest') {
@@ -27,4 +30,4 @@ try {
   // Not Node's usual 1, which would read as a regression.
   process.exit(2);
 }
-if (program && program !== 'queue') await load(programs[program] ?? `dist/${program}.js`);
+if (program && !parts.includes(program)) await load(programs[program] ?? `dist/${program}.js`);
