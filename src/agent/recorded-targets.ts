@@ -47,8 +47,9 @@ export function findTarget(recorded: NonNullable<RecordedTarget>, page: ShownPag
   const { at, isPoint, mentioned } = recorded;
   const control = findControl(page.snapshot, recorded.control);
   if (!control || (mentioned && !isMentioned(control, page))) {
-    const { role, name, labels, of } = recorded.control;
-    const row = of > 1 && labels[0] ? ` by ${JSON.stringify(labels[0])}` : '';
+    const { role, name, labels, beside, of } = recorded.control;
+    const label = labels[0] ?? beside?.texts[0];
+    const row = of > 1 && label ? ` by ${JSON.stringify(label)}` : '';
     throw new ActionFailure(
       `The ${role} ${JSON.stringify(name)}${row} is no longer shown, or cannot be told from others like it.`,
     );

@@ -61,9 +61,10 @@ export function mistakesError(mistakes: string[], most = MAX_SHOWN): UsageError 
 
 /** The likeliest of `known` for a mistyped name, or all of them. */
 export function suggest(given: string, known: string[]): string {
-  const near = closest(given, known);
-  const isNear = distance(given.toLowerCase(), near.toLowerCase()) <= Math.max(2, given.length / 3);
-  return isNear ? `did you mean "${near}"?` : `choose from ${known.join(', ')}.`;
+  const lowered = known.map((name) => name.toLowerCase());
+  const near = closest(given.toLowerCase(), lowered);
+  const isNear = distance(given.toLowerCase(), near) <= Math.max(2, given.length / 3);
+  return isNear ? `did you mean "${known[lowered.indexOf(near)]}"?` : `choose from ${known.join(', ')}.`;
 }
 
 type Issue = z.core.$ZodIssue;

@@ -39,6 +39,8 @@ const recordedControlSchema = z.object({
   exactLabels: z.array(z.string()),
   index: z.number(),
   of: z.number(),
+  /** For a control with no labels: the masked texts of its block, and its place among the twins in such blocks. */
+  beside: z.object({ texts: z.array(z.string()), index: z.number(), of: z.number() }).optional(),
 });
 export type RecordedControl = z.infer<typeof recordedControlSchema>;
 

@@ -79,10 +79,9 @@ function endingOf(returned: unknown): TaskEnd {
 async function checkPatiently(scene: Scene, ending: TaskEnd, page: Page): Promise<CheckResult> {
   for (const timeLeft = countdown(CHECK_FOR_MS); ; await sleep(CHECK_EVERY_MS)) {
     const checking = scene.check(ending, page.context().pages().at(-1) ?? page);
-    if (timeLeft() === 0) return checking;
     // A page that is navigating cannot be checked yet.
     const result = await checking.catch(() => undefined);
-    if (result?.pass) return result;
+    if (result?.pass || timeLeft() === 0) return checking;
   }
 }
 

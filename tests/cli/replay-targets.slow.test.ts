@@ -78,7 +78,9 @@ test('the actions follow their row to another place, and the gate passes', async
 
 test('a control that has gone fails the episode and the gate, naming the step', async () => {
   app = { ...RECORDED, names: ['Ann', 'Cy'] };
-  expect((await replay('gone')).code).toBe(1);
+  const { code, stdout } = await replay('gone');
+  expect(code).toBe(1);
+  expect(stdout).toMatch(/failed on text\. At step 1, type\(/);
   for (const { reason, detail } of episodesOf('gone')) {
     expect(reason).toBe('replay-diverged');
     expect(detail).toMatch(/^At step 1, type\(.*textbox "Reason" by "Bob.* is no longer shown/);

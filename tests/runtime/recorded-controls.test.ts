@@ -68,3 +68,26 @@ test.each([
   const page = list(...before);
   expect(findControl(list(...now), recordControl(page, page.controls[1]))?.id).toBe(id);
 });
+
+/** A diagram whose nodes each have a name and two nameless ports. A port's id is its node's name and its number. */
+function diagram(...names) {
+  const blocks = names.map((name, index) => ({
+    items: [
+      { id: name, role: 'clickable', name },
+      ...[1, 2].map((port) => ({ id: `${name} ${port}`, role: 'clickable', name: '' })),
+    ],
+    groups: [1, index + 2],
+  }));
+  return { controls: blocks.flatMap(({ items }) => items), blocks };
+}
+
+test.each([
+  ['another node has gone', ['Pump', 'Valve'], 'Valve 2'],
+  ['a node has come', ['Fan', 'Tank', 'Pump', 'Valve'], 'Valve 2'],
+  ['the nodes are in another order', ['Valve', 'Tank', 'Pump'], 'Valve 2'],
+  ['its node has gone', ['Tank', 'Pump'], undefined],
+  ['its node has gained a twin', ['Valve', 'Pump', 'Valve'], undefined],
+])('a nameless port is sought by the name beside it when %s', (_, names, id) => {
+  const page = diagram('Tank', 'Pump', 'Valve');
+  expect(findControl(diagram(...names), recordControl(page, page.controls.at(-1)))?.id).toBe(id);
+});

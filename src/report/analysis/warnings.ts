@@ -18,6 +18,20 @@ function isSameModel(asked: string, answered: string): boolean {
   return [asked, asked.replace(/^[^:]*:/, '')].some((name) => bare(name) === bare(answered));
 }
 
+/** Why a replay by targets failed, since in CI the log may be all that is kept. */
+function replayFailures(episodes: Episode[]): string[] {
+  const failures = episodes
+    .filter(({ outcome }) => outcome === 'fail')
+    .map(({ task, route, reason, detail }) => {
+      // An expected answer may come from a masked part of the page.
+      const why = reason === 'wrong-answer' ? 'The recorded answer is now wrong.' : detail;
+      return `${task} failed on ${route}. ${why}`;
+    });
+  const distinct = [...new Set(failures)];
+  const more = distinct.length > NAMED ? [`report.html has ${count(distinct.length - NAMED, 'more failure')}.`] : [];
+  return [...distinct.slice(0, NAMED), ...more];
+}
+
 /** Whatever a reader must know before trusting the figures, a sentence each. */
 export function warningsOf(
   { info, episodes }: Run,
@@ -59,6 +73,7 @@ export function warningsOf(
     unchecked.length > 0 &&
       `${count(unchecked.length, 'episode')} failed before any check, on unusable replies or too long a prompt (${listCounts(tally(unchecked.map((e) => e.route)))}).`,
     swapped.length > 0 && `Another model answered than the one asked for: ${listCounts(tally(swapped))}.`,
+    ...(info.source?.match === 'targets' ? replayFailures(episodes) : []),
     ...onManyHosts.map(
       (model) =>
         `${model} was run by several hosts, which may differ in quality (episodes: ${listCounts(tally(hostsOf(model)))}); --param provider.only chooses one.`,

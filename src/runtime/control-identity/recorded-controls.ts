@@ -5,9 +5,10 @@
 //   <li>Ann, 2 min ago <a>Build 7f3a9</a></li> <li>Bob, 5 min ago <a>Build 01c4e</a></li>
 //
 // The second link is a `link "Build #"` with the label "Bob, # min ago", whatever its hash and its place in the list.
+import { isControl } from '../../browser/snapshot/content.js';
 import type { Control, Snapshot } from '../../browser/snapshot-types.js';
 import type { RecordedControl } from '../../records/trace.js';
-import { twinRows } from './rows.js';
+import { contentOf, twinRows } from './rows.js';
 
 type Kind = Pick<Control, 'role' | 'name' | 'icon'>;
 
@@ -24,6 +25,28 @@ function rowsOf(snapshot: Snapshot, { role, name, icon }: Kind): [Control, strin
   return first ? [...twinRows(snapshot, first, isTwin)] : [];
 }
 
+/** The masked texts of the block that each twin is in. Twins that share a block, as a node's ports do, have no row. */
+function blockTexts({ blocks }: Snapshot, rows: [Control, string[]][]): Map<Control, string[]> {
+  const found = new Map(rows.map(([twin]): [Control, string[]] => [twin, []]));
+  for (const { items } of blocks) {
+    const texts = items.flatMap(contentOf).filter(Boolean).map(maskIds);
+    for (const item of items) if (isControl(item) && found.has(item)) found.set(item, texts);
+  }
+  return found;
+}
+
+function twinsBeside(texts: string[], byTwin: Map<Control, string[]>): Control[] {
+  const wanted = texts.join('\n');
+  return [...byTwin].filter(([, each]) => each.join('\n') === wanted).map(([twin]) => twin);
+}
+
+function placeInBlock(snapshot: Snapshot, control: Control, rows: [Control, string[]][]): RecordedControl['beside'] {
+  const byTwin = blockTexts(snapshot, rows);
+  const texts = byTwin.get(control) ?? [];
+  const twins = twinsBeside(texts, byTwin);
+  return texts.length > 0 ? { texts, index: twins.indexOf(control), of: twins.length } : undefined;
+}
+
 export function recordControl(snapshot: Snapshot, control: Control): RecordedControl {
   const { role, name, icon } = control;
   const rows = rowsOf(snapshot, control);
@@ -34,20 +57,14 @@ export function recordControl(snapshot: Snapshot, control: Control): RecordedCon
     return [...new Set(rows[index]?.[1].map(form))].filter((text) => text && !others.has(text));
   };
   const labels = ownTexts(maskIds).filter((text) => /\p{L}/u.test(text));
-  return {
-    role,
-    name,
-    icon,
-    labels,
-    exactLabels: labels.length > 0 ? [] : ownTexts(String),
-    index,
-    of: rows.length,
-  };
+  const exactLabels = labels.length > 0 ? [] : ownTexts(String);
+  const beside = labels.length + exactLabels.length > 0 ? undefined : placeInBlock(snapshot, control, rows);
+  return { role, name, icon, labels, exactLabels, index, of: rows.length, beside };
 }
 
 /** The control that was recorded, or undefined if it has gone or cannot be told from its twins. */
 export function findControl(snapshot: Snapshot, recorded: RecordedControl): Control | undefined {
-  const { labels, exactLabels, index, of } = recorded;
+  const { labels, exactLabels, index, of, beside } = recorded;
   const rows = rowsOf(snapshot, recorded);
   function bestBy(wanted: string[], form: (text: string) => string): Control | undefined {
     const [best, next] = rows
@@ -59,6 +76,10 @@ export function findControl(snapshot: Snapshot, recorded: RecordedControl): Cont
     return best && best.shared > (next?.shared ?? 0) ? best.control : undefined;
   }
   if (labels.length > 0) return bestBy(labels, maskIds);
+  if (beside) {
+    const twins = twinsBeside(beside.texts, blockTexts(snapshot, rows));
+    if (twins.length > 0) return twins.length === beside.of ? twins[beside.index] : undefined;
+  }
   // Only figures told it from its twins. If those are new, as ids may be on each run, its place is all that is left.
   return bestBy(exactLabels, String) ?? (rows.length === of ? rows[index]?.[0] : undefined);
 }

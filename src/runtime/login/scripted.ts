@@ -89,7 +89,7 @@ async function signIn(request: LoginRequest): Promise<Session> {
       const evidence = await signedOutEvidence(page, url, signedIn);
       if (evidence)
         throw new Error(
-          `it ran, but ${evidence}; mend it, or set signedIn to words that show only when signed in.`,
+          `it ran, but ${evidence}; mend it, or set signedIn to words that show only when signed in, with no menu open.`,
         );
       const text = await shownText(page);
       return { auth: await authOf(page), proof: text === before ? undefined : { url, text } };

@@ -67,7 +67,10 @@ async function requestFailure(
   const body = await response.text().then((text) => copy?.withoutPort(text) ?? text);
   if (NOT_THERE.includes(response.status)) return `${name}: expected status 200, found ${response.status}.`;
   if (!response.ok) {
-    const advice = isRefusal(response) ? '; give the task a login, or the address that answers' : '';
+    const remedy = context.onSignedInPage
+      ? "; if it takes a token and not the login's cookies, add headers: { Authorization: 'Bearer ${API_TOKEN}' }"
+      : '; give the task a login, an Authorization in headers, or the address that answers';
+    const advice = isRefusal(response) ? remedy : '';
     throw new Error(`${name} was answered with status ${response.status}${advice}`);
   }
   if (json === undefined) return undefined;

@@ -77,7 +77,7 @@ export async function sendRequest(
   loginFor?: (url: URL) => Promise<Record<string, string>>,
 ): Promise<Response> {
   const expand = (text: string): string => secrets.reveal(fill(text, values));
-  const [, method, address = ''] = /^(\w+) +(.*)$/s.exec(hook.request) ?? [];
+  const [, method = 'GET', address = ''] = /^(?:(\w+)\s+)?(.*)$/s.exec(hook.request) ?? [];
   const isJson = hook.body !== undefined && typeof hook.body !== 'string';
   const target = new URL(secrets.revealInAddress(fill(address, values, encodeURIComponent)), url);
   const headers = new Headers({
@@ -90,12 +90,13 @@ export async function sendRequest(
     : hook.body && expand(hook.body as string);
   // A redirect may lead to a sign-in page, which would pass for success, or take the headers to another site.
   return fetch(direct(target.href, copy), {
-    ...{ method, headers, body: body as string | undefined },
+    ...{ method: method.toUpperCase(), headers, body: body as string | undefined },
     redirect: 'manual',
     signal: AbortSignal.timeout(TIMEOUT_S * 1000),
-  }).catch((error: Error) =>
-    Promise.reject(new Error(`${hook.request}: ${messageOf(error.cause ?? error)}`)),
-  );
+  }).catch((error: Error) => {
+    const reason = error.name === 'TimeoutError' ? `no answer in ${TIMEOUT_S} s` : messageOf(error.cause ?? error);
+    throw new Error(`${hook.request}: ${reason}`);
+  });
 }
 
 async function send(hook: RequestEntry, hookRun: HookRun): Promise<string> {

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { taskFileSchema } from './schema.js';
+import { DEFAULT_FIELDS, taskFileSchema } from './schema.js';
 import { readText } from '../../base/files.js';
 import { UsageError } from '../../base/errors.js';
 import { type Environment, readEnvironment } from '../../base/environment.js';
@@ -36,6 +36,9 @@ function tasksOf(source: SourceFile, suite: Suite): Task[] {
     throw mistakesError([
       `${locationOf(source, [])}: it must start with "tasks:", and list the tasks under that.`,
     ]);
+  const misplaced = Object.keys(source.data).filter((key) => DEFAULT_FIELDS.includes(key));
+  if (misplaced.length > 0)
+    throw mistakesError(misplaced.map((key) => `${locationOf(source, [key])}: put it under "defaults:", or in a task.`));
   const { app, defaults = {}, tasks } = validate(taskFileSchema, source, HOOK_FORMS);
   const context = { file: source.path, environment: environmentOf(source.path), ...suite };
   suite.withheld.add(resolve(source.path));

@@ -37,10 +37,13 @@ const callback = <T>(): z.ZodCustom<T, T> => z.custom<T>((value) => typeof value
 const oneOrMore = <T extends z.ZodType>(item: T): z.ZodUnion<[T, z.ZodArray<T>]> =>
   z.union([item, z.array(item).min(1, 'the list is empty; fill it, or leave it out')]);
 
+/** In any case. A flag would be lost in the JSON Schema. */
+const METHOD = 'GET|POST|PUT|PATCH|DELETE'.replace(/[A-Z]/g, (letter) => `[${letter}${letter.toLowerCase()}]`);
+
 const command = z.strictObject({ run: words.describe("A shell command, run in the task file's folder.") });
 const request = z.strictObject({
   request: words
-    .regex(/^(GET|POST|PUT|PATCH|DELETE) +\S/, 'write a method and an address, such as POST /api/reset')
+    .regex(new RegExp(`^(${METHOD})\\s+\\S`), 'write a method and an address, such as POST /api/reset')
     .describe("A method and an address, which may be relative to the task's."),
   headers: z.record(z.string(), z.string()).optional(),
   body: z.unknown().optional().describe('Text is sent as it is, and anything else as JSON.'),
@@ -68,7 +71,9 @@ const check = z
       .union([words, callback<(context: EndContext) => Eventually<boolean>>()])
       .describe('An expression that is true on the final page.'),
     ...request.shape,
-    request: request.shape.request.describe("A method and an address to ask, with the episode's login."),
+    request: words
+      .regex(new RegExp(`^((${METHOD})\\s+\\S|/|https?://)`), 'write an address, such as GET /api/orders')
+      .describe("An address to ask with the episode's login, after a method if that is not GET."),
     json: z
       .union([
         z.record(z.string(), z.unknown()),
@@ -151,6 +156,9 @@ const task = settings.extend({
   solution: solutionSchema.optional().describe('What a person would look for. Lets the mock model play it.'),
 });
 export type TaskEntry = z.infer<typeof task>;
+
+/** The fields that may be under `defaults`. */
+export const DEFAULT_FIELDS: string[] = Object.keys(settings.shape);
 
 export const taskFileSchema = z
   .strictObject({
