@@ -24,6 +24,7 @@ export class NetworkActivity {
   private hasDownloaded = false;
   private hasOpenedTab = false;
   private readonly knownTabs = new Set<string>();
+  private readonly sharedWorkerUrls = new Set<string>();
   private wake?: () => void;
 
   constructor(
@@ -39,9 +40,11 @@ export class NetworkActivity {
       .on('download', this.downloaded)
       .on('close', this.closed)
       .on('filechooser', this.chooserOpened);
+    session.on('Target.targetCreated', ({ targetInfo }) => this.sharedWorkerStarted(targetInfo.url));
     const [{ frameTree }] = await Promise.all([
       session.send('Page.getFrameTree'),
       session.send('Page.enable', { enableFileChooserOpenedEvent: true }),
+      session.send('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'shared_worker' }] }),
     ]);
     const mainFrameId = (this.mainFrameId = frameTree.frame.id);
     // The page announces a navigation or a new tab at once; the browser starts on it a little later.
@@ -120,8 +123,14 @@ export class NetworkActivity {
     this.wake?.();
   }
 
+  /** The page is told that a shared worker's script was requested, but only the worker is told that it arrived. */
+  private sharedWorkerStarted(url: string): void {
+    this.sharedWorkerUrls.add(url);
+    for (const key of this.expected.keys()) if (typeof key !== 'string' && key.url() === url) this.ended(key);
+  }
+
   private readonly requested = (request: Request): void => {
-    if (RESOURCES.has(request.resourceType())) this.expect(request);
+    if (RESOURCES.has(request.resourceType()) && !this.sharedWorkerUrls.has(request.url())) this.expect(request);
   };
 
   private readonly ended = (key: Expected): void => {

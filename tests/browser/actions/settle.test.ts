@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { NetworkActivity } from '../../../src/browser/settle/network-activity.js';
 import { PageTimeout } from '../../../src/browser/timeouts.js';
 import { drive } from '../../runtime/shorthand.js';
 import { never, newPage, open, serve, slowly } from './stage.js';
@@ -90,6 +91,23 @@ test('clocks, polling, a long poll, spinners and idle frames do not hold it up, 
     'window[Symbol.for("routebench.tracker")].waitUntilIdle({ limitMs: 60000 })',
   );
   expect(result).toMatchObject({ worked: false });
+});
+
+test("a shared worker's script is not awaited once the worker runs", async () => {
+  const { origin } = await serve({
+    '/': `<script>new SharedWorker('/worker.js').port.onmessage = () => (document.title = 'running')</script>`,
+    '/worker.js': slowly(0, 'onconnect = ({ ports }) => ports[0].postMessage(0)', {
+      'content-type': 'text/javascript',
+    }),
+  });
+  const page = await newPage();
+  const network = new NetworkActivity(page, await page.context().newCDPSession(page));
+  await network.start();
+  for (let visit = 0; visit < 2; visit++) {
+    await page.goto(origin);
+    await page.waitForFunction('document.title');
+    expect(network.busy).toBe(false);
+  }
 });
 
 test('a long timer is not waited for', async () => {
