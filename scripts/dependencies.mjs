@@ -59,7 +59,7 @@ export async function ensureDependencies(part = '') {
     throw error;
   }
 
-  console.error(`Installing ${part && `the ${part}'s `}dependencies (only needed once)...`);
+  console.error(`Installing dependencies${part && ` for ${part}`} (only needed once)...`);
   const { status } = npm(folder, [
     ...(unfinished || !existsSync(recordIn(folder)) ? ['ci'] : ['install', '--no-save']),
     // Spelled out, because NODE_ENV and the flags of the outer npm command would otherwise apply.

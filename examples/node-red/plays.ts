@@ -1,11 +1,16 @@
 // A reference play for each task, named as the task, for `routebench verify`.
 import { expect, test, type Locator, type Page } from '@playwright/test';
 
-const node = (page: Page, name: string): Locator => page.locator('.red-ui-flow-node-group', { hasText: name });
-const tab = (page: Page, name: string): Locator => page.locator('#red-ui-workspace-tabs').getByRole('link', { name });
+const node = (page: Page, name: string): Locator =>
+  page.locator('.red-ui-flow-node-group', { hasText: name });
+const tab = (page: Page, name: string): Locator =>
+  page.locator('#red-ui-workspace-tabs').getByRole('link', { name });
 
 async function wire(from: Locator, to: Locator, output = 0): Promise<void> {
-  await from.locator('.red-ui-flow-port-output').nth(output).dragTo(to.locator('.red-ui-flow-port-input'), { steps: 5 });
+  await from
+    .locator('.red-ui-flow-port-output')
+    .nth(output)
+    .dragTo(to.locator('.red-ui-flow-port-input'), { steps: 5 });
 }
 
 /** Types over one word in the open Monaco editor. */
@@ -36,7 +41,9 @@ test('wire-second-output', async ({ page }) => {
 
 test('add-node', async ({ page }) => {
   const canvas = page.locator('#red-ui-workspace-chart');
-  await page.locator('[data-palette-type=debug]').dragTo(canvas, { targetPosition: { x: 370, y: 340 }, steps: 5 });
+  await page
+    .locator('[data-palette-type=debug]')
+    .dragTo(canvas, { targetPosition: { x: 370, y: 340 }, steps: 5 });
   await wire(node(page, 'Rain gauge'), node(page, 'debug 1'));
   await deploy(page);
 });

@@ -7,7 +7,16 @@ module.exports = {
   telemetry: { enabled: false, updateNotification: false },
   externalModules: { palette: { allowInstall: false }, modules: { allowInstall: false } },
   // No task needs the nodes that run commands, touch files or open connections.
-  nodesExcludes: ['90-exec.js', '10-file.js', '23-watch.js', '21-httprequest.js', '10-mqtt.js', '22-websocket.js', '31-tcpin.js', '32-udp.js'],
+  nodesExcludes: [
+    '90-exec.js',
+    '10-file.js',
+    '23-watch.js',
+    '21-httprequest.js',
+    '10-mqtt.js',
+    '22-websocket.js',
+    '31-tcpin.js',
+    '32-udp.js',
+  ],
   editorTheme: {
     tours: false,
     palette: { catalogues: [] },

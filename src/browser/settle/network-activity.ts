@@ -130,7 +130,8 @@ export class NetworkActivity {
   }
 
   private readonly requested = (request: Request): void => {
-    if (RESOURCES.has(request.resourceType()) && !this.sharedWorkerUrls.has(request.url())) this.expect(request);
+    if (RESOURCES.has(request.resourceType()) && !this.sharedWorkerUrls.has(request.url()))
+      this.expect(request);
   };
 
   private readonly ended = (key: Expected): void => {

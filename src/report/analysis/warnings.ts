@@ -28,7 +28,8 @@ function replayFailures(episodes: Episode[]): string[] {
       return `${task} failed on ${route}. ${why}`;
     });
   const distinct = [...new Set(failures)];
-  const more = distinct.length > NAMED ? [`report.html has ${count(distinct.length - NAMED, 'more failure')}.`] : [];
+  const more =
+    distinct.length > NAMED ? [`report.html has ${count(distinct.length - NAMED, 'more failure')}.`] : [];
   return [...distinct.slice(0, NAMED), ...more];
 }
 

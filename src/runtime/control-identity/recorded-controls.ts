@@ -40,7 +40,11 @@ function twinsBeside(texts: string[], byTwin: Map<Control, string[]>): Control[]
   return [...byTwin].filter(([, each]) => each.join('\n') === wanted).map(([twin]) => twin);
 }
 
-function placeInBlock(snapshot: Snapshot, control: Control, rows: [Control, string[]][]): RecordedControl['beside'] {
+function placeInBlock(
+  snapshot: Snapshot,
+  control: Control,
+  rows: [Control, string[]][],
+): RecordedControl['beside'] {
   const byTwin = blockTexts(snapshot, rows);
   const texts = byTwin.get(control) ?? [];
   const twins = twinsBeside(texts, byTwin);

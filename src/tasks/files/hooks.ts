@@ -94,7 +94,8 @@ export async function sendRequest(
     redirect: 'manual',
     signal: AbortSignal.timeout(TIMEOUT_S * 1000),
   }).catch((error: Error) => {
-    const reason = error.name === 'TimeoutError' ? `no answer in ${TIMEOUT_S} s` : messageOf(error.cause ?? error);
+    const reason =
+      error.name === 'TimeoutError' ? `no answer in ${TIMEOUT_S} s` : messageOf(error.cause ?? error);
     throw new Error(`${hook.request}: ${reason}`);
   });
 }

@@ -38,7 +38,9 @@ function tasksOf(source: SourceFile, suite: Suite): Task[] {
     ]);
   const misplaced = Object.keys(source.data).filter((key) => DEFAULT_FIELDS.includes(key));
   if (misplaced.length > 0)
-    throw mistakesError(misplaced.map((key) => `${locationOf(source, [key])}: put it under "defaults:", or in a task.`));
+    throw mistakesError(
+      misplaced.map((key) => `${locationOf(source, [key])}: put it under "defaults:", or in a task.`),
+    );
   const { app, defaults = {}, tasks } = validate(taskFileSchema, source, HOOK_FORMS);
   const context = { file: source.path, environment: environmentOf(source.path), ...suite };
   suite.withheld.add(resolve(source.path));

@@ -38,7 +38,10 @@ const oneOrMore = <T extends z.ZodType>(item: T): z.ZodUnion<[T, z.ZodArray<T>]>
   z.union([item, z.array(item).min(1, 'the list is empty; fill it, or leave it out')]);
 
 /** In any case. A flag would be lost in the JSON Schema. */
-const METHOD = 'GET|POST|PUT|PATCH|DELETE'.replace(/[A-Z]/g, (letter) => `[${letter}${letter.toLowerCase()}]`);
+const METHOD = 'GET|POST|PUT|PATCH|DELETE'.replace(
+  /[A-Z]/g,
+  (letter) => `[${letter}${letter.toLowerCase()}]`,
+);
 
 const command = z.strictObject({ run: words.describe("A shell command, run in the task file's folder.") });
 const request = z.strictObject({

@@ -53,7 +53,8 @@ async function respond(request, response) {
   if (request.url === '/account') return html(`<p>Your password is ${PASSWORD}</p>`);
   if (request.url === '/api/prices') return response.end(JSON.stringify(db.prices));
   if (request.url === '/api/broken') return response.writeHead(500).end();
-  if (request.url === '/api/by-token') return response.writeHead(request.headers.authorization ? 200 : 401).end();
+  if (request.url === '/api/by-token')
+    return response.writeHead(request.headers.authorization ? 200 : 401).end();
   if (request.url === '/crash') throw new Error('The shelf fell.');
   if (request.url === '/logout') db.sessions = [];
   else if (request.url === '/price') setPrice(form.get('price'));
