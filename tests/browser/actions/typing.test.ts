@@ -83,6 +83,19 @@ test('type follows the focus where the page moves it', async () => {
   expect(await page.evaluate('[real.value, editor.value, last.value]')).toEqual(['tea', 'new', '3']);
 });
 
+test('type fails, and overwrites nothing, when the page sends the focus back to an unconfirmed field', async () => {
+  const { driver, page, spot } =
+    await open(`<input id="from" aria-label="From" onkeydown="window.confirmed = event.key === 'Enter'">
+    <input id="until" aria-label="Until" onfocus="window.confirmed || from.focus()">`);
+  const values = () => page.evaluate('[from.value, until.value]');
+  await driver.type(await spot('From'), 'Monday');
+  await expect(driver.type(await spot('Until'), 'Friday')).rejects.toThrow('focus in another field');
+  expect(await values()).toEqual(['Monday', '']);
+  await driver.type(await spot('From'), 'Monday\n');
+  await driver.type(await spot('Until'), 'Friday');
+  expect(await values()).toEqual(['Monday', 'Friday']);
+});
+
 test('a closing line break submits, and a field in a nested cross-origin frame is reached', async () => {
   const { driver, spot, text } = await open({
     '/': '<iframe src="OTHER/outer" width="600" height="400"></iframe>',

@@ -1,4 +1,5 @@
 // Finds the field that an action means, and reads it. What is typed, and whether it was kept, is decided in Node.
+import { centre } from '../../../base/geometry.js';
 import {
   activeElement,
   attribute,
@@ -9,12 +10,16 @@ import {
   rootOf,
   styleOf,
 } from '../flat-tree.js';
+import { hitAt } from '../hit-test.js';
 import { isDisabled } from '../snapshot/states.js';
 import { editContextOf, editorBoxOf, editorText } from './editors.js';
 
 export interface FieldInfo {
-  /** A `picker` is set and not typed; `other` may turn into a field when it is clicked. */
-  kind: 'text' | 'picker' | 'select' | 'file' | 'readonly' | 'disabled' | 'button' | 'other';
+  /**
+   * A `picker` is set and not typed; `other` may turn into a field when it is clicked. A click on an `unfocusable`
+   * one left the focus in another field.
+   */
+  kind: 'text' | 'picker' | 'select' | 'file' | 'readonly' | 'disabled' | 'unfocusable' | 'button' | 'other';
   inputType: string;
   multiline: boolean;
   empty: boolean;
@@ -56,6 +61,8 @@ const WRAPPERS = 4;
 let field: Element | undefined;
 /** The boxes that were filled before it, if the page has passed the focus on. */
 let earlierBoxes: Element[] = [];
+/** The other fields that were in sight before it was clicked. */
+let otherFields: Element[] = [];
 
 export const currentField = (): Element => field ?? document.body;
 
@@ -76,12 +83,23 @@ export function findField(element: Element): FieldInfo {
   field = around ?? element.closest('label')?.control ?? wrapped ?? element;
   // A drop-down that is drawn by script often keeps its native select, out of sight.
   if (field === wrapped && field instanceof HTMLSelectElement && !field.checkVisibility()) field = element;
+  otherFields = hasValue(field) && !field.readOnly ? fieldsInSight(field) : [];
   return describe(field);
 }
 
-/** After a click on the field: takes whichever field the page gave the focus to, and selects its content. */
+function fieldsInSight(except: Element): Element[] {
+  return [...(except.getRootNode() as ParentNode).querySelectorAll('input, textarea')].filter(
+    (it) => it !== except && it.checkVisibility({ opacityProperty: true }) && hitAt(centre(rectOf(it))) === it,
+  );
+}
+
+/**
+ * After a click on the field: takes the field that the page gave the focus to, and selects its content. That may be
+ * one that the click opened, or a hidden one that does the work, but never one that could have been named instead.
+ */
 export function focusField(): FieldInfo {
   const focused = activeElement();
+  if (focused && otherFields.includes(focused)) return { ...describe(currentField()), kind: 'unfocusable' };
   const kind = focused && describe(focused).kind;
   if (kind === 'text' || (kind === 'readonly' && editorBoxOf(focused!))) field = focused!;
   earlierBoxes = [];
