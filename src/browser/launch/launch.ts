@@ -13,12 +13,20 @@ export interface LaunchOptions {
   args?: string[];
 }
 
+const DISABLED_BLINK_FEATURES = [
+  // A blinking caret would make two screenshots of one page differ.
+  'CaretBlinking',
+  // With this, an element that the page moves in the DOM on `mouseover` gets a new `mouseover` just before a press,
+  // moves again, and loses the press to its parent. SVG menus and charts do that to bring a shape to the front.
+  'BoundaryEventDispatchTracksNodeRemoval',
+];
+
 const SWITCHES = [
+  `--disable-blink-features=${DISABLED_BLINK_FEATURES.join()}`,
   // Text is drawn as alike on every machine as switches can make it.
   '--disable-lcd-text',
   '--font-render-hinting=none',
   // The same page gives the same screenshot, whenever it is taken and whatever was drawn before.
-  '--disable-blink-features=CaretBlinking',
   '--disable-partial-raster',
   // Playwright already turns off background networking, sync and updates; these are what is left.
   '--disable-domain-reliability',

@@ -98,3 +98,11 @@ test('scroll reaches a page that is one cross-origin frame', async () => {
   await driver.scroll('down');
   expect(await page.frames()[1].evaluate('scrollY')).toBe(680);
 });
+
+test('a click reaches a shape that the page brings to the front whenever the mouse enters it', async () => {
+  const { driver, page, point } = await open(`<svg width="200" height="100">
+    <rect width="80" height="80" onmouseover="parentNode.append(this)" onmouseup="document.title = 'Chosen'"/>
+    <circle cx="150" cy="40" r="30"/></svg>`);
+  await driver.click(await point('rect'));
+  expect(await page.title()).toBe('Chosen');
+});
