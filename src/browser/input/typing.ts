@@ -43,7 +43,9 @@ export async function type(input: InputContext, target: ResolvedTarget, text: st
   if (kind !== 'text') await input.settle();
   const field = await observer.run(place, 'focusField');
   if (field.kind === 'unfocusable')
-    throw new ActionFailure('Nothing was typed: the page put the focus in another field. Complete or confirm that one first.');
+    throw new ActionFailure(
+      'Nothing was typed: the page put the focus in another field. Complete or confirm that one first.',
+    );
   if (field.kind === 'readonly')
     throw new ActionFailure('That field is read-only; if it opened a picker, choose the value there.');
   if (field.kind !== 'text') throw new ActionFailure('That is not a text field.');

@@ -102,3 +102,14 @@ test('a tree item and the label in it that takes its clicks are one control', as
     '[2] treeitem "Drafts" level=2',
   ]);
 });
+
+test('gives no number to the root that a dialog is mounted in, or to a panel that only takes the focus', async () => {
+  const dialog = `<div role="dialog" style="position: fixed; top: 50px">Delivery <button>Close</button>
+    <div role="tabpanel" tabindex="0">Leaves on Monday</div><div tabindex="0">Change</div></div>`;
+  expect(await lines(`<div onclick="1"></div><div onclick="1">${dialog}</div>`)).toEqual([
+    'Delivery',
+    '[1] button "Close"',
+    'Leaves on Monday',
+    '[2] clickable "Change"',
+  ]);
+});

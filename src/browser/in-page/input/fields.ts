@@ -89,7 +89,8 @@ export function findField(element: Element): FieldInfo {
 
 function fieldsInSight(except: Element): Element[] {
   return [...(except.getRootNode() as ParentNode).querySelectorAll('input, textarea')].filter(
-    (it) => it !== except && it.checkVisibility({ opacityProperty: true }) && hitAt(centre(rectOf(it))) === it,
+    (it) =>
+      it !== except && it.checkVisibility({ opacityProperty: true }) && hitAt(centre(rectOf(it))) === it,
   );
 }
 

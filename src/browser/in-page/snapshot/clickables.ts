@@ -4,7 +4,7 @@
 // element gets the number, its items do, or it only listens on behalf of controls that have numbers already.
 import { area, type Box } from '../../../base/geometry.js';
 import { drawnBox } from '../boxes.js';
-import { attribute, matches, tagOf, unclobbered } from '../flat-tree.js';
+import { attribute, matches, rectOf, tagOf, unclobbered } from '../flat-tree.js';
 import type { ControlCandidate, DrawnElement } from './parts.js';
 import type { Ancestry } from './ancestry.js';
 import { tagAndClassOf } from './grouping.js';
@@ -21,6 +21,8 @@ const ACTION_CURSOR = /pointer|grab|move|resize|all-scroll|crosshair|zoom|contex
 export const DRAG_CURSOR = /grab|move|resize|all-scroll/;
 /** Controls that may have clickable parts of any size, such as a tab's close button. */
 const COMPOSITE = new Set([undefined, 'clickable', 'tab', 'treeitem', 'combobox']);
+/** Regions that take the focus so that the keyboard can enter or scroll them, and not to be clicked. */
+const REGION = /^(tabpanel|dialog|alertdialog|region|main|document|log)$/;
 const ONE_LINE = 64;
 const ICON_SIDE = 40;
 const CARD_HEIGHT = 300;
@@ -56,7 +58,8 @@ export function cueOf(
   if (anchor && cursor && inside === 'clickable') return 'cursor';
   if (inside) return undefined;
   if (attribute(element, 'draggable') === 'true') return 'drag';
-  if (anchor || (tag !== 'pre' && attribute(element, 'tabindex') === '0')) return 'markup';
+  const isRegion = tag === 'pre' || REGION.test(declared ?? '');
+  if (anchor || (!isRegion && attribute(element, 'tabindex') === '0')) return 'markup';
   return hoverListening.has(element) ? 'hover' : undefined;
 }
 
@@ -149,6 +152,8 @@ function offerItems(list: DrawnElement, ancestry: Ancestry): boolean {
 /** Whether an element is one of a run of things that each listen for themselves, and so not a root that delegates. */
 function isOneOfMany({ element, layout }: DrawnElement): boolean {
   if (layout === 'row' || layout === 'item') return true;
+  // The roots that dialogs and pop-ups are mounted in stand side by side too, but take up no room.
+  if (area(rectOf(element)) === 0) return false;
   const { previousElementSibling, nextElementSibling } = unclobbered(element);
   return [previousElementSibling, nextElementSibling].some(
     (other) => other && listening.has(other) && tagAndClassOf(other) === tagAndClassOf(element),
