@@ -158,9 +158,8 @@ const differ = (before: unknown[], after: unknown[]): boolean =>
 
 export function beginAction(): void {
   watchMarkup();
-  // Most of these events do not leave a shadow tree. The listener goes with the root, which stays collectable.
-  for (const root of liveShadowRoots())
-    for (const type of EVENTS) root.addEventListener(type, noteChange, { capture: true, passive: true });
+  // Most of these events do not leave a shadow tree.
+  for (const root of liveShadowRoots()) listen(root, EVENTS, noteChange);
   action = { state: readState(), focus: readFocus(), hasChanged: false };
 }
 

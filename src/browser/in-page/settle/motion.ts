@@ -94,8 +94,8 @@ function addRoot(root: unknown): void {
   if (!(root instanceof ShadowRoot) || known.has(root)) return;
   known.add(root);
   shadowRoots.add(new WeakRef(root));
-  // Scroll events do not leave a shadow tree. The listener goes with the root, which stays collectable.
-  root.addEventListener('scroll', scrolled, { capture: true, passive: true });
+  // Scroll events do not leave a shadow tree.
+  listen(root, ['scroll'], scrolled);
 }
 
 function addRootsUnder(parent: ParentNode): void {

@@ -11,6 +11,8 @@ export const native = {
 
 const undoSteps: (() => void)[] = [];
 let removed = false;
+const removal = new AbortController();
+const { signal } = removal;
 
 /** Routes calls of `owner[name]` through `around`. A proxy keeps the name, length and native look. */
 export function patch<Self, Result>(
@@ -36,10 +38,8 @@ export function patch<Self, Result>(
 
 /** Listens to every event of these types under `target`, until the patches are undone. */
 export function listen(target: EventTarget, types: string[], listener: (event: Event) => void): void {
-  for (const type of types) {
-    target.addEventListener(type, listener, { capture: true, passive: true });
-    undoSteps.push(() => target.removeEventListener(type, listener, true));
-  }
+  // Unlike an undo step, a signal does not keep a shadow root from being collected.
+  for (const type of types) target.addEventListener(type, listener, { capture: true, passive: true, signal });
 }
 
 export function onUndo(undo: () => void): void {
@@ -48,6 +48,7 @@ export function onUndo(undo: () => void): void {
 
 export function undoPatches(): void {
   removed = true;
+  removal.abort();
   // A method may have been patched twice, so the last in is the first out.
   for (const undo of undoSteps.splice(0).reverse()) undo();
 }
