@@ -16,9 +16,12 @@ export async function fillEditor(
   const isEditable = field.editor === 'editable';
   const byPaste = (): Promise<void> => paste(input, place, text);
   const byParagraphs = (): Promise<void> => paste(input, place, text, true);
-  // In a chat box Enter sends the message, and Shift+Enter breaks the line.
-  const byKeys = (): Promise<void> =>
-    text === '' ? keyboard.press('Backspace') : typeKeys(input, text, isEditable ? 'Shift+Enter' : 'Enter');
+  async function byKeys(): Promise<void> {
+    if (text === '') return keyboard.press('Backspace');
+    await typeKeys(input, text.replace(/\n$/, ''));
+    // Only a closing line break is a key press, which approvals judge. In a chat box, Enter alone would send.
+    if (text.endsWith('\n')) await keyboard.press(isEditable ? 'Shift+Enter' : 'Enter');
+  }
   // One line goes in by keys, which mentions and terminals need. An editor would indent any further lines.
   const ways =
     text === ''

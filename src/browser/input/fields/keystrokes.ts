@@ -9,15 +9,14 @@ export const settleQuickly = (input: InputContext): Promise<void> => input.settl
 
 export const selectAll = ({ page }: InputContext): Promise<void> => page.keyboard.press('ControlOrMeta+a');
 
-/** Types a text. `lineBreak` is the key for "\n"; with none it is inserted, since Enter may send a half-written message. */
-export async function typeKeys(input: InputContext, text: string, lineBreak?: string): Promise<void> {
+/** Types a text. A line break is inserted and not pressed, since Enter may send a half-written message. */
+export async function typeKeys(input: InputContext, text: string): Promise<void> {
   const { keyboard } = input.page;
   const characters = [...text];
   const inserted = characters.slice(0, -MAX_KEYSTROKES).join('');
   if (inserted) await keyboard.insertText(inserted);
   for (const key of characters.slice(-MAX_KEYSTROKES)) {
-    if (key === '\n' && lineBreak) await keyboard.press(lineBreak);
-    else if (key < ' ') await keyboard.insertText(key);
+    if (key < ' ') await keyboard.insertText(key);
     else if (key <= '~') await keyboard.press(key);
     else {
       // Playwright knows only a US keyboard, and sends no key events for any other character.
