@@ -9,7 +9,7 @@ import {
   type ResolvedTarget,
 } from './driver-types.js';
 import type { InputContext } from './input/context.js';
-import { offsetPoint } from './input/dragging.js';
+import { holdOf, offsetPoint } from './input/dragging.js';
 import type { TargetIntent } from './in-page/input/element-intent.js';
 import { matchesIn } from './snapshot/text-search.js';
 import { Notices } from './notices.js';
@@ -84,7 +84,7 @@ export async function attachDriver(page: Page, options: DriverOptions = {}): Pro
     const { observer } = tabs.front;
     if (!offset || target === 'focus') return observer.run(target, 'intentOf');
     return observer.run(
-      { point: await offsetPoint(observer, await observer.pointFor(target), offset) },
+      { point: await offsetPoint(observer, await holdOf(tabs.front, target), offset) },
       'intentOf',
     );
   }

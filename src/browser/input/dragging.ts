@@ -39,7 +39,10 @@ const isWhole = (target: ResolvedTarget): boolean =>
   'control' in target ? !target.at : target.isOnWords === true;
 
 /** Where to take hold of a target. A row that is picked up by a grip is held there, unless an exact place was given. */
-async function holdOf({ observer }: InputContext, target: ResolvedTarget): Promise<Point> {
+export async function holdOf(
+  { observer }: Pick<InputContext, 'observer'>,
+  target: ResolvedTarget,
+): Promise<Point> {
   const point = await observer.pointFor(target);
   const offset = isWhole(target) ? await observer.run({ point }, 'offsetToGrip') : undefined;
   return { x: point.x + (offset?.x ?? 0), y: point.y + (offset?.y ?? 0) };
