@@ -6,6 +6,7 @@
 import type { Browser, Page } from 'playwright';
 import { messageOf } from '../../base/errors.js';
 import { SHORTEST_SECRET } from '../../base/redaction.js';
+import { mentions } from '../../base/text.js';
 import { Secrets } from '../privacy/secrets.js';
 import { type FirstPage, visit, type VisitOptions } from '../visit.js';
 import { type Auth, sessionStorageOf } from './auth.js';
@@ -14,8 +15,7 @@ import { signedOutEvidence } from './signed-out.js';
 
 /** After this many sessions in a row could not be used again, it is quicker to sign in without looking. */
 const MOST_MISSES = 2;
-/** Pages use a word such as "admin" or "password" for other things, so hiding it would garble them. */
-const PLAIN_WORD = /^\p{L}{1,8}$/u;
+const PLAIN_WORD = /^\p{L}+$/u;
 
 export interface LoginRequest {
   browser: Pick<Browser, 'newContext'>;
@@ -40,17 +40,38 @@ async function authOf(page: Page): Promise<Auth> {
   return { ...state, sessionStorage: (await sessionStorageOf(page.context())) ?? [] };
 }
 
-/** Fills the map with what each password field last held. */
-async function watchPasswords(page: Page, passwords: Map<string, string>): Promise<void> {
+/** What a field last held. */
+interface Typed {
+  value: string;
+  isPassword: boolean;
+}
+
+/** Fills the map with what is typed, by field. */
+async function watchTyping(page: Page, fields: Map<string, Typed>): Promise<void> {
   await page
     .context()
-    .exposeFunction('routebenchTyped', (field: string, value: string) => passwords.set(field, value));
+    .exposeFunction('routebenchTyped', (field: string, typed: Typed) => fields.set(field, typed));
   const listen = `addEventListener('input', (event) => {
     const [field] = event.composedPath();
-    if (field.type === 'password') routebenchTyped(location.href + field.name + field.id, field.value);
+    const typed = { value: field.value ?? '', isPassword: field.type === 'password' };
+    routebenchTyped(location.href + field.type + field.name + field.id, typed);
   }, true)`;
   await page.context().addInitScript(listen);
   await Promise.allSettled(page.frames().map((frame) => frame.evaluate(listen)));
+}
+
+/**
+ * The passwords to hide. One word that is also the user name, or on the signed-out page, is left alone: the site shows
+ * "admin" or "password" for other things, so hiding it would garble its pages and give the word away.
+ */
+function passwordsAmong(fields: Typed[], signedOutText: string): string[] {
+  const open = [signedOutText, ...fields.flatMap(({ value, isPassword }) => (isPassword ? [] : value))].join(
+    '\n',
+  );
+  return fields
+    .filter(({ value, isPassword }) => isPassword && value.length >= SHORTEST_SECRET)
+    .map(({ value }) => value)
+    .filter((value) => !(PLAIN_WORD.test(value) && mentions(open, value)));
 }
 
 /** Opens a page in a new context, with only what `auth` holds. */
@@ -71,19 +92,19 @@ function visitWith<T>(
 async function signIn(request: LoginRequest): Promise<Session> {
   const { firstPage, signedIn, hidden } = request;
   const { url } = firstPage;
-  const passwords = new Map<string, string>();
+  const fields = new Map<string, Typed>();
+  let before = '';
   const hidePasswords = (): void => {
-    for (const value of passwords.values())
-      if (value.length >= SHORTEST_SECRET && !PLAIN_WORD.test(value) && !hidden.has(value))
-        hidden.set(value, 'LOGIN_PASSWORD');
+    for (const value of passwordsAmong([...fields.values()], before))
+      if (!hidden.has(value)) hidden.set(value, 'LOGIN_PASSWORD');
   };
   try {
-    const { before, auth } = await visitWith(request, url, undefined, async (page, settle) => {
-      const before = await shownText(page);
-      await watchPasswords(page, passwords);
+    const auth = await visitWith(request, url, undefined, async (page, settle) => {
+      before = await shownText(page);
+      await watchTyping(page, fields);
       await request.script(page);
       await settle();
-      return { before, auth: await authOf(page) };
+      return authOf(page);
     }).finally(hidePasswords);
     return await visitWith(request, url, auth, async (page) => {
       const evidence = await signedOutEvidence(page, url, signedIn);

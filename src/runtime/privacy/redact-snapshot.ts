@@ -45,7 +45,12 @@ export async function redactSnapshot(
       else if (Array.isArray(value)) Object.assign(object, { [key]: value.map(redact) });
     }
   };
-  for (const control of controls) redactFields(control, 'role', 'inputType', 'sorted', 'selector');
+  for (const control of controls) {
+    const { value } = control;
+    redactFields(control, 'role', 'inputType', 'sorted', 'selector');
+    // The browser's reason may quote a piece of the value, or name the nearest numbers that are valid.
+    if (control.value !== value) delete control.error;
+  }
   for (const context of contexts) {
     context.texts = context.texts.map(redact);
     redactFields(context.row ?? {}, 'node');
