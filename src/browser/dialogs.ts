@@ -1,5 +1,6 @@
 import type { Dialog, Download, Page } from 'playwright';
 import { type Notices, quote } from './notices.js';
+import { openerOf } from './openers.js';
 
 type DialogPolicy = (dialog: Dialog) => Promise<boolean>;
 
@@ -37,11 +38,14 @@ export function keepPromptAnswer(page: Page, text: string): void {
 
 export const hasPromptAnswer = (page: Page): boolean => promptAnswers.get(page)?.origin === originOf(page);
 
-/** Whether a prompt has been cancelled for want of an answer, since this was last asked. */
+/** Whether the latest action's prompt was cancelled for want of an answer. */
+export const hasCancelledPrompt = (page: Page): boolean => cancelledPrompts.has(page);
+
+/** The same, and forgets it. */
 export const takeCancelledPrompt = (page: Page): boolean => cancelledPrompts.delete(page);
 
 async function policyOf(page: Page | null): Promise<DialogPolicy | undefined> {
-  return page ? (policies.get(page) ?? policyOf(await page.opener())) : undefined;
+  return page ? (policies.get(page) ?? policyOf(await openerOf(page))) : undefined;
 }
 
 /** Answers the dialogs of `page` and reports them, and its downloads. Returns the function that stops this. */

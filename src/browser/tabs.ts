@@ -1,6 +1,7 @@
 import type { Frame, Page } from 'playwright';
 import { handleDialogsAndDownloads } from './dialogs.js';
 import type { Notices } from './notices.js';
+import { claimTab } from './openers.js';
 import { Observer } from './snapshot/observer.js';
 import { isEmptyTab, NetworkActivity } from './settle/network-activity.js';
 
@@ -96,9 +97,15 @@ export class Tabs {
       this.origins.add(new URL(tab.address).origin);
     };
     onNavigated(page.mainFrame());
-    page.on('framenavigated', onNavigated);
+    async function onContextTab(opened: Page): Promise<void> {
+      if (!tab.network.mayOpenTabWithoutOpener || !(await claimTab(page, opened))) return;
+      onPopup(opened);
+      tab.network.opened(opened);
+    }
+    const onPage = (opened: Page): void => void onContextTab(opened);
+    page.on('framenavigated', onNavigated).context().on('page', onPage);
     this.releases.push(() => {
-      page.off('framenavigated', onNavigated);
+      page.off('framenavigated', onNavigated).context().off('page', onPage);
       tab.network.stop();
       return observer.detach();
     });

@@ -7,21 +7,12 @@
 // The rule is applied twice. A request that would break it is stopped before it is sent. Some documents arrive with
 // no request, from a prefetch, a service worker or the history, so `leaveOtherSites` also checks what is showing.
 import type { Browser, CDPSession, Frame, Page, Request } from 'playwright';
+import { isTabWithoutOpener, openerOf, type TargetInfo, targetOfTab } from '../browser/openers.js';
 import { ifInTime } from '../browser/timeouts.js';
 import { isWebAddress } from '../browser/tabs.js';
 
 /** How long a page may take to give a frame's `src`, or to leave a site. */
 const ANSWER_MS = 10_000;
-
-/** A tab, or a frame that has a process of its own. */
-interface TargetInfo {
-  targetId: string;
-  type: string;
-  url: string;
-  browserContextId?: string;
-  openerId?: string;
-  parentId?: string;
-}
 
 const originOf = (address: string): string => URL.parse(address)?.origin ?? '';
 const withoutHash = (address: string): string => address.split('#', 1)[0]!;
@@ -110,10 +101,7 @@ export class NavigationBlocker {
     origins: string[],
     scope: 'context' | 'page' = 'context',
   ): Promise<NavigationBlocker> {
-    const session = await page.context().newCDPSession(page);
-    const { targetInfo } = await session.send('Target.getTargetInfo');
-    session.detach().catch(() => {});
-    const blocker = new NavigationBlocker(page, targetInfo, origins, scope);
+    const blocker = new NavigationBlocker(page, await targetOfTab(page), origins, scope);
     const { browser } = blocker;
     const blockers = browsers.get(browser)?.blockers ?? new Set();
     if (blockers.size === 0)
@@ -220,18 +208,23 @@ export class NavigationBlocker {
 
   private async tabs(): Promise<Page[]> {
     const isOwn = async (tab: Page | null): Promise<boolean> =>
-      tab !== null && (this.scope === 'context' || tab === this.page || isOwn(await tab.opener()));
+      tab !== null && (this.scope === 'context' || tab === this.page || isOwn(await openerOf(tab)));
     const all = this.page.context().pages();
     const own = await Promise.all(all.map(isOwn));
     return all.filter((_, at) => own[at]);
+  }
+
+  private async hasTab(targetId: string): Promise<boolean> {
+    const targets = await Promise.allSettled((await this.tabs()).map(targetOfTab));
+    return targets.some((each) => each.status === 'fulfilled' && each.value.targetId === targetId);
   }
 
   private async owns(target: TargetInfo): Promise<boolean> {
     if (target.browserContextId !== this.target.browserContextId) return false;
     if (this.scope === 'context' || target.targetId === this.target.targetId) return true;
     const sourceId = target.parentId ?? target.openerId;
-    // A tab that a modified click opens has no opener, and unlike one that a program opens, no address yet.
-    if (sourceId === undefined) return target.type !== 'page' || target.url === '';
+    if (sourceId === undefined)
+      return target.type !== 'page' || isTabWithoutOpener(target) || this.hasTab(target.targetId);
     const source = await targetOf(await browsers.get(this.browser)!.session, sourceId);
     return source === undefined || this.owns(source);
   }

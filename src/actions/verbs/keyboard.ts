@@ -33,7 +33,7 @@ export const press = definePageAction({
   example: ({ call }) => call('press', { key: '"Enter"' }),
   help: ({ option }) => `press a key, "Control+a" or "Tab Tab Escape"; add ${option('times', '8')} to repeat`,
   read: (args) => args.keys(),
-  perform: ({ page }, { key, times }) => pressKeys(page, key, times),
+  perform: (input, { key, times }) => pressKeys(input, key, times),
 });
 
 export const answerPrompt = definePageAction({

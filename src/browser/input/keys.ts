@@ -3,6 +3,7 @@ import type { Page } from 'playwright';
 import { ActionFailure } from '../driver-types.js';
 import type { CopiedData } from '../in-page/settle/types.js';
 import { lastCopied, liveFrames, waitForIdleFrame } from '../settle/tracker.js';
+import type { Tab } from '../tabs.js';
 
 const MODIFIERS = ['ControlOrMeta', 'Alt', 'Shift'];
 
@@ -73,9 +74,11 @@ function readChords(text: string): string[][] {
 }
 
 /** Every name is checked before any key goes down, so a bad one leaves nothing held. */
-export async function pressKeys(page: Page, text: string, times?: number): Promise<void> {
-  for (const chord of parseKeys(text, times).map((keys) => keys.join('+')))
+export async function pressKeys({ page, network }: Tab, text: string, times?: number): Promise<void> {
+  for (const chord of parseKeys(text, times).map((keys) => keys.join('+'))) {
+    if (/\+(Enter|Space)$/.test(chord)) network.mayOpenTabWithoutOpener = true;
     await (PASTE.test(chord) ? paste(page) : page.keyboard.press(chord));
+  }
 }
 
 /** Does `work` with some keys held, such as `Control+Shift`. */

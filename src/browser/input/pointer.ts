@@ -26,7 +26,7 @@ export async function click(
     await page.mouse.move(point.x, point.y);
     await input.settle();
   }
-  if (hold) await observer.run({ point }, 'keepClickInTab');
+  if (hold) input.network.mayOpenTabWithoutOpener = true;
   await whileHolding(page, hold, () => page.mouse.click(point.x, point.y, { clickCount: count, button }));
   return point;
 }

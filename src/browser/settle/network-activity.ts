@@ -12,12 +12,18 @@ type Expected = Request | 'navigation' | 'tab' | 'download' | 'chooser';
 /** A tab that was opened for a download never gets a document. */
 export const isEmptyTab = (tab: Page): boolean => !URL.canParse(tab.url());
 
+/** Whether a request is neither a read nor a beacon. */
+export const mayChangeData = (request: Request): boolean =>
+  !['GET', 'HEAD', 'OPTIONS'].includes(request.method()) && request.resourceType() !== 'ping';
+
 /** What one tab is loading, or about to: its next document, resources, and tabs that it opens. */
 export class NetworkActivity {
   /** Goes up whenever something starts or ends. */
   changes = 0;
   /** Whether the tab awaits a new document. Until that comes, the old one may answer nothing. */
   navigating = false;
+  /** See openers.ts. Input with a key held sets this too, since a frame in another process announces no tab here. */
+  mayOpenTabWithoutOpener = false;
   /** What is expected, each with the time at which to stop waiting for it. */
   private readonly expected = new Map<Expected, number>();
   private mainFrameId = '';
@@ -49,8 +55,11 @@ export class NetworkActivity {
     const mainFrameId = (this.mainFrameId = frameTree.frame.id);
     // The page announces a navigation or a new tab at once; the browser starts on it a little later.
     session.on('Page.frameRequestedNavigation', ({ frameId, disposition, url }) => {
-      if (frameId === mainFrameId && disposition === 'currentTab' && /^https?:/.test(url))
-        this.expect('navigation');
+      if (!/^https?:/.test(url)) return;
+      if (frameId === mainFrameId && disposition === 'currentTab') this.expect('navigation');
+      if (disposition !== 'newTab' && disposition !== 'newWindow') return;
+      this.mayOpenTabWithoutOpener = true;
+      this.expect('tab');
     });
     session.on('Page.windowOpen', ({ url }) => /^(https?|about|blob):|^$/.test(url) && this.expect('tab'));
     session.on('Page.fileChooserOpened', () => this.expect('chooser'));
@@ -155,7 +164,7 @@ export class NetworkActivity {
 
   private readonly chooserOpened = (): void => this.ended('chooser');
 
-  private readonly opened = (tab: Page): void => {
+  readonly opened = (tab: Page): void => {
     if (isEmptyTab(tab)) this.expect('download');
     this.hasOpenedTab = true;
     this.ended('tab');

@@ -18,16 +18,19 @@ test('a click may use the right button or hold keys, which are let go afterwards
 });
 
 test.each(['Control', 'Shift'])(
-  'with %s held, the page gets a click on a link or a form, and no tab opens',
+  'with %s held, the page gets a click on a link or a form, and the tab that opens is followed',
   async (hold) => {
     const { driver, page, spot } = await open(`<a href="/file" onclick="clicks++">File</a>
     <form action="/send"><button onclick="clicks++">Send</button></form><script>clicks = 0</script>`);
-    const requests = [];
-    page.context().on('request', (request) => requests.push(request.url()));
-    for (const name of ['File', 'Send'])
+    const paths = [];
+    for (const name of ['File', 'Send']) {
       await driver.perform({ verb: 'click', target: await spot(name), hold });
-    await driver.settle();
-    expect([await page.evaluate('clicks'), page.context().pages().length, requests]).toEqual([2, 1, []]);
+      await driver.settle();
+      paths.push(new URL(driver.page.url()).pathname);
+      await driver.perform({ verb: 'back' });
+      await driver.settle();
+    }
+    expect([await page.evaluate('clicks'), paths]).toEqual([2, ['/file', '/send']]);
   },
 );
 

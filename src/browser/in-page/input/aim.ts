@@ -3,7 +3,7 @@ import type { ReachablePoints } from '../../snapshot/frame-types.js';
 import { pointInFrame, pointInParent } from '../../snapshot/placement.js';
 import { drawnBox, placementOf } from '../boxes.js';
 import { fromScreen, toScreen, viewportBox } from '../viewport.js';
-import { attribute, closest, isWithin, matches, parentOf, rectOf, tagOf } from '../flat-tree.js';
+import { attribute, closest, isWithin, parentOf, rectOf, tagOf } from '../flat-tree.js';
 import { hitAt, pointsOn, reaches } from '../hit-test.js';
 import { mayHideRoot } from '../snapshot/possible-hosts.js';
 import { elementKey, listening, lookUp } from '../registry.js';
@@ -66,21 +66,6 @@ export function aimThrough(key: number, points: Point[]): ReachablePoints {
 
 export function reveal(key: number, where: ScrollLogicalPosition): void {
   lookUp(key)?.rendered.scrollIntoView({ block: where, inline: where, behavior: 'instant' });
-}
-
-/**
- * With a key held, the browser opens a link or a form's result in a tab that has no opener, which is neither followed
- * nor kept within the site limits. This cancels that for the next click, and leaves the page's own handlers to run.
- */
-export function keepClickInTab(element: Element): void {
-  const navigates = (each: Element): boolean =>
-    matches(each, ':any-link') ||
-    ('form' in each && !!each.form && /^(submit|image)$/.test(String((each as HTMLButtonElement).type)));
-  if (!closest(element, navigates)) return;
-  const cancel = (event: MouseEvent): void => {
-    if (event.shiftKey || event.ctrlKey || event.metaKey || event.altKey) event.preventDefault();
-  };
-  addEventListener('click', cancel, { capture: true, once: true });
 }
 
 /** Waits for two frames, but not for ever: a hidden frame draws none. */

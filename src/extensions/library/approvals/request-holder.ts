@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CDPSession, Frame, Page } from 'playwright';
 import { readBundle } from '../../../base/paths.js';
+import { isTabWithoutOpener, type TargetInfo, targetOfTab } from '../../../browser/openers.js';
 import { ifInTime } from '../../../browser/timeouts.js';
 import { liveFrames } from '../../../browser/settle/tracker.js';
 import { ORIGINS_KEY, type RequestReport } from './request-report.js';
@@ -107,11 +108,15 @@ export class RequestHolder {
   private async watchNewTabs(page: Page): Promise<void> {
     const session = await page.context().browser()!.newBrowserCDPSession();
     this.sessions.push(session);
+    const { browserContextId } = await targetOfTab(page);
+    const isOpenedHere = (target: TargetInfo): boolean =>
+      this.tabIds.has(target.openerId ?? '') ||
+      (isTabWithoutOpener(target) && target.browserContextId === browserContextId);
     const answer = async (paused: Paused): Promise<unknown> => {
       const found = await session
         .send('Target.getTargetInfo', { targetId: paused.frameId })
         .catch(() => undefined);
-      const isNewTab = !this.tabIds.has(paused.frameId) && this.tabIds.has(found?.targetInfo.openerId ?? '');
+      const isNewTab = !this.tabIds.has(paused.frameId) && found && isOpenedHere(found.targetInfo);
       if (isNewTab) return this.answerRequest(session, paused, page.url());
       return session.send('Fetch.continueRequest', { requestId: paused.requestId });
     };
