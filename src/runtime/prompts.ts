@@ -4,15 +4,19 @@
 //   answer_prompt("Plans")    the answer is kept, and click(3) is done again, through every guard
 //
 // An answer that comes first is kept for the next prompt.
+import type { Request } from 'playwright';
 import { mapTargets, type PageAction } from '../actions/index.js';
-import { takeCancelledPrompt } from '../browser/dialogs.js';
+import { hasCancelledPrompt, takeCancelledPrompt } from '../browser/dialogs.js';
 import type { ResolvedTarget } from '../browser/driver-types.js';
+import { mayChangeData } from '../browser/settle/network-activity.js';
 import { textsOf } from '../browser/snapshot/content.js';
 import type { Snapshot } from '../browser/snapshot-types.js';
 import { followTarget } from './control-identity/stale-targets.js';
 import type { ActionHandler, Interceptor, Runtime } from './interceptor.js';
 
 const KEPT = 'Your answer is kept for the next text dialog: now do what opens it.';
+const WENT_ON =
+  'The page went on without an answer and sent a request, so check what it did. Your answer is kept for its next text dialog.';
 
 const isSameText = (a: Snapshot, b: Snapshot): boolean => textsOf(a).join('\n') === textsOf(b).join('\n');
 
@@ -21,9 +25,13 @@ export function promptsInterceptor(): Interceptor {
   /** The latest action, if doing it again would only ask again, and the page on which it was chosen. */
   let latest: { action: PageAction; before: Snapshot } | undefined;
   let notices: string[] = [];
+  /** Whether the page wrote to its server though its prompt was cancelled. A second try would then write twice. */
+  let hasGoneOn = false;
+  let isSettled = true;
 
   const perform = (action: PageAction, next: Runtime, isRepeatable: boolean): Promise<void> => {
     takeCancelledPrompt(next.page);
+    [hasGoneOn, isSettled] = [false, false];
     latest = isRepeatable && shown ? { action, before: shown } : undefined;
     return next.perform(action);
   };
@@ -32,7 +40,7 @@ export function promptsInterceptor(): Interceptor {
 
   /** The action that opened the cancelled prompt, on the page as it is now. Nothing if its target has gone. */
   async function openingAction(next: Runtime): Promise<PageAction | undefined> {
-    if (!takeCancelledPrompt(next.page) || !latest) return undefined;
+    if (!takeCancelledPrompt(next.page) || !latest || hasGoneOn) return undefined;
     const { action, before } = latest;
     const now = await next.snapshot(before.scope);
     let isThere = true;
@@ -48,6 +56,15 @@ export function promptsInterceptor(): Interceptor {
   }
 
   return {
+    install(next) {
+      const context = next.page.context();
+      const onRequest = (request: Request): void => {
+        hasGoneOn ||= !isSettled && hasCancelledPrompt(next.page) && mayChangeData(request);
+      };
+      context.on('request', onRequest);
+      return Promise.resolve(() => context.off('request', onRequest));
+    },
+    settle: (next) => next.settle().finally(() => (isSettled = true)),
     snapshot: async (next, scope, details) => (shown = await next.snapshot(scope, details)),
     takeNotices: (next) => [...next.takeNotices(), ...notices.splice(0)],
     actions: {
@@ -55,7 +72,7 @@ export function promptsInterceptor(): Interceptor {
         await next.perform(action);
         const opening = await openingAction(next);
         if (opening) await once(opening, next);
-        else notices = [KEPT];
+        else notices = [hasGoneOn ? WENT_ON : KEPT];
       },
       click: repeatable,
       double_click: repeatable,

@@ -1,6 +1,7 @@
 // Takes an entry's steps for as long as each can be verified: the page before it, its target, and the change it makes.
 import { failed, OK } from '../../../actions/history.js';
 import { mapTargets, type PageAction, targetsOf } from '../../../actions/index.js';
+import { hasCancelledPrompt } from '../../../browser/dialogs.js';
 import { ActionFailure, type ResolvedTarget } from '../../../browser/driver-types.js';
 import type { Snapshot } from '../../../browser/snapshot-types.js';
 import type { AgentCall } from '../call.js';
@@ -45,6 +46,7 @@ async function resolve(
     'direction' in cached && cached.direction,
     ...[...controls.values()].map((control) => `${control!.role} ${JSON.stringify(control!.name)}`),
     argumentOf(cached) && JSON.stringify(argumentOf(cached)),
+    'times' in cached && cached.times && `times=${cached.times}`,
   ];
   return { action, text: `${cached.verb}(${parts.filter(Boolean).join(', ')})` };
 }
@@ -90,6 +92,8 @@ async function takeSteps(call: AgentCall, goal: Goal, { steps, end }: CacheEntry
       (await resolve(call, step.move, page, goal));
     if (!next || !(await attempt(call, next.action, next.text))) return { done };
     done.push(next.text);
+    // A snapshot does not show that the page is still waiting for an answer.
+    if (hasCancelledPrompt(runtime.page)) return { done };
     const before = page;
     page = await runtime.snapshot('page');
     if (step.change !== undefined && step.change !== changeDigest(before, page, goal)) return { done };

@@ -3,9 +3,9 @@
 import type { Request } from 'playwright';
 import { targetsOf } from '../../../actions/index.js';
 import { ActionFailure } from '../../../browser/driver-types.js';
+import { mayChangeData } from '../../../browser/settle/network-activity.js';
 import { type CachedAction, digest, type Locator } from './entry.js';
 
-const READS = new Set(['GET', 'HEAD', 'OPTIONS']);
 const TICKABLE = /^(checkbox|radio|switch)$/;
 
 const kindOf = (action: CachedAction): string =>
@@ -24,7 +24,7 @@ export class WriteGuard {
   /** To be called with each request that the page makes during the replay. */
   readonly onRequest = (request: Request): void => {
     const step = this.replayed.at(-1);
-    if (step && !READS.has(request.method()) && request.resourceType() !== 'ping') this.writes.add(step);
+    if (step && mayChangeData(request)) this.writes.add(step);
   };
 
   /** `recorded` are all of the entry's steps. */

@@ -30,6 +30,7 @@ export interface StartedAction {
   description: string;
   writeKind: WriteKind;
   granted: Set<Risk>;
+  hasWritten?: boolean;
   startedAt: number;
   /** When the page had settled after it. */
   endedAt: number;
@@ -58,11 +59,16 @@ export class Approvals {
     if (action?.endedAt === Infinity) action.endedAt = performance.now();
   }
 
+  get lastAction(): StartedAction | undefined {
+    return this.actions.at(-1);
+  }
+
   /** Whether a write may be sent. */
   async permitsRequest(runtime: Runtime, request: OutgoingRequest, origin: RequestOrigin): Promise<boolean> {
     const action = this.causeOf(runtime.page, request, origin);
     const judged = action ? judgeRequest(request) : 'harmless';
     if (!action || judged === 'harmless') return true;
+    action.hasWritten = true;
     const { writeKind, description, granted } = action;
     const isEveryday =
       writeKind === 'everyday' || (writeKind === 'update' && /^(PUT|PATCH)$/.test(methodOf(request)));

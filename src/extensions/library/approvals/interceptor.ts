@@ -6,7 +6,7 @@ import { truncate } from '../../../base/text.js';
 import { ActionFailure, type ResolvedTarget } from '../../../browser/driver-types.js';
 import type { TargetIntent } from '../../../browser/in-page/input/element-intent.js';
 import { parseKeys } from '../../../browser/input/keys.js';
-import { setDialogPolicy } from '../../../browser/dialogs.js';
+import { hasCancelledPrompt, setDialogPolicy } from '../../../browser/dialogs.js';
 import { quote } from '../../../browser/notices.js';
 import { isWebAddress } from '../../../browser/tabs.js';
 import { type Interceptor, passOn, type Runtime } from '../../../runtime/interceptor.js';
@@ -14,7 +14,7 @@ import { SECRET_PLACEHOLDER } from '../../../runtime/privacy/secrets.js';
 import type { PendingCall } from '../call.js';
 import { captchaStop } from '../captcha.js';
 import type { Risk } from '../types.js';
-import type { Approvals } from './approvals.js';
+import type { Approvals, StartedAction } from './approvals.js';
 import {
   riskOfChoice,
   riskOfClick,
@@ -52,6 +52,8 @@ export function approvalsInterceptor(
   { secrets, trace, signal }: PendingCall,
 ): Interceptor {
   let holder: RequestHolder;
+  /** The action whose prompt was cancelled and now has an answer. If it sent nothing, its yes serves its second try. */
+  let interrupted: StartedAction | undefined;
 
   const quoted = (text: string): string => `"${truncate(secrets.hide(text), LONGEST_NAME)}"`;
   const nameOf = ({ role, labels, marks }: TargetIntent): string =>
@@ -75,7 +77,7 @@ export function approvalsInterceptor(
     const { target, offset } = check;
     const element = await next.intentOf(target, offset);
     if (element.isInCaptcha) throw captchaStop();
-    trace.target ??= element.role || element.labels[0] ? nameOf(element) : undefined;
+    trace.target ??= element.role || element.labels[0] ? next.redact(nameOf(element)) : undefined;
     const [risk, { asked }] = [check.risk(element), approvals];
     if (risk) await approvals.permits(next, risk, `${check.doing} ${nameWithRow(element)}`, granted);
     await approvals.waitForAnswers();
@@ -112,8 +114,13 @@ export function approvalsInterceptor(
     first: ElementCheck,
     ...others: ElementCheck[]
   ): Promise<void> {
-    const granted = new Set<Risk>();
     await approvals.waitForAnswers();
+    const isSecondTry =
+      interrupted !== undefined &&
+      interrupted === approvals.lastAction &&
+      !interrupted.hasWritten &&
+      interrupted.description === `${first.doing} ${nameWithRow(await next.intentOf(first.target))}`;
+    const granted = new Set(isSecondTry ? interrupted!.granted : []);
     const element = await approve(next, first, granted);
     for (const check of others) await approve(next, check, granted);
     await run(next, action, `${first.doing} ${nameWithRow(element)}`, first.writeKind(element), granted);
@@ -153,6 +160,7 @@ export function approvalsInterceptor(
     // This only keeps the answer. The action that opens the prompt is judged, and so is the prompt.
     async answer_prompt(action, next) {
       reveal(action.text);
+      if (hasCancelledPrompt(next.page)) interrupted = approvals.lastAction;
       await next.perform(action);
     },
     select: (action, next) =>
