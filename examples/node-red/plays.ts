@@ -13,9 +13,9 @@ async function wire(from: Locator, to: Locator, output = 0): Promise<void> {
     .dragTo(to.locator('.red-ui-flow-port-input'), { steps: 5 });
 }
 
-/** Types over one word in the open Monaco editor. */
+/** Types over one word in the open Monaco editor. It is an element of its own only once the code has been coloured. */
 async function replaceWord(page: Page, word: string, replacement: string): Promise<void> {
-  await page.locator('.monaco-editor:visible .view-lines').getByText(word).dblclick();
+  await page.locator('.monaco-editor:visible .view-lines').getByText(new RegExp(`^"?${word}"?$`)).dblclick();
   await page.keyboard.type(replacement);
 }
 
