@@ -164,6 +164,7 @@ export class Batch {
     const targets = targetsOf(action);
     let effect: Effect;
     try {
+      await this.targets.waitForRecorded(record);
       const resolved = await mapTargets(action, (target, purpose) =>
         this.targets.use(target, purpose, record),
       );

@@ -1,31 +1,38 @@
 // Keeps the targets of a reply on the things that the model saw. They are all resolved before the first action runs,
 // since a number, a selector or a point may mean something else afterwards. Each is then followed to the page as the
 // earlier actions have left it.
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Purpose, Target } from '../actions/action.js';
 import { type Action, mapTargets, targetsOf } from '../actions/index.js';
 import { ActionFailure, type ResolvedTarget } from '../browser/driver-types.js';
 import { isControl } from '../browser/snapshot/content.js';
 import type { Control, Snapshot } from '../browser/snapshot-types.js';
+import { countdown } from '../browser/timeouts.js';
 import type { Aim } from '../records/episode.js';
 import type { ActionRecord } from '../records/trace.js';
 import { resolveTarget, type View } from '../routes/route.js';
 import { followTarget } from '../runtime/control-identity/stale-targets.js';
 import type { BatchOptions } from './batch.js';
-import { controlsAt, findTarget, recordTarget, type ShownPage } from './recorded-targets.js';
+import { controlsAt, findTarget, isShown, recordTarget, type ShownPage } from './recorded-targets.js';
 import { timed } from './step.js';
 
 type Binding = { resolved: ResolvedTarget; aim?: Aim } | { failure: ActionFailure };
+
+const RECORDED_TARGET_WAIT_MS = 10_000;
+const RECORDED_TARGET_POLL_MS = 250;
 
 export class BoundTargets {
   private readonly bindings = new Map<Target, Binding>();
   /** The controls that have been acted on, as they were beforehand, by node. */
   private readonly touched = new Map<string | undefined, Control>();
   private current: View;
+  private shown: Pick<ShownPage, 'route' | 'observation'>;
 
   constructor(
     private readonly options: Pick<BatchOptions, 'definition' | 'route' | 'view' | 'observation' | 'step'>,
   ) {
     this.current = options.view;
+    this.shown = options;
   }
 
   /**
@@ -65,6 +72,24 @@ export class BoundTargets {
     });
   }
 
+  /**
+   * In a replay that matches targets, gives those of the action that is about to run some time to appear. The page may
+   * be slower than it was, and a model would have waited for it.
+   */
+  async waitForRecorded(record: ActionRecord): Promise<void> {
+    const { definition, step } = this.options;
+    const targets = step.reply?.recorded?.[step.actions!.indexOf(record)]?.targets ?? [];
+    const timeLeft = countdown(RECORDED_TARGET_WAIT_MS);
+    while (timeLeft() > 0 && targets.some((target) => target && !isShown(target, this.page))) {
+      await sleep(RECORDED_TARGET_POLL_MS);
+      const { driver, snapshot } = this.current;
+      this.current = { ...this.current, snapshot: await driver.snapshot(snapshot.scope, definition.details) };
+      // The episode's own route may remember what it has shown, and no prompt holds this observation.
+      const route = definition.create();
+      this.shown = { route, observation: await route.observe(this.current) };
+    }
+  }
+
   /** Where to act, for an action that is about to run. Throws `ActionFailure` if the target could not be resolved. */
   async use(target: Target, purpose: Purpose, record: ActionRecord): Promise<ResolvedTarget> {
     const binding =
@@ -94,7 +119,7 @@ export class BoundTargets {
   }
 
   private get page(): ShownPage {
-    return { ...this.options, snapshot: this.current.snapshot };
+    return { ...this.shown, snapshot: this.current.snapshot };
   }
 
   /** In a replay that matches targets, the next target of the action that is about to run. */

@@ -10,6 +10,8 @@ import type { Observation, Route } from '../routes/route.js';
 import { findControl, recordControl } from '../runtime/control-identity/recorded-controls.js';
 import type { Step } from './step.js';
 
+type ControlTarget = Extract<RecordedTarget, { control: unknown }>;
+
 /** The page as it is when an action runs, and what the route showed of it at the start of the step. */
 export interface ShownPage {
   snapshot: Snapshot;
@@ -41,12 +43,20 @@ export function recordTarget(target: Target, resolved: ResolvedTarget, page: Sho
   return { ...described, at, isPoint: true };
 }
 
+function shownControl({ control, mentioned }: ControlTarget, page: ShownPage): Control | undefined {
+  const found = findControl(page.snapshot, control);
+  return found && (!mentioned || isMentioned(found, page)) ? found : undefined;
+}
+
+export const isShown = (recorded: NonNullable<RecordedTarget>, page: ShownPage): boolean =>
+  'point' in recorded || shownControl(recorded, page) !== undefined;
+
 /** Throws `ActionFailure` if the route no longer shows the control. */
 export function findTarget(recorded: NonNullable<RecordedTarget>, page: ShownPage): ResolvedTarget {
   if ('point' in recorded) return recorded;
-  const { at, isPoint, mentioned } = recorded;
-  const control = findControl(page.snapshot, recorded.control);
-  if (!control || (mentioned && !isMentioned(control, page))) {
+  const { at, isPoint } = recorded;
+  const control = shownControl(recorded, page);
+  if (!control) {
     const { role, name, labels, beside, of } = recorded.control;
     const label = labels[0] ?? beside?.texts[0];
     const row = of > 1 && label ? ` by ${JSON.stringify(label)}` : '';

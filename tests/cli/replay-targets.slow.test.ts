@@ -76,6 +76,15 @@ test('the actions follow their row to another place, and the gate passes', async
   expect(code).toBe(0);
 });
 
+test('a control that comes later than it did is waited for', async () => {
+  const banner = `<script>const list = document.querySelector('ul');
+    list.hidden = true;
+    setTimeout(() => (list.hidden = false), 4000);</script>`;
+  app = { ...RECORDED, banner };
+  await replay('slow');
+  expect(episodesOf('slow')).toMatchObject([{ outcome: 'pass' }, { outcome: 'pass' }]);
+});
+
 test('a control that has gone fails the episode and the gate, naming the step', async () => {
   app = { ...RECORDED, names: ['Ann', 'Cy'] };
   const { code, stdout } = await replay('gone');
