@@ -15,7 +15,10 @@ async function wire(from: Locator, to: Locator, output = 0): Promise<void> {
 
 /** Types over one word in the open Monaco editor. It is an element of its own only once the code has been coloured. */
 async function replaceWord(page: Page, word: string, replacement: string): Promise<void> {
-  await page.locator('.monaco-editor:visible .view-lines').getByText(new RegExp(`^"?${word}"?$`)).dblclick();
+  await page
+    .locator('.monaco-editor:visible .view-lines')
+    .getByText(new RegExp(`^"?${word}"?$`))
+    .dblclick();
   await page.keyboard.type(replacement);
 }
 

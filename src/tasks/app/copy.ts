@@ -2,7 +2,7 @@
 import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync } from 'node:fs';
-import { cp, mkdir, rm } from 'node:fs/promises';
+import { cp, mkdir, readdir, rm, stat } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
@@ -53,6 +53,13 @@ async function freePort(): Promise<number> {
   }
 }
 
+/** When each file in a folder, or one file, was last written. */
+async function writeTimes(path: string): Promise<Map<string, number>> {
+  const names = isFile(path) ? [''] : await readdir(path, { recursive: true });
+  const files = names.map((name) => join(path, name)).filter(isFile);
+  return new Map(await Promise.all(files.map(async (file) => [file, (await stat(file)).mtimeMs] as const)));
+}
+
 export class AppCopy {
   /** Whether an episode may have changed it since it started. */
   isDirty = false;
@@ -65,6 +72,7 @@ export class AppCopy {
   private hasRefused = false;
   private isCancelled = false;
   private starting?: Promise<void>;
+  private dataWriteTimes?: Map<string, number>;
 
   constructor(private readonly app: AppSettings) {}
 
@@ -148,7 +156,7 @@ export class AppCopy {
     this.process = new AppProcess(command, folder, all);
     const problem = await this.process.waitUntilReady(this.readyUrl, timeout);
     this.isDirty = this.hasRefused = false;
-    if (!problem) return;
+    if (!problem) return this.checkDataIsUnchanged();
     await this.process.stop();
     const { log } = this.process;
     const shown =
@@ -174,12 +182,26 @@ export class AppCopy {
       await rm(this.dataFolder, { recursive: true, force: true, maxRetries: 3 });
       await mkdir(this.dataFolder, { mode: 0o700 });
       if (data === undefined) return;
+      this.dataWriteTimes ??= await writeTimes(data);
       // A link is replaced by what it leads to, or every copy would write through it to the same file.
       const target = isFile(data) ? join(this.dataFolder, basename(data)) : this.dataFolder;
       await cp(data, target, { recursive: true, dereference: true, preserveTimestamps: true });
     } catch (error) {
       throw new UsageError(`${writtenAt}: Cannot copy the app's data: ${messageOf(error)}.`);
     }
+  }
+
+  /** An app whose settings hold the original's path ignores its copy, so episodes would share their data and keep it. */
+  private async checkDataIsUnchanged(): Promise<void> {
+    const { data, writtenAt } = this.app;
+    if (data === undefined) return;
+    const [changed] =
+      [...(await writeTimes(data))].find(([file, at]) => this.dataWriteTimes?.get(file) !== at) ?? [];
+    if (changed === undefined) return;
+    await this.process?.stop();
+    throw new UsageError(
+      `${writtenAt}: ${changed} changed while the app ran, though the app must write only to its copy in $ROUTEBENCH_DATA; take the original's path out of the app's settings, or stop whatever else uses it.`,
+    );
   }
 
   private throwIfCancelled(): void {

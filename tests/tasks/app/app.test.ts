@@ -47,6 +47,14 @@ test('open episodes have a copy each, which is restored for the next, and nothin
   expect(events('start').filter(({ pids, data }) => pids.some(isRunning) || existsSync(data))).toEqual([]);
 });
 
+test('an app that writes to the original of its data is stopped, and the file is named', async () => {
+  const files = { 'stray.mjs': `import fs from 'node:fs'; fs.appendFileSync('seed/db.json', ' ');` };
+  const app = { ...OPEN, run: 'node --import ./stray.mjs server.mjs' };
+  const { events, load } = shop({ tasks: [{}], app, files });
+  await expect(startApps(await load())).rejects.toThrow(/seed.db\.json changed while the app ran/);
+  expect(events('start').flatMap(({ pids }) => pids.filter(isRunning))).toEqual([]);
+});
+
 test('a reset takes the place of a restart, unless it fails', async () => {
   const tasks = [{ reset: { request: 'POST /reset' } }, { reset: { run: 'exit 3' } }];
   const { events, load } = shop({ tasks, app: OPEN });
