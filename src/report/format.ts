@@ -11,10 +11,20 @@ const wholes = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 });
 const counts = new Intl.NumberFormat('en-US');
 const amounts = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 3 });
 const cents = new Intl.NumberFormat('en-US', { minimumFractionDigits: 2, maximumFractionDigits: 2 });
+const words = new Intl.NumberFormat('en-US', {
+  notation: 'compact',
+  compactDisplay: 'long',
+  maximumSignificantDigits: 3,
+});
 const SYMBOLS: Record<string, string> = { USD: '$', CNY: 'CN¥', EUR: '€' };
 
 export function whole(value: number | null): string {
   return value === null ? NONE : wholes.format(value);
+}
+
+/** "34.1 million" */
+export function roughly(value: number): string {
+  return words.format(value);
 }
 
 export function decimal(value: number | null): string {
@@ -70,14 +80,22 @@ export function approximately(estimated: boolean, text: string): string {
   return estimated && /\d/.test(text) ? `~${text}` : text;
 }
 
+const symbolOf = (currency: string): string => SYMBOLS[currency] ?? `${currency} `;
+
 /** One amount for each currency, side by side. */
 export function money(cost: readonly Money[] | null): string {
   if (cost === null) return 'unknown';
   const each = cost.map(
-    ({ amount, currency }) =>
-      (SYMBOLS[currency] ?? `${currency} `) + (amount < 0.1 ? amounts : cents).format(amount),
+    ({ amount, currency }) => symbolOf(currency) + (amount < 0.1 ? amounts : cents).format(amount),
   );
   return each.join(' + ') || NONE;
+}
+
+/** A forecast, with no more digits than it can bear: "$4.80", "$121" or "$12,100". */
+export function roughMoney(cost: Money): string {
+  return cost.amount < 10
+    ? money([cost])
+    : symbolOf(cost.currency) + wholes.format(Number(cost.amount.toPrecision(3)));
 }
 
 export function count(n: number, noun: string): string {

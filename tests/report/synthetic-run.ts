@@ -153,7 +153,7 @@ export function syntheticRun(recipe: Recipe = {}): Run {
 }
 
 const IMAGE = Buffer.from(
-  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mOcuef/fwAG5QNVZ6vGYgAAAABJRU5ErkJggg==',
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR4nGOYuef/fwAHmgNU/3d6gQAAAABJRU5ErkJggg==',
   'base64',
 );
 

@@ -8,6 +8,7 @@ import { type HybridFigures, hybridsOf } from './hybrid.js';
 import { type Matchup, matchupsOf } from './matchups.js';
 import { type Mix, mixOf } from './mix.js';
 import { type Pair } from './pairs.js';
+import { describeCostAtVolume, whyCostIsUnknown } from './saving.js';
 import { describeSequential } from './sequential.js';
 import { sum } from '../../base/values.js';
 import { type VerdictOnTheseTasks, verdictOnTheseTasks } from './these-tasks.js';
@@ -28,10 +29,12 @@ export interface Analysis {
   /** The number of episodes that `cost.forVolume` prices. */
   volume: number;
   margin: number;
-  /** For other tasks like the run's. */
-  verdict: Verdict;
+  /** For other tasks like the run's. `atVolume` is the sentence on what the choice costs and saves. */
+  verdict: Verdict & { atVolume: string };
   /** For exactly the run's tasks, where each seed and repeat adds evidence. */
   verdictOnTheseTasks: VerdictOnTheseTasks | null;
+  /** Worded to follow "because". Null if every scored episode has a cost. */
+  whyCostIsUnknown: string | null;
   /** Errors, missing episodes, a second model, cut prompts, a model not asked for. Every output shows them. */
   warnings: string[];
   /** The chosen tasks that a mock run did not play, for want of a solution. They count in no figure. */
@@ -96,8 +99,9 @@ export function analyse(run: Run, folder = 'DIR'): Analysis {
     unfinished,
     volume: info.volume,
     margin: info.margin,
-    verdict,
+    verdict: { ...verdict, atVolume: describeCostAtVolume(evidence, verdict.choice) },
     verdictOnTheseTasks: verdictOnTheseTasks(run, verdict, folder),
+    whyCostIsUnknown: whyCostIsUnknown(run),
     warnings: [...describeSequential(info, columns), ...warningsOf(run, figures, unfinished)],
     needModel: info.needModel ?? [],
     routesNeedModel: info.routesNeedModel ?? [],

@@ -6,6 +6,7 @@ import type { EpisodeKey } from '../../records/episode.js';
 import { type Run, shardLabel } from '../../records/run.js';
 import { count } from '../format.js';
 import { pricingOf } from './choice.js';
+import { describeCostAtVolume } from './saving.js';
 import { plannedAttempts } from './task-results.js';
 import { shellWord } from './unfinished.js';
 import { evidenceOf, judge, type Verdict } from './verdict.js';
@@ -13,6 +14,7 @@ import { evidenceOf, judge, type Verdict } from './verdict.js';
 export interface VerdictOnTheseTasks extends Omit<Verdict, 'moreTasks'> {
   /** Such as "On exactly these 12 tasks". */
   scope: string;
+  atVolume: string;
   /** With `cannot-tell`: about how many more repeats would settle it, if any number would. */
   moreRepeats: number | null;
 }
@@ -49,7 +51,8 @@ export function verdictOnTheseTasks(run: Run, general: Verdict, folder: string):
   if (judged.kind === 'none') return null;
   const these = tasks.length > 1 ? `these ${count(tasks.length, 'task')}` : 'this task';
   const seeds = settings.seeds > 1 ? ` and ${count(settings.seeds, 'seed')}` : '';
-  const verdict = { ...judged, scope: `On exactly ${these}${seeds}` };
+  const atVolume = describeCostAtVolume(evidence, judged.choice);
+  const verdict = { ...judged, atVolume, scope: `On exactly ${these}${seeds}` };
   const moreRepeats = moreTasks === null ? null : Math.ceil(moreTasks / perRepeat);
   if (verdict.kind !== 'cannot-tell')
     return { ...verdict, moreRepeats, reasons: [...verdict.reasons, ASSUMPTION] };

@@ -120,10 +120,15 @@ function verdictOfFinished(
   const leader = candidates.reduce((a, b) => (successOf(b) > successOf(a) + EPSILON ? b : a));
   const beaten = beatenBy(leader.label);
   const tied = candidates.filter((c) => successOf(c) > successOf(leader) - EPSILON).map((c) => c.label);
+  // A label with a model in it is long, and a list of them is hard to read.
+  const beatenText =
+    info.settings.models.length > 1 && beaten.length > 1
+      ? `${beaten.length} of the ${all.length - 1} others`
+      : list(beaten, MOST_NAMED);
   const standing =
     tied.length > 1
       ? `${list(tied, MOST_NAMED)} share the highest success, ${percent(successOf(leader))}.`
-      : `${leader.label} has the highest success, ${withInterval(leader.success)}, and is ${beaten.length > 0 ? `shown to beat ${list(beaten, MOST_NAMED)}` : 'not shown to beat any other'}.`;
+      : `${leader.label} has the highest success, ${withInterval(leader.success)}, and is ${beaten.length > 0 ? `shown to beat ${beatenText}` : 'not shown to beat any other'}.`;
   const margin = points(info.margin);
   const choice = candidates.find(({ tasksNeeded }) => tasksNeeded === 0);
   if (!choice) return cannotTell(candidates, standing, margin, unit);

@@ -9,7 +9,7 @@ import {
   savingSentences,
 } from '../tables/comparison-tables.js';
 import { failureTable, repeatTable, TEXT_CELLS } from '../tables/route-tables.js';
-import { shownVerdicts } from '../tables/verdicts.js';
+import { scopedHeadline, shownVerdicts } from '../tables/verdicts.js';
 import { markdownDocument, markdownList, markdownTable, markdownText } from './markdown-layout.js';
 import { MAIN_TABLES } from './terminal.js';
 
@@ -35,9 +35,10 @@ export function renderMarkdown(analysis: Analysis): string {
   const tokens = `${spent.estimated ? 'about ' : ''}${whole(spent.tokens)} tokens`;
   return markdownDocument([
     `## ${markdownText(title)}`,
-    ...shownVerdicts(analysis).flatMap(({ headline, reasons, command }) => [
-      `**${markdownText(headline)}** ${markdownText(reasons.join(' '))}`.trim(),
-      command === undefined ? null : `    ${plainLine(command)}`,
+    ...shownVerdicts(analysis).flatMap((verdict) => [
+      `**${markdownText(scopedHeadline(verdict))}** ${markdownText(verdict.atVolume)}`.trim(),
+      markdownText(verdict.reasons.join(' ')),
+      verdict.command === undefined ? null : `    ${plainLine(verdict.command)}`,
     ]),
     meaning && `> ${markdownText(meaning)}`,
     markdownList(warnings),

@@ -11,7 +11,7 @@ import {
   successTable,
   TEXT_CELLS,
 } from '../tables/route-tables.js';
-import { shownVerdicts } from '../tables/verdicts.js';
+import { scopedHeadline, shownVerdicts } from '../tables/verdicts.js';
 import { blocks, paragraph, terminalTable } from './terminal-layout.js';
 
 /** The Markdown summary starts with the same ones. */
@@ -44,9 +44,14 @@ export function renderTerminal(analysis: Analysis): string {
       .flatMap(savingSentences)
       .map((sentence) => paragraph(sentence)),
     paragraph(meaning ?? ''),
-    ...shownVerdicts(analysis).map(({ headline, reasons, command = '' }) =>
-      // The command is not wrapped, so that it can be copied.
-      [paragraph(headline), paragraph(reasons.join(' ')), plainLine(command)].filter(Boolean),
+    ...shownVerdicts(analysis).map((verdict) =>
+      [
+        ...[scopedHeadline(verdict), verdict.atVolume, verdict.reasons.join(' ')].map((text) =>
+          paragraph(text),
+        ),
+        // The command is not wrapped, so that it can be copied.
+        plainLine(verdict.command ?? ''),
+      ].filter(Boolean),
     ),
   );
 }

@@ -1,10 +1,28 @@
+import type { Episode } from '../../records/episode.js';
 import { FILES } from '../../records/files.js';
-import type { Run } from '../../records/run.js';
+import type { RunInfo } from '../../records/run.js';
 import type { Analysis } from '../analysis/analysis.js';
 
+/** The little of an episode that the grid needs. `column` is an index into `Analysis.columns`. */
+export type EpisodeResult = [
+  task: string,
+  seed: number,
+  repeat: number,
+  column: number,
+  outcome: Episode['outcome'],
+  reason: Episode['reason'] | null,
+];
+
 /** What report.html holds. The traces lie beside it. */
-export interface ReportData extends Pick<Run, 'info' | 'episodes'> {
+export interface ReportData {
+  info: RunInfo;
   analysis: Analysis;
+  results: EpisodeResult[];
+  /**
+   * The whole records in the same order, as gzipped JSON in base64. As plain JSON they would be most of the file and of
+   * the time that it takes to open, and only the viewer needs them.
+   */
+  packedEpisodes: string;
 }
 
 export const DATA_ID = 'report-data';

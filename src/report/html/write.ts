@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { packageRoot, readBundle } from '../../base/paths.js';
 import { FILES } from '../../records/files.js';
 import type { Run } from '../../records/run.js';
@@ -8,9 +9,20 @@ import type { Analysis } from '../analysis/analysis.js';
 import { DATA_ID, type ReportData } from './data.js';
 import { writeTracePacks } from './packs.js';
 
+function reportData({ info, episodes }: Run, analysis: Analysis): ReportData {
+  return {
+    info,
+    analysis,
+    results: episodes.map(({ task, seed, repeat, route, model, outcome, reason }) => {
+      const column = analysis.columns.findIndex((each) => each.route === route && each.model === model);
+      return [task, seed, repeat, column, outcome, reason ?? null];
+    }),
+    packedEpisodes: gzipSync(JSON.stringify(episodes), { level: 1 }).toString('base64'),
+  };
+}
+
 /** Writes `report.html`, and the packs of traces that it loads when a task is opened. */
 export async function writeHtmlReport(folder: string, run: Run, analysis: Analysis): Promise<void> {
-  const data: ReportData = { info: run.info, episodes: run.episodes, analysis };
   const script = readBundle('report');
   const styles = await readFile(join(packageRoot, 'dist', 'bundles', 'report.css'), 'utf8');
   const hash = createHash('sha256').update(script).digest('base64');
@@ -31,7 +43,7 @@ export async function writeHtmlReport(folder: string, run: Run, analysis: Analys
 </head>
 <body>
 <noscript>This report needs JavaScript. The same figures are in summary.md.</noscript>
-<script type="application/json" id="${DATA_ID}">${JSON.stringify(data).replaceAll('<', '\\u003c')}</script>
+<script type="application/json" id="${DATA_ID}">${JSON.stringify(reportData(run, analysis)).replaceAll('<', '\\u003c')}</script>
 <script>${script}</script>
 </body>
 </html>

@@ -5,26 +5,37 @@ import type { HybridFigures } from '../analysis/hybrid.js';
 import { type Pair, pairsWith } from '../analysis/pairs.js';
 import type { TaskRow } from '../analysis/task-results.js';
 import { count, gapWithInterval, list, NONE, percent, points, pValue, whole } from '../format.js';
-import { isCrowded, MOST_ACROSS } from './layout.js';
-import { passesText, type TableDefinition } from './route-tables.js';
+import { isCrowded, MOST_ACROSS, tasksByGap } from './layout.js';
+import { type CellStyle, passesText, type TableDefinition } from './route-tables.js';
 import { type Table, type TableField, tableOf } from './tables.js';
 
 const columnNamed = ({ columns }: Analysis, label: string): ColumnName =>
   columns.find((column) => column.label === label)!;
 
-export function pairTable({ pairs: all, kind }: Analysis, title: string, pairs: Pair[]): Table {
-  const table = tableOf(title, pairs, [
-    ['Pair', ({ a, b }) => `${a} − ${b}`],
+export function pairTable<Markup>(
+  analysis: Analysis,
+  style: CellStyle<Markup>,
+  title: string,
+  pairs: Pair[],
+): Table<Markup> {
+  const { pairs: all, kind } = analysis;
+  const table = tableOf<Pair, Markup>(title, pairs, [
+    ['Pair', ({ a, b }) => style.difference(columnNamed(analysis, a), columnNamed(analysis, b))],
     ['Points (95% CI)', ({ difference }) => gapWithInterval(difference)],
     ['Tasks won', ({ aWins }) => whole(aWins)],
     ['Tasks lost', ({ bWins }) => whole(bWins)],
     pairs.some(({ unpaired }) => unpaired) && ['Unpaired episodes', ({ unpaired }) => whole(unpaired)],
     [`p (Holm, of ${count(all.length, 'pair')})`, ({ adjustedP }) => pValue(adjustedP)],
-    [kind === 'mock' ? 'Shown to carry more' : 'Shown better', ({ winner }) => winner ?? NONE],
+    [
+      kind === 'mock' ? 'Shown to carry more' : 'Shown better',
+      ({ winner }) => (winner ? style.name(columnNamed(analysis, winner)) : NONE),
+    ],
   ]);
   return {
     ...table,
-    note: 'Compared task by task. Each interval is for its own pair; p is corrected for all pairs.',
+    note:
+      'Compared task by task. Each interval is for its own pair; p is corrected for all pairs.' +
+      (analysis.complete ? '' : ' It counts every missing score against the route that is ahead.'),
   };
 }
 
@@ -32,13 +43,14 @@ export function pairTable({ pairs: all, kind }: Analysis, title: string, pairs: 
  * All pairs while they are few, and else the leader's. The correction is over all pairs, so picking the leader
  * after the fact flatters no p-value. An unfinished run has no leader, and shows the pairs of its first route.
  */
-export function mainPairTable(analysis: Analysis): Table {
+export function mainPairTable<Markup>(analysis: Analysis, style: CellStyle<Markup>): Table<Markup> {
   const { pairs, columns, complete } = analysis;
-  if (columns.length <= MOST_ACROSS) return pairTable(analysis, 'Paired differences in success', pairs);
+  if (columns.length <= MOST_ACROSS)
+    return pairTable(analysis, style, 'Paired differences in success', pairs);
   const leader = columns.reduce((a, b) => ((b.success?.value ?? -1) > (a.success?.value ?? -1) ? b : a));
   const { label } = complete ? leader : columns[0]!;
   const title = `${label}${complete ? ', with the highest success,' : ''} against each of the others`;
-  return pairTable(analysis, title, pairsWith(label, pairs));
+  return pairTable(analysis, style, title, pairsWith(label, pairs));
 }
 
 export const matchupTable: TableDefinition = (analysis, style) => {
@@ -87,8 +99,8 @@ export function savingSentences({ label, againstVision: saving }: HybridFigures)
 }
 
 export function disagreementTable(analysis: Analysis): Table {
-  const { tasks, columns } = analysis;
-  const disputed = tasks.filter(
+  const { columns } = analysis;
+  const disputed = tasksByGap(analysis).filter(
     ({ cells }) => new Set(cells.flatMap(({ success }) => success ?? [])).size > 1,
   );
   const behindTheBest = ({ cells }: TaskRow): string => {

@@ -14,12 +14,14 @@ import {
   whole,
   withInterval,
 } from '../format.js';
-import { categoriesGoAcross } from './layout.js';
+import { categoriesByGap, categoriesGoAcross } from './layout.js';
 import { type Table, type TableField, tableOf } from './tables.js';
 
 /** How a medium draws the few cells that can be more than text. */
 export interface CellStyle<Markup = never> {
   name: (column: ColumnName) => string | Markup;
+  /** One column's success minus another's. */
+  difference: (a: ColumnName, b: ColumnName) => string | Markup;
   /** A figure with a lesser one beside or under it. */
   twoFigures: (first: string, second: string) => string | Markup;
   /** Text that stands for a column's success, from 0 to 1. */
@@ -28,6 +30,7 @@ export interface CellStyle<Markup = never> {
 
 export const TEXT_CELLS: CellStyle = {
   name: ({ label }) => label,
+  difference: (a, b) => `${a.label} − ${b.label}`,
   twoFigures: (first, second) => `${first} / ${second}`,
   meter: (text) => text,
 };
@@ -91,11 +94,13 @@ export const costTable: TableDefinition = (analysis, style) => {
     approximately(c.tokens.estimated, money(c.cost[figure]));
   // A mock has no price. A real model's unknown price is shown as unknown.
   const shown = ifAny(analysis, () => analysis.kind !== 'mock');
-  return routeTable('Cost', shown, style, [
+  const table = routeTable('Cost', shown, style, [
     ['Per episode', cost('perEpisode')],
     ['Per success', cost('perSuccess')],
     analysis.complete && [`For ${whole(analysis.volume)} episodes`, cost('forVolume')],
   ]);
+  const why = analysis.whyCostIsUnknown;
+  return why ? { ...table, note: `A cost is unknown because ${why}.` } : table;
 };
 
 export function latencyTable<Markup>(analysis: Analysis, style: CellStyle<Markup>): Table<Markup> {
@@ -141,7 +146,8 @@ export function passesText({ passed, scored, success }: ResultCounts): string {
 }
 
 export function categoryTable<Markup>(analysis: Analysis, style: CellStyle<Markup>): Table<Markup> {
-  const { categories, columns, mix } = analysis;
+  const { columns, mix } = analysis;
+  const categories = categoriesByGap(analysis);
   const title = 'Passed by category';
   const cell = ({ cells }: CategoryRow, column: ColumnFigures): string | Markup => {
     const counts = cells[columns.indexOf(column)]!;

@@ -1,15 +1,22 @@
 import type { Analysis } from '../analysis/analysis.js';
-import type { Verdict } from '../analysis/verdict.js';
 
-export type ShownVerdict = Pick<Verdict, 'headline' | 'reasons' | 'command'>;
-
-/** A run's verdicts as every output shows them. When there are two, each headline says which tasks it is about. */
-export function shownVerdicts({ verdict, verdictOnTheseTasks: these }: Analysis): ShownVerdict[] {
-  if (!these) return [verdict];
-  // Reasons that the first verdict has given are not repeated.
-  const reasons = verdict.reasons.filter((reason) => !these.reasons.includes(reason));
-  return [
-    { ...these, headline: `${these.scope} — ${these.headline}` },
-    { ...verdict, reasons, headline: `On other tasks like these — ${verdict.headline}` },
-  ];
+export interface ShownVerdict extends Pick<
+  Analysis['verdict'],
+  'headline' | 'atVolume' | 'reasons' | 'command'
+> {
+  /** Which tasks it is about. Only a run with two verdicts says so. */
+  scope?: string;
 }
+
+/** A run's verdicts as every output shows them. */
+export function shownVerdicts({ verdict, verdictOnTheseTasks: these }: Analysis): ShownVerdict[] {
+  // The same advice is given once, with the evidence that assumes less.
+  if (!these || (verdict.choice !== null && verdict.headline === these.headline)) return [verdict];
+  // What the first verdict has said is not repeated.
+  const reasons = verdict.reasons.filter((reason) => !these.reasons.includes(reason));
+  const atVolume = verdict.atVolume === these.atVolume ? '' : verdict.atVolume;
+  return [these, { ...verdict, reasons, atVolume, scope: 'On other tasks like these' }];
+}
+
+export const scopedHeadline = ({ scope, headline }: ShownVerdict): string =>
+  scope ? `${scope} — ${headline}` : headline;

@@ -1,55 +1,23 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import type { Browser, Page } from 'playwright';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
-import { launchBrowser } from '../../../src/browser/launch/launch.js';
-import { readRun, readTrace } from '../../../src/records/folder.js';
-import type { Run } from '../../../src/records/run.js';
-import { analyse } from '../../../src/report/analysis/analysis.js';
-import { writeHtmlReport } from '../../../src/report/html/write.js';
+import { describe, expect, test } from 'vitest';
+import { readTrace } from '../../../src/records/folder.js';
 import { savingSentences } from '../../../src/report/tables/comparison-tables.js';
-import { FIFTEEN, type Recipe, syntheticRun, writeRun } from '../synthetic-run.js';
+import { FIFTEEN, syntheticRun } from '../synthetic-run.js';
+import {
+  eventually,
+  folderOf,
+  open,
+  openFolder,
+  page,
+  region,
+  requests,
+  root,
+  textOf,
+  useBrowser,
+} from './report-page.js';
 
-const root = mkdtempSync(join(tmpdir(), 'report #1 '));
-let browser: Browser;
-let page: Page;
-let requests: string[];
-let crashes: Error[];
-
-beforeAll(async () => void (browser = await launchBrowser()));
-afterEach(async () => {
-  await page.close();
-  expect(crashes).toEqual([]);
-  expect(requests.filter((url) => !url.startsWith('file:'))).toEqual([]);
-});
-afterAll(async () => {
-  await browser.close();
-  rmSync(root, { recursive: true });
-});
-
-function folderOf(run: Run, options?: { traces: boolean }) {
-  return writeRun(mkdtempSync(join(root, 'run-')), run, options);
-}
-
-async function openFolder(folder: string, fragment = '') {
-  const run = readRun(folder);
-  const analysis = analyse(run);
-  await writeHtmlReport(folder, run, analysis);
-  page = await browser.newPage({ offline: true });
-  [requests, crashes] = [[], []];
-  page.on('request', (request) => requests.push(request.url()));
-  page.on('pageerror', (error) => crashes.push(error));
-  await page.goto(pathToFileURL(join(folder, 'report.html')).href + fragment);
-  return { folder, run, analysis };
-}
-
-const open = (recipe: Recipe, fragment = '') =>
-  openFolder(folderOf(syntheticRun({ tasks: 7, ...recipe })), fragment);
-const region = (name: string) => page.getByRole('region', { name, exact: true });
-const textOf = (selector: string) => page.locator(selector).first().innerText();
-const eventually = <T>(read: () => Promise<T>) => expect.poll(read, { timeout: 30_000 });
+useBrowser();
 const listedTasks = async () =>
   (await page.locator('.grid tbody th').allInnerTexts()).map((text) => text.split(' ')[0]);
 
@@ -57,7 +25,11 @@ describe('the summary', () => {
   test('leads with the verdict, and draws an interval for each route', async () => {
     const { analysis } = await open({ seeds: 2 });
     const first = await textOf('section');
-    for (const sentence of [analysis.verdict.headline, ...analysis.verdict.reasons])
+    for (const sentence of [
+      analysis.verdict.headline,
+      analysis.verdict.atVolume,
+      ...analysis.verdict.reasons,
+    ])
       expect(first).toContain(sentence);
     const chart = region('Success against cost');
     await eventually(() => chart.locator('[aria-label=dot] circle').count()).toBe(3);
@@ -124,7 +96,7 @@ test("shows fifteen routes in their own colours, an unread one in every table, a
   expect(await region('Route against route').locator('tbody tr:visible').count()).toBe(14);
   expect(await region('Clicks by coordinates, of the scripted reader').locator('tbody tr').count()).toBe(3);
 
-  await page.locator('.cell').first().click();
+  await page.locator('[data-task=dom-1] .cell').first().click();
   await page.getByRole('link', { name: 'assisted: pass' }).click();
   await eventually(() => textOf('.episode[aria-current=true]')).toContain('Missed by 3px; corrected');
 });
@@ -164,7 +136,7 @@ describe('the grid', () => {
         Number(JSON.stringify([key.task, key.route, key.model, key.seed, key.repeat]) !== lost),
     });
     await page.getByRole('searchbox').focus();
-    for (const key of ['Tab', 'ArrowDown', 'ArrowRight', 'ArrowRight', 'ArrowRight'])
+    for (const key of ['Tab', 'ArrowDown', 'ArrowRight', 'ArrowRight', 'ArrowRight', 'ArrowUp'])
       await page.keyboard.press(key);
     expect(await textOf(':focus')).toContain('3 of 4 passed');
     await page.keyboard.press('Enter');
@@ -181,7 +153,8 @@ describe('the grid', () => {
     expect(await listedTasks()).toHaveLength(17);
     expect(requests).toHaveLength(1);
     await page.locator('.cell').last().click();
-    await eventually(() => region('hybrid').innerText()).toContain('dom-1667/0-hybrid-1-1/trace.json');
+    const last = (await listedTasks()).at(-1);
+    await eventually(() => region('hybrid').innerText()).toContain(`${last}/0-hybrid-1-1/trace.json`);
     expect(requests).toHaveLength(2);
   });
 });
@@ -198,6 +171,7 @@ describe('the viewer', () => {
     await eventually(() => step.locator('img').evaluate((img: HTMLImageElement) => img.naturalWidth)).toBe(1);
     expect(await region('hybrid').getByLabel('Instructions').textContent()).toBe(instructions);
     expect(await region('text').innerText()).toContain('Expected "maple-4821".');
+    expect(await step.innerText()).not.toContain('damaged');
 
     await region('vision').getByRole('link', { name: 'Step 3', exact: true }).click();
     await page.reload();
@@ -229,6 +203,7 @@ describe('the viewer', () => {
     const run = syntheticRun({
       tasks: 2,
       models: [markup, 'other'],
+      chance: () => 1,
       edit: () => ({ goal: markup, detail: markup }),
     });
     Object.assign(run.info.tasks[0]!, { id: markup, category: markup });

@@ -9,26 +9,24 @@ export function labelWidth(labels: string[]): number {
   return Math.max(0, ...labels.map(({ length }) => length)) * LABEL.perLetter + LABEL.gap;
 }
 
-/** A label cut to fit. Variants differ at the end of a name as often as at the start, so the middle goes. */
-export function shortened(label: string, width: number): string {
-  const letters = [...label];
-  const room = Math.floor((width - LABEL.gap) / LABEL.perLetter + 0.01);
-  const half = Math.max(Math.floor((room - 1) / 2), 1);
-  return letters.length <= room ? label : [...letters.slice(0, half), '…', ...letters.slice(-half)].join('');
-}
+/** The width inside a card on A4, in CSS pixels. */
+const PRINT_WIDTH = 680;
 
-/** A chart as wide as its card, drawn again when that changes. */
+/** A chart as wide as its card, drawn again when that changes and for printing. */
 export function chart(description: string, optionsFor: (width: number) => PlotOptions): TemplateResult {
   const watch = (holder?: Element): void => {
     if (!holder) return;
     let drawnAt = 0;
-    const draw = (): void => {
-      if (holder.clientWidth === drawnAt) return;
-      drawnAt = holder.clientWidth;
-      holder.replaceChildren(plot({ width: drawnAt, ...optionsFor(drawnAt) }));
+    const draw = (width: number): void => {
+      if (width === drawnAt || width === 0) return;
+      drawnAt = width;
+      holder.replaceChildren(plot({ width, ...optionsFor(width) }));
     };
+    const fit = (): void => draw(holder.clientWidth);
     // Drawing changes the holder's height, which an observer may not do from within its callback.
-    new ResizeObserver(() => requestAnimationFrame(draw)).observe(holder);
+    new ResizeObserver(() => requestAnimationFrame(fit)).observe(holder);
+    addEventListener('beforeprint', () => draw(PRINT_WIDTH));
+    addEventListener('afterprint', fit);
   };
   return html`<div class="chart" role="img" aria-label=${description} ${ref(watch)}></div>`;
 }
@@ -42,8 +40,7 @@ export interface LabelledPoint {
 }
 
 /** Names to the right of points, moved up or down where they would overlap. `scale` is in pixels a unit. */
-export function pointLabels(named: LabelledPoint[], scale: { x: number; y: number }, room: number): Markish {
-  const points = named.map((point) => ({ ...point, label: shortened(point.label, room) }));
+export function pointLabels(points: LabelledPoint[], scale: { x: number; y: number }): Markish {
   const placed: (LabelledPoint & { from: number })[] = [];
   const line = LABEL.height / scale.y;
   const overlap = (a: LabelledPoint, b: LabelledPoint): boolean =>

@@ -11,6 +11,8 @@ const COLOURS = 16;
 const DASHES = ['none', '7 4', '2 3', '10 3 2 3'];
 /** Past this many rows, a table scrolls within its card. */
 const MOST_ROWS = 32;
+/** A cell with more letters than this holds words, and may wrap. */
+const LONGEST_FIGURE = 24;
 
 /** How a column is drawn: a colour for its route, the same for every model, and a dash for its model. */
 export function seriesOf(columns: ColumnName[], label: string): { colour: string; dash: string } {
@@ -23,13 +25,20 @@ export function seriesOf(columns: ColumnName[], label: string): { colour: string
   };
 }
 
-export function htmlCells({ columns, verdict }: Analysis): CellStyle<TemplateResult> {
-  const colourOf = (label: string): string => seriesOf(columns, label).colour;
+export function htmlCells(analysis: Analysis): CellStyle<TemplateResult> {
+  const colourOf = (label: string): string => seriesOf(analysis.columns, label).colour;
+  const modelOf = ({ label, route, model }: ColumnName): unknown =>
+    label === route ? nothing : html`<small class="model-name">${model}</small>`;
+  // A tag cannot say which tasks it is about, so it needs every verdict to agree.
+  const isRecommended = (label: string): boolean =>
+    [analysis.verdict, analysis.verdictOnTheseTasks].every((verdict) => !verdict || verdict.choice === label);
   return {
-    name: ({ label, route, model }) =>
-      html`<i class="swatch" style="background: ${colourOf(label)}"></i>${route}
-        ${label === route ? nothing : html`<small>${model}</small>`}
-        ${label === verdict.choice ? html`<small class="tag">recommended</small>` : nothing}`,
+    name: (column) =>
+      html`<i class="swatch" style="background: ${colourOf(column.label)}"></i>${column.route}
+        ${isRecommended(column.label) ? html`<small class="tag">recommended</small>` : nothing}
+        ${modelOf(column)}`,
+    difference: (a, b) =>
+      html`${a.route} ${a.model === b.model ? nothing : modelOf(a)} − ${b.route} ${modelOf(b)}`,
     twoFigures: (first, second) => html`${first}<small class="under">${second}</small>`,
     meter: (text, success, { label }) =>
       html`<span class="meter" style="--share: ${success}; --tone: ${colourOf(label)}">${text}</span>`,
@@ -51,17 +60,24 @@ export function bareTable({
   const needsModel = html`<td class="needs-model" colspan=${head.length - 1}>${NEEDS_MODEL}</td>`;
   const classes = rows.length > MOST_ROWS ? 'scroller long' : 'scroller';
   return html`<div class=${classes} tabindex="0" role="group" aria-label=${title}>
-    <table>
+    <table style="--columns: ${head.length}">
       <thead>
         <tr>
-          ${head.map((heading) => html`<th scope="col">${heading}</th>`)}
+          ${head.map((heading) => html`<th scope="col" class=${typeof heading === 'string' ? 'lines' : nothing}>${heading}</th>`)}
         </tr>
       </thead>
       <tbody>
         ${rows.map(([name, ...cells]) =>
           row(
             name,
-            cells.map((cell) => html`<td>${cell}</td>`),
+            cells.map(
+              (cell) =>
+                html`<td
+                  class=${typeof cell === 'string' && cell.length > LONGEST_FIGURE ? 'words' : nothing}
+                >
+                  ${cell}
+                </td>`,
+            ),
           ),
         )}
         ${routesNeedModel.map((route) => row(route, needsModel))}
@@ -96,7 +112,7 @@ export function paragraphs(sentences: string[]): TemplateResult[] {
 }
 
 export function collapsed(summary: string, content: unknown): TemplateResult {
-  return html`<details>
+  return html`<details class="screen-only">
     <summary>${summary}</summary>
     ${content}
   </details>`;

@@ -1,14 +1,19 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
 import type { Aim, Episode, Phases, Usage } from '../../../records/episode.js';
-import { type ActionRecord, actionsOf, replyText, type StepRecord } from '../../../records/trace.js';
+import { type ActionRecord, actionsOf, type StepRecord } from '../../../records/trace.js';
 import { aimsOf } from '../../analysis/aims.js';
+import type { ColumnName } from '../../analysis/columns.js';
 import { count, duration, money, pixels, whole } from '../../format.js';
 import { ESCALATIONS, outcomeBadge, phaseNames } from './labels.js';
 import { linkTo, type ViewState } from './view-state.js';
+import type { GridEpisode } from './rows.js';
 import type { LoadedTrace } from './traces.js';
 
 export interface EpisodeView {
-  name: string;
+  column: ColumnName;
+  /** Undefined if it was not played. */
+  result: GridEpisode | undefined;
+  /** These two are also undefined while they load. */
   episode: Episode | undefined;
   trace: LoadedTrace | undefined;
   mock: boolean;
@@ -16,7 +21,7 @@ export interface EpisodeView {
   state: ViewState;
   /** Whether the address names this episode, and which step of it. */
   current: boolean;
-  currentStep: number;
+  currentStep: string | undefined;
 }
 
 const RESTARTS: Record<NonNullable<StepRecord['restart']>, string> = {
@@ -25,9 +30,17 @@ const RESTARTS: Record<NonNullable<StepRecord['restart']>, string> = {
   refused: 'the provider refused it',
 };
 
+/** A terminal's colour, cursor, title and link codes, which mean nothing in a page. */
+// eslint-disable-next-line no-control-regex
+const ANSI_CODES = /\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(\x07|\x1b\\)|[ -/]*[0-~])/g;
+
 function tokens({ input, output, cached, cacheWrites = 0, reasoning, estimated }: Usage): string {
-  const part = (some: number, kind: string): string => (some > 0 ? ` (${whole(some)} ${kind})` : '');
-  const counts = `${whole(input)} in${part(cached, 'cached')}${part(cacheWrites, 'written to the cache')}, ${whole(output)} out${part(reasoning, 'reasoning')}`;
+  const parts = (kinds: Record<string, number>): string => {
+    const used = Object.entries(kinds).flatMap(([kind, some]) => (some > 0 ? `${whole(some)} ${kind}` : []));
+    return used.length > 0 ? ` (${used.join(', ')})` : '';
+  };
+  const cache = parts({ 'read from the cache': cached, 'written to the cache': cacheWrites });
+  const counts = `${whole(input)} in${cache}, ${whole(output)} out${parts({ reasoning })}`;
   return estimated ? `${counts}, estimated` : counts;
 }
 
@@ -77,6 +90,12 @@ function picture(episode: Episode, image: NonNullable<StepRecord['image']>, numb
   const path = `${episode.trace}/${image.file}`;
   const source = `./${path.split('/').map(encodeURIComponent).join('/')}`;
   const lost = (event: Event): void => (event.target as Element).closest('figure')?.classList.add('lost');
+  // A file that was cut short still loads, and is drawn as far as it goes. Only a whole one makes a bitmap.
+  const checkWhole = (event: Event): void =>
+    void createImageBitmap(event.target as HTMLImageElement).then(
+      (bitmap) => bitmap.close(),
+      () => lost(event),
+    );
   return html`<figure class="shot">
     <a href=${source} target="_blank" title="Open at full size">
       <img
@@ -85,6 +104,7 @@ function picture(episode: Episode, image: NonNullable<StepRecord['image']>, numb
         height=${image.height}
         loading="lazy"
         alt="The image sent at step ${number}"
+        @load=${checkWhole}
         @error=${lost}
       />
     </a>
@@ -92,24 +112,45 @@ function picture(episode: Episode, image: NonNullable<StepRecord['image']>, numb
   </figure>`;
 }
 
+/** The reply's text, and then each tool call with its arguments as the model wrote them. */
+function readableReply({ text, toolCalls = [] }: NonNullable<StepRecord['reply']>): string {
+  return [text, ...toolCalls.map((call) => `${call.name} ${call.arguments}`)].filter(Boolean).join('\n');
+}
+
+const actionName = (action: string | undefined): TemplateResult =>
+  action ? html`<code>${action}</code>` : html`<i>no action</i>`;
+
+/** Which earlier steps were sent again with step `number`, in a conversation. */
+function conversationNote(steps: StepRecord[], number: number): TemplateResult | undefined {
+  const first = steps.findLastIndex(({ continues }, index) => index < number && !continues) + 1;
+  if (first === number) return undefined;
+  const earlier = first === number - 1 ? `step ${first}` : `steps ${first} to ${number - 1}`;
+  return html`<p class="note">The request also held the messages and replies of ${earlier}.</p>`;
+}
+
 function actionItem({ action, result, aim, skipped }: ActionRecord): TemplateResult {
   return html`<li class=${skipped ? 'skipped' : ''}>
-    ${action ? html`<code>${action}</code>` : html`<i>no action</i>`}
-    ${result}${aim ? ` (${aimText(aim)})` : ''}
+    ${actionName(action)} → ${result}${aim ? ` (${aimText(aim)})` : ''}
   </li>`;
 }
 
-function stepCard(view: EpisodeView, episode: Episode, step: StepRecord, number: number): TemplateResult {
+function stepCard(view: EpisodeView, episode: Episode, steps: StepRecord[], number: number): TemplateResult {
+  const step = steps[number - 1]!;
   const { reply, image, escalation, restart, toolResults } = step;
   const actions = actionsOf(step);
   const isBatch = actions.length > 1;
-  return html`<article class="step" tabindex="-1" aria-current=${view.current && view.currentStep === number}>
+  const skipped = actions.filter((action) => action.skipped).length;
+  return html`<article
+    class="step"
+    tabindex="-1"
+    aria-current=${view.current && Number(view.currentStep) === number}
+  >
     <h4>
       <a href=${linkTo({ ...view.state, step: String(number) })} title="Link to this step">Step ${number}</a>
-      ${step.action ? html`<code>${step.action}</code>` : html`<i>no action</i>`}
-      ${isBatch ? `and ${actions.length - 1} more` : nothing}
+      ${actionName(step.action)}
+      ${isBatch ? html`<small>and ${actions.length - 1} more${skipped > 0 ? `, ${skipped} skipped` : ''}</small>` : nothing}
     </h4>
-    ${step.continues ? html`<p class="note">Sent after the request and reply of step ${number - 1}.</p>` : nothing}
+    ${conversationNote(steps, number)}
     ${restart ? html`<p class="notice">The conversation started again here, since ${RESTARTS[restart]}.</p>` : nothing}
     ${
       toolResults
@@ -123,8 +164,8 @@ function stepCard(view: EpisodeView, episode: Episode, step: StepRecord, number:
     ${image ? picture(episode, image, number) : nothing}
     <h5>Text sent, ${count(step.prompt.split('\n').length, 'line')}</h5>
     ${verbatim('Text sent', step.prompt)}
-    <h5>Reply</h5>
-    ${reply ? verbatim('Reply', replyText(reply)) : html`<p class="notice">The call gave no reply.</p>`}
+    <h5>Reply${reply?.toolCalls?.length ? `, with ${count(reply.toolCalls.length, 'tool call')}` : ''}</h5>
+    ${reply ? verbatim('Reply', readableReply(reply)) : html`<p class="notice">The call gave no reply.</p>`}
     ${reply?.cutOff ? html`<p class="notice">The reply stopped at the output limit.</p>` : nothing}
     ${reply?.promptCut ? html`<p class="notice">The provider seems to have cut this prompt.</p>` : nothing}
     ${
@@ -156,18 +197,27 @@ function traceCards(view: EpisodeView, episode: Episode): TemplateResult {
       </summary>
       ${verbatim('Instructions', trace.instructions)}
       ${trace.tools ? verbatim('Tools', trace.tools.map((tool) => JSON.stringify(tool)).join('\n')) : nothing}
-      ${trace.output ? verbatim('Output', trace.output) : nothing}
+      ${trace.output ? verbatim('Output', trace.output.replace(ANSI_CODES, '')) : nothing}
     </details>
-    ${trace.steps.map((step, index) => stepCard(view, episode, step, index + 1))}`;
+    ${trace.steps.map((_, index) => stepCard(view, episode, trace.steps, index + 1))}`;
+}
+
+function missingStepNotice({ current, currentStep, trace }: EpisodeView): TemplateResult | undefined {
+  if (!current || !currentStep || !trace || 'problem' in trace || trace.steps[Number(currentStep) - 1])
+    return undefined;
+  return html`<p class="notice">
+    The link names step ${currentStep}, but this episode has ${count(trace.steps.length, 'step')}.
+  </p>`;
 }
 
 /** One column of the viewer. Its children are the rows that line up across columns. */
 export function episodeColumn(view: EpisodeView): TemplateResult {
-  const { episode } = view;
+  const { result, episode, column } = view;
   const overview =
     episode &&
     html`<div class="overview is-${episode.outcome}">
-      <p>${episode.detail}</p>
+      ${missingStepNotice(view)}
+      <p class="detail">${episode.detail.replace(ANSI_CODES, '')}</p>
       ${facts({
         Answer: episode.answer,
         Steps: `${episode.steps}, with ${count(episode.images, 'image')}`,
@@ -178,9 +228,12 @@ export function episodeColumn(view: EpisodeView): TemplateResult {
         Time: times(episode.ms, view.mock),
       })}
     </div>`;
-  return html`<section class="episode" aria-label=${view.name} aria-current=${view.current}>
-    <h3><span class="name">${view.name}</span> ${outcomeBadge(episode)}</h3>
-    ${overview ?? html`<p class="note">The run has no record of this episode.</p>`}
+  return html`<section class="episode" tabindex="-1" aria-label=${column.label} aria-current=${view.current}>
+    <h3>
+      <span class="name">${column.route}</span> ${outcomeBadge(result)}
+      ${column.label === column.route ? nothing : html`<small>${column.model}</small>`}
+    </h3>
+    ${overview ?? html`<p class="note">${result ? 'Loading…' : 'The run has no record of this episode.'}</p>`}
     ${episode ? traceCards(view, episode) : nothing}
   </section>`;
 }

@@ -3,7 +3,7 @@ import { live } from 'lit-html/directives/live.js';
 import { groupBy } from '../../../base/values.js';
 import type { Analysis } from '../../analysis/analysis.js';
 import { type ColumnName } from '../../analysis/columns.js';
-import { NEEDS_MODEL, NONE, percent } from '../../format.js';
+import { count, NEEDS_MODEL, NONE, percent, whole } from '../../format.js';
 import type { ResultCounts } from '../../analysis/task-results.js';
 import { isCrowded } from '../../tables/layout.js';
 import { type CellOutcome, outcomeBadge, outcomeSymbols, outcomeOf } from './labels.js';
@@ -35,34 +35,42 @@ function compactTally({ passed, scored, errors }: ResultCounts, outcomes: CellOu
     >${outcomeSymbols(errors > 0 ? ['error'] : [])}`;
 }
 
-/** A link that opens a task at the first attempt that passes the filter, preferring one that column `index` did not pass. */
-export function taskLink(row: GridRow, state: ViewState, column?: ColumnName, index = -1): string {
+/** A link that opens a task at an attempt that passes the filter: one that column `index` lost, or else did not finish. */
+export function taskLink(
+  row: GridRow,
+  state: ViewState,
+  column: ColumnName | undefined,
+  index: number,
+): string {
   const kept = row.attempts.filter(filterOf(state).keeps);
-  const attempt = kept.find(({ episodes }) => episodes[index]?.outcome !== 'pass') ?? kept[0];
+  const attempt =
+    kept.find(({ episodes }) => episodes[index]?.outcome === 'fail') ??
+    kept.find(({ episodes }) => episodes[index]?.outcome !== 'pass') ??
+    kept[0];
   const which = { task: row.task.id, seed: attempt?.seed.toString(), repeat: attempt?.repeat.toString() };
   return linkTo({ ...gridState(state), ...which, route: column?.route, model: column?.model });
 }
 
-function cell(
-  row: GridRow,
-  analysis: Analysis,
-  index: number,
-  state: ViewState,
-  first: boolean,
-): TemplateResult {
+/** A cell is coloured by its scored episodes, if it has any. */
+function toneOf({ passed, scored, errors }: ResultCounts): CellOutcome | 'split' {
+  if (scored === 0) return errors > 0 ? 'error' : 'absent';
+  return passed === scored ? 'pass' : passed === 0 ? 'fail' : 'split';
+}
+
+function cell(row: GridRow, analysis: Analysis, index: number, state: ViewState): TemplateResult {
   const [column, counts] = [analysis.columns[index]!, row.task.cells[index]!];
   if (counts.scored + counts.errors + counts.missing === 0)
     return html`<td class="note" title="Dropped before this task">${NONE}</td>`;
   const episodes = row.attempts.map((attempt) => attempt.episodes[index]);
   const outcomes = episodes.map(outcomeOf);
-  const tone = new Set(outcomes).size === 1 ? outcomes[0] : 'mixed';
   const crowded = isCrowded(analysis);
   const full = (): TemplateResult =>
     episodes.length === 1 ? outcomeBadge(episodes[0]) : tally(counts, outcomes);
   return html`<td>
     <a
-      class="cell is-${tone}"
-      tabindex=${first ? 0 : -1}
+      class="cell is-${toneOf(counts)}"
+      style="--share: ${counts.success ?? 0}"
+      tabindex="-1"
       title=${crowded ? `${column.label}: ${tallyText(counts)}` : nothing}
       href=${taskLink(row, state, column, index)}
     >
@@ -75,7 +83,7 @@ function cell(
 function heading({ columns }: Analysis): TemplateResult {
   const models = [...groupBy(columns, ({ model }) => model)];
   const over = html`<tr>
-    <td></td>
+    <th></th>
     ${models.map(([model, own]) => html`<th scope="colgroup" class="model" colspan=${own.length}>${model}</th>`)}
   </tr>`;
   const upright =
@@ -87,7 +95,33 @@ function heading({ columns }: Analysis): TemplateResult {
     </tr>`;
 }
 
-/** The grid is one tab stop, and arrow keys move within it. */
+/** The grid's state on the page that lists a task, if the filter keeps that task. */
+export function gridStateAt(rows: GridRow[], task: string | undefined, state: ViewState): ViewState {
+  const index = shownRows(rows, state).findIndex((row) => row.task.id === task);
+  if (index < 0) return gridState(state);
+  return {
+    ...gridState(state),
+    page: index < PAGE_SIZE ? undefined : String(Math.floor(index / PAGE_SIZE) + 1),
+  };
+}
+
+/** Makes one cell the grid's only tab stop: the given one, the one that already is, or else the first. */
+export function setTabStop(holder: Element, cell?: HTMLElement): void {
+  const previous = holder.querySelector<HTMLElement>('.cell[tabindex="0"]');
+  previous?.setAttribute('tabindex', '-1');
+  (cell ?? previous ?? holder.querySelector('.cell'))?.setAttribute('tabindex', '0');
+}
+
+export function focusCell(holder: Element, task: string, column: number): void {
+  const row = holder.querySelector(`tr[data-task="${CSS.escape(task)}"]`);
+  (row?.children[column + 1]?.querySelector('a') ?? row?.querySelector('a'))?.focus();
+}
+
+function keepPlace({ currentTarget, target }: FocusEvent): void {
+  setTabStop(currentTarget as Element, target as HTMLElement);
+}
+
+/** Arrow keys move between cells. */
 function moveFocus(event: KeyboardEvent): void {
   const from = (event.target as Element).closest('td');
   const row = from?.closest('tr');
@@ -112,7 +146,7 @@ function filters(rows: GridRow[], state: ViewState): TemplateResult {
   );
   const find = (event: Event): void =>
     replaceState({ show: state.show, find: (event.target as HTMLInputElement).value });
-  return html`<div class="toolbar">
+  return html`<div class="toolbar screen-only">
     <nav class="choices" aria-label="Filter tasks">${choices}</nav>
     <input
       type="search"
@@ -126,7 +160,7 @@ function filters(rows: GridRow[], state: ViewState): TemplateResult {
 
 function pager(page: number, pages: number, state: ViewState): TemplateResult {
   const link = (to: number): string => linkTo({ ...gridState(state), page: String(to) });
-  return html`<nav class="toolbar" aria-label="Pages of tasks">
+  return html`<nav class="toolbar screen-only" aria-label="Pages of tasks">
     <a class="button" href=${link(Math.max(page - 1, 1))} aria-disabled=${page === 1}>← Previous page</a>
     <span>Page ${page} of ${pages}</span>
     <a class="button" href=${link(Math.min(page + 1, pages))} aria-disabled=${page === pages}>Next page →</a>
@@ -138,20 +172,28 @@ export function grid(rows: GridRow[], analysis: Analysis, state: ViewState): Tem
   const shown = shownRows(rows, state);
   const pages = Math.ceil(shown.length / PAGE_SIZE);
   const page = Math.max(1, Math.min(pages, parseInt(state.page ?? '') || 1));
-  const body = shown.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE).map(
-    (row, line) =>
-      html`<tr>
+  const first = (page - 1) * PAGE_SIZE;
+  const body = shown.slice(first, first + PAGE_SIZE).map(
+    (row) =>
+      html`<tr data-task=${row.task.id}>
         <th scope="row">
           ${row.task.id}
           <small>${row.task.category}${mix.weighted ? `, ${percent(row.task.share)} of the mix` : ''}</small>
           ${row.task.visual ? html`<small class="tag">visual</small>` : nothing}
         </th>
-        ${columns.map((_, index) => cell(row, analysis, index, state, line + index === 0))}
+        ${columns.map((_, index) => cell(row, analysis, index, state))}
       </tr>`,
   );
+  const matching = `${shown.length < rows.length ? `${whole(shown.length)} matching, of ` : ''}${count(rows.length, 'task')}`;
+  const extent = `${pages > 1 ? `Rows ${whole(first + 1)} to ${whole(first + body.length)} of ` : ''}${matching}.`;
   return html`${filters(rows, state)} ${pages > 1 ? pager(page, pages, state) : nothing}
     <div class="scroller">
-      <table class="grid ${isCrowded(analysis) ? 'crowded' : ''}" @keydown=${moveFocus}>
+      <table
+        class="grid ${isCrowded(analysis) ? 'crowded' : ''}"
+        style="--columns: ${columns.length + 1}"
+        @keydown=${moveFocus}
+        @focusin=${keepPlace}
+      >
         <thead>
           ${heading(analysis)}
         </thead>
@@ -160,6 +202,6 @@ export function grid(rows: GridRow[], analysis: Analysis, state: ViewState): Tem
         </tbody>
       </table>
     </div>
-    <p class="note" role="status">${shown.length} of ${rows.length} tasks match.</p>
+    <p class="note" role="status">${extent}</p>
     ${routesNeedModel.map((route) => html`<p class="note">${route} ${NEEDS_MODEL}, and has no column.</p>`)}`;
 }

@@ -1,5 +1,6 @@
 import { html, nothing, type TemplateResult } from 'lit-html';
-import type { Episode, EscalationCause, Phases } from '../../../records/episode.js';
+import type { EscalationCause, Phases } from '../../../records/episode.js';
+import type { GridEpisode } from './rows.js';
 
 const OUTCOMES = {
   pass: { symbol: '✓', word: 'Pass' },
@@ -18,7 +19,7 @@ export const ESCALATIONS: Record<EscalationCause, string> = {
   unreadable: 'a new page had a canvas or unnamed controls',
 };
 
-export function outcomeOf(episode: Episode | undefined): CellOutcome {
+export function outcomeOf(episode: GridEpisode | undefined): CellOutcome {
   return episode?.outcome ?? 'absent';
 }
 
@@ -27,7 +28,7 @@ export function outcomeSymbols(outcomes: CellOutcome[]): TemplateResult {
   return html`<b class="symbols" aria-hidden="true">${symbols}</b>`;
 }
 
-export function outcomeBadge(episode: Episode | undefined): TemplateResult {
+export function outcomeBadge(episode: GridEpisode | undefined): TemplateResult {
   const outcome = outcomeOf(episode);
   const { symbol, word } = OUTCOMES[outcome];
   return html`<b class=${outcome}><span aria-hidden="true">${symbol}</span> ${word}</b>

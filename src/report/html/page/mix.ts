@@ -1,9 +1,9 @@
 import { dot, link, ruleX, text } from '@observablehq/plot';
-import type { TemplateResult } from 'lit-html';
+import { html, type TemplateResult } from 'lit-html';
 import type { Analysis } from '../../analysis/analysis.js';
 import { count, list, percent } from '../../format.js';
 import { groupCoinciding, type MixLine, type Mix, successAt } from '../../analysis/mix.js';
-import { chart, labelWidth, pointLabels, SUCCESS_FRAME, SUCCESS_HEIGHT } from './chart.js';
+import { chart, SUCCESS_FRAME } from './chart.js';
 import { card, paragraphs, seriesOf } from './elements.js';
 
 const MOST_LINES = 6;
@@ -23,8 +23,7 @@ export function mixCard({ mix, columns }: Analysis): TemplateResult | undefined 
   const groups = drawnLines(mix);
   const lines = groups.map((group) => {
     const [first, labels] = [group[0]!, group.map(({ label }) => label)];
-    const label = list(labels, labels.join('').length > 30 ? 1 : 3);
-    return { ...first, ...seriesOf(columns, first.label), label, x: 1, y: first.visual };
+    return { ...first, ...seriesOf(columns, first.label), label: list(labels, 3) };
   });
   const described = lines.map(
     ({ label, plain, visual }) =>
@@ -32,7 +31,7 @@ export function mixCard({ mix, columns }: Analysis): TemplateResult | undefined 
   );
   const crossing = chart(described.join(' '), (width) => ({
     ...SUCCESS_FRAME,
-    marginRight: Math.min(labelWidth(lines.map(({ label }) => label)), width / 2),
+    marginRight: 20,
     x: {
       domain: [0, 1],
       tickFormat: '.0%',
@@ -55,12 +54,25 @@ export function mixCard({ mix, columns }: Analysis): TemplateResult | undefined 
         }),
       ),
       dot(lines, { x: 1, y: 'visual', fill: 'colour' }),
-      pointLabels(lines, { x: width, y: SUCCESS_HEIGHT }, width / 2),
     ],
   }));
+  // A legend can wrap, where a long name beside its line would have to be cut.
+  const keys = lines.map(
+    ({ label, colour, dash }) =>
+      html`<span>
+        <svg width="30" height="8" aria-hidden="true">
+          <path d="M0 4h30" stroke=${colour} stroke-width="2.5" stroke-dasharray=${dash} />
+        </svg>
+        ${label}
+      </span>`,
+  );
+  const figure = html`<figure>
+    ${crossing}
+    <figcaption class="legend">${keys}</figcaption>
+  </figure>`;
   const hidden = mix.lines.length - groups.flat().length;
   const note =
     'A visual task needs something that is drawn, not written. The lines carry no intervals.' +
     (hidden > 0 ? ` Left out: ${count(hidden, 'other line')}.` : '');
-  return card('If the task mix were different', [paragraphs(mix.sentences), crossing], note);
+  return card('If the task mix were different', [paragraphs(mix.sentences), figure], note);
 }

@@ -1,15 +1,23 @@
 import { groupBy } from '../../../base/values.js';
-import type { Episode, EpisodeKey } from '../../../records/episode.js';
-import { byColumn } from '../../analysis/columns.js';
+import type { Episode } from '../../../records/episode.js';
 import { plannedAttempts, type TaskRow } from '../../analysis/task-results.js';
+import { tasksByGap } from '../../tables/layout.js';
 import type { ReportData } from '../data.js';
 import type { ViewState } from './view-state.js';
+
+export interface GridEpisode {
+  /** Its place among the run's episodes, by which `TraceStore` finds the rest of it. */
+  index: number;
+  model: string;
+  outcome: Episode['outcome'];
+  reason: Episode['reason'] | null;
+}
 
 /** One seed and repeat of a task: an episode for each column, unless it never ended. */
 export interface TaskAttempt {
   seed: number;
   repeat: number;
-  episodes: (Episode | undefined)[];
+  episodes: (GridEpisode | undefined)[];
   /** How many columns were to play it. Those that had been dropped were not. */
   due: number;
 }
@@ -19,29 +27,29 @@ export interface GridRow {
   attempts: TaskAttempt[];
 }
 
-export function rowsOf({ info, episodes, analysis: { columns, tasks } }: ReportData): GridRow[] {
+export function rowsOf({ info, results, analysis }: ReportData): GridRow[] {
+  const { columns } = analysis;
   const planned = groupBy(plannedAttempts(info), ({ task }) => task);
-  const pageOf = ({ task, seed, repeat }: Omit<EpisodeKey, 'route' | 'model'>): string =>
-    `${seed} ${repeat} ${task}`;
-  const episodesOf = byColumn(episodes);
-  const pages = columns.map(
-    (column) => new Map(episodesOf(column).map((episode) => [pageOf(episode), episode])),
-  );
-  return tasks.map((task) => ({
-    task,
-    attempts: (planned.get(task.id) ?? [])
+  const ended = new Map<string, TaskAttempt['episodes']>();
+  const episodesOf = (task: string, seed: number, repeat: number): TaskAttempt['episodes'] => {
+    const key = `${seed} ${repeat} ${task}`;
+    if (!ended.has(key))
+      ended.set(
+        key,
+        columns.map(() => undefined),
+      );
+    return ended.get(key)!;
+  };
+  results.forEach(([task, seed, repeat, column, outcome, reason], index) => {
+    episodesOf(task, seed, repeat)[column] = { index, model: columns[column]!.model, outcome, reason };
+  });
+  return tasksByGap(analysis).map((task) => {
+    const due = task.cells.filter(({ scored, errors, missing }) => scored + errors + missing > 0).length;
+    const attempts = (planned.get(task.id) ?? [])
       .sort((a, b) => a.seed - b.seed || a.repeat - b.repeat)
-      .map((attempt) => {
-        const page = pageOf(attempt);
-        const due = task.cells.filter(({ scored, errors, missing }) => scored + errors + missing > 0).length;
-        return {
-          seed: attempt.seed,
-          repeat: attempt.repeat,
-          episodes: pages.map((own) => own.get(page)),
-          due,
-        };
-      }),
-  }));
+      .map(({ seed, repeat }) => ({ seed, repeat, episodes: episodesOf(task.id, seed, repeat), due }));
+    return { task, attempts };
+  });
 }
 
 const hasFailure = (attempt: TaskAttempt): boolean =>

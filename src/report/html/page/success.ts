@@ -17,7 +17,14 @@ interface PriceAxis {
   describe: (column: ColumnFigures) => string;
 }
 
-/** Success beside price, with the best first. It replaces the scatter plot when there are too many points to label. */
+const LONGEST_POINT_LABEL = 14;
+
+/** Whether every point of a scatter plot could be labelled in full, even on a phone. */
+export function fitsScatterPlot(analysis: Analysis): boolean {
+  return !isCrowded(analysis) && analysis.columns.every(({ label }) => label.length <= LONGEST_POINT_LABEL);
+}
+
+/** Success beside price, with the best first. It replaces a scatter plot that would not fit. */
 function ranking(analysis: Analysis, axis: PriceAxis): TemplateResult {
   const { columns } = analysis;
   const successOf = ({ success }: ColumnFigures): number => success?.value ?? -1;
@@ -92,7 +99,7 @@ export function successCard(analysis: Analysis): TemplateResult {
       : [];
   });
   if (points.length === 0) return card(title, html`<p>No episode was scored.</p>`);
-  if (isCrowded(analysis))
+  if (!fitsScatterPlot(analysis))
     return card(
       title,
       ranking(analysis, axis),
@@ -100,7 +107,7 @@ export function successCard(analysis: Analysis): TemplateResult {
     );
   const furthest = Math.max(...points.map(({ x }) => x)) * 1.05 || 1;
   const scatter = chart(`${title}. The table of routes has the same figures.`, (width) => {
-    const marginRight = Math.min(labelWidth(points.map(({ label }) => label)), width / 2);
+    const marginRight = labelWidth(points.map(({ label }) => label));
     const across = width - marginRight - SUCCESS_FRAME.marginLeft;
     return {
       ...SUCCESS_FRAME,
@@ -109,7 +116,7 @@ export function successCard(analysis: Analysis): TemplateResult {
       marks: [
         ruleY([0], { strokeOpacity: 0.4 }),
         ruleX(points, { x: 'x', y1: 'low', y2: 'high', stroke: 'colour', strokeWidth: 2, marker: 'tick' }),
-        pointLabels(points, { x: across / furthest, y: SUCCESS_HEIGHT }, marginRight),
+        pointLabels(points, { x: across / furthest, y: SUCCESS_HEIGHT }),
         dot(points, { x: 'x', y: 'y', fill: 'colour', r: 6, stroke: 'var(--card)' }),
       ],
     };

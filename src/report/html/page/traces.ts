@@ -14,24 +14,28 @@ function parseTrace(name: string, bytes: ArrayBuffer): LoadedTrace {
   }
 }
 
+function gunzip(base64: string): Response {
+  const binary = atob(base64);
+  const bytes = new Uint8Array(binary.length).map((_, index) => binary.charCodeAt(index));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip')));
+}
+
 async function unpack({ sizes, base64 }: PackedTraces): Promise<Pack> {
-  const gzipped = new Blob([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))]);
-  const bytes = await new Response(
-    gzipped.stream().pipeThrough(new DecompressionStream('gzip')),
-  ).arrayBuffer();
+  const bytes = await gunzip(base64).arrayBuffer();
   let offset = 0;
   return new Map(
     sizes.map(([name, size]) => [name, parseTrace(name, bytes.slice(offset, (offset += size)))]),
   );
 }
 
-/** Loads traces when they are first asked for, and calls `onLoad` when more have arrived. */
+/** Loads episodes and their traces when they are first asked for, and calls `onLoad` when more have arrived. */
 export class TraceStore {
   private readonly received = new Map<string, Promise<Pack>>();
   private readonly packs = new Map<string, Pack | 'loading'>();
+  private episodes: Episode[] | undefined;
 
   constructor(
-    private readonly episodes: Episode[],
+    private readonly packedEpisodes: string,
     private readonly onLoad: () => void,
   ) {
     Object.assign(window, {
@@ -40,16 +44,29 @@ export class TraceStore {
   }
 
   /** Undefined while it loads. */
-  get(episode: Episode): LoadedTrace | undefined {
-    const file = packFile(this.episodes.indexOf(episode));
+  episode(index: number): Episode | undefined {
+    if (!this.episodes) void this.loadEpisodes();
+    return this.episodes?.[index];
+  }
+
+  /** Undefined while it loads. */
+  trace(index: number): LoadedTrace | undefined {
+    const episode = this.episode(index);
+    const file = packFile(index);
     const pack = this.packs.get(file);
-    if (!pack) void this.load(file);
-    if (!pack || pack === 'loading') return undefined;
+    if (!pack) void this.loadPack(file);
+    if (!episode || !pack || pack === 'loading') return undefined;
     const problem = `${file} is missing or damaged. Keep report.html in its run folder, or rebuild it with "routebench report".`;
     return pack.get(episode.trace) ?? { problem };
   }
 
-  private async load(file: string): Promise<void> {
+  private async loadEpisodes(): Promise<void> {
+    this.episodes = [];
+    this.episodes = (await gunzip(this.packedEpisodes).json()) as Episode[];
+    this.onLoad();
+  }
+
+  private async loadPack(file: string): Promise<void> {
     this.packs.set(file, 'loading');
     await new Promise((ended) => {
       const script = document.createElement('script');

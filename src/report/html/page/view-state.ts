@@ -1,3 +1,5 @@
+import type { ColumnName } from '../../analysis/columns.js';
+
 const FIELDS = ['show', 'find', 'page', 'task', 'seed', 'repeat', 'model', 'route', 'step'] as const;
 
 /** What the page shows: the filter, and any open episode. It lives in the address's fragment, so every view has a link and Back works. */
@@ -16,6 +18,11 @@ export function linkTo(state: ViewState): string {
 /** The grid's part of the state, which stays while tasks are opened and closed. */
 export function gridState({ show, find, page }: ViewState): ViewState {
   return { show, find, page };
+}
+
+/** Whether the address names this column. Without a model, it means the run's first. */
+export function namesColumn(state: ViewState, column: ColumnName, columns: ColumnName[]): boolean {
+  return column.route === state.route && column.model === (state.model ?? columns[0]?.model);
 }
 
 /** Moves without adding to the history. */
