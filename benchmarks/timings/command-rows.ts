@@ -53,8 +53,8 @@ async function resuming(episodes: number, stage: Stage): Promise<Trial> {
   };
 }
 
-async function opening(episodes: number, stage: Stage): Promise<Trial> {
-  const folder = await storedRun(stage, { episodes, routes: 8 });
+async function opening(tasks: number, stage: Stage): Promise<Trial> {
+  const folder = await storedRun(stage, { episodes: tasks * 8, routes: 8, seeds: 1 });
   await routebench('report', folder);
   const browser = await stage.browser();
   return async () => {
@@ -167,6 +167,11 @@ export function commandRows(stored: number): Row[] {
         return filling(episodes, stage, 'merge', ...(await Promise.all(shards)));
       },
     },
-    { name: 'open', what: 'Opening report.html, 8 routes', size, prepare: opening },
+    {
+      name: 'open',
+      what: 'Opening report.html, 8 routes',
+      size: { small: 300, unit: 'task' },
+      prepare: opening,
+    },
   ];
 }

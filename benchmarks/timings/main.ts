@@ -30,7 +30,7 @@ const flags = new Command('npm run timings --')
   )
   .option(
     '--episodes <n>',
-    'the small size of the runs to compare, report, merge and open',
+    'the small size of the runs to compare, report and merge',
     countUpTo(10_000),
     STORED,
   )

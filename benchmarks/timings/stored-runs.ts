@@ -53,6 +53,7 @@ export function writeCopies(
 export interface Shape {
   episodes: number;
   routes: number;
+  seeds?: number;
   /** Runs that differ only in this are reruns of one suite. */
   luck?: string;
   shard?: RunInfo['shard'];
@@ -66,6 +67,7 @@ export function storedRun(stage: Stage, shape: Shape): Promise<string> {
     );
     const { settings, tasks } = sample.info;
     const model = 'openai:sample';
+    const { seeds = SEEDS } = shape;
     const info: RunInfo = {
       ...sample.info,
       kind: 'real',
@@ -74,9 +76,9 @@ export function storedRun(stage: Stage, shape: Shape): Promise<string> {
         ...settings,
         routes: settings.routes.slice(0, shape.routes),
         models: [model],
-        seeds: SEEDS,
+        seeds,
       },
-      tasks: Array.from({ length: Math.ceil(shape.episodes / shape.routes / SEEDS) }, (_, index) => ({
+      tasks: Array.from({ length: Math.ceil(shape.episodes / shape.routes / seeds) }, (_, index) => ({
         ...tasks[index % tasks.length]!,
         id: `task-${index + 1}`,
         category: `category-${(index % 9) + 1}`,
