@@ -56,4 +56,8 @@ describe('unreadable', () => {
   ])('sends a picture %s', async (_, page, replies, expected) => {
     expect(await images(page, replies, on)).toEqual(expected);
   });
+
+  test('is off by default', async () => {
+    expect(await images(SWATCH + CANVAS, [DONE])).toEqual([]);
+  });
 });
