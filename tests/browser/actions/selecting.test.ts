@@ -44,6 +44,20 @@ test('a custom drop-down is opened and scrolled to the option', async () => {
   expect(await page.evaluate('[scrollY, location.hash]')).toEqual([0, '']);
 });
 
+test('an option is told from the cells of its name, whether the list covers them, half covers them or neither', async () => {
+  const cell = (text) => `<p onclick="window.chosen = 'a cell'">${text}</p>`;
+  const { driver, page, spot } = await open(`<style>p { margin: 0; height: 40px; width: 200px; cursor: pointer }
+      #list { position: absolute; width: 220px; background: white } #list p { height: 30px; margin-left: 4px }</style>
+    <button onclick="list.hidden = false" style="display: block">Team</button>
+    <div>${['Sales', 'Legal', 'Sales'].map(cell).join('')}</div>
+    <div id="list" hidden style="margin-top: -120px" onclick="window.chosen = event.target.textContent; hidden = true">
+      <p>Legal</p><p>Sales</p></div>`);
+  for (const label of ['Sales', 'Legal']) {
+    await driver.select(await spot('Team'), label);
+    expect(await page.evaluate('chosen')).toBe(label);
+  }
+});
+
 test('a combobox is searched by typing', async () => {
   const { driver, page, spot } = await open(`<input role="combobox" aria-label="City"
     oninput="setTimeout(() => (found.innerHTML = ['Osaka East', 'Osaka'].filter((it) => it.startsWith(value)).map((it) => '<li role=option>' + it).join('')), 100)">

@@ -13,8 +13,13 @@ import { typeKeys, undefinedIfGone } from './keystrokes.js';
 const isOption = ({ role }: Control): boolean => /^(option|menuitem.*|treeitem)$/.test(role);
 const nameOf = (control: Control): string => control.name;
 
+/** The element behind each control that has been read. */
+const nodeOf = new WeakMap<Control, string | undefined>();
+
 async function controlsInView({ observer }: InputContext): Promise<Control[]> {
-  return (await observer.snapshot('viewport')).controls;
+  const { controls, nodes } = await observer.snapshot('viewport');
+  for (const [index, control] of controls.entries()) nodeOf.set(control, nodes[index]);
+  return controls;
 }
 
 export class ScriptedList {
@@ -137,13 +142,19 @@ export class ScriptedList {
   }
 }
 
-/** Controls of `after` that are not in `before`. One that only moved is not new. */
+/**
+ * Controls of `after` that are not in `before`. One that was drawn anew is known by its place, or by its name and size
+ * if it has moved. A name alone will not do, since a list may cover a table cell that reads like one of its options.
+ */
 function newControls(before: Control[], after: Control[]): Control[] {
-  const count = (controls: Control[], name: string): number =>
-    controls.filter((it) => it.name === name).length;
-  const wasThere = ({ name, box }: Control): boolean =>
-    before.some((it) => it.name === name && it.box.x === box.x && it.box.y === box.y);
-  return after.filter(
-    (control) => count(after, control.name) > count(before, control.name) && !wasThere(control),
-  );
+  const looksOf = ({ name, box }: Control): string => [name, Math.round(box.width), Math.round(box.height)].join();
+  const count = (controls: Control[], control: Control): number =>
+    controls.filter((it) => looksOf(it) === looksOf(control)).length;
+  const wasThere = (control: Control): boolean =>
+    before.some(
+      (it) =>
+        it.name === control.name &&
+        (nodeOf.get(it) === nodeOf.get(control) || (it.box.x === control.box.x && it.box.y === control.box.y)),
+    );
+  return after.filter((control) => count(after, control) > count(before, control) && !wasThere(control));
 }
