@@ -56,7 +56,7 @@ export interface Control {
   range?: { min: number; max: number };
   /** Set while a field is empty, unless the placeholder is its name. */
   placeholder?: string;
-  /** Clues from the markup, set only when the name has no letter in it. */
+  /** Clues from the markup, set only when the name is no word, such as `3` or `B`. */
   title?: string;
   icon?: string;
   href?: string;

@@ -46,7 +46,8 @@ test('a custom drop-down is opened and scrolled to the option', async () => {
 
 test('an option is told from the cells of its name, whether the list covers them, half covers them or neither', async () => {
   const cell = (text) => `<p onclick="window.chosen = 'a cell'">${text}</p>`;
-  const { driver, page, spot } = await open(`<style>p { margin: 0; height: 40px; width: 200px; cursor: pointer }
+  const { driver, page, spot } =
+    await open(`<style>p { margin: 0; height: 40px; width: 200px; cursor: pointer }
       #list { position: absolute; width: 220px; background: white } #list p { height: 30px; margin-left: 4px }</style>
     <button onclick="list.hidden = false" style="display: block">Team</button>
     <div>${['Sales', 'Legal', 'Sales'].map(cell).join('')}</div>

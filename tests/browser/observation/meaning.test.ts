@@ -18,6 +18,34 @@ test('keeps raised, separate and struck-out figures apart', async () => {
   ).toEqual(['€4^50', '12 3', '100', '~~was~~ ~~€9~~ €7']);
 });
 
+test('keeps a badge apart from the word before it, and a highlighted word whole', async () => {
+  expect(
+    await lines(`<style>span { padding: 0 8px }</style><p>Order 7<span>Paid</span></p><p>Inbox<span>3</span></p>
+      <p><span>Pro</span>ject</p><p>Git<b>Hub</b></p>`),
+  ).toEqual(['Order 7 Paid', 'Inbox 3', 'Project', 'GitHub']);
+});
+
+test('gives the tooltip of a button that is named by only a letter or two', async () => {
+  expect(
+    await lines(`<button title="Bold">B</button><button title="Underline"><u>Aa</u></button>
+      <button title="Saves the draft">Save</button><button title="Saves the draft">保存</button>`),
+  ).toEqual([
+    '[1] button "B" title="Bold"',
+    '[2] button "Aa" title="Underline"',
+    '[3] button "Save"',
+    '[4] button "保存"',
+  ]);
+});
+
+test('gives an item the state of a checkbox in it that takes no clicks', async () => {
+  const item = (name, state) =>
+    `<div role="menuitem"><input type="checkbox" ${state} style="pointer-events: none"> ${name}</div>`;
+  expect(await lines(item('Owner', '') + item('Status', 'checked'))).toEqual([
+    '[1] menuitem "Owner" unchecked',
+    '[2] menuitem "Status" checked',
+  ]);
+});
+
 test('gives text that CSS generates, unless it is hidden or only decoration', async () => {
   expect(
     await lines(`<style>.owed::before { content: '−' } a::after { content: ' (' attr(type) ')' } li::before { content: '/' }

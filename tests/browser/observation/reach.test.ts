@@ -113,3 +113,11 @@ test('gives no number to the root that a dialog is mounted in, or to a panel tha
     '[2] clickable "Change"',
   ]);
 });
+
+test('a tooltip is text though it listens to the mouse, and what shows it keeps its number', async () => {
+  const tip = (text) => `<div role="tooltip" style="position: absolute; top: 30px">${text}</div>`;
+  expect(
+    await lines(`<div onmouseenter="1" style="position: relative; height: 20px">Fees ${tip('Paid monthly')}</div>
+      <div onclick="1" style="position: absolute; top: 90px"><div role="tooltip">32</div></div>`),
+  ).toEqual(['[1] hoverable "Fees Paid monthly"', '32']);
+});

@@ -2,7 +2,7 @@
 //
 // The walk asks `cueOf` on its way down. On its way up, when the contents are known, `offerByCue` decides whether the
 // element gets the number, its items do, or it only listens on behalf of controls that have numbers already.
-import { area, type Box } from '../../../base/geometry.js';
+import { area, type Box, intersect } from '../../../base/geometry.js';
 import { drawnBox } from '../boxes.js';
 import { attribute, matches, rectOf, tagOf, unclobbered } from '../flat-tree.js';
 import type { ControlCandidate, DrawnElement } from './parts.js';
@@ -167,11 +167,20 @@ function isTrack(controls: DrawnElement[], box: Box): boolean {
   return Math.min(box.width, box.height) <= ONE_LINE && controls.length > 0 && controls.every(isThumb);
 }
 
+/** A tooltip, or the box round one, listens to the mouse only to stay open. */
+function isTooltip(element: Element, box: Box): boolean {
+  const tip =
+    attribute(element, 'role') === 'tooltip' ? element : unclobbered(element).querySelector('[role=tooltip]');
+  const overlap = tip && intersect(drawnBox(tip), box);
+  return !!overlap && area(overlap) > area(box) / 2;
+}
+
 function roleByCue(part: DrawnElement, cue: Cue, box: Box, controls: DrawnElement[]): string | false {
   const role = cue === 'hover' ? 'hoverable' : cue === 'cell' ? 'cell' : 'clickable';
   if (cue === 'part') return Math.max(box.width, box.height) <= ICON_SIDE && ownText(part, 2) < 2 && role;
   const isSure = cue === 'cursor' || cue === 'drag' || cue === 'cell';
-  if (controls.length === 0) return (isSure || isModest(part, box)) && role;
+  if (controls.length === 0)
+    return (isSure || (isModest(part, box) && !isTooltip(part.element, box))) && role;
   if (isTrack(controls, box)) return 'track';
   // A map is dragged between its markers, and a title bar beside its buttons.
   if (cue === 'drag' && !controls.some(({ candidate }) => area(candidate!.box) > 0.9 * area(box)))

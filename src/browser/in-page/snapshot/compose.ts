@@ -10,6 +10,7 @@ import { boxInFrame } from '../../snapshot/placement.js';
 import { NOWHERE, placementOf, toBox } from '../boxes.js';
 import type { Occlusion } from './occlusion.js';
 import { describe } from './describe.js';
+import { passStateToControl } from './states.js';
 import { rectOf } from '../flat-tree.js';
 import { isControlOrFrame, isEdge, isGroup, isText } from './grouping.js';
 import { indentationOf, separatorOf } from './runs.js';
@@ -134,7 +135,7 @@ export class Composer {
   private addPiece(piece: string, run: TextRun, isBlank: boolean): void {
     const { lastRun } = this;
     if (!lastRun && run.node !== run.parent) this.indentation += indentationOf(piece, run.parent);
-    if (lastRun && /^\d/.test(piece) && /\d/.test(this.text.at(-1)!)) this.text += separatorOf(lastRun, run);
+    if (lastRun) this.text += separatorOf(lastRun, run, this.text.slice(-1) + piece.charAt(0));
     if (!isBlank) this.lastRun = run;
     this.text +=
       run.ancestry.struck && !isBlank ? piece.replace(/\S(.*\S)?/s, `${STRIKE}$&${STRIKE}`) : piece;
@@ -144,6 +145,7 @@ export class Composer {
     const { candidate, layout, element } = part;
     const offer = candidate && this.offered.get(candidate);
     const name = this.labels.get(element);
+    if (candidate && !offer) passStateToControl(candidate);
     if (part.frame) return this.addFrame(element, part.frame);
     if (!offer && name === undefined && (layout === 'inline' || layout === 'spaced')) {
       if (layout === 'spaced') this.text += ' ';
@@ -228,6 +230,7 @@ export class Composer {
     if (!intersect(box, candidate.ancestry.view)) control.outOfSight = true;
     else if (PICTURE_ROLES.has(role) || (!control.name && !/^(pane|cell|track)$/.test(role)))
       this.hasUnreadable = true;
+    if (part.checked !== undefined) control.checked ??= part.checked;
     if (part.isTicked && control.checked === undefined) control.icon ??= 'check';
     if (part.revealsOnHover && !/^(pane|hoverable)$/.test(role)) control.revealsOnHover = true;
     if (isRow) return [...inner, control];

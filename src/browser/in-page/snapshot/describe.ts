@@ -22,6 +22,8 @@ import { markOf, setValue, type State, stateOf } from './states.js';
 
 const INITIALS = /^\p{Lu}{1,2}$/u;
 const WORDY = /[\p{L}\p{N}]/u;
+/** One or two letters, such as B or Aa, are usually an icon, except in scripts such as Chinese. */
+const WORD = /\p{L}{3}|\p{Lo}/u;
 
 /** Takes from the front of `texts` as many as fit in a name; the rest stay on the page as lines. */
 function takeName(texts: string[], all: boolean): string {
@@ -112,7 +114,7 @@ export function describe(
     name = nameFromContents(candidate, given, texts, all);
     const isOn = !name && state.checked === undefined ? switchStateOf(rendered, whole) : undefined;
     if (isOn !== undefined) [role, state.checked] = ['switch', isOn];
-    else if (!/\p{L}/u.test(name)) Object.assign(state, cluesTo(rendered, name));
+    else if (!WORD.test(name)) Object.assign(state, cluesTo(rendered, name));
     const hasState = state.checked !== undefined || state.selected || state.pressed || state.current;
     const mark = !hasState && markOf(candidate);
     if (mark && !(mark === 'disabled' && state.disabled)) state.marked = mark;

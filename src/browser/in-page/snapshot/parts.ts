@@ -31,6 +31,8 @@ export interface DrawnElement {
   /** Set on a control by what is in it: a tick, or something hidden until the mouse comes. */
   isTicked?: boolean;
   revealsOnHover?: boolean;
+  /** Set on a control by a checkbox or radio button in it that leaves its clicks to the control. */
+  checked?: boolean | 'mixed';
   /** A control's `textContent`, once it has been needed. */
   allText?: string;
 }

@@ -64,14 +64,17 @@ export function indentationOf(text: string, parent: Element): string {
 export const whiteSpaceOf = (style: CSSStyleDeclaration): string =>
   style.getPropertyValue('white-space-collapse');
 
-/** What keeps the digits of two runs from reading as one number: `^` if the second is raised, as in $19^99, or a space for a gap. */
-export function separatorOf(first: TextRun, second: TextRun): string {
-  if (first.parent === second.parent) return '';
+/**
+ * What keeps two runs from reading as one number or word: `^` for raised digits, as in $19^99, or a space for a gap, as
+ * before a badge. `joint` is the two characters that meet. A small letter continues its word, as after a search highlight.
+ */
+export function separatorOf(first: TextRun, second: TextRun, joint: string): string {
+  if (first.parent === second.parent || !/^[\p{LC}\d][\p{Lu}\d]$/u.test(joint)) return '';
   const [left, right] = [contentsBox(first.node), contentsBox(second.node)];
   // Text that wraps has no one baseline to compare.
   if (left.height > 4 * right.height || right.height === 0 || right.x < left.x + left.width - 1) return '';
   const rise = left.y + left.height - (right.y + right.height);
-  if (rise > left.height / 5) return '^';
+  if (rise > left.height / 5 && /\d\d/.test(joint)) return '^';
   return right.x - (left.x + left.width) > left.height / 5 ? ' ' : '';
 }
 

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../snapshot/frame-types.js';
 import type { Control } from '../../snapshot-types.js';
-import { attribute, closest, matches, parentOf, unclobbered } from '../flat-tree.js';
+import { attribute, closest, matches, parentOf, styleOf, unclobbered } from '../flat-tree.js';
 import { shorten, normaliseSpace } from './names.js';
 import type { ControlCandidate } from './parts.js';
 
@@ -33,6 +33,17 @@ export function markOf({ rendered: element, ancestry: { control } }: ControlCand
     `${attribute(element, 'class') ?? ''} ${attribute(element, 'data-state') ?? ''} ${item}`,
   );
   return own ?? found?.[0];
+}
+
+/** A checkbox that lets the mouse through has no number, so the menu item or card that it is in shows its state. */
+export function passStateToControl({
+  element,
+  rendered,
+  role,
+  ancestry: { control },
+}: ControlCandidate): void {
+  if (control && CHECKABLE.test(role) && styleOf(rendered).pointerEvents === 'none')
+    control.checked = stateOf(element, role).checked;
 }
 
 /** Sets a field's value, and notes if it is too long to give whole. */

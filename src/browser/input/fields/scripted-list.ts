@@ -147,14 +147,16 @@ export class ScriptedList {
  * if it has moved. A name alone will not do, since a list may cover a table cell that reads like one of its options.
  */
 function newControls(before: Control[], after: Control[]): Control[] {
-  const looksOf = ({ name, box }: Control): string => [name, Math.round(box.width), Math.round(box.height)].join();
+  const looksOf = ({ name, box }: Control): string =>
+    [name, Math.round(box.width), Math.round(box.height)].join();
   const count = (controls: Control[], control: Control): number =>
     controls.filter((it) => looksOf(it) === looksOf(control)).length;
   const wasThere = (control: Control): boolean =>
     before.some(
       (it) =>
         it.name === control.name &&
-        (nodeOf.get(it) === nodeOf.get(control) || (it.box.x === control.box.x && it.box.y === control.box.y)),
+        (nodeOf.get(it) === nodeOf.get(control) ||
+          (it.box.x === control.box.x && it.box.y === control.box.y)),
     );
   return after.filter((control) => count(after, control) > count(before, control) && !wasThere(control));
 }
