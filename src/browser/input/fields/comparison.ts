@@ -17,7 +17,9 @@ const lettersOf = (text: string): string => text.toLowerCase().replace(/\P{L}/gu
 export function amountsIn(text: string): number[] {
   const [, before = '', digits = ''] =
     /^([^\d.,]*)([\d.,][\d.,'’\s]*)\D*$/.exec(text.normalize('NFKC')) ?? [];
-  const sign = /(?<!\p{L})[-−]/u.test(before) ? -1 : 1;
+  // The dash of "INV-12" is a hyphen, but that of "CHF-12", as the Swiss write it, is a minus.
+  const [dash, word] = /(\p{L}*)[-−]/u.exec(before) ?? [];
+  const sign = dash && (!word || Intl.supportedValuesOf('currency').includes(word)) ? -1 : 1;
   return ['.', ','].flatMap((point) => {
     const [whole = '', fraction = '', ...rest] = digits.trim().split(point);
     const isGrouped = /^(\d*|[1-9]\d{0,2}(\D\d{2,3})*\D\d{3})$/.test(whole);
