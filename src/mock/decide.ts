@@ -169,7 +169,8 @@ async function chooseAhead(
   const isPlain = element
     ? !element.nth && !('slide' in step) && (note.clicked || !('every' in step))
     : 'press' in step;
-  const next = isPlain && (await attempt(step, steps.slice(0, note.step), note, prompt, reader));
+  const locate: Reader['locate'] = (query, purpose) => reader.locate(query, purpose, true);
+  const next = isPlain && (await attempt(step, steps.slice(0, note.step), note, prompt, { ...reader, locate }));
   return next && 'action' in next && next.note.acted ? next : undefined;
 }
 

@@ -5,6 +5,7 @@ import { area, type Box, type Point } from '../../base/geometry.js';
 import type { ElementQuery } from '../solution.js';
 import type { ImageAnalysis } from '../vision/analyse.js';
 import { type FindOptions, partOf } from '../vision/phrases.js';
+import { wordShape } from '../vision/word-shape.js';
 import { looksLike } from '../words.js';
 import { findLandmarks } from './image-values.js';
 import { isInCard, nearestFirst, onRow, readingOrder, smallestAround } from './layout.js';
@@ -15,6 +16,8 @@ const LARGEST_CONTROL = 60_000;
 const TALLEST_BUTTON = 44;
 /** Words with less than this share of the contrast of the same words elsewhere are on a disabled control. */
 const FADED = 0.7;
+/** How many times as wide as its words a caption may be, with an icon or an arrow. */
+const WIDEST_CAPTION = 2.2;
 
 /** Something that an action could name, and how it would name it. */
 export interface Candidate {
@@ -78,6 +81,8 @@ interface Search {
   controls: Candidate[];
   /** Where the element's `near` is drawn, if it has one. */
   anchors?: Box[];
+  /** Reads only the phrases that are about as wide as the words and would give a target. */
+  isQuick: boolean;
 }
 
 /** Words on a button share a row with whatever the button does. */
@@ -148,6 +153,11 @@ function strategiesFor(search: Search, isNearby: (box: Box) => boolean): (() => 
   if (colour !== undefined) return [() => Promise.resolve(at(image.patches(colour)))];
   if (text === undefined) return [() => Promise.resolve(controls)];
   const givesTarget = (box: Box): boolean => isNearby(box) && at([box]).length > 0;
+  if (search.isQuick && !exact) {
+    const shape = wordShape(text);
+    const where = (box: Box): boolean => shape.stretch(box) < WIDEST_CAPTION && givesTarget(box);
+    return [() => findWords(search, text, { where })];
+  }
   return [
     () => findWords(search, text, { where: givesTarget, quick: true }),
     () => findWords(search, text, { where: isNearby }),
@@ -169,13 +179,14 @@ export async function findTargets(
   targeting: Targeting,
   element: ElementQuery,
   asked: Purpose,
+  isQuick: boolean,
 ): Promise<string[]> {
   const anchors = element.near === undefined ? undefined : await findLandmarks(image, element.near);
   const purpose = element.role === 'textbox' ? 'field' : asked;
   const controls = targeting
     .controls(image, purpose)
     .filter(({ box }) => !element.role || image.roleAt(box) === element.role);
-  const search = { image, targeting, element, purpose, controls, anchors };
+  const search = { image, targeting, element, purpose, controls, anchors, isQuick };
   // Rows are searched in every way before cards, or an element that is hard to read would give way to the next row's.
   for (const inCards of anchors ? [false, true] : [false]) {
     const isNearby = (box: Box): boolean =>

@@ -35,13 +35,15 @@ export function imageReader(data: Buffer, targeting: Targeting): Reader {
     answers.set(key, answer);
     return answer as Promise<T>;
   }
-  const targetsOf = (element: ElementQuery, purpose: Purpose): Promise<string[]> =>
-    cached(['locate', element, purpose], (image) => findTargets(image, targeting, element, purpose));
+  const targetsOf = (element: ElementQuery, purpose: Purpose, isQuick = false): Promise<string[]> =>
+    cached(['locate', element, purpose, isQuick], (image) => findTargets(image, targeting, element, purpose, isQuick));
   const areTwins = ({ icon, colour, nth }: ElementQuery, targets: string[]): boolean =>
     targets.length > 1 && (icon ?? colour) !== undefined && nth === undefined;
 
   return {
-    async locate(element, purpose) {
+    async locate(element, purpose, isAhead) {
+      // Only reading the whole image proves that words are absent, and that is the dearest thing that the mock does.
+      if (isAhead && (await targetsOf(element, purpose, true)).length === 0) return [];
       const targets = await targetsOf(element, purpose);
       return purpose !== 'every' && areTwins(element, targets) ? [] : targets;
     },

@@ -27,8 +27,11 @@ export interface VisibleValue {
 
 /** Finds what a solution names, in one kind of observation. */
 export interface Reader {
-  /** The targets that fit, best first. None, if identical icons or colours leave nothing to choose by. */
-  locate(element: ElementQuery, purpose: Purpose): Promise<string[]>;
+  /**
+   * The targets that fit, best first. None, if identical icons or colours leave nothing to choose by.
+   * With `isAhead` the element may well not be there yet, and a reader may give up after a quick look.
+   */
+  locate(element: ElementQuery, purpose: Purpose, isAhead?: boolean): Promise<string[]>;
   /** The identical icons that `locate` would not choose between. */
   twins(element: ElementQuery): Promise<string[]>;
   read(query: ValueQuery): Promise<VisibleValue | undefined>;
@@ -48,7 +51,7 @@ export function combineReaders(readers: Reader[]): Reader {
     return undefined;
   }
   return {
-    locate: async (element, purpose) => (await first((reader) => reader.locate(element, purpose))) ?? [],
+    locate: async (...query) => (await first((reader) => reader.locate(...query))) ?? [],
     twins: async (element) => (await first((reader) => reader.twins(element))) ?? [],
     read: (query) => first((reader) => reader.read(query)),
     list: (query) => first((reader) => reader.list(query)),
