@@ -6,8 +6,10 @@ import { markdownDocument, markdownList, markdownTable } from '../../src/report/
 import { tableOf } from '../../src/report/tables/tables.js';
 import { describeMachine } from '../machine.js';
 import { race, type Trial } from '../speed/timing.js';
+import { APP_ROW } from './app-row.js';
 import { commandRows } from './command-rows.js';
 import { LIBRARY_ROWS } from './library-rows.js';
+import { LOOP_ROWS } from './loop-rows.js';
 import type { Row, Stage } from './row.js';
 import { openStage } from './stage.js';
 
@@ -15,7 +17,7 @@ const GROWTH = 10;
 const STORED = 500;
 const ROUNDS = { quick: 5, slow: 3 };
 
-const rowsFor = (stored: number): Row[] => [...commandRows(stored), ...LIBRARY_ROWS];
+const rowsFor = (stored: number): Row[] => [...commandRows(stored), APP_ROW, ...LIBRARY_ROWS, ...LOOP_ROWS];
 const namesOf = ({ name }: Row): string[] => [name, name.replace(/:.*/, '')];
 
 const flags = new Command('npm run timings --')

@@ -35,6 +35,31 @@ export function ordersPage(rows: number, seed: string): string {
 <table>${Array.from({ length: rows }, () => orderRow(random)).join('\n')}</table>`;
 }
 
+const HEAD = '<!doctype html><meta charset="utf-8"><title>Timings</title>';
+const box = (_: unknown, at: number): string => `<label><input type="checkbox"> Box ${at + 1}</label>`;
+
+/** Fifty checkboxes, all in view. */
+export const BOXES_PAGE = `${HEAD}<style>label { display: inline-block; width: 200px; padding: 12px; }</style>
+${Array.from({ length: 50 }, box).join('')}`;
+
+export const EDITOR_PAGE = `${HEAD}<div contenteditable role="textbox" aria-label="Letter"
+  style="height: 400px; overflow: auto; border: 1px solid"></div>`;
+
+export const LAST_ROW = 'The last entry';
+
+/** A list that holds only the rows in view. Its last one says `LAST_ROW`. */
+export function virtualListPage(rows: number): string {
+  return `${HEAD}<body style="margin: 0; height: ${rows * 40}px"><script>
+(onscroll = () => {
+  const first = Math.floor(scrollY / 40);
+  document.body.innerHTML = Array.from({ length: Math.min(21, ${rows} - first) }, (_, at) => first + at)
+    .map((row) => \`<div style="position: absolute; top: \${row * 40}px">\${
+      row === ${rows - 1} ? '${LAST_ROW}' : 'Entry ' + row}</div>\`)
+    .join('');
+})();
+</script>`;
+}
+
 /** Writes a YAML suite whose tasks each have a page of their own, and gives its path. */
 export function writeSuite(count: number, stage: Stage): string {
   const folder = stage.fresh('suite');

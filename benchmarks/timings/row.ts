@@ -1,5 +1,6 @@
 import type { Browser } from 'playwright';
 import type { Trial } from '../speed/timing.js';
+import type { ScriptedAction } from './instant-model.js';
 
 /** What the rows share. */
 export interface Stage {
@@ -12,6 +13,8 @@ export interface Stage {
   serve(html: string): string;
   /** The address of the instant loopback model. */
   baseUrl: string;
+  /** Serves a model that gives these replies in turn, and gives its address. */
+  script(replies: ScriptedAction[][]): string;
   /** Sets every generated input. */
   seed: string;
 }

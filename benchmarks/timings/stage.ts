@@ -6,13 +6,14 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Browser } from 'playwright';
 import { launchBrowser } from '../../src/browser/launch/launch.js';
-import { instantModel } from './instant-model.js';
+import { instantModel, scriptedModel } from './instant-model.js';
 import type { Stage } from './row.js';
 
 export async function openStage(seed: string): Promise<Stage & { close(): Promise<void> }> {
   const scratch = mkdtempSync(join(tmpdir(), 'routebench-timings-'));
   const pages: string[] = [];
-  const server = express()
+  const app = express();
+  const server = app
     .use('/v1', instantModel())
     .get('/pages/:index', ({ params }, response) => response.send(pages[Number(params.index)]))
     .listen(0, '127.0.0.1');
@@ -25,6 +26,11 @@ export async function openStage(seed: string): Promise<Stage & { close(): Promis
     seed,
     baseUrl: `${origin}/v1`,
     serve: (html) => `${origin}/pages/${pages.push(html) - 1}`,
+    script(replies) {
+ const path = `/script-${++paths}/v1`;
+ app.use(path, scriptedModel(replies));
+ return origin + path;
+},
     fresh: (name) => join(scratch, `${name}-${++paths}`),
     browser: () => (browser ??= launchBrowser()),
     once<T>(name: string, make: () => T | Promise<T>): Promise<T> {
