@@ -79,6 +79,14 @@ export function hasBytes(image: Image | Size): image is Image {
   return 'data' in image;
 }
 
+const encoded = new WeakMap<Buffer, string>();
+
+/** Every step of a conversation sends and saves the earlier images again, so all of them share one encoding of each. */
+export function base64Of(data: Buffer): string {
+  if (!encoded.has(data)) encoded.set(data, data.toString('base64'));
+  return encoded.get(data)!;
+}
+
 export function bytesOf(image: Image | Size): Image {
   if (!hasBytes(image)) throw new TypeError('An image cannot be sent without its bytes.');
   return image;
@@ -86,7 +94,7 @@ export function bytesOf(image: Image | Size): Image {
 
 export function dataUrlOf(image: Image | Size): string {
   const { type, data } = bytesOf(image);
-  return `data:${type};base64,${data.toString('base64')}`;
+  return `data:${type};base64,${base64Of(data)}`;
 }
 
 /** The marked messages, or the last of them if there are more than providers allow. */

@@ -138,12 +138,14 @@ export class Client {
       bill = { usage, cost };
       if (reported.prompt_tokens > 0 || !completion.error) this.ceiling.learn(input, usage.input);
       if (completion.error) throw completion.error;
+      // A count that reaches our estimate needs no closer look, which would tokenise the whole prompt twice more.
+      const mayBeCut = reported.prompt_tokens > 0 && usage.input < input.textTokens;
       return {
         ...mapStrings(this.contentOf(completion, request), this.redact),
         usage,
         cost: isExact ? cost : null,
         // Servers differ in how they count tool definitions, so the count is compared with the messages alone.
-        promptCut: reported.prompt_tokens > 0 && seemsCut(usage.input, messageTexts(request).join('\n\n')),
+        promptCut: mayBeCut && seemsCut(usage.input, messageTexts(request).join('\n\n')),
         ms,
         waitMs: start - asked,
         ...(original && { original: mapStrings(response.body, this.redact) }),

@@ -139,8 +139,10 @@ export async function openTransport(endpoint: Endpoint): Promise<Send> {
     let received: HttpResponse | undefined;
     await posterFor(endpoint, request.api)(endpoint.url.href, request, async (url, init) => {
       const headers = headersFor(endpoint, request, new Headers(init?.headers));
+      // undici checks a string character by character, which is slow for megabytes of images.
+      const body = typeof init?.body === 'string' ? Buffer.from(init.body) : init?.body;
       // A redirect could take the key to another server.
-      const response = await send(url, { ...init, headers, dispatcher, redirect: 'manual' });
+      const response = await send(url, { ...init, body, headers, dispatcher, redirect: 'manual' });
       received = await readResponse(response, request.onStream);
       return new Response();
     });

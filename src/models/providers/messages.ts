@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { parseJson } from '../../base/values.js';
 import type { HttpResponse } from '../client/transport.js';
 import {
-  bytesOf,
+  base64Of, bytesOf,
   cacheMarksOf,
   type Message,
   type ModelRequest,
@@ -32,7 +32,7 @@ function toBlock(part: Part): Block {
   if (part.type === 'text') return part;
   const { type, data } = bytesOf(part.image);
   const mediaType = type as Anthropic.Base64ImageSource['media_type'];
-  return { type: 'image', source: { type: 'base64', media_type: mediaType, data: data.toString('base64') } };
+  return { type: 'image', source: { type: 'base64', media_type: mediaType, data: base64Of(data) } };
 }
 
 function toBlocks(endpoint: Endpoint, message: Message): Block[] {

@@ -13,7 +13,7 @@ import { FILES } from '../../records/files.js';
 import { readLog } from '../../records/folder.js';
 import { replySchema } from '../../records/trace.js';
 import type { Model, ModelCall } from '../model.js';
-import { allTexts, hasBytes, imagesOf } from '../request.js';
+import { allTexts, base64Of, hasBytes, imagesOf } from '../request.js';
 import { imagesDifference } from './request-difference.js';
 
 export const replyKeySchema = z.object({
@@ -67,7 +67,7 @@ export function reusingReplies(model: Model, store: ReplyStore): Model {
       const reply = await model.complete(call);
       const images = imagesOf(call.request)
         .filter(hasBytes)
-        .map(({ width, height, data }) => ({ width, height, data: data.toString('base64') }));
+        .map(({ width, height, data }) => ({ width, height, data: base64Of(data) }));
       await store.save(key, { exact: key.exact, reply, images });
       return reply;
     },
