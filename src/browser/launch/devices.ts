@@ -1,7 +1,8 @@
 import { distance } from 'fastest-levenshtein';
-import { type BrowserContextOptions, devices } from 'playwright';
+import type { BrowserContextOptions } from 'playwright';
 import { UsageError } from '../../base/errors.js';
 import type { Size } from '../../base/geometry.js';
+import { devices } from './playwright.js';
 
 export interface Device {
   name: string;

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
-import { type Browser, type BrowserContext, type BrowserContextOptions, chromium } from 'playwright';
+import type { Browser, BrowserContext, BrowserContextOptions } from 'playwright';
 import { messageOf, UsageError } from '../../base/errors.js';
 import { packageRoot } from '../../base/paths.js';
 import { chosenBrowser, installedBrowsers, type Machine, playwrightBuilds } from './find.js';
 import { downloadBrowser, installCommand, installSystemBrowser } from './install.js';
+import { chromium } from './playwright.js';
 
 export interface LaunchOptions {
   /** The path of a Chromium-based browser. ROUTEBENCH_BROWSER is the default. */
