@@ -22,7 +22,6 @@ export interface Result {
   /** The page's raw reward, or null if it never ended the episode. */
   reward: number | null;
   steps: number;
-  seconds: number;
 }
 
 const button = (name?: string): Move => ({ role: 'button', name });

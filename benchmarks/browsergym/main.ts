@@ -15,7 +15,7 @@ import { race, type Side, SIDES } from './race.js';
 
 const TARGETS: { peer: Side; times: number }[] = [
   { peer: 'shipped', times: 10 },
-  { peer: 'sleepless', times: 2 },
+  { peer: 'sleepless', times: 5 },
 ];
 
 const command: Command = new Command('npm run speed:browsergym --')
@@ -31,15 +31,16 @@ if (!miniwobDir) command.error(`This needs the MiniWoB++ pages; ${HOW_TO_GET}.`)
 if (!/^[1-9]\d*$/.test(seeds)) command.error('Give --seeds a whole number from 1.');
 
 const machine = describeMachine();
-const { results, browserVersion } = await race(miniwobDir, Number(seeds)).catch((error: unknown) => {
+const { rounds, browserVersion } = await race(miniwobDir, Number(seeds)).catch((error: unknown) => {
   if (error instanceof UsageError) command.error(error.message);
   throw error;
 });
 
-const seconds = (side: Side): number => sum(results[side], (result) => result.seconds);
+const seconds = (side: Side): number => sum(rounds, (round) => round[side].ms) / 1000;
+const cpuMs = (side: Side): number => sum(rounds, (round) => round[side].cpuMs);
 const lead = (ours: Side, peer: Side): number => seconds(peer) / seconds(ours);
 const times = (ratio: number): string => `${(Math.floor(ratio * 10) / 10).toFixed(1)}×`;
-const episodes = results.image;
+const episodes = rounds.flatMap(({ image }) => image.results);
 const markdown = markdownDocument([
   '## MiniWoB++ beside BrowserGym',
   markdownList([
@@ -49,13 +50,14 @@ const markdown = markdownDocument([
       'action',
     )} on each side, one worker, no model: ${list(Object.keys(MOVES))}.`,
     `Every side had the same goals and earned the same rewards, ${sum(episodes, ({ reward }) => Number(reward === 1))} of them full.`,
-    "An episode's time includes its set-up. BrowserGym starts two browsers for each and observes after the last action too; routebench opens a fresh context in a running browser.",
+    "An episode's time includes its set-up, and its CPU is the whole machine's. BrowserGym starts two browsers for each and observes after the last action too; routebench opens a fresh context in a running browser.",
   ]),
   markdownTable(
     tableOf('Episodes per second', Object.keys(SIDES) as Side[], [
       ['Side', (side) => SIDES[side]],
       ['Episodes / s', (side) => (episodes.length / seconds(side)).toFixed(2)],
       ['ms / episode', (side) => ((1000 * seconds(side)) / episodes.length).toFixed(0)],
+['CPU ms / episode', (side) => (cpuMs(side) / episodes.length).toFixed(0)],
     ]),
   ),
   markdownTable(
@@ -64,6 +66,7 @@ const markdown = markdownDocument([
       ['Target', (target) => `${target.times}×`],
       ['Measured', ({ peer }) => times(lead('image', peer))],
       ['Result', (target) => (lead('image', target.peer) >= target.times ? 'met' : 'missed')],
+['In CPU', ({ peer }) => times(cpuMs(peer) / cpuMs('image'))],
       ['With text alone', ({ peer }) => times(lead('text', peer))],
     ]),
   ),

@@ -76,8 +76,7 @@ export async function playOnOurs(
       scope: 'viewport' as const,
     },
   };
-  const start = performance.now();
   const { episode } = await playEpisode(job, browser, new AbortController().signal);
   if (episode.outcome === 'error') throw new Error(`${task.id} broke: ${episode.detail}`);
-  return { goal: episode.goal, reward, steps: episode.steps, seconds: (performance.now() - start) / 1000 };
+  return { goal: episode.goal, reward, steps: episode.steps };
 }

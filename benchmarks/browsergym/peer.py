@@ -1,10 +1,12 @@
-"""Runs BrowserGym for the timing in main.ts: a JSON request on stdin, and the reply on stdout."""
+"""Runs BrowserGym for the timing in main.ts: each line of stdin is a JSON request, answered on stdout."""
 
 import json
 import sys
-import time
 
+import browsergym.miniwob  # Registers the tasks.
+import gymnasium
 import numpy
+from playwright.sync_api import BrowserType
 
 
 def page_seeds(seeds):
@@ -25,9 +27,6 @@ def action_for(move, observation):
 
 
 def play(episode, base_url, sleeps):
-    import gymnasium
-
-    start = time.perf_counter()
     env = gymnasium.make(
         f"browsergym/miniwob.{episode['task']}",
         task_kwargs={"base_url": base_url},
@@ -44,18 +43,15 @@ def play(episode, base_url, sleeps):
                 break
     finally:
         env.close()
-    return {"goal": goal, "reward": reward, "steps": steps, "seconds": time.perf_counter() - start}
+    return {"goal": goal, "reward": reward, "steps": steps}
 
 
-def play_all(request):
-    import browsergym.miniwob  # Registers the tasks.
-    from playwright.sync_api import BrowserType
+browser, base_url = sys.argv[1:]
+# BrowserGym has no setting for the browser of its chat window, so every launch is given ours.
+launch = BrowserType.launch
+BrowserType.launch = lambda self, **options: launch(self, **options, executable_path=browser)
 
-    # BrowserGym has no setting for the browser of its chat window, so every launch is given ours.
-    launch = BrowserType.launch
-    BrowserType.launch = lambda self, **options: launch(self, **options, executable_path=request["browser"])
-    return [play(episode, request["baseUrl"], request["sleeps"]) for episode in request["episodes"]]
-
-
-request = json.load(sys.stdin)
-json.dump(page_seeds(request["seeds"]) if "seeds" in request else play_all(request), sys.stdout)
+for line in sys.stdin:
+    request = json.loads(line)
+    reply = page_seeds(request["seeds"]) if "seeds" in request else play(request["episode"], base_url, request["sleeps"])
+    print(json.dumps(reply), flush=True)

@@ -1,8 +1,8 @@
-import { execFile, execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { existsSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
+import { createInterface } from 'node:readline';
 import { messageOf, UsageError } from '../../src/base/errors.js';
 import { packageRoot } from '../../src/base/paths.js';
 import type { Result, Scripted } from './episodes.js';
@@ -15,7 +15,7 @@ const home = join(cache, 'routebench', `browsergym-${PEER_VERSION}`);
 const python = onWindows ? join(home, 'Scripts', 'python.exe') : join(home, 'bin', 'python');
 
 /** Installs BrowserGym once, into a Python environment of its own. */
-export function installPeer(): void {
+function installPeer(): void {
   const done = join(home, 'installed');
   if (existsSync(done)) return;
   console.error(`Installing BrowserGym ${PEER_VERSION} into ${home}`);
@@ -32,23 +32,28 @@ export function installPeer(): void {
   writeFileSync(done, '');
 }
 
-async function ask<T>(request: object): Promise<T> {
-  const running = promisify(execFile)(python, [join(packageRoot, 'benchmarks', 'browsergym', 'peer.py')]);
-  running.child.stdin?.end(JSON.stringify(request));
-  return JSON.parse((await running).stdout) as T;
+export interface Peer {
+  /** BrowserGym draws the page's seed from its own. */
+  pageSeeds(seeds: number[]): Promise<number[]>;
+  play(episode: Scripted, sleeps: boolean): Promise<Result>;
+  stop(): void;
 }
 
-/** BrowserGym draws the page's seed from its own. */
-export const pageSeeds = (seeds: number[]): Promise<number[]> => ask({ seeds });
-
-export interface PeerOptions {
-  browser: string;
-  /** Where the task pages are served, with a final slash. */
-  baseUrl: string;
-  sleeps: boolean;
-}
-
-/** The first episode is played twice, so that Playwright's start and Python's imports are not timed. */
-export async function playOnPeer(episodes: Scripted[], options: PeerOptions): Promise<Result[]> {
-  return (await ask<Result[]>({ ...options, episodes: [episodes[0], ...episodes] })).slice(1);
+/** One Python process for all of BrowserGym's episodes. `baseUrl` is where the task pages are, with a final slash. */
+export function startPeer(browser: string, baseUrl: string): Peer {
+  installPeer();
+  const script = join(packageRoot, 'benchmarks', 'browsergym', 'peer.py');
+  const child = spawn(python, [script, browser, baseUrl], { stdio: ['pipe', 'pipe', 'inherit'] });
+  const replies = createInterface(child.stdout)[Symbol.asyncIterator]();
+  async function ask<T>(request: object): Promise<T> {
+    child.stdin.write(`${JSON.stringify(request)}\n`);
+    const reply = await replies.next();
+    if (reply.done) throw new Error('BrowserGym stopped with the error above.');
+    return JSON.parse(reply.value) as T;
+  }
+  return {
+    pageSeeds: (seeds) => ask({ seeds }),
+    play: (episode, sleeps) => ask({ episode, sleeps }),
+    stop: () => child.stdin.end(),
+  };
 }

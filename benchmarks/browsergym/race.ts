@@ -2,15 +2,15 @@ import { chromium } from 'playwright';
 import { chosenBrowser, installedBrowsers } from '../../src/browser/launch/find.js';
 import { ensureBrowser } from '../../src/browser/launch/launch.js';
 import { both } from '../../src/routes/both.js';
-import type { RouteDefinition } from '../../src/routes/route.js';
 import { text } from '../../src/routes/text.js';
 import { BrowserSupervisor } from '../../src/runner/browser-supervisor.js';
+import { cpuTimes } from '../../src/runner/cpu-scheduler.js';
 import { serveSite } from '../../src/tasks/server.js';
 import { findPages } from '../miniwob/folder.js';
 import { loadMiniwob } from '../miniwob/index.js';
-import { MOVES, type Result, verify } from './episodes.js';
+import { MOVES, type Result, type Scripted, verify } from './episodes.js';
 import { playOnOurs, readGoal } from './ours.js';
-import { installPeer, pageSeeds, playOnPeer } from './peer.js';
+import { startPeer } from './peer.js';
 
 export const SIDES = {
   image: 'routebench, text and marked screenshot',
@@ -30,18 +30,34 @@ async function browserPath(): Promise<string> {
   return chosenBrowser(undefined, machine) ?? installedBrowsers(false, machine)[0]!;
 }
 
+/** One side's episodes, and the milliseconds that they took: by the clock, and of the whole machine's CPU. */
+export interface Turn {
+  results: Result[];
+  ms: number;
+  cpuMs: number;
+}
+
+/** The first episode is also played once before the clock starts, so that no side is timed while it loads. */
+async function takeTurn<Play>(plays: Play[], play: (one: Play) => Promise<Result>): Promise<Turn> {
+  await play(plays[0]!);
+  const results: Result[] = [];
+  const [start, { busy }] = [performance.now(), cpuTimes()];
+  for (const one of plays) results.push(await play(one));
+  return { results, ms: performance.now() - start, cpuMs: cpuTimes().busy - busy };
+}
+
 /** Plays every scripted task on each side, one episode at a time. The sides take turns, a seed a round. */
 export async function race(
   folder: string,
   rounds: number,
-): Promise<{ results: Record<Side, Result[]>; browserVersion: string }> {
+): Promise<{ rounds: Record<Side, Turn>[]; browserVersion: string }> {
   const tasks = loadMiniwob(folder).filter(({ id }) => id in MOVES);
-  installPeer();
-  const seeds = await pageSeeds(Array.from({ length: rounds }, (_, round) => round + 1));
   const path = await browserPath();
   const [browser, site] = [new BrowserSupervisor({ browser: path }), await serveSite(findPages(folder))];
-  const results: Record<Side, Result[]> = { image: [], text: [], shipped: [], sleepless: [] };
+  const peer = startPeer(path, `${site.url}miniwob/`);
+  const played: Record<Side, Turn>[] = [];
   try {
+    const seeds = await peer.pageSeeds(Array.from({ length: rounds }, (_, round) => round + 1));
     for (const [round, seed] of seeds.entries()) {
       console.error(`${Math.round(process.uptime())} s: round ${round + 1} of ${rounds}`);
       const plays: (Parameters<typeof playOnOurs>[2] & { goal: string })[] = [];
@@ -49,27 +65,20 @@ export async function race(
         const goal = await readGoal(browser, task, seed);
         plays.push({ task, seed, goal, moves: MOVES[task.id]!(goal) });
       }
-      const episodes = plays.map((play) => ({ ...play, task: play.task.id, seed: round + 1 }));
-      const peer = (sleeps: boolean): Promise<Result[]> =>
-        playOnPeer(episodes, { browser: path, baseUrl: `${site.url}miniwob/`, sleeps });
-      const ours = async (route: RouteDefinition): Promise<Result[]> => {
-        const played: Result[] = [];
-        for (const play of [plays[0]!, ...plays]) played.push(await playOnOurs(browser, route, play));
-        return played.slice(1);
+      const episodes = plays.map((play): Scripted => ({ ...play, task: play.task.id, seed: round + 1 }));
+      const turns = {
+        shipped: await takeTurn(episodes, (episode) => peer.play(episode, true)),
+        image: await takeTurn(plays, (play) => playOnOurs(browser, both, play)),
+        sleepless: await takeTurn(episodes, (episode) => peer.play(episode, false)),
+        text: await takeTurn(plays, (play) => playOnOurs(browser, text, play)),
       };
-      const turn = {
-        shipped: await peer(true),
-        image: await ours(both),
-        sleepless: await peer(false),
-        text: await ours(text),
-      };
-      for (const side of Object.keys(SIDES) as Side[]) {
-        verify(SIDES[side], episodes, turn[side], turn.shipped);
-        results[side].push(...turn[side]);
-      }
+      for (const side of Object.keys(SIDES) as Side[])
+        verify(SIDES[side], episodes, turns[side].results, turns.shipped.results);
+      played.push(turns);
     }
-    return { results, browserVersion: (await browser.get()).version() };
+    return { rounds: played, browserVersion: (await browser.get()).version() };
   } finally {
+    peer.stop();
     await Promise.all([browser.close(), site.close()]);
   }
 }

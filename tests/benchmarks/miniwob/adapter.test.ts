@@ -124,8 +124,8 @@ test('the mock passes on every route, and stops when the page says so', async ()
 
 test('no timing is reported unless both sides played the same episode to the same end', () => {
   const episodes = [{ task: 'click-test', seed: 1, goal: 'Click.', moves: [{ role: 'button' }] }];
-  const result = { goal: 'Click.', reward: 1, steps: 1, seconds: 1 };
-  expect(() => verify('ours', episodes, [{ ...result, seconds: 9 }], [result])).not.toThrow();
+  const result = { goal: 'Click.', reward: 1, steps: 1 };
+  expect(() => verify('ours', episodes, [{ ...result }], [result])).not.toThrow();
   for (const change of [{ reward: -1 }, { goal: 'Type.' }, { steps: 2 }])
     expect(() => verify('ours', episodes, [{ ...result, ...change }], [result])).toThrow(/click-test/);
   const unended = [{ ...result, reward: null }];
