@@ -57,7 +57,7 @@ const markdown = markdownDocument([
       ['Side', (side) => SIDES[side]],
       ['Episodes / s', (side) => (episodes.length / seconds(side)).toFixed(2)],
       ['ms / episode', (side) => ((1000 * seconds(side)) / episodes.length).toFixed(0)],
-['CPU ms / episode', (side) => (cpuMs(side) / episodes.length).toFixed(0)],
+      ['CPU ms / episode', (side) => (cpuMs(side) / episodes.length).toFixed(0)],
     ]),
   ),
   markdownTable(
@@ -66,7 +66,7 @@ const markdown = markdownDocument([
       ['Target', (target) => `${target.times}×`],
       ['Measured', ({ peer }) => times(lead('image', peer))],
       ['Result', (target) => (lead('image', target.peer) >= target.times ? 'met' : 'missed')],
-['In CPU', ({ peer }) => times(cpuMs(peer) / cpuMs('image'))],
+      ['In CPU', ({ peer }) => times(cpuMs(peer) / cpuMs('image'))],
       ['With text alone', ({ peer }) => times(lead('text', peer))],
     ]),
   ),

@@ -23,9 +23,10 @@ const command = new Command('npm run scale --')
   )
   .option('--longer <times>', 'play this many times the episodes, for steadier figures', countUpTo(10), 1)
   .option('--task <globs>', 'only these built-in tasks')
+  .option('--one-step', 'end each episode after its first action, so that opening a page is most of the work')
   .exitOverride(({ exitCode }) => process.exit(exitCode && EXIT.usage))
   .parse();
-const flags = command.opts<{ workers?: number[]; longer: number; task?: string }>();
+const flags = command.opts<{ workers?: number[]; longer: number; task?: string; oneStep?: boolean }>();
 if (process.platform !== 'linux') command.error('This benchmark reads /proc: run it on Linux.');
 
 const machine = describeMachine();
@@ -35,22 +36,25 @@ const recording = join(scratch, 'recording');
 const say = (what: string): void => console.error(`${Math.round(process.uptime())} s: ${what}`);
 
 say('recording the mock, one episode at a time');
-await startRun(recording, ['--workers', '1', ...(flags.task ? ['--task', flags.task] : [])]).done;
+const limit = flags.oneStep ? ['--max-steps', '1'] : [];
+await startRun(recording, ['--workers', '1', ...limit, ...(flags.task ? ['--task', flags.task] : [])]).done;
 const curve: Point[] = [];
 for (const workers of new Set(flags.workers ?? WORKERS)) {
   say(count(workers, 'worker'));
-  curve.push(await measure(workers, recording, flags.longer));
+  curve.push(await measure(workers, recording, flags.longer, limit));
 }
 
 const ideal = (workers: number): number => (1000 * workers) / MODEL_MS;
 const throughput = tableOf('Throughput', curve, [
   ['Workers', ({ workers }) => whole(workers)],
   ['Episodes', ({ episodes }) => whole(episodes)],
+  ['Steps', ({ steps }) => whole(steps)],
   ['Steps/s, steady', ({ steady }) => steady.toFixed(2)],
   ['Of ideal', ({ steady, workers }) => percent(steady / ideal(workers))],
   ['Steps/s, whole run', (point) => point.whole.toFixed(2)],
   ['CPU ms a step', ({ cpu }) => whole(cpu.node + cpu.browser)],
   ['Of that, Node', ({ cpu }) => whole(cpu.node)],
+  ['CPU ms an episode', ({ cpu, steps, episodes }) => whole(((cpu.node + cpu.browser) * steps) / episodes)],
   ['Memory, MiB', ({ memoryMib }) => whole(memoryMib)],
 ]);
 const latency = tableOf('Reported time, in ms a step', curve, [

@@ -17,6 +17,7 @@ const EPISODES_PER_WORKER = { least: 2, wanted: 3 };
 export interface Point {
   workers: number;
   episodes: number;
+  steps: number;
   steady: number;
   whole: number;
   cpu: { node: number; browser: number };
@@ -38,7 +39,12 @@ function workFor(workers: number, { info }: Run, times: number): { tasks: string
 const harnessMs = ({ ms }: Episode): number => ms.observe + ms.act + ms.settle;
 
 /** The steady state lasts from when every worker has begun an episode until the last episode begins. */
-export async function measure(workers: number, recording: string, times: number): Promise<Point> {
+export async function measure(
+  workers: number,
+  recording: string,
+  times: number,
+  runFlags: string[],
+): Promise<Point> {
   const recorded = readRun(recording);
   const { tasks, repeats } = workFor(workers, recorded, times);
   const planned = tasks.length * repeats * recorded.info.settings.routes.length;
@@ -55,7 +61,7 @@ export async function measure(workers: number, recording: string, times: number)
   const folder = join(recording, '..', `workers-${workers}`);
   const flags = ['--task', tasks.join(), '--repeats', String(repeats), '--workers', String(workers)];
   const start = performance.now();
-  const { child, done } = startRun(folder, [...flags, ...model.flags]);
+  const { child, done } = startRun(folder, [...flags, ...runFlags, ...model.flags]);
   await done.finally(() => model.stop());
   const seconds = (performance.now() - start) / 1000;
 
@@ -68,7 +74,7 @@ export async function measure(workers: number, recording: string, times: number)
   const perStep = (phase: keyof Phases): number => sum(episodes, ({ ms }) => ms[phase] ?? 0) / steps;
   const pairs = withRecorded(episodes, recorded.episodes);
   return {
-    ...{ workers, episodes: episodes.length, memoryMib, changed },
+    ...{ workers, episodes: episodes.length, steps, memoryMib, changed },
     steady: (1000 * served) / (to.at - from.at),
     whole: steps / seconds,
     cpu: { node: (to.node - from.node) / served, browser: (to.browser - from.browser) / served },

@@ -39,12 +39,15 @@ function filling(episodes: number, stage: Stage, ...args: string[]): Trial {
 const suiteOf = (tasks: number, stage: Stage): Promise<string> =>
   stage.once(`suite ${tasks}`, () => writeSuite(tasks, stage));
 
-const replaying = (...flags: string[]): Row['prepare'] => async (episodes, stage) => {
-  const suite = await suiteOf(episodes / HEADLINE_ROUTES, stage);
-  const { folder } = await stage.once(`to replay ${episodes}`, () =>
-    play(stage, '--suite', suite, '--model', INSTANT_MODEL, '--base-url', stage.baseUrl));
-  return filling(episodes, stage, 'run', '--replay', folder, ...flags);
-};
+const replaying =
+  (...flags: string[]): Row['prepare'] =>
+  async (episodes, stage) => {
+    const suite = await suiteOf(episodes / HEADLINE_ROUTES, stage);
+    const { folder } = await stage.once(`to replay ${episodes}`, () =>
+      play(stage, '--suite', suite, '--model', INSTANT_MODEL, '--base-url', stage.baseUrl),
+    );
+    return filling(episodes, stage, 'run', '--replay', folder, ...flags);
+  };
 
 /** All but the last episode of a long run. Each sample starts from the same journal. */
 async function resuming(episodes: number, stage: Stage): Promise<Trial> {
@@ -132,7 +135,13 @@ export function commandRows(stored: number): Row[] {
         filling(episodes, stage, 'run', '--suite', await suiteOf(episodes / HEADLINE_ROUTES, stage)),
     },
     { name: 'replay:prompts', what: 'run --replay', size: played, slow: true, prepare: replaying() },
-    { name: 'replay:targets', what: 'run --replay --match targets', size: played, slow: true, prepare: replaying('--match', 'targets') },
+    {
+      name: 'replay:targets',
+      what: 'run --replay --match targets',
+      size: played,
+      slow: true,
+      prepare: replaying('--match', 'targets'),
+    },
     {
       name: 'verify',
       what: 'verify, on one seed',

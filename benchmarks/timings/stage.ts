@@ -27,10 +27,10 @@ export async function openStage(seed: string): Promise<Stage & { close(): Promis
     baseUrl: `${origin}/v1`,
     serve: (html) => `${origin}/pages/${pages.push(html) - 1}`,
     script(replies) {
- const path = `/script-${++paths}/v1`;
- app.use(path, scriptedModel(replies));
- return origin + path;
-},
+      const path = `/script-${++paths}/v1`;
+      app.use(path, scriptedModel(replies));
+      return origin + path;
+    },
     fresh: (name) => join(scratch, `${name}-${++paths}`),
     browser: () => (browser ??= launchBrowser()),
     once<T>(name: string, make: () => T | Promise<T>): Promise<T> {

@@ -170,7 +170,8 @@ async function chooseAhead(
     ? !element.nth && !('slide' in step) && (note.clicked || !('every' in step))
     : 'press' in step;
   const locate: Reader['locate'] = (query, purpose) => reader.locate(query, purpose, true);
-  const next = isPlain && (await attempt(step, steps.slice(0, note.step), note, prompt, { ...reader, locate }));
+  const next =
+    isPlain && (await attempt(step, steps.slice(0, note.step), note, prompt, { ...reader, locate }));
   return next && 'action' in next && next.note.acted ? next : undefined;
 }
 

@@ -47,9 +47,12 @@ export async function openModelSource(
   }
   if (info.kind === 'mock') {
     const { startMock } = await import('../mock/start.js');
-    const [mock, { mockModel }] = await Promise.all([startMock(tasks), import('../models/mock-model.js'),
+    const [mock, { mockModel }] = await Promise.all([
+      startMock(tasks),
+      import('../models/mock-model.js'),
       // Playwright is needed next, and can load while the mock's thread starts.
-      import('./browser-supervisor.js')]);
+      import('./browser-supervisor.js'),
+    ]);
     return { models: [mockModel(mock.baseUrl)], close: () => mock.stop() };
   }
   const { models, textModel, maxOutput, api, effort, params, headerNames } = info.settings;

@@ -2,4 +2,6 @@
 // which takes a third as long again as loading it.
 import { createRequire } from 'node:module';
 
-export const { chromium, devices } = createRequire(import.meta.url)('playwright') as typeof import('playwright');
+export const { chromium, devices } = createRequire(import.meta.url)(
+  'playwright',
+) as typeof import('playwright');

@@ -36,7 +36,9 @@ export function imageReader(data: Buffer, targeting: Targeting): Reader {
     return answer as Promise<T>;
   }
   const targetsOf = (element: ElementQuery, purpose: Purpose, isQuick = false): Promise<string[]> =>
-    cached(['locate', element, purpose, isQuick], (image) => findTargets(image, targeting, element, purpose, isQuick));
+    cached(['locate', element, purpose, isQuick], (image) =>
+      findTargets(image, targeting, element, purpose, isQuick),
+    );
   const areTwins = ({ icon, colour, nth }: ElementQuery, targets: string[]): boolean =>
     targets.length > 1 && (icon ?? colour) !== undefined && nth === undefined;
 

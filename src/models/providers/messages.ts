@@ -5,7 +5,8 @@ import { z } from 'zod';
 import { parseJson } from '../../base/values.js';
 import type { HttpResponse } from '../client/transport.js';
 import {
-  base64Of, bytesOf,
+  base64Of,
+  bytesOf,
   cacheMarksOf,
   type Message,
   type ModelRequest,
