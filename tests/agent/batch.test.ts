@@ -64,6 +64,13 @@ test('filling in a field of a row does not make it another row', async () => {
 });
 
 describe('a target stays on what the model saw', () => {
+  test("a range's second thumb is known by its value when the first has grown a tooltip", async () => {
+    const thumb = (value) => `<div><div role="slider" aria-valuenow="${value}" style="width: 20px; height: 20px"
+      onclick="log(${value}); nextElementSibling.hidden = false"></div><div hidden>${value}</div></div>`;
+    const { log } = await playBatch('text', thumb(20) + thumb(37), reply('click(1)', 'click(2)'));
+    expect(log).toEqual([20, 37]);
+  });
+
   test('a number follows its row into another node', async () => {
     const { log } = await playBatch('text', LIST, reply('click(1)', 'click(2)'));
     expect(log).toEqual(['Ann', 'Bob']);

@@ -7,7 +7,7 @@ import { ActionFailure, type ResolvedTarget } from '../../browser/driver-types.j
 import { added } from '../../browser/snapshot/changes.js';
 import type { Control, Snapshot } from '../../browser/snapshot-types.js';
 import { type ActionHandler, type Interceptor, passOn } from '../interceptor.js';
-import { areTwins, contentOf, maskAmounts, twinRows } from './rows.js';
+import { areTwins, contentOf, labelsIn, maskAmounts, twinRows } from './rows.js';
 
 const REFUSAL = 'That element has changed or is no longer on the page, so nothing was done.';
 /** Hovering nudges a box by about this many pixels. */
@@ -67,7 +67,14 @@ function findAgain(seen: Control, before: Snapshot, now: Snapshot): Control | un
     return areEqual.length === wereEqual.length ? areEqual[wereEqual.indexOf(seen)] : undefined;
 
   const isAlike = (texts: string[]): boolean => masked(texts) === masked(row);
-  return singledOut(oldRows, newRows, isAlike);
+  // A range's thumbs differ only in their values, and moving one shows its value beside the other.
+  const withoutAmounts = (texts: string[]): string => masked(texts.filter((text) => labelsIn(text).length > 0));
+  const isSameThumb = (control: Control): boolean =>
+    seen.role === 'slider' &&
+    control.value === seen.value &&
+    nodeOf(control, now) === nodeOf(seen, before) &&
+    withoutAmounts(newRows.get(control)!) === withoutAmounts(row);
+  return singledOut(oldRows, newRows, isAlike) ?? [...newRows.keys()].find(isSameThumb);
 }
 
 /** A control that the model chose, and the snapshot in which it did. */
