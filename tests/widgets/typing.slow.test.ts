@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { openWidget } from './stage.js';
+import { playWith } from '../agent/scripted.js';
+import { openWidget, serveWidget } from './stage.js';
 
 const numbered = (word: string) =>
   Array.from({ length: 300 }, (_, at) => `${' '.repeat(at % 3)}${word}(${at})`).join('\n');
@@ -35,6 +36,17 @@ describe.each([
     await driver.type({ control: fields[0] }, CODE);
     expect(await state()).toBe(CODE);
   });
+});
+
+test.each([
+  ['at a point', [`type(300, 70, ${JSON.stringify(CODE + 'x')})`]],
+  ['after a click', ['click(300, 70)', `type(${JSON.stringify(CODE + 'x')})`]],
+])('on pixels, a reply replaces the code in Monaco %s', async (_, replies) => {
+  let held;
+  const url = await serveWidget('monaco', { text: numbered('old') });
+  const onCall = async (tab) => void (held = await tab.evaluate('(async () => (await mounted)())()'));
+  const { steps } = await playWith('pixels', '', [...replies, 'finish("42")'], { url }, { onCall });
+  expect([steps.at(-2).result, held]).toEqual(['ok', CODE + 'x']);
 });
 
 test.each(['monaco', 'codemirror5', 'ace'])('type fails in a read-only %s', async (name) => {
