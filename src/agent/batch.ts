@@ -133,17 +133,24 @@ export class Batch {
     const notices = (this.result.notices = next.verb === 'answer_prompt' ? [] : runtime.takeNotices());
     // A replay does what the recording did, and each target is checked as it is found.
     if (recorded && (await this.targets.follow(next, now))) return undefined;
+    const isExpected = expectsNewControls(previous, next) || this.isClickedAgain(previous, next, now);
     if (
       this.hasLoadedPage ||
       now.url !== before.url ||
       notices.length > 0 ||
-      (hasNew(controlNames, before, this.withoutDropDowns(now)) && !expectsNewControls(previous, next))
+      (hasNew(controlNames, before, this.withoutDropDowns(now)) && !isExpected)
     )
       return 'the page had changed';
     // An ending has no target to check, and claims to know how things stand.
     if ((next.verb === 'finish' || next.verb === 'fail') && hasNew(textsOf, before, now))
       return 'the page had changed';
     return (await this.targets.follow(next, now)) ? undefined : 'its target had moved or changed';
+  }
+
+  /** A second click on "Next month" expects other days. One on "Delete" must not land on a dialog's button of that name. */
+  private isClickedAgain(previous: Action | undefined, next: Action, now: Snapshot): boolean {
+    const isRepeat = next.verb === 'click' && next.target.kind !== 'words' && isDeepStrictEqual(previous, next);
+    return isRepeat && now.nodes.some((node) => node === this.targets.lastNode);
   }
 
   /** A scripted drop-down is often named by its choice, and a new name does not make it a new control. */

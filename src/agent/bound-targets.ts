@@ -27,6 +27,8 @@ export class BoundTargets {
   private readonly touched = new Map<string | undefined, Control>();
   private current: View;
   private shown: Pick<ShownPage, 'route' | 'observation'>;
+  /** The node of the control that was last acted on. */
+  lastNode: string | undefined;
 
   constructor(
     private readonly options: Pick<BatchOptions, 'definition' | 'route' | 'view' | 'observation' | 'step'>,
@@ -99,7 +101,7 @@ export class BoundTargets {
     (record.targets ??= []).push(recordTarget(target, binding.resolved, this.page));
     const { snapshot } = this.current;
     for (const control of controlsAt(binding.resolved, snapshot)) {
-      const node = snapshot.nodes[control.id - 1];
+      const node = (this.lastNode = snapshot.nodes[control.id - 1]);
       if (!this.touched.has(node)) this.touched.set(node, control);
     }
     return binding.resolved;

@@ -137,6 +137,29 @@ describe('controls that come into view', () => {
   });
 });
 
+test.each([
+  ['text', 'click(1)', 'click(2)'],
+  ['anchors', 'click(e1)', 'click(e2)'],
+  ['pixels', 'click(100, 20)', 'click(100, 60)'],
+])('on %s, a control may be clicked again, though each click shows other controls', async (route, next, day) => {
+  const page = `<p><button onclick="day.textContent = 'First of ' + months.shift()">Next month</button></p>
+    <p><button id="day">First of April</button></p><script>const months = ['May', 'June', 'July']</script>`;
+  const { results } = await playBatch(route, page, reply(next, next, next, day));
+  expect(results).toEqual(['ok', 'ok', 'ok', CHANGED]);
+});
+
+test.each([
+  ['text', 'click(1)'],
+  ['text', 'click(words="Delete")'],
+  ['anchors', 'click(e1)'],
+  ['pixels', 'click(100, 20)'],
+])('on %s, a second %s does not confirm what the first asked', async (route, click) => {
+  const page = `<p><button onclick="ask.showModal()">Delete</button></p>
+    <dialog id="ask" style="margin: 0; padding: 0"><button onclick="log('deleted')">Delete</button><button>Keep</button></dialog>`;
+  const { log, results } = await playBatch(route, page, reply(click, click));
+  expect([log, results]).toEqual([[], ['ok', expect.stringMatching(/^not run/)]]);
+});
+
 test('a drop-down that shows its new choice is not a new control', async () => {
   const page = `<p><button id="size" aria-haspopup="listbox" onclick="sizes.hidden = false">Small</button></p>
     <p><button onclick="log(size.textContent)">Order</button></p>
