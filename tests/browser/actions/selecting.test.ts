@@ -66,3 +66,11 @@ test('a combobox is searched by typing', async () => {
   await driver.select(await spot('City'), 'Osaka');
   expect(await page.evaluate('chosen')).toBe('Osaka');
 });
+
+test('an option is found though the search knows only the end of its label', async () => {
+  const { driver, page, spot } = await open(`<input role="combobox" aria-label="City"
+    oninput="found.innerHTML = value === 'Lyon' ? '<li role=option>USA / Lyon<li role=option>France / Lyon' : ''">
+    <ul id="found" role="listbox" onclick="window.chosen = event.target.textContent"></ul>`);
+  await driver.select(await spot('City'), 'France / Lyon');
+  expect(await page.evaluate('chosen')).toBe('France / Lyon');
+});

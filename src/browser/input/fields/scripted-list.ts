@@ -103,12 +103,17 @@ export class ScriptedList {
     const field = await input.observer.run(place, 'focusField');
     if (field.kind !== 'text' || field.editor) return undefined;
     const before = (await input.observer.run(place, 'readField'))?.text;
-    await typeKeys(input, label.replace(/\s+/g, ' '));
-    await input.settle();
-    const options = await this.options();
-    const option = (await this.match(options, label)) ?? abbreviated(options, label, nameOf);
-    if (option) return option;
-    const { empty } = await input.observer.run(place, 'focusField');
+    const words = label.trim().split(/\s+/);
+    let empty: boolean | undefined;
+    // A search may know only a part of what an option shows, such as the end of "Europe / France / Lyon".
+    for (const query of new Set([words.join(' '), words.at(-1)!])) {
+      await typeKeys(input, query);
+      await input.settle();
+      const options = await this.options();
+      const option = (await this.match(options, label)) ?? abbreviated(options, label, nameOf);
+      if (option) return option;
+      ({ empty } = await input.observer.run(place, 'focusField'));
+    }
     // Emptying the box would clear a choice that it showed, and Backspace in an empty one removes the last chip.
     if (before) await input.page.keyboard.insertText(before);
     else if (!empty) await input.page.keyboard.press('Backspace');
