@@ -102,6 +102,9 @@ export function uncoveredPart(box: Box | undefined, cover: Box): Box | undefined
   return parts.sort((a, b) => worth(b) - worth(a))[0];
 }
 
+/** Whether a box is no thicker than a scroll bar. */
+export const isThin = ({ width, height }: Box): boolean => Math.min(width, height) <= 17;
+
 /** Layout sizes are rounded, so under a pixel is no scaling. */
 function ratio(drawn: number, laid?: number): number {
   return laid && Math.abs(drawn - laid) >= 1 ? drawn / laid : 1;

@@ -12,6 +12,7 @@ test.each([
   ["a menu's corner", `${link}<div ${at(50, 50, 150, 60)}></div>`, [200, 100, 200, 30]],
   ['a panel beneath it', `<div ${at(50, 50, 250, 200)}></div>${link}`, [100, 100, 300, 30]],
   ['a thumb on it', `${link}<div ${at(200, 95, 20, 40)}></div>`, [100, 100, 300, 30]],
+  ['a scroll bar over its end', `${link}<div ${at(386, 50, 14, 200)}></div>`, [100, 100, 300, 30]],
   ['a floating label on its edge', `${link}<div ${at(110, 91, 90, 18)}>Kind</div>`, [100, 100, 300, 30]],
   [
     'a toast over the corner of a drawing',
@@ -27,4 +28,25 @@ test.each([2, 6])('a control of which a menu leaves only %i px in sight gets no 
   const cell = `<a href="#" ${at(100, 100, 40, 30)}>Ann</a>`;
   const menu = `<div ${at(20, 50, 120 - left, 200)}><button>Filter</button></div>`;
   expect(await pages.read(cell + menu)).toBe('[1] button "Filter"');
+});
+
+test("a disabled control behind a dialog's backdrop gets no number", async () => {
+  const fixed = (style) => `style="position:fixed;inset:0;${style}"`;
+  const dialog = `<div ${fixed('background:#0008')}></div><div ${fixed('')}><button>Keep</button></div>`;
+  expect(await pages.read(`<p style="margin:90px"><button disabled>Pay</button></p>${dialog}`)).toBe('[1] button "Keep"');
+});
+
+test('the scroll bars that a grid makes of panes get no number beside the pane that they scroll', async () => {
+  const bar = `<div style="position:absolute;top:0;right:0;width:14px;height:100px;overflow:auto"><div style="height:900px"></div></div>`;
+  const rows = (overflow) => `<div style="height:100px;overflow:${overflow}"><div style="height:900px">Ann</div></div>`;
+  for (const overflow of ['auto', 'hidden']) {
+    const text = await pages.read(`<div style="position:relative">${rows(overflow)}${bar}</div>`);
+    expect(text.match(/pane/g)).toHaveLength(1);
+  }
+});
+
+test('the floating label of a drawn drop-down gets no number of its own', async () => {
+  const html = `<label id="kind" onclick="list.focus()">Kind</label>
+    <div id="list" role="combobox" tabindex="0" aria-labelledby="kind">Tea</div>`;
+  expect(await pages.read(html)).toMatch(/^\[1\] combobox "Kind"[^\n]*$/);
 });

@@ -3,9 +3,9 @@
 // The walk asks `cueOf` on its way down. On its way up, when the contents are known, `offerByCue` decides whether the
 // element gets the number, its items do, or it only listens on behalf of controls that have numbers already.
 import { area, type Box, intersect } from '../../../base/geometry.js';
-import { drawnBox } from '../boxes.js';
+import { drawnBox, isThin } from '../boxes.js';
 import { attribute, matches, rectOf, tagOf, unclobbered } from '../flat-tree.js';
-import type { ControlCandidate, DrawnElement } from './parts.js';
+import type { ControlCandidate, DrawnElement, TextRun } from './parts.js';
 import type { Ancestry } from './ancestry.js';
 import { tagAndClassOf } from './grouping.js';
 import { hoverListening, listening } from '../registry.js';
@@ -36,6 +36,10 @@ export function actionCursorOf({ cursor }: CSSStyleDeclaration): string {
   return cursor !== 'auto' && ACTION_CURSOR.test(cursor) ? cursor : '';
 }
 
+/** A drop-down that a script draws cannot have a real label, so it listens to the one that names it. */
+const namesDropDown = ({ id }: Element): boolean =>
+  document.querySelector(`[role=combobox][aria-labelledby~="${CSS.escape(id)}"]`) !== null;
+
 export function cueOf(
   element: Element,
   tag: string,
@@ -48,6 +52,7 @@ export function cueOf(
   const hasOwnCursor = cursor !== '' && cursor !== outerCursor;
   const drags = hasOwnCursor && DRAG_CURSOR.test(cursor);
   const listens = listening.has(element);
+  if (tag === 'label' && listens && namesDropDown(element)) return undefined;
   if (!COMPOSITE.has(inside)) return listens || drags ? 'part' : undefined;
   if (declared === 'gridcell' && (!inside || listens)) return 'cell';
   if (drags) return 'drag';
@@ -241,4 +246,11 @@ export function dropGutter(parent: DrawnElement, editor: DrawnElement): void {
     return;
   parent.children.pop();
   parent.controlCount -= gutter.controlCount + (gutter.candidate ? 1 : 0);
+}
+
+/** A grid may make its scroll bars of thin panes, which follow the pane that they scroll and add nothing to it. */
+export function dropScrollBar(parent: DrawnElement, pane: DrawnElement): void {
+  const isPane = (part: DrawnElement | TextRun): boolean => 'layout' in part && part.candidate?.role === 'pane';
+  if (isThin(pane.candidate!.box) && ownText(pane, 1) + pane.controlCount === 0 && parent.children.some(isPane))
+    pane.candidate = undefined;
 }

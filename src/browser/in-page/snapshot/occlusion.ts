@@ -1,6 +1,6 @@
 import { area, type Box, centre, contains, encloses, intersect, type Point } from '../../../base/geometry.js';
 import type { FrameView } from '../../snapshot/frame-types.js';
-import { contentsBox, uncoveredPart } from '../boxes.js';
+import { contentsBox, isThin, uncoveredPart } from '../boxes.js';
 import { viewportBox } from '../viewport.js';
 import { closest, isWithin, tagOf, unclobbered } from '../flat-tree.js';
 import { hitAt, pointsOn, reaches } from '../hit-test.js';
@@ -25,7 +25,7 @@ const OPAQUE_TAGS = new Set(['iframe', 'img', 'video']);
 export class Occlusion {
   private readonly layers: Layer[];
   private readonly painted: Layer[];
-  /** Those that are out of the page's flow and larger than a thumb or a badge. */
+  /** Those that are out of the page's flow and larger than a thumb, a badge or a scroll bar. */
   private readonly popups: Layer[];
   /** A backdrop over the whole viewport, which would also lie over anything scrolled into it. */
   private readonly hasBackdrop: boolean;
@@ -40,7 +40,7 @@ export class Occlusion {
       return box && layer.style.pointerEvents !== 'none' ? [{ ...layer, box }] : [];
     });
     this.popups = this.layers.filter(
-      ({ position, box }) => position !== 'relative' && Math.max(box.width, box.height) > LARGEST_THUMB,
+      ({ position, box }) => position !== 'relative' && Math.max(box.width, box.height) > LARGEST_THUMB && !isThin(box),
     );
     const painted = this.layers.filter(
       ({ element, style, position }) =>
@@ -83,8 +83,8 @@ export class Occlusion {
     for (const point of pointsOn(rendered, visible)) {
       const hit = this.isCoveredByAncestor(point) ? undefined : hitAt(point);
       if (reaches(hit, element, rendered)) return visible;
-      if (hit && takesNoClicks() && (isWithin(rendered, hit) || !this.liesOver(hit, rendered)))
-        return visible;
+      if (!hit || !takesNoClicks()) continue;
+      if (isWithin(rendered, hit) || !this.isCoveredAt(point, hit, rendered)) return visible;
     }
     return undefined;
   }
@@ -105,7 +105,7 @@ export class Occlusion {
       if (!over.some((layer) => contains(layer.box, point))) return false;
       const hit = hitAt(point);
       if (!hit || isWithin(hit, parent) || getComputedStyle(parent).pointerEvents === 'none') return false;
-      return this.liesOver(hit, parent) || this.isUnderPaint(point, parent, over);
+      return this.isCoveredAt(point, hit, parent);
     });
   }
 
@@ -139,17 +139,15 @@ export class Occlusion {
     return this.frame.coveredAreas.some((covered) => contains(covered, point));
   }
 
-  /** Whether `hit` belongs to a painted layer that `element` is not part of. */
-  private liesOver(hit: Element, element: Element): boolean {
-    const layer = closest(hit, (each) => this.painted.some((painted) => painted.element === each));
-    return layer !== undefined && !isWithin(element, layer);
-  }
-
-  /** Looks below the topmost element, which may be a dialog's transparent wrapper above its opaque backdrop. */
-  private isUnderPaint({ x, y }: Point, element: Element, over: Layer[]): boolean {
+  /** Whether a painted layer lies over `element` at a point where the mouse reaches `hit`. */
+  private isCoveredAt({ x, y }: Point, hit: Element, element: Element): boolean {
+    const isPainted = (each: Element): boolean => this.painted.some((layer) => layer.element === each);
+    const layer = closest(hit, isPainted);
+    if (layer && !isWithin(element, layer)) return true;
+    // The topmost element may be a dialog's transparent wrapper, above its backdrop.
     for (const each of document.elementsFromPoint(x, y)) {
       if (isWithin(element, each) || isWithin(each, element)) return false;
-      if (over.some((layer) => layer.element === each)) return true;
+      if (isPainted(each)) return true;
     }
     return false;
   }

@@ -16,6 +16,7 @@ import {
   actionCursorOf,
   cueOf,
   dropGutter,
+  dropScrollBar,
   keepOnlyControls,
   mayAppearOnHover,
   offerByCue,
@@ -248,6 +249,7 @@ export class Walk {
         const child = this.visit(node, inner, box, depth + 1);
         if (!child) continue;
         if (child.candidate?.role === 'textbox') dropGutter(part, child);
+        if (child.candidate?.role === 'pane') dropScrollBar(part, child);
         part.children.push(child);
         part.controlCount += child.controlCount + (child.candidate || child.frame ? 1 : 0);
       } else if (isTextNode(node)) {
