@@ -81,7 +81,7 @@ async function stroke(
   input: InputContext,
   from: ResolvedTarget,
   [start, first]: [Point, Point],
-  rest: () => Point[] | Promise<Point[]>,
+  rest: () => Iterable<Point> | AsyncIterable<Point>,
 ): Promise<void> {
   await input.observer.waitForHover(from, start);
   const digest = isWhole(from) ? pageDigest(await input.snapshot('viewport'), 'focused') : undefined;
@@ -96,10 +96,10 @@ async function stroke(
     const [x, y] = [start.x + (first.x - start.x) * share, start.y + (first.y - start.y) * share];
     await pointer.move(x, y, { steps: 2 });
     await input.settle();
-    const points = await rest();
-    for (const point of points) await pointer.move(point.x, point.y, { steps: DRAG_STEPS });
+    let last = first;
+    for await (last of rest()) await pointer.move(last.x, last.y, { steps: DRAG_STEPS });
     // The first move over a target only enters it; a drop needs another.
-    await pointer.move(points.at(-1)!.x, points.at(-1)!.y);
+    await pointer.move(last.x, last.y);
     await input.settle();
   } finally {
     await pointer.up();
@@ -110,12 +110,21 @@ async function stroke(
 export async function drag(input: InputContext, from: ResolvedTarget, to: ResolvedTarget): Promise<void> {
   // Grip goes to grip, which lays one row squarely over the other.
   const planned = await holdOf(input, to);
+  await input.observer.run({ point: planned }, 'watchDropList');
   const start = await holdOf(input, from);
-  // Picking up may have moved the target, or covered it with a drop zone.
-  const end = async (): Promise<Point[]> => [
-    justPast('point' in to ? planned : await holdOf(input, to).catch(() => planned), start, to),
-  ];
-  await stroke(input, from, [start, planned], end);
+  const listCorner = (): Promise<Point | undefined> => input.observer.run({ point: planned }, 'dropListCorner').catch(() => undefined);
+  await stroke(input, from, [start, planned], async function* () {
+    // Picking up may have moved the target, or covered it with a drop zone.
+    const end = justPast('point' in to ? planned : await holdOf(input, to).catch(() => planned), start, to);
+    const before = isWhole(to) && (await listCorner());
+    yield end;
+    if (!before) return;
+    // The whole list may move on the way, as when a notice of unsaved changes appears above it.
+    await input.settle();
+    const { x, y } = (await listCorner()) ?? before;
+    if (x !== before.x || y !== before.y)
+      yield await offsetPoint(input.observer, end, { x: x - before.x, y: y - before.y });
+  });
 }
 
 export async function dragBy(input: InputContext, from: ResolvedTarget, offset: Point): Promise<void> {

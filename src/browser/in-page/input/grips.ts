@@ -66,3 +66,16 @@ export function afterDrag(): { moved?: Point; hasSelectedText: boolean } {
   const { x, y } = centre(box);
   return { moved: { x: Math.round(x - at.x), y: Math.round(y - at.y) }, hasSelectedText };
 }
+
+let dropList: Element | undefined;
+
+/** Remembers the list that a drop is aimed into. Its rows make way for what is dragged, so they cannot be followed. */
+export function watchDropList(element: Element): void {
+  dropList = closest(element, (each) => gripsIn(each).length > 1);
+}
+
+export function dropListCorner(): Point | undefined {
+  if (!dropList?.isConnected) return undefined;
+  const { x, y } = rectOf(dropList);
+  return { x, y };
+}
