@@ -149,7 +149,8 @@ export class Batch {
 
   /** A second click on "Next month" expects other days. One on "Delete" must not land on a dialog's button of that name. */
   private isClickedAgain(previous: Action | undefined, next: Action, now: Snapshot): boolean {
-    const isRepeat = next.verb === 'click' && next.target.kind !== 'words' && isDeepStrictEqual(previous, next);
+    const isRepeat =
+      next.verb === 'click' && next.target.kind !== 'words' && isDeepStrictEqual(previous, next);
     return isRepeat && now.nodes.some((node) => node === this.targets.lastNode);
   }
 

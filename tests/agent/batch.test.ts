@@ -65,7 +65,9 @@ test('filling in a field of a row does not make it another row', async () => {
 
 describe('a target stays on what the model saw', () => {
   test("a range's second thumb is known by its value when the first has grown a tooltip", async () => {
-    const thumb = (value) => `<div><div role="slider" aria-valuenow="${value}" style="width: 20px; height: 20px"
+    const thumb = (
+      value,
+    ) => `<div><div role="slider" aria-valuenow="${value}" style="width: 20px; height: 20px"
       onclick="log(${value}); nextElementSibling.hidden = false"></div><div hidden>${value}</div></div>`;
     const { log } = await playBatch('text', thumb(20) + thumb(37), reply('click(1)', 'click(2)'));
     expect(log).toEqual([20, 37]);
@@ -141,12 +143,15 @@ test.each([
   ['text', 'click(1)', 'click(2)'],
   ['anchors', 'click(e1)', 'click(e2)'],
   ['pixels', 'click(100, 20)', 'click(100, 60)'],
-])('on %s, a control may be clicked again, though each click shows other controls', async (route, next, day) => {
-  const page = `<p><button onclick="day.textContent = 'First of ' + months.shift()">Next month</button></p>
+])(
+  'on %s, a control may be clicked again, though each click shows other controls',
+  async (route, next, day) => {
+    const page = `<p><button onclick="day.textContent = 'First of ' + months.shift()">Next month</button></p>
     <p><button id="day">First of April</button></p><script>const months = ['May', 'June', 'July']</script>`;
-  const { results } = await playBatch(route, page, reply(next, next, next, day));
-  expect(results).toEqual(['ok', 'ok', 'ok', CHANGED]);
-});
+    const { results } = await playBatch(route, page, reply(next, next, next, day));
+    expect(results).toEqual(['ok', 'ok', 'ok', CHANGED]);
+  },
+);
 
 test.each([
   ['text', 'click(1)'],

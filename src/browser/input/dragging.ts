@@ -112,7 +112,8 @@ export async function drag(input: InputContext, from: ResolvedTarget, to: Resolv
   const planned = await holdOf(input, to);
   await input.observer.run({ point: planned }, 'watchDropList');
   const start = await holdOf(input, from);
-  const listCorner = (): Promise<Point | undefined> => input.observer.run({ point: planned }, 'dropListCorner').catch(() => undefined);
+  const listCorner = (): Promise<Point | undefined> =>
+    input.observer.run({ point: planned }, 'dropListCorner').catch(() => undefined);
   await stroke(input, from, [start, planned], async function* () {
     // Picking up may have moved the target, or covered it with a drop zone.
     const end = justPast('point' in to ? planned : await holdOf(input, to).catch(() => planned), start, to);

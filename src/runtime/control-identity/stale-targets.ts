@@ -68,7 +68,8 @@ function findAgain(seen: Control, before: Snapshot, now: Snapshot): Control | un
 
   const isAlike = (texts: string[]): boolean => masked(texts) === masked(row);
   // A range's thumbs differ only in their values, and moving one shows its value beside the other.
-  const withoutAmounts = (texts: string[]): string => masked(texts.filter((text) => labelsIn(text).length > 0));
+  const withoutAmounts = (texts: string[]): string =>
+    masked(texts.filter((text) => labelsIn(text).length > 0));
   const isSameThumb = (control: Control): boolean =>
     seen.role === 'slider' &&
     control.value === seen.value &&

@@ -98,7 +98,8 @@ test('a row is dragged by its grip, whether it is named by number or by words', 
 });
 
 test('a drop follows its list when a notice pushes that down on the way', async () => {
-  const { driver, page } = await open(`<div id="notice" style="height: 40px" hidden>Unsaved</div>${rows('grab')}
+  const { driver, page } =
+    await open(`<div id="notice" style="height: 40px" hidden>Unsaved</div>${rows('grab')}
     <script>onpointermove = (e) => { if (held && !held.contains(e.target)) notice.hidden = false }</script>`);
   await driver.drag(await rowOf(driver, 'Ann'), await rowOf(driver, 'Cy'));
   expect(await page.locator('span').allTextContents()).toEqual(['Bob', 'Cy', 'Ann']);

@@ -33,12 +33,15 @@ test.each([2, 6])('a control of which a menu leaves only %i px in sight gets no 
 test("a disabled control behind a dialog's backdrop gets no number", async () => {
   const fixed = (style) => `style="position:fixed;inset:0;${style}"`;
   const dialog = `<div ${fixed('background:#0008')}></div><div ${fixed('')}><button>Keep</button></div>`;
-  expect(await pages.read(`<p style="margin:90px"><button disabled>Pay</button></p>${dialog}`)).toBe('[1] button "Keep"');
+  expect(await pages.read(`<p style="margin:90px"><button disabled>Pay</button></p>${dialog}`)).toBe(
+    '[1] button "Keep"',
+  );
 });
 
 test('the scroll bars that a grid makes of panes get no number beside the pane that they scroll', async () => {
   const bar = `<div style="position:absolute;top:0;right:0;width:14px;height:100px;overflow:auto"><div style="height:900px"></div></div>`;
-  const rows = (overflow) => `<div style="height:100px;overflow:${overflow}"><div style="height:900px">Ann</div></div>`;
+  const rows = (overflow) =>
+    `<div style="height:100px;overflow:${overflow}"><div style="height:900px">Ann</div></div>`;
   for (const overflow of ['auto', 'hidden']) {
     const text = await pages.read(`<div style="position:relative">${rows(overflow)}${bar}</div>`);
     expect(text.match(/pane/g)).toHaveLength(1);

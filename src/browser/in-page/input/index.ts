@@ -15,5 +15,12 @@ export { findDropDown, readDropDown, readOption } from './drop-downs.js';
 export { focusSection, readSections } from './sections.js';
 export { findSlider, focusHandle, readHandle, setHandle } from './sliders.js';
 export { painted } from './aim.js';
-export { afterDrag, beforeDrag, dragsNatively, dropListCorner, offsetToGrip, watchDropList } from './grips.js';
+export {
+  afterDrag,
+  beforeDrag,
+  dragsNatively,
+  dropListCorner,
+  offsetToGrip,
+  watchDropList,
+} from './grips.js';
 export { position, restoreScroll, saveScroll, scrollLockedPage, scrollMain, scrollPane } from './scroll.js';

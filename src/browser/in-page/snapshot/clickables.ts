@@ -250,7 +250,12 @@ export function dropGutter(parent: DrawnElement, editor: DrawnElement): void {
 
 /** A grid may make its scroll bars of thin panes, which follow the pane that they scroll and add nothing to it. */
 export function dropScrollBar(parent: DrawnElement, pane: DrawnElement): void {
-  const isPane = (part: DrawnElement | TextRun): boolean => 'layout' in part && part.candidate?.role === 'pane';
-  if (isThin(pane.candidate!.box) && ownText(pane, 1) + pane.controlCount === 0 && parent.children.some(isPane))
+  const isPane = (part: DrawnElement | TextRun): boolean =>
+    'layout' in part && part.candidate?.role === 'pane';
+  if (
+    isThin(pane.candidate!.box) &&
+    ownText(pane, 1) + pane.controlCount === 0 &&
+    parent.children.some(isPane)
+  )
     pane.candidate = undefined;
 }

@@ -40,7 +40,8 @@ export class Occlusion {
       return box && layer.style.pointerEvents !== 'none' ? [{ ...layer, box }] : [];
     });
     this.popups = this.layers.filter(
-      ({ position, box }) => position !== 'relative' && Math.max(box.width, box.height) > LARGEST_THUMB && !isThin(box),
+      ({ position, box }) =>
+        position !== 'relative' && Math.max(box.width, box.height) > LARGEST_THUMB && !isThin(box),
     );
     const painted = this.layers.filter(
       ({ element, style, position }) =>
