@@ -110,6 +110,14 @@ test('a slider that a script draws is set exactly, or the action fails', async (
   await expect(driver.type(await spot('Zoom'), '1.1')).rejects.toThrow('does not stop');
 });
 
+test('a slider whose range counts its stops is set by the value that it tells', async () => {
+  const { driver, page, spot } = await open(`${handle('Cache', 256, 4, 1)}<script>
+    onkeydown = ({ key, target }) => (target.ariaValueNow *= { ArrowRight: 2, ArrowLeft: 0.5 }[key] ?? 1);
+  </script>`);
+  await driver.type(await spot('Cache'), '1024');
+  expect(await page.getAttribute('b', 'aria-valuenow')).toBe('1024');
+});
+
 test.each([
   ['says its state', 'role="combobox"', 'aria-multiselectable="true"'],
   ['says little', 'role="button"', ''],

@@ -54,7 +54,9 @@ class SliderHandle {
     const start = await this.read(NO_VALUE);
     if (start.disabled) throw new ActionFailure('That slider is disabled.');
     await this.input.observer.run(this.place, 'focusHandle', this.index);
-    const { min = -Infinity, max = Infinity } = start;
+    // A slider with a scale may give its value in megabytes, and its range in stops.
+    const isScaled = start.value < (start.min ?? -Infinity) || start.value > (start.max ?? Infinity);
+    const { min = -Infinity, max = Infinity } = isScaled ? ({} as Partial<Handle>) : start;
     const amounts = amountsIn(text);
     const value = amounts.find((amount) => amount >= min && amount <= max);
     // A slider may show "Medium" or "$500" for its third stop.
