@@ -1,6 +1,8 @@
 import type { Point } from '../../base/geometry.js';
 import type { ResolvedTarget } from '../driver-types.js';
+import { isField } from '../snapshot/content.js';
 import type { InputContext } from './context.js';
+import { undefinedIfGone } from './fields/keystrokes.js';
 import { whileHolding } from './keys.js';
 import { tap, usesTouch } from './touch.js';
 
@@ -27,8 +29,33 @@ export async function click(
     await input.settle();
   }
   if (hold) input.network.mayOpenTabWithoutOpener = true;
-  await whileHolding(page, hold, () => page.mouse.click(point.x, point.y, { clickCount: count, button }));
+  const mayLeaveField = input.lastSnapshot?.controls.some((control) => control.focused && isField(control));
+  await whileHolding(page, hold, () =>
+    mayLeaveField && count === 1 && !button
+      ? clickAndFollow(input, target, point)
+      : page.mouse.click(point.x, point.y, { clickCount: count, button }),
+  );
   return point;
+}
+
+/**
+ * A field that loses the focus may show an error or fold its tags, which moves the button below it between the press
+ * and the release. That would be no click at all, so the mouse is released where the button has gone.
+ */
+async function clickAndFollow(
+  { page, observer }: InputContext,
+  target: ResolvedTarget,
+  { x, y }: Point,
+): Promise<void> {
+  await page.mouse.move(x, y);
+  await observer.run(target, 'beforePress').catch(undefinedIfGone);
+  await page.mouse.down();
+  try {
+    const shift = await observer.run(target, 'shiftSincePress').catch(undefinedIfGone);
+    if (shift) await page.mouse.move(x + shift.x, y + shift.y);
+  } finally {
+    await page.mouse.up();
+  }
 }
 
 /** On a touch screen too: a tap begins by moving the mouse to its point, and this is that part without the click. */

@@ -106,3 +106,16 @@ test('a click reaches a shape that the page brings to the front whenever the mou
   await driver.click(await point('rect'));
   expect(await page.title()).toBe('Chosen');
 });
+
+test.each(['control', 'point'])(
+  'a click on a %s lands though leaving a field moves the button',
+  async (kind) => {
+    const { driver, page, spot, point } = await open(`<input aria-label="Name" onblur="hint.hidden = false">
+    <p id="hint" hidden style="height: 60px">Looks good</p>
+    <div><button onclick="document.title = 'Saved'">Save</button></div>`);
+    await driver.type(await spot('Name'), 'Ann');
+    const save = await spot('Save');
+    await driver.click(kind === 'point' ? await point('button') : save);
+    expect(await page.title()).toBe('Saved');
+  },
+);

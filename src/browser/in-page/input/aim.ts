@@ -1,9 +1,9 @@
-import { area, intersect, type Point } from '../../../base/geometry.js';
+import { area, centre, intersect, type Point } from '../../../base/geometry.js';
 import type { ReachablePoints } from '../../snapshot/frame-types.js';
 import { pointInFrame, pointInParent } from '../../snapshot/placement.js';
 import { drawnBox, placementOf } from '../boxes.js';
 import { fromScreen, toScreen, viewportBox } from '../viewport.js';
-import { attribute, closest, isWithin, parentOf, rectOf, tagOf } from '../flat-tree.js';
+import { activeElement, attribute, closest, isWithin, parentOf, rectOf, tagOf } from '../flat-tree.js';
 import { hitAt, pointsOn, reaches } from '../hit-test.js';
 import { mayHideRoot } from '../snapshot/possible-hosts.js';
 import { elementKey, listening, lookUp } from '../registry.js';
@@ -66,6 +66,20 @@ export function aimThrough(key: number, points: Point[]): ReachablePoints {
 
 export function reveal(key: number, where: ScrollLogicalPosition): void {
   lookUp(key)?.rendered.scrollIntoView({ block: where, inline: where, behavior: 'instant' });
+}
+
+let pressed: { element: Element; at: Point; focused: Element | null } | undefined;
+
+export function beforePress(element: Element): void {
+  pressed = { element, at: centre(rectOf(element)), focused: activeElement() };
+}
+
+/** How far the pressed element has moved, if the press took the focus from another. */
+export function shiftSincePress(): Point | undefined {
+  if (!pressed || pressed.focused === activeElement() || area(rectOf(pressed.element)) === 0)
+    return undefined;
+  const { x, y } = centre(rectOf(pressed.element));
+  return x === pressed.at.x && y === pressed.at.y ? undefined : { x: x - pressed.at.x, y: y - pressed.at.y };
 }
 
 /** Waits for two frames, but not for ever: a hidden frame draws none. */

@@ -1,4 +1,5 @@
 // What actions call inside the page. Each export takes the target element first.
+export { beforePress, shiftSincePress } from './aim.js';
 export {
   chooseOption,
   copyFromEditor,
