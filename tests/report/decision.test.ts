@@ -24,7 +24,7 @@ const sentenceOf = (recipe: Recipe) => analysed(recipe).verdict.atVolume;
 describe('the sentence after the headline', () => {
   test('gives the saving against the next best route, not against the dearest', () => {
     expect(sentenceOf({})).toBe(
-      'It passes 100% and costs about $100 for 10,000 episodes, which saves about $100 against hybrid, the most successful of the others (100% passed).',
+      'It passes 100% and costs about $100 for 10,000 episodes, which saves about $100 against the "hybrid" route, the most successful of the others (100% passed).',
     );
   });
 
@@ -35,7 +35,7 @@ describe('the sentence after the headline', () => {
         chance: ({ route }, index) => Number(route === 'vision' || index < 30),
       }),
     ).toBe(
-      'It passes 100% and costs about $500 for 10,000 episodes, which is about $400 more than text (50% passed).',
+      'It passes 100% and costs about $500 for 10,000 episodes, which is about $400 more than the "text" route (50% passed).',
     );
   });
 
@@ -43,7 +43,7 @@ describe('the sentence after the headline', () => {
     const edit: Recipe['edit'] = ({ route }, index) => ({
       cost: { amount: route === 'vision' && index === 0 ? 5 : 0.01, currency: 'USD' },
     });
-    expect(sentenceOf({ routes: ['text', 'vision'], edit })).toContain('with no saving shown against vision');
+    expect(sentenceOf({ routes: ['text', 'vision'], edit })).toContain('with no saving shown against the "vision" route');
   });
 
   test('gives only the range of costs when there is no choice', () => {

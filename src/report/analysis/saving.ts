@@ -1,6 +1,7 @@
 // The sentence that follows a verdict's headline: what the choice costs at the run's volume, and what it saves.
 //
-//   It passes 93% and costs about $152 for 10,000 episodes, which saves about $248 against vision (85% passed).
+//   It passes 93% and costs about $152 for 10,000 episodes, which saves about $248 against the "vision" route
+//   (85% passed).
 //
 // The comparison is with the route that one would otherwise use. Against the dearest, any choice would look good.
 import type { Episode } from '../../records/episode.js';
@@ -81,6 +82,7 @@ export function describeCostAtVolume(
       : saving < 0
         ? `which is about ${amountText(-saving)} more than`
         : 'with no saving shown against';
+  // The name is quoted, since "against both" would read as two routes.
   const standing = `${columns.length > 2 ? ', the most successful of the others' : ''} (${percent(successOf(rival))} passed)`;
-  return `${describe(chosen)}, ${comparison} ${rival.label}${standing}${ending}`;
+  return `${describe(chosen)}, ${comparison} the "${rival.label}" route${standing}${ending}`;
 }

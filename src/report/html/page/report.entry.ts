@@ -3,6 +3,7 @@ import { DATA_ID, type ReportData } from '../data.js';
 import { focusCell, grid, gridStateAt, setTabStop } from './grid.js';
 import { currentState, linkTo, namesColumn, type ViewState } from './view-state.js';
 import './styles/report.css';
+import './styles/charts.css';
 import { rowsOf } from './rows.js';
 import { summary } from './summary.js';
 import './styles/tables.css';
@@ -22,7 +23,7 @@ const dialog = document.createElement('dialog');
 /** The state that was last shown. */
 let shown: ViewState = {};
 
-function showViewer(state: ViewState): void {
+function showViewer(): void {
   const wasOpen = dialog.open;
   if (!wasOpen) dialog.showModal();
   const start = reveal(dialog);
@@ -38,7 +39,7 @@ function show(): void {
   render(grid(rows, analysis, state), gridHolder);
   setTabStop(gridHolder);
   render(state.task ? viewer(viewerData, state) : nothing, dialog);
-  if (state.task) return showViewer(state);
+  if (state.task) return showViewer();
   dialog.close();
   if (!before.task) return;
   const column = analysis.columns.findIndex((each) => namesColumn(before, each, analysis.columns));
