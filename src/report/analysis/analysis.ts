@@ -8,12 +8,12 @@ import { type HybridFigures, hybridsOf } from './hybrid.js';
 import { type Matchup, matchupsOf } from './matchups.js';
 import { type Mix, mixOf } from './mix.js';
 import { type Pair } from './pairs.js';
-import { describeCostAtVolume, whyCostIsUnknown } from './saving.js';
+import { describeCostAtVolume, whyCostIsUnknown } from './verdict/saving.js';
 import { describeSequential } from './sequential.js';
 import { sum } from '../../base/values.js';
-import { type VerdictOnTheseTasks, verdictOnTheseTasks } from './these-tasks.js';
+import { type VerdictOnTheseTasks, verdictOnTheseTasks } from './verdict/these-tasks.js';
 import { type Unfinished, unfinishedOf } from './unfinished.js';
-import { evidenceOf, type Verdict, verdictOf } from './verdict.js';
+import { evidenceOf, type Verdict, verdictOf } from './verdict/verdict.js';
 import { warningsOf } from './warnings.js';
 
 /** Everything that any output shows, as plain JSON. Its strings are raw text: escape them for the medium. */

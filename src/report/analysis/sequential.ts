@@ -5,7 +5,7 @@
 import { sum } from '../../base/values.js';
 import { droppedAs, type Run, type RunInfo, type Sequential, upToLook } from '../../records/run.js';
 import { count, points, whole } from '../format.js';
-import { byPreference, leadBound, marginShown, pricingOf, successOf } from './choice.js';
+import { byPreference, leadBound, marginShown, pricingOf, successOf } from './verdict/choice.js';
 import { type Column, columnsOf } from './columns.js';
 
 export const stillPlaying = (columns: Column[], info: RunInfo): Column[] =>

@@ -1,6 +1,6 @@
 // Plays made-up routes through the real stopping rule, and through runs of a fixed size.
 import jStat from 'jstat';
-import { byPreference, marginShown, pricingOf } from '../../../src/report/analysis/choice.js';
+import { byPreference, marginShown, pricingOf } from '../../../src/report/analysis/verdict/choice.js';
 import { columnsOf } from '../../../src/report/analysis/columns.js';
 import { takeLook } from '../../../src/report/analysis/sequential.js';
 import { lookSchedule } from '../../../src/report/stats/group-sequential.js';

@@ -1,11 +1,11 @@
 // What to run after "Cannot tell yet", and what it is likely to cost.
-import { sum } from '../../base/values.js';
-import { LOOP_DEFAULTS, storedLoopSettings } from '../../records/loop-settings.js';
-import type { RunInfo } from '../../records/run.js';
-import { count, points } from '../format.js';
+import { sum } from '../../../base/values.js';
+import { LOOP_DEFAULTS, storedLoopSettings } from '../../../records/loop-settings.js';
+import type { RunInfo } from '../../../records/run.js';
+import { count, points } from '../../format.js';
 import { byPreference, marginShown, pricingOf } from './choice.js';
-import type { Column } from './columns.js';
-import { shellWord } from './unfinished.js';
+import type { Column } from '../columns.js';
+import { shellWord } from '../unfinished.js';
 
 export interface NextStep {
   /** Says what the command does and costs, and ends in a colon. */

@@ -1,12 +1,12 @@
 // What the verdict and the stopping rule both judge a column by: its price, and how far it may be behind a rival.
-import type { Episode } from '../../records/episode.js';
-import type { RunInfo } from '../../records/run.js';
-import { money, whole } from '../format.js';
-import { upperBound } from '../stats/interval.js';
-import { EPSILON, weightedMean } from '../stats/mean.js';
-import { alphaOf, type Column, passed, samples } from './columns.js';
-import { sharedCurrency, tokensOf } from './figures.js';
-import { greatestLead } from './pairs.js';
+import type { Episode } from '../../../records/episode.js';
+import type { RunInfo } from '../../../records/run.js';
+import { money, whole } from '../../format.js';
+import { upperBound } from '../../stats/interval.js';
+import { EPSILON, weightedMean } from '../../stats/mean.js';
+import { alphaOf, type Column, passed, samples } from '../columns.js';
+import { sharedCurrency, tokensOf } from '../figures.js';
+import { greatestLead } from '../pairs.js';
 
 /** A route that passes less than this is of no use, however cheap and however close to the best. */
 export const LEAST_SUCCESS = 0.1;

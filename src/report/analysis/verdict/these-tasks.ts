@@ -1,14 +1,14 @@
 // The usual verdict is about other tasks like the run's, so each task counts once however often it was played, and a
 // dozen tasks can show little. But a team's dozen tasks are often its whole workload. Then the only chance is in how
 // each episode turns out, so every seed and repeat is evidence. The same rule is applied with each as a task of its own.
-import { sum } from '../../base/values.js';
-import type { EpisodeKey } from '../../records/episode.js';
-import { type Run, shardLabel } from '../../records/run.js';
-import { count } from '../format.js';
+import { sum } from '../../../base/values.js';
+import type { EpisodeKey } from '../../../records/episode.js';
+import { type Run, shardLabel } from '../../../records/run.js';
+import { count } from '../../format.js';
 import { pricingOf } from './choice.js';
 import { describeCostAtVolume } from './saving.js';
-import { plannedAttempts } from './task-results.js';
-import { shellWord } from './unfinished.js';
+import { plannedAttempts } from '../task-results.js';
+import { shellWord } from '../unfinished.js';
 import { evidenceOf, judge, type Verdict } from './verdict.js';
 
 export interface VerdictOnTheseTasks extends Omit<Verdict, 'moreTasks'> {

@@ -4,16 +4,16 @@
 //   (85% passed).
 //
 // The comparison is with the route that one would otherwise use. Against the dearest, any choice would look good.
-import type { Episode } from '../../records/episode.js';
-import type { Run } from '../../records/run.js';
-import { count, list, percent, roughly, roughMoney } from '../format.js';
-import { EPSILON } from '../stats/mean.js';
-import { chanceOfGain } from '../stats/paired-test.js';
+import type { Episode } from '../../../records/episode.js';
+import type { Run } from '../../../records/run.js';
+import { count, list, percent, roughly, roughMoney } from '../../format.js';
+import { EPSILON } from '../../stats/mean.js';
+import { chanceOfGain } from '../../stats/paired-test.js';
 import { pricingOf, successOf } from './choice.js';
-import { alphaOf, type Column, isScored } from './columns.js';
-import { sharedCurrency, tokensOf } from './figures.js';
-import { paired } from './pairs.js';
-import { stillPlaying } from './sequential.js';
+import { alphaOf, type Column, isScored } from '../columns.js';
+import { sharedCurrency, tokensOf } from '../figures.js';
+import { paired } from '../pairs.js';
+import { stillPlaying } from '../sequential.js';
 import type { Evidence } from './verdict.js';
 
 /** Why some scored episodes have no cost, worded to follow "because". Null if all have one. */

@@ -3,16 +3,16 @@
 // An unfinished run gets advice only if the episodes without a score cannot change it. To find out, the run is
 // completed in the most extreme ways: each route in turn passes all its missing episodes for nothing while the
 // others fail theirs, and the chosen route fails all of its own while the others pass.
-import { type Episode, keyOf } from '../../records/episode.js';
-import { shardLabel, plannedEpisodes, type Run, type RunInfo } from '../../records/run.js';
-import { count, list, percent, points, withInterval } from '../format.js';
-import { EPSILON } from '../stats/mean.js';
+import { type Episode, keyOf } from '../../../records/episode.js';
+import { shardLabel, plannedEpisodes, type Run, type RunInfo } from '../../../records/run.js';
+import { count, list, percent, points, withInterval } from '../../format.js';
+import { EPSILON } from '../../stats/mean.js';
 import { byPreference, LEAST_SUCCESS, marginShown, pricingOf } from './choice.js';
-import { alphaOf, byColumn, type Column, type ColumnName, columnsOf, isScored } from './columns.js';
-import { type ColumnFigures, figuresOf, tokensOf } from './figures.js';
+import { alphaOf, byColumn, type Column, type ColumnName, columnsOf, isScored } from '../columns.js';
+import { type ColumnFigures, figuresOf, tokensOf } from '../figures.js';
 import { nextStepOf } from './next-step.js';
-import { type Pair, pairsOf } from './pairs.js';
-import { stillPlaying } from './sequential.js';
+import { type Pair, pairsOf } from '../pairs.js';
+import { stillPlaying } from '../sequential.js';
 
 export interface Verdict {
   /** `none` is for a mock run, a shard, an unfinished run, and a run with nothing to compare or recommend. */
