@@ -43,7 +43,9 @@ describe('the sentence after the headline', () => {
     const edit: Recipe['edit'] = ({ route }, index) => ({
       cost: { amount: route === 'vision' && index === 0 ? 5 : 0.01, currency: 'USD' },
     });
-    expect(sentenceOf({ routes: ['text', 'vision'], edit })).toContain('with no saving shown against the "vision" route');
+    expect(sentenceOf({ routes: ['text', 'vision'], edit })).toContain(
+      'with no saving shown against the "vision" route',
+    );
   });
 
   test('gives only the range of costs when there is no choice', () => {
