@@ -14,7 +14,8 @@ const losable = (units: PairGroup[]): number =>
 export function tooSmallWarning(columns: MatchedColumn[]): string | null {
   const { together, alone } = successLevels(columns.length);
   const all = losable(columns.flatMap(({ units }) => units));
-  const remedy = 'Add tasks or seeds; repeats do not count. A replay is not affected, since any loss fails it.';
+  const remedy =
+    'Add tasks or seeds; repeats do not count. A replay is not affected, since any loss fails it.';
   if (all < lossesNeeded(together))
     return `The baseline is too small for the gate to show even a total loss: that takes ${lossesNeeded(together)} passes over tasks, seeds and routes, and it has ${all}. ${remedy}`;
   const weak = columns.filter(({ units }) => losable(units) < lossesNeeded(alone)).map(({ label }) => label);
