@@ -1,7 +1,9 @@
 import { groupBy } from '../../src/base/values.js';
 import { NONE } from '../../src/report/format.js';
-import type { Table } from '../../src/report/tables/tables.js';
+import { percentile } from '../../src/report/stats/mean.js';
+import type { Table, TableField } from '../../src/report/tables/tables.js';
 import type { TimedPage } from './page-list.js';
+import type { Cost } from './timing.js';
 import type { Tool } from './tools/tool.js';
 
 export interface Target {
@@ -47,6 +49,56 @@ export function lead(figures: Map<Tool, number>, ours: Tool): number | undefined
   return peers.length > 0 ? Math.min(...peers) / figures.get(ours)! : undefined;
 }
 
-export function pageLabel({ name, group }: TimedPage): string {
+/** What each tool spent on one page. */
+export interface CostRow {
+  page: Reading['page'];
+  costs: Map<Tool, Cost>;
+}
+
+const UNITS = { ms: 'time', cpuMs: 'CPU' };
+type Unit = keyof typeof UNITS;
+
+const leadIn = (unit: Unit, { costs }: CostRow, ours: Tool): number | undefined =>
+  lead(new Map([...costs].map(([tool, cost]) => [tool, cost[unit]])), ours);
+
+/** The median lead and its range, in time and in CPU, over all the rows and over the held-out ones. */
+export function judgeLeads(measure: string, rows: CostRow[], ours: Tool, goal?: number): Target[] {
+  const groups = { all: rows, 'held-out': rows.filter(({ page }) => page.group === 'held-out') };
+  return (Object.keys(UNITS) as Unit[]).flatMap((unit) =>
+    Object.entries(groups).flatMap(([group, some]) => {
+      const leads = some.flatMap((row) => leadIn(unit, row, ours) || []);
+      if (leads.length === 0) return [];
+      const [median, ahead] = [percentile(leads, 0.5), leads.filter((value) => value > 1).length];
+      const isMet = median >= (goal ?? 0) && ahead === leads.length;
+      return {
+        measure: `${measure}, ${UNITS[unit]}`,
+        goal: goal ? `${goal}× at the median, and always ahead` : NONE,
+        pages: group,
+        measured: `${times(median)} (${times(Math.min(...leads))} to ${times(Math.max(...leads))})`,
+        verdict: `${goal ? (isMet ? 'met, ' : 'missed, ') : ''}ahead on ${ahead} of ${leads.length}`,
+      };
+    }),
+  );
+}
+
+/** A column for each tool, then our leads. `note` adds to a tool's cell. */
+export function costFields<Row extends CostRow>(
+  tools: Tool[],
+  ours: Tool,
+  note: (row: Row, tool: Tool) => string = () => '',
+): TableField<Row>[] {
+  const cell = ({ ms: time, cpuMs }: Cost): string => `${ms(time)} / ${ms(cpuMs || undefined)}`;
+  return [
+    ['Page', ({ page }) => pageLabel(page)],
+    ...tools.map((tool): TableField<Row> => [
+      tool.name,
+      (row) => cell(row.costs.get(tool)!) + note(row, tool),
+    ]),
+    ['Lead, time', (row) => times(leadIn('ms', row, ours))],
+    ['Lead, CPU', (row) => times(leadIn('cpuMs', row, ours) || undefined)],
+  ];
+}
+
+export function pageLabel({ name, group }: Reading['page']): string {
   return group === 'held-out' ? `${name} (held out)` : name;
 }

@@ -23,6 +23,7 @@ interface Flags {
   measure?: (keyof typeof MEASURES)[];
   page?: string[];
   peers: boolean;
+  browser?: string;
   rounds: number;
   out?: string;
 }
@@ -37,7 +38,8 @@ const flags = new Command('npm run speed --')
   .description('Times observations and steps beside Playwright, Stagehand and Playwright MCP.')
   .addOption(new Option('--measure <names...>', 'only these measures').choices(Object.keys(MEASURES)))
   .addOption(new Option('--page <names...>', 'only these pages or groups').choices([...pageNames]))
-  .option('--no-peers', 'only routebench and the floors')
+  .option('--no-peers', 'only routebench')
+  .option('--browser <path>', 'the browser for every tool (default: a whole Chrome, as Stagehand needs one)')
   .option('--rounds <n>', 'warm samples of each figure', positive, ROUNDS)
   .option('--out <file>', 'where to save the tables (default: results/speed.md, for a whole run only)')
   .exitOverride(({ exitCode }) => process.exit(exitCode && EXIT.usage))
@@ -48,8 +50,7 @@ const asked = TIMED_PAGES.filter(
   ({ name, group }) => flags.page?.some((n) => n === name || n === group) ?? true,
 );
 const machine = describeMachine();
-const stage = await openStage({ pages: asked, peers: flags.peers, rounds: flags.rounds });
-const absent = asked.filter((page) => !stage.pages.includes(page)).map(({ name }) => name);
+const stage = await openStage({ ...flags, pages: asked });
 const findings: Findings[] = [];
 try {
   for (const name of flags.measure ?? (Object.keys(MEASURES) as (keyof typeof MEASURES)[])) {
@@ -77,8 +78,8 @@ const markdown = markdownDocument([
   markdownList([
     machine,
     `${versions.join(', ')}.`,
-    `${new Date().toISOString().slice(0, 10)}, in ${Math.round(process.uptime())} s. Times are medians, of ${count(flags.rounds, 'sample')} when warm. A lead is the best peer's time over ours.`,
-    ...(absent.length > 0 ? [`Not on this machine, so not measured: ${absent.join(', ')}.`] : []),
+    `${new Date().toISOString().slice(0, 10)}, in ${Math.round(process.uptime())} s. Times are medians, of ${count(flags.rounds, 'sample')} when warm. A lead is the best peer's figure over ours.`,
+    'A cell with two figures gives the time, then the CPU time of Node and Chromium together.',
   ]),
   ...[targets, ...findings.flatMap(({ tables }) => tables)].map(markdownTable),
 ]);

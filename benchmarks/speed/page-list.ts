@@ -1,20 +1,58 @@
-/** A page of the real pages' server. Nothing is profiled or tuned on a `held-out` one. */
+/** A click, and words that are on the page only once it has taken effect. */
+export interface Click {
+  /** The whole text of the element to click. */
+  on: string;
+  shows: string;
+}
+
+/** The first page of a task in a public suite. Nothing is profiled or tuned on a `held-out` one. */
 export interface TimedPage {
   name: string;
   group: 'tuned' | 'held-out';
-  path: string;
+  suite: string;
+  task: string;
   /** A selector that matches once the page has drawn itself. */
   ready?: string;
+  /** Runs in the page once it has loaded. */
+  start?: string;
+  click: Click;
 }
 
-export const TIMED_PAGES: TimedPage[] = [
-  { name: 'dashboard', group: 'tuned', path: '/admin-lte/index.html' },
-  { name: 'form', group: 'tuned', path: '/admin-lte/pages/forms/general.html' },
-  { name: 'data-table', group: 'tuned', path: '/admin-lte/pages/tables/data.html' },
-  { name: 'swagger', group: 'tuned', path: '/own/swagger.html', ready: '.opblock-summary-control' },
-  { name: 'python-functions', group: 'tuned', path: '/python/library/functions.html' },
-  { name: 'profile', group: 'held-out', path: '/admin-lte/pages/examples/profile.html' },
-  { name: 'projects', group: 'held-out', path: '/admin-lte/pages/examples/projects.html' },
-  { name: 'todo-react', group: 'held-out', path: '/todomvc/examples/react/index.html', ready: '#new-todo' },
-  { name: 'python-collections', group: 'held-out', path: '/python/library/collections.html' },
+type Source = Pick<TimedPage, 'suite' | 'task' | 'ready' | 'start'>;
+
+const app = (name: string): Source => ({ suite: 'webarena-infinity', task: `${name}.task_e1` });
+const component = (name: string): Source => ({
+  suite: 'componentbench',
+  task: `${name}-T01`,
+  ready: 'main > *',
+});
+const miniwob = (task: string): Source => ({
+  suite: 'miniwob',
+  task,
+  start: 'Math.seedrandom(1); core.EPISODE_MAX_TIME = 1e9; core.startEpisodeReal(); core.clearTimer()',
+});
+
+type Row = [name: string, source: Source, on: string, shows: string];
+
+const TUNED: Row[] = [
+  ['gmail', app('gmail'), 'Compose', 'New Message'],
+  ['gitlab', app('gitlab-plan-and-track'), 'Milestones', 'New milestone'],
+  ['xero', app('xero-invoicing'), 'Branding Themes', 'New Theme'],
+  ['antd-table', component('data_table_paginated-antd'), '2', 'A-1011'],
+  ['mui-tabs', component('tabs-mui'), 'Profile', 'Profile panel content'],
+  ['miniwob-tabs', miniwob('click-tab-2'), 'Tab #2', 'Non proin ac'],
 ];
+
+const HELD_OUT: Row[] = [
+  ['superhuman', app('superhuman-general'), 'Snippets', 'New Snippet'],
+  ['handshake', app('handshake-career-exploration'), 'Employers', 'Explore companies'],
+  ['elation', app('elation-clinical-records'), 'Categories', 'Add Category'],
+  ['paypal', app('paypal-my-wallet'), 'Bank Accounts', 'Link a Bank'],
+  ['mantine-table', component('data_table_paginated-mantine'), '2', 'SKU-0110'],
+  ['miniwob-inbox', miniwob('email-inbox'), 'Coletta', 'Forward'],
+];
+
+const inGroup = (group: TimedPage['group'], rows: Row[]): TimedPage[] =>
+  rows.map(([name, source, on, shows]) => ({ name, group, ...source, click: { on, shows } }));
+
+export const TIMED_PAGES: TimedPage[] = [...inGroup('tuned', TUNED), ...inGroup('held-out', HELD_OUT)];

@@ -1,10 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { judge } from '../../benchmarks/speed/findings.js';
+import { judge, judgeLeads } from '../../benchmarks/speed/findings.js';
 import { controlsKept, wordsKept } from '../../benchmarks/speed/kept.js';
 import { referenceOf } from '../../benchmarks/speed/reference.js';
-import { race, warmTrial } from '../../benchmarks/speed/timing.js';
+import { race, warmSample } from '../../benchmarks/speed/timing.js';
 import { ariaContent, playwright } from '../../benchmarks/speed/tools/playwright.js';
 import { stagehandContent } from '../../benchmarks/speed/tools/stagehand.js';
+import type { Tool } from '../../benchmarks/speed/tools/tool.js';
 import { launchBrowser } from '../../src/browser/launch/launch.js';
 
 describe('what an observation keeps', () => {
@@ -44,11 +45,10 @@ test('the reference holds only what a person could see and use, and a cached obs
     expect(controls.sort()).toEqual(['Day', 'Save']);
     expect(text.split('\n')).toEqual(['Save', 'Undo', 'Far below']);
 
-    const honest = playwright(page);
+    const honest = playwright(page, { processIds: async () => [] });
     const old = await honest.observe();
-    const time = (tool: typeof honest) => race(new Map([[tool, warmTrial(tool)]]), 2);
-    expect((await time(honest)).get(honest)).toBeGreaterThan(0);
-    await expect(time({ ...honest, observe: async () => old })).rejects.toThrow('latest change');
+    expect((await warmSample(honest)).ms).toBeGreaterThan(0);
+    await expect(warmSample({ ...honest, observe: async () => old })).rejects.toThrow('latest change');
   } finally {
     await browser.close();
   }
@@ -72,4 +72,16 @@ test('one page that misses a target misses it for its group, and no peer means n
     '4.00×: met',
     '–: no peer was run',
   ]);
+});
+
+test('a lead is over the best peer on each page, and one page behind misses the target', () => {
+  const [ours, a, b] = [{ kind: 'ours' }, { kind: 'peer' }, { kind: 'peer' }] as [Tool, Tool, Tool];
+  const row = (group: string, ...times: number[]) => ({
+    page: { name: '', group },
+    costs: new Map([ours, a, b].map((tool, index) => [tool, { ms: times[index]!, cpuMs: NaN }])),
+  });
+  const rows = [row('tuned', 10, 5, 90), row('tuned', 10, 90, 40), row('held-out', 10, 50, 60)];
+  expect(judgeLeads('Step', rows, ours, 3).map(({ measured, verdict }) => `${measured}: ${verdict}`)).toEqual(
+    ['4.00× (0.50× to 5.00×): missed, ahead on 2 of 3', '5.00× (5.00× to 5.00×): met, ahead on 1 of 1'],
+  );
 });

@@ -5,7 +5,7 @@ import type { Stage } from '../stage.js';
 import { race, type Trial } from '../timing.js';
 import { load, stamp } from '../tools/tool.js';
 
-export async function marks({ pages, site, driver, bare, rounds }: Stage): Promise<Findings> {
+export async function marks({ pages, driver, bare, rounds }: Stage): Promise<Findings> {
   const marked = async (): Promise<unknown> =>
     markedScreenshot({ snapshot: await driver.snapshot('viewport'), screenshot: () => driver.screenshot() });
   const ways = [
@@ -24,7 +24,7 @@ export async function marks({ pages, site, driver, bare, rounds }: Stage): Promi
   );
   const rows = [];
   for (const page of pages) {
-    for (const tab of [driver.page, bare]) await load(tab, site + page.path, page.ready);
+    for (const tab of [driver.page, bare]) await load(tab, page);
     await race(trials, 1);
     const [own = NaN, png = NaN, jpeg = NaN] = (await race(trials, rounds)).values();
     rows.push({ page, own, png, jpeg, value: own / png, met: own <= 2 * png });

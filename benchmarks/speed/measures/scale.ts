@@ -6,7 +6,7 @@ import { tableOf } from '../../../src/report/tables/tables.js';
 import { type Findings, judge, ms, times } from '../findings.js';
 import { LAST_WORDS } from '../server.js';
 import type { Stage } from '../stage.js';
-import { eachTool, race, warmTrial, warmUp } from '../timing.js';
+import { costsOf, warmSample, warmUp } from '../timing.js';
 import { stamp, type Tool } from '../tools/tool.js';
 
 const SECTIONS = 10;
@@ -40,8 +40,9 @@ async function megabytes(tool: Tool, page: Page): Promise<number> {
 
 export async function scale({ tools, ours, origin, rounds }: Stage): Promise<Findings> {
   const measureAt = async (sections: number): Promise<Record<'time' | 'memory', Map<Tool, number>>> => {
-    await warmUp(tools, `${origin}/ledger/${sections}`);
-    const time = await race(eachTool(tools, warmTrial), rounds);
+    await warmUp(tools, { url: `${origin}/ledger/${sections}` });
+    const costs = await costsOf(tools, Math.ceil(rounds / 3), warmSample);
+    const time = new Map([...costs].map(([tool, { ms }]) => [tool, ms]));
     const memory = new Map<Tool, number>();
     for (const tool of Object.values(ours)) memory.set(tool, await megabytes(tool, tool.tab));
     return { time, memory };

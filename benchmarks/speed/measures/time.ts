@@ -1,83 +1,51 @@
-import type { Scope } from '../../../src/browser/snapshot-types.js';
-import { type Table, tableOf } from '../../../src/report/tables/tables.js';
-import type { TimedPage } from '../page-list.js';
-import { type Findings, judge, lead, ms, pageLabel, times } from '../findings.js';
+import { tableOf } from '../../../src/report/tables/tables.js';
+import { costFields, type CostRow, type Findings, judgeLeads } from '../findings.js';
 import type { Stage } from '../stage.js';
-import { eachTool, race, warmTrial, warmUp } from '../timing.js';
-import { load, type Tool, VIEWPORT } from '../tools/tool.js';
+import { costOf, costsOf, medianCost, takeTurns, warmSample, warmUp } from '../timing.js';
+import { load } from '../tools/tool.js';
 
-/** A page of this many screens is a long one. */
-const LONG = 10;
+const GOAL = 3;
 
-interface Timed {
-  page: TimedPage;
-  screens: number;
-  figures: Map<Tool, number>;
-}
-
-async function timePages(
-  stage: Stage,
-  time: (url: string, ready?: string) => Promise<Map<Tool, number>>,
-): Promise<Timed[]> {
-  const rows: Timed[] = [];
-  for (const page of stage.pages) {
-    const figures = await time(stage.site + page.path, page.ready);
-    const height = await stage.driver.page.evaluate(() => document.documentElement.scrollHeight);
-    rows.push({ page, figures, screens: height / VIEWPORT.height });
+export async function warm({ pages, tools, ours, rounds }: Stage): Promise<Findings> {
+  const rows: CostRow[] = [];
+  for (const page of pages) {
+    await warmUp(tools, page);
+    rows.push({ page, costs: await costsOf(tools, rounds, warmSample) });
   }
-  return rows;
-}
-
-function findingsOf(stage: Stage, rows: Timed[], when: string): Findings {
-  const faster = (name: string, scope: Scope, goal: number, some = rows): Findings['targets'] =>
-    judge(
-      `${name}, ${when}`,
-      `${goal}× faster`,
-      some.map(({ page, figures }) => {
-        const value = lead(figures, stage.ours[scope]);
-        return { page, value, met: (value ?? 0) >= goal };
-      }),
-    );
-  const table: Table = tableOf(`Text observation, ${when} (ms)`, rows, [
-    ['Page', ({ page }) => pageLabel(page)],
-    ['Screens', ({ screens }) => screens.toFixed(1)],
-    ...[...(rows[0]?.figures.keys() ?? [])].map((tool): [string, (row: Timed) => string] => [
-      tool.name,
-      ({ figures }) => ms(figures.get(tool)),
-    ]),
-    stage.peers && ['Lead, page', ({ figures }) => times(lead(figures, stage.ours.page))],
-    stage.peers && ['Lead, viewport', ({ figures }) => times(lead(figures, stage.ours.viewport))],
-  ]);
-  const long = rows.filter(({ screens }) => screens >= LONG);
   return {
-    targets: [
-      ...faster('Whole page', 'page', 3),
-      ...faster('Viewport', 'viewport', 5),
-      ...faster('Viewport of a long page', 'viewport', 20, long),
-    ],
-    tables: [table],
+    targets: judgeLeads('Warm observation', rows, ours.page, GOAL),
+    tables: [tableOf('Warm observation (ms)', rows, costFields(tools, ours.page))],
   };
 }
 
-export async function warm(stage: Stage): Promise<Findings> {
-  const rows = await timePages(stage, async (url, ready) => {
-    await warmUp(stage.tools, url, ready);
-    return race(eachTool(stage.tools, warmTrial), stage.rounds);
-  });
-  return findingsOf(stage, rows, 'warm');
-}
-
-/** The first observation of a newly loaded document, with whatever a tool must first put into it. */
-export async function first(stage: Stage): Promise<Findings> {
-  const tools = stage.tools.filter(({ kind }) => kind !== 'floor');
+/** The first observation of a new document. It is also given with the load, to which a tool may have moved work. */
+export async function first({ pages, tools: all, ours, origin, rounds }: Stage): Promise<Findings> {
+  const tools = all.filter(({ scope }) => scope === 'page');
   // So that no tool's start-up in Node is charged to the first page.
-  await warmUp(tools, `${stage.origin}/steps.html`);
-  const rows = await timePages(stage, (url, ready) => {
-    const trials = eachTool(tools, (tool) => async () => {
-      await load(tool.tab, url, ready);
-      return async () => void (await tool.observe());
+  await warmUp(tools, { url: `${origin}/steps.html` });
+  const rows = { alone: [] as CostRow[], withLoad: [] as CostRow[] };
+  for (const page of pages) {
+    const samples = await takeTurns(tools, Math.ceil(rounds / 3), async (tool) => {
+      const loading = await costOf(tool, () => load(tool.tab, page));
+      const alone = await costOf(tool, () => tool.observe());
+      return { alone, withLoad: { ms: loading.ms + alone.ms, cpuMs: loading.cpuMs + alone.cpuMs } };
     });
-    return race(trials, Math.ceil(stage.rounds / 3));
-  });
-  return findingsOf(stage, rows, 'first');
+    for (const part of ['alone', 'withLoad'] as const) {
+      const costs = [...samples].map(
+        ([tool, own]) => [tool, medianCost(own.map((both) => both[part]))] as const,
+      );
+      rows[part].push({ page, costs: new Map(costs) });
+    }
+  }
+  const fields = costFields(tools, ours.page);
+  return {
+    targets: [
+      ...judgeLeads('First observation', rows.alone, ours.page, GOAL),
+      ...judgeLeads('Load and first observation', rows.withLoad, ours.page),
+    ],
+    tables: [
+      tableOf('First observation (ms)', rows.alone, fields),
+      tableOf('Load and first observation (ms)', rows.withLoad, fields),
+    ],
+  };
 }

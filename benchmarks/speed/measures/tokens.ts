@@ -5,7 +5,7 @@ import type { TimedPage } from '../page-list.js';
 import { type Findings, judge, lead, pageLabel, times } from '../findings.js';
 import { controlsKept, type Kept, shareKept, wordsKept } from '../kept.js';
 import { referenceOf } from '../reference.js';
-import type { Stage } from '../stage.js';
+import type { ServedPage, Stage } from '../stage.js';
 import { load, type Tool } from '../tools/tool.js';
 
 const ENOUGH = 0.98;
@@ -18,15 +18,14 @@ interface Counted {
 /** Rounded down, so that a miss never reads as the target. */
 const share = (value = 0): string => `${(Math.floor(value * 1000 + 1e-9) / 10).toFixed(1)}%`;
 
-async function countPage({ bare, site }: Stage, tools: Tool[], page: TimedPage): Promise<Counted> {
-  const url = site + page.path;
-  await load(bare, url, page.ready);
+async function countPage({ bare }: Stage, tools: Tool[], page: ServedPage): Promise<Counted> {
+  await load(bare, page);
   const reference = await referenceOf(bare);
   const byTool: Counted['byTool'] = new Map();
   for (const tool of tools) {
-    await load(tool.tab, url, page.ready);
+    await load(tool.tab, page);
     const observation = await tool.observe();
-    const { controls, text } = tool.content!(observation);
+    const { controls, text } = tool.content(observation);
     byTool.set(tool, {
       tokens: countTokens(observation),
       controls: controlsKept(reference.controls, controls),
@@ -37,7 +36,7 @@ async function countPage({ bare, site }: Stage, tools: Tool[], page: TimedPage):
 }
 
 export async function tokens(stage: Stage): Promise<Findings> {
-  const tools = stage.tools.filter((tool) => tool.content && tool.scope === 'page');
+  const tools = stage.tools.filter((tool) => tool.scope === 'page');
   const counted: Counted[] = [];
   for (const page of stage.pages) counted.push(await countPage(stage, tools, page));
   const rows = counted.map(({ page, byTool }) => {
@@ -57,7 +56,7 @@ export async function tokens(stage: Stage): Promise<Findings> {
         return `${whole(tokens)} (${share(shareKept(controls))}, ${share(shareKept(words))})`;
       },
     ]),
-    stage.peers && ['Ours over the fewest', ({ value }) => times(value)],
+    ['Ours over the fewest', ({ value }) => times(value)],
   ]);
   // What a held-out page lost is not shown, since mending it would be tuning on that page.
   const lossy = rows.filter(

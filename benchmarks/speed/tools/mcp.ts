@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import type { BrowserContext } from 'playwright';
 import { ariaContent } from './playwright.js';
-import { type Tool, VIEWPORT } from './tool.js';
+import { type OwnBrowser, TARGET, type Tool, VIEWPORT, waitForWords } from './tool.js';
 
 /** The little of Playwright MCP and the MCP SDK that is used here. */
 interface End {
@@ -18,24 +18,19 @@ interface Mcp {
   createConnection(config: object, context: () => Promise<BrowserContext>): Promise<End>;
 }
 
-/**
- * The server runs in this process, which spares it the usual pipe.
- * By default it waits 500 ms after each action; `waits: false` turns that off.
- */
-export async function playwrightMcp(
-  require: NodeJS.Require,
-  cdpUrl: string,
-  { waits = true } = {},
-): Promise<Tool> {
+/** The server runs in this process, which spares it the usual pipe. Its 500 ms wait after each action is off. */
+export async function playwrightMcp(modules: string, browser: OwnBrowser): Promise<Tool> {
+  const require = createRequire(modules);
   const itsOwn = createRequire(require.resolve('@playwright/mcp'));
   const { chromium } = itsOwn('playwright-core') as typeof import('playwright');
-  const browser = await chromium.connectOverCDP(cdpUrl);
-  const context = await browser.newContext({ viewport: VIEWPORT });
-  const tab = await context.newPage();
+  const connection = await chromium.connectOverCDP(browser.cdpUrl);
+  const context = connection.contexts()[0]!;
+  const tab = context.pages()[0]!;
+  await tab.setViewportSize(VIEWPORT);
 
   const outputDir = mkdtempSync(join(tmpdir(), 'routebench-mcp-'));
   const mcp = require('@playwright/mcp') as Mcp;
-  const config = waits ? { outputDir } : { outputDir, timeouts: { settle: 0 } };
+  const config = { outputDir, timeouts: { settle: 0 } };
   const server = await mcp.createConnection(config, () => Promise.resolve(context));
   const sdk = <T>(path: string): T => require(`@modelcontextprotocol/sdk/${path}.js`) as T;
   const { Client } = sdk<{ Client: new (about: object) => Client }>('client/index');
@@ -62,22 +57,20 @@ export async function playwrightMcp(
     return file ? readFileSync(join(outputDir, basename(file)), 'utf8') : reply;
   };
   return {
-    name: waits ? 'Playwright MCP' : 'Playwright MCP, no wait',
+    name: 'Playwright MCP',
     kind: 'peer',
     scope: 'page',
     tab,
+    browser,
     observe,
     content: ariaContent,
-    async aim(button) {
-      const target = new RegExp(`"${button}".*\\[ref=(\\w+)`).exec(await observe())?.[1];
-      return async () => {
-        const reply = await call('browser_click', { target });
-        return () => withLinked(reply);
-      };
+    aim: () => async (words) => {
+      const reply = await call('browser_click', { target: TARGET });
+      return words ? waitForWords(tab, words).then(observe) : withLinked(reply);
     },
     async close() {
       await client.close();
-      await browser.close();
+      await connection.close();
       rmSync(outputDir, { recursive: true, force: true });
     },
   };

@@ -1,5 +1,5 @@
 import type { Page } from 'playwright';
-import type { Content, Tool } from './tool.js';
+import { type Content, stepOf, TARGET, type Tool } from './tool.js';
 import { CONTROL_ROLES, treeContent } from './tree.js';
 
 const ATTRIBUTE = / \[(?:ref|cursor|level|active|checked|disabled|expanded|pressed|selected)\b[^\]]*\]/g;
@@ -15,13 +15,17 @@ export function ariaContent(snapshot: string): Content {
   });
 }
 
-export function playwright(page: Page): Tool {
+export function playwright(page: Page, browser: Tool['browser']): Tool {
+  const observe = (): Promise<string> => page.ariaSnapshot({ mode: 'ai' });
   return {
     name: 'Playwright',
     kind: 'peer',
     scope: 'page',
     tab: page,
-    observe: () => page.ariaSnapshot({ mode: 'ai' }),
+    browser,
+    observe,
     content: ariaContent,
+    // `force` spares it the two frames in which it makes sure that the element is not moving.
+    aim: () => stepOf(page, () => page.locator(TARGET).click({ force: true }), observe),
   };
 }

@@ -1,19 +1,23 @@
-import { type Content, type Tab, type Tool, VIEWPORT } from './tool.js';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { WebSocket } from 'undici';
+import { type Content, type OwnBrowser, stepOf, type Tab, TARGET, type Tool, VIEWPORT } from './tool.js';
 import { CONTROL_ROLES, treeContent } from './tree.js';
 
 /** The little of Stagehand that is used here. It is installed on demand, so its own types are not at hand. */
 interface StagehandModule {
-  Stagehand: new (options: object) => {
-    init(): Promise<void>;
-    close(): Promise<void>;
-    context: { newPage(): Promise<StagehandPage> };
-  };
+  localBrowser: { connect(options: object): Promise<{ context: { pages(): Promise<StagehandPage[]> } }> };
+  Stagehand: { create(options: object): Promise<{ close(): Promise<void> }> };
 }
 
 interface StagehandPage extends Tab {
   setViewportSize(width: number, height: number): Promise<void>;
   snapshot(): Promise<{ formattedTree: string }>;
+  locator(selector: string): { click(): Promise<void> };
 }
+
+/** Stagehand runs as an extension, which it loads through the debugging port and which connects to that port itself. */
+export const STAGEHAND_SWITCHES = ['--enable-unsafe-extension-debugging', '--remote-allow-origins=*'];
 
 /** Reads lines such as `[0-12] link: Home` and `[0-62] input, file: Choose File`. */
 export function stagehandContent(tree: string): Content {
@@ -25,27 +29,26 @@ export function stagehandContent(tree: string): Content {
   });
 }
 
-/** `origin` is our own server. Stagehand insists on a model, so it is given one there, and never calls it. */
-export async function stagehand(require: NodeJS.Require, cdpUrl: string, origin: string): Promise<Tool> {
-  const { Stagehand } = require('@browserbasehq/stagehand') as StagehandModule;
-  const session = new Stagehand({
-    env: 'LOCAL',
-    disableAPI: true,
-    disablePino: true,
-    verbose: 0,
-    model: { modelName: 'openai/none', apiKey: 'none', baseURL: origin },
-    localBrowserLaunchOptions: { cdpUrl },
-  });
-  await session.init();
-  const tab = await session.context.newPage();
+/** With no model and no `telemetry` option, it sends nothing anywhere. */
+export async function stagehand(modules: string, browser: OwnBrowser): Promise<Tool> {
+  // Node has its own only from version 22.
+  globalThis.WebSocket ??= WebSocket as unknown as typeof globalThis.WebSocket;
+  const entry = pathToFileURL(join(modules, '@browserbasehq', 'stagehand', 'dist', 'index.mjs'));
+  const { localBrowser, Stagehand } = (await import(entry.href)) as StagehandModule;
+  const connected = await localBrowser.connect({ cdpUrl: browser.cdpUrl });
+  const session = await Stagehand.create({ browser: connected, logging: { level: 'off' } });
+  const tab = (await connected.context.pages())[0]!;
   await tab.setViewportSize(VIEWPORT.width, VIEWPORT.height);
+  const observe = async (): Promise<string> => (await tab.snapshot()).formattedTree;
   return {
     name: 'Stagehand',
     kind: 'peer',
     scope: 'page',
     tab,
-    observe: async () => (await tab.snapshot()).formattedTree,
+    browser,
+    observe,
     content: stagehandContent,
+    aim: () => stepOf(tab, () => tab.locator(TARGET).click(), observe),
     close: () => session.close(),
   };
 }
