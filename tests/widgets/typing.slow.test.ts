@@ -49,6 +49,13 @@ test.each([
   expect([steps.at(-2).result, held]).toEqual(['ok', CODE + 'x']);
 });
 
+test('scroll moves the lines of Monaco, which only listens for the wheel', async () => {
+  const { driver, page } = await openWidget('monaco', { text: numbered('old') });
+  await driver.scroll('down', INSIDE);
+  await driver.settle();
+  expect(await page.locator('.view-lines').innerText()).not.toContain('old(0)');
+});
+
 test.each(['monaco', 'codemirror5', 'ace'])('type fails in a read-only %s', async (name) => {
   const { driver, state } = await openWidget(name, { text: 'kept', readOnly: true });
   for (const text of ['one', 'one\ntwo'])
