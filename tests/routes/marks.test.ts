@@ -172,3 +172,18 @@ test('an icon with no room round it gets a leader line', async () => {
   expect(icons.some((icon) => intersect(icon, badge.box))).toBe(false);
   expect(encloses(frame.box, { ...badge.leaderEnd, width: 0, height: 0 })).toBe(true);
 });
+
+test("a column header's leader line does not end on the handle at its edge", () => {
+  const [left, right] = [box(344, 139, 10, 56), box(494, 139, 10, 56)];
+  const buttons = [box(402, 153, 28, 28), box(466, 153, 28, 28)];
+  const beside = [box(249, 139, 100, 56), box(499, 139, 100, 56), box(249, 195, 350, 52)];
+  const boxes = [box(349, 139, 150, 56), left, right, ...buttons, ...beside, box(199, 139, 666, 446)];
+  // Below its top edge the grid is full of ink, so the header's badge must stand above it.
+  const rgb = Buffer.alloc(1280 * 800 * 3, 255).fill(
+    Buffer.from([0, 0, 0, 255, 255, 255, 255, 255, 255]),
+    1280 * 152 * 3,
+  );
+  const { badge } = layOutMarks(rgb, viewport, numbered(boxes)).find(({ id }) => id === 1);
+  expect(badge.leaderEnd.x).toBeGreaterThan(left.x + left.width);
+  expect(badge.leaderEnd.x).toBeLessThan(right.x);
+});

@@ -200,6 +200,8 @@ class Placer {
   private withLeader(frame: Box, digits: number, limit: number): Choice | undefined {
     const size = badgeSize(COMPACT, digits);
     const step = size.height + CLEARANCE;
+    // The line ends just inside the frame, short of what the control shows.
+    const inner = grow(frame, -Math.min(3, frame.width / 2, frame.height / 2));
     let best: Choice | undefined;
     for (
       let ring = 1;
@@ -211,12 +213,12 @@ class Placer {
         const box = { x: Math.round(x - size.width / 2), y: Math.round(y - size.height / 2), ...size };
         let cost = COST.leader + distance({ x, y }, frame) * COST.leaderPixel;
         if (cost >= limit || isWithin(CLEARANCE, box, frame) || !this.isFree(box)) continue;
-        if (this.frames.some((other) => isWithin(CLEARANCE, box, other) && isMistakable(box, frame, other)))
-          cost += COST.mistakable;
-        if (cost >= limit || (cost += this.costOfHiding(box)) >= limit) continue;
-        // The line ends just inside the frame, short of what the control shows.
-        const inner = grow(frame, -Math.min(3, frame.width / 2, frame.height / 2));
         const leaderEnd = nearestPoint(inner, { x, y });
+        const misleads = (other: Box): boolean =>
+          (isWithin(CLEARANCE, box, other) && isMistakable(box, frame, other)) ||
+          (area(other) < area(frame) && distance(leaderEnd, other) === 0);
+        if (this.frames.some(misleads)) cost += COST.mistakable;
+        if (cost >= limit || (cost += this.costOfHiding(box)) >= limit) continue;
         [best, limit] = [{ box, style: COMPACT, leaderEnd, cost }, cost];
       }
     }
