@@ -29,6 +29,8 @@ export function accessibleText(root: Element): string {
     if (!(node instanceof Element) || UNNAMED_TAGS.has(tagOf(node)) || ++visited > 200) return '';
     const { display } = getComputedStyle(node);
     if (node !== root && display === 'none' && tagOf(node) !== 'title') return '';
+    // An open tree item holds its children, which are not part of its name.
+    if (node !== root && attribute(node, 'role') === 'treeitem') return '';
     const label = node === root ? '' : attribute(node, 'aria-label') || attribute(node, 'alt');
     if (label) return ` ${label} `;
     const text = childrenOf(node).map(read).join('') || (node !== root && tooltipOf(node)) || '';
