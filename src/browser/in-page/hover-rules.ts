@@ -1,13 +1,15 @@
-// Finds what the mouse must be on for a hidden element to appear. Only a page's style sheets can say:
+// Finds what changes under the mouse. Only a page's style sheets can say:
 //
 //   li:hover > ul { display: block }       the hidden `ul` appears when the nearest `li` is hovered
+//   ol:hover { overflow-y: auto }          the `ol` can be scrolled, though it hides its overflow now
 //
 // Reading a large sheet takes longer than a whole walk, so each is read once, and only when it is asked about.
 import { closest, matches, parentOf, unclobbered } from './flat-tree.js';
 
 interface HoverRule {
-  /** Matches what the rule reveals, wherever the mouse is. */
-  revealed: string;
+  effect: 'reveals' | 'scrolls';
+  /** Matches what the rule styles, wherever the mouse is. */
+  styled: string;
   /** Matches the element that the mouse must be on. */
   host: string;
 }
@@ -18,8 +20,15 @@ const HOVERED = /(?:^|[\s,>+~(])((?:\\.|\([^()]*\)|[^\s,>+~()\\])*?):hover/;
 
 const known = new WeakMap<CSSStyleSheet, { ruleCount: number; rules: HoverRule[] }>();
 
-function reveals({ display, visibility, opacity }: CSSStyleDeclaration): boolean {
-  return (display !== '' && display !== 'none') || visibility === 'visible' || parseFloat(opacity) > 0;
+function effectOf({
+  display,
+  visibility,
+  opacity,
+  overflowY,
+}: CSSStyleDeclaration): HoverRule['effect'] | undefined {
+  if ((display !== '' && display !== 'none') || visibility === 'visible' || parseFloat(opacity) > 0)
+    return 'reveals';
+  return overflowY === 'auto' || overflowY === 'scroll' ? 'scrolls' : undefined;
 }
 
 /** `outer` is the selector of the rule that these are nested in. */
@@ -27,11 +36,16 @@ function collect(list: CSSRuleList, found: HoverRule[], outer?: string): void {
   for (let index = 0, { length } = list; index < length; index++) {
     const rule = list[index] as Partial<CSSStyleRule & CSSImportRule>;
     const own = rule.selectorText;
-    const selector = own && outer ? own.replaceAll('&', () => `:is(${outer})`) : (own ?? outer);
-    const host = selector?.includes(':hover') && rule.style && reveals(rule.style) && HOVERED.exec(selector);
+    const selector = own && outer ? own.replaceAll('&', () => `:is(${outer})`) : (own ?? outer ?? '');
+    const effect = selector.includes(':hover') && rule.style && effectOf(rule.style);
+    const host = effect && HOVERED.exec(selector);
     // `:is()` passes over a selector that it cannot parse.
     if (host)
-      found.push({ revealed: `:is(${selector!.replace(HOVER, ':is(*)')})`, host: `:is(${host[1] || '*'})` });
+      found.push({
+        effect,
+        styled: `:is(${selector.replace(HOVER, ':is(*)')})`,
+        host: `:is(${host[1] || '*'})`,
+      });
     const inner = rule.cssRules ?? rule.styleSheet?.cssRules;
     if (inner) collect(inner, found, selector);
   }
@@ -57,12 +71,23 @@ function hoverRulesOf(sheet: CSSStyleSheet): HoverRule[] {
 export class HoverRules {
   private readonly byRoot = new Map<Node, HoverRule[]>();
 
-  /** The ancestor that reveals a hidden element when it is hovered. */
-  hostOf(hidden: Element): Element | undefined {
-    const root = unclobbered(hidden).getRootNode() as Document | ShadowRoot;
+  private rulesFor(element: Element, wanted: HoverRule['effect']): HoverRule[] {
+    const root = unclobbered(element).getRootNode() as Document | ShadowRoot;
     if (!this.byRoot.has(root))
       this.byRoot.set(root, [...root.styleSheets, ...root.adoptedStyleSheets].flatMap(hoverRulesOf));
-    const rules = this.byRoot.get(root)!.filter(({ revealed }) => matches(hidden, revealed));
+    return this.byRoot
+      .get(root)!
+      .filter(({ effect, styled }) => effect === wanted && matches(element, styled));
+  }
+
+  /** Whether a box that hides its overflow scrolls up and down once the mouse is on it. */
+  scrolls(box: Element): boolean {
+    return this.rulesFor(box, 'scrolls').length > 0;
+  }
+
+  /** The ancestor that reveals a hidden element when it is hovered. */
+  hostOf(hidden: Element): Element | undefined {
+    const rules = this.rulesFor(hidden, 'reveals');
     if (rules.length === 0) return undefined;
     const isHost = (element: Element): boolean => rules.some(({ host }) => matches(element, host));
     // If the rule hovers the element itself or a sibling, their parent is the nearest thing to point at.

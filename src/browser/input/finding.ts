@@ -23,6 +23,8 @@ class TextFinder {
   private text = '';
   /** Lines that are not what is sought, though they hold the words. */
   private readonly passed = new Set<string>();
+  /** Lines that could not be scrolled to directly. A sweep may still bring them into view. */
+  private readonly tried = new Set<string>();
 
   constructor(
     private readonly input: InputContext,
@@ -48,7 +50,7 @@ class TextFinder {
   private async reveal(): Promise<boolean> {
     const ranked = async (): Promise<TextMatch[]> =>
       (await this.read())
-        .filter(({ line }) => !this.passed.has(line))
+        .filter(({ line, point }) => !this.passed.has(line) && (point || !this.tried.has(line)))
         .sort((a, b) => Number(b.isWholeLine) - Number(a.isWholeLine));
     let matches = await ranked();
     for (let index = 0; index < Math.min(matches.length, MAX_REVEALS); index++) {
@@ -60,7 +62,7 @@ class TextFinder {
       if (matches.some(({ point }) => point)) return true;
     }
     // Trying these again at every step would keep scrolling back to them.
-    for (const { line } of matches.slice(0, MAX_REVEALS)) this.passed.add(line);
+    for (const { line } of matches.slice(0, MAX_REVEALS)) this.tried.add(line);
     return false;
   }
 

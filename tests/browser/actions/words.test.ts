@@ -115,3 +115,12 @@ test('find reaches a line of a long text in a pane, and the end of a feed that l
     expect(await countOf(driver, text), text).toBe(1);
   }
 });
+
+test('find reaches a row of a list that scrolls only under the mouse', async () => {
+  const rows = Array.from({ length: 24 }, (_, hour) => `<div>Hour ${hour}</div>`).join('');
+  const { driver } =
+    await open(`<style>#hours { height: 100px; overflow: hidden } #hours:hover { overflow-y: auto }</style>
+    <div id="hours" style="margin: 50px">${rows}</div>`);
+  await driver.perform({ verb: 'find', text: 'Hour 19' });
+  expect(await countOf(driver, 'Hour 19')).toBe(1);
+});

@@ -121,3 +121,19 @@ test('a tooltip is text though it listens to the mouse, and what shows it keeps 
       <div onclick="1" style="position: absolute; top: 90px"><div role="tooltip">32</div></div>`),
   ).toEqual(['[1] hoverable "Fees Paid monthly"', '32']);
 });
+
+test("an open tree item's name leaves out its children", async () => {
+  const parts = '<span onclick="1">+</span> <span onclick="1">Docs</span>';
+  const [first] = await lines(
+    `<div role="treeitem">${parts}<div role="group"><div role="treeitem">Drafts</div></div></div>`,
+  );
+  expect(first).toBe('[1] treeitem "+ Docs"');
+});
+
+test('a list that scrolls only under the mouse is a pane, and one that only clips is not', async () => {
+  const list = (name) => `<div class="${name}">${name}<p style="height: 200px"></p></div>`;
+  expect(
+    await lines(`<style>div { height: 40px; overflow: hidden } .Hours:hover { overflow-y: auto }</style>
+      ${list('Hours')}${list('Folded')}`),
+  ).toEqual(['[1] pane "" more below', 'Hours', 'Folded']);
+});

@@ -3,6 +3,7 @@ import { type Box, intersect } from '../../../base/geometry.js';
 import type { Overflow } from '../../snapshot-types.js';
 import { EVERYWHERE, hasMore, innerBox, NOWHERE, overflowOf } from '../boxes.js';
 import { matches, unclobbered } from '../flat-tree.js';
+import type { HoverRules } from '../hover-rules.js';
 import type { DrawnElement } from './parts.js';
 import { wheelListening } from '../registry.js';
 
@@ -79,6 +80,7 @@ export function clipped(
   style: CSSStyleDeclaration,
   box: Box,
   wholePage: boolean,
+  hoverRules: HoverRules,
 ): { inner: Ancestry; more?: Overflow } {
   const { overflowX, overflowY } = style;
   // A virtual list hides its overflow, and scrolls itself when the wheel turns.
@@ -90,7 +92,13 @@ export function clipped(
   const more = overflowOf(element, style);
   if (!scrolls(overflowX) || (overflowX === 'hidden' && style.textOverflow === 'ellipsis'))
     more.left = more.right = 0;
-  if (!scrolls(overflowY)) more.above = more.below = 0;
+  // The style sheets are slow to read, so they are asked only about a box that hides more than it shows.
+  const scrollsOnHover =
+    more.above + more.below > box.height &&
+    box.height > 0 &&
+    overflowY === 'hidden' &&
+    hoverRules.scrolls(element);
+  if (!scrolls(overflowY) && !scrollsOnHover) more.above = more.below = 0;
   const inner = { ...ancestry, view: cut(ancestry.view), reach: cut(ancestry.reach) };
   if (inner.reach === NOWHERE) return { inner: { ...inner, truncated: false } };
   if (!hasMore(more)) {

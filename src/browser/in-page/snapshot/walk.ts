@@ -170,7 +170,7 @@ export class Walk {
     let inner = ancestry;
     let more: Overflow | undefined;
     if (own && style.overflow !== 'visible' && !scrollsPage(tag)) {
-      ({ inner, more } = clipped(ancestry, element, style, box, this.wholePage));
+      ({ inner, more } = clipped(ancestry, element, style, box, this.wholePage, this.hoverRules));
     }
     // An open select's list is in the top layer.
     if (tag === 'select' && matches(element, ':open')) inner = { ...ancestry, ...this.top, pinned: true };
