@@ -5,7 +5,7 @@ import {
   riskOfDialog,
   writeKindOfClick,
 } from '../../../src/extensions/library/approvals/labels.js';
-import { addressDeletes, judgeRequest } from '../../../src/extensions/library/approvals/requests.js';
+import { judgeRequest, riskOfAddress } from '../../../src/extensions/library/approvals/requests.js';
 
 const control = (role, label, more = {}) => ({
   role,
@@ -72,7 +72,7 @@ test.each([
 });
 
 test('a plain address deletes only if it ends by saying so', () => {
-  const deletes = (address) => addressDeletes(`http://a${address}`);
+  const deletes = (address) => riskOfAddress(`http://a${address}`) === 'delete';
   const deleting =
     '/items/7/delete|/delete/7|/delete.php?id=7|/i?action=delete|/i?delete=7|/deleteUser|/items/7/%64elete';
   expect(each(deleting).filter((address) => !deletes(address))).toEqual([]);

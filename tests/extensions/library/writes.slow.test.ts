@@ -78,6 +78,7 @@ test.each([
     'unclear',
     '<form method=post action=/api/x><button>Update</button><input name=title><input type=checkbox name=_destroy checked></form>',
   ],
+  ['a link with a token against forgery', 'unclear', '<a href=/api/x?id=7&_wpnonce=5f2a>Hyväksy</a>'],
   ['a session that is no login', 'unclear', button('Go on', `post('/api/book-session')`)],
   ['a beacon that deletes', 'delete', button('Tidy', `navigator.sendBeacon('/api/docs/7/delete')`)],
 ])('%s is held unasked, and sent once after one yes', async (_, kind, html) => {
@@ -187,6 +188,46 @@ test("a write from another site's frame is held", async () => {
     `click button "Maksa" (POST ${new URL(url).host}/api/x)`,
   );
   expect(other.asked).not.toContain('/api/x');
+});
+
+/** The page has a service worker that passes every request on. */
+async function openWithWorker(html) {
+  const worker = `onactivate = () => clients.claim(); onfetch = (event) => event.respondWith(fetch(event.request))`;
+  const opened = await open(`${html}<script>navigator.serviceWorker.register('/worker.js')</script>`, {
+    '/worker.js': (_, response) => response.type('js').send(worker),
+  });
+  await opened.page.waitForFunction('navigator.serviceWorker.controller');
+  return opened;
+}
+
+test.each([
+  ['a fetch', button('Go on', `post('/api/x')`)],
+  ['a form', '<form method=post action=/api/x><button>Go on</button></form>'],
+  ['a link that deletes', '<a href=/api/x/7/delete>Go on</a>'],
+])(
+  '%s that a service worker passes on is held, whether the worker is running or stopped',
+  async (_, html) => {
+    const { agent, page, say, received, url } = await openWithWorker(html);
+    const session = await page.context().newCDPSession(page);
+    await session.send('ServiceWorker.enable');
+    for (const isStopped of [false, true]) {
+      if (isStopped) await session.send('ServiceWorker.stopAllWorkers');
+      say('click(1)');
+      expect([(await failure(agent.act('Do it'))).outcome, received()]).toEqual(['refused', []]);
+      await page.goto(url);
+    }
+    const questions = [];
+    say('click(1)');
+    await agent.act('Do it', { confirm: (question) => questions.push(question) > 0 });
+    await expect.poll(() => [questions.length, received().length]).toEqual([1, 1]);
+    expect(await page.evaluate(`fetch('/').then(({ status }) => status)`)).toBe(200);
+  },
+);
+
+test("a script's visit to an address that deletes is held, though a service worker passes it on", async () => {
+  const { agent, say, received } = await openWithWorker(button('Go on', `location = '/api/x/7/delete'`));
+  say('click(1)');
+  expect([(await failure(agent.act('Do it'))).outcome, received()]).toEqual(['refused', []]);
 });
 
 test('a WebSocket message is held like a request, and messages keep their order', async () => {

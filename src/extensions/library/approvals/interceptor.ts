@@ -25,7 +25,7 @@ import {
   writeKindOfKeys,
 } from './labels.js';
 import { RequestHolder } from './request-holder.js';
-import { addressDeletes } from './requests.js';
+import { riskOfAddress } from './requests.js';
 
 /** How far a touch screen moves a tap that missed, to reach a control. */
 const SNAP_PIXELS = 30;
@@ -45,6 +45,12 @@ interface ElementCheck extends Place {
   doing: string;
   risk: (element: TargetIntent) => Risk | undefined;
   writeKind: (element: TargetIntent) => WriteKind;
+}
+
+/** An address is judged before it is opened: while a service worker wakes, the browser sends a GET that nothing holds. */
+function riskOfOpening(address: string | undefined, { page }: Runtime): Risk | undefined {
+  const url = address && !address.startsWith('#') ? URL.parse(address, page.url())?.href : undefined;
+  return url && isWebAddress(url) ? riskOfAddress(url) : undefined;
 }
 
 export function approvalsInterceptor(
@@ -130,7 +136,7 @@ export function approvalsInterceptor(
     checkAndRun(next, action, {
       target: action.target,
       doing: action.verb === 'right_click' ? 'right-click' : 'click',
-      risk: riskOfClick,
+      risk: (element) => riskOfClick(element) ?? riskOfOpening(element.href, next),
       writeKind: writeKindOfClick,
     });
 
@@ -211,10 +217,9 @@ export function approvalsInterceptor(
       drag(action, next, action.target, { target: action.target, offset: { x: action.dx, y: action.dy } }),
     drag_path: (action, next) => drag(action, next, action.path[0]!, { target: action.path.at(-1)! }),
     async goto(action, next) {
-      const url = URL.parse(reveal(action.url), next.page.url())?.href ?? '';
+      const risk = riskOfOpening(reveal(action.url), next);
       const [description, granted] = [`open ${action.url}`, new Set<Risk>()];
-      if (isWebAddress(url) && addressDeletes(url))
-        await approvals.permits(next, 'delete', description, granted);
+      if (risk) await approvals.permits(next, risk, description, granted);
       await run(next, action, description, 'unclear', granted);
     },
     back: (action, next) => run(next, action, 'go back', 'unclear'),

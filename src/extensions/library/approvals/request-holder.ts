@@ -15,7 +15,7 @@ export const LATENCY_MS = 300;
 /** A hung frame must not stop the call. */
 const FRAME_TIMEOUT_MS = 4000;
 const MAX_REPORTS = 200;
-const RESOURCE_TYPES = ['Document', 'XHR', 'Fetch', 'Ping'] as const;
+const PATTERNS = (['Document', 'XHR', 'Fetch', 'Ping'] as const).map((resourceType) => ({ resourceType }));
 
 /** Times are on the clock of `performance.now()`. */
 export interface RequestOrigin {
@@ -30,10 +30,38 @@ interface Paused {
   requestId: string;
   frameId: string;
   resourceType: string;
-  request: { method: string; url: string; postData?: string };
+  request: { method: string; url: string; postData?: string; headers: Record<string, string> };
 }
 
 const originOfFrame = (frame: Frame | null): string | undefined => URL.parse(frame?.url() ?? '')?.origin;
+
+function requestOf({ request, resourceType }: Paused, pageUrl: string): OutgoingRequest {
+  const { method, url, postData: body, headers } = request;
+  // Only this header tells that a service worker is passing on a navigation.
+  return {
+    method,
+    url,
+    body,
+    pageUrl,
+    type: 'Upgrade-Insecure-Requests' in headers ? 'Document' : resourceType,
+  };
+}
+
+/**
+ * A service worker that is already running has a connection to the network on which nothing is held. It gets a new one
+ * when its own session turns interception on, even for no address. Playwright offers no session with a worker.
+ */
+async function reconnectWorker(browser: CDPSession, targetId: string): Promise<void> {
+  const { sessionId } = await browser.send('Target.attachToTarget', { targetId });
+  const answered = new Promise<void>((resolve) =>
+    browser.on('Target.receivedMessageFromTarget', (event) => {
+      if (event.sessionId === sessionId && 'id' in (JSON.parse(event.message) as object)) resolve();
+    }),
+  );
+  const command = { id: 1, method: 'Fetch.enable', params: { patterns: [{ urlPattern: 'none:' }] } };
+  await browser.send('Target.sendMessageToTarget', { sessionId, message: JSON.stringify(command) });
+  await answered;
+}
 
 export class RequestHolder {
   private readonly sessions: CDPSession[] = [];
@@ -48,7 +76,7 @@ export class RequestHolder {
 
   /** Covers a tab and the frames that it has now. Call it again before acting, as frames come and go. */
   async watch(page: Page): Promise<void> {
-    if (this.watched.size === 0) await this.watchNewTabs(page);
+    if (this.watched.size === 0) await this.watchBrowser(page);
     if (!this.watched.has(page)) {
       this.watched.set(page, undefined);
       this.tabIds.add(await frameIdOf(await this.attach(page, page)));
@@ -72,16 +100,19 @@ export class RequestHolder {
   }
 
   async close(): Promise<void> {
-    const frames = [...this.watched.keys()].flatMap((each) => ('frames' in each ? liveFrames(each) : []));
     const remove = (key: string): unknown =>
       (Reflect.get(window, Symbol.for(key)) as (() => unknown) | undefined)?.();
     const removals = Promise.all(
-      frames.map((frame) => frame.evaluate(remove, ORIGINS_KEY).catch(() => false)),
+      this.frames.map((frame) => frame.evaluate(remove, ORIGINS_KEY).catch(() => false)),
     );
     if ((await ifInTime(FRAME_TIMEOUT_MS, removals))?.includes(true)) await sleep(LATENCY_MS);
     // Detaching would release whatever is still held.
     await this.drain();
     for (const session of this.sessions) session.detach().catch(() => {});
+  }
+
+  private get frames(): Frame[] {
+    return [...this.watched.keys()].flatMap((each) => ('frames' in each ? liveFrames(each) : []));
   }
 
   private async attach(page: Page, target: Page | Frame): Promise<CDPSession> {
@@ -95,7 +126,7 @@ export class RequestHolder {
     });
     const source = readBundle('request-origins');
     await Promise.all([
-      session.send('Fetch.enable', { patterns: RESOURCE_TYPES.map((resourceType) => ({ resourceType })) }),
+      session.send('Fetch.enable', { patterns: PATTERNS }),
       session.send('Runtime.enable'),
       session.send('Runtime.addBinding', { name: ORIGINS_KEY }),
       session.send('Page.enable'),
@@ -104,24 +135,32 @@ export class RequestHolder {
     return session;
   }
 
-  /** A form may post into a new tab, whose first request only the browser's own session sees. */
-  private async watchNewTabs(page: Page): Promise<void> {
+  /** Only the browser's own session sees a new tab's first request, and what a service worker sends for a page. */
+  private async watchBrowser(page: Page): Promise<void> {
     const session = await page.context().browser()!.newBrowserCDPSession();
     this.sessions.push(session);
     const { browserContextId } = await targetOfTab(page);
-    const isOpenedHere = (target: TargetInfo): boolean =>
-      this.tabIds.has(target.openerId ?? '') ||
-      (isTabWithoutOpener(target) && target.browserContextId === browserContextId);
+    const isNewTab = (target: TargetInfo): boolean =>
+      !this.tabIds.has(target.targetId) &&
+      (this.tabIds.has(target.openerId ?? '') ||
+        (isTabWithoutOpener(target) && target.browserContextId === browserContextId));
+    const isOwnWorker = (target: TargetInfo): boolean =>
+      target.type === 'service_worker' &&
+      target.browserContextId === browserContextId &&
+      [page.mainFrame(), ...this.frames].some((frame) => originOfFrame(frame) === new URL(target.url).origin);
     const answer = async (paused: Paused): Promise<unknown> => {
-      const found = await session
-        .send('Target.getTargetInfo', { targetId: paused.frameId })
-        .catch(() => undefined);
-      const isNewTab = !this.tabIds.has(paused.frameId) && found && isOpenedHere(found.targetInfo);
-      if (isNewTab) return this.answerRequest(session, paused, page.url());
+      const found = mayWrite(requestOf(paused, page.url()))
+        ? await session.send('Target.getTargetInfo', { targetId: paused.frameId }).catch(() => undefined)
+        : undefined;
+      const isOwn = paused.resourceType === 'Document' ? isNewTab : isOwnWorker;
+      if (found && isOwn(found.targetInfo)) return this.answerRequest(session, paused, page.url());
       return session.send('Fetch.continueRequest', { requestId: paused.requestId });
     };
     session.on('Fetch.requestPaused', (paused) => this.track(answer(paused)));
-    await session.send('Fetch.enable', { patterns: [{ resourceType: 'Document' }] });
+    await session.send('Fetch.enable', { patterns: PATTERNS });
+    const { targetInfos } = await session.send('Target.getTargets', { filter: [{ type: 'service_worker' }] });
+    for (const { targetId } of targetInfos.filter((each) => each.browserContextId === browserContextId))
+      await ifInTime(FRAME_TIMEOUT_MS, reconnectWorker(session, targetId)).catch(() => {});
   }
 
   /** The request or its page may be gone by the time that it is answered. */
@@ -153,9 +192,8 @@ export class RequestHolder {
   }
 
   private async answerRequest(session: CDPSession, paused: Paused, pageUrl: string): Promise<void> {
-    const { requestId, resourceType: type } = paused;
-    const { method, url, postData: body } = paused.request;
-    const request = { method, url, body, type, pageUrl };
+    const { requestId } = paused;
+    const request = requestOf(paused, pageUrl);
     if (!mayWrite(request) || (await this.decide(request, await this.originOf(session, request))))
       await session.send('Fetch.continueRequest', { requestId });
     else await session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });

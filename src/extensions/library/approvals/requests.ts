@@ -5,6 +5,7 @@
 import { unescape } from 'node:querystring';
 import { TELEMETRY } from '../../../base/telemetry.js';
 import { parseJson } from '../../../base/values.js';
+import type { Risk } from '../types.js';
 import { type NamedRisk, riskOfIdentifier, toWords } from './words.js';
 
 export interface OutgoingRequest {
@@ -25,6 +26,8 @@ const READS =
   /^(search|query|find|filter|get|list|fetch|suggest\w*|autocomplete|lookup|preview)\b(?!.* and )|\b(search|query|queries|suggest\w*|autocomplete)$/;
 const SIGNS_IN =
   /^(\w+ )?((log|sign) ?(in|on|out)|authenticate|otp|2fa|mfa|sso|saml)$|^((create|new|user|refresh) )?session$|^(refresh )?token$|^send (\w+ )?code$/;
+/** A site guards only its writes against forgery, so a link with such a token is one, as in WordPress or Moodle. */
+const FORGERY_TOKEN = /[cx]srf|wpnonce|sesskey|authenticity_token|RequestVerificationToken/i;
 const MONEY = /\b(checkout|payments?|payouts?|deposits?|refunds?|transfers|withdrawals?|subscriptions?)\b/;
 const CHANGE = '(add|remove|delete|update|change|clear)';
 /** Such as `/cart/add`, `/cart/items/tea` or `addProductsToCart`, but never `/cart/checkout`. */
@@ -94,7 +97,7 @@ export function methodOf(request: OutgoingRequest): string {
 }
 
 /** Older sites delete through a plain link, such as `/items/7/delete` or `/items?delete=7`. */
-export function addressDeletes(url: string): boolean {
+function addressDeletes(url: string): boolean {
   const query = [...new URL(url).searchParams].map(([key, value]) =>
     OPERATION_FIELDS.test(key) ? value : key,
   );
@@ -105,10 +108,16 @@ export function addressDeletes(url: string): boolean {
   );
 }
 
+/** What opening an address would do, if it is more than reading. */
+export function riskOfAddress(url: string): Risk | undefined {
+  if (addressDeletes(url)) return 'delete';
+  return [...new URL(url).searchParams.keys()].some((key) => FORGERY_TOKEN.test(key)) ? 'unclear' : undefined;
+}
+
 /** Scripts fetch the pages behind links ahead of any click, so a reading method counts only for a navigation. */
 export function mayWrite({ method, url, type, pageUrl }: OutgoingRequest): boolean {
   if (!READING_METHODS.test(method)) return true;
-  return type === 'Document' && new URL(url).origin === URL.parse(pageUrl)?.origin && addressDeletes(url);
+  return type === 'Document' && new URL(url).origin === URL.parse(pageUrl)?.origin && !!riskOfAddress(url);
 }
 
 /** Tells one kind of request from another, whatever its values. */
@@ -147,7 +156,7 @@ export function contradictsLabel(request: OutgoingRequest): boolean {
 
 /** For a request that `mayWrite`. Gives nothing if it is not recognised. */
 export function judgeRequest(request: OutgoingRequest): NamedRisk | 'harmless' | undefined {
-  if (READING_METHODS.test(request.method)) return 'delete';
+  if (READING_METHODS.test(request.method)) return addressDeletes(request.url) ? 'delete' : undefined;
   const [method, fields, path] = [methodOf(request), fieldsOf(request), pathWords(request.url)];
   const stated = operationsOf(fields, method === 'WebSocket');
   const fullNames = stated.length > 0 ? stated.map((name) => [...path, name]) : [path];
