@@ -8,6 +8,7 @@
 //   PW=Größe             "Größe" in UTF-8 or UTF-16; in Windows-1252, an error that names the line
 import { parse } from 'dotenv';
 import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { messageOf, UsageError } from './errors.js';
 
 const ENV_FILE = '.env';
@@ -70,8 +71,25 @@ function withoutCurlyQuotes(value = ''): string {
 }
 
 /** Every variable of `.env`. */
-export function readEnvFile(): Record<string, string> {
-  return parseEnvText(ENV_FILE, readEnvText(ENV_FILE));
+export function readEnvFile(file = ENV_FILE): Record<string, string> {
+  return parseEnvText(file, readEnvText(file));
+}
+
+/** The names of keys. Cloud and code hosts' own (`AWS_SECRET_ACCESS_KEY`, `GITHUB_TOKEN`) also buy model calls. */
+export const KEY_NAME = /API_?KEY|BEARER_TOKEN|_(KEY|TOKEN|SECRET|CREDENTIALS)$/i;
+const PASSWORD_NAME = /(PASSWORD|PASSWD|SECRET|_PASS)$/i;
+/** Anything shorter is a stand-in such as `none`, which a text may hold by chance. */
+const SHORTEST_CREDENTIAL = 6;
+
+/** The value and the name of each key and password, in the environment or in the `.env` here or in `folder`. */
+export function readCredentials(folder = '.'): Map<string, string> {
+  return new Map(
+    [process.env, readEnvFile(), readEnvFile(join(folder, ENV_FILE))]
+      .flatMap((variables) => Object.entries(variables))
+      .filter(([name]) => KEY_NAME.test(name) || PASSWORD_NAME.test(name))
+      .map(([name, value]) => [unquoted(value), name] as const)
+      .filter(([value]) => value.length >= SHORTEST_CREDENTIAL),
+  );
 }
 
 /** The process's variables win over those of `.env`. */

@@ -1,4 +1,4 @@
-import { readEnvFile, unquoted } from '../../base/environment.js';
+import { KEY_NAME, readCredentials, readEnvFile, unquoted } from '../../base/environment.js';
 import { PROVIDERS } from '../../models/providers/providers.js';
 import type { Api } from '../../models/request.js';
 import { PASSWORD_VARIABLE } from '../distributed/address.js';
@@ -15,8 +15,6 @@ export interface AgentInputs {
   maxSteps: number;
 }
 
-/** Any credential, since cloud and code hosts' own (`AWS_SECRET_ACCESS_KEY`, `GITHUB_TOKEN`) also buy model calls. */
-const KEY_NAME = /API_?KEY|BEARER_TOKEN|_(KEY|TOKEN|SECRET|CREDENTIALS)$/i;
 /** These send Claude Code to a cloud provider, where it signs in from files, and so past the proxy. */
 const OTHER_PROVIDER = /^CLAUDE_CODE_USE_(BEDROCK|VERTEX|FOUNDRY)$/i;
 /** Anything shorter is a stand-in such as `none`, which other variables may hold by chance. */
@@ -32,10 +30,9 @@ function keysIn(variables: NodeJS.ProcessEnv): string[] {
 
 /** Every credential that an agent could find, in the environment or in `.env`. */
 export function knownKeys(): string[] {
-  return [process.env, readEnvFile()].flatMap((variables) => [
-    ...keysIn(variables),
-    unquoted(variables[PASSWORD_VARIABLE]),
-  ]);
+  return [...readCredentials()]
+    .filter(([value, name]) => value.length >= SHORTEST_KEY || name === PASSWORD_VARIABLE)
+    .map(([value]) => value);
 }
 
 /** An agent's variables: its inputs, and this process's own without any credential. */

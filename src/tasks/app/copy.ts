@@ -28,8 +28,8 @@ export interface AppSettings {
   inherited: NodeJS.ProcessEnv;
   /** Its own variables, which may name `${PORT}` and `${ROUTEBENCH_DATA}`. */
   env: Record<string, string>;
-  /** Hides the suite's secrets in its log. */
-  secrets: Secrets;
+  /** Hides secrets and credentials in its log. */
+  secrets: Pick<Secrets, 'hide'>;
 }
 
 /** Below the ports that systems hand out, so that no connection takes one while its app restarts. */

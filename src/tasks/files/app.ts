@@ -2,13 +2,14 @@
 import { realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { FieldError } from '../../base/field-errors.js';
+import { SHORTEST_SECRET } from '../../base/redaction.js';
 import { SECRET_PLACEHOLDER, Secrets } from '../../runtime/privacy/secrets.js';
 import { AppPool } from '../app/pool.js';
 import { isInside } from '../public-files.js';
 import { pathFrom } from './address.js';
 import type { AppEntry } from './schema.js';
 import type { TaskFileContext } from './task.js';
-import { valueOf } from './variables.js';
+import { hideCredentials, secretsIn, valueOf } from './variables.js';
 
 /** Anything shorter is a stand-in such as `none`, which other variables may hold by chance. */
 const SHORTEST_KEY = 12;
@@ -59,11 +60,16 @@ export function loadApp(entry: AppEntry, context: TaskFileContext): AppPool {
       SET_FOR_EACH_COPY.includes(used) ? slot : valueOf(used, 'env', environment),
     ),
   ]);
+  const given = secretsIn(JSON.stringify(entry.env ?? {}))
+    .filter((name) => !SET_FOR_EACH_COPY.includes(name))
+    .map((name): [string, string] => [valueOf(name, 'env', environment), name])
+    .filter(([value]) => value.length >= SHORTEST_SECRET);
+  const secrets = new Secrets({}, hidden);
   return new AppPool({
     ...{ writtenAt, folder, run, timeout, data },
     ready: readyPath(ready),
     inherited: withoutKeys(keyVariables),
     env: Object.fromEntries(env),
-    secrets: new Secrets({}, hidden),
+    secrets: { hide: (log) => hideCredentials(secrets.hide(log), folder, given) },
   });
 }

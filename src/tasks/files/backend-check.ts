@@ -12,6 +12,7 @@ import { mapStrings, parseJson } from '../../base/values.js';
 import { jsonDifferences } from '../compare/json.js';
 import { fill, type HookRun, runShellCommand, sendRequest } from './hooks.js';
 import type { CheckEntry, EndContext } from './schema.js';
+import { hideCredentials } from './variables.js';
 
 const LONGEST_QUOTE = 400;
 const NOT_THERE = [404, 410];
@@ -93,7 +94,7 @@ async function commandFailure(command: string, context: CheckContext): Promise<s
   // No variable can hold a zero byte.
   const values = { ...context.values, answer: context.answer.replaceAll('\0', '').slice(0, 10_000) };
   const output = stripVTControlCharacters(await runShellCommand(command, { ...context, values }));
-  const last = context.secrets.hide(output.split('\n').at(-1)!.trim());
+  const last = hideCredentials(context.secrets.hide(output.split('\n').at(-1)!.trim()), context.folder);
   if (/^pass$/i.test(last)) return undefined;
   const failure = /^fail(?:$|\s*[:：]\s*(.*))/i.exec(last);
   if (failure) return `check.run failed: ${truncate(failure[1] || 'it gave no reason.', LONGEST_QUOTE)}`;

@@ -7,6 +7,7 @@ import type { Secrets } from '../../runtime/privacy/secrets.js';
 import type { AppCopy } from '../app/copy.js';
 import { APP_ORIGIN } from '../app/proxy.js';
 import type { Hook, HookContext, Values } from './schema.js';
+import { hideCredentials } from './variables.js';
 import { parseJson } from '../../base/values.js';
 
 const TIMEOUT_S = 120;
@@ -61,7 +62,7 @@ export async function runShellCommand(
     return (await running).stdout.trim();
   } catch (error) {
     const { killed, code, stderr } = error as { killed: boolean; code: unknown; stderr: string };
-    const lines = secrets.hide(stderr).trim().split(/\r?\n/);
+    const lines = hideCredentials(secrets.hide(stderr), folder).trim().split(/\r?\n/);
     const said = (lines.find((each) => /^\w*error\b/i.test(each)) ?? lines.at(-1))?.slice(0, 300);
     const how = killed ? `was stopped after ${TIMEOUT_S} s` : `exited with ${String(code)}`;
     throw new Error(`the command ${how}${said ? `: ${said}` : ''}`, { cause: error });
@@ -124,6 +125,8 @@ export async function runHook(name: string, hook: Hook | undefined, hookRun: Hoo
     return Object.fromEntries(entries.filter(([, value]) => /^(string|number)$/.test(typeof value)));
   } catch (error) {
     // eslint-disable-next-line preserve-caught-error -- the cause may hold a secret
-    throw new Error(hookRun.secrets.hide(`${name} failed: ${messageOf(error)}`));
+    throw new Error(
+      hideCredentials(hookRun.secrets.hide(`${name} failed: ${messageOf(error)}`), hookRun.folder),
+    );
   }
 }

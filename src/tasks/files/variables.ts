@@ -1,9 +1,24 @@
 // The environment variables that a task file names: secrets, and the site at the start of an address.
-import type { Environment } from '../../base/environment.js';
+import { type Environment, readCredentials } from '../../base/environment.js';
 import { SHORTEST_SECRET } from '../../base/redaction.js';
 import { SECRET_PLACEHOLDER, Secrets } from '../../runtime/privacy/secrets.js';
 import { FieldError } from '../../base/field-errors.js';
 import type { TaskEntry } from './schema.js';
+
+const PASSWORD_IN_ADDRESS = /(?<=:\/\/[^\s:/@]*:)[^\s/]+(?=@)/g;
+
+/**
+ * Redacts what an app or a command printed, since that is quoted in records and in CI's log. Such a program can read
+ * credentials that the task file never names, and may print them as it fails. `given` are further values to hide.
+ */
+export function hideCredentials(
+  output: string,
+  folder: string,
+  given: [value: string, name: string][] = [],
+): string {
+  const credentials = new Secrets({}, new Map([...readCredentials(folder), ...given]));
+  return credentials.hide(output.replace(PASSWORD_IN_ADDRESS, '[hidden]'));
+}
 
 export function valueOf(name: string, field: string, environment: Environment): string {
   const value = environment(name)?.value;

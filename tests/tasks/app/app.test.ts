@@ -79,6 +79,27 @@ test.for([
   await expect(starting).rejects.toBeInstanceOf(UsageError);
 });
 
+test('what an app, a hook or a check prints as it fails is quoted without credentials', async () => {
+  const files = {
+    '.env': 'DB_PASSWORD=osprey-5521\nLICENCE=heron-8834',
+    'fail.cjs': `console.error('Error: postgres://ann:plover77@db/shop, osprey-5521', process.env.GIVEN ?? ''); process.exit(1)`,
+  };
+  const run = 'node fail.cjs';
+  const quoted = 'Error: postgres://ann:[hidden]@db/shop, ${DB_PASSWORD}';
+  const broken = await shop({ tasks: [{}], files, app: { run, env: { GIVEN: '${LICENCE}' } } }).load();
+  await expect(startApps(broken)).rejects.toThrow(`${quoted} \${LICENCE}`);
+
+  const says = `node -e "console.log('fail: osprey-5521')"`;
+  const [hooked, checked] = await shop({
+    tasks: [{ setup: { run } }, { check: { run: says } }],
+    files,
+  }).load();
+  await expect(hooked.open(1)).rejects.toThrow(quoted);
+  const scene = await checked.open(1);
+  expect((await scene.check({ kind: 'finish', answer: '' })).detail).toBe('check.run failed: ${DB_PASSWORD}');
+  await scene.close();
+});
+
 test.for([
   [{ data: './sede' }, {}, /app\.data: there is no "sede".*did you mean "seed"/],
   [{ run: 'node\xa0server.mjs' }, {}, /app\.run: it has a wide or no-break space/],
