@@ -29,6 +29,9 @@ export function unmasked<T>(page: Page, read: () => Promise<T>): Promise<T> {
   return masks.get(page.context())?.withoutMasks(page, read) ?? read();
 }
 
+/** The texts that the masks of a page have hidden so far. */
+export const maskedTexts = (page: Page): string[] => masks.get(page.context())?.redactor().masked ?? [];
+
 function closedRoots({
   backendNodeId,
   shadowRootType,

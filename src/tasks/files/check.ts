@@ -11,6 +11,7 @@ import { type FieldPath, FieldError } from '../../base/field-errors.js';
 import { escapeRegExp } from '../../base/text.js';
 import { within } from '../../browser/timeouts.js';
 import { shownText } from '../../runtime/login/shown.js';
+import { maskedTexts } from '../../runtime/privacy/masking.js';
 import { answered } from '../checks.js';
 import { answerToGoal } from '../compare/answers.js';
 import { isPlainNumber } from '../compare/numbers.js';
@@ -120,7 +121,10 @@ async function checkAnswer(answer: AnswerEntry, goal: string, context: CheckCont
   const units = typeof answer === 'object' && 'unit' in answer ? [answer.unit].flat() : undefined;
   const expected = answerToGoal(isNumber ? rounded : written, goal, units);
   const detail = answered(expected).fault({ kind: 'finish', answer: context.answer }, []);
-  return detail === undefined ? { pass: true, detail: '' } : { pass: false, reason: 'wrong-answer', detail };
+  if (detail === undefined) return { pass: true, detail: '' };
+  const isMasked = containsText(maskedTexts(context.page).join('\n'), written);
+  const unquoted = `Expected a value from a masked part; the answer was ${JSON.stringify(context.answer)}.`;
+  return { pass: false, reason: 'wrong-answer', detail: isMasked ? unquoted : detail };
 }
 
 /** The path must match whole. A query or # part counts only if `wanted` has one. */

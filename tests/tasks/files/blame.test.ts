@@ -7,8 +7,8 @@ import { folderWith, site } from '../../runtime/stage.js';
 const [CLICK, FINISH] = ['Action: click(1)', 'Action: finish("1")'];
 const BUTTON = `<button onclick="fetch('/add', { method: 'POST' }).finally(() => location.reload())">Add</button>`;
 
-async function taskAt(url, check) {
-  const tasks = [{ id: 'add', url, goal: 'Add it.', check }];
+async function taskAt(url, check, mask?) {
+  const tasks = [{ id: 'add', url, goal: 'Add it.', check, mask }];
   return (await loadSuite(folderWith({ 'tasks.json': JSON.stringify({ tasks }) })))[0];
 }
 
@@ -90,4 +90,19 @@ test('a missing element is a failure, and a check that cannot run on the last pa
   expect(await outcome('location.pathname == "/next" && documnet.title')).toMatch(
     /^error harness: check.js cannot run/,
   );
+});
+
+test.each([
+  ['#balance', 'Expected a value from a masked part'],
+  ['#count', 'Expected "48"'],
+])('a failure quotes the expected answer only if no mask hides it: %s', async (selector, said) => {
+  const { url } = await site({
+    '/': '<p id=balance data-is=7391.5>$7,391.50</p><p id=count data-is=48>48 orders</p>',
+  });
+  const task = await taskAt(
+    url,
+    { answer: { js: `document.querySelector('${selector}').dataset.is` } },
+    '#balance',
+  );
+  expect(await play(task, [FINISH])).toBe(`fail wrong-answer: ${said}; the answer was "1".`);
 });
