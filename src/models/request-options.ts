@@ -1,7 +1,8 @@
 // Checks what a user adds to every request: extra body fields (`--param`) and headers (`--header`).
 // A header's value may be a secret, so no message quotes one.
-import type { Environment } from '../base/environment.js';
+import { type Environment, readCredentials } from '../base/environment.js';
 import { UsageError } from '../base/errors.js';
+import { Redactor } from '../base/redaction.js';
 import { LIMIT_FIELDS } from './providers/request-body.js';
 
 /** Fields that hold the request itself, or change the form of its reply. */
@@ -22,6 +23,18 @@ export function checkParams(params: Record<string, unknown> = {}): void {
       throw new UsageError((option) => `Set the limit on a reply with ${option}, not as ${key}.`, {
         option: '--max-output',
       });
+  }
+}
+
+/** A field's value goes into `run.json`, baselines, reports and the queue, so it may not be a key or a password. */
+export function refuseCredentials(params: Record<string, unknown>): void {
+  for (const [key, value] of Object.entries(params)) {
+    const text = JSON.stringify({ [key]: value });
+    const isNamedSo = /(api_?key|secret|password|authorization|access_?token)":"/i.test(text);
+    if (isNamedSo || new Redactor(readCredentials()).find(JSON.stringify(value)).length > 0)
+      throw new UsageError(
+        `--param ${key} holds a key or a password, which the run would store; send it with --header, whose values are never stored.`,
+      );
   }
 }
 

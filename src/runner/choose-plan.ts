@@ -149,6 +149,7 @@ export async function choosePlan(
   const asked = await choosePlayers(options);
   const { chosen, sample } = await chooseSample(options, given, resumed);
   const { textModel, seeds, repeats, maxSteps, maxOutput, scope, viewport, device, locale, auth } = options;
+  if (given.params) (await import('../models/request-options.js')).refuseCredentials(given.params);
   const extras = recordedExtras(options);
   const settings = {
     routes: asked.map(({ name }) => name),

@@ -83,19 +83,27 @@ export async function openModelSource(
 }
 
 /**
- * Tries a real model with each kind of call that these players make. With `findsCoordinates`, it also asks
- * how the model writes a point, if a route depends on that.
+ * Tries a real model with each kind of call that these players make. If a route depends on it, it also asks how the
+ * model writes a point. All episodes of a run must read points in one way, so `coordinates` says what to do with that:
+ * a new run may `adopt` the answer, a shard or worker can only `check` it, and a run under way must `keep` its own.
  */
 export async function probe(
   { connection }: ModelSource,
   players: Player[],
   signal: AbortSignal,
-  findsCoordinates = false,
+  coordinates: 'adopt' | 'check' | 'keep',
 ): Promise<void> {
+  if (!connection) return;
   const text = players.some(({ sends }) => sends.textOnly);
   const image = players.some(({ sends }) => sends.images);
   const usesPoints = players.some(
     ({ route }) => route && isPointing(route.syntax) && !optionsOf(route).coordinates,
   );
-  await connection?.probe({ text, image, points: findsCoordinates && usesPoints }, signal);
+  const before = connection.served;
+  await connection.probe({ text, image, points: coordinates !== 'keep' && usesPoints }, signal);
+  for (const [model, found] of Object.entries(connection.served))
+    if (coordinates === 'check' && found.coordinates !== before[model]!.coordinates)
+      throw new UsageError(
+        `${model} located two dots in ${found.coordinates}, but this run reads its points as ${before[model]!.coordinates}; play a variant with coordinates: '${found.coordinates}' in place of each route that takes points.`,
+      );
 }

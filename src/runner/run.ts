@@ -252,8 +252,8 @@ async function preflight(
     // Each remote worker probes for itself, with its own key.
     if (!remote && jobs.length > 0) {
       options.onProbe?.();
-      // All episodes of a run must write points in one way, so only a whole run that has played none may change it.
-      await probe(source, players, signal, !info.shard && readJournal(folder).length === 0);
+      const hasBegun = readJournal(folder).length > 0;
+      await probe(source, players, signal, hasBegun ? 'keep' : info.shard ? 'check' : 'adopt');
       const { served } = source.connection;
       for (const [model, { coordinates }] of Object.entries(served))
         if (coordinates !== info.served?.[model]?.coordinates)

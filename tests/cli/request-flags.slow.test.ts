@@ -34,6 +34,7 @@ beforeAll(async () => {
   writeFileSync(join(cwd, 'page.html'), PAGE);
   const task = { id: 'lamp', url: './page.html', goal: 'Switch it on.', check: { text: 'Lit' } };
   writeFileSync(join(cwd, 'tasks.yaml'), JSON.stringify({ tasks: [task] }));
+  writeFileSync(join(cwd, '.env'), `TEAM_TOKEN=${SECRET}`);
   server = await startProvider({ reply });
   first = await run('first', ...EXTRAS, '--save-baseline', 'baseline.json');
 });
@@ -53,7 +54,7 @@ test('the flags reach every request and are recorded, apart from the value of a 
   });
   const files = readdirSync(cwd, { recursive: true })
     .map((file) => join(cwd, file))
-    .filter((file) => statSync(file).isFile());
+    .filter((file) => statSync(file).isFile() && !file.endsWith('.env'));
   expect(
     [first.stdout, first.stderr, ...files.map((file) => readFileSync(file, 'utf8'))].join(),
   ).not.toContain(SECRET);
@@ -74,6 +75,12 @@ test('a replay and a resumed run keep those coordinates, and only the second nee
   expect(await resume()).toMatchObject({ code: 2, stderr: expect.stringContaining('give --header again') });
   expect((await resume('--header', 'x-team=another')).code).toBe(0);
   expect(readRun(join(cwd, 'first')).info.served['openai:new'].coordinates).toBe('thousandths');
+});
+
+test('a shard, which cannot change how points are read, stops before it would misread them', async () => {
+  const { code, stderr } = await run('shard', '--shard', '1/1');
+  expect([code, stderr]).toEqual([2, expect.stringContaining("coordinates: 'thousandths'")]);
+  expect(server.requests.at(-1).text).toContain('red dot');
 });
 
 test('the gate does not judge a run that asked the model in another way', async () => {
@@ -101,6 +108,8 @@ test.each([
   [['--header', `Bearer ${SECRET}`], 'Give --header as NAME=VALUE'],
   [['--param', 'stop=[END]'], 'not valid JSON'],
   [['--param', 'max_tokens=5'], '--max-output'],
+  [['--param', `extra.api_key=${SECRET}`], 'send it with --header'],
+  [['--param', `user=${SECRET}`], 'send it with --header'],
   [['--effort', 'huge'], 'none, minimal, low'],
 ])('%j is refused in a sentence', async (flags, words) => {
   const { code, stderr } = await run('refused', ...flags);

@@ -64,7 +64,7 @@ async function joinAndPlay(client: CoordinatorClient, options: WorkerOptions, lo
       browser: (await browser.get()).version(),
     });
     // A budget that cannot pay for a probe is no reason to refuse the run. An episode will meet it, and stop the run.
-    await probe(source, plan.players, signal).catch((error: unknown) => {
+    await probe(source, plan.players, signal, 'check').catch((error: unknown) => {
       if (!(error instanceof ModelError)) throw error;
     });
     await warmUp(plan.players);
