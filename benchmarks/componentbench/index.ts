@@ -50,6 +50,7 @@ async function openScene(
     goal: entry.goal,
     prepare: waitUntilDrawn,
     isOver: inAnyTab,
+    scoreNames: /cb-success-banner|data-task-done|\btaskDone\b/,
     // A success that ended the episode stands, whatever an external agent did to the page before it was stopped.
     check: async (end, page) => resultOf(end.kind === 'over' || (await inAnyTab(page)), end),
     close: server.close,

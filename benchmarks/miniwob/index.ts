@@ -41,6 +41,7 @@ async function openScene(html: string, task: string, seed: number): Promise<Scen
       await CLOCKS[task]?.afterAction(tab);
       return false;
     },
+    scoreNames: /WOB_\w*(DONE|REWARD)|endEpisode/,
     check: async (ending) => scoreEpisode(task, await statusOf(tab), ending),
     close: server.close,
   };

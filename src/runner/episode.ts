@@ -146,6 +146,7 @@ async function playOnce(
           runtime,
           goal: exchange.goal,
           files: scene.files,
+          scoreNames: scene.scoreNames,
           // An external agent holds no CPU slot, so it has none to give up for the model.
           model: job.player.route ? { ...model, complete } : model,
           episode: key,

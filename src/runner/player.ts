@@ -7,6 +7,7 @@ import type { Trace } from '../records/trace.js';
 import { withModelsAxisOrder } from '../routes/points/pointing-route.js';
 import type { RouteDefinition } from '../routes/route.js';
 import { fingerprintOf } from '../base/fingerprint.js';
+import type { Scene } from '../tasks/task.js';
 import type { BrowserSupervisor } from './browser-supervisor.js';
 
 /** The name of the column that `--agent` adds. */
@@ -17,7 +18,7 @@ export interface PlayerInstance {
   /** Fresh browser storage. The runner opens the task's page in it, and closes it at the end. */
   newContext(options?: BrowserContextOptions): Promise<BrowserContext>;
   /** `files` are the paths of what may be uploaded. Our own loop reaches them through its runtime. */
-  play(given: Omit<Play, 'route'> & { files?: string[] }): Promise<PlayEnd>;
+  play(given: Omit<Play, 'route'> & Pick<Scene, 'files' | 'scoreNames'>): Promise<PlayEnd>;
   /** Only an external agent has the rest. This is the tab that it has in front. */
   front?: Page;
   /** The end of what it printed. */

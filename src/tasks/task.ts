@@ -49,6 +49,8 @@ export interface Scene extends FirstPage {
   leftoverState?(page: Page, onCopy: OnCopy): Promise<string | undefined>;
   /** Asked after each action. */
   isOver?(page: Page): Promise<boolean>;
+  /** The names under which the page keeps its score. An external agent's scripts may not use them. */
+  scoreNames?: RegExp;
   /** Whether an episode that a limit stopped is checked too, and passes if its work was done by then. */
   checksWhenStopped?: boolean;
   /** `page` is the tab in front at the end. */

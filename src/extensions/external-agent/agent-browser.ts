@@ -39,7 +39,7 @@ export class AgentBrowser {
   }
 
   /** Gives the CDP address. From now on dialogs are the agent's: Playwright dismisses those that nobody listens for. */
-  async handOver(): Promise<string> {
+  async handOver(scoreNames?: RegExp): Promise<string> {
     const { context } = this;
     const watch = (page: Page): unknown => page.on('crash', () => (this.crashed = true));
     context.on('page', watch).pages().forEach(watch);
@@ -52,7 +52,7 @@ export class AgentBrowser {
     const use = (targetId: string): unknown => this.lastUse.set(targetId, performance.now());
     session.on('Target.targetCreated', ({ targetInfo }) => use(targetInfo.targetId));
     await session.send('Target.setDiscoverTargets', { discover: true });
-    const proxy = await startCdpProxy(await cdpUrlOf(session), use);
+    const proxy = await startCdpProxy(await cdpUrlOf(session), { onTab: use, scoreNames });
     context.on('close', () => proxy.close());
     return proxy.url;
   }

@@ -9,6 +9,13 @@ export interface CdpProxy {
   close(): void;
 }
 
+interface ProxyOptions {
+  /** A headless browser has no front tab, so this is told of each tab that the agent uses. */
+  onTab: (targetId: string) => void;
+  /** A command that holds one of these is refused. */
+  scoreNames?: RegExp;
+}
+
 interface CdpMessage {
   id?: number;
   method?: string;
@@ -40,7 +47,12 @@ function withoutSealed(data: Buffer): Buffer | string | undefined {
 }
 
 /** Passes messages both ways. `ownTarget` is the target of commands that name no session. */
-function connect(agent: WebSocket, browser: WebSocket, ownTarget: string, onTab: (id: string) => void): void {
+function connect(
+  agent: WebSocket,
+  browser: WebSocket,
+  ownTarget: string,
+  { onTab, scoreNames }: ProxyOptions,
+): void {
   const targets = new Map<string | undefined, string | undefined>([[undefined, ownTarget]]);
   browser.on('message', (data: RawData & Buffer) => {
     if (data.toString('latin1', 0, ATTACHED.length) === ATTACHED) {
@@ -56,6 +68,10 @@ function connect(agent: WebSocket, browser: WebSocket, ownTarget: string, onTab:
       agent.send(JSON.stringify({ id, sessionId, result: {} }));
       return agent.close();
     }
+    if (scoreNames?.test(data.toString())) {
+      const error = { code: -32000, message: "routebench keeps a task's score from agents; use the page." };
+      return agent.send(JSON.stringify({ id, sessionId, error }));
+    }
     const target = params?.targetId ?? targets.get(sessionId);
     if (target && USES_A_TAB.test(method)) onTab(target);
     browser.send(data, { binary: false });
@@ -64,11 +80,8 @@ function connect(agent: WebSocket, browser: WebSocket, ownTarget: string, onTab:
   browser.on('close', () => agent.close());
 }
 
-/**
- * Passes an agent's CDP traffic to the browser, except `Browser.close`, since the check still needs the page.
- * A headless browser has no front tab, so `onTab` is told of each tab that the agent uses.
- */
-export async function startCdpProxy(cdpUrl: URL, onTab: (targetId: string) => void): Promise<CdpProxy> {
+/** Passes an agent's CDP traffic to the browser, except `Browser.close`, since the check still needs the page. */
+export async function startCdpProxy(cdpUrl: URL, options: ProxyOptions): Promise<CdpProxy> {
   const sockets = new WebSocketServer({ noServer: true, ...NO_LIMIT });
   // Host and Origin go on as they came, so the browser still turns web pages away, and gives the proxy's address in /json.
   const server = createServer(({ url: path, method, headers }, response) =>
@@ -90,7 +103,7 @@ export async function startCdpProxy(cdpUrl: URL, onTab: (targetId: string) => vo
     browser.on('error', () => socket.destroy());
     browser.on('open', () =>
       sockets.handleUpgrade(request, socket, head, (agent) =>
-        connect(agent, browser, address.pathname.replace(/.*\//, ''), onTab),
+        connect(agent, browser, address.pathname.replace(/.*\//, ''), options),
       ),
     );
   });

@@ -61,7 +61,7 @@ class AgentInstance implements PlayerInstance {
   }
 
   async play(given: AgentPlay): Promise<PlayEnd> {
-    const cdpUrl = await this.browser.handOver();
+    const cdpUrl = await this.browser.handOver(given.scoreNames);
     await given.runtime.detach();
     const { cause, output } = await this.run(given, cdpUrl);
     // First, because this throws if the browser died, which must be an error and not the agent's failure.

@@ -69,6 +69,9 @@ export function warningsOf(
       `The provider seems to have cut the prompt in ${count(cut.length, 'episode')} (${listCounts(tally(cut.map((e) => e.route)))}), which makes a route look cheaper and worse than it is.`,
     imagesAsText > 0 &&
       `The agent sent an image as base64 text in ${count(imagesAsText, 'episode')}. The model cannot see such an image, and it costs many times more; send it as an image part.`,
+    info.settings.routes.includes('agent') &&
+      (info.source?.suite ?? 'builtin') !== 'builtin' &&
+      "On this suite an agent's scripts can change an app's state without using its pages. Read its traces before comparing it with a route.",
     cutOff > 0 &&
       `The output limit cut off ${count(cutOff, 'answer')} from the model; --max-output raises it.`,
     unchecked.length > 0 &&

@@ -11,6 +11,7 @@ import { stopOcr } from '../../../src/mock/vision/ocr.js';
 import { renderPageText } from '../../../src/routes/text/page-text.js';
 import { markedScreenshot } from '../../../src/routes/marks/screenshot.js';
 import { scoreEpisode } from '../../../benchmarks/miniwob/score.js';
+import { agent, play } from '../../extensions/external-agent/play.js';
 import { opened, played } from './play.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'miniwob-'));
@@ -130,4 +131,16 @@ test('no timing is reported unless both sides played the same episode to the sam
     expect(() => verify('ours', episodes, [{ ...result, ...change }], [result])).toThrow(/click-test/);
   const unended = [{ ...result, reward: null }];
   expect(() => verify('ours', episodes, unended, unended)).toThrow(/click-test/);
+});
+
+test("an external agent's script cannot set the reward, and its click still earns one", async () => {
+  const command = agent(
+    `const { page } = await connect();
+    await page.evaluate('WOB_DONE_GLOBAL = true; WOB_RAW_REWARD_GLOBAL = 1').catch(() => {});
+    await sleep(300);
+    await page.getByText('Half').click();`,
+    join(scratch, 'agent.mjs'),
+  );
+  const { episode } = await play(command, { task: task('click-button') });
+  expect([episode.outcome, episode.lenient]).toEqual(['fail', true]);
 });

@@ -268,3 +268,10 @@ test('an image that is sent as text is noticed in the step and the report, and a
   expect(warningsAfter(steps)).toContain('sent an image as base64 text');
   expect(warningsAfter(steps.slice(0, 1))).not.toContain('base64');
 });
+
+test('the report warns that an agent may go round the pages, except on the sealed built-in tasks', () => {
+  const warningsOn = (suite, routes) =>
+    warningsOf(syntheticRun({ tasks: 1, routes, info: { source: { suite } } }), [], null).join();
+  expect(warningsOn('webarena-infinity', ['text', 'agent'])).toContain("an agent's scripts");
+  expect([warningsOn('builtin', ['agent']), warningsOn('miniwob', ['text'])]).toEqual(['', '']);
+});
