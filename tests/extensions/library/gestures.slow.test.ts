@@ -227,7 +227,11 @@ test.each(['text', 'both', 'anchors'])(
     const { trace } = await agent.act('Go', { data, confirm: (question) => questions.push(question) > 0 });
     expect(trace[2].result).toContain('not on the page');
     expect(questions).toHaveLength(1);
-    const said = [model.requests.map(({ text }) => text), trace.map(({ image, ...step }) => step), questions];
+    const said = [
+      model.requests.map(({ text }) => text),
+      trace.map((step) => ({ ...step, image: undefined })),
+      questions,
+    ];
     const everything = (JSON.stringify(said) + readFileSync(cache, 'utf8')).replace(
       /find\(\\+"Marchetti/g,
       '',
