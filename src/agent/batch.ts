@@ -46,10 +46,10 @@ export interface BatchResult extends Omit<LastResult, 'unchanged' | 'repeated'> 
   notices?: string[];
 }
 
-/** A box becomes a pane when its content merely grows, so panes are left out. */
+/** Leaves out panes, since a box becomes one when its content merely grows, and what can only be hovered, as a hint can. */
 const controlNames = ({ controls }: Snapshot): string[] =>
   controls
-    .filter(({ role }) => role !== 'pane')
+    .filter(({ role }) => role !== 'pane' && role !== 'hoverable')
     .map(({ role, name, icon }) => `${role} ${icon} ${maskAmounts(name)}`);
 
 const hasNew = (namesIn: (snapshot: Snapshot) => string[], before: Snapshot, now: Snapshot): boolean =>

@@ -191,6 +191,16 @@ test('a pane that starts to scroll is not a new control', async () => {
   expect([log, results]).toEqual([['Ann Lee'], ['ok', 'ok', 'ok']]);
 });
 
+test('a hint that can only be hovered is not a new control', async () => {
+  const page = `<div oninput="hint.hidden = false">${FORM}</div><p id="hint" hidden style="cursor: help">As on your passport</p>`;
+  const { log, results } = await playBatch(
+    'text',
+    page,
+    reply('type(1, "Ann")', 'type(2, "Lee")', 'click(3)'),
+  );
+  expect([log, results]).toEqual([['Ann Lee'], ['ok', 'ok', 'ok']]);
+});
+
 describe('the actions stop', () => {
   const withButton = (onclick, rest = '') =>
     `<p><button onclick="${onclick}">One</button></p><p><button onclick="log('two')">Two</button></p>${rest}`;

@@ -1,5 +1,4 @@
 // What actions call inside the page. Each export takes the target element first.
-export { beforePress, shiftSincePress } from './aim.js';
 export {
   chooseOption,
   copyFromEditor,
@@ -15,7 +14,7 @@ export {
 export { findDropDown, readDropDown, readOption } from './drop-downs.js';
 export { focusSection, readSections } from './sections.js';
 export { findSlider, focusHandle, readHandle, setHandle } from './sliders.js';
-export { painted } from './aim.js';
+export { beforePress, painted, shiftSincePress } from './aim.js';
 export {
   afterDrag,
   beforeDrag,

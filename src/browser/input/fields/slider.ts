@@ -56,7 +56,7 @@ class SliderHandle {
     await this.input.observer.run(this.place, 'focusHandle', this.index);
     // A slider with a scale may give its value in megabytes, and its range in stops.
     const isScaled = start.value < (start.min ?? -Infinity) || start.value > (start.max ?? Infinity);
-    const { min = -Infinity, max = Infinity } = isScaled ? ({} as Partial<Handle>) : start;
+    const { min = -Infinity, max = Infinity } = isScaled ? {} : start;
     const amounts = amountsIn(text);
     const value = amounts.find((amount) => amount >= min && amount <= max);
     // A slider may show "Medium" or "$500" for its third stop.
