@@ -50,8 +50,6 @@ export class World {
     hover: new Set(),
     wheel: new Set(),
   };
-  /** Whether those were the same the last two times. */
-  hasStableListeners = false;
   private intent?: Promise<unknown>;
 
   private constructor(
@@ -159,16 +157,22 @@ const ATTEMPTS = 4;
 /** Finds and keeps the world of each frame of a tab, whichever process the frame is in. */
 export class Worlds {
   private readonly worlds = new Map<string, Promise<World>>();
+  private readonly unfinished = new Set<Promise<World>>();
   /** Frames in another process than their parent's have a session of their own. */
   private readonly sessions = new Map<Frame, Promise<{ id: string; session: CDPSession } | undefined>>();
 
   constructor(private readonly page: Page) {}
 
+  /** Starts to make the world of a frame's new document, so that it is ready by the time the document has loaded. */
+  prepare(frameId: string, session: CDPSession): void {
+    // One that is still being made may be the new document's already, and a document must have only one.
+    if (!this.unfinished.has(this.worlds.get(frameId)!)) void this.start(frameId, session);
+  }
+
   /** Does `work` in the frame's current document, starting again if that is replaced meanwhile. */
   async use<T>(frameId: string, session: CDPSession, work: (world: World) => Promise<T>): Promise<T> {
     for (let attempt = 1; ; attempt++) {
-      const world = this.worlds.get(frameId) ?? this.create(frameId, session);
-      this.worlds.set(frameId, world);
+      const world = this.worlds.get(frameId) ?? this.start(frameId, session);
       try {
         return await work(await world);
       } catch (error) {
@@ -184,6 +188,16 @@ export class Worlds {
     for (const own of this.sessions.values()) own.then((found) => found?.session.detach()).catch(() => {});
     this.sessions.clear();
     this.worlds.clear();
+  }
+
+  private start(frameId: string, session: CDPSession): Promise<World> {
+    const world = this.create(frameId, session);
+    this.worlds.set(frameId, world);
+    this.unfinished.add(world);
+    void world
+      .catch(() => this.worlds.get(frameId) === world && this.worlds.delete(frameId))
+      .then(() => this.unfinished.delete(world));
+    return world;
   }
 
   private async create(frameId: string, session: CDPSession): Promise<World> {

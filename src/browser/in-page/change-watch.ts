@@ -1,4 +1,5 @@
 // Tells whether the document has changed since the last capture, far more cheaply than another capture would.
+import { isElement } from './flat-tree.js';
 
 let isUnchanged = false;
 /** Setting a field's value is no mutation, so the values are kept and compared. */
@@ -21,6 +22,24 @@ export function stopWatching(): void {
   observer.disconnect();
   isUnchanged = false;
   values = [];
+}
+
+let hasGrown = true;
+const growth = new MutationObserver((records) => {
+  if (records.some(({ addedNodes }) => [...addedNodes].some(isElement))) stopWatchingGrowth();
+});
+
+export function stopWatchingGrowth(): void {
+  growth.disconnect();
+  hasGrown = true;
+}
+
+/** Whether elements, which may have listeners, have been added to the document since this was last asked. */
+export function takeHasGrown(): boolean {
+  const answer = hasGrown;
+  hasGrown = false;
+  growth.observe(document, { subtree: true, childList: true });
+  return answer;
 }
 
 export const hasChanged = (): boolean =>

@@ -12,7 +12,7 @@ import type { Scope, Snapshot } from '../snapshot-types.js';
 import type { Tab } from '../tabs.js';
 import { ifInTime } from '../timeouts.js';
 import { answeringFrames } from './settle.js';
-import { liveFrames, markAction } from './tracker.js';
+import { liveFrames, markAction, seenToChange } from './tracker.js';
 
 /** How long a frame gets to answer. */
 const FRAME_MS = 1000;
@@ -30,9 +30,13 @@ export async function watchAction(
   const tellFrames = (edge: 'beginAction' | 'endAction'): Promise<(PageChange | void)[] | undefined> =>
     ifInTime(FRAME_MS, Promise.all(answeringFrames(page).map((frame) => markAction(frame, edge))));
   const hasBegun = !network.navigating && (await tellFrames('beginAction')) !== undefined;
+  seenToChange.delete(page);
 
   async function measure(): Promise<PageChange> {
-    const answers = await tellFrames('endAction');
+    const answering = tellFrames('endAction');
+    // Most actions plainly change something, and the next observation need not wait to hear that again.
+    if (seenToChange.has(page)) return 'changed';
+    const answers = await answering;
     if (!seen || !hasBegun || page.isClosed() || outsideEvents() !== eventsBefore) return 'changed';
     if (answers?.length !== liveFrames(page).length) return 'changed';
     if (answers.some((answer) => !answer || answer === 'changed')) return 'changed';

@@ -15,6 +15,9 @@ type TrackedWindow = Record<symbol, FrameTracker | undefined>;
 /** The last thing that each context's pages have said they copied. */
 export const lastCopied = new WeakMap<BrowserContext, CopiedData>();
 
+/** Tabs in which settling has seen the latest action change something. */
+export const seenToChange = new WeakSet<Page>();
+
 let bundle: string | undefined;
 const script = (): string => (bundle ??= readBundle('tracker'));
 
@@ -66,6 +69,7 @@ export async function waitForIdleFrame(frame: Frame, wait: WaitOptions): Promise
       },
     );
   const result = (await ask()) ?? (await frame.evaluate(script()).then(ask));
+  if (result?.changed) seenToChange.add(frame.page());
   if (result?.copied) lastCopied.set(frame.page().context(), result.copied);
   return result;
 }

@@ -60,6 +60,7 @@ export class Observer {
     private readonly worlds: Worlds,
   ) {
     page.on('crash', this.onCrash);
+    session.on('Page.frameNavigated', ({ frame }) => frame.id === frameId && worlds.prepare(frameId, session));
   }
 
   static async attach(page: Page): Promise<Observer> {

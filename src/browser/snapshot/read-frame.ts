@@ -9,8 +9,8 @@ const EVENTS: Record<ListenerKind, string[]> = {
 };
 const KINDS = Object.keys(EVENTS) as ListenerKind[];
 
-/** Tells the in-page code which nodes have listeners, which no script can ask. False if there are too many. */
-async function syncListeners(world: World): Promise<boolean> {
+/** Tells the in-page code which nodes have listeners, which no script can ask. */
+async function syncListeners(world: World): Promise<{ isComplete: boolean; isSame: boolean }> {
   const { listeners } = await world.session.send('DOMDebugger.getEventListeners', {
     objectId: world.documentId,
     depth: -1,
@@ -32,8 +32,23 @@ async function syncListeners(world: World): Promise<boolean> {
   await Promise.all(
     updates.map(({ kind, listens, nodes }) => world.passNodes('setListening', nodes, kind, listens)),
   );
-  world.hasStableListeners = updates.every(({ nodes }) => nodes.length === 0);
-  return isComplete;
+  return { isComplete, isSame: updates.every(({ nodes }) => nodes.length === 0) };
+}
+
+/**
+ * Walks a frame with its listeners known. They seldom change unless elements are added, so the walk is sent together
+ * with the request for them, and the page declines it if there are new elements.
+ */
+async function captureWithListeners(world: World, view: FrameView): Promise<[Serialised[], hasAllListeners: boolean]> {
+  const [early, { isSame, isComplete }] = await Promise.all([
+    world.describe('captureUnlessGrown', view),
+    syncListeners(world),
+  ]);
+  const described = early.length > 0 && isSame ? early : await world.describe('captureUnlessGrown', view);
+  if (described.length > 0) return [described, isComplete];
+  // The page added elements while its listeners were being listed. It may never stop, so this is the last try.
+  const latest = await syncListeners(world);
+  return [await world.describe('capture', view), latest.isComplete];
 }
 
 function descriptionsOf(nodes: Serialised[]): (NodeDescription | undefined)[] {
@@ -54,14 +69,9 @@ export async function readFrame(
   world: World,
   view: FrameView,
 ): Promise<FrameCapture & { frameIds: Map<number, string | undefined> }> {
-  // If the listeners did not change last time, the walk starts without waiting for them, and is redone if they have.
-  const { hasStableListeners } = world;
-  const [hasAllListeners, early] = await Promise.all([
-    syncListeners(world),
-    hasStableListeners && world.describe('capture', view),
-  ]);
+  const [first, hasAllListeners] = await captureWithListeners(world, view);
   for (let round = 1; ; round++) {
-    const described = round === 1 && early ? early : await world.describe('capture', view);
+    const described = round === 1 ? first : await world.describe('capture', view);
     const [json, keys, frames, few] = described.map(({ value }) => value) as [
       string,
       Serialised[],
@@ -71,11 +81,7 @@ export async function readFrame(
     const hosts = descriptionsOf(few ?? (await describeManyHosts(world)));
     const roots = hosts.flatMap((host) => host?.shadowRoot?.value?.backendNodeId ?? []);
     await world.passNodes('addRoots', roots);
-    if (
-      (described === early && !world.hasStableListeners) ||
-      (roots.length > 0 && round < LIMITS.closedRoots)
-    )
-      continue;
+    if (roots.length > 0 && round < LIMITS.closedRoots) continue;
 
     const capture = JSON.parse(json) as FrameCapture;
     if (roots.length > 0) capture.cuts.push('the innermost closed shadow roots');

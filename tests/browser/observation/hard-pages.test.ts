@@ -81,3 +81,22 @@ test('fails at once on a crashed page', async () => {
   await page.waitForEvent('crash');
   await expect(observer.snapshot('viewport')).rejects.toThrow('crashed');
 });
+
+test('lists a control that the page adds, with its listener, just after the listeners were listed', async () => {
+  const { page, observer, text } = await open('<p>Flows</p>');
+  const send = observer.session.send.bind(observer.session);
+  let isAdded = false;
+  observer.session.send = async (method, params) => {
+    const reply = await send(method, params);
+    if (method === 'DOMDebugger.getEventListeners' && !isAdded) {
+      isAdded = true;
+      await page.evaluate(() => {
+        const node = document.body.appendChild(document.createElement('span'));
+        node.textContent = 'Inject';
+        node.addEventListener('click', () => {});
+      });
+    }
+    return reply;
+  };
+  expect(await text()).toContain('[1] clickable "Inject"');
+});

@@ -163,6 +163,8 @@ export function beginAction(): void {
   action = { state: readState(), focus: readFocus(), hasChanged: false };
 }
 
+export const hasActionChanged = (): boolean => action?.hasChanged ?? false;
+
 /** A document that saw no action begin was loaded since, which is a change. */
 export function endAction(): PageChange {
   const [ended, wasChanging] = [action, hasChangedItself];

@@ -1,5 +1,5 @@
 // Runs in the page's own world, in every frame, because only there can its timers and requests be seen.
-import { beginAction, endAction, trackChanges, watchMarkup } from './changes.js';
+import { beginAction, endAction, hasActionChanged, trackChanges, watchMarkup } from './changes.js';
 import { takeCopy, trackCopies } from './copies.js';
 import { trackMotion } from './motion.js';
 import { undoPatches } from './patch.js';
@@ -17,7 +17,7 @@ if (!(key in window)) {
     async waitUntilIdle(wait) {
       const worked = await waitUntilIdle(wait);
       watchMarkup();
-      return { worked, download: takeDownload(), copied: takeCopy() };
+      return { worked, changed: hasActionChanged(), download: takeDownload(), copied: takeCopy() };
     },
     remove() {
       undoPatches();

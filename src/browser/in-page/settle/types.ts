@@ -12,6 +12,8 @@ export interface IdleResult {
   worked: boolean;
   /** Whether it followed a download link since it was last asked. The browser tells of that only later. */
   download: boolean;
+  /** Whether the action under way is already known to have changed it. */
+  changed: boolean;
   /** What it last copied since then. */
   copied?: CopiedData;
 }
