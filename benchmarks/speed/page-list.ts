@@ -1,6 +1,6 @@
 /** A click, and words that are on the page only once it has taken effect. */
 export interface Click {
-  /** The whole text of the element to click. */
+  /** The text of the element to click, without that of the elements in it. */
   on: string;
   shows: string;
 }

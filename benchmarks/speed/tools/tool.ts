@@ -61,10 +61,10 @@ export async function load(tab: Tab, { url, ready = 'body', start = '' }: Addres
 
 export const TARGET = '[data-speed-target]';
 
-/** Makes `TARGET` match the first drawn element that has these words as a text of its own. */
+/** Makes `TARGET` match the first drawn element whose own text is these words. */
 export async function markTarget(tab: Tab, { on }: Click): Promise<void> {
   await tab.evaluate(`void [...document.body.querySelectorAll('*')]
-    .find((element) => element.checkVisibility() && [...element.childNodes].some((node) => node.data?.trim() === ${JSON.stringify(on)}))
+    .find((element) => element.checkVisibility() && [...element.childNodes].map((node) => node.data).join('').trim() === ${JSON.stringify(on)})
     .setAttribute('data-speed-target', '')`);
 }
 

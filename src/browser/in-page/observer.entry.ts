@@ -5,7 +5,13 @@ import type { FrameCapture, FrameItem, FrameView, ListenerKind } from '../snapsh
 import { aim, aimThrough, elementAt, painted, reveal, clickReceiversOf } from './input/aim.js';
 import { drawnText, pointsOnText, revealText } from './input/drawn-text.js';
 import { addAnchors } from './identity/anchors.js';
-import { hasChanged, stopWatching, stopWatchingGrowth, takeHasGrown, watchForChange } from './change-watch.js';
+import {
+  hasChanged,
+  stopWatching,
+  stopWatchingGrowth,
+  takeHasGrown,
+  watchForChange,
+} from './change-watch.js';
 import { hasMore } from './boxes.js';
 import { viewportBox } from './viewport.js';
 import { Composer } from './snapshot/compose.js';
@@ -69,7 +75,8 @@ async function run(key: number, name: string, args: unknown[]): Promise<{ result
 
 const api = {
   capture,
-  captureUnlessGrown: (view: FrameView): ReturnType<typeof capture> | [] => (takeHasGrown() ? [] : capture(view)),
+  captureUnlessGrown: (view: FrameView): ReturnType<typeof capture> | [] =>
+    takeHasGrown() ? [] : capture(view),
   possibleHosts: (): Element[] => hosts,
   addRoots,
   hasChanged,

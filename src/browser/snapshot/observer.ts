@@ -60,7 +60,10 @@ export class Observer {
     private readonly worlds: Worlds,
   ) {
     page.on('crash', this.onCrash);
-    session.on('Page.frameNavigated', ({ frame }) => frame.id === frameId && worlds.prepare(frameId, session));
+    session.on(
+      'Page.frameNavigated',
+      ({ frame }) => frame.id === frameId && worlds.prepare(frameId, session),
+    );
   }
 
   static async attach(page: Page): Promise<Observer> {

@@ -39,7 +39,10 @@ async function syncListeners(world: World): Promise<{ isComplete: boolean; isSam
  * Walks a frame with its listeners known. They seldom change unless elements are added, so the walk is sent together
  * with the request for them, and the page declines it if there are new elements.
  */
-async function captureWithListeners(world: World, view: FrameView): Promise<[Serialised[], hasAllListeners: boolean]> {
+async function captureWithListeners(
+  world: World,
+  view: FrameView,
+): Promise<[Serialised[], hasAllListeners: boolean]> {
   const [early, { isSame, isComplete }] = await Promise.all([
     world.describe('captureUnlessGrown', view),
     syncListeners(world),
