@@ -37,7 +37,7 @@ export interface Reply {
   promptCut: boolean;
   /** The time of the attempt that succeeded. */
   ms: number;
-  /** Failed attempts, backoff and queueing. */
+  /** The time before that attempt was sent: preparing it, queueing, failed attempts and backoff. */
   waitMs: number;
   /** In a replay that matches targets: what came of this reply's actions when it was recorded. */
   recorded?: ActionRecord[];

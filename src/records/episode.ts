@@ -21,8 +21,8 @@ export type Usage = z.infer<typeof usageSchema>;
 export const NO_USAGE: Readonly<Usage> = { input: 0, output: 0, cached: 0, reasoning: 0, estimated: false };
 
 /**
- * `wait` is retries and queueing for the provider, and `queue` is waiting for this machine's CPU: neither is latency.
- * On a mock run, `model` is the reader's time.
+ * `wait` is the time before the successful attempt was sent: preparing it, rate limits and failed attempts. `queue` is
+ * waiting for this machine's CPU. Neither is latency. On a mock run, `model` is the reader's time.
  */
 export const phasesSchema = z.object({
   observe: ms,

@@ -42,7 +42,7 @@ export function phaseNames(mock: boolean): [keyof Phases, string][] {
     ['model', mock ? 'scripted reader' : 'model'],
     ['act', 'act'],
     ['settle', 'settle'],
-    ['wait', 'retry waits'],
+    ['wait', 'waiting to send'],
     ['queue', 'CPU queue'],
   ];
 }
