@@ -15,6 +15,11 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   return groups;
 }
 
+/** Whether a value is an object with fields: not null, and not an array. */
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
 /** The value of some JSON text, or undefined when it is not JSON. */
 export function parseJson(text: string): unknown {
   try {

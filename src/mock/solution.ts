@@ -83,7 +83,6 @@ const loop = z.strictObject({
   ),
   do: z.array(z.union(stepForms)),
 });
-export type Loop = z.infer<typeof loop>;
 
 /** Matches `{name}`, `{name|upper}` and `{name|lower}`. */
 export const PLACEHOLDER = /\{(\w+)(?:\|(upper|lower))?\}/g;

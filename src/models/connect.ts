@@ -79,6 +79,11 @@ function withTextModel(main: Model, text: Model): Model {
   };
 }
 
+function servedBy({ endpoint: { url, api }, price, coordinates }: Client): Served {
+  // The port is left out, since a local server often comes back on another one.
+  return { server: url.hostname + url.pathname, price: describePrice(price), coordinates, api };
+}
+
 /** Checks everything that can be checked with no network, and throws a UsageError for the first mistake. */
 export function connectModels(options: ConnectOptions): Connection {
   const { textModel, rateLimit, portion = 1, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
@@ -142,26 +147,7 @@ export function connectModels(options: ConnectOptions): Connection {
     budgetNeeded: () =>
       ledger.budgetNeeded && { ...ledger.budgetNeeded, amount: ledger.budgetNeeded.amount / portion },
     get served() {
-      return Object.fromEntries(
-        clients.map(
-          ({
-            client: {
-              endpoint: { name, url, api },
-              price,
-              coordinates,
-            },
-          }) => [
-            name,
-            // A local server often comes back on another port, and is still the same server.
-            {
-              server: url.hostname + url.pathname,
-              price: describePrice(price),
-              coordinates,
-              api,
-            },
-          ],
-        ),
-      );
+      return Object.fromEntries(clients.map(({ client }) => [client.endpoint.name, servedBy(client)]));
     },
   };
 }

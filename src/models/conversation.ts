@@ -5,15 +5,13 @@
 //   messages:  system, user 'Goal: …', assistant, user '1. click(3) -> ok …'
 import { parseJson } from '../base/values.js';
 import type { StepRecord, Trace } from '../records/trace.js';
-import type { Message, ModelRequest, Part } from './request.js';
+import { contentParts, type Message, type ModelRequest, type Part } from './request.js';
 
 type Turn = Pick<StepRecord, 'prompt' | 'reply' | 'continues' | 'toolResults'> & {
   image?: Extract<Part, { type: 'image' }>['image'];
 };
 
-const text = (words: string): Part[] => [{ type: 'text', text: words }];
-
-/** The steps that the last one's request holds: it, and those that it continues. */
+/** The steps that are in the last one's request: all since the conversation last started. */
 export function turnsOf<Step extends Pick<Turn, 'continues'>>(steps: Step[]): Step[] {
   return steps.slice(steps.findLastIndex(({ continues }) => !continues));
 }
@@ -21,7 +19,7 @@ export function turnsOf<Step extends Pick<Turn, 'continues'>>(steps: Step[]): St
 /** Servers refuse a history that has an empty message in it, or arguments that are not JSON. */
 function assistantMessage({ text: said, toolCalls, reasoning }: NonNullable<Turn['reply']>): Message {
   const calls = toolCalls?.map((call) => (parseJson(call.arguments) ? call : { ...call, arguments: '{}' }));
-  const content = said.trim() ? text(said) : calls?.length ? [] : text('(empty reply)');
+  const content = said.trim() ? contentParts(said) : calls?.length ? [] : contentParts('(empty reply)');
   return { role: 'assistant', content, toolCalls: calls, reasoning };
 }
 
@@ -29,13 +27,12 @@ function messagesOf({ prompt, image, toolResults = [] }: Turn, previous?: Turn):
   const answers = (previous?.reply?.toolCalls ?? []).map(({ id }, index): Message => ({
     role: 'tool',
     toolCallId: id,
-    content: text(toolResults[index] ?? ''),
+    content: contentParts(toolResults[index] ?? ''),
   }));
-  const shown: Part[] = image ? [{ type: 'image', image }] : [];
   return [
     ...(previous?.reply ? [assistantMessage(previous.reply)] : []),
     ...answers,
-    { role: 'user', content: [...shown, ...text(prompt)] },
+    { role: 'user', content: contentParts(prompt, image) },
   ];
 }
 
@@ -47,7 +44,7 @@ export function requestOf(
   const turns = turnsOf(steps);
   return {
     messages: [
-      { role: 'system', content: text(instructions) },
+      { role: 'system', content: contentParts(instructions) },
       ...turns.flatMap((turn, index) => messagesOf(turn, turns[index - 1])),
     ],
     ...(tools && { tools, toolChoice: 'required' }),

@@ -27,7 +27,7 @@ export interface Message {
   toolCallId?: string;
   /** An assistant message's `Reply.reasoning`, unchanged. Only the model that wrote it is sent it. */
   reasoning?: Reasoning;
-  /** Says that a later request will begin with all up to the end of this message, so it is worth caching. */
+  /** Asks the provider to cache the request up to the end of this message, since a later one will begin the same way. */
   cacheMark?: boolean;
 }
 
@@ -64,13 +64,18 @@ export interface ModelRequest {
   original?: OriginalRequest;
 }
 
-/** Instructions, and one user message with its image first. */
+/** A message's content: its image first, if it has one, and then its text. */
+export function contentParts(text: string, image?: Image | Size): Part[] {
+  const words: Part = { type: 'text', text };
+  return image ? [{ type: 'image', image }, words] : [words];
+}
+
+/** Instructions, and one user message. */
 export function singleTurn(instructions: string, text: string, image?: Image): ModelRequest {
-  const shown: Part[] = image ? [{ type: 'image', image }] : [];
   return {
     messages: [
-      { role: 'system', content: [{ type: 'text', text: instructions }] },
-      { role: 'user', content: [...shown, { type: 'text', text }] },
+      { role: 'system', content: contentParts(instructions) },
+      { role: 'user', content: contentParts(text, image) },
     ],
   };
 }
@@ -103,8 +108,8 @@ export function cacheMarksOf({ messages }: ModelRequest): Message[] {
 }
 
 /**
- * A message's reasoning items, if this model wrote them. They include the reply's tool calls, whose ids `callIdOf` reads,
- * and so they are no use once the message's calls have been changed.
+ * A message's reasoning items, if this model wrote them. The items include the reply's tool calls, so they can be sent
+ * back only if the message still has the same calls. `callIdOf` reads the id of an item that is a call.
  */
 export function ownItemsOf(
   { reasoning, toolCalls = [] }: Message,

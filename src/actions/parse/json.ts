@@ -1,6 +1,6 @@
 // Reads an action that is written as JSON, such as {"action": "click", "id": 3} or a tool call.
 import { jsonrepair } from 'jsonrepair';
-import { parseJson } from '../../base/values.js';
+import { isObject, parseJson } from '../../base/values.js';
 import type { ToolCall } from '../../records/trace.js';
 import { type Argument, plainName } from './argument-list.js';
 import { withAxes } from '../targets.js';
@@ -56,9 +56,6 @@ export function repairJson(source: string): unknown {
     return undefined;
   }
 }
-
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function toArgument(value: unknown, key?: string): Argument {
   if (typeof value === 'string') return { key, text: value, form: 'quoted' };

@@ -14,6 +14,7 @@ import { estimateAll } from '../../models/client/measures.js';
 import type { Image, Model } from '../../models/model.js';
 import {
   type Api,
+  contentParts,
   hasBytes,
   imagesOf,
   type Message,
@@ -90,15 +91,14 @@ function encryptedIn(block: Block): string {
 }
 
 async function readBlock(block: Block): Promise<Part[]> {
-  const asText = (text: string): Part[] => [{ type: 'text', text }];
   if (isImage(block)) return [{ type: 'image', image: await readImage(block) }];
-  if (typeof block.text === 'string') return asText(block.text);
-  if (encryptedIn(block)) return asText(`[${String(block.type)}]`);
+  if (typeof block.text === 'string') return contentParts(block.text);
+  if (encryptedIn(block)) return contentParts(`[${String(block.type)}]`);
   const children = childrenOf(block);
-  if (children.length === 0 && !block.role) return asText(JSON.stringify(block));
+  if (children.length === 0 && !block.role) return contentParts(JSON.stringify(block));
   const parts = (await Promise.all(children.map(readBlock))).flat();
   const calls = block.tool_calls ?? block.function_call;
-  return calls ? [...parts, ...asText(JSON.stringify(calls))] : parts;
+  return calls ? [...parts, ...contentParts(JSON.stringify(calls))] : parts;
 }
 
 /** An input item of Responses has no role: it is a tool's result, the user's text, or else the model's own. */

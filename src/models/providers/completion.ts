@@ -1,4 +1,4 @@
-// Chat completions: reads a reply.
+// Reads a reply of chat completions. The other two protocols share its lenient schemas and `parseResponse`.
 import { z } from 'zod';
 import type { ToolCall } from '../../records/trace.js';
 import type { Endpoint } from './endpoint.js';
@@ -71,10 +71,15 @@ function reasoningItemsOf(body: unknown): Fields[] | undefined {
   return calls?.length && items.some((item) => Object.keys(item).length > 0) ? items : undefined;
 }
 
-/** Reads a chat completion, and throws a ProviderError for anything else. */
-export function readCompletion(endpoint: Endpoint, response: HttpResponse): Completion {
-  const body = response.status < 300 ? completionSchema.safeParse(response.body).data : undefined;
+/** The body of a successful response. Throws a ProviderError for any other status, or a body of another shape. */
+export function parseResponse<T>(schema: z.ZodType<T>, endpoint: Endpoint, response: HttpResponse): T {
+  const body = response.status < 300 ? schema.safeParse(response.body).data : undefined;
   if (!body) throw errorFromResponse(endpoint, response);
+  return body;
+}
+
+export function readCompletion(endpoint: Endpoint, response: HttpResponse): Completion {
+  const body = parseResponse(completionSchema, endpoint, response);
   const [{ message, finish_reason: finish, error }] = body.choices;
   const parts = Array.isArray(message.content) ? message.content : [];
   const said = parts.filter(({ type }) => /^(output_)?text$/.test(type));

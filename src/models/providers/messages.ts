@@ -16,10 +16,10 @@ import {
   textOf,
 } from '../request.js';
 import { reportedSchema, tokenCount } from '../spending/usage.js';
-import { argumentsSchema, optionalText } from './completion.js';
+import { argumentsSchema, optionalText, parseResponse } from './completion.js';
 import type { Endpoint } from './endpoint.js';
 import type { Completion, Fields, Protocol } from './protocol.js';
-import { errorFromResponse, ProviderError, type Reason } from './provider-error.js';
+import { ProviderError, type Reason } from './provider-error.js';
 
 type Block = Anthropic.ContentBlockParam;
 
@@ -111,8 +111,7 @@ const FAILURES = new Map<string, Reason>([
 ]);
 
 function read(endpoint: Endpoint, response: HttpResponse): Completion {
-  const body = response.status < 300 ? messageSchema.safeParse(response.body).data : undefined;
-  if (!body) throw errorFromResponse(endpoint, response);
+  const body = parseResponse(messageSchema, endpoint, response);
   const { usage, stop_reason: stop } = body;
   const blocks = body.content.map((block) => blockSchema.parse(block));
   const reason = FAILURES.get(stop);

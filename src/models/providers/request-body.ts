@@ -2,6 +2,7 @@
 //
 //   our own request     our sampling and cache settings, the messages and tools, the effort, then the user's params
 //   an external agent   the effort, the user's params, then the agent's own body
+import { isObject } from '../../base/values.js';
 import type { Api, ModelRequest } from '../request.js';
 import { chatProtocol } from './chat-request.js';
 import type { Endpoint } from './endpoint.js';
@@ -27,10 +28,6 @@ export interface BodySettings {
   dropped: string[];
   /** Whether to leave out the reasoning of earlier turns. */
   withoutReasoning?: boolean;
-}
-
-function isObject(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function merge(under: Fields, over: Fields): Fields {

@@ -16,7 +16,7 @@ import {
   textOf,
 } from '../request.js';
 import { reportedSchema } from '../spending/usage.js';
-import { argumentsSchema, optionalText } from './completion.js';
+import { argumentsSchema, optionalText, parseResponse } from './completion.js';
 import type { Endpoint } from './endpoint.js';
 import type { Completion, Fields, Protocol } from './protocol.js';
 import { errorFromResponse, ProviderError } from './provider-error.js';
@@ -79,8 +79,7 @@ const responseSchema = z.object({
 });
 
 function read(endpoint: Endpoint, response: HttpResponse, limit = Infinity): Completion {
-  const body = response.status < 300 ? responseSchema.safeParse(response.body).data : undefined;
-  if (!body) throw errorFromResponse(endpoint, response);
+  const body = parseResponse(responseSchema, endpoint, response);
   const { status, usage, error } = body;
   const items = body.output.map((item) => itemSchema.parse(item));
   const ofType = (type: string): typeof items => items.filter((item) => item.type === type);

@@ -23,7 +23,7 @@ export interface GateCheck {
 export const ALL_ROUTES = 'all routes';
 
 /** The 5% of false alarms, shared out. Growth in tokens or time shows on most tasks at once, so it needs little. */
-export const LEVELS = { success: 0.048, tokens: 0.001, latency: 0.001 } as const;
+const LEVELS = { success: 0.048, tokens: 0.001, latency: 0.001 } as const;
 
 /** What one test looks at: a column, or all of them. */
 type TestScope = Pick<MatchedColumn, 'label' | 'tasks' | 'units'>;

@@ -2,14 +2,12 @@
 //
 //   expected { price: 42.5, tags: [sale] }
 //   found    { id: 17, price: 40, tags: [new, sale] }   →   price: expected 42.5, found 40
+import { isObject } from '../../base/values.js';
 import { z } from 'zod';
 import { truncate } from '../../base/text.js';
 
 const LONGEST_VALUE = 200;
 const DECIMAL = /^-?(0|[1-9]\d*)(\.\d+)?$/;
-
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** Many APIs send prices and ids as text, so "42.50" is the number 42.5. Two texts must be the same. */
 function isSame(expected: unknown, found: unknown): boolean {
