@@ -26,7 +26,8 @@ const MODIFIER = /^(shift|alt|option|ctrl|control|controlormeta|cmd|command|meta
 /** Settings that only repeat the default, and empty fields. */
 const AS_BY_DEFAULT = /^(button=left|clear(beforetyping)?=true|\w+=(none|null|n\/a|))$/i;
 
-const unless = (target: Target, unlessElement?: number): Target =>
+/** In `drag(3, 640, 400)`, a number of the point may be an element's. The point then holds only if there is none such. */
+const ambiguousWith = (target: Target, unlessElement?: number): Target =>
   target.kind === 'point' && unlessElement !== undefined ? { ...target, unlessElement } : target;
 
 /** The items of a list such as `[[1, 2], [3, 4]]`, `["3", "7"]` or `[(1, 2), (3, 4)]`. */
@@ -82,8 +83,8 @@ export class ArgumentReader {
   }
 
   dragEnds(): { from: Target; to: Target } {
-    const rival = isPointing(this.syntax) ? undefined : bracketPoint(this.remaining);
-    return { from: unless(this.target('start'), rival), to: unless(this.target('end'), rival) };
+    const possibleElement = isPointing(this.syntax) ? undefined : bracketPoint(this.remaining);
+    return { from: ambiguousWith(this.target('start'), possibleElement), to: ambiguousWith(this.target('end'), possibleElement) };
   }
 
   /** A target, and then how far right and down. */
@@ -106,10 +107,10 @@ export class ArgumentReader {
     const listed = remaining.take(/^(path|points)$/).map((text): Argument => ({ text, form: 'bare' }));
     const all = [...listed, ...remaining.positional];
     remaining.positional = all.length === 1 ? itemsOf(all[0]!.text) : all;
-    const rival = groupStops(remaining, this.syntax);
+    const possibleElement = groupStops(remaining, this.syntax);
     const { length } = remaining.positional;
     if (length < 2 || length > max) rejectArguments(`needs from 2 to ${max} places`);
-    return Array.from({ length }, () => unless(this.target(), rival));
+    return Array.from({ length }, () => ambiguousWith(this.target(), possibleElement));
   }
 
   /** The keys to hold during a click. */

@@ -8,7 +8,7 @@ import { withModelsAxisOrder } from '../routes/points/pointing-route.js';
 import type { RouteDefinition } from '../routes/route.js';
 import type { OpenRuntime } from '../runtime/runtime.js';
 import { Batch, type BatchResult } from './batch.js';
-import { Dialogue } from './dialogue.js';
+import { ChatSession } from './chat-session.js';
 import { observe, takeView } from './observe.js';
 import { Progress } from './progress.js';
 import { checkAgainstRecording } from './recorded-targets.js';
@@ -41,7 +41,7 @@ export async function play(options: Play): Promise<PlayEnd> {
   const { runtime, model, maxSteps, signal, steps } = options;
   const definition = withModelsAxisOrder(options.route, model);
   const route = definition.create();
-  const dialogue = new Dialogue(definition, options);
+  const chat = new ChatSession(definition, options);
   const progress = new Progress();
   const startUrl = runtime.page.url();
   let before: (BatchResult & { state: string; repeated: boolean }) | undefined;
@@ -56,12 +56,12 @@ export async function play(options: Play): Promise<PlayEnd> {
     const observation = await timed(ms, 'observe', () => observe(route, view, context));
 
     const step = beginStep('', { image: observation.image, escalation: observation.escalation, ms });
-    const reply = await dialogue.ask(step, observation);
+    const reply = await chat.ask(step, observation);
     Object.assign(ms, { model: reply.ms, wait: reply.waitMs });
     const text = reply.toolCalls ? reply.text : (route.parse?.(reply.text) ?? reply.text);
     const parsed = parseReply(text, { ...definition, ...reply });
     step.repaired = parsed.repaired;
-    dialogue.note = parsed.note ?? dialogue.note;
+    chat.note = parsed.note ?? chat.note;
 
     const result = await new Batch({
       ...options,

@@ -76,7 +76,7 @@ function endingOf(returned: unknown): TaskEnd {
   return (returned as TaskEnd | undefined)?.kind === 'fail' ? (returned as TaskEnd) : NO_ANSWER;
 }
 
-async function checkPatiently(scene: Scene, ending: TaskEnd, page: Page): Promise<CheckResult> {
+async function pollCheck(scene: Scene, ending: TaskEnd, page: Page): Promise<CheckResult> {
   for (const timeLeft = countdown(CHECK_FOR_MS); ; await sleep(CHECK_EVERY_MS)) {
     const checking = scene.check(ending, page.context().pages().at(-1) ?? page);
     // A page that is navigating cannot be checked yet.
@@ -99,7 +99,7 @@ function playFailure(scene: Scene, { browser, options }: Verifier): Promise<stri
       const message = `Its play stopped: ${messageOf(error)}`;
       return scene.policy?.secrets?.hide(message) ?? message;
     }
-    const result = await checkPatiently(scene, ending, page);
+    const result = await pollCheck(scene, ending, page);
     if (result.pass) return undefined;
     const lacksAnswer = result.reason === 'wrong-answer' && ending === NO_ANSWER;
     return result.detail + (lacksAnswer ? ' Have the play return the answer.' : '');

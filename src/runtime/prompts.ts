@@ -15,23 +15,23 @@ import { followTarget } from './control-identity/stale-targets.js';
 import type { ActionHandler, Interceptor, Runtime } from './interceptor.js';
 
 const KEPT = 'Your answer is kept for the next text dialog: now do what opens it.';
-const WENT_ON =
+const WROTE_AFTER_CANCEL =
   'The page went on without an answer and sent a request, so check what it did. Your answer is kept for its next text dialog.';
 
 const isSameText = (a: Snapshot, b: Snapshot): boolean => textsOf(a).join('\n') === textsOf(b).join('\n');
 
 export function promptsInterceptor(): Interceptor {
   let shown: Snapshot | undefined;
-  /** The latest action, if doing it again would only ask again, and the page on which it was chosen. */
+  /** The latest action, if it is safe to repeat in order to reopen a prompt, and the page on which it was chosen. */
   let latest: { action: PageAction; before: Snapshot } | undefined;
   let notices: string[] = [];
   /** Whether the page wrote to its server though its prompt was cancelled. A second try would then write twice. */
-  let hasGoneOn = false;
+  let wroteAfterCancel = false;
   let isSettled = true;
 
   const perform = (action: PageAction, next: Runtime, isRepeatable: boolean): Promise<void> => {
     takeCancelledPrompt(next.page);
-    [hasGoneOn, isSettled] = [false, false];
+    [wroteAfterCancel, isSettled] = [false, false];
     latest = isRepeatable && shown ? { action, before: shown } : undefined;
     return next.perform(action);
   };
@@ -40,7 +40,7 @@ export function promptsInterceptor(): Interceptor {
 
   /** The action that opened the cancelled prompt, on the page as it is now. Nothing if its target has gone. */
   async function openingAction(next: Runtime): Promise<PageAction | undefined> {
-    if (!takeCancelledPrompt(next.page) || !latest || hasGoneOn) return undefined;
+    if (!takeCancelledPrompt(next.page) || !latest || wroteAfterCancel) return undefined;
     const { action, before } = latest;
     const now = await next.snapshot(before.scope);
     let isThere = true;
@@ -59,7 +59,7 @@ export function promptsInterceptor(): Interceptor {
     install(next) {
       const context = next.page.context();
       const onRequest = (request: Request): void => {
-        hasGoneOn ||= !isSettled && hasCancelledPrompt(next.page) && mayChangeData(request);
+        wroteAfterCancel ||= !isSettled && hasCancelledPrompt(next.page) && mayChangeData(request);
       };
       context.on('request', onRequest);
       return Promise.resolve(() => context.off('request', onRequest));
@@ -72,7 +72,7 @@ export function promptsInterceptor(): Interceptor {
         await next.perform(action);
         const opening = await openingAction(next);
         if (opening) await once(opening, next);
-        else notices = [hasGoneOn ? WENT_ON : KEPT];
+        else notices = [wroteAfterCancel ? WROTE_AFTER_CANCEL : KEPT];
       },
       click: repeatable,
       double_click: repeatable,

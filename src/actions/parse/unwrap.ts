@@ -1,5 +1,6 @@
-// Takes the reasoning and the marks out of a reply. Every family of models has marks of its own, so the rule does not
-// depend on knowing them: a block between two marks is reasoning unless its name says that it holds the answer.
+// Takes the reasoning and the tags out of a reply. A tag is any delimiter such as `<think>`, `[THINK]` or `<|end|>`.
+// Every family of models has its own, so the rule does not depend on knowing them: a block between two tags is
+// reasoning unless its name says that it holds the answer.
 //
 //   <musing>Action: click(2)</musing><answer>click(3)</answer>   becomes   click(3)
 import { matchAt, MAX_BROKEN, readArguments } from './call.js';
@@ -11,23 +12,23 @@ const ANSWER_NAME =
   /answer|action|tool|call|response|final|output|solution|result|reply|note|memory|box|point|ref/i;
 const REASONING_NAME = /think|thought|reason|analysis/i;
 
-const MARK = String.raw`[<◁]\|?\/?[A-Za-z][\w:-]{0,40}\|?[>▷]|\[\/?[A-Z_]{4,30}\]`;
+const TAG = String.raw`[<◁]\|?\/?[A-Za-z][\w:-]{0,40}\|?[>▷]|\[\/?[A-Z_]{4,30}\]`;
 const JSON_STRING = String.raw`(?<=[[(,:=] ?)"(?:[^"\\\n]|\\.)*"(?= ?[),}\]])`;
-const MARK_OR_TEXT = new RegExp(String.raw`(?<mark>${MARK})|${JSON_STRING}|\b(?<verb>\w{1,30})\(`, 'g');
+const TAG_OR_TEXT = new RegExp(String.raw`(?<tag>${TAG})|${JSON_STRING}|\b(?<verb>\w{1,30})\(`, 'g');
 const SPECIAL_TOKEN = /<\|\w{1,30}\|>/g;
 const LINE_START = /(?<=(?:^|\n|[>▷])[ \t]{0,8})/y;
 
-interface Mark {
+interface Tag {
   name: string;
   closes: boolean;
 }
 
-/** The marks of a reply. One inside a call's text or a JSON string is text, as when the model types HTML. */
-function* marksOf(text: string, isVerb: (name: string) => boolean): Generator<RegExpExecArray> {
-  for (let at = 0, broken = 0, found; (found = matchAt(MARK_OR_TEXT, text, at));) {
+/** The tags of a reply. One inside a call's text or a JSON string is text, as when the model types HTML. */
+function* tagsOf(text: string, isVerb: (name: string) => boolean): Generator<RegExpExecArray> {
+  for (let at = 0, broken = 0, found; (found = matchAt(TAG_OR_TEXT, text, at));) {
     at = found.index + found[0].length;
-    const { mark, verb } = found.groups ?? {};
-    if (mark) yield found;
+    const { tag, verb } = found.groups ?? {};
+    if (tag) yield found;
     if (!verb || !isVerb(verb) || broken > MAX_BROKEN) continue;
     const call = readArguments(text, at);
     if (!call) broken++;
@@ -36,7 +37,7 @@ function* marksOf(text: string, isVerb: (name: string) => boolean): Generator<Re
 }
 
 /** `</think>`, `[/THINK]`, `<|end_of_think|>`, `<|think_end|>` and `<think|>` all close the block named "think". */
-function readMark(text: string): Mark {
+function readTag(text: string): Tag {
   const words: string[] = text.toLowerCase().match(/[a-z\d]+/g) ?? [];
   return {
     name: words.filter((word) => !/^(begin|start|end|of)$/.test(word)).join('_'),
@@ -59,19 +60,19 @@ const boxesToLabels = (text: string, isVerb: (name: string) => boolean): string 
     .replaceAll('<|end_of_box|><|begin_of_box|>', '\n')
     .replace(/<\|(?:begin|end)_of_box\|>/g, '');
 
-/** The reply without its reasoning and marks. A box or tag that holds an action becomes an `Action:` label. */
+/** The reply without its reasoning and tags. A box or tag that holds an action becomes an `Action:` label. */
 export function unwrap(reply: string, isVerb: (name: string) => boolean): string {
   const text = xmlCallsToJson(boxesToLabels(channelsToTags(reply.replace(/\r\n/g, '\n')), isVerb));
   let kept: string[] = [];
-  /** For each open mark, where in `kept` its block begins. Inline markup, such as `<b>`, is text and begins none. */
+  /** For each open tag, where in `kept` its block begins. Inline markup, such as `<b>`, is text and begins none. */
   const open = new Map<string, number | undefined>();
   let from = 0;
-  for (const { 0: whole, index } of marksOf(text, isVerb)) {
+  for (const { 0: whole, index } of tagsOf(text, isVerb)) {
     kept.push(text.slice(from, index));
     from = index + whole.length;
-    const { name, closes } = readMark(whole);
+    const { name, closes } = readTag(whole);
     const isReasoning = REASONING_NAME.test(name);
-    if (!isReasoning && ANSWER_NAME.test(name)) kept.push(answerMark(whole, closes, text, from, isVerb));
+    if (!isReasoning && ANSWER_NAME.test(name)) kept.push(answerTag(whole, closes, text, from, isVerb));
     else if (!closes) {
       const beginsBlock = isReasoning || matchAt(LINE_START, text, index);
       if (open.get(name) === undefined) open.set(name, beginsBlock ? kept.length : undefined);
@@ -81,7 +82,7 @@ export function unwrap(reply: string, isVerb: (name: string) => boolean): string
       const closed = name || ([...open.keys()].find((each) => REASONING_NAME.test(each)) ?? name);
       const start = open.get(closed);
       if (start !== undefined) kept.splice(start, Infinity, '\n');
-      // A lone closing mark means that the reply began inside the reasoning, unless it only ends the reply.
+      // A lone closing tag means that the reply began inside the reasoning, unless it only ends the reply.
       else if (!open.has(closed) && (isReasoning || !matchAt(/\s*$/y, text, from))) kept = [];
       else if (open.has(closed)) kept.push(whole);
       open.delete(closed);
@@ -94,20 +95,20 @@ export function unwrap(reply: string, isVerb: (name: string) => boolean): string
   return kept.join('').replace(SPECIAL_TOKEN, '');
 }
 
-/** What stands in place of a mark that may hold the answer. Before anything but an action, it is only text. */
-function answerMark(
-  mark: string,
+/** What stands in place of a tag that may hold the answer. Before anything but an action, it is only text. */
+function answerTag(
+  tag: string,
   closes: boolean,
   text: string,
   after: number,
   isVerb: (name: string) => boolean,
 ): string {
-  if (/box|point|ref/i.test(mark)) return mark;
+  if (/box|point|ref/i.test(tag)) return tag;
   if (closes) return '\n';
-  if (/note|memory/i.test(mark)) return '\nNote: ';
+  if (/note|memory/i.test(tag)) return '\nNote: ';
   const [, opening, word = ''] = matchAt(/\s*(?:([{`[<]|note|action)|(\w+))/iy, text, after) ?? [];
-  if (!opening && !isVerb(word)) return mark;
-  return /action|call/i.test(mark) ? WRAPPED : '\n';
+  if (!opening && !isVerb(word)) return tag;
+  return /action|call/i.test(tag) ? WRAPPED : '\n';
 }
 
 /** If reasoning is never closed, only the last line can be the action. A note just before it is kept too. */

@@ -21,7 +21,7 @@ const FAILURES: Outcome[] = ['gave-up', 'step-limit', 'loop', 'bad-replies'];
 const FIELD_NAMES: Record<string, string> = { url: 'the address', allow: '--site', signedIn: '' };
 const nameOption = (option: string): string => FIELD_NAMES[option] ?? option;
 
-async function optionsOf(flags: DoFlags): Promise<AgentOptions> {
+async function agentOptionsOf(flags: DoFlags): Promise<AgentOptions> {
   const {
     textModel,
     baseUrl,
@@ -50,7 +50,7 @@ async function optionsOf(flags: DoFlags): Promise<AgentOptions> {
 }
 
 /** A failure to open the first page is the user's to fix, so it is thrown and not reported as an outcome. */
-async function act(
+async function actOnPage(
   { page, load }: Awaited<ReturnType<typeof prepareVisit>>,
   url: string,
   options: AgentOptions,
@@ -74,7 +74,7 @@ async function act(
   }
 }
 
-async function play(
+async function runGoal(
   address: string,
   goal: string,
   data: Record<string, string>,
@@ -82,7 +82,7 @@ async function play(
 ): Promise<DoResult> {
   checkText('the goal', goal);
   checkFiles(flags.file);
-  const options = await optionsOf(flags);
+  const options = await agentOptionsOf(flags);
   // A replay needs no key; anything else should not open a browser only to find that there is none.
   connect(options, { dryRun: flags.cache !== undefined });
   const site = await serveIfLocal(address);
@@ -94,7 +94,7 @@ async function play(
     browser = await launchBrowser(flags);
     signal.throwIfAborted();
     const visit = await prepareVisit(browser, { url: site.url, policy: { allow: flags.site } }, flags);
-    return await act(visit, site.url, { ...options, confirm, signal }, goal, data);
+    return await actOnPage(visit, site.url, { ...options, confirm, signal }, goal, data);
   } catch (error) {
     if (!signal.aborted) throw new UsageError(messageOf(error, nameOption));
     return {
@@ -113,7 +113,7 @@ async function play(
 
 export async function doGoal(address: string, goal: string, flags: DoFlags): Promise<number> {
   const data = readData(flags.data);
-  const result = await play(address, goal, data, flags).catch((error: unknown) =>
+  const result = await runGoal(address, goal, data, flags).catch((error: unknown) =>
     Promise.reject(new Secrets(data).hideIn(error)),
   );
   showResult(result, flags.json);

@@ -21,27 +21,27 @@ import type { Endpoint } from './endpoint.js';
 import type { Completion, Fields, Protocol } from './protocol.js';
 import { ProviderError, type Reason } from './provider-error.js';
 
-type Block = Anthropic.ContentBlockParam;
+type ContentBlock = Anthropic.ContentBlockParam;
 
 const objectSchema = z.looseObject({}).catch({});
 const isThinking = ({ type }: { type: string }): boolean => type.endsWith('thinking');
 
 /** The API rejects a block with no text, even one that it wrote. */
-const isNotBlank = (block: Block): boolean => block.type !== 'text' || block.text.trim() !== '';
+const isNotBlank = (block: ContentBlock): boolean => block.type !== 'text' || block.text.trim() !== '';
 
-function toBlock(part: Part): Block {
+function toBlock(part: Part): ContentBlock {
   if (part.type === 'text') return part;
   const { type, data } = bytesOf(part.image);
   const mediaType = type as Anthropic.Base64ImageSource['media_type'];
   return { type: 'image', source: { type: 'base64', media_type: mediaType, data: base64Of(data) } };
 }
 
-function toBlocks(endpoint: Endpoint, message: Message): Block[] {
+function toBlocks(endpoint: Endpoint, message: Message): ContentBlock[] {
   const { role, content, toolCalls = [], toolCallId = '' } = message;
   if (role === 'tool') return [{ type: 'tool_result', tool_use_id: toolCallId, content: textOf(message) }];
   const own = ownItemsOf(message, endpoint.name, (block) => block.id);
-  if (own) return (own as unknown as Block[]).filter(isNotBlank);
-  const calls = toolCalls.map(({ id, name, arguments: json }): Block => ({
+  if (own) return (own as unknown as ContentBlock[]).filter(isNotBlank);
+  const calls = toolCalls.map(({ id, name, arguments: json }): ContentBlock => ({
     type: 'tool_use',
     id,
     name,
@@ -50,15 +50,15 @@ function toBlocks(endpoint: Endpoint, message: Message): Block[] {
   return [...content.map(toBlock).filter(isNotBlank), ...calls];
 }
 
-function withCacheMark(blocks: Block[]): Block[] {
+function withCacheMark(blocks: ContentBlock[]): ContentBlock[] {
   const last = blocks.findLast((block) => !isThinking(block));
   return blocks.map((block) => (block === last ? { ...block, cache_control: { type: 'ephemeral' } } : block));
 }
 
 function write(endpoint: Endpoint, request: ModelRequest): Fields {
   const marked = cacheMarksOf(request);
-  const system: Block[] = [];
-  const turns: { role: 'user' | 'assistant'; content: Block[] }[] = [];
+  const system: ContentBlock[] = [];
+  const turns: { role: 'user' | 'assistant'; content: ContentBlock[] }[] = [];
   for (const message of request.messages) {
     const plain = toBlocks(endpoint, message);
     const blocks = marked.includes(message) ? withCacheMark(plain) : plain;

@@ -49,10 +49,10 @@ export interface PlacedMark {
 const COST = {
   laterPosition: 0.2,
   compact: 4,
-  unlikeItsKind: 7,
+  unusualPosition: 7,
   nearFrame: 0.7,
-  /** For each pixel by which a badge juts into a neighbour. */
-  jut: 2,
+  /** For each pixel by which a badge overlaps a neighbour. */
+  overlapPixel: 2,
   onOthersRow: 30,
   /** For all of a small control's ink. */
   ink: 300,
@@ -110,9 +110,9 @@ export function isMistakable(badge: Box, own: Box, other: Box): boolean {
   );
 }
 
-type Choice = Badge & { cost: number };
+type Candidate = Badge & { cost: number };
 
-class Placer {
+class BadgePlacer {
   private readonly image: Box;
   /** 1 for each pixel on or next to a badge. */
   private readonly taken: Uint8Array;
@@ -149,7 +149,7 @@ class Placer {
 
   private isFree(badge: Box): boolean {
     if (!encloses(this.image, badge)) return false;
-    // No badge is short enough to lie between these rows of another.
+    // Badges are all of a similar height, so any overlap with another shows in the top or the bottom row.
     for (const y of [badge.y, badge.y + badge.height - 1])
       for (let at = y * this.image.width + badge.x, end = at + badge.width; at < end; at++)
         if (this.taken[at]) return false;
@@ -166,7 +166,7 @@ class Placer {
     );
   }
 
-  private onFrame({ box: frame, line }: Frame, digits: number): Choice | undefined {
+  private onFrame({ box: frame, line }: Frame, digits: number): Candidate | undefined {
     const reach = badgeSize(REGULAR, digits).width + NEAR;
     const others = this.frames.filter((other) => other !== frame && isWithin(reach, other, frame));
     // Small controls side by side all get the compact badge, so that the first does not take the room of the next.
@@ -175,12 +175,12 @@ class Placer {
     const positions = line === LINES.light ? INSIDE_FIRST : OUTSIDE_FIRST;
     const kinds = [`${frame.width >> 1} by ${frame.height >> 1}`, `${frame.height >> 1} high at ${frame.x}`];
     const usual = this.usualPositions.get(kinds[0]!) ?? this.usualPositions.get(kinds[1]!);
-    let best: (Choice & { position: BadgePosition }) | undefined;
+    let best: (Candidate & { position: BadgePosition }) | undefined;
     for (const style of styles) {
       const size = badgeSize(style, digits);
       for (const [rank, position] of positions.entries()) {
         let cost = rank * COST.laterPosition + (style === COMPACT ? COST.compact : 0);
-        if (usual && position !== usual) cost += COST.unlikeItsKind;
+        if (usual && position !== usual) cost += COST.unusualPosition;
         if (best && best.cost <= cost) continue;
         const x = frame.x + badgeOffset(position.x, size.width, frame.width, line);
         const box = { x, y: frame.y + badgeOffset(position.y, size.height, frame.height, line), ...size };
@@ -197,12 +197,12 @@ class Placer {
   }
 
   /** The best place in rings round the frame, if one costs less than `limit`. */
-  private withLeader(frame: Box, digits: number, limit: number): Choice | undefined {
+  private withLeader(frame: Box, digits: number, limit: number): Candidate | undefined {
     const size = badgeSize(COMPACT, digits);
     const step = size.height + CLEARANCE;
     // The line ends just inside the frame, short of what the control shows.
     const inner = grow(frame, -Math.min(3, frame.width / 2, frame.height / 2));
-    let best: Choice | undefined;
+    let best: Candidate | undefined;
     for (
       let ring = 1;
       ring <= FARTHEST && COST.leader + (ring - 1) * step * COST.leaderPixel < limit;
@@ -243,7 +243,7 @@ function costOfNeighbour(badge: Box, own: Box, other: Box): number {
   // A badge that is mostly on another control reads as that one's.
   if (distance(centre(badge), other) === 0) return COST.leader;
   const shared = intersect(badge, other);
-  return COST.nearFrame + (shared ? (Math.min(shared.width, shared.height) - 1) * COST.jut : 0);
+  return COST.nearFrame + (shared ? (Math.min(shared.width, shared.height) - 1) * COST.overlapPixel : 0);
 }
 
 /** Points along a box's outline, about `step` apart. */
@@ -288,7 +288,7 @@ export function layOutMarks(rgb: Uint8Array, size: Size, controls: { id: number;
     size,
     small.sort((a, b) => area(b) - area(a)),
   );
-  const placer = new Placer(
+  const placer = new BadgePlacer(
     ink,
     size,
     marks.map(({ frame }) => frame.box),

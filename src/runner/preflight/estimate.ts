@@ -1,7 +1,7 @@
 // Forecasts a run's tokens and cost by rendering each route's first prompt on the tasks' real pages.
 import { sum } from '../../base/values.js';
 import { observe, takeView } from '../../agent/observe.js';
-import { MAX_CONVERSATION_TOKENS } from '../../agent/dialogue.js';
+import { MAX_CONVERSATION_TOKENS } from '../../agent/chat-session.js';
 import { renderSetUp, renderStep } from '../../agent/prompt.js';
 import type { Size } from '../../base/geometry.js';
 import { measuresOf } from '../../models/client/measures.js';

@@ -65,13 +65,12 @@ async function watchTyping(page: Page, fields: Map<string, Typed>): Promise<void
  * "admin" or "password" for other things, so hiding it would garble its pages and give the word away.
  */
 function passwordsAmong(fields: Typed[], signedOutText: string): string[] {
-  const open = [signedOutText, ...fields.flatMap(({ value, isPassword }) => (isPassword ? [] : value))].join(
-    '\n',
-  );
+  const otherValues = fields.filter(({ isPassword }) => !isPassword).map(({ value }) => value);
+  const publicText = [signedOutText, ...otherValues].join('\n');
   return fields
     .filter(({ value, isPassword }) => isPassword && value.length >= SHORTEST_SECRET)
     .map(({ value }) => value)
-    .filter((value) => !(PLAIN_WORD.test(value) && mentions(open, value)));
+    .filter((value) => !(PLAIN_WORD.test(value) && mentions(publicText, value)));
 }
 
 /** Opens a page in a new context, with only what `auth` holds. */
@@ -143,7 +142,7 @@ export class ScriptedLogin {
     const url = signedIn === undefined ? session?.proof?.url : request.firstPage.url;
     if (!session || url === undefined || this.misses >= MOST_MISSES) return false;
     const holds = await visitWith(request, url, session.auth, async (page) => {
-      // The visit may have used up a token, and been given the next.
+      // The site may have replaced a single-use token during this visit.
       session.auth = await authOf(page);
       return signedIn === undefined ? (await shownText(page)) === session.proof?.text : shows(page, signedIn);
     }).catch(() => false);

@@ -25,13 +25,13 @@ const SURFACES = /^(slider|clickable|pane|image)$/;
 const NO_ANSWER = /^(|done|完成|已完成)[.!。]?$/i;
 
 /** The whole page as it was when a step was chosen. */
-interface ShownPage {
+interface ObservedState {
   page: Snapshot;
   picture?: string;
 }
 
 interface RecordedStep {
-  shown: ShownPage;
+  shown: ObservedState;
   /** The page just before the action. A clock may have moved on while the model thought. */
   before: Snapshot;
   action?: CachedAction;
@@ -43,7 +43,7 @@ export class Recorder implements Interceptor {
   readonly goal: Goal;
   readonly writeGuard = new WriteGuard();
   private readonly steps: RecordedStep[] = [];
-  private shown!: ShownPage;
+  private shown!: ObservedState;
   private latest!: Snapshot;
   private isStepOver = true;
 
@@ -115,7 +115,7 @@ export class Recorder implements Interceptor {
     // An answer is read from the page. And where the last step shows no result, only the same pages imply the same one.
     const isEndDependent =
       lastDependent === steps.length || !NO_ANSWER.test(answer.trim()) || changes.at(-1) === NO_CHANGE;
-    const stateOf = ({ page, picture }: ShownPage, isDerived: boolean): PageState => ({
+    const stateOf = ({ page, picture }: ObservedState, isDerived: boolean): PageState => ({
       ...pageStateOf(page, goal),
       picture,
       isDerived,

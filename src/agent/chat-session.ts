@@ -23,7 +23,7 @@ function isTooMuch(error: unknown, request: ModelRequest): boolean {
   return error instanceof ProviderError && error.reason === 'rejected' && imagesOf(request).length > 1;
 }
 
-export class Dialogue {
+export class ChatSession {
   /** The model's latest note. */
   note?: string;
   private readonly setUp: Pick<Trace, 'instructions' | 'tools'>;
