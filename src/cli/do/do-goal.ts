@@ -38,9 +38,9 @@ async function agentOptionsOf(flags: DoFlags): Promise<AgentOptions> {
   if (another) throw new UsageError('do plays with one model; give --model once.');
   let steps = 0;
   return {
-    ...{ model, textModel, baseUrl, budget, prices, maxOutput, scope, maxSteps, allow, mask, cache },
-    ...{ api: flags.api, effort: flags.effort, params: flags.param, headers: flags.header },
-    ...{ actions: flags.actions, calls: flags.calls, memory: flags.memory },
+    model, textModel, baseUrl, budget, prices, maxOutput, scope, maxSteps, allow, mask, cache,
+    api: flags.api, effort: flags.effort, params: flags.param, headers: flags.header,
+    actions: flags.actions, calls: flags.calls, memory: flags.memory,
     timeoutMs: flags.timeout && flags.timeout * 1000,
     route: await resolveRoute(flags),
     sites: flags.site,

@@ -106,7 +106,7 @@ function loadEntry(given: TaskEntry, context: TaskFileContext): LoadedTask {
   };
   return {
     ...context,
-    ...{ entry, folder, start, policy, files, login, play },
+    entry, folder, start, policy, files, login, play,
     backendKey: backendKeyOf(entry, start, folder),
     cleanStarts: new Set(),
   };
@@ -122,7 +122,7 @@ export function makeTask(given: TaskEntry, context: TaskFileContext): Task {
   const { id, goal, solution, setup, maxSteps = 15, weight = 1, visual = false } = entry;
   let fingerprint: string | undefined;
   return {
-    ...{ id, maxSteps, weight, visual, backendKey, writtenAt, app },
+    id, maxSteps, weight, visual, backendKey, writtenAt, app,
     resets: entry.reset !== undefined || (app && backendKey === undefined),
     category: entry.category ?? parse(file).name.replace(/\.tasks?$/, ''),
     about: entry.about ?? given.goal.trim().split('\n', 1)[0]!,
