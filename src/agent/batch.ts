@@ -56,9 +56,11 @@ const hasNew = (namesIn: (snapshot: Snapshot) => string[], before: Snapshot, now
   added(namesIn(before), namesIn(now)).length > 0;
 
 /**
- * Whether new controls are no reason to stop. Moving the view or waiting commits to nothing, and a model that names some
- * words straight after a `find` or a `hover` means the ones that this has brought into view. A second choice in one
- * list expects the tag that the first has added.
+ * Whether the next action may run although new controls have appeared. That is so if it:
+ *
+ * - only scrolls or waits, which changes no data;
+ * - is a second choice in one list, where the first has added a tag;
+ * - names some words straight after a `find` or a `hover`, whose purpose was to bring them into view.
  */
 function expectsNewControls(previous: Action | undefined, next: Action): boolean {
   if (['scroll', 'find', 'wait'].includes(next.verb)) return true;
@@ -141,7 +143,7 @@ export class Batch {
       (hasNew(controlNames, before, this.withoutDropDowns(now)) && !isExpected)
     )
       return 'the page had changed';
-    // An ending has no target to check, and claims to know how things stand.
+    // `finish` and `fail` state a result, so the model must first read any new text, such as "Card declined".
     if ((next.verb === 'finish' || next.verb === 'fail') && hasNew(textsOf, before, now))
       return 'the page had changed';
     return (await this.targets.follow(next, now)) ? undefined : 'its target had moved or changed';

@@ -129,7 +129,7 @@ export class BoundTargets {
     const { reply, actions = [] } = this.options.step;
     if (!reply?.recorded) return undefined;
     const target = reply.recorded[actions.indexOf(record)]?.targets?.[record.targets?.length ?? 0];
-    // A number that named nothing then may name anything now.
+    // The target did not exist in the recording. Its number may be some other control's now, so it fails again.
     if (target === undefined) throw new ActionFailure('There is no such element.');
     return target ? { resolved: findTarget(target, this.page) } : undefined;
   }

@@ -28,7 +28,7 @@ export function recordedExtras(given: {
   };
 }
 
-/** How one real model was reached: its server, the price that was applied, the protocol, and how it writes a point unless a variant says. */
+/** How one real model was reached: its server, its price, the protocol, and the coordinates that it uses by default. */
 export const servedSchema = z.object({
   server: z.string(),
   price: z.string(),

@@ -46,7 +46,7 @@ export type RecordedControl = z.infer<typeof recordedControlSchema>;
 
 const pointSchema = z.object({ x: z.number(), y: z.number() });
 
-/** A control, a point that lay on none, or null for a target that needs no description. */
+/** A control, a point that was on no control, or null for a target that means the same on any page. */
 const recordedTargetSchema = z.union([
   z.object({
     control: recordedControlSchema,
@@ -95,7 +95,7 @@ export const stepSchema = z.object({
   reply: replySchema.optional(),
   /** The reply's first action. */
   ...actionRecordSchema.omit({ skipped: true, targets: true }).shape,
-  /** All of them. A step without this had only the first, so read it with `actionsOf`. */
+  /** All of the reply's actions. Older traces store only the first, so read this with `actionsOf`. */
   actions: z.array(actionRecordSchema).optional(),
   ms: phasesSchema,
 });

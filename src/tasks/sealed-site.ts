@@ -14,7 +14,7 @@ import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { packageRoot } from '../base/paths.js';
 
-/** Its length is a multiple of three, so it also starts the base64 of whatever it starts. */
+/** Its length is a multiple of three, so that a text that begins with it can be recognised in base64 too. */
 export const PAGE_KEY_PREFIX = 'routebench-sealed-';
 const KEY_HEADER = 'x-page-key';
 const PUBLIC_FILE = /\.(html|css|woff2)$/;

@@ -72,7 +72,7 @@ async function coloured(candidates: Locator, colour: keyof typeof COLOURS): Prom
   return candidates.nth(fills.indexOf(`rgb(${COLOURS[colour]})`));
 }
 
-/** Stands in for eyes and for a way into closed roots. Runs before each page's own scripts. */
+/** Records the text drawn on canvases and opens closed shadow roots. Runs before each page's own scripts. */
 export function watch(): void {
   const page = globalThis as unknown as { drawn: Label[] };
   const canvas = CanvasRenderingContext2D.prototype;

@@ -6,7 +6,7 @@
 import { matchAt, MAX_BROKEN, readArguments } from './call.js';
 import { xmlCallsToJson } from './xml-calls.js';
 
-/** The label of a call that a box or tag held. It differs from a model's own, so that a restated call is recognised. */
+/** Put before a call that was in a box or tag. The `>` tells it from a model's own `Action:`, to detect a restated call. */
 const WRAPPED = '\n> Action: ';
 const ANSWER_NAME =
   /answer|action|tool|call|response|final|output|solution|result|reply|note|memory|box|point|ref/i;

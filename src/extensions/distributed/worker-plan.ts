@@ -51,7 +51,7 @@ export function readOfferedRun(offer: Offer, options: WorkerOptions): RunInfo {
   return {
     ...info,
     workers,
-    // A body field can name other models to call, so a worker's keys go only with its own.
+    // A `--param` could name another model to call with this worker's key, so only the worker's own are used.
     settings: {
       ...settings,
       ...(kind === 'real' && recordedExtras(options)),

@@ -44,7 +44,7 @@ export function imageReader(data: Buffer, targeting: Targeting): Reader {
 
   return {
     async locate(element, purpose, isAhead) {
-      // Only reading the whole image proves that words are absent, and that is the dearest thing that the mock does.
+      // Only reading the whole image proves that words are absent, and that is the slowest thing that the mock does.
       if (isAhead && (await targetsOf(element, purpose, true)).length === 0) return [];
       const targets = await targetsOf(element, purpose);
       return purpose !== 'every' && areTwins(element, targets) ? [] : targets;

@@ -138,7 +138,7 @@ export class Client {
       bill = { usage, cost };
       if (reported.prompt_tokens > 0 || !completion.error) this.ceiling.learn(input, usage.input);
       if (completion.error) throw completion.error;
-      // A count that reaches our estimate needs no closer look, which would tokenise the whole prompt twice more.
+      // `seemsCut` tokenises the whole prompt twice more, so it is skipped unless the count is below our estimate.
       const mayBeCut = reported.prompt_tokens > 0 && usage.input < input.textTokens;
       return {
         ...mapStrings(this.contentOf(completion, request), this.redact),

@@ -2,13 +2,13 @@
 //
 //   "1100, 150" is pixels      "859, 188" is thousandths      "188, 859" is thousandths with y first
 //
-// What the model's name suggests stands unless two dots in a row are both found in one other convention.
+// The convention that the model's name suggests is kept, unless both dots' answers agree on a different one.
 import type { Point } from '../../base/geometry.js';
 import { type Convention, CONVENTIONS, type Coordinates, fromSpace, spaceOf } from '../providers/points.js';
 import { type ModelRequest, singleTurn } from '../request.js';
 
 const SIZE = { width: 1280, height: 800 };
-/** Under any two conventions, each of these is written as points that lie far apart. */
+/** Chosen so that no answer could fit two conventions. */
 const DOTS: Point[] = [
   { x: 1100, y: 150 },
   { x: 330, y: 690 },

@@ -23,13 +23,13 @@ const LOWEST_LIMIT = 1024;
 const LOWEST_LIMIT_FOR_AGENTS = 4096;
 
 const SAMPLING_FIELDS = ['temperature', 'top_p', 'frequency_penalty', 'presence_penalty'];
-/** What our own requests can do without. An external agent relies on its `tool_choice`. */
+/** Fields that may be dropped from our own requests. An external agent relies on its `tool_choice`. */
 const OPTIONAL_FIELDS = [...SAMPLING_FIELDS, 'tool_choice', 'prompt_cache_options'];
 const NAMES_THE_LIMIT = /max_(new_|completion_|output_)?tokens|in the (completion|output)|output tokens/i;
 /** A provider may tie reasoning to the turns before it, which change when a conversation is shortened. */
 const NAMES_EARLIER_REASONING = /signature|thinking.? block|encrypted.content|type .reasoning/i;
 
-/** What is known of a server. Calls that differ in protocol, effort or author each have their own. */
+/** What is known of a server. It is kept apart for each protocol and effort, and for an external agent's calls. */
 export interface Learned extends Pick<BodySettings, 'limitField' | 'dropped'> {
   /** Our own limit, for when neither the user nor an external agent sets one. */
   ownLimit: number;

@@ -60,7 +60,7 @@ const matchTargets: Matcher = (recording, call) => {
   if (!step) return { ...NO_REPLY, answeredBy: episode.answeredBy[0] ?? '' };
   const reply = replyOf(recording, step);
   if (typeof reply === 'string') return reply;
-  // The provider's count moves by as much as our estimate does, so an unchanged page gives the recorded count.
+  // The recorded count is adjusted by the change in our own estimate, so an unchanged page keeps the recorded count.
   const estimate = (request: ModelRequest): number =>
     estimateAll(model, allTexts(request).join('\n'), imagesOf(request));
   const growth = estimate(call.request) - estimate(requestOf(trace, trace.steps.slice(0, call.step)));

@@ -3,7 +3,7 @@ import { FILES } from '../../records/files.js';
 import type { RunInfo } from '../../records/run.js';
 import type { Analysis } from '../analysis/analysis.js';
 
-/** The little of an episode that the grid needs. `column` is an index into `Analysis.columns`. */
+/** The few fields of an episode that the grid needs. `column` is an index into `Analysis.columns`. */
 export type EpisodeResult = [
   task: string,
   seed: number,

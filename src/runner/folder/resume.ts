@@ -58,7 +58,7 @@ export function refuseChanges(before: RunInfo, now: RunInfo): void {
   // A sample may grow. A shard's may not, since more tasks would be dealt out differently.
   const earlier = new Set(before.tasks.map(({ id }) => id));
   const tasks = before.sample && !before.shard ? now.tasks.filter(({ id }) => earlier.has(id)) : now.tasks;
-  // So may the repeats, unless the run has been stopping early by its results.
+  // The repeats may grow too, except under --until-decided.
   const repeats = Math.min(now.settings.repeats, before.sequential ? Infinity : before.settings.repeats);
   const changes = changesBetween(before, { ...now, tasks, settings: { ...now.settings, repeats } });
   if (changes.length > 0)

@@ -84,6 +84,6 @@ export function findControl(snapshot: Snapshot, recorded: RecordedControl): Cont
     const twins = twinsBeside(beside.texts, blockTexts(snapshot, rows));
     if (twins.length > 0) return twins.length === beside.of ? twins[beside.index] : undefined;
   }
-  // Only figures told it from its twins. If those are new, as ids may be on each run, its place is all that is left.
+  // It differed from its twins only in numbers. If those have changed, as ids may on each run, its position is used.
   return bestBy(exactLabels, String) ?? (rows.length === of ? rows[index]?.[0] : undefined);
 }

@@ -75,7 +75,7 @@ export async function startAppProxy(port: number, onRefused: () => void): Promis
     [APP_HOST, `localhost:${port}`],
     [APP_HOST.replace('.', '%2E'), `localhost%3A${port}`],
   ];
-  /** Less those that are about one connection. */
+  /** Leaves out the hop-by-hop headers. */
   const headersOf = ({ headers }: IncomingMessage, swaps: Swaps): IncomingMessage['headers'] => {
     const kept = Object.entries(headers).filter(([name]) => !/^((proxy-)?connection|keep-alive)$/.test(name));
     return mapStrings(Object.fromEntries(kept), (text) => swap(text, swaps));

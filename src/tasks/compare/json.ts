@@ -45,7 +45,7 @@ function shortfalls(expected: unknown, found: unknown, path: string[] = []): Sho
     );
   if (!Array.isArray(expected) || !Array.isArray(found))
     return isSame(expected, found) ? [] : [{ path, expected, found }];
-  // Any list holds at least nothing, so an empty one can only mean that it must be empty.
+  // An expected `[]` would match every list, so it is taken to mean that the list must be empty.
   if (expected.length === 0) return found.length === 0 ? [] : [{ path, expected, found }];
   const at = unpaired(expected, found);
   return at < 0 ? [] : [{ path, expected: expected[at], found, isItem: true }];

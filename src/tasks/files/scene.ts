@@ -45,7 +45,7 @@ interface DirtyEpisode {
 /** For each task on a shared backend, an episode that must be undone before the next is played. */
 const dirty = new WeakMap<LoadedTask, DirtyEpisode>();
 
-/** A copy of an app keeps its own mark, and a new process starts new copies. */
+/** Such a task needs no entry in `dirty`: each copy of its app has `isDirty`, and a new process starts fresh copies. */
 const isPrivate = ({ start, backendKey }: LoadedTask): boolean => 'app' in start && backendKey === undefined;
 
 export function markDirty(task: LoadedTask, seed: number): void {

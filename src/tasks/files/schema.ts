@@ -37,7 +37,7 @@ const callback = <T>(): z.ZodCustom<T, T> => z.custom<T>((value) => typeof value
 const oneOrMore = <T extends z.ZodType>(item: T): z.ZodUnion<[T, z.ZodArray<T>]> =>
   z.union([item, z.array(item).min(1, 'the list is empty; fill it, or leave it out')]);
 
-/** In any case. A flag would be lost in the JSON Schema. */
+/** Matches upper or lower case without the `i` flag, which JSON Schema cannot express. */
 const METHOD = 'GET|POST|PUT|PATCH|DELETE'.replace(
   /[A-Z]/g,
   (letter) => `[${letter}${letter.toLowerCase()}]`,

@@ -71,7 +71,7 @@ export function describeCostAtVolume(
     .filter((column) => column !== chosen)
     .reduce((a, b) => (successOf(b) > successOf(a) + EPSILON ? b : a));
   const saving = total(rival) - total(chosen);
-  // The results picked this pair, so every pair that they could have picked shares the 5%.
+  // This pair was chosen after seeing the results, so the level is divided among all pairs (Bonferroni).
   const level = alphaOf(info) / (all.length * (all.length - 1));
   const savings = paired(chosen, rival, (own, other) =>
     own && other ? priceOf(other) - priceOf(own) : null,

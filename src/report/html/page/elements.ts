@@ -29,7 +29,7 @@ export function htmlCells(analysis: Analysis): CellStyle<TemplateResult> {
   const colourOf = (label: string): string => seriesOf(analysis.columns, label).colour;
   const modelOf = ({ label, route, model }: ColumnName): unknown =>
     label === route ? nothing : html`<small class="model-name">${model}</small>`;
-  // A tag cannot say which tasks it is about, so it needs every verdict to agree.
+  // A tag has no room to say which verdict it comes from, so it is shown only if they all agree.
   const isRecommended = (label: string): boolean =>
     [analysis.verdict, analysis.verdictOnTheseTasks].every((verdict) => !verdict || verdict.choice === label);
   return {
