@@ -14,7 +14,7 @@ export type Target =
   | { kind: 'number'; id: number; at?: Point }
   /** An id, a selector, or a description that came without a point. */
   | { kind: 'name'; name: string; at?: Point }
-  /** `unlessElement`: its numbers could also have been elements, which is unclear if the page has one with this number. */
+  /** `unlessElement` is one of its numbers that could also mean an element. If the page has that one, the action fails. */
   | { kind: 'point'; point: Point; description?: string; unlessElement?: number }
   /** Text that is in view, for what has no number. */
   | { kind: 'words'; words: string }

@@ -26,7 +26,7 @@ const MODIFIER = /^(shift|alt|option|ctrl|control|controlormeta|cmd|command|meta
 /** Settings that only repeat the default, and empty fields. */
 const AS_BY_DEFAULT = /^(button=left|clear(beforetyping)?=true|\w+=(none|null|n\/a|))$/i;
 
-/** In `drag(3, 640, 400)`, a number of the point may be an element's. The point then holds only if there is none such. */
+/** Notes on a point the element that its numbers could also mean, such as 400 in `drag(3, 640, 400)`. */
 const ambiguousWith = (target: Target, unlessElement?: number): Target =>
   target.kind === 'point' && unlessElement !== undefined ? { ...target, unlessElement } : target;
 
@@ -84,7 +84,10 @@ export class ArgumentReader {
 
   dragEnds(): { from: Target; to: Target } {
     const possibleElement = isPointing(this.syntax) ? undefined : bracketPoint(this.remaining);
-    return { from: ambiguousWith(this.target('start'), possibleElement), to: ambiguousWith(this.target('end'), possibleElement) };
+    return {
+      from: ambiguousWith(this.target('start'), possibleElement),
+      to: ambiguousWith(this.target('end'), possibleElement),
+    };
   }
 
   /** A target, and then how far right and down. */

@@ -121,7 +121,7 @@ function pointIn(
 
 /**
  * Brackets the point in a drag of three bare numbers, such as `drag(3, 640, 400)` or `drag(640, 400, 3)`. Elements are
- * numbered from 1, so the smaller end is the element. Returns the larger end: if that is an element too, nobody can tell.
+ * numbered from 1, so the smaller end is the element. Returns the larger end: if that is an element too, the call is ambiguous.
  */
 export function bracketPoint(remaining: ArgumentList): number | undefined {
   const { positional } = remaining;
@@ -134,7 +134,7 @@ export function bracketPoint(remaining: ArgumentList): number | undefined {
 
 /**
  * Groups the arguments of a path into one for each stop. Where elements and points may both be meant, bare numbers
- * are points if they pair up, and the largest is returned: if that is an element too, nobody can tell.
+ * are points if they pair up, and the largest is returned: if that is an element too, the call is ambiguous.
  */
 export function groupStops(remaining: ArgumentList, syntax: TargetSyntax): number | undefined {
   const all = remaining.positional;

@@ -38,7 +38,12 @@ function playwrightTest(): object {
     describe: Object.assign((...given: unknown[]) => last(given)(), { configure: ignore }),
     beforeEach: (...given: unknown[]) => declared.hooks.push(last(given)),
     step: (_title: string, body: TestBody) => body(),
-    use: ignore, slow: ignore, setTimeout: ignore, afterEach: ignore, afterAll: ignore, skip: ignore,
+    use: ignore,
+    slow: ignore,
+    setTimeout: ignore,
+    afterEach: ignore,
+    afterAll: ignore,
+    skip: ignore,
   });
   return { ...(createRequire(import.meta.url)('playwright/test') as object), test };
 }

@@ -128,7 +128,9 @@ async function solutionFailure(
   const job = {
     key: { task: task.id, seed, repeat: 1, route: player.name, model: model.name },
     task: { ...task, open: () => Promise.resolve({ ...scene, close: () => Promise.resolve() }) },
-    player, model, settings: { ...settings, viewport, device, locale, auth },
+    player,
+    model,
+    settings: { ...settings, viewport, device, locale, auth },
   };
   const { outcome, detail } = (await playEpisode(job, browser, options.signal)).episode;
   if (outcome === 'error') throw new Error(detail);

@@ -48,8 +48,15 @@ const matchRequest: Matcher = async (recording, call) => {
 
 /** What is given once the recording has run out. It has no actions, which ends the episode. */
 const NO_REPLY: Reply = {
-  text: '', cutOff: false, answeredBy: '', promptCut: false, recorded: [],
-  usage: NO_USAGE, cost: null, ms: 0, waitMs: 0,
+  text: '',
+  cutOff: false,
+  answeredBy: '',
+  promptCut: false,
+  recorded: [],
+  usage: NO_USAGE,
+  cost: null,
+  ms: 0,
+  waitMs: 0,
 };
 
 /** Answers whatever the page now says. The loop finds each action's targets from what was recorded of them. */

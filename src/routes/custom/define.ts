@@ -119,11 +119,22 @@ export function buildOwnRoute(own: OwnRoute): RouteDefinition {
   // A route's own parser may keep only the first of several actions, and the model would not be told.
   const { actions = own.parse && 1, calls, memory, effort, maxImages } = own;
   const options = Object.entries({
-    imageWidth, jpegQuality, scope, history, prompt, coordinates,
-    actions, calls, memory, effort, maxImages,
+    imageWidth,
+    jpegQuality,
+    scope,
+    history,
+    prompt,
+    coordinates,
+    actions,
+    calls,
+    memory,
+    effort,
+    maxImages,
   });
   return {
-    name, about, guide,
+    name,
+    about,
+    guide,
     syntax: typeof targets === 'function' ? byOwnId : targets === 'points' ? byPoint : byNumber,
     actions: own.look ? [...standardActions, look] : standardActions,
     sends: { textOnly: images !== 'always', images: images !== 'never' },

@@ -87,7 +87,11 @@ export async function startAppProxy(port: number, onRefused: () => void): Promis
     // A proxy is asked for a whole address, and a tunnel for a path.
     const path = swap(incoming.url!.replace(/^http:\/\/[^/]*/, ''), inward);
     return request({
-      host: 'localhost', port, path, method: incoming.method, maxHeaderSize,
+      host: 'localhost',
+      port,
+      path,
+      method: incoming.method,
+      maxHeaderSize,
       // A connection that is kept may be closed by the app just as it is used again.
       agent: false,
       headers: {

@@ -193,7 +193,9 @@ function sceneOf(
   });
 
   return {
-    ...firstPage, goal, policy,
+    ...firstPage,
+    goal,
+    policy,
     directUrl: copy && firstPage.url.replace(APP_ORIGIN, copy.origin),
     files: Object.values(files),
     login: login && ((browser, options) => signIn(browser, options, login)),

@@ -106,7 +106,13 @@ function loadEntry(given: TaskEntry, context: TaskFileContext): LoadedTask {
   };
   return {
     ...context,
-    entry, folder, start, policy, files, login, play,
+    entry,
+    folder,
+    start,
+    policy,
+    files,
+    login,
+    play,
     backendKey: backendKeyOf(entry, start, folder),
     cleanStarts: new Set(),
   };
@@ -122,7 +128,13 @@ export function makeTask(given: TaskEntry, context: TaskFileContext): Task {
   const { id, goal, solution, setup, maxSteps = 15, weight = 1, visual = false } = entry;
   let fingerprint: string | undefined;
   return {
-    id, maxSteps, weight, visual, backendKey, writtenAt, app,
+    id,
+    maxSteps,
+    weight,
+    visual,
+    backendKey,
+    writtenAt,
+    app,
     resets: entry.reset !== undefined || (app && backendKey === undefined),
     category: entry.category ?? parse(file).name.replace(/\.tasks?$/, ''),
     about: entry.about ?? given.goal.trim().split('\n', 1)[0]!,
@@ -133,7 +145,7 @@ export function makeTask(given: TaskEntry, context: TaskFileContext): Task {
     script: solution && { goal: setup ? goal : '{wholeGoal}', solution },
     get fingerprint() {
       // The address is as written, so that a secret, or a site that moves between machines, plays no part.
-      // An app's code and data are what is being tested, as a live site's are, and play none either.
+      // An app's code and data are left out too: like a live site's, they are what is being tested.
       const page = 'page' in start ? [start, fingerprints.ofPage(folder, start.page)] : given.url;
       // A function cannot be hashed alone, because it may use anything else in its file.
       const hasFunction = [setup, entry.reset, ...Object.values(entry.check)].some(
