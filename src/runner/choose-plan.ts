@@ -36,7 +36,7 @@ const ONLY_FOR_REAL = {
 };
 
 /** The options that would start this run again. */
-function optionsOf(info: RunInfo): RunOptions {
+function storedOptionsOf(info: RunInfo): RunOptions {
   const { routes, models, ...settings } = info.settings;
   return {
     ...settings,
@@ -58,7 +58,7 @@ function optionsOfRecording(folder: string, models: string[] = []): RunOptions {
     throw new UsageError(`${folder} is a mock run, and only a real model's can be replayed.`);
   const absent = models.find((model) => !info.settings.models.includes(model));
   if (absent) throw unknownName('recorded model', absent, info.settings.models);
-  return optionsOf({ ...info, source: { ...suiteLocation(info.source), config: info.source?.config } });
+  return storedOptionsOf({ ...info, source: { ...suiteLocation(info.source), config: info.source?.config } });
 }
 
 async function resolveOptions(options: RunOptions, resumed?: RunInfo): Promise<Options> {
@@ -73,7 +73,7 @@ async function resolveOptions(options: RunOptions, resumed?: RunInfo): Promise<O
     ...RUN_DEFAULTS,
     ...(device && { viewport: device.viewport }),
     ...(given.replay !== undefined && optionsOfRecording(given.replay, given.model)),
-    ...(resumed && optionsOf(resumed)),
+    ...(resumed && storedOptionsOf(resumed)),
     ...given,
     ...(device && { device: device.name }),
   };
@@ -122,8 +122,8 @@ async function routesNeedingModel(
   notify: Notify,
 ): Promise<string[]> {
   if (own.length === 0) return [];
-  const { unreadable } = await import('./preflight/route-trial.js');
-  const names = await unreadable(own, settings, { browser });
+  const { routesMockCannotRead } = await import('./preflight/route-trial.js');
+  const names = await routesMockCannotRead(own, settings, { browser });
   for (const { name, onlyRewords } of own)
     if (onlyRewords && !names.includes(name))
       notify(
@@ -154,14 +154,14 @@ export async function choosePlan(
   const settings = {
     routes: asked.map(({ name }) => name),
     models: [...new Set(models ?? ['mock'])],
-    ...{ textModel, seeds, repeats, maxSteps, maxOutput, scope, viewport, device, locale, auth },
+    textModel, seeds, repeats, maxSteps, maxOutput, scope, viewport, device, locale, auth,
     ...{
       api: options.api,
       effort: options.effort,
       ...extras,
       headerNames: extras.headerNames ?? options.headerNames,
     },
-    ...{ actions: options.actions, calls: options.calls, memory: options.memory },
+    actions: options.actions, calls: options.calls, memory: options.memory,
   };
   const episodes = chosen.length * asked.length * seeds * repeats * settings.models.length;
   if (episodes > MOST_EPISODES)
@@ -198,7 +198,7 @@ export async function choosePlan(
   return makePlan(tasks, players, {
     kind: replay ? 'replay' : models ? 'real' : 'mock',
     settings: { ...settings, routes: players.map(({ name }) => name) },
-    ...{ volume, margin, workers, sample },
+    volume, margin, workers, sample,
     needModel: needModel.length > 0 ? needModel : undefined,
     routesNeedModel: routesNeedModel.length > 0 ? routesNeedModel : undefined,
     ownRoutes: config ? Object.fromEntries(own.map((route) => [route.name, route.own])) : undefined,

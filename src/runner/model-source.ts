@@ -65,7 +65,7 @@ export async function openModelSource(
     baseUrl,
     budget,
     prices,
-    ...{ models, textModel, maxOutput, api, effort, params, headers },
+    models, textModel, maxOutput, api, effort, params, headers,
     earlier: earlier?.served,
     timeoutMs: timeout && timeout * 1000,
     concurrency: info.workers,

@@ -63,7 +63,7 @@ export function warningsOf(
     needModel.length > 0 &&
       `${count(needModel.length, 'task')} ${needModel.length > 1 ? 'need' : 'needs'} a real model, since the mock has no solution: ${list(needModel, NAMED)}. What was not played is no failure, and no rate counts it.`,
     routesNeedModel.length > 0 &&
-      `${count(routesNeedModel.length, 'route')} ${routesNeedModel.length > 1 ? 'need' : 'needs'} a real model, being unreadable to the mock: ${list(routesNeedModel, 20)}.`,
+      `${count(routesNeedModel.length, 'route')} ${routesNeedModel.length > 1 ? 'need' : 'needs'} a real model, since the mock cannot read ${routesNeedModel.length > 1 ? 'them' : 'it'}: ${list(routesNeedModel, 20)}.`,
     textModel !== undefined && `Two models played: steps with no image went to ${textModel}.`,
     cut.length > 0 &&
       `The provider seems to have cut the prompt in ${count(cut.length, 'episode')} (${listCounts(tally(cut.map((e) => e.route)))}), which makes a route look cheaper and worse than it is.`,

@@ -22,7 +22,7 @@ function misread({ episode, steps }: Played): boolean {
 }
 
 /** The names of the routes that the mock cannot read, in a window of the run's size. */
-export async function unreadable(
+export async function routesMockCannotRead(
   routes: RouteDefinition[],
   given: Settings,
   launch: LaunchOptions,

@@ -24,7 +24,7 @@ export interface CheckContext extends HookRun, EndContext {
   onSignedInPage?<T>(use: (page: Page) => Promise<T>): Promise<T>;
 }
 
-const isRefusal = ({ status }: Response): boolean => status >= 300 && status < 404 && status !== 400;
+const needsLogin = ({ status }: Response): boolean => status >= 300 && status < 404 && status !== 400;
 
 async function ask(check: CheckEntry & { request: string }, context: CheckContext): Promise<Response> {
   const sendAs = (page: Page): Promise<Response> =>
@@ -40,14 +40,14 @@ async function ask(check: CheckEntry & { request: string }, context: CheckContex
     });
   const response = await sendAs(context.page);
   // An agent that signs out must still be scored.
-  return isRefusal(response) && context.onSignedInPage ? context.onSignedInPage(sendAs) : response;
+  return needsLogin(response) && context.onSignedInPage ? context.onSignedInPage(sendAs) : response;
 }
 
 /** What a function makes of a reply. It may return false, or throw as `expect` does. */
 async function functionFailure(test: () => unknown, quotedReply: string): Promise<string | undefined> {
   try {
     const result = await test();
-    // Nothing is no pass, since `list.find(…)` gives that when it finds nothing.
+    // Undefined fails the check, since `list.find(…)` returns it when there is no match.
     return result ? undefined : `check.json gave ${String(result)} for ${quotedReply}`;
   } catch (error) {
     const text = stripVTControlCharacters(String(error));
@@ -71,7 +71,7 @@ async function requestFailure(
     const remedy = context.onSignedInPage
       ? "; if it takes a token and not the login's cookies, add headers: { Authorization: 'Bearer ${API_TOKEN}' }"
       : '; give the task a login, an Authorization in headers, or the address that answers';
-    const advice = isRefusal(response) ? remedy : '';
+    const advice = needsLogin(response) ? remedy : '';
     throw new Error(`${name} was answered with status ${response.status}${advice}`);
   }
   if (json === undefined) return undefined;

@@ -58,7 +58,7 @@ export function approvalsInterceptor(
   { secrets, trace, signal }: PendingCall,
 ): Interceptor {
   let holder: RequestHolder;
-  /** The action whose prompt was cancelled and now has an answer. If it sent nothing, its yes serves its second try. */
+  /** The action whose prompt was cancelled and now has an answer. If it sent nothing, its approval covers the repeat. */
   let interrupted: StartedAction | undefined;
 
   const quoted = (text: string): string => `"${truncate(secrets.hide(text), LONGEST_NAME)}"`;
