@@ -154,14 +154,25 @@ export async function choosePlan(
   const settings = {
     routes: asked.map(({ name }) => name),
     models: [...new Set(models ?? ['mock'])],
-    textModel, seeds, repeats, maxSteps, maxOutput, scope, viewport, device, locale, auth,
+    textModel,
+    seeds,
+    repeats,
+    maxSteps,
+    maxOutput,
+    scope,
+    viewport,
+    device,
+    locale,
+    auth,
     ...{
       api: options.api,
       effort: options.effort,
       ...extras,
       headerNames: extras.headerNames ?? options.headerNames,
     },
-    actions: options.actions, calls: options.calls, memory: options.memory,
+    actions: options.actions,
+    calls: options.calls,
+    memory: options.memory,
   };
   const episodes = chosen.length * asked.length * seeds * repeats * settings.models.length;
   if (episodes > MOST_EPISODES)
@@ -198,7 +209,10 @@ export async function choosePlan(
   return makePlan(tasks, players, {
     kind: replay ? 'replay' : models ? 'real' : 'mock',
     settings: { ...settings, routes: players.map(({ name }) => name) },
-    volume, margin, workers, sample,
+    volume,
+    margin,
+    workers,
+    sample,
     needModel: needModel.length > 0 ? needModel : undefined,
     routesNeedModel: routesNeedModel.length > 0 ? routesNeedModel : undefined,
     ownRoutes: config ? Object.fromEntries(own.map((route) => [route.name, route.own])) : undefined,

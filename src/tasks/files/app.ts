@@ -66,7 +66,11 @@ export function loadApp(entry: AppEntry, context: TaskFileContext): AppPool {
     .filter(([value]) => value.length >= SHORTEST_SECRET);
   const secrets = new Secrets({}, hidden);
   return new AppPool({
-    writtenAt, folder, run, timeout, data,
+    writtenAt,
+    folder,
+    run,
+    timeout,
+    data,
     ready: readyPath(ready),
     inherited: withoutKeys(keyVariables),
     env: Object.fromEntries(env),

@@ -91,7 +91,9 @@ export async function sendRequest(
     : hook.body && expand(hook.body as string);
   // A redirect may lead to a sign-in page, which would pass for success, or take the headers to another site.
   return fetch(direct(target.href, copy), {
-    method: method.toUpperCase(), headers, body: body as string | undefined,
+    method: method.toUpperCase(),
+    headers,
+    body: body as string | undefined,
     redirect: 'manual',
     signal: AbortSignal.timeout(TIMEOUT_S * 1000),
   }).catch((error: Error) => {
