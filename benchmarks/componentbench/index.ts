@@ -50,7 +50,8 @@ async function openScene(
     goal: entry.goal,
     prepare: waitUntilDrawn,
     isOver: inAnyTab,
-    scoreNames: /cb-success-banner|data-task-done|\btaskDone\b/,
+    // The banner, and the flags and the event that make the page show it.
+    scoreNames: /cb-success-banner|data-task-done|\btaskDone\b|BENCH_TASK_DONE|componentbench:task-success/,
     // A success that ended the episode stands, whatever an external agent did to the page before it was stopped.
     check: async (end, page) => resultOf(end.kind === 'over' || (await inAnyTab(page)), end),
     close: server.close,

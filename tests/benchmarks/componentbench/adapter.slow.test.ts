@@ -6,6 +6,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { packageRoot } from '../../../src/base/paths.js';
 import { chooseTasks } from '../../../src/runner/suites.js';
 import { routebench, scratch } from '../../cli/command.js';
+import { agent, play } from '../../extensions/external-agent/play.js';
 import { opened } from '../miniwob/play.js';
 import { writeStandIn } from './stand-in.js';
 
@@ -46,6 +47,16 @@ test('only the banner passes an episode, and it ends it', () =>
     expect(await scene.isOver(page)).toBe(true);
     expect(await scene.check(FINISH, page)).toMatchObject({ pass: true });
   }));
+
+test("an external agent's script cannot forge the banner, and its click still earns it", async () => {
+  const forge = `const { page } = await connect();
+    for (const script of ['document.documentElement.dataset.taskDone = true', 'document.body.id = "cb-success-banner"'])
+      await page.evaluate(script).catch(() => {});`;
+  const outcomeOf = async (code) =>
+    (await play(agent(code, join(root, 'agent.mjs')), { task: tasks[0] })).episode.outcome;
+  expect(await outcomeOf(forge)).toBe('fail');
+  expect(await outcomeOf(`${forge} await page.getByText('Launch').click();`)).toBe('pass');
+});
 
 test('the page is styled, has its editor at home, and holds no test id or success condition', () =>
   opened(tasks[0], 1, async ({ page }) => {
