@@ -6,7 +6,7 @@ import type { ElementQuery } from '../solution.js';
 import type { ImageAnalysis } from '../vision/analyse.js';
 import { type FindOptions, partOf } from '../vision/phrases.js';
 import { wordShape } from '../vision/word-shape.js';
-import { looksLike } from '../words.js';
+import { equalsWords, looksLike } from '../words.js';
 import { findLandmarks } from './image-values.js';
 import { isInCard, nearestFirst, onRow, readingOrder, smallestAround } from './layout.js';
 import type { Purpose } from './reader.js';
@@ -160,6 +160,12 @@ function strategiesFor(search: Search, isNearby: (box: Box) => boolean): (() => 
   }
   return [
     () => findWords(search, text, { where: givesTarget, quick: true }),
+    // A field's border often spoils its placeholder's shape, and the fields are far fewer than the page's phrases.
+    async () => {
+      const where = (box: Box): boolean => search.purpose === 'field' && isNearby(box) && isFieldContent(search, box);
+      const isThere = (await image.find(text, { where })).some((phrase) => equalsWords(phrase.text, text));
+      return isThere ? findWords(search, text, { where }) : [];
+    },
     () => findWords(search, text, { where: isNearby }),
     // A border or an underline can keep words from being found as a phrase, so each control is read by itself.
     () => {
