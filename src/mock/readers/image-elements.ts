@@ -162,7 +162,8 @@ function strategiesFor(search: Search, isNearby: (box: Box) => boolean): (() => 
     () => findWords(search, text, { where: givesTarget, quick: true }),
     // A field's border often spoils its placeholder's shape, and the fields are far fewer than the page's phrases.
     async () => {
-      const where = (box: Box): boolean => search.purpose === 'field' && isNearby(box) && isFieldContent(search, box);
+      const where = (box: Box): boolean =>
+        search.purpose === 'field' && isNearby(box) && isFieldContent(search, box);
       const isThere = (await image.find(text, { where })).some((phrase) => equalsWords(phrase.text, text));
       return isThere ? findWords(search, text, { where }) : [];
     },
