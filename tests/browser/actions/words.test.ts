@@ -124,3 +124,13 @@ test('find reaches a row of a list that scrolls only under the mouse', async () 
   await driver.perform({ verb: 'find', text: 'Hour 19' });
   expect(await countOf(driver, 'Hour 19')).toBe(1);
 });
+
+test('scrolling skips no row of a list that the box round it cuts short, and find reaches them', async () => {
+  const rows = Array.from({ length: 30 }, (_, at) => `<div style="height: 20px">Part ${at}</div>`).join('');
+  const { driver, text, point } = await open(`<div style="position: relative; height: 60px; overflow: hidden">
+    <div style="position: absolute; width: 200px; height: 240px; overflow: auto">${rows}</div><p style="height: 9px; width: 50px"></div>`);
+  await driver.perform({ verb: 'scroll', direction: 'down', target: await point('p') });
+  expect(await text()).toMatch(/^Part 3$/m);
+  await driver.perform({ verb: 'find', text: 'Part 14' });
+  expect(await countOf(driver, 'Part 14')).toBe(1);
+});

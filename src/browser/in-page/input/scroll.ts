@@ -185,12 +185,25 @@ function move(box: Element, direction: Direction): boolean {
   return box.scrollTop !== scrollTop || box.scrollLeft !== scrollLeft;
 }
 
-/** The part of a pane that is in the window. */
+/** The ancestors that cut a box off at their edges. A positioned box escapes those that it is not placed in. */
+function clippersOf(box: Element): Element[] {
+  let { position } = getComputedStyle(box);
+  return selfAndAncestors(parentOf(box)).filter((ancestor) => {
+    const style = getComputedStyle(ancestor);
+    if (position === 'fixed' || (position === 'absolute' && style.position === 'static')) return false;
+    position = style.position;
+    return style.overflow !== 'visible';
+  });
+}
+
+/** The part of a pane that the window, and the boxes that it is in, leave in sight. */
 function visiblePart(box: Element): { left: number; right: number; top: number; bottom: number } {
   const view = DOMRect.fromRect(viewportBox());
-  const whole = box === page() ? view : box.getBoundingClientRect();
-  const [left, right] = inSight(whole.left, whole.right, view.left, view.right);
-  const [top, bottom] = inSight(whole.top, whole.bottom, view.top, view.bottom);
+  let { left, right, top, bottom } = box === page() ? view : box.getBoundingClientRect();
+  for (const clip of [view, ...clippersOf(box).map((each) => each.getBoundingClientRect())]) {
+    [left, right] = inSight(left, right, clip.left, clip.right);
+    [top, bottom] = inSight(top, bottom, clip.top, clip.bottom);
+  }
   return { left, right, top, bottom };
 }
 
