@@ -105,6 +105,18 @@ test('a drop follows its list when a notice pushes that down on the way', async 
   expect(await page.locator('span').allTextContents()).toEqual(['Bob', 'Cy', 'Ann']);
 });
 
+test('a drop does not follow a row that makes way, though its parts inherit the grab cursor', async () => {
+  const row = (name: string) =>
+    `<div role="button" style="height: 50px; cursor: grab; user-select: none"><i>⠿</i> <span>${name}</span></div>`;
+  const { driver, page, spot } = await open(`<main>${row('Ann') + row('Bob')}</main><script>
+    const bob = document.querySelector('main').lastChild;
+    onpointermove = ({ buttons, y }) => buttons && (bob.style.translate = y > 58 ? '0 -50px' : '');
+    onpointerup = ({ y }) => (document.title = y > 58 ? 'Moved' : 'Put back');
+  </script>`);
+  await driver.drag(await spot('⠿ Ann'), await spot('⠿ Bob'));
+  expect(await page.title()).toBe('Moved');
+});
+
 test('a drag of a row that only selects text fails, and one between points may select it', async () => {
   const { driver } = await open(rows('auto'));
   await expect(driver.drag(await rowOf(driver, 'Ann'), await rowOf(driver, 'Cy'))).rejects.toThrow(

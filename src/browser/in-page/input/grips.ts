@@ -71,7 +71,8 @@ let dropList: Element | undefined;
 
 /** Remembers the list that a drop is aimed into. Its rows make way for what is dragged, so they cannot be followed. */
 export function watchDropList(element: Element): void {
-  dropList = closest(element, (each) => gripsIn(each).length > 1);
+  // The parts of a row inherit its cursor, and would pass for the rows of a list.
+  dropList = closest(element, (each) => !isGrabbable(each) && gripsIn(each).length > 1);
 }
 
 export function dropListCorner(): Point | undefined {
