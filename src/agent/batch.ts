@@ -13,6 +13,7 @@ import { type Action, effectOf, isPageAction, mapTargets, targetsOf } from '../a
 import type { ParsedReply } from '../actions/parse.js';
 import { intersect } from '../base/geometry.js';
 import { ActionFailure } from '../browser/driver-types.js';
+import { isDragSuccess } from '../browser/input/dragging.js';
 import { added } from '../browser/snapshot/changes.js';
 import { textsOf } from '../browser/snapshot/content.js';
 import type { Control, Snapshot } from '../browser/snapshot-types.js';
@@ -75,6 +76,7 @@ export class Batch {
   private readonly targets: BoundTargets;
   private result: BatchResult = {};
   private hasLoadedPage = false;
+  private readonly notices: string[] = [];
   /** The drop-downs in which this reply has chosen something. */
   private readonly dropDowns: Control[] = [];
 
@@ -104,7 +106,7 @@ export class Batch {
       const [first] = step.actions ?? [];
       if (first) [step.result, step.aim] = [first.result, first.aim];
     }
-    return this.result;
+    return { ...this.result, notices: this.notices };
   }
 
   /** Why the action at `index` must not run, in words for the model. */
@@ -132,14 +134,14 @@ export class Batch {
     // Asking for a screenshot is safe on any page.
     if (next.verb === 'look' && targetsOf(next).length === 0) return undefined;
     // The dialog that `answer_prompt` is for has left a notice, which is no surprise to the model.
-    const notices = (this.result.notices = next.verb === 'answer_prompt' ? [] : runtime.takeNotices());
+    if (next.verb !== 'answer_prompt') this.notices.push(...runtime.takeNotices());
     // A replay does what the recording did, and each target is checked as it is found.
     if (recorded && (await this.targets.follow(next, now))) return undefined;
     const isExpected = expectsNewControls(previous, next) || this.isClickedAgain(previous, next, now);
     if (
       this.hasLoadedPage ||
       now.url !== before.url ||
-      notices.length > 0 ||
+      !this.notices.every(isDragSuccess) ||
       (hasNew(controlNames, before, this.withoutDropDowns(now)) && !isExpected)
     )
       return 'the page had changed';

@@ -165,6 +165,16 @@ test.each([
   expect([log, results]).toEqual([[], ['ok', expect.stringMatching(/^not run/)]]);
 });
 
+test('a drag that moves something or selects text does not stop the rest, and is still reported', async () => {
+  const page = `<p>Some words to select</p><p><button onclick="log(String(box.offsetLeft))">Save</button></p>
+    <div id="box" style="position: absolute; left: 0; width: 99px; cursor: move" onpointerdown="event.preventDefault(); setPointerCapture(event.pointerId)"
+      onpointerup="style.left = '50px'">Box</div>`;
+  const actions = reply('drag(3, 10, 90, 10)', 'drag_by(2, 50, 0)', 'click(1)');
+  const { log, steps } = await playBatch('vision', page, actions);
+  expect(log).toEqual(['50']);
+  expect(steps[1].prompt).toMatch(/selected text[^]*moved 50 px right/);
+});
+
 test('a drop-down that shows its new choice is not a new control', async () => {
   const page = `<p><button id="size" aria-haspopup="listbox" onclick="sizes.hidden = false">Small</button></p>
     <p><button onclick="log(size.textContent)">Order</button></p>

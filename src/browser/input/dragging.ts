@@ -11,6 +11,11 @@ import { Finger, type Pointer, usesTouch } from './touch.js';
 const DRAG_START_PIXELS = 12;
 const DRAG_STEPS = 8;
 const OVERSHOOT_PIXELS = 3;
+const MOVED = 'What you dragged moved';
+const SELECTED = 'The drag selected text.';
+
+/** Whether a notice only says that a drag did what drags are for. */
+export const isDragSuccess = (notice: string): boolean => notice === SELECTED || notice.startsWith(MOVED);
 
 /** Sortable lists move an item only once it has passed the middle of another. A point that the model gave is kept. */
 function justPast(end: Point, start: Point, to: ResolvedTarget): Point {
@@ -53,7 +58,7 @@ function describeMove({ x, y }: Point): string {
     x && `${Math.abs(x)} px ${x > 0 ? 'right' : 'left'}`,
     y && `${Math.abs(y)} px ${y > 0 ? 'down' : 'up'}`,
   ];
-  return `What you dragged moved ${parts.filter(Boolean).join(' and ')}.`;
+  return `${MOVED} ${parts.filter(Boolean).join(' and ')}.`;
 }
 
 /** Tells the model what a drag did. `digest` is that of the page before it. */
@@ -72,7 +77,8 @@ async function report(
   const isAsBefore = moved && digest && digest === pageDigest(await input.snapshot('viewport'), 'focused');
   if (isAsBefore && hasSelectedText && 'control' in from)
     throw new ActionFailure('Nothing moved: the drag only selected text. Drag by a handle, if there is one.');
-  if (hasSelectedText) notices.add('The drag selected text, and did not move what it began on.');
+  if (hasSelectedText)
+    notices.add(isWhole(from) ? 'The drag selected text, and did not move what it began on.' : SELECTED);
   else if (isAsBefore) notices.comment('What you dragged is still where it was.');
 }
 
