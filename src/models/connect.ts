@@ -136,7 +136,7 @@ export function connectModels(options: ConnectOptions): Connection {
       for (const { client, isMain, takesText } of clients)
         await probeClient(
           client,
-          { text: needs.text && takesText, image: needs.image && isMain, points: needs.points },
+          { ...needs, text: needs.text && takesText, image: needs.image && isMain },
           retryPolicy,
           signal,
         );

@@ -1,8 +1,10 @@
 import type { CallLimiter } from '../models/spending/call-limiter.js';
 import type { Connection } from '../models/connect.js';
+import type { Needs } from '../models/client/probe.js';
 import type { Model } from '../models/model.js';
 import { reusingReplies, type ReplyStore } from '../models/replies/reply-store.js';
 import { UsageError } from '../base/errors.js';
+import { groupBy } from '../base/values.js';
 import { isPointing } from '../actions/target-syntax.js';
 import { readRunInfo } from '../records/folder.js';
 import type { RunInfo } from '../records/run.js';
@@ -88,6 +90,27 @@ export async function openModelSource(
   };
 }
 
+const kindsSent = (players: Player[]): Needs => ({
+  text: players.some(({ sends }) => sends.textOnly),
+  image: players.some(({ sends }) => sends.images),
+});
+
+/** A model may refuse tools or a variant's effort. Without this, the other routes would be paid for before that showed. */
+async function probeExtras(connection: Connection, players: Player[], signal: AbortSignal): Promise<void> {
+  const extrasOf = (player: Player): NonNullable<Needs['extras']> => ({
+    effort: player.route && optionsOf(player.route).effort,
+    tools: player.tools?.(connection.models[0]!),
+  });
+  const groups = groupBy(players, (player) => {
+    const { effort, tools } = extrasOf(player);
+    return `${effort} ${tools !== undefined}`;
+  });
+  for (const group of groups.values()) {
+    const extras = extrasOf(group[0]!);
+    if (extras.effort ?? extras.tools) await connection.probe({ ...kindsSent(group), extras }, signal);
+  }
+}
+
 /**
  * Tries a real model with each kind of call that these players make. If a route depends on it, it also asks how the
  * model writes a point. All episodes of a run must read points in one way, so `coordinates` says what to do with that:
@@ -100,13 +123,12 @@ export async function probe(
   coordinates: 'adopt' | 'check' | 'keep',
 ): Promise<void> {
   if (!connection) return;
-  const text = players.some(({ sends }) => sends.textOnly);
-  const image = players.some(({ sends }) => sends.images);
   const usesPoints = players.some(
     ({ route }) => route && isPointing(route.syntax) && !optionsOf(route).coordinates,
   );
   const before = connection.served;
-  await connection.probe({ text, image, points: coordinates !== 'keep' && usesPoints }, signal);
+  await connection.probe({ ...kindsSent(players), points: coordinates !== 'keep' && usesPoints }, signal);
+  await probeExtras(connection, players, signal);
   for (const [model, found] of Object.entries(connection.served))
     if (coordinates === 'check' && found.coordinates !== before[model]!.coordinates)
       throw new UsageError(

@@ -1,9 +1,9 @@
 // --effort, --param, --header and --api, and the probe's dot, from the command line to the stored run and the gate.
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { readRun } from '../../src/records/folder.js';
-import { completion, startProvider } from '../models/provider-server.js';
+import { completion, refusal, startProvider } from '../models/provider-server.js';
 import { routebench, scratch } from './command.js';
 
 const SECRET = 'header-value-7f3a9c1e';
@@ -92,6 +92,22 @@ test('the gate does not judge a run that asked the model in another way', async 
   expect(stdout.replace(/\s+/g, ' ')).toMatch(
     /api of openai:new from responses to chat.*effort from "low" to "high".*params from.*headerNames from/,
   );
+});
+
+test.each([
+  ['tools', { calls: 'tools' }],
+  ['reasoning_effort', { effort: 'max' }],
+])('a model that refuses the %s of one variant stops the run before any episode', async (field, options) => {
+  const strict = await startProvider({
+    fault: ({ body }) => body[field] && refusal(400, null, `This model does not support ${field}.`),
+  });
+  onTestFinished(() => strict.close());
+  const routes = [{ name: 'odd', base: 'text', ...options }];
+  writeFileSync(join(cwd, `${field}.mjs`), `export default ${JSON.stringify({ routes })};`);
+  const flags = `--suite tasks.yaml --config ${field}.mjs --route text,odd --model openai:new --out ${field}`;
+  const { code, stderr } = await routebench(cwd, ['run', ...flags.split(' '), '--base-url', strict.url]);
+  expect([code, stderr]).toEqual([2, expect.stringContaining(`does not support ${field}`)]);
+  expect(strict.requests.filter(({ text }) => text.includes('Goal:'))).toEqual([]);
 });
 
 test('do takes the same flags', async () => {

@@ -54,6 +54,8 @@ export interface Needs {
   text: boolean;
   image: boolean;
   points?: boolean;
+  /** Sent with each call, for routes that have their own effort or use tools. */
+  extras?: Pick<ModelRequest, 'effort' | 'tools'>;
 }
 
 /** Makes a small call of each kind that the run needs, and throws a UsageError if the model cannot serve it. */
@@ -68,7 +70,8 @@ export async function probeClient(
   const quickPolicy = { ...policy, longestMs: Math.min(policy.longestMs, 2000), attemptsToReach: 3 };
   const ask = async (request: ModelRequest): Promise<Reply | ProviderError> => {
     try {
-      const reply = await withRetries(() => client.attempt(request, signal), quickPolicy, signal);
+      const attempt = (): Promise<Reply> => client.attempt({ ...request, ...needs.extras }, signal);
+      const reply = await withRetries(attempt, quickPolicy, signal);
       if (!reply.cutOff || reply.text.trim() !== '') return reply;
       throw new UsageError(
         (option) =>
