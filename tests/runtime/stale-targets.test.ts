@@ -156,6 +156,24 @@ test.each([
   }
 });
 
+test('a lone card that shows its next record is refused, once, and a line that comes or goes is no such change', async () => {
+  const { page, driver, buttons, archived } = await open(
+    `<div><a href="/who"><b>Ann</b></a><p>Asks for a refund</p><i>Loading</i><button>Reject</button>${button(0)}</div>
+    ${list(() => '', [])}`,
+  );
+  async function archiveAfter(script) {
+    const target = (await buttons()).at(-1);
+    await page.evaluate(script);
+    await driver.click(target);
+    return archived();
+  }
+  expect(await archiveAfter(`document.querySelector('i').remove()`)).toBe('Ann');
+  expect(await archiveAfter(`location.hash = ''; document.querySelector('p').after('Urgent')`)).toBe('Ann');
+  await expect(archiveAfter(`fill('Bob')`)).rejects.toThrow(REFUSED);
+  expect(await archived()).toBe('Ann');
+  expect(await archiveAfter(`document.querySelector('p').textContent = 'Is typing'`)).toBe('Bob');
+});
+
 test("a control that is drawn again is followed, but not into another dialog's words", async () => {
   const { page, driver, buttons, archived } = await open(
     `<p>Drop Bob?</p><button onclick="location.hash = 'ok'">OK</button>`,

@@ -12,7 +12,7 @@ import type { Control, Item, Snapshot } from '../../browser/snapshot-types.js';
 const AMOUNT = /\d+[.,]\d\d\b|(?<!\d)\d{1,2}(?!\d)/g;
 const LETTER = /\p{L}/u;
 /** Where twins share a group, as in a CSS grid, a row reaches this many items each way, or to the next twin. */
-const FLAT_REACH = 6;
+export const FLAT_REACH = 6;
 
 export const maskAmounts = (text: string): string => text.replace(AMOUNT, '#');
 

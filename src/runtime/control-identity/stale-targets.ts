@@ -7,7 +7,7 @@ import { ActionFailure, type ResolvedTarget } from '../../browser/driver-types.j
 import { added } from '../../browser/snapshot/changes.js';
 import type { Control, Snapshot } from '../../browser/snapshot-types.js';
 import { type ActionHandler, type Interceptor, passOn } from '../interceptor.js';
-import { areTwins, contentOf, labelsIn, maskAmounts, twinRows } from './rows.js';
+import { areTwins, contentOf, FLAT_REACH, labelsIn, maskAmounts, twinRows } from './rows.js';
 
 const REFUSAL = 'That element has changed or is no longer on the page, so nothing was done.';
 /** Hovering nudges a box by about this many pixels. */
@@ -29,16 +29,17 @@ function singledOut(oldRows: Rows, newRows: Rows, test: RowTest): Control | unde
   return where(oldRows, test).length === 1 && found.length === 1 ? found[0] : undefined;
 }
 
+/** What each item of a control's block says, amounts aside, and where the control is among them. */
+function blockAround(control: Control, { blocks }: Snapshot): { texts: string[]; at: number } {
+  const { items } = blocks.find((block) => block.items.includes(control))!;
+  return { texts: items.map((item) => masked(contentOf(item))), at: items.indexOf(control) };
+}
+
 /** Whether a control's block says what another's did. Something may have gone, as a toast does, but not from beside it. */
 function hasSameSurroundings(seen: Control, before: Snapshot, control: Control, now: Snapshot): boolean {
-  const read = (each: Control, { blocks }: Snapshot): { texts: string[]; beside: string } => {
-    const { items } = blocks.find((block) => block.items.includes(each))!;
-    const texts = items.map((item) => masked(contentOf(item)));
-    const at = items.indexOf(each);
-    return { texts, beside: JSON.stringify([texts[at - 1], texts[at + 1]]) };
-  };
-  const [old, fresh] = [read(seen, before), read(control, now)];
-  return old.beside === fresh.beside && added(old.texts, fresh.texts).length === 0;
+  const [old, fresh] = [blockAround(seen, before), blockAround(control, now)];
+  const isSameAt = (offset: number): boolean => old.texts[old.at + offset] === fresh.texts[fresh.at + offset];
+  return isSameAt(-1) && isSameAt(1) && added(old.texts, fresh.texts).length === 0;
 }
 
 /** For a control in no row. If it is given back as it was, the action finds out whether it is gone or covered. */
@@ -52,6 +53,18 @@ function findLone(seen: Control, before: Snapshot, now: Snapshot): Control | und
     (hasSameSurroundings(seen, before, successor, now) ||
       (seen.selector && !seen.selector.includes(':nth-child(') && seen.selector === successor.selector));
   return isRedrawn ? successor : seen;
+}
+
+/** Whether words just before a control in no row have given way to others, as when a card shows its next record. */
+function isRefilled(seen: Control, before: Snapshot, now: Snapshot): boolean {
+  const rows = twinRows(before, seen);
+  const control = rows.size === 1 && rows.get(seen)!.length === 1 && findLone(seen, before, now);
+  if (!control || control === seen) return false;
+  const [old, fresh] = [blockAround(seen, before), blockAround(control, now)];
+  // The whole of the other block is searched, so that a line which was only pushed out of reach does not count.
+  const hasOwnWords = ({ texts, at }: typeof old, other: typeof old): boolean =>
+    added(other.texts, texts.slice(0, at).slice(-FLAT_REACH)).length > 0;
+  return hasOwnWords(old, fresh) && hasOwnWords(fresh, old);
 }
 
 /** The control of `now` that is `seen`, a control of `before`: the one whose row says the same, amounts aside. */
@@ -119,8 +132,11 @@ function controlFor(point: Point, snapshot: Snapshot): Control | undefined {
   return counts ? control : undefined;
 }
 
-const chosenControl = (target: ResolvedTarget, snapshot: Snapshot): Control | undefined =>
-  'control' in target ? target.control : controlFor(target.point, snapshot);
+/** The control of the snapshot whose row a target depends on. A pane is the same pane whichever rows are in it. */
+function chosenControl(target: ResolvedTarget, snapshot: Snapshot): Control | undefined {
+  const control = 'control' in target ? target.control : controlFor(target.point, snapshot);
+  return control && control.role !== 'pane' && snapshot.controls.includes(control) ? control : undefined;
+}
 
 /** A target that was chosen in `before`, as it is in `now`, or nothing if it may no longer be the same thing. */
 export function followTarget(
@@ -130,7 +146,7 @@ export function followTarget(
   refusals: Choice[] = [],
 ): ResolvedTarget | undefined {
   const seen = chosenControl(target, before);
-  if (!seen || seen.role === 'pane' || !before.controls.includes(seen)) return target;
+  if (!seen) return target;
   const isSamePage = new URL(before.url).pathname === new URL(now.url).pathname;
   const live = refusals
     .filter(({ snapshot }) => snapshot !== before)
@@ -155,9 +171,15 @@ export function staleTargetInterceptor(): Interceptor {
   let refusals: Choice[] = [];
 
   function follow(target: ResolvedTarget, before: Snapshot, now: Snapshot): ResolvedTarget {
+    const seen = chosenControl(target, before);
+    if (!seen) return target;
     const followed = followTarget(target, before, now, refusals);
-    if (followed) return followed;
-    refusals = [{ control: chosenControl(target, before)!, snapshot: before }, ...refusals.slice(0, 1)];
+    // Words that never stand still, such as a rotating tip's, stop a control only once.
+    const isChosenAgain = refusals.some(
+      ({ control, snapshot }) => snapshot !== before && areTwins(control, seen),
+    );
+    if (followed && (isChosenAgain || !isRefilled(seen, before, now))) return followed;
+    refusals = [{ control: seen, snapshot: before }, ...refusals.slice(0, 1)];
     throw new ActionFailure(REFUSAL);
   }
 
