@@ -72,6 +72,17 @@ test('a program that is not a browser is a usage error', async () => {
   await expect(launchBrowser({ browser: process.execPath })).rejects.toThrow(UsageError);
 });
 
+test.runIf(process.platform === 'linux')(
+  'with no display, a window is refused before a browser is sought',
+  async () => {
+    const env = { DISPLAY: '', WAYLAND_DISPLAY: '', ROUTEBENCH_BROWSER: '', PATH: home };
+    for (const [name, value] of Object.entries({ ...env, PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD: '1' }))
+      vi.stubEnv(name, value);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    await expect(launchBrowser({ headed: true })).rejects.toMatchObject({ code: 'no-display' });
+  },
+);
+
 test('extra switches reach the browser', async () => {
   const browser = await launchBrowser({ args: ['--user-agent=switched'] });
   onTestFinished(() => browser.close());

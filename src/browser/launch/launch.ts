@@ -50,12 +50,14 @@ const thisMachine = (): Machine => ({
 
 type Launch<T> = (options: Parameters<typeof chromium.launch>[0]) => Promise<T>;
 
+const noDisplay = (): UsageError =>
+  new UsageError('There is no display to show a window on: leave out --headed.', {
+    code: 'no-display',
+    option: '--headed',
+  });
+
 function launchError(path: string, error: unknown): UsageError {
-  if (/XServer|Missing X server/.test(String(error)))
-    return new UsageError('There is no display to show a window on: leave out --headed.', {
-      code: 'no-display',
-      option: '--headed',
-    });
+  if (/XServer|Missing X server/.test(String(error))) return noDisplay();
   const cause = MISSING_LIBRARIES.exec(String(error))?.[0] ?? messageOf(error);
   return new UsageError(
     `${path} did not start (${cause}): name a working Chrome, Edge or Chromium with --browser.`,
@@ -90,6 +92,10 @@ async function findAndLaunch<T>(options: LaunchOptions, launch: Launch<T>): Prom
   const machine = thisMachine();
   const chosen = chosenBrowser(options.browser, machine);
   if (chosen) return start(chosen).catch((error) => Promise.reject(launchError(chosen, error)));
+
+  // Otherwise a whole browser would be installed only to find this out.
+  if (headed && machine.platform === 'linux' && !machine.env.DISPLAY && !machine.env.WAYLAND_DISPLAY)
+    throw noDisplay();
 
   const root = process.getuid?.() === 0;
   const { shell, full } = playwrightBuilds(machine);
