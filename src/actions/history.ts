@@ -6,7 +6,6 @@
 //   - type(4, "tea") -> not run: the page had changed
 import { escapeRegExp } from '../base/text.js';
 import type { PageChange } from '../browser/driver-types.js';
-import type { ActionRecord } from '../records/trace.js';
 
 const NO_ACTION = '(no action)';
 const ARROW = ' -> ';
@@ -35,10 +34,16 @@ export const isFailure = (result: string): boolean => result.startsWith(failed('
 /** The result of one that was skipped, because its reply's actions were stopped before it. */
 export const notRun = (why: string): string => `${NOT_RUN}: ${why}`;
 
+interface HistoryEntry {
+  action?: string;
+  result: string;
+  skipped?: boolean;
+}
+
 /** The lines of each reply's actions. Those that count towards the step limit are numbered. */
-export function historyLines(replies: ActionRecord[][]): string[][] {
+export function historyLines(replies: HistoryEntry[][]): string[][] {
   let number = 0;
-  const line = ({ action, result, skipped }: ActionRecord): string =>
+  const line = ({ action, result, skipped }: HistoryEntry): string =>
     `${skipped ? '-' : `${++number}.`} ${action ?? NO_ACTION}${ARROW}${result}`;
   return replies.map((actions) => actions.map(line));
 }

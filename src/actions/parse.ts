@@ -5,9 +5,8 @@ import { ArgumentReader } from './arguments.js';
 import { ArgumentError, plainName } from './parse/argument-list.js';
 import { byNumber, type TargetSyntax } from './target-syntax.js';
 import { normaliseDialect } from './parse/dialects.js';
-import type { ToolCall } from '../records/trace.js';
 import type { RawCall } from './parse/call.js';
-import { readToolCall } from './parse/json.js';
+import { readToolCall, type WrittenToolCall } from './parse/json.js';
 import { type CallCandidate, followsInList, MAX_CALLS, RANK, ReplyScanner } from './parse/scan.js';
 import { unwrap } from './parse/unwrap.js';
 import type { z } from 'zod';
@@ -19,7 +18,7 @@ export interface ParseOptions {
   /** Whether the reply stopped at the token limit. */
   cutOff: boolean;
   /** The provider's own tool calls. If there are any, the text gives only the note. */
-  toolCalls?: ToolCall[];
+  toolCalls?: WrittenToolCall[];
 }
 
 /** An action with its text in the action language, such as `type(3, "tea")`, or what is wrong with it. */

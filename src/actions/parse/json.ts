@@ -1,7 +1,6 @@
 // Reads an action that is written as JSON, such as {"action": "click", "id": 3} or a tool call.
 import { jsonrepair } from 'jsonrepair';
 import { isObject, parseJson } from '../../base/values.js';
-import type { ToolCall } from '../../records/trace.js';
 import { type Argument, plainName } from './argument-list.js';
 import { withAxes } from '../targets.js';
 import { type RawCall, matchAt, type Parsed } from './call.js';
@@ -125,8 +124,13 @@ export function findNote(value: unknown): string | undefined {
 }
 
 /** A provider's own tool call, whose arguments are JSON as the model wrote it. */
+export interface WrittenToolCall {
+  name: string;
+  arguments: string;
+}
+
 export function readToolCall(
-  { name, arguments: written }: ToolCall,
+  { name, arguments: written }: WrittenToolCall,
   isVerb: (name: string) => boolean,
 ): { call: RawCall; note?: string; repaired: boolean } {
   const source = cutObject(written.trim() || '{}', 0)?.value;
