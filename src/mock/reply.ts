@@ -22,8 +22,8 @@ const noteSchema = z.object({
   waits: z.number().optional(),
   /** The directions in which the search has yet to scroll. */
   sweep: z.enum(['down', 'down-up', 'up']).optional(),
-  /** The visible start of a value that is cut off, and what to do next to get the rest. */
-  cutOff: z.object({ start: z.string(), next: z.enum(['press-end', 'read']) }).optional(),
+  /** As much as has been read of a value that is cut off. */
+  cutOff: z.string().optional(),
   /** Identical icons that are left to hover over. The mouse is on the first. */
   hovering: z.array(z.string()).optional(),
   /** The place in the solution of each further action in the reply. */
@@ -54,8 +54,9 @@ const TEXT_FIELDS: Record<string, string> = {
 async function writeTargets(action: PlannedAction, prompt: ParsedPrompt): Promise<string[]> {
   const { targets = [], descriptions = [], direction } = action;
   const { space, image, wantsDescription } = prompt;
-  // A pane's point is copied from the prompt, where it is already written as asked.
-  if (!space || !image || direction || targets.length === 0) return targets;
+  // Only panes are scrolled up or down. Their points are copied from the prompt, already written as asked.
+  const isPane = direction === 'up' || direction === 'down';
+  if (!space || !image || isPane || targets.length === 0) return targets;
   const size = await sharp(image).metadata();
   return targets.map((target, index) => {
     const [across = 0, down = 0] = target.split(',').map(Number);

@@ -1,11 +1,12 @@
 // Brings into view what a screenshot hides, as a person would. Without this, a limit of the mock would count as
 // a loss for the image routes.
 //
-//   A value that runs past the end of its field:   click the field, press End, and join the two views.
+//   A value that runs past the end of its field:   scroll the field sideways, and join the views.
 //   A value that ends in an ellipsis:              hover over it, and read the tooltip.
 //   Identical icons:                               hover over each, until a tooltip has the wanted words.
 //
 // Only a tooltip that the page draws can help, because the browser's own never appear in a screenshot.
+// The End key is no use, since some versions of Chromium ignore it in a read-only field.
 import { describeBriefly } from './explain.js';
 import type { Reader } from './readers/reader.js';
 import type { Decision, Note } from './reply.js';
@@ -34,34 +35,30 @@ export async function readWholeValue(
   note: Note,
   reader: Reader,
 ): Promise<string | Decision | undefined> {
-  if (note.cutOff?.next === 'press-end')
-    return {
-      action: { verb: 'press', text: 'End' },
-      note: { ...note, cutOff: { ...note.cutOff, next: 'read' } },
-    };
   const value = await reader.read(query);
   if (!value) return undefined;
   const { text, cutBy, target } = value;
-  const start = note.cutOff?.start;
-  const reveal = (verb: string, at: string, next: 'press-end' | 'read'): Decision => ({
-    action: { verb, targets: [at] },
-    note: { ...note, cutOff: { start: text, next } },
-  });
+  const start = note.cutOff;
   const giveUp = (reason: string): Decision => ({ action: { verb: 'fail', text: reason }, note });
 
   if (cutBy === 'ellipsis') {
-    if (start === undefined && target) return reveal('hover', target, 'read');
+    if (start === undefined && target)
+      return { action: { verb: 'hover', targets: [target] }, note: { ...note, cutOff: text } };
     const why = target ? 'hovering over it shows no more' : 'it has no mark to hover over';
     return giveUp(`The screenshot cuts the value short at "${text}", and ${why}.`);
   }
-  if (start === undefined) return cutBy && target ? reveal('click', target, 'press-end') : text;
-  return (
-    joinOverlapping(start, text) ??
-    giveUp(
-      `The field starts with "${start}" and ends with "${text}", and I cannot join the two. ` +
+  const joined = start === undefined ? text : joinOverlapping(start, text);
+  if (joined === undefined)
+    return giveUp(
+      `The field starts with "${start}" and goes on with "${text}", and I cannot join the two. ` +
         'This is a limit of the mock, not of the route.',
-    )
-  );
+    );
+  // A field that has been scrolled to its end still looks full, so only a view that adds nothing shows the end.
+  if (!cutBy || !target || joined === start) return joined;
+  return {
+    action: { verb: 'scroll', direction: 'right', targets: [target] },
+    note: { ...note, cutOff: joined },
+  };
 }
 
 /**

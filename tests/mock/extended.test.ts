@@ -5,7 +5,7 @@ import { scratch } from '../report/scratch.js';
 import { playOnMock } from '../runner/play.js';
 import { lostOn } from './extended.js';
 
-test('on image routes, the mock moves the caret through a long field, and passes over a disabled twin', async () => {
+test('on image routes, the mock scrolls through a long field, and passes over a disabled twin', async () => {
   expect(await lostOn(selectRoutes(['vision', 'pixels']), ['long-field', 'decoy-buttons'])).toEqual({
     vision: [],
     pixels: [],
