@@ -34,6 +34,13 @@ export interface FirstPage {
   prepare?(page: Page): Promise<void>;
 }
 
+/** A blinking caret would make two screenshots of one page differ. Only some versions of Chromium have a switch for it. */
+const STEADY_CARET = `{
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(':root { caret-animation: manual }');
+  document.adoptedStyleSheets.push(sheet);
+}`;
+
 /** `field` is the task file's name for the setting that the message mentions. */
 const firstPageError = (wording: Wording, field: string): CodedError =>
   new CodedError(wording, { code: 'first-page', option: field });
@@ -98,7 +105,7 @@ export async function prepareVisit(
     }));
 
   async function load(driver: Driver): Promise<void> {
-    if (scene.initScript) await context.addInitScript(scene.initScript);
+    await context.addInitScript(STEADY_CARET + (scene.initScript ?? ''));
     const status = await openScene(driver, scene, scripted ?? auth);
     const needsLogin =
       typeof policy?.signedIn === 'string' || (auth && (policy ?? coversSite(auth, scene.url)));

@@ -14,16 +14,10 @@ export interface LaunchOptions {
   args?: string[];
 }
 
-const DISABLED_BLINK_FEATURES = [
-  // A blinking caret would make two screenshots of one page differ.
-  'CaretBlinking',
-  // With this, an element that the page moves in the DOM on `mouseover` gets a new `mouseover` just before a press,
-  // moves again, and loses the press to its parent. SVG menus and charts do that to bring a shape to the front.
-  'BoundaryEventDispatchTracksNodeRemoval',
-];
-
 const SWITCHES = [
-  `--disable-blink-features=${DISABLED_BLINK_FEATURES.join()}`,
+  // With this feature, an element that the page moves in the DOM on `mouseover` gets a new `mouseover` just before a
+  // press, moves again, and loses the press to its parent. SVG menus and charts do that to bring a shape to the front.
+  '--disable-blink-features=BoundaryEventDispatchTracksNodeRemoval',
   // Text is drawn as alike on every machine as switches can make it.
   '--disable-lcd-text',
   '--font-render-hinting=none',
