@@ -174,6 +174,18 @@ test('a lone card that shows its next record is refused, once, and a line that c
   expect(await archiveAfter(`document.querySelector('p').textContent = 'Is typing'`)).toBe('Bob');
 });
 
+test('editing the fields above a button does not make it stale', async () => {
+  const { page, driver } = await open(
+    `<input aria-label="Name" value="Ann"><button onclick="this.textContent = 'Hide'">Show</button>
+    <button onclick="location.hash = 'saved'">Save</button>`,
+  );
+  const [name, show, save] = (await driver.snapshot('viewport')).controls.map((control) => ({ control }));
+  await driver.type(name, 'Bob');
+  await driver.click(show);
+  await driver.click(save);
+  expect(page.url()).toContain('#saved');
+});
+
 test("a control that is drawn again is followed, but not into another dialog's words", async () => {
   const { page, driver, buttons, archived } = await open(
     `<p>Drop Bob?</p><button onclick="location.hash = 'ok'">OK</button>`,

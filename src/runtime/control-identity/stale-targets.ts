@@ -5,7 +5,8 @@ import { mapTargets } from '../../actions/index.js';
 import { distance, nearest, type Point } from '../../base/geometry.js';
 import { ActionFailure, type ResolvedTarget } from '../../browser/driver-types.js';
 import { added } from '../../browser/snapshot/changes.js';
-import type { Control, Snapshot } from '../../browser/snapshot-types.js';
+import { isControl } from '../../browser/snapshot/content.js';
+import type { Control, Item, Snapshot } from '../../browser/snapshot-types.js';
 import { type ActionHandler, type Interceptor, passOn } from '../interceptor.js';
 import { areTwins, contentOf, FLAT_REACH, labelsIn, maskAmounts, twinRows } from './rows.js';
 
@@ -30,9 +31,9 @@ function singledOut(oldRows: Rows, newRows: Rows, test: RowTest): Control | unde
 }
 
 /** What each item of a control's block says, amounts aside, and where the control is among them. */
-function blockAround(control: Control, { blocks }: Snapshot): { texts: string[]; at: number } {
+function blockAround(control: Control, { blocks }: Snapshot): { items: Item[]; texts: string[]; at: number } {
   const { items } = blocks.find((block) => block.items.includes(control))!;
-  return { texts: items.map((item) => masked(contentOf(item))), at: items.indexOf(control) };
+  return { items, texts: items.map((item) => masked(contentOf(item))), at: items.indexOf(control) };
 }
 
 /** Whether a control's block says what another's did. Something may have gone, as a toast does, but not from beside it. */
@@ -55,15 +56,24 @@ function findLone(seen: Control, before: Snapshot, now: Snapshot): Control | und
   return isRedrawn ? successor : seen;
 }
 
-/** Whether words just before a control in no row have given way to others, as when a card shows its next record. */
+const isWords = (item: Item): boolean => !isControl(item) || item.role === 'link';
+
+/**
+ * Whether words just before a control in no row have given way to others, as when a card shows its next record. Only
+ * text and links count, since using a field or a button changes what it says.
+ */
 function isRefilled(seen: Control, before: Snapshot, now: Snapshot): boolean {
   const rows = twinRows(before, seen);
   const control = rows.size === 1 && rows.get(seen)!.length === 1 && findLone(seen, before, now);
   if (!control || control === seen) return false;
   const [old, fresh] = [blockAround(seen, before), blockAround(control, now)];
   // The whole of the other block is searched, so that a line which was only pushed out of reach does not count.
-  const hasOwnWords = ({ texts, at }: typeof old, other: typeof old): boolean =>
-    added(other.texts, texts.slice(0, at).slice(-FLAT_REACH)).length > 0;
+  const hasOwnWords = ({ items, texts, at }: typeof old, other: typeof old): boolean => {
+    const words = texts.filter(
+      (_, index) => index < at && index >= at - FLAT_REACH && isWords(items[index]!),
+    );
+    return added(other.texts, words).length > 0;
+  };
   return hasOwnWords(old, fresh) && hasOwnWords(fresh, old);
 }
 
