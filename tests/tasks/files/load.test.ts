@@ -7,18 +7,20 @@ import { isAt } from '../../../src/tasks/files/check.js';
 import { writeExample } from '../../../src/tasks/files/example.js';
 import { loadSuite } from '../../../src/tasks/files/load.js';
 import { readYaml } from '../../../src/tasks/files/yaml.js';
-import { folderWith } from '../../runtime/stage.js';
+import { folderWith, sharedBrowser } from '../../runtime/stage.js';
 
 const task = (more = '', check = 'answer: 7') =>
   `tasks:\n  - id: one\n    url: ./index.html\n    goal: Report the total.\n    check:\n      ${check}\n${more}`;
 const load = (text, name = 'tasks.yaml') =>
   loadSuite(join(folderWith({ [name]: text, 'index.html': 'Hi' }), name));
 
+const page = await (await sharedBrowser()).newPage();
+
 async function accepts(typed, answer) {
   const [{ open }] = await load(task('', `answer: ${typed}`));
   const scene = await open(1);
   return scene
-    .check({ kind: 'finish', answer }, undefined)
+    .check({ kind: 'finish', answer }, page)
     .then(({ pass }) => pass)
     .finally(scene.close);
 }
