@@ -24,7 +24,7 @@ function replayFailures(episodes: Episode[]): string[] {
     .filter(({ outcome }) => outcome === 'fail')
     .map(({ task, route, reason, detail }) => {
       // An expected answer may come from a masked part of the page.
-      const why = reason === 'wrong-answer' ? 'The recorded answer is now wrong.' : detail;
+      const why = reason === 'wrong-answer' ? 'The recorded answer does not pass the check.' : detail;
       return `${task} failed on ${route}. ${why}`;
     });
   const distinct = [...new Set(failures)];
