@@ -74,3 +74,14 @@ test('an option is found though the search knows only the end of its label', asy
   await driver.select(await spot('City'), 'France / Lyon');
   expect(await page.evaluate('chosen')).toBe('France / Lyon');
 });
+
+test('opening a list of chips removes none of them, however they fill its box', async () => {
+  const chip = `<button onclick="event.stopPropagation(); this.remove()" style="flex: 1; border: 0">×</button>`;
+  const { driver, page, spot } =
+    await open(`<div style="width: 200px; cursor: pointer" onclick="list.hidden = false">
+    <div style="display: flex; height: 40px" onmousedown="void 0">${chip}
+      <input role="combobox" aria-label="Stage" style="width: 10px; padding: 0; border: 0">${chip.replace('flex: 1', 'flex: 2')}</div></div>
+    <ul id="list" role="listbox" hidden onclick="window.chosen = event.target.textContent"><li role="option">Test</ul>`);
+  await driver.select(await spot('Stage'), 'Test');
+  expect([await page.evaluate('chosen'), await page.locator('button').count()]).toEqual(['Test', 2]);
+});

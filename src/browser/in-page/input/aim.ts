@@ -1,4 +1,4 @@
-import { area, centre, intersect, type Point } from '../../../base/geometry.js';
+import { area, type Box, centre, intersect, type Point } from '../../../base/geometry.js';
 import type { ReachablePoints } from '../../snapshot/frame-types.js';
 import { pointInFrame, pointInParent } from '../../snapshot/placement.js';
 import { drawnBox, placementOf } from '../boxes.js';
@@ -15,7 +15,15 @@ function hitsInnerControl(hit: Element | undefined, element: Element, rendered: 
   const isControl = (each: Element): boolean =>
     listening.has(each) || controlRole(each, tagOf(each), attribute(each, 'role')) !== undefined;
   const receiver = closest(hit, (each) => each === rendered || isControl(each));
-  return receiver !== rendered && receiver !== element;
+  // A box round a field listens in order to pass the click on to it.
+  return receiver !== rendered && !(receiver && isWithin(element, receiver));
+}
+
+/** Chips can fill every usual point of a drop-down's box, and a click on one may remove it. The field itself is free. */
+function* pointsToTry(element: Element, rendered: Element, visible: Box): Generator<Point> {
+  yield* pointsOn(rendered, visible);
+  const inner = element !== rendered && intersect(drawnBox(element), visible);
+  if (inner) yield centre(inner);
 }
 
 /** The points of this frame that reach an observed element, best first. */
@@ -41,7 +49,7 @@ export function aim(key: number, at?: Point): ReachablePoints {
   }
   const visible = intersect(box, viewportBox());
   const [own, shared]: [Point[], Point[]] = [[], []];
-  for (const point of visible ? pointsOn(rendered, visible) : []) {
+  for (const point of visible ? pointsToTry(element, rendered, visible) : []) {
     const hit = hitAt(point);
     if (reaches(hit, element, rendered))
       (hitsInnerControl(hit, element, rendered) ? shared : own).push(point);
