@@ -16,6 +16,7 @@ const NOTICES: Partial<Record<Outcome, string>> = {
   reformatted: 'The field changed the form of the text; check what it shows.',
   tags: 'The field turned the text into tags; check what it shows.',
   unreadable: 'The page took the keys, but its field is empty; check what it shows.',
+  gone: 'The field went away before its text could be read back; check what the page shows.',
 };
 
 const FAILURES: Partial<Record<Outcome, string>> = {

@@ -134,3 +134,16 @@ test('only the files on offer can be uploaded', async () => {
     'typing.test.ts',
   ]);
 });
+
+test('a field that each key redraws somewhere else still gets all of the text', async () => {
+  const { driver, page, spot } = await open(`<div id="form"><input aria-label="Gap" value="0"></div>
+    <script>oninput = ({ target }) => (form.innerHTML = '<p>Changed</p><p>Undo</p><input aria-label="Gap" value="' + target.value + '">')</script>`);
+  await driver.type(await spot('Gap'), '16');
+  expect([await page.inputValue('input'), driver.takeNotices()]).toEqual(['16', []]);
+});
+
+test('a field that goes away in the middle of the text is not a plain success', async () => {
+  const { driver, spot } = await open('<input aria-label="Gap" oninput="this.remove()">');
+  await driver.type(await spot('Gap'), '16');
+  expect(driver.takeNotices()).toEqual([expect.stringContaining('went away')]);
+});

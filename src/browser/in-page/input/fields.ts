@@ -134,7 +134,7 @@ function selectContent(): FieldInfo {
 
 /** Undefined if the page has moved on, and the field is gone. */
 export function readField(atSamePlace: Element): FieldContent | undefined {
-  if (field && !field.isConnected && isRedrawn(field, atSamePlace)) field = atSamePlace;
+  if (field && !field.isConnected) field = successorOf(field, atSamePlace) ?? field;
   if (!field?.isConnected) return undefined;
   const text = [...earlierBoxes, field].map(contentOf).join('');
   const isCompleted = hasValue(field) && field.selectionEnd === text.length;
@@ -148,6 +148,14 @@ export function readField(atSamePlace: Element): FieldContent | undefined {
     placeholder: attribute(field, 'placeholder') ?? '',
     invisible: styleOf(field).opacity === '0',
   };
+}
+
+/** The field that the page drew in place of `old`: the one at its place, or else the only one like it. */
+function successorOf(old: Element, atSamePlace: Element): Element | undefined {
+  if (isRedrawn(old, atSamePlace)) return atSamePlace;
+  const fields = (atSamePlace.getRootNode() as Document).querySelectorAll('input, textarea');
+  const alike = [...fields].filter((each) => isRedrawn(old, each));
+  return alike.length === 1 ? alike[0] : undefined;
 }
 
 function isRedrawn(old: Element, now: Element): boolean {

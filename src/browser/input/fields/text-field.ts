@@ -13,8 +13,11 @@ import {
   undefinedIfGone,
 } from './keystrokes.js';
 
-/** `unreadable`: the field is invisible and empty, as in a terminal. `tags`: the text became chips beside it. */
-export type Outcome = Match | 'unreadable' | 'tags';
+/**
+ * `unreadable`: the field is invisible and empty, as in a terminal. `tags`: the text became chips beside it. `gone`:
+ * the page removed the field before the text had been seen in it.
+ */
+export type Outcome = Match | 'unreadable' | 'tags' | 'gone';
 
 export async function fillTextField(
   input: InputContext,
@@ -32,7 +35,7 @@ export async function fillTextField(
   const check = async (fixed?: string): Promise<Outcome> => {
     await settleQuickly(input);
     held = await read();
-    return held && before ? judge(text, held, before, fixed) : 'same';
+    return held && before ? judge(text, held, before, fixed) : 'gone';
   };
 
   const isShort = text.length <= MAX_KEYSTROKES;
@@ -45,6 +48,7 @@ export async function fillTextField(
   await (maySpill ? typeSlowly(input, place, text) : typeKeys(input, text));
   const wasKept = (await read())?.text === text;
   let outcome = await check();
+  if (outcome === 'gone' && wasKept) return 'same';
   const isWrong = (): boolean => outcome === 'different' || outcome === 'cut';
   // A page that empties the field may have acted on the text, which must then not be given twice.
   if (held?.text === '') return wasKept && isWrong() ? 'unreadable' : outcome;
