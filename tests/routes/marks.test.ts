@@ -165,6 +165,16 @@ test('the rows of a list all have their badges inside, in one column', () => {
   expect(new Set(placed.map(({ badge }) => badge.box.x)).size).toBe(1);
 });
 
+test('the badge of a pane that its rows fill stands in none of them', () => {
+  const items = Array.from({ length: 6 }, (_, at) => box(437, 133 + at * 54, 406, at < 5 ? 54 : 48));
+  const around = [box(436, 96, 408, 20), box(628, 468, 85, 36), box(725, 468, 119, 36)];
+  const boxes = numbered([box(437, 133, 406, 318), ...items, ...around]);
+  const { badge } = layOutMarks(Buffer.alloc(1280 * 800 * 3, 255), viewport, boxes).find(
+    ({ id }) => id === 1,
+  );
+  expect(items.filter((item) => intersect(item, badge.box)?.height > 4 && item.x <= badge.box.x)).toEqual([]);
+});
+
 test('an icon with no room round it gets a leader line', async () => {
   const icons = grid(3, 3, 16, 16, 100);
   const placed = layOutMarks((await pixelsOf(await withIcons(icons))).rgb, viewport, numbered(icons, 10));

@@ -59,6 +59,8 @@ const COST = {
   onPatch: 60,
   tooMuchInk: 400,
   mistakable: 500,
+  /** Inside a smaller control, as on a row of a pane, a badge is sure to be misread. */
+  insideOther: 1000,
   leader: 120,
   leaderPixel: 2,
 };
@@ -236,7 +238,7 @@ class BadgePlacer {
 
 function costOfNeighbour(badge: Box, own: Box, other: Box): number {
   if (!isWithin(NEAR, badge, other)) return 0;
-  if (isMistakable(badge, own, other)) return COST.mistakable;
+  if (isMistakable(badge, own, other)) return encloses(own, badge) ? COST.insideOther : COST.mistakable;
   const isAround = encloses(grow(other, CLEARANCE), own);
   if (encloses(own, badge)) return isAround || !isWithin(-CLEARANCE, badge, other) ? 0 : COST.onOthersRow;
   if (isAround) return encloses(other, badge) ? 0 : COST.nearFrame;
