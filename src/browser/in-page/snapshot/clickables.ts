@@ -180,6 +180,8 @@ function isTooltip(element: Element, box: Box): boolean {
   return !!overlap && area(overlap) > area(box) / 2;
 }
 
+const isMenuItem = ({ candidate }: DrawnElement): boolean => candidate!.role.startsWith('menuitem');
+
 function roleByCue(part: DrawnElement, cue: Cue, box: Box, controls: DrawnElement[]): string | false {
   const role = cue === 'hover' ? 'hoverable' : cue === 'cell' ? 'cell' : 'clickable';
   if (cue === 'part') return Math.max(box.width, box.height) <= ICON_SIDE && ownText(part, 2) < 2 && role;
@@ -190,7 +192,8 @@ function roleByCue(part: DrawnElement, cue: Cue, box: Box, controls: DrawnElemen
   // A map is dragged between its markers, and a title bar beside its buttons.
   if (cue === 'drag' && !controls.some(({ candidate }) => area(candidate!.box) > 0.9 * area(box)))
     return role;
-  if (ownText(part, 1) === 0) return false;
+  // Words beside a menu's items are their group's heading.
+  if (ownText(part, 1) === 0 || (!isSure && controls.some(isMenuItem))) return false;
   return (
     (isSure ? shareOfWindow(box) < 0.5 : cue !== 'markup' && isOneOfMany(part) && isModest(part, box)) && role
   );

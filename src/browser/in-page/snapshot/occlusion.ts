@@ -1,8 +1,17 @@
 import { area, type Box, centre, contains, encloses, intersect, type Point } from '../../../base/geometry.js';
 import type { FrameView } from '../../snapshot/frame-types.js';
-import { contentsBox, isThin, uncoveredPart } from '../boxes.js';
+import { contentsBox, isThin, toBox, uncoveredPart } from '../boxes.js';
 import { viewportBox } from '../viewport.js';
-import { closest, isWithin, tagOf, unclobbered } from '../flat-tree.js';
+import {
+  childrenOf,
+  closest,
+  isElement,
+  isWithin,
+  rectOf,
+  styleOf,
+  tagOf,
+  unclobbered,
+} from '../flat-tree.js';
 import { hitAt, pointsOn, reaches } from '../hit-test.js';
 import type { ControlCandidate, TextRun } from './parts.js';
 import type { Ancestry } from './ancestry.js';
@@ -21,6 +30,25 @@ export interface Layer {
 const LARGEST_THUMB = 48;
 const OPAQUE_TAGS = new Set(['iframe', 'img', 'video']);
 
+const isPainted = ({ element, style }: Layer): boolean =>
+  hasBackground(style) || OPAQUE_TAGS.has(tagOf(element)) || style.backdropFilter !== 'none';
+
+/** A pop-up is often a transparent, positioned wrapper round a painted panel. The panel then counts as positioned too. */
+function panelsIn(wrapper: Layer): Layer[] {
+  const isLarge = ({ width, height }: Box): boolean => Math.min(width, height) > LARGEST_THUMB;
+  if (wrapper.position === 'relative' || !isLarge(wrapper.box) || isPainted(wrapper)) return [];
+  return childrenOf(wrapper.element)
+    .filter(isElement)
+    .flatMap((element) => {
+      const box = intersect(toBox(rectOf(element)), wrapper.box);
+      if (!box || !isLarge(box)) return [];
+      const inner = { ...wrapper, element, style: styleOf(element), box };
+      if (!/^(static|relative)$/.test(inner.style.position) || inner.style.visibility !== 'visible')
+        return [];
+      return isPainted(inner) ? [inner] : panelsIn(inner);
+    });
+}
+
 /** Decides what is hidden behind something else. Text is hit-tested only where a painted layer overlaps it. */
 export class Occlusion {
   private readonly layers: Layer[];
@@ -35,19 +63,17 @@ export class Occlusion {
     private readonly hasModal: boolean,
     private readonly frame: FrameView,
   ) {
-    this.layers = layers.flatMap((layer) => {
-      const box = intersect(layer.box, layer.ancestry.view);
-      return box && layer.style.pointerEvents !== 'none' ? [{ ...layer, box }] : [];
-    });
+    this.layers = layers
+      .flatMap((layer) => {
+        const box = intersect(layer.box, layer.ancestry.view);
+        return box ? [{ ...layer, box }, ...panelsIn({ ...layer, box })] : [];
+      })
+      .filter(({ style }) => style.pointerEvents !== 'none');
     this.popups = this.layers.filter(
       ({ position, box }) =>
         position !== 'relative' && Math.max(box.width, box.height) > LARGEST_THUMB && !isThin(box),
     );
-    const painted = this.layers.filter(
-      ({ element, style, position }) =>
-        position !== 'relative' &&
-        (hasBackground(style) || OPAQUE_TAGS.has(tagOf(element)) || style.backdropFilter !== 'none'),
-    );
+    const painted = this.layers.filter((layer) => layer.position !== 'relative' && isPainted(layer));
     this.hasBackdrop = frame.scope === 'page' && painted.some((layer) => this.isBackdrop(layer));
     // On the whole page, a bar that the text scrolls under hides none of it.
     const scrollsUnder = frame.scope === 'page' && !this.hasBackdrop;
@@ -142,13 +168,13 @@ export class Occlusion {
 
   /** Whether a painted layer lies over `element` at a point where the mouse reaches `hit`. */
   private isCoveredAt({ x, y }: Point, hit: Element, element: Element): boolean {
-    const isPainted = (each: Element): boolean => this.painted.some((layer) => layer.element === each);
-    const layer = closest(hit, isPainted);
+    const isPaintedLayer = (each: Element): boolean => this.painted.some((layer) => layer.element === each);
+    const layer = closest(hit, isPaintedLayer);
     if (layer && !isWithin(element, layer)) return true;
     // The topmost element may be a dialog's transparent wrapper, above its backdrop.
     for (const each of document.elementsFromPoint(x, y)) {
       if (isWithin(element, each) || isWithin(each, element)) return false;
-      if (isPainted(each)) return true;
+      if (isPaintedLayer(each)) return true;
     }
     return false;
   }
