@@ -142,8 +142,11 @@ test('a field that each key redraws somewhere else still gets all of the text', 
   expect([await page.inputValue('input'), driver.takeNotices()]).toEqual(['16', []]);
 });
 
-test('a field that goes away in the middle of the text is not a plain success', async () => {
-  const { driver, spot } = await open('<input aria-label="Gap" oninput="this.remove()">');
-  await driver.type(await spot('Gap'), '16');
-  expect(driver.takeNotices()).toEqual([expect.stringContaining('went away')]);
-});
+test.each(['input', 'div contenteditable'])(
+  'an <%s> that goes away in the middle of the text is not a plain success',
+  async (tag) => {
+    const { driver, spot } = await open(`<${tag} aria-label="Gap" oninput="this.remove()">`);
+    await driver.type(await spot('Gap'), '16');
+    expect(driver.takeNotices()).toEqual([expect.stringContaining('went away')]);
+  },
+);

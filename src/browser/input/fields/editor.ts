@@ -39,7 +39,7 @@ export async function fillEditor(
     await way();
     await settleQuickly(input);
     const held = await readEditor(input, place, field, text).catch(undefinedIfGone);
-    if (held === undefined) return 'same';
+    if (held === undefined) return 'gone';
     outcome = compareDocument(text, held);
     // A terminal has taken the keys, and must not get them twice.
     if (outcome === 'different' && held === '' && way === byKeys && !isEditable) return 'unreadable';
