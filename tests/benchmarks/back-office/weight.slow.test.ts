@@ -13,11 +13,11 @@ test(
     const ids = Object.keys(backOfficePlays).filter((id) => !taskNamed(id).visual);
     const { episodes } = await playOnMock(scratch()(), ids, selectRoutes(['text']));
     expect(episodes.map(({ outcome }) => outcome)).toEqual(ids.map(() => 'pass'));
-    for (const { task, steps } of episodes) {
-      // The last step only finishes.
-      expect(steps - 1, task).toBeGreaterThanOrEqual(8);
-      expect(steps - 1, task).toBeLessThanOrEqual(20);
-      expect(taskNamed(task).maxSteps, task).toBeGreaterThanOrEqual(2 * steps);
+    for (const { task, actions } of episodes) {
+      // The last action only finishes.
+      expect(actions - 1, task).toBeGreaterThanOrEqual(8);
+      expect(actions - 1, task).toBeLessThanOrEqual(20);
+      expect(taskNamed(task).maxSteps, task).toBeGreaterThanOrEqual(2 * actions);
     }
     const tokensPerStep =
       sum(episodes, ({ tokens }) => tokens.observation) / sum(episodes, ({ steps }) => steps);
