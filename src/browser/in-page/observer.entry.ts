@@ -2,7 +2,7 @@
 import { intersect } from '../../base/geometry.js';
 import { isField } from '../snapshot/content.js';
 import type { FrameCapture, FrameItem, FrameView, ListenerKind } from '../snapshot/frame-types.js';
-import { aim, aimThrough, elementAt, painted, reveal, clickReceiversOf } from './input/aim.js';
+import { aim, aimThrough, elementAt, lastLocated, painted, reveal, clickReceiversOf } from './input/aim.js';
 import { drawnText, pointsOnText, revealText } from './input/drawn-text.js';
 import { addAnchors } from './identity/anchors.js';
 import {
@@ -17,6 +17,7 @@ import { viewportBox } from './viewport.js';
 import { Composer } from './snapshot/compose.js';
 import { Occlusion } from './snapshot/occlusion.js';
 import { addRoots, closedRoots } from './flat-tree.js';
+import { hitAt } from './hit-test.js';
 import { focusedElement } from './input/element-intent.js';
 import * as builtInInput from './input/index.js';
 import { documentName, elementKey, hoverListening, listening, lookUp, wheelListening } from './registry.js';
@@ -67,8 +68,14 @@ function capture(view: FrameView): [string, number[], Element[], Element[] | und
 
 const inputFunctions: Record<string, unknown> = { ...builtInInput };
 
-async function run(key: number, name: string, args: unknown[]): Promise<{ result: unknown } | 'gone'> {
-  const element = lookUp(key)?.element;
+async function run(
+  key: number,
+  name: string,
+  args: unknown[],
+  isAtPoint: boolean,
+): Promise<{ result: unknown } | 'gone'> {
+  // An editor may have redrawn the line at a point in the moment since it was located.
+  const element = lookUp(key)?.element ?? (isAtPoint ? hitAt(lastLocated) : undefined);
   const inputFunction = inputFunctions[name] as (element: Element, ...args: unknown[]) => unknown;
   return element ? { result: await inputFunction(element, ...args) } : 'gone';
 }

@@ -174,7 +174,7 @@ export class Observer {
     return this.asAction(async () => {
       const { world, key } = await this.bind(target);
       if (name === 'intentOf') await world.loadIntent();
-      const reply = await world.call('run', key, name, args);
+      const reply = await world.call('run', key, name, args, target !== 'focus' && 'point' in target);
       if (reply === 'gone') throw new ActionFailure(FAILURES.gone);
       return reply.result as InputResult<InputFunctions[Name]>;
     });

@@ -150,3 +150,13 @@ test.each(['input', 'div contenteditable'])(
     expect(driver.takeNotices()).toEqual([expect.stringContaining('went away')]);
   },
 );
+
+test('a point in a field takes text though the page keeps redrawing what lies there', async () => {
+  const { driver, page } =
+    await open(`<textarea style="position:absolute;inset:0;width:300px;height:99px"></textarea>
+    <div id="lines" style="position:absolute;inset:0" onmousedown="event.preventDefault(); previousElementSibling.focus()"></div>
+    <script>const { port1, port2 } = new MessageChannel();
+      (port1.onmessage = () => ((lines.innerHTML = '<div style="height:99px">Line</div>'), port2.postMessage(0)))()</script>`);
+  await driver.type({ point: { x: 50, y: 50 } }, 'new');
+  expect(await page.inputValue('textarea')).toBe('new');
+});
