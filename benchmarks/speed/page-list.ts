@@ -2,6 +2,8 @@
 export interface Click {
   /** The text of the element to click, without that of the elements in it. */
   on: string;
+  /** A selector for that element, where others may have the same text. */
+  among?: string;
   shows: string;
 }
 
@@ -32,7 +34,7 @@ const miniwob = (task: string): Source => ({
   start: 'Math.seedrandom(1); core.EPISODE_MAX_TIME = 1e9; core.startEpisodeReal(); core.clearTimer()',
 });
 
-type Row = [name: string, source: Source, on: string, shows: string];
+type Row = [name: string, source: Source, on: string, shows: string, among?: string];
 
 const TUNED: Row[] = [
   ['gmail', app('gmail'), 'Compose', 'New Message'],
@@ -48,11 +50,11 @@ const HELD_OUT: Row[] = [
   ['handshake', app('handshake-career-exploration'), 'Employers', 'Explore companies'],
   ['elation', app('elation-clinical-records'), 'Categories', 'Add Category'],
   ['paypal', app('paypal-my-wallet'), 'Bank Accounts', 'Link a Bank'],
-  ['mantine-table', component('data_table_paginated-mantine'), '2', 'SKU-0110'],
+  ['mantine-table', component('data_table_paginated-mantine'), '2', 'SKU-0110', 'button'],
   ['miniwob-inbox', miniwob('email-inbox'), 'Coletta', 'Forward'],
 ];
 
 const inGroup = (group: TimedPage['group'], rows: Row[]): TimedPage[] =>
-  rows.map(([name, source, on, shows]) => ({ name, group, ...source, click: { on, shows } }));
+  rows.map(([name, source, on, shows, among]) => ({ name, group, ...source, click: { on, shows, among } }));
 
 export const TIMED_PAGES: TimedPage[] = [...inGroup('tuned', TUNED), ...inGroup('held-out', HELD_OUT)];

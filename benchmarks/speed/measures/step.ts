@@ -41,7 +41,10 @@ async function sample(tool: Tool, page: StepCase, isTold: boolean): Promise<Cost
   );
   const isStale = !result.includes(click.shows);
   // This throws if the click did nothing, which is no stale observation but a broken case.
-  if (isStale) await waitForWords(tool.tab, click.shows);
+  if (isStale)
+    await waitForWords(tool.tab, click.shows).catch((cause: unknown) => {
+      throw new Error(`${tool.name}'s click on ${page.name} did nothing.`, { cause });
+    });
   return { ms: ms - delayMs, cpuMs, isStale };
 }
 

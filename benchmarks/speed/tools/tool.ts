@@ -62,8 +62,8 @@ export async function load(tab: Tab, { url, ready = 'body', start = '' }: Addres
 export const TARGET = '[data-speed-target]';
 
 /** Makes `TARGET` match the first drawn element whose own text is these words. */
-export async function markTarget(tab: Tab, { on }: Click): Promise<void> {
-  await tab.evaluate(`void [...document.body.querySelectorAll('*')]
+export async function markTarget(tab: Tab, { on, among = '*' }: Click): Promise<void> {
+  await tab.evaluate(`void [...document.body.querySelectorAll(${JSON.stringify(among)})]
     .find((element) => element.checkVisibility() && [...element.childNodes].map((node) => node.data).join('').trim() === ${JSON.stringify(on)})
     .setAttribute('data-speed-target', '')`);
 }
