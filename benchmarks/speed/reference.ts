@@ -1,6 +1,6 @@
 // What a page holds, by Chromium's account. No code of ours or of a peer takes part.
 import type { Page } from 'playwright';
-import type { Content } from './tools/tool.js';
+import type { Tab } from './tools/tool.js';
 import { CONTROL_ROLES } from './tools/tree.js';
 
 /** Runs in the page: whether a person could see the element, scrolling if need be. */
@@ -27,8 +27,11 @@ function visibleText(visible: typeof isVisible): string {
   return parts.join('\n');
 }
 
-/** The names of the visible, enabled controls in the accessibility tree, and the visible text. */
-export async function referenceOf(page: Page): Promise<Content> {
+export const referenceText = async (tab: Tab): Promise<string> =>
+  String(await tab.evaluate(`(${visibleText.toString()})(${isVisible.toString()})`));
+
+/** The names of the visible, enabled controls in the accessibility tree. */
+export async function referenceControls(page: Page): Promise<string[]> {
   const session = await page.context().newCDPSession(page);
   const { nodes } = await session.send('Accessibility.getFullAXTree');
   const enabled = nodes.filter(
@@ -48,8 +51,5 @@ export async function referenceOf(page: Page): Promise<Content> {
   });
   const controls = (await Promise.all(names)).flat();
   await session.detach();
-  return {
-    controls,
-    text: await page.evaluate<string>(`(${visibleText.toString()})(${isVisible.toString()})`),
-  };
+  return controls;
 }

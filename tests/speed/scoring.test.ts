@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { judge, judgeLeads } from '../../benchmarks/speed/findings.js';
 import { controlsKept, wordsKept } from '../../benchmarks/speed/kept.js';
-import { referenceOf } from '../../benchmarks/speed/reference.js';
+import { referenceControls, referenceText } from '../../benchmarks/speed/reference.js';
 import { race, warmSample } from '../../benchmarks/speed/timing.js';
 import { ariaContent, playwright } from '../../benchmarks/speed/tools/playwright.js';
 import { stagehandContent } from '../../benchmarks/speed/tools/stagehand.js';
@@ -41,7 +41,7 @@ test('the reference holds only what a person could see and use, and a cached obs
     await page.setContent(`<button>Save</button> <button disabled>Undo</button> <a href="#" hidden>Gone</a>
       <div style="height: 0; overflow: hidden"><button>Folded</button></div>
       <input type="date" aria-label="Day"> <p style="margin-top: 3000px">Far below</p>`);
-    const { controls, text } = await referenceOf(page);
+    const [controls, text] = [await referenceControls(page), await referenceText(page)];
     expect(controls.sort()).toEqual(['Day', 'Save']);
     expect(text.split('\n')).toEqual(['Save', 'Undo', 'Far below']);
 

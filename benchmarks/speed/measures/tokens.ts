@@ -4,7 +4,7 @@ import { tableOf } from '../../../src/report/tables/tables.js';
 import type { TimedPage } from '../page-list.js';
 import { type Findings, judge, lead, pageLabel, times } from '../findings.js';
 import { controlsKept, type Kept, shareKept, wordsKept } from '../kept.js';
-import { referenceOf } from '../reference.js';
+import { referenceControls, referenceText } from '../reference.js';
 import type { ServedPage, Stage } from '../stage.js';
 import { load, type Tool } from '../tools/tool.js';
 
@@ -20,7 +20,7 @@ const share = (value = 0): string => `${(Math.floor(value * 1000 + 1e-9) / 10).t
 
 async function countPage({ bare }: Stage, tools: Tool[], page: ServedPage): Promise<Counted> {
   await load(bare, page);
-  const reference = await referenceOf(bare);
+  const expected = await referenceControls(bare);
   const byTool: Counted['byTool'] = new Map();
   for (const tool of tools) {
     await load(tool.tab, page);
@@ -28,8 +28,9 @@ async function countPage({ bare }: Stage, tools: Tool[], page: ServedPage): Prom
     const { controls, text } = tool.content(observation);
     byTool.set(tool, {
       tokens: countTokens(observation),
-      controls: controlsKept(reference.controls, controls),
-      words: wordsKept(reference.text, text),
+      controls: controlsKept(expected, controls),
+      // Some pages show random figures, which differ from one load to the next.
+      words: wordsKept(await referenceText(tool.tab), text),
     });
   }
   return { page, byTool };
