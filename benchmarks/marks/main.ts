@@ -71,6 +71,7 @@ try {
     if (out) writeFileSync(join(out, `${screen.name}.jpg`), data);
     const counts = await measure(screen, data);
     if (counts.hidden > 0) console.error(`${screen.name}: ${counts.hidden} of ${counts.small} hidden`);
+    if (counts.mistakable > 0) console.error(`${screen.name}: ${counts.mistakable} mistakable`);
     measured.push({ ...counts, suite: screen.suite });
   }
   const head = ['Pages', 'Screens', 'Small controls', 'Hidden', 'Marks', 'Mistakable', 'With a leader line'];

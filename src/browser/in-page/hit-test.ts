@@ -17,7 +17,8 @@ export function hitAt({ x, y }: Point): Element | undefined {
 /** Whether a click on `hit` is a click on `element`, which `rendered` is drawn for. */
 export function reaches(hit: Element | undefined, element: Element, rendered: Element): boolean {
   if (!hit) return false;
-  if (hit === rendered || isWithin(hit, rendered)) return true;
+  // A transparent field may lie over the label that is drawn for it.
+  if (hit === element || hit === rendered || isWithin(hit, rendered)) return true;
   // A hit test on slotted text gives the shadow host, and not the control that the slot is in.
   if (rootOf(hit) && isWithin(rendered, hit)) return rendered.querySelector('slot') !== null;
   return closest(hit, (each) => each instanceof HTMLLabelElement && each.control === element) !== undefined;

@@ -135,6 +135,23 @@ test('only the files on offer can be uploaded', async () => {
   ]);
 });
 
+test('a transparent field that lies over its own label is listed and works', async () => {
+  const field = (type) => `<div style="position: relative; width: 200px">
+    <input type="${type}" id="${type}" style="position: relative; z-index: 2; margin: 0; width: 100%; height: 30px; opacity: 0">
+    <label for="${type}" style="position: absolute; inset: 0; background: white">A ${type}</label></div>`;
+  const { driver, page, spot, click } = await open(['file', 'checkbox', 'radio'].map(field).join(''), {
+    files: [fileURLToPath(import.meta.url)],
+  });
+  await driver.type(await spot('A file'), 'typing.test.ts');
+  await click('A checkbox');
+  await click('A radio');
+  expect(await page.evaluate('[file.files[0].name, checkbox.checked, radio.checked]')).toEqual([
+    'typing.test.ts',
+    true,
+    true,
+  ]);
+});
+
 test('a field that each key redraws somewhere else still gets all of the text', async () => {
   const { driver, page, spot } = await open(`<div id="form"><input aria-label="Gap" value="0"></div>
     <script>oninput = ({ target }) => (form.innerHTML = '<p>Changed</p><p>Undo</p><input aria-label="Gap" value="' + target.value + '">')</script>`);
