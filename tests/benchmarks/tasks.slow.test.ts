@@ -16,7 +16,7 @@ afterAll(() => browser.close());
 
 const visit = (scene, onTestFinished, where = context) => visitIn(scene, onTestFinished, where);
 
-/** The back-office tasks are played in back-office/, as slow tests. */
+/** The back-office tasks are played in back-office/. */
 const shortTasks = builtInTasks.filter(({ id }) => !(id in backOfficePlays));
 
 test('the suite has enough tasks in each category, and a reference play for each task', () => {
