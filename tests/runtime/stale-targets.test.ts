@@ -175,7 +175,7 @@ test('a lone card that shows its next record is refused, once, and a line that c
 });
 
 test('editing the fields above a button does not make it stale', async () => {
-  const { page, driver } = await open(
+  const { driver, archived } = await open(
     `<input aria-label="Name" value="Ann"><button onclick="this.textContent = 'Hide'">Show</button>
     <button onclick="location.hash = 'saved'">Save</button>`,
   );
@@ -183,7 +183,7 @@ test('editing the fields above a button does not make it stale', async () => {
   await driver.type(name, 'Bob');
   await driver.click(show);
   await driver.click(save);
-  expect(page.url()).toContain('#saved');
+  expect(await archived()).toBe('saved');
 });
 
 test("a control that is drawn again is followed, but not into another dialog's words", async () => {
