@@ -1,7 +1,7 @@
 import type { Frame, Page } from 'playwright';
 import { handleDialogsAndDownloads } from './dialogs.js';
 import type { Notices } from './notices.js';
-import { claimTab } from './openers.js';
+import { claimTabsWithoutOpener } from './openers.js';
 import { Observer } from './snapshot/observer.js';
 import { isEmptyTab, NetworkActivity } from './settle/network-activity.js';
 
@@ -97,15 +97,18 @@ export class Tabs {
       this.origins.add(new URL(tab.address).origin);
     };
     onNavigated(page.mainFrame());
-    async function onContextTab(opened: Page): Promise<void> {
-      if (!tab.network.mayOpenTabWithoutOpener || !(await claimTab(page, opened))) return;
-      onPopup(opened);
-      tab.network.opened(opened);
-    }
-    const onPage = (opened: Page): void => void onContextTab(opened);
-    page.on('framenavigated', onNavigated).context().on('page', onPage);
+    page.on('framenavigated', onNavigated);
+    const stopClaiming = claimTabsWithoutOpener(
+      page,
+      () => tab.network.mayOpenTabWithoutOpener,
+      (opened) => {
+        onPopup(opened);
+        tab.network.opened(opened);
+      },
+    );
     this.releases.push(() => {
-      page.off('framenavigated', onNavigated).context().off('page', onPage);
+      page.off('framenavigated', onNavigated);
+      stopClaiming();
       tab.network.stop();
       return observer.detach();
     });

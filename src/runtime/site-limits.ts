@@ -7,7 +7,7 @@
 // The rule is applied twice. A request that would break it is stopped before it is sent. Some documents arrive with
 // no request, from a prefetch, a service worker or the history, so `leaveOtherSites` also checks what is showing.
 import type { Browser, CDPSession, Frame, Page, Request } from 'playwright';
-import { isTabWithoutOpener, openerOf, type TargetInfo, targetOfTab } from '../browser/openers.js';
+import { detectTabsWithoutOpener, openerOf, type TargetInfo, targetOfTab } from '../browser/openers.js';
 import { ifInTime } from '../browser/timeouts.js';
 import { isWebAddress } from '../browser/tabs.js';
 
@@ -38,7 +38,9 @@ async function interceptDocuments(browser: Browser, blockers: Set<NavigationBloc
     if (!verdicts.includes(true)) return void (await session.send('Fetch.continueRequest', { requestId }));
     // "No content" leaves a page as it was, where a failure would show an error page.
     await session.send('Fetch.fulfillRequest', { requestId, responseCode: 204 });
-    if (target?.type === 'page' && target.url === '')
+    const isOwnNewTab = (blocker: NavigationBlocker, at: number): boolean =>
+      verdicts[at]! && blocker.isTabWithoutOpener(target!);
+    if (target?.type === 'page' && (target.url === '' || against.some(isOwnNewTab)))
       await session.send('Target.closeTarget', { targetId: frameId });
   }
   // The request may be gone by the time that it is answered.
@@ -73,6 +75,8 @@ async function loadsSource(request: Request): Promise<boolean> {
 }
 
 export class NavigationBlocker {
+  /** Whether a held request is the first of a tab that a held key opened. None can be before `install` has ended. */
+  isTabWithoutOpener: (target: TargetInfo) => boolean = () => false;
   private hasBlocked = false;
   /** Requests for other sites' documents. Playwright reports each one, with its frame, before the browser holds it. */
   private readonly requests = new Set<Request>();
@@ -108,7 +112,7 @@ export class NavigationBlocker {
       browsers.set(browser, { blockers, session: interceptDocuments(browser, blockers) });
     blockers.add(blocker);
     page.context().on('close', blocker.remove).on('request', blocker.onRequest);
-    await browsers.get(browser)!.session;
+    blocker.isTabWithoutOpener = await detectTabsWithoutOpener(await browsers.get(browser)!.session);
     return blocker;
   }
 
@@ -224,7 +228,7 @@ export class NavigationBlocker {
     if (this.scope === 'context' || target.targetId === this.target.targetId) return true;
     const sourceId = target.parentId ?? target.openerId;
     if (sourceId === undefined)
-      return target.type !== 'page' || isTabWithoutOpener(target) || this.hasTab(target.targetId);
+      return target.type !== 'page' || this.isTabWithoutOpener(target) || this.hasTab(target.targetId);
     const source = await targetOf(await browsers.get(this.browser)!.session, sourceId);
     return source === undefined || this.owns(source);
   }

@@ -145,6 +145,66 @@ describe('a tab that the browser opens because a key is held', () => {
     say('click(<Next>, hold="Control")', openOwn);
     expect((await another({ sites: [other] }).act('Go')).page.url()).toBe(`${other}/next`);
   });
+
+  // Now and then such a tab shows a blank page before its link loads. Here a script makes that happen every time.
+  describe('and that is blank at first', () => {
+    const HELD = 'click(1, hold="Shift")';
+    const ROW = '<button>Row</button>';
+    const leaveFor = (tab, url) => tab.evaluate((url) => void setTimeout(() => (location = url)), url);
+
+    test('is followed', async () => {
+      const { agent, say, page, url } = await stage(browser, { '/': ROW, '/next': 'Arrived' });
+      say(HELD, async () => {
+        const tab = await page.context().newPage();
+        await Promise.all([tab.waitForURL('**/next'), leaveFor(tab, `${url}/next`)]);
+        return 'wait()';
+      });
+      expect((await agent.act('Go')).page.url()).toBe(`${url}/next`);
+    });
+
+    test('does not reach another site, and is closed', async () => {
+      const away = await site({ '/': 'Away' });
+      const { agent, say, page } = await stage(browser, { '/': ROW });
+      say(HELD, async () => {
+        const tab = await page.context().newPage();
+        const ended = Promise.race([tab.waitForEvent('close'), tab.waitForEvent('framenavigated')]);
+        await Promise.all([ended, leaveFor(tab, away.url)]);
+        return 'press("Escape")';
+      });
+      await agent.act('Go');
+      expect([away.asked, page.context().pages().length]).toEqual([[], 1]);
+    });
+
+    test('has its form held', async () => {
+      const { agent, say, page, url, asked } = await stage(browser, { '/': ROW, '/orders/delete': 'Gone' });
+      say(HELD, async () => {
+        const tab = await page.context().newPage();
+        await tab.setContent(`<form method=post action="${url}/orders/delete"></form>`);
+        const ended = Promise.race([tab.waitForEvent('requestfailed'), tab.waitForEvent('response')]);
+        await Promise.all([ended, tab.evaluate('setTimeout(() => document.forms[0].submit())')]);
+        return 'press("Escape")';
+      });
+      expect((await failure(agent.act('Go'))).outcome).toBe('refused');
+      expect(asked).not.toContain('/orders/delete');
+    });
+
+    test('is not confused with a blank tab that was there before, or one that a program sends somewhere', async () => {
+      const away = await site({
+        '/': 'Away',
+        '/moved': (_, response) => response.writeHead(302, { location: '/' }).end(),
+      });
+      const { agent, say, page } = await stage(browser, { '/': ROW });
+      const earlier = await page.context().newPage();
+      say(HELD, async () => {
+        await Promise.all([earlier.waitForURL(`${away.url}/`), leaveFor(earlier, away.url)]);
+        await (await page.context().newPage()).goto(`${away.url}/moved`);
+        return 'wait()';
+      });
+      expect((await agent.act('Go')).page).toBe(page);
+      const others = page.context().pages().slice(1);
+      expect(others.map((tab) => tab.url())).toEqual([`${away.url}/`, `${away.url}/`]);
+    });
+  });
 });
 
 describe('the action cache', () => {

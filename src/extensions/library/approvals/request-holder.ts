@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CDPSession, Frame, Page } from 'playwright';
 import { readBundle } from '../../../base/paths.js';
-import { isTabWithoutOpener, type TargetInfo, targetOfTab } from '../../../browser/openers.js';
+import { detectTabsWithoutOpener, type TargetInfo, targetOfTab } from '../../../browser/openers.js';
 import { ifInTime } from '../../../browser/timeouts.js';
 import { liveFrames } from '../../../browser/settle/tracker.js';
 import { ORIGINS_KEY, type RequestReport } from './request-report.js';
@@ -139,7 +139,10 @@ export class RequestHolder {
   private async watchBrowser(page: Page): Promise<void> {
     const session = await page.context().browser()!.newBrowserCDPSession();
     this.sessions.push(session);
-    const { browserContextId } = await targetOfTab(page);
+    const [{ browserContextId }, isTabWithoutOpener] = await Promise.all([
+      targetOfTab(page),
+      detectTabsWithoutOpener(session),
+    ]);
     const isNewTab = (target: TargetInfo): boolean =>
       !this.tabIds.has(target.targetId) &&
       (this.tabIds.has(target.openerId ?? '') ||
