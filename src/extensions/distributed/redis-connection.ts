@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type * as BullMQ from 'bullmq';
 import type * as IORedis from 'ioredis';
 import { readEnvironment } from '../../base/environment.js';
@@ -29,9 +30,27 @@ function loadLibrary(name: 'bullmq' | 'ioredis'): unknown {
   throw new UsageError(`A queue needs BullMQ 6 and ioredis 6; install them with: ${command}`);
 }
 
+/**
+ * BullMQ, with its `reconnect` replaced. The original (as of 6.9) reopens a connection that was closed while it waited
+ * for Redis to come back, and nothing closes that connection again, so the process can never exit.
+ */
+function loadBullMQ(): typeof BullMQ {
+  const bullmq = loadLibrary('bullmq') as typeof BullMQ;
+  bullmq.RedisConnection.prototype.reconnect = async function (this: BullMQ.RedisConnection): Promise<void> {
+    const client = await this.client;
+    while (client.status !== 'ready') {
+      await sleep(RECONNECT_MS);
+      if (this.closing) return;
+      // In every other state, ioredis is already trying.
+      if (client.status === 'end') await client.connect().catch(() => {});
+    }
+  };
+  return bullmq;
+}
+
 /** A process's connection to Redis. During an outage its commands fail at once, and callers send them again later. */
 export class RedisConnection {
-  readonly bullmq = loadLibrary('bullmq') as typeof BullMQ;
+  readonly bullmq = loadBullMQ();
   /** BullMQ opens connections of its own with these. Their commands wait for an outage to end. */
   readonly options;
   readonly client: IORedis.Redis;

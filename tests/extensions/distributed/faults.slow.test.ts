@@ -209,6 +209,24 @@ describe.runIf(hasRedis())('a queued run', () => {
     expectEachOnce(folder);
   });
 
+  test('lets a worker and its coordinator exit when they are interrupted during a long outage', async () => {
+    const { redis, server, run, worker } = await setUp({
+      before: (call) => isEpisode(call) && never(),
+      tasks: 1,
+    });
+    const both = [run('--worker-timeout', '3600'), worker('--workers', '4')];
+    await until(() => expect(server.requests.filter(isEpisode)).toHaveLength(2));
+    await redis.kill();
+    // BullMQ gives up on a blocking read after at most 11 s, and then waits to open its connection again.
+    await sleep(12_000);
+    for (const { child } of both) child.kill('SIGINT');
+    try {
+      await until(() => expect(both.map(({ child }) => child.exitCode)).toEqual([3, 0]));
+    } finally {
+      for (const { child } of both) child.kill('SIGKILL');
+    }
+  });
+
   test('shares a Redis with another run, and scores as a local run does', async () => {
     const { redis, home, folder, run, worker, isClean } = await setUp();
     const mock = ['run', '--task', 'canvas-text,new-tab'];
